@@ -1,0 +1,137 @@
+#include "service/level/level.h"
+
+#include <limits>
+#include <utility>
+
+#include "service/geometry/hash.h"
+
+namespace hindsight {
+namespace {
+
+Bounds BoundsOf(const Box& box) {
+  Vec3 extent;
+  for (int axis = 0; axis < 3; ++axis) {
+    extent = extent + Abs(Rotate(box.placement.rotation, AlongAxis(axis, box.half_extents[axis])));
+  }
+  return {box.placement.position - extent, box.placement.position + extent};
+}
+
+uint64_t HashOf(const LevelGeometry& geometry) {
+  std::vector<uint64_t> names;
+  names.reserve(geometry.surfaces.size());
+  for (const std::string& name : geometry.surfaces) names.push_back(Hasher().Add(name).value());
+  Hasher hasher;
+  for (const auto& [box, surface] : geometry.blocks) {
+    const Quat& q = box.placement.rotation;
+    hasher.Add(box.placement.position, q.x, q.y, q.z, q.w, box.half_extents, names[surface]);
+  }
+  for (const auto& [corners, surface] : geometry.faces) {
+    for (const float coordinate : corners) hasher.Add(coordinate);
+    hasher.Add(names[surface]);
+  }
+  return hasher.value() | 1;
+}
+
+// Flush blocks must leave no seam, yet a shot from an actor who stands on one must get away. So a
+// block is a little larger to rays from outside, and a little smaller to those that start on it.
+std::optional<RayHit> CastAtBlock(const Ray& ray, const Box& box) {
+  const Vec3 skin = Splat(Hair(Abs(box.placement.position) + box.half_extents) / 8);
+  std::optional<RayHit> hit = Cast(ray, 0, Box{box.placement, box.half_extents + skin});
+  if (!hit) return std::nullopt;
+  if (hit->distance == 0 && !Cast(ray, 0, Box{box.placement, Max(box.half_extents - skin, {})})) {
+    return std::nullopt;
+  }
+  const std::optional<RayHit> exact = Cast(ray, 0, box);
+  return exact ? exact : hit;
+}
+
+// A ball that starts touching a block is free to move away from it.
+std::optional<RayHit> SweepAtBlock(const Ray& ray, double radius, const Box& box) {
+  std::optional<RayHit> hit = Cast(ray, radius, box);
+  if (!hit || hit->distance > 0) return hit;
+  const std::optional<Vec3> away = UnitVector(ray.origin - NearestPoint(box, ray.origin));
+  if (!away) return hit;
+  if (Dot(*away, ray.direction) >= 0) return std::nullopt;
+  return RayHit{0, *away};
+}
+
+void KeepFirst(std::optional<LevelHit>& best, const std::optional<RayHit>& hit, uint32_t primitive,
+               double range) {
+  if (!hit || hit->distance > range) return;
+  if (best && std::pair(best->distance, best->primitive) < std::pair(hit->distance, primitive)) {
+    return;
+  }
+  best = LevelHit{hit->distance, hit->normal, primitive};
+}
+
+}  // namespace
+
+Level::Level(LevelGeometry geometry, Bvh bvh)
+    : geometry_(std::move(geometry)), bvh_(std::move(bvh)), hash_(HashOf(geometry_)) {}
+
+absl::StatusOr<std::shared_ptr<const Level>> Level::Build(LevelGeometry geometry,
+                                                          const std::string& isa) {
+  std::erase_if(geometry.faces, [](const LevelGeometry::Face& face) {
+    return AreaNormal(face.triangle()) == Vec3{};
+  });
+  std::vector<Bounds> items;
+  items.reserve(geometry.blocks.size() + geometry.faces.size());
+  for (const LevelGeometry::Block& block : geometry.blocks) items.push_back(BoundsOf(block.box));
+  for (const LevelGeometry::Face& face : geometry.faces) {
+    const auto [a, b, c] = face.triangle();
+    items.push_back({Min(a, Min(b, c)), Max(a, Max(b, c))});
+  }
+  absl::StatusOr<Bvh> bvh = Bvh::Build(items, isa);
+  if (!bvh.ok()) return bvh.status();
+  return std::shared_ptr<const Level>(new Level(std::move(geometry), *std::move(bvh)));
+}
+
+std::optional<LevelHit> Level::Raycast(const Ray& ray, double range) const {
+  std::optional<LevelHit> best;
+  bvh_.AlongRay(ray, range, [&](uint32_t primitive) {
+    KeepFirst(best,
+              IsBlock(primitive) ? CastAtBlock(ray, geometry_.blocks[primitive].box)
+                                 : Cast(ray, FaceOf(primitive).triangle()),
+              primitive, range);
+    return best ? best->distance : range;
+  });
+  return best;
+}
+
+std::optional<LevelHit> Level::Sweep(const Ray& ray, double range, double radius) const {
+  if (radius == 0) return Raycast(ray, range);
+  std::optional<LevelHit> best;
+  bvh_.InSphere(ray.At(range / 2), range / 2 + radius, [&](uint32_t primitive) {
+    KeepFirst(best,
+              IsBlock(primitive) ? SweepAtBlock(ray, radius, geometry_.blocks[primitive].box)
+                                 : hindsight::Sweep(ray, radius, FaceOf(primitive).triangle()),
+              primitive, range);
+  });
+  return best;
+}
+
+double Level::ExitDistance(const Ray& ray, const LevelHit& entry) const {
+  if (IsBlock(entry.primitive)) {
+    const Box& box = geometry_.blocks[entry.primitive].box;
+    const std::optional<BoxCrossing> inside = CrossBox(
+        box.placement.ToLocal(ray),
+        box.half_extents + Splat(Hair(Abs(box.placement.position) + box.half_extents) / 8));
+    return inside ? std::max(inside->leave, entry.distance) : entry.distance;
+  }
+  const auto faces_ray = [&](uint32_t primitive) {
+    return Dot(AreaNormal(FaceOf(primitive).triangle()), ray.direction) < 0;
+  };
+  if (!faces_ray(entry.primitive)) return entry.distance;
+  const double inside = entry.distance + Hair(ray.At(entry.distance));
+  const std::optional<LevelHit> next =
+      Raycast({ray.At(inside), ray.direction}, std::numeric_limits<float>::max());
+  if (!next || IsBlock(next->primitive) || faces_ray(next->primitive)) return entry.distance;
+  return inside + next->distance;
+}
+
+const std::string& Level::SurfaceOf(uint32_t primitive) const {
+  return geometry_.surfaces[IsBlock(primitive) ? geometry_.blocks[primitive].surface
+                                               : FaceOf(primitive).surface];
+}
+
+}  // namespace hindsight

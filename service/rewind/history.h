@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "service/rewind/kernels.h"
+#include "service/rewind/track.h"
+
+namespace hindsight {
+
+// A life's place in History. The caller hands these out, small and dense, and may reuse them.
+using Slot = uint32_t;
+
+struct PartHit {
+  Slot slot = 0;
+  uint32_t part = 0;
+  double distance = 0;
+  Vec3 normal;
+};
+
+// A ball that moves in a straight line over a span of time.
+struct MovingBall {
+  Ray path;
+  double length = 0;
+  double radius = 0;
+  int64_t from_us = 0;
+  int64_t to_us = 0;
+};
+
+// Where every body has been lately. Nothing is ever moved back and restored: queries read the past.
+// Queries share scratch space, so one thread at a time may use it, and they do not nest.
+class History {
+ public:
+  using SlotFilter = absl::FunctionRef<bool(Slot)>;
+
+  explicit History(size_t max_bytes) : max_bytes_(max_bytes), free_bytes_(max_bytes) {}
+
+  // `body` must outlive the slot.
+  void Open(Slot slot, const Body* body);
+  void Close(Slot slot);
+  PoseFault Add(Slot slot, const PoseInput& pose, const IngestRules& rules);
+
+  const Track& track(Slot slot) const { return tracks_[slot]; }
+  size_t bytes() const { return max_bytes_ - free_bytes_; }
+  // Counts what queries have looked at, for the caller's budget.
+  uint64_t bodies_tested() const { return bodies_tested_; }
+
+  // The slots, in order, that may have come within `radius` of a segment at any time kept. Valid
+  // until the next query.
+  std::span<const Slot> Near(const Ray& ray, double length, double radius) const;
+
+  // These add to `hits` every part that is entered, in order of slot.
+  void Raycast(const Ray& ray, double range, int64_t time_us, SlotFilter accept,
+               std::vector<PartHit>& hits) const;
+  // Each body moves as it really did meanwhile. Distances are along the ball's path.
+  void Sweep(const MovingBall& ball, SlotFilter accept, std::vector<PartHit>& hits) const;
+
+ private:
+  void RaycastBody(Slot slot, const Ray& ray, double range, int64_t time_us,
+                   std::vector<PartHit>& hits) const;
+  void SweepBody(Slot slot, const MovingBall& ball, std::vector<PartHit>& hits) const;
+
+  std::vector<Track> tracks_;
+  std::vector<SphereGroup> bounds_;
+  size_t max_bytes_;
+  size_t free_bytes_;
+  mutable uint64_t bodies_tested_ = 0;
+  mutable std::vector<Slot> near_slots_;
+  mutable std::vector<uint32_t> near_parts_;
+  mutable std::vector<float> unpacked_[2];
+};
+
+}  // namespace hindsight
