@@ -22,17 +22,6 @@ FloatSegment ToFloats(const Ray& ray, double length, double radius) {
           f(radius)};
 }
 
-const float* FloatBones(const Keyframe& keyframe, int32_t count, std::vector<float>& scratch) {
-  if (keyframe.sample->packed_step == 0) return keyframe.bones;
-  const auto* bytes = reinterpret_cast<const uint8_t*>(keyframe.bones);
-  float* out = scratch.data();
-  for (int32_t i = 0; i < count; ++i, bytes += packed::kBoneBytes) {
-    out = std::copy_n(packed::UnpackBone(bytes, keyframe.sample->packed_step).begin(),
-                      packed::kFloatsPerBone, out);
-  }
-  return scratch.data();
-}
-
 // Whether a line in the root's space comes within `margin` of the box around both poses' bones.
 // Bone positions blend in straight lines there, so they never leave it.
 bool PassesBones(const FloatSegment& line, const Stretch& stretch, float margin) {
@@ -128,8 +117,8 @@ void History::RaycastBody(Slot slot, const Ray& ray, double range, int64_t time_
   const FloatSegment line =
       ToFloats({local.At(approach), local.direction}, 0, reach * kNarrowMargin);
   if (!PassesBones(line, stretch, static_cast<float>(body.part_reach()) + line.radius)) return;
-  const size_t count = CullParts(body, FloatBones(stretch.from, body.bone_count(), unpacked_[0]),
-                                 FloatBones(stretch.to, body.bone_count(), unpacked_[1]),
+  const size_t count = CullParts(body, stretch.from.AsFloats(body.bone_count(), unpacked_[0].data()),
+                                 stretch.to.AsFloats(body.bone_count(), unpacked_[1].data()),
                                  static_cast<float>(blend), line, near_parts_.data());
   for (const uint32_t index : std::span(near_parts_.data(), count)) {
     const BodyPart& part = body.parts()[index];

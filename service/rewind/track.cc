@@ -50,6 +50,16 @@ Transform Keyframe::Bone(int32_t bone) const {
   return BoneFromFloats(packed::UnpackBone(bytes, sample->packed_step).data());
 }
 
+const float* Keyframe::AsFloats(int32_t bone_count, float* scratch) const {
+  if (sample->packed_step == 0) return bones;
+  const auto* bytes = reinterpret_cast<const uint8_t*>(bones);
+  float* out = scratch;
+  for (int32_t i = 0; i < bone_count; ++i, bytes += packed::kBoneBytes) {
+    out = std::copy_n(packed::UnpackBone(bytes, sample->packed_step).begin(), kFloatsPerBone, out);
+  }
+  return scratch;
+}
+
 Track::Track(const Body* body) : body_(body), stride_(body->bone_count() * kFloatsPerBone) {}
 
 PoseFault Track::Add(const PoseInput& pose, const IngestRules& rules, size_t& free_bytes) {

@@ -45,8 +45,9 @@ struct Keyframe {
   const Sample* sample = nullptr;
   const float* bones = nullptr;
 
-  // The one way that stored bones are read.
+  // The only ways that stored bones are read. `scratch` is used if they are packed.
   Transform Bone(int32_t bone) const;
+  const float* AsFloats(int32_t bone_count, float* scratch) const;
 };
 
 // A stretch of time over which a body makes one smooth move, or none.

@@ -1,0 +1,139 @@
+#include "service/attacks/melee.h"
+
+#include "service/attacks/pellets.h"
+#include "service/attacks/swing.h"
+#include "service/effects/attributes.h"
+#include "service/effects/effects.h"
+#include "service/effects/runs.h"
+
+namespace hindsight {
+namespace {
+
+constexpr size_t kGameSwingsRemembered = 4;
+
+// Strikes each new victim in the order met. Returns the hit that was parried, if one was.
+std::optional<Landing> StrikeAll(World& world, const Swing& swing, double damage_scale,
+                                 std::vector<uint64_t>& victims) {
+  const WeaponRules& weapon = world.rules.weapon(swing.weapon);
+  for (const BladeContact& met : FindContacts(world, swing, victims)) {
+    Actor& target = world.state.actors[met.slot];
+    const HitboxRules& hitbox = world.HitboxOf(target, met.part);
+    const double distance = Distance(met.eye, met.point);
+    victims.push_back(target.serial);
+    Attack attack(world,
+                  WeaponBlow(world.rules, swing.weapon, v1::CAUSE_MELEE, swing.credit, damage_scale));
+    const Landing landing = attack.Strike(target, {.hitbox = &hitbox,
+                                                   .point = met.point,
+                                                   .normal = met.normal,
+                                                   .direction = met.direction,
+                                                   .distance = distance,
+                                                   .seen_us = met.time_us - swing.lag_us,
+                                                   .falloff = weapon.falloff.At(distance)});
+    v1::CosmeticBatch::Shot& cue = AddShot(world, swing.credit, weapon, met.eye);
+    cue.set_impacts_only(true);
+    AddImpact(cue, met.point, met.normal, hitbox.surface, target.id);
+    attack.Finish();
+    if (!landing.parried) continue;
+    ApplyEffectIfAllowed(world, *world.Find(swing.credit), landing.attacker_effect,
+                         world.CreditFor(target.id, swing.credit.command_id));
+    return landing;
+  }
+  return std::nullopt;
+}
+
+// False once there is no more to sweep.
+bool AdvanceSwing(World& world, const PendingSwing& pending) {
+  Actor* actor = world.Find(pending.actor_id);
+  ActionRun* run = actor != nullptr && actor->alive() ? FindRun(*actor, pending.sequence) : nullptr;
+  if (run == nullptr || run->weapon == kNone) return false;
+  const MoveRules& move = world.rules.moves[run->move];
+  const int64_t closes_us = std::min(run->start_us + move.active.to_us, run->end_us);
+  const int64_t to_us = std::min(closes_us, world.state.now_us);
+  if (run->swept_us > to_us) return run->swept_us <= closes_us;
+  const Swing swing{.weapon = run->weapon,
+                    .credit = world.CreditFor(actor->id, run->command_id),
+                    .from_us = run->swept_us,
+                    .to_us = to_us,
+                    .grid_us = run->start_us + move.active.from_us,
+                    .lag_us = run->lag_us,
+                    .aim = run->aim};
+  run->swept_us = to_us;
+  if (!StrikeAll(world, swing, move.damage_scale, run->victims)) return to_us < closes_us;
+  EndRun(world, *actor, *run, RunEnding::kInterrupted);
+  Refresh(world, *actor);
+  return false;
+}
+
+GameSwing& RememberedSwing(Actor& actor, uint64_t id) {
+  for (GameSwing& swing : actor.game_swings) {
+    if (swing.id == id) return swing;
+  }
+  if (actor.game_swings.size() >= kGameSwingsRemembered) {
+    actor.game_swings.erase(actor.game_swings.begin());
+  }
+  return actor.game_swings.emplace_back(GameSwing{.id = id});
+}
+
+}  // namespace
+
+Objection CheckCanSwing(const World& world, const Actor& actor, Index weapon) {
+  if (weapon == kNone) {
+    return Refuse(v1::OUTCOME_WRONG_KIND, "the move strikes, and actor ", actor.id, " has no weapon");
+  }
+  const auto* melee = std::get_if<MeleeRules>(&world.rules.weapon(weapon).delivery);
+  if (melee != nullptr &&
+      (melee->reach > 0 || world.ArchetypeOf(actor).rig->bones.Find(melee->bone) != kNone)) {
+    return std::nullopt;
+  }
+  return Refuse(v1::OUTCOME_WRONG_KIND, Quoted(world.rules.items.names[weapon]),
+                melee == nullptr ? " is not a melee weapon"
+                                 : " has no reach, and this actor's rig lacks its blade's bone");
+}
+
+void AdvanceSwings(World& world, size_t first) {
+  std::vector<PendingSwing>& swings = world.state.swings;
+  size_t kept = std::min(first, swings.size());
+  for (size_t i = kept; i < swings.size(); ++i) {
+    if (AdvanceSwing(world, swings[i])) swings[kept++] = swings[i];
+  }
+  swings.resize(kept);
+}
+
+Objection SweepForGame(Request& request) {
+  World& world = request.world;
+  const v1::Sweep& sweep = request.command.sweep();
+  const int64_t now_us = world.state.now_us;
+  const int64_t from_us = sweep.has_from_us() ? sweep.from_us() : world.state.previous_us;
+  RETURN_IF_REFUSED(CheckAmount("damage_scale", sweep.damage_scale()));
+  if (!IsValidTime(from_us) || from_us > now_us) {
+    return Refuse(v1::OUTCOME_MALFORMED, "from_us is ", from_us, ", and the frame's time is ", now_us);
+  }
+  Index weapon = kNone;
+  RETURN_IF_REFUSED(request.FindActor());
+  RETURN_IF_REFUSED(request.FindHeldWeapon(sweep.weapon(), weapon));
+  Actor& actor = *request.actor;
+  RETURN_IF_REFUSED(CheckCanSwing(world, actor, weapon));
+  RETURN_IF_REFUSED(request.RewindPlayer(Request::Kind::kShot));
+  Vec3 eye;
+  RETURN_IF_REFUSED(ChooseOrigin(world, actor, std::nullopt, now_us, {}, eye));
+  RETURN_IF_REFUSED(request.CheckEquipped(weapon));
+  const WeaponRules& rules = world.rules.weapon(weapon);
+  RETURN_IF_REFUSED(CheckTags(world.rules, actor, rules.required_tags, rules.blocking_tags));
+
+  request.AcceptClaimedTime();
+  GameSwing& remembered = RememberedSwing(actor, sweep.swing_id());
+  if (remembered.parried) return std::nullopt;
+  const int64_t lag_us = now_us - request.rewind.used_us;
+  const Swing swing{.weapon = weapon,
+                    .credit = request.credit(),
+                    .from_us = std::max(from_us, world.HorizonUs() + 1 + lag_us),
+                    .to_us = now_us,
+                    .grid_us = now_us,
+                    .lag_us = lag_us};
+  remembered.parried =
+      StrikeAll(world, swing, sweep.has_damage_scale() ? sweep.damage_scale() : 1, remembered.victims)
+          .has_value();
+  return std::nullopt;
+}
+
+}  // namespace hindsight

@@ -1,0 +1,43 @@
+// What a pellet meets along a straight path, which is all of a hitscan shot or one step of a flight.
+#pragma once
+
+#include "service/effects/attack.h"
+
+namespace hindsight {
+
+struct PelletPath {
+  Ray ray;
+  double length = 0;
+  double radius = 0;
+  // When the pellet is at the ray's origin, and how long it takes over each unit of length.
+  int64_t start_us = 0;
+  double us_per_length = 0;
+
+  int64_t TimeAt(double distance) const {
+    return start_us + static_cast<int64_t>(std::ceil(distance * us_per_length - 1e-6));
+  }
+};
+
+// Where on its path a pellet stopped.
+struct PelletStop {
+  double distance = 0;
+  Vec3 normal;
+};
+
+// The first of the level along the path, past whatever the pellet is passing through.
+std::optional<LevelHit> NextWall(const World& world, const Pellet& pellet, const PelletPath& path);
+
+// Strikes bodies and walls in turn until one stops the pellet. `wall` is NextWall's answer, and
+// `hits` has the parts that the path enters. Impacts go to the entry that `shot` returns.
+std::optional<PelletStop> FollowPellet(World& world, Attack& attack, Pellet& pellet,
+                                       const PelletPath& path, std::optional<LevelHit> wall,
+                                       std::vector<PartHit>& hits,
+                                       absl::FunctionRef<v1::CosmeticBatch::Shot&()> shot);
+
+void AddImpact(v1::CosmeticBatch::Shot& shot, const Vec3& point, const Vec3& normal,
+               const std::string& surface, uint32_t actor_id);
+
+v1::CosmeticBatch::Shot& AddShot(World& world, const Credit& credit, const WeaponRules& weapon,
+                                 const Vec3& origin);
+
+}  // namespace hindsight

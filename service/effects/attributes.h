@@ -1,0 +1,37 @@
+#pragma once
+
+#include "service/state/vitals.h"
+#include "service/state/world.h"
+
+namespace hindsight {
+
+inline double ValueNow(const World& world, const Actor& actor, Index attribute) {
+  return ValueAt(world.rules, actor, attribute, world.clock_us);
+}
+
+// False for the health of an actor whose health the game keeps.
+inline bool IsKept(const World& world, const Actor& actor, Index attribute) {
+  return attribute > kMaxHealth || world.ArchetypeOf(actor).keeps_health;
+}
+
+// Adds to or takes from the game's own count of a tag. Follow it with Refresh.
+void CountGameTag(Actor& actor, Index tag, int change);
+
+// Before any running effect. Not for a vital.
+double BaseValue(const World& world, const Actor& actor, Index attribute);
+
+// Sets a vital, or another attribute's base value. Follow it with Refresh, unless it is Health.
+void SetValue(World& world, Actor& actor, Index attribute, double value);
+
+// Brings all that follows from an actor's effects, actions, level and base values up to date: its
+// tags, attributes, drains and timers. It may interrupt the actor's actions, or kill it.
+void Refresh(World& world, Actor& actor);
+
+// Gives a new life its attributes, with every vital at its starting value.
+void StartAttributes(World& world, Actor& actor);
+void FillVitals(World& world, Actor& actor);
+
+// The timer of a vital that has run out, or has recovered.
+void TurnVital(World& world, Actor& actor, Index vital);
+
+}  // namespace hindsight

@@ -1,0 +1,25 @@
+// Ending and announcing actions, which damage and death need as much as commands do.
+#pragma once
+
+#include "service/state/world.h"
+
+namespace hindsight {
+
+using ActionCue = v1::CosmeticBatch::ActionCue;
+
+inline const ActionRules& ActionOf(const Rules& rules, const ActionRun& run) {
+  return rules.actions[rules.moves[run.move].action];
+}
+
+// Null if it has been forgotten.
+ActionRun* FindRun(Actor& actor, uint64_t sequence);
+
+void Announce(World& world, const Actor& actor, const ActionRun& run, ActionCue::Phase phase);
+
+enum class RunEnding { kFinished, kStopped, kInterrupted };
+
+// Follow it with Refresh.
+void EndRun(World& world, const Actor& actor, ActionRun& run, RunEnding ending);
+void InterruptAll(World& world, Actor& actor);
+
+}  // namespace hindsight

@@ -1,0 +1,179 @@
+#include "service/match/match.h"
+
+#include "service/attacks/actions.h"
+#include "service/attacks/melee.h"
+#include "service/attacks/projectiles.h"
+#include "service/effects/attributes.h"
+#include "service/effects/effects.h"
+#include "service/match/changes.h"
+#include "service/match/commands.h"
+#include "service/match/lives.h"
+#include "service/match/poses.h"
+#include "service/rules/status_macros.h"
+
+namespace hindsight {
+
+absl::Status Match::Step(const v1::Frame& frame, v1::FrameResult& result, TraceObserver* observer) {
+  if (world_.failure.ok()) world_.failure = CheckFrame(frame);
+  RETURN_IF_ERROR(world_.failure);
+  AdvanceClock(frame.time_us());
+  world_.BeginFrame(&result, observer);
+  result.set_frame_index(world_.state.next_frame_index);
+  result.set_time_us(frame.time_us());
+  pool_use_before_ = world_.pool_use;
+
+  ForgetLeavers(world_);
+  ApplyLives(world_, frame);
+  IngestPoses(world_, frame, world_.state.previous_us, world_.slots_by_id, &result);
+  if (memory_bytes() > size_t{world_.config.limits.max_history_mib()} << 20) FailForMemory(world_);
+  RunTimers();
+  AdvanceProjectiles(world_, 0);
+  AdvanceSwings(world_, 0);
+  RunCommands(frame);
+  RETURN_IF_ERROR(world_.failure);
+
+  if (world_.config.resumable) UpdateDigest(world_);
+  ReportChanges(world_, pool_use_before_);
+  next_refill_index_ = ++world_.state.next_frame_index;
+  return absl::OkStatus();
+}
+
+absl::Status Match::CheckFrame(const v1::Frame& frame) const {
+  const MatchState& state = world_.state;
+  if (refills_needed() > 0) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("a frame came while the resume still needed ", refills_needed(), " refills"));
+  }
+  if (!IsValidTime(frame.time_us())) {
+    return absl::InvalidArgumentError(absl::StrCat("the time of frame ", state.next_frame_index, ", ",
+                                                   frame.time_us(), " us, is beyond 2^53"));
+  }
+  if (state.next_frame_index > 0 && frame.time_us() < state.now_us) {
+    return absl::InvalidArgumentError(absl::StrCat("the time of frame ", state.next_frame_index, ", ",
+                                                   frame.time_us(), " us, is before the last one's, ",
+                                                   state.now_us, " us"));
+  }
+  const uint32_t most = world_.config.limits.max_frame_commands();
+  if (static_cast<uint32_t>(frame.commands_size()) > most) {
+    return LimitReached(absl::StrCat("one frame has ", frame.commands_size(), " commands"),
+                        "max-frame-commands", most);
+  }
+  return absl::OkStatus();
+}
+
+void Match::AdvanceClock(int64_t time_us) {
+  MatchState& state = world_.state;
+  if (state.next_frame_index == 0) {
+    state.start_us = state.now_us = time_us;
+  } else if (time_us == state.now_us) {
+    return;
+  }
+  state.previous_us = std::exchange(state.now_us, time_us);
+  if (!world_.config.resumable) return;
+  marks_.push_back({state.next_frame_index, time_us, state.previous_us});
+  while (marks_.front().time_us <= world_.HorizonUs()) marks_.pop_front();
+}
+
+void Match::RunTimers() {
+  while (const std::optional<Slot> slot = world_.timers.PopDue(world_.state.now_us)) {
+    Actor& actor = world_.state.actors[*slot];
+    if (!world_.Spend(4 + actor.effects.size() / 8)) break;
+    const Timer timer = NextTimer(world_.rules, actor);
+    if (timer.due_us <= world_.state.now_us) {
+      world_.clock_us = std::max(timer.due_us, world_.state.previous_us);
+      switch (timer.kind) {
+        case Timer::Kind::kEffectTick:
+          TickEffect(world_, actor, timer.index);
+          break;
+        case Timer::Kind::kEffectEnd:
+          ExpireEffect(world_, actor, timer.index);
+          break;
+        case Timer::Kind::kMoment:
+          PlayMoment(world_, actor, timer.index);
+          break;
+        case Timer::Kind::kActionEnd:
+          FinishRun(world_, actor, timer.index);
+          break;
+        case Timer::Kind::kVital:
+          TurnVital(world_, actor, timer.index);
+          break;
+      }
+    }
+    world_.Reschedule(actor);
+  }
+  world_.clock_us = world_.state.now_us;
+}
+
+void Match::RunCommands(const v1::Frame& frame) {
+  world_.result->mutable_verdicts()->Reserve(frame.commands_size());
+  for (const v1::Command& command : frame.commands()) {
+    if (!world_.Spend(1)) return;
+    const uint64_t first_projectile = world_.state.next_projectile_id;
+    const size_t first_swing = world_.state.swings.size();
+    RunCommand(world_, command, *world_.result->add_verdicts());
+    // Whatever the command set going catches up with the present before the next one.
+    RunTimers();
+    if (world_.state.next_projectile_id != first_projectile) {
+      AdvanceProjectiles(world_, first_projectile);
+    }
+    if (world_.state.swings.size() > first_swing) AdvanceSwings(world_, first_swing);
+  }
+}
+
+size_t Match::memory_bytes() const {
+  return MemoryBytes(world_) + marks_.size() * sizeof(FrameMark);
+}
+
+Snapshot Match::TakeSnapshot() const {
+  return {.state = world_.state,
+          .refill_frame_index = marks_.front().index,
+          .before_refill_us = marks_.front().previous_us,
+          .anchors = TakeAnchors(world_)};
+}
+
+absl::Status Match::Restore(Snapshot snapshot) {
+  RETURN_IF_ERROR(CheckSnapshot(world_.config, snapshot));
+  world_.state = std::move(snapshot.state);
+  world_.Reindex();
+  RETURN_IF_ERROR(RestoreAnchors(world_, snapshot.anchors));
+  next_refill_index_ = snapshot.refill_frame_index;
+  refill_time_us_ = snapshot.before_refill_us;
+  const std::vector<Actor>& actors = world_.state.actors;
+  for (const Actor& actor : actors) {
+    if (actor.serial != 0) unborn_.push_back(world_.SlotOf(actor));
+  }
+  std::sort(unborn_.begin(), unborn_.end(),
+            [&](Slot a, Slot b) { return actors[a].serial > actors[b].serial; });
+  return absl::OkStatus();
+}
+
+absl::Status Match::Refill(const v1::Frame& frame) {
+  const int64_t time_us = frame.time_us();
+  const int64_t earliest_us = refills_needed() == 1 ? world_.state.now_us : world_.HorizonUs() + 1;
+  if (refills_needed() == 0 || time_us < std::max(earliest_us, refill_time_us_) ||
+      time_us > world_.state.now_us) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "a refill with the time ", time_us, " us is not one that the checkpoint asked for"));
+  }
+  if (marks_.empty() || time_us != refill_time_us_) {
+    marks_.push_back({next_refill_index_, time_us, std::exchange(refill_time_us_, time_us)});
+  }
+  // Gives each id the life that it had in that frame.
+  const std::vector<Actor>& actors = world_.state.actors;
+  for (; !unborn_.empty() && actors[unborn_.back()].spawn_frame <= next_refill_index_;
+       unborn_.pop_back()) {
+    refill_slots_[actors[unborn_.back()].id] = unborn_.back();
+  }
+  for (const uint32_t id : frame.despawns()) {
+    const auto life = refill_slots_.find(id);
+    if (life != refill_slots_.end() && actors[life->second].gone_frame <= next_refill_index_) {
+      refill_slots_.erase(life);
+    }
+  }
+  IngestPoses(world_, frame, marks_.back().previous_us, refill_slots_, nullptr);
+  ++next_refill_index_;
+  if (refills_needed() == 0) refill_slots_ = {};
+  return world_.failure;
+}
+
+}  // namespace hindsight

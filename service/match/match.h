@@ -1,0 +1,63 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+
+#include "hindsight/v1/frame.pb.h"
+#include "service/match/snapshot.h"
+#include "service/state/world.h"
+
+namespace hindsight {
+
+// Raised whenever the same input would give other results. The golden test holds it to that.
+inline constexpr uint32_t kEngineVersion = 1;
+
+// A match is a function of its config and its frames: it has no clock, thread, socket or file. One
+// thread at a time may use it, and that thread must be in the default floating-point mode.
+class Match {
+ public:
+  explicit Match(MatchConfig config) : world_(std::move(config)) {}
+  Match(const Match&) = delete;
+  Match& operator=(const Match&) = delete;
+
+  // Fills `result`, which must be empty. An error is a bad frame time or a limit, and ends the
+  // match: every later call gives it again.
+  absl::Status Step(const v1::Frame& frame, v1::FrameResult& result,
+                    TraceObserver* observer = nullptr);
+
+  // The config must be resumable, and there must have been a frame.
+  Snapshot TakeSnapshot() const;
+  // On a new match. The snapshot may come from anywhere, and is checked. Then give Refill each frame
+  // that it asks for.
+  absl::Status Restore(Snapshot snapshot);
+  absl::Status Refill(const v1::Frame& frame);
+  uint64_t refills_needed() const { return world_.state.next_frame_index - next_refill_index_; }
+
+  const World& world() const { return world_; }
+  size_t memory_bytes() const;
+
+ private:
+  struct FrameMark {
+    uint64_t index;
+    int64_t time_us;
+    int64_t previous_us;
+  };
+
+  absl::Status CheckFrame(const v1::Frame& frame) const;
+  void AdvanceClock(int64_t time_us);
+  void RunTimers();
+  void RunCommands(const v1::Frame& frame);
+
+  World world_;
+  // The first frame at each time past the horizon, which is where a refill would start.
+  std::deque<FrameMark> marks_;
+  std::vector<uint32_t> pool_use_before_;
+
+  uint64_t next_refill_index_ = 0;
+  int64_t refill_time_us_ = 0;
+  // While refilling: the lives not yet spawned, the latest first, and the life that each id has.
+  std::vector<Slot> unborn_;
+  absl::flat_hash_map<uint32_t, Slot> refill_slots_;
+};
+
+}  // namespace hindsight

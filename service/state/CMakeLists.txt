@@ -1,0 +1,2 @@
+hindsight_library(state SOURCES inventory.cc timers.cc world.cc
+  LINK hindsight_level hindsight_rewind hindsight_rules)
