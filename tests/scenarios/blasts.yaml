@@ -1,0 +1,103 @@
+# Explosions: 100 damage within 2 of the centre, falling by 12.5 a unit to nothing at 10.
+shared:
+  rules: &rules
+    tags: [Hit.Head]
+    rigs:
+      - id: body
+        hitboxes:
+          - {name: trunk, tags: [Hit.Head], sphere: {radius: 0.5}}
+          - {name: crown, sphere: {center: [0, 0, 3], radius: 0.5}}
+      - {id: slab, hitboxes: [{name: slab, box: {half_extents: [0.5, 9, 9]}}]}
+    archetypes:
+      - {id: body, rig: body, max_health: 500, any_weapon: true}
+      - {id: door, rig: slab, obstacle: true}
+    weapons:
+      - id: rocket
+        damage: 20
+        tag_multipliers: {Hit.Head: 2}
+        projectile: {speed: 100, lifetime_ms: 300}
+        blast: &blast {damage: 100, inner_radius: 2, outer_radius: 10, knockback: 8}
+      - {id: zapper, hitscan: {range: 50}, blast: *blast}
+  start: &start
+    ms: 0
+    spawns: [{actor_id: 1, archetype: body, team: 1}, {actor_id: 2, archetype: body, team: 2}]
+    poses: [{actor_id: 1, position: [-20, 0, 0]}, {actor_id: 2, position: [6.5, 0, 0]}]
+  boom: &boom {actor_id: 1, explode: {weapon: rocket, center: [0, 0, 0]}}
+scenarios:
+  - name: BlastStrikesOnceByTheNearestSurfaceAndIgnoresZones
+    tolerance: 1e-4
+    setup: {ruleset: *rules}
+    frames:
+      - <<: *start
+        commands:
+          - *boom
+          - {actor_id: 0, explode: {weapon: rocket, center: [4.5, 0, 0]}}
+          - {actor_id: 99, explode: {weapon: rocket, center: [-4.1, 0, 0]}}
+        expect:
+          hits: [{cause: BLAST, hitbox: trunk, zone: "", distance: 6, damage: 50}, {distance: 1.5, damage: 100}]
+          damages: [{source_id: 1, knockback: [4, 0, 0]}, {source_id: 0, knockback: [8, 0, 0]}]
+          cosmetics:
+            detonations: [{command_id: 1, source_id: 1, cue: rocket, radius: 10}, {center: [4.5, 0, 0]}, {}]
+
+  - name: WallShieldsABodyThatItHidesWhole
+    setup: {ruleset: *rules, level: {blocks: [{box: {center: [3, 0, 0], half_extents: [0.1, 9, 9]}}]}}
+    frames: [{<<: *start, commands: [*boom], expect: {hits: []}}]
+
+  - name: OnePartInSightIsEnough
+    tolerance: 1e-4
+    setup: {ruleset: *rules, level: {blocks: [{box: {center: [5, 0, 0], half_extents: [0.1, 9, 1]}}]}}
+    frames: [{<<: *start, commands: [*boom], expect: {damages: [{amount: 50}]}}]
+
+  - name: ObstacleShieldsAndABodyDoesNot
+    tolerance: 1e-4
+    setup: {ruleset: *rules}
+    frames:
+      - *start
+      - ms: 20
+        spawns: [{actor_id: 3, archetype: body}]
+        poses: [{actor_id: 3, position: [4.5, 0, 0]}]
+        commands: [*boom]
+        expect: {damages: [{target_id: 2, amount: 50}, {target_id: 3, amount: 75}]}
+      - ms: 40
+        spawns: [{actor_id: 3, archetype: door}]
+        poses: [{actor_id: 3, position: [4.5, 0, 0]}]
+        commands: [*boom]
+        expect: {damages: [{target_id: 3, amount: 75}]}
+
+  - name: BlastRewindsOthersButHurtsItsOwnerWhereItIsNow
+    tolerance: 1e-4
+    setup: {ruleset: *rules}
+    frames:
+      - *start
+      - ms: 100
+        poses: [{actor_id: 1, position: [-4.5, 0, 0]}, {actor_id: 2, position: [50, 0, 0]}]
+        commands: [{<<: *boom, client_time_us: 0}]
+        expect: {damages: [{target_id: 1, amount: 75}, {target_id: 2, amount: 50}]}
+
+  - name: DirectHitIsFollowedByItsBlast
+    tick_rates: [30, 64, 128]
+    setup: {ruleset: *rules}
+    frames:
+      - {<<: *start, commands: [{actor_id: 1, fire: {weapon: rocket, direction: [1, 0, 0]}}]}
+      - ms: 500
+        expect: {damages: [{cause: PROJECTILE, amount: 40}, {cause: BLAST, amount: 100, health_left: 360}]}
+
+  - name: RocketGoesOffWhereItsLifetimeEnds
+    tick_rates: [30, 64, 128]
+    tolerance: 1e-4
+    setup: {ruleset: *rules}
+    frames:
+      - {<<: *start, commands: [{actor_id: 1, fire: {weapon: rocket, direction: [1, 0, 0], speed_scale: 0.8}}]}
+      - ms: 500
+        expect:
+          damages: [{cause: BLAST, target_id: 2, amount: 100}]
+          cosmetics: {detonations: [{time_us: 300000, center: [4, 0, 0]}]}
+
+  - name: BlastOnAWallReachesOnlyItsNearSide
+    tolerance: 1e-3
+    setup: {ruleset: *rules, level: {blocks: [{box: {center: [4.6, 0, 0], half_extents: [0.1, 9, 9]}}]}}
+    frames:
+      - <<: *start
+        poses: [{actor_id: 1}, {actor_id: 2, position: [6.5, 0, 0]}]
+        commands: [{actor_id: 1, fire: {weapon: zapper, direction: [1, 0, 0]}}]
+        expect: {damages: [{target_id: 1, amount: 75, knockback: [-6, 0, 0]}]}

@@ -1,0 +1,97 @@
+# Shooting through things. The rifle has 10 to spend. Bodies are entered at x = 10, 20 and 30.
+shared:
+  rules: &rules
+    surfaces:
+      - {id: flesh, cost: 4, damage_scale: 0.5}
+      - {id: wood, cost: 1, cost_per_length: 6, damage_scale: 0.8}
+    rigs:
+      - id: body
+        hitboxes:
+          - {name: front, surface: flesh, sphere: {center: [0.5, 0, 0], radius: 0.5}}
+          - {name: back, surface: flesh, sphere: {center: [2, 0, 0], radius: 0.5}}
+    archetypes: [{id: body, rig: body, any_weapon: true}]
+    weapons:
+      - {id: rifle, damage: 80, penetration: 10, hitscan: {range: 100}}
+      - {id: pistol, extends: rifle, penetration: 0}
+      - {id: fading, extends: rifle, falloff: {curve: {points: [[0, 1], [100, 0]]}}}
+      - {id: spear, extends: fading, projectile: {speed: 30, lifetime_ms: 5000}}
+  body: &body {archetype: body}
+  start: &start
+    ms: 0
+    spawns:
+      - {<<: *body, actor_id: 1}
+      - {<<: *body, actor_id: 2}
+      - {<<: *body, actor_id: 3}
+      - {<<: *body, actor_id: 4}
+      - {<<: *body, actor_id: 5}
+    poses:
+      - {actor_id: 1}
+      - {actor_id: 2, position: [10, 0, 0]}
+      - {actor_id: 3, position: [20, 0, 0]}
+      - {actor_id: 4, position: [30, 0, 0]}
+      - {actor_id: 5, position: [40, 0, 0]}
+  x: &x {direction: [1, 0, 0]}
+  shot: &shot {actor_id: 1, fire: {<<: *x, weapon: rifle}}
+  plank: &plank {box: {center: [5, 0, 0], half_extents: [0.25, 9, 9]}, surface: wood}
+scenarios:
+  - name: PelletStrikesEachBodyOnceUntilItCannotPay
+    setup: {ruleset: *rules}
+    frames:
+      - <<: *start
+        commands: [*shot]
+        expect:
+          hits:
+            - {target_id: 2, hitbox: front, damage: 80}
+            - {target_id: 3, damage: 40}
+            - {target_id: 4, damage: 20, factors: [{name: base}, {name: penetration, value: 0.25}]}
+          cosmetics: {shots: [{impacts: [{actor_id: 2}, {actor_id: 3}, {actor_id: 4}], misses: []}]}
+
+  - name: WallCostsByItsThicknessAndFalloffRunsFromTheMuzzle
+    tolerance: 1e-3
+    setup: {ruleset: *rules, level: {blocks: [*plank]}}
+    frames:
+      - <<: *start
+        commands: [{actor_id: 1, fire: {<<: *x, weapon: fading}}]
+        expect:
+          # The plank takes 1 + 6 x 0.5, and the first body 4. 80 x 0.9 x 0.8, then 80 x 0.8 x 0.8 x 0.5.
+          hits: [{distance: 10, damage: 57.6}, {distance: 20, damage: 25.6}]
+          cosmetics: {shots: [{impacts: [{surface: wood, point: [4.75, 0, 0]}, {actor_id: 2}, {actor_id: 3}]}]}
+
+  - name: SlantingShotMeetsMoreWall
+    setup: {ruleset: *rules, level: {blocks: [{<<: *plank, box: {center: [5, 0, 0], half_extents: [0.5, 50, 9]}}]}}
+    frames:
+      - <<: *start
+        # Paths of 1.25 and 1.67 through the wood cost 8.5 and 11. Only a pellet that gets through can miss.
+        commands:
+          - {actor_id: 1, fire: {weapon: rifle, direction: [4, 3, 0]}}
+          - {actor_id: 1, fire: {weapon: rifle, direction: [3, 4, 0]}}
+        expect: {cosmetics: {shots: [{impacts: [{}], misses: [[80, 60, 0]]}, {impacts: [{}], misses: []}]}}
+
+  - name: MeshIsAsThickAsTheWayToItsBackFace
+    setup:
+      ruleset: *rules
+      level:
+        meshes:
+          - surface: wood
+            vertices: [4, -9, -9, 4, 0, 9, 4, 9, -9, 5, -9, -9, 5, 9, -9, 5, 0, 9]
+            indices: [0, 1, 2, 3, 4, 5]
+    frames:
+      - <<: *start
+        commands: [*shot]  # 1 + 6 x 1 leaves 3, too little for a body.
+        expect: {hits: [{damage: 64}], cosmetics: {shots: [{impacts: [{surface: wood}, {actor_id: 2}]}]}}
+
+  - name: UnlistedSurfaceStopsEverything
+    setup: {ruleset: *rules, level: {blocks: [{<<: *plank, surface: steel}]}}
+    frames: [{<<: *start, commands: [*shot], expect: {hits: []}}]
+
+  - name: WeaponWithNoBudgetStopsAtTheFirstThing
+    setup: {ruleset: *rules}
+    frames: [{<<: *start, commands: [{actor_id: 1, fire: {<<: *x, weapon: pistol}}], expect: {hits: [{target_id: 2}]}}]
+
+  - name: ProjectilePaysOnceForWhatTakesItSeveralFramesToCross
+    tick_rates: [30, 64, 128]
+    tolerance: 1e-3
+    setup: {ruleset: *rules, level: {blocks: [*plank]}}
+    frames:
+      - {<<: *start, commands: [{actor_id: 1, fire: {<<: *x, weapon: spear}}]}
+      - {ms: 2000, expect: {hits: [{target_id: 2, damage: 57.6}, {target_id: 3, damage: 25.6}]}}
