@@ -1,0 +1,37 @@
+// Where each preset puts the camera. This space is in metres, with Y up and the shot's origin at zero.
+/* exported cameraPreset */
+'use strict';
+
+/**
+ * @param {string} preset
+ * @param {THREE.Vector3[]} subject Points around the target.
+ * @param {THREE.Vector3[]} whole Points around the whole shot.
+ * @param {number} aspect
+ * @returns {{position: THREE.Vector3, target: THREE.Vector3, fov: number}}
+ */
+function cameraPreset(preset, subject, whole, aspect) {
+  /** @param {THREE.Vector3[]} points */
+  const enclose = (points) => {
+    const center = new THREE.Box3().setFromPoints(points).getCenter(new THREE.Vector3());
+    return {center, radius: points.reduce((most, point) => Math.max(most, point.distanceTo(center)), 0.5)};
+  };
+  const {degToRad, radToDeg, clamp} = THREE.Math;
+  const close = enclose(subject);
+  const narrowing = Math.min(1, aspect);
+
+  if (preset === 'eye' && close.center.length() > 0.01) {
+    // Zoomed like a scope, since a distant target is only a few pixels in a player's own view.
+    const fov = radToDeg(2 * Math.atan(1.25 * close.radius / narrowing / close.center.length()));
+    return {position: new THREE.Vector3(), target: close.center, fov: clamp(fov, 0.2, 90)};
+  }
+
+  // Off the line of fire, or the path would be a dot.
+  const overview = preset === 'overview';
+  const {center, radius} = overview ? enclose(whole) : close;
+  const [turn, tilt, fov] = overview ? [55, 30, 40] : [28, 12, 30];
+  const distance = 1.12 * radius / Math.sin(Math.atan(narrowing * Math.tan(degToRad(fov / 2))));
+  const towardShooter = Math.atan2(-close.center.x, -close.center.z);
+  const offset = new THREE.Vector3().setFromSphericalCoords(
+      distance, degToRad(90 - tilt), towardShooter + degToRad(turn));
+  return {position: offset.add(center), target: center, fov};
+}

@@ -1,0 +1,62 @@
+// Figures as people read and type them.
+/* exported micros, formatNumber, formatClock, formatMillis, formatOffset, formatLength, formatEnum, parseClock */
+'use strict';
+
+/**
+ * Exact, since match times stay within 2^53.
+ * @param {Int64 | undefined} time
+ */
+function micros(time) {
+  return Number(time ?? 0);
+}
+
+/** @param {number | undefined} value */
+function formatNumber(value, decimals = 3) {
+  return String(Number(Number(value ?? 0).toFixed(decimals)));
+}
+
+/** @param {number} us */
+function formatClock(us) {
+  const ms = Math.round(Math.abs(us) / 1000);
+  const seconds = ((ms % 60000) / 1000).toFixed(3).padStart(6, '0');
+  return `${us < 0 ? '−' : ''}${Math.floor(ms / 60000)}:${seconds}`;
+}
+
+/** @param {number} us */
+function formatMillis(us) {
+  return `${formatNumber(Math.abs(us) / 1000, Math.abs(us) < 1000 ? 3 : 1)} ms`;
+}
+
+/** @param {number} us */
+function formatOffset(us) {
+  return `${formatMillis(us)} ${us < 0 ? 'earlier' : 'later'}`;
+}
+
+/**
+ * @param {number | undefined} units
+ * @param {number} unitsPerMeter
+ */
+function formatLength(units, unitsPerMeter) {
+  const meters = (units ?? 0) / unitsPerMeter;
+  if (meters < 0.01) return `${formatNumber(meters * 1000, 2)} mm`;
+  return meters < 1 ? `${formatNumber(meters * 100, 1)} cm` : `${formatNumber(meters, 2)} m`;
+}
+
+/**
+ * OUTCOME_TOO_FAST reads "too fast".
+ * @param {string | undefined} name
+ */
+function formatEnum(name) {
+  return String(name ?? '').replace(/^[A-Z]+_/, '').replaceAll('_', ' ').toLowerCase();
+}
+
+/**
+ * @param {string} text Seconds, or minutes:seconds.
+ * @returns {number} Microseconds, or NaN.
+ */
+function parseClock(text) {
+  const parts = /^([-−])?(?:(\d+):)?(\d+[.,]?\d*|[.,]\d+)$/.exec(text);
+  if (!parts) return NaN;
+  const seconds = Number(parts[2] ?? 0) * 60 + Number(parts[3].replace(',', '.'));
+  return Math.round(seconds * 1e6) * (parts[1] ? -1 : 1);
+}

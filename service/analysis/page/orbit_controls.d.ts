@@ -1,0 +1,6 @@
+// three.js's own types declare the global THREE. The page's libraries add OrbitControls to it.
+import {OrbitControls as Controls} from 'three/examples/jsm/controls/OrbitControls';
+
+declare module 'three' {
+  export const OrbitControls: typeof Controls;
+}

@@ -1,0 +1,150 @@
+// The engine's account of one shot, in words and figures.
+/* exported Panel */
+'use strict';
+
+/** @typedef {[string, string] | false} Fact A label and its value, or false to leave the line out. */
+
+class Panel {
+  #root = byId('panel', HTMLElement);
+  #unitsPerMeter;
+
+  /** @param {number} unitsPerMeter */
+  constructor(unitsPerMeter) {
+    this.#unitsPerMeter = unitsPerMeter;
+  }
+
+  /** @param {Shot | undefined} shot */
+  show(shot) {
+    const sections = shot ? [this.#summary(shot), this.#time(shot), this.#miss(shot), ...this.#victims(shot)] : [];
+    this.#root.replaceChildren(...sections);
+  }
+
+  /** @param {Shot} shot */
+  #summary(shot) {
+    const {outcome = '', verdict = {}} = shot;
+    const headline = outcome.charAt(0).toUpperCase() + outcome.slice(1);
+    return element('section', {id: 'summary'},
+        element('h2', {'data-outcome': outcome}, headline),
+        this.#facts(
+            ['Command', shot.commandId ?? '0'],
+            ['Shooter', `Actor ${shot.shooterId ?? 0}`],
+            !!shot.weapon && ['Weapon', shot.weapon],
+            ['Verdict', formatEnum(verdict.outcome)],
+            !!verdict.halfAngleDegrees && ['Spread', `±${formatNumber(verdict.halfAngleDegrees, 2)}°`],
+            verdict.ammoLeft !== undefined && ['Rounds left', String(verdict.ammoLeft)]),
+        verdict.detail ? element('p', {}, verdict.detail) : '');
+  }
+
+  /** @param {Shot} shot */
+  #time(shot) {
+    const rewind = shot.verdict?.rewind;
+    const frame = micros(shot.frameTimeUs);
+    /** @param {Int64 | undefined} time */
+    const relative = (time) => {
+      const us = micros(time);
+      return formatClock(us) + (us === frame ? '' : ` (${formatOffset(us - frame)})`);
+    };
+    const used = rewind ? micros(rewind.usedUs) : frame;
+    // A projectile or a swing meets its target some time after the command.
+    const delayed = shot.outcome !== 'refused' && (micros(shot.seenUs) !== used || micros(shot.serverUs) !== frame);
+    return element('section', {id: 'time'},
+        element('h3', {}, 'Time'),
+        this.#facts(
+            ['Server frame', formatClock(frame)],
+            !!rewind && ['Asked', relative(rewind.askedUs)],
+            !!rewind && ['Used', relative(rewind.usedUs)],
+            !!rewind?.limit && ['Limited by', formatEnum(rewind.limit)],
+            delayed && ['Targets as at', relative(shot.seenUs)],
+            delayed && ['Server then', relative(shot.serverUs)]),
+        shot.rewindReason ? element('p', {}, shot.rewindReason) : '');
+  }
+
+  /** @param {Shot} shot */
+  #miss({nearMiss, outcome}) {
+    if (!nearMiss && outcome !== 'miss') return '';
+    const section = element('section', {id: 'miss'}, element('h3', {}, 'Nearest miss'));
+    if (!nearMiss) {
+      section.append(element('p', {}, 'No hitbox was near its path.'));
+      return section;
+    }
+    const offset = nearMiss.wouldHitOffsetUs;
+    section.append(
+        this.#facts(
+            ['Target', `Actor ${nearMiss.actorId ?? 0}`],
+            ['Hitbox', nearMiss.hitbox ?? ''],
+            ['Gap', formatLength(nearMiss.gap, this.#unitsPerMeter)]),
+        offset === undefined ?
+            element('p', {}, 'No other rewind time in the history kept would have hit this actor.') :
+            element('p', {}, 'It would have hit with a rewind time ',
+                element('b', {class: 'gap'}, formatOffset(micros(offset))), '.'));
+    return section;
+  }
+
+  /** @param {Shot} shot */
+  #victims({hits = [], damages = []}) {
+    const ids = new Set([...hits, ...damages].map((each) => each.targetId ?? 0));
+    return [...ids].map((id) => {
+      /** @param {Hit | Damage} each */
+      const own = (each) => (each.targetId ?? 0) === id;
+      const strikes = hits.filter(own);
+      return element('section', {class: 'victim'},
+          element('h3', {}, `Damage to actor ${id}`),
+          this.#facts(...damages.filter(own).flatMap((damage) => this.#damage(damage))),
+          ...strikes.map((hit, i) => this.#hit(hit, i === 0, strikes.length > 1)));
+    });
+  }
+
+  /**
+   * @param {Damage} damage
+   * @returns {Fact[]}
+   */
+  #damage({amount, damageType, healthLeft, fatal}) {
+    return [
+      ['Dealt', formatNumber(amount) + (damageType ? ` ${damageType}` : '') + (fatal ? ', fatal' : '')],
+      healthLeft !== undefined && ['Health left', formatNumber(healthLeft)],
+    ];
+  }
+
+  /**
+   * @param {Hit} hit
+   * @param {boolean} open
+   * @param {boolean} numbered
+   */
+  #hit(hit, open, numbered) {
+    const factors = hit.factors ?? [];
+    const about = [formatEnum(hit.cause), numbered && hit.cause !== 'CAUSE_BLAST' && `pellet ${hit.pellet ?? 0}`,
+      hit.zone, formatLength(hit.distance, this.#unitsPerMeter)];
+    /**
+     * @param {'th' | 'td'} tag
+     * @param {string[]} cells
+     */
+    const row = (tag, ...cells) => element('tr', {}, ...cells.map((cell) => element(tag, {}, cell)));
+    return element('details', open ? {open: ''} : {},
+        element('summary', {}, element('b', {}, formatNumber(hit.damage)), hit.hitbox || formatEnum(hit.cause)),
+        element('p', {class: 'aside'}, about.filter(Boolean).join(' · ')),
+        element('table', {}, row('th', 'Factor', 'Figure', 'Damage'), ...factors.map((factor, i) =>
+          row('td', factor.name ?? '', this.#figure(factor, factors[i - 1]), formatNumber(factor.damageAfter)))));
+  }
+
+  /**
+   * A factor does not say whether it scales or subtracts, so the sign is read off what it did.
+   * @param {Factor} factor
+   * @param {Factor | undefined} previous
+   */
+  #figure({name, value = 0, damageAfter = 0}, previous) {
+    if (!previous) return formatNumber(value);
+    const before = previous.damageAfter ?? 0;
+    /** @param {number} result */
+    const gives = (result) => Math.abs(Math.max(result, 0) - damageAfter) <= 1e-12 * Math.max(before, damageAfter);
+    const change = `${damageAfter > before ? '+' : '−'} ${formatNumber(Math.abs(value))}`;
+    if (name === 'rounding') return change;
+    if (gives(before * value)) return `× ${formatNumber(value)}`;
+    return gives(before - value) ? change : formatNumber(value);
+  }
+
+  /** @param {Fact[]} facts */
+  #facts(...facts) {
+    return element('dl', {},
+        ...facts.flatMap((fact) => fact ? [element('dt', {}, fact[0]), element('dd', {}, fact[1])] : []));
+  }
+}
