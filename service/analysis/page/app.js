@@ -75,18 +75,19 @@ function start() {
   });
   const filters = new Filters(shots, () => list.show(filters.apply(), list.selected));
 
-  const followAddress = () => {
-    const wanted = shotAt(location.hash, shots);
+  /** @param {string} fragment */
+  const follow = (fragment) => {
+    const wanted = shotAt(fragment, shots);
     document.getElementById('absent')?.remove();
-    if (!wanted && location.hash) {
-      const note = `Command ${location.hash.slice(1)} is not among this page's shots.`;
+    if (!wanted && fragment) {
+      const note = `Command ${fragment.slice(1)} is not among this page's shots.`;
       byId('warnings', HTMLElement).append(element('li', {id: 'absent'}, note));
     }
     if (wanted && !filters.apply().includes(wanted)) filters.clear();
     list.show(filters.apply(), wanted ?? list.selected);
   };
-  addEventListener('hashchange', followAddress);
-  followAddress();
+  addEventListener('hashchange', (event) => follow(new URL(event.newURL).hash));
+  follow(location.hash);
 
   addEventListener('keydown', (event) => {
     if (!isTaken(event) && [list, timeline, view].some((part) => part?.press(event.key))) event.preventDefault();

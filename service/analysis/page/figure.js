@@ -22,9 +22,10 @@ function solidPaint(color) {
 function ghostPaint(color, order) {
   // Pushed back a little, so that a solid figure in the same place wins cleanly.
   const common = {transparent: true, polygonOffset: true, polygonOffsetFactor: 1, polygonOffsetUnits: 4};
+  const skin = new THREE.MeshLambertMaterial({...common, color: themeColor(color), opacity: 0.62});
   return [
     {material: new THREE.MeshLambertMaterial({...common, colorWrite: false}), order},
-    {material: new THREE.MeshLambertMaterial({...common, color: themeColor(color), opacity: 0.55}), order: order + 1},
+    {material: oncePerPixel(skin, order), order: order + 1},
   ];
 }
 

@@ -64,9 +64,7 @@ class LevelModel {
     this.#add(new THREE.Mesh(geometry, glass), DRAW_ORDER.level);
 
     // Cover dims what is behind it once, however many walls there are, so a target is never lost.
-    const veil = Object.assign(new THREE.MeshBasicMaterial({...clear, color: 0x2a3342, opacity: 0.4}), {
-      stencilWrite: true, stencilRef: 1, stencilFunc: THREE.NotEqualStencilFunc, stencilZPass: THREE.ReplaceStencilOp,
-    });
+    const veil = oncePerPixel(new THREE.MeshBasicMaterial({...clear, color: 0x2a3342, opacity: 0.4}), DRAW_ORDER.veil);
     this.#add(new THREE.Mesh(geometry, veil), DRAW_ORDER.veil);
 
     if (corners.length / 9 > MAX_OUTLINED_TRIANGLES) return;

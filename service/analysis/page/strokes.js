@@ -1,9 +1,6 @@
 // Lines and dots that keep their width on screen at any zoom. WebGL's own lines are one pixel wide.
-/* exported DRAW_ORDER, Pen */
+/* exported Pen */
 'use strict';
-
-/** Every material is in three.js's transparent pass, so this alone settles what covers what. */
-const DRAW_ORDER = {level: 0, solid: 1, veil: 2, path: 3, ghost: 4, scrubbed: 6, overlay: 8};
 
 const RIBBON_VERTEX = `
   attribute vec3 along;
