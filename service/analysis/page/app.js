@@ -52,6 +52,7 @@ function start() {
   /** @type {Inspection} */
   const inspection = JSON.parse(byId('data', HTMLScriptElement).text);
   const shots = inspection.shots ?? [];
+  matchClock.startUs = micros(inspection.startUs);
   showHeader(inspection);
 
   const view = View.create(inspection);

@@ -42,7 +42,7 @@ class Filters {
     const to = this.#bound(this.#to, Infinity);
     const passed = this.#shots.filter((shot) => {
       // Rounded as the list shows it, so that typing a row's own time keeps that row.
-      const time = Math.round(micros(shot.frameTimeUs) / 1000) * 1000;
+      const time = Math.round((micros(shot.frameTimeUs) - matchClock.startUs) / 1000) * 1000;
       return time >= from && time <= to &&
           (!player || String(shot.shooterId ?? 0) === player) &&
           (!outcome || shot.outcome === outcome) &&

@@ -1,5 +1,5 @@
 // Figures as people read and type them.
-/* exported micros, formatNumber, formatClock, formatMillis, formatOffset, formatLength, formatEnum, parseClock */
+/* exported micros, formatNumber, formatClock, formatOffset, formatLength, formatEnum, parseClock */
 'use strict';
 
 /**
@@ -15,8 +15,12 @@ function formatNumber(value, decimals = 3) {
   return String(Number(Number(value ?? 0).toFixed(decimals)));
 }
 
-/** @param {number} us */
-function formatClock(us) {
+/** Times are shown and typed from the match's start, since a game's clock may begin anywhere. */
+const matchClock = {startUs: 0};
+
+/** @param {number} timeUs */
+function formatClock(timeUs) {
+  const us = timeUs - matchClock.startUs;
   const ms = Math.round(Math.abs(us) / 1000);
   const seconds = ((ms % 60000) / 1000).toFixed(3).padStart(6, '0');
   return `${us < 0 ? '−' : ''}${Math.floor(ms / 60000)}:${seconds}`;
@@ -52,7 +56,7 @@ function formatEnum(name) {
 
 /**
  * @param {string} text Seconds, or minutes:seconds.
- * @returns {number} Microseconds, or NaN.
+ * @returns {number} Microseconds since the match's start, or NaN.
  */
 function parseClock(text) {
   const parts = /^([-−])?(?:(\d+):)?(\d+[.,]?\d*|[.,]\d+)$/.exec(text);

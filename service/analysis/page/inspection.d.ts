@@ -81,6 +81,7 @@ interface Shot {
 interface Inspection {
   matchId?: string;
   rulesetName?: string;
+  startUs?: Int64;
   up?: Vec3;
   unitsPerMeter?: number;
   selectedShots?: number;

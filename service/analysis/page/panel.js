@@ -112,8 +112,8 @@ class Panel {
    */
   #hit(hit, open, numbered) {
     const factors = hit.factors ?? [];
-    const about = [formatEnum(hit.cause), numbered && hit.cause !== 'CAUSE_BLAST' && `pellet ${hit.pellet ?? 0}`,
-      hit.zone, formatLength(hit.distance, this.#unitsPerMeter)];
+    const about = [formatEnum(hit.cause), numbered && !!hit.hitbox && `pellet ${hit.pellet ?? 0}`,
+      hit.zone, !!hit.distance && formatLength(hit.distance, this.#unitsPerMeter)];
     /**
      * @param {'th' | 'td'} tag
      * @param {string[]} cells

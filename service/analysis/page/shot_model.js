@@ -14,6 +14,8 @@ class ShotModel {
   subject = [];
   /** @type {THREE.Vector3[]} What an overview has to show. */
   whole = [];
+  /** The presets that have nothing to look at in this shot. */
+  lacks = {target: true, eye: true};
 
   #strokes = new THREE.Group();
   /** @type {Figure[]} */
@@ -51,6 +53,7 @@ class ShotModel {
     this.#scrubbed = [];
     this.#fixedTimes = [micros(shot.seenUs), micros(shot.serverUs)];
     for (const body of shot.bodies ?? []) this.#addBody(shot, body);
+    this.lacks = {target: this.subject.length === 0, eye: !shot.segments?.length};
     this.#addStrokes(shot);
     if (this.subject.length === 0) this.subject = this.whole;
   }
@@ -108,7 +111,8 @@ class ShotModel {
     const local = (point) => toVector(point).sub(toVector(origin));
     const {path, gap} = this.#pens;
     const lines = segments.map((segment) => [local(segment.from), local(segment.to)]);
-    const points = hits.map((hit) => local(hit.point));
+    // An effect that the shot left behind, such as a burn, strikes nowhere.
+    const points = hits.filter((hit) => hit.cause !== 'CAUSE_EFFECT').map((hit) => local(hit.point));
     // A later step of a pellet replaces the earlier, which leaves where each one stopped.
     const ends = new Map(segments.filter((segment) => segment.cause !== 'CAUSE_MELEE')
         .map((segment) => [segment.pellet ?? 0, local(segment.to)]));

@@ -128,8 +128,10 @@ class View {
     this.#preset = preset;
     for (const button of this.#buttons) button.setAttribute('aria-pressed', String(button.dataset.camera === preset));
     this.#mirror.updateMatrixWorld(true);
-    const {position, target, fov} = cameraPreset(
-        preset, this.#inScene(this.#model.subject), this.#inScene(this.#model.whole), this.#camera.aspect);
+    const {subject, whole, lacks} = this.#model;
+    const usable = (preset === 'eye' ? lacks.eye : lacks.target) ? 'overview' : preset;
+    const {position, target, fov} =
+        cameraPreset(usable, this.#inScene(subject), this.#inScene(whole), this.#camera.aspect);
     this.#camera.position.copy(position);
     this.#camera.fov = fov;
     this.#controls.target.copy(target);
