@@ -14,3 +14,8 @@ include(deploy/cmake/dependencies.cmake)
 
 add_subdirectory(proto)
 add_subdirectory(service)
+add_subdirectory(client_sdk)
+if(HINDSIGHT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -28,7 +28,7 @@ function(hindsight_proto_library target)
   target_link_libraries(${target} PUBLIC ${arg_LINK})
 endfunction()
 
-set(messages actions commands conversation cosmetics effects files frame geometry items queries
+set(messages actions client commands conversation cosmetics effects files frame geometry inspection items queries
              results ruleset setup)
 list(TRANSFORM messages PREPEND hindsight/v1/)
 hindsight_proto_library(hindsight_proto PROTOS ${messages} LINK protobuf::libprotobuf)

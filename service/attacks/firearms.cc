@@ -71,10 +71,11 @@ class HeldWeapon {
     ItemState& state = Record();
     const TwoClocks fired_at =
         Later(request_.rewind.clocks, fired == 0 ? Later(state.ready, state.next_pull) : state.ready);
-    state.ready = fired_at + rules_.fire_interval_us;
+    // With no interval there is no rate to beat, and an older stamp is for the rewind to deal with.
+    if (rules_.fire_interval_us > 0) state.ready = fired_at + rules_.fire_interval_us;
     if (rules_.rounds_per_pull > 0) {
       state.rounds_this_pull = (fired + 1) % rules_.rounds_per_pull;
-      state.next_pull = fired_at + rules_.burst_delay_us;
+      if (rules_.burst_delay_us > 0) state.next_pull = fired_at + rules_.burst_delay_us;
     }
     const double bloom_degrees = Bloom(state, fired_at.asked_us);
     if (counted_ && rules_.magazine > 0) {
@@ -240,7 +241,8 @@ Objection Equip(Request& request) {
   RETURN_IF_REFUSED(request.RewindPlayer(Request::Kind::kPlain));
   request.AcceptClaimedTime();
   if (std::exchange(request.actor->equipped, weapon) != weapon) {
-    request.actor->swapped = request.rewind.clocks + request.world.rules.weapon(weapon).equip_us;
+    const int64_t equip_us = request.world.rules.weapon(weapon).equip_us;
+    request.actor->swapped = equip_us > 0 ? request.rewind.clocks + equip_us : TwoClocks{};
   }
   return std::nullopt;
 }

@@ -35,7 +35,9 @@ Objection UseItem(Request& request) {
     return Refuse(v1::OUTCOME_ON_COOLDOWN, Quoted(name), " needs another ", Milliseconds(early_us));
   }
   request.AcceptClaimedTime();
-  record.ready = Later(record.ready, request.rewind.clocks) + consumable->cooldown_us;
+  if (consumable->cooldown_us > 0) {
+    record.ready = Later(record.ready, request.rewind.clocks) + consumable->cooldown_us;
+  }
   RemoveItems(world, actor, item, 1);
   ApplyEffect(world, actor, consumable->effect, request.credit());
   return std::nullopt;

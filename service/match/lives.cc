@@ -3,6 +3,7 @@
 #include "service/effects/attributes.h"
 #include "service/effects/death.h"
 #include "service/effects/effects.h"
+#include "service/match/run_timers.h"
 #include "service/match/saved_actor.h"
 #include "service/state/inventory.h"
 
@@ -10,6 +11,7 @@ namespace hindsight {
 namespace {
 
 void Leave(World& world, Actor& actor) {
+  RunEarlierTimers(world, actor);
   actor.ended_us = std::min(actor.ended_us, world.state.now_us);
   actor.gone_us = world.state.now_us;
   actor.gone_frame = world.state.next_frame_index;
@@ -86,7 +88,8 @@ void ApplyLives(World& world, const v1::Frame& frame) {
   for (const uint32_t id : frame.deaths()) {
     Actor* actor = world.Find(id);
     if (actor != nullptr && actor->alive()) {
-      Die(world, *actor, {}, "");
+      RunEarlierTimers(world, *actor);
+      if (actor->alive()) Die(world, *actor, {}, "");
     } else if (world.Spend(4)) {
       AddProblem(*world.result, id,
                  actor == nullptr ? "death skipped: no such actor" : "death skipped: already dead");

@@ -1,14 +1,12 @@
 #include "service/match/match.h"
 
-#include "service/attacks/actions.h"
 #include "service/attacks/melee.h"
 #include "service/attacks/projectiles.h"
-#include "service/effects/attributes.h"
-#include "service/effects/effects.h"
 #include "service/match/changes.h"
 #include "service/match/commands.h"
 #include "service/match/lives.h"
 #include "service/match/poses.h"
+#include "service/match/run_timers.h"
 #include "service/rules/status_macros.h"
 
 namespace hindsight {
@@ -26,7 +24,7 @@ absl::Status Match::Step(const v1::Frame& frame, v1::FrameResult& result, TraceO
   ApplyLives(world_, frame);
   IngestPoses(world_, frame, world_.state.previous_us, world_.slots_by_id, &result);
   if (memory_bytes() > size_t{world_.config.limits.max_history_mib()} << 20) FailForMemory(world_);
-  RunTimers();
+  RunTimers(world_);
   AdvanceProjectiles(world_, 0);
   AdvanceSwings(world_, 0);
   RunCommands(frame);
@@ -74,36 +72,6 @@ void Match::AdvanceClock(int64_t time_us) {
   while (marks_.front().time_us <= world_.HorizonUs()) marks_.pop_front();
 }
 
-void Match::RunTimers() {
-  while (const std::optional<Slot> slot = world_.timers.PopDue(world_.state.now_us)) {
-    Actor& actor = world_.state.actors[*slot];
-    if (!world_.Spend(4 + actor.effects.size() / 8)) break;
-    const Timer timer = NextTimer(world_.rules, actor);
-    if (timer.due_us <= world_.state.now_us) {
-      world_.clock_us = std::max(timer.due_us, world_.state.previous_us);
-      switch (timer.kind) {
-        case Timer::Kind::kEffectTick:
-          TickEffect(world_, actor, timer.index);
-          break;
-        case Timer::Kind::kEffectEnd:
-          ExpireEffect(world_, actor, timer.index);
-          break;
-        case Timer::Kind::kMoment:
-          PlayMoment(world_, actor, timer.index);
-          break;
-        case Timer::Kind::kActionEnd:
-          FinishRun(world_, actor, timer.index);
-          break;
-        case Timer::Kind::kVital:
-          TurnVital(world_, actor, timer.index);
-          break;
-      }
-    }
-    world_.Reschedule(actor);
-  }
-  world_.clock_us = world_.state.now_us;
-}
-
 void Match::RunCommands(const v1::Frame& frame) {
   world_.result->mutable_verdicts()->Reserve(frame.commands_size());
   for (const v1::Command& command : frame.commands()) {
@@ -112,7 +80,7 @@ void Match::RunCommands(const v1::Frame& frame) {
     const size_t first_swing = world_.state.swings.size();
     RunCommand(world_, command, *world_.result->add_verdicts());
     // Whatever the command set going catches up with the present before the next one.
-    RunTimers();
+    RunTimers(world_);
     if (world_.state.next_projectile_id != first_projectile) {
       AdvanceProjectiles(world_, first_projectile);
     }

@@ -45,7 +45,6 @@ class Match {
 
   absl::Status CheckFrame(const v1::Frame& frame) const;
   void AdvanceClock(int64_t time_us);
-  void RunTimers();
   void RunCommands(const v1::Frame& frame);
 
   World world_;

@@ -62,7 +62,7 @@ class Ingest {
     const auto found = slots_.find(actor_id);
     if (found == slots_.end()) return Skip(actor_id, "no such actor");
     const PoseFault fault = world_.history.Add(found->second, pose, rules_);
-    if (fault != PoseFault::kNone) Explain(actor_id, found->second, pose, fault);
+    if (fault != PoseFault::kFine) Explain(actor_id, found->second, pose, fault);
   }
 
   [[gnu::cold]] void Explain(uint32_t actor_id, Slot slot, const PoseInput& pose, PoseFault fault) {

@@ -139,7 +139,7 @@ absl::Status RestoreAnchors(World& world, const std::vector<Anchor>& anchors) {
       FailForMemory(world);
       return world.failure;
     }
-    if (fault != PoseFault::kNone) return Unfit("a pose that does not fit its rig");
+    if (fault != PoseFault::kFine) return Unfit("a pose that does not fit its rig");
   }
   return absl::OkStatus();
 }

@@ -70,7 +70,7 @@ void History::Close(Slot slot) {
 PoseFault History::Add(Slot slot, const PoseInput& pose, const IngestRules& rules) {
   Track& track = tracks_[slot];
   const PoseFault fault = track.Add(pose, rules, free_bytes_);
-  if (fault != PoseFault::kNone) return fault;
+  if (fault != PoseFault::kFine) return fault;
   const Capsule bound = track.Bound();
   SphereGroup& group = bounds_[slot / kLanes];
   const size_t lane = slot % kLanes;
@@ -79,7 +79,7 @@ PoseFault History::Add(Slot slot, const PoseInput& pose, const IngestRules& rule
   group.center[2][lane] = static_cast<float>(bound.a.z);
   group.radius[lane] =
       static_cast<float>(bound.radius + (MaxAbs(bound.a) + bound.radius) * kBroadMargin);
-  return PoseFault::kNone;
+  return PoseFault::kFine;
 }
 
 std::span<const Slot> History::Near(const Ray& ray, double length, double radius) const {

@@ -212,6 +212,14 @@ HWY_EXPORT(CopyBonesKernel);
 HWY_EXPORT(CullSpheresKernel);
 HWY_EXPORT(CullPartsKernel);
 
+std::vector<int64_t> UsableSimdTargets() {
+  std::vector<int64_t> targets;
+  for (int64_t left = hwy::SupportedTargets() & HWY_TARGETS; left != 0; left &= left - 1) {
+    targets.push_back(left & -left);
+  }
+  return targets;
+}
+
 bool CopyBones(const float* from, int32_t count, float* to, BoneBounds& bounds) {
   return HWY_DYNAMIC_DISPATCH(CopyBonesKernel)(from, count, to, bounds);
 }

@@ -7,10 +7,14 @@
 
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "service/geometry/body.h"
 
 namespace hindsight {
+
+// Highway's numbers for the targets that are both compiled in and on this CPU, the best first.
+std::vector<int64_t> UsableSimdTargets();
 
 // A box, in the root's space, around the root and the position of every bone.
 struct BoneBounds {

@@ -83,7 +83,7 @@ PoseFault Track::Add(const PoseInput& pose, const IngestRules& rules, size_t& fr
   sample.root = {pose.root.position, Normalized(pose.root.rotation)};
   sample.reach = (FarthestCorner(sample.bounds) + static_cast<float>(body_->part_reach())) * 1.0001F;
   Commit(slot, pose.teleported, rules);
-  return PoseFault::kNone;
+  return PoseFault::kFine;
 }
 
 bool Track::StoreBones(const PoseInput& pose, uint32_t slot) {

@@ -23,7 +23,7 @@ struct PoseInput {
   bool teleported = false;
 };
 
-enum class PoseFault { kNone, kBadRoot, kWrongBoneCount, kBadBones, kOutOfMemory };
+enum class PoseFault { kFine, kBadRoot, kWrongBoneCount, kBadBones, kOutOfMemory };
 
 // A pose as it is kept, less its bones.
 struct Sample {

@@ -1,0 +1,44 @@
+# All that the two builds share. It has no gRPC and no Embree.
+hindsight_library(sdk_core
+  SOURCES src/advisor.cc src/backend.cc src/client.cc src/cosmetic_packer.cc src/cosmetic_unpacker.cc
+          src/failover_backend.cc src/journal.cc src/packed_poses.cc src/prediction.cc src/remote_match.cc
+  LINK hindsight_recording hindsight_rules)
+target_include_directories(hindsight_sdk_core PUBLIC
+  "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
+  "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+
+add_library(hindsight_c_objects OBJECT src/c_client.cc src/c_results.cc)
+hindsight_configure(hindsight_c_objects)
+target_link_libraries(hindsight_c_objects PRIVATE hindsight_sdk_core absl::function_ref)
+target_compile_definitions(hindsight_c_objects PRIVATE HINDSIGHT_VERSION="${PROJECT_VERSION}")
+
+# Makes Hindsight::NAME for C++, and Hindsight::C_NAME, the shared library FILE, for C.
+function(hindsight_sdk_build name c_name file create_source backend)
+  hindsight_library(${name} SOURCES ${create_source} LINK ${backend})
+  add_library(Hindsight::${name} ALIAS hindsight_${name})
+  set_target_properties(hindsight_${name} PROPERTIES EXPORT_NAME ${name})
+
+  set(exports "${CMAKE_CURRENT_SOURCE_DIR}/src/exports.map")
+  add_library(hindsight_${c_name} SHARED $<TARGET_OBJECTS:hindsight_c_objects>)
+  add_library(Hindsight::${c_name} ALIAS hindsight_${c_name})
+  target_link_libraries(hindsight_${c_name} PRIVATE hindsight_${name})
+  target_include_directories(hindsight_${c_name} INTERFACE
+    "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
+    "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+  # Protobuf and gRPC keep threads and registries that cannot be unloaded.
+  target_link_options(hindsight_${c_name} PRIVATE "LINKER:--version-script=${exports},-z,nodelete,--as-needed")
+  set_target_properties(hindsight_${c_name} PROPERTIES
+    OUTPUT_NAME ${file} EXPORT_NAME ${c_name} LINK_DEPENDS "${exports}"
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+endfunction()
+
+if(HINDSIGHT_REMOTE)
+  hindsight_library(sdk_grpc SOURCES src/grpc_transport.cc LINK hindsight_sdk_core)
+  target_link_libraries(hindsight_sdk_grpc PRIVATE gRPC::grpc++)
+  hindsight_sdk_build(client c hindsight src/create_remote.cc hindsight_sdk_grpc)
+endif()
+if(HINDSIGHT_EMBEDDED)
+  hindsight_library(sdk_engine SOURCES src/embedded.cc LINK hindsight_sdk_core hindsight_session)
+  hindsight_sdk_build(embedded c_embedded hindsight_embedded src/create_embedded.cc hindsight_sdk_engine)
+  set_target_properties(hindsight_embedded PROPERTIES OUTPUT_NAME hindsight_embedded_cxx)
+endif()

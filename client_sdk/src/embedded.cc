@@ -1,0 +1,103 @@
+#include "client_sdk/src/backend.h"
+#include "client_sdk/src/default_float_mode.h"
+#include "service/session/session.h"
+
+namespace hindsight::sdk {
+namespace {
+
+class EmbeddedLink : public Link {
+ public:
+  EmbeddedLink(const SessionHost& host, ClientRecorder& recorder, size_t most_bytes, const v1::MatchSetup& setup)
+      : recorder_(recorder), most_bytes_(most_bytes), session_(host) {
+    const DefaultFloatMode mode;
+    status_ = session_.Open(setup, ready_);
+    stats_.set_engine_version(ready_.engine_version());
+  }
+
+  absl::Status Send(const v1::Frame& frame) override {
+    if (!status_.ok()) return status_;
+    if (stats_.buffered_bytes() > most_bytes_) {
+      return absl::ResourceExhaustedError("results are not being read, and fill max_buffered_mib");
+    }
+    const Clock::time_point start = Clock::now();
+    const DefaultFloatMode mode;
+    Delivery delivery;
+    stats_.set_frames_submitted(stats_.frames_submitted() + 1);
+    // As in the remote build, a frame that ends the match is taken, and Poll tells of it.
+    status_ = session_.Step(frame, delivery.result);
+    if (!status_.ok()) return absl::OkStatus();
+    delivery.round_trip = Clock::now() - start;
+    delivery.bytes = sizeof(Delivery) + delivery.result.ByteSizeLong();
+    stats_.set_frames_resolved(stats_.frames_submitted());
+    stats_.set_buffered_bytes(stats_.buffered_bytes() + delivery.bytes);
+    deliveries_.push_back(std::move(delivery));
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<bool> Receive(Delivery& delivery, Clock::time_point) override {
+    if (deliveries_.empty()) return status_.ok() ? absl::StatusOr<bool>(false) : status_;
+    delivery = std::move(deliveries_.front());
+    deliveries_.pop_front();
+    stats_.set_buffered_bytes(stats_.buffered_bytes() - delivery.bytes);
+    return true;
+  }
+
+  absl::StatusOr<v1::MatchReady> WaitReady(Clock::time_point) override {
+    if (session_.match() == nullptr) return status_;
+    return ready_;
+  }
+
+  absl::Status status() const override { return status_; }
+
+  v1::MatchStats stats() const override {
+    v1::MatchStats stats = stats_;
+    stats.set_results_waiting(deliveries_.size());
+    return stats;
+  }
+
+  std::vector<Notice> TakeNotices() override {
+    std::vector<Notice> notices;
+    recorder_.TakeLosses(notices);
+    return notices;
+  }
+
+ private:
+  ClientRecorder& recorder_;
+  const size_t most_bytes_;
+  Session session_;
+  v1::MatchReady ready_;
+  absl::Status status_;
+  v1::MatchStats stats_;
+  std::deque<Delivery> deliveries_;
+};
+
+class EmbeddedBackend : public Backend {
+ public:
+  explicit EmbeddedBackend(const v1::ClientOptions& options)
+      : most_bytes_(size_t{options.max_buffered_mib()} << 20), library_(options.content_folder()), recorder_(options) {}
+
+  std::unique_ptr<Link> Open(const v1::MatchSetup& setup) override {
+    // So a new match gets the files as they stand, as it would from a server.
+    const DefaultFloatMode mode;
+    library_.Reload();
+    return std::make_unique<EmbeddedLink>(host_, recorder_, most_bytes_, setup);
+  }
+
+ private:
+  const size_t most_bytes_;
+  Library library_;
+  ClientRecorder recorder_;
+  const SessionHost host_{.library = &library_, .recorder = recorder_.get()};
+};
+
+}  // namespace
+
+absl::StatusOr<std::shared_ptr<Backend>> MakeEmbeddedBackend(const v1::ClientOptions& options) {
+  const std::string& folder = options.content_folder();
+  if (std::error_code ignored; !folder.empty() && !std::filesystem::is_directory(folder, ignored)) {
+    return absl::InvalidArgumentError(absl::StrCat("content_folder ", folder, " is not a folder"));
+  }
+  return std::shared_ptr<Backend>(std::make_shared<EmbeddedBackend>(options));
+}
+
+}  // namespace hindsight::sdk

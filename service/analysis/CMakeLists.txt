@@ -1,0 +1,18 @@
+find_path(HINDSIGHT_THREE_DIR three.min.js PATHS /usr/share/javascript/three REQUIRED
+          DOC "Where three.js r111 is, as in Debian's libjs-three")
+
+file(GLOB page_sources CONFIGURE_DEPENDS page/*.js page/*.css page/*.html)
+set(page "${CMAKE_CURRENT_BINARY_DIR}/inspector.html")
+add_custom_command(OUTPUT "${page}"
+  COMMAND "${CMAKE_COMMAND}" "-DPAGE_DIR=${CMAKE_CURRENT_SOURCE_DIR}/page"
+          "-DTHREE_DIR=${HINDSIGHT_THREE_DIR}" "-DOUTPUT=${page}"
+          -P "${CMAKE_CURRENT_SOURCE_DIR}/assemble_page.cmake"
+  DEPENDS ${page_sources} assemble_page.cmake VERBATIM)
+
+hindsight_library(analysis
+  SOURCES balance.cc balance_page.cc comparison.cc inspector.cc inspector_page.cc near_miss.cc
+          player_report.cc replay.cc text_table.cc
+  LINK hindsight_session)
+set_source_files_properties(inspector_page.cc PROPERTIES
+  OBJECT_DEPENDS "${page}" COMPILE_DEFINITIONS "HINDSIGHT_INSPECTOR_PAGE=\"${page}\""
+  SKIP_UNITY_BUILD_INCLUSION ON)

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "hindsight/v1/frame.pb.h"
+#include "hindsight/v1/results.pb.h"
+
+namespace hindsight {
+
+// What other rules would have made of the same commands.
+class Comparison {
+ public:
+  void Add(const v1::Frame& frame, const v1::FrameResult& recorded, const v1::FrameResult& other);
+
+  // The totals, then up to `most_rows` of the commands that came out differently.
+  std::string Describe(size_t most_rows) const;
+
+ private:
+  struct Fate {
+    v1::Outcome outcome = v1::OUTCOME_ACCEPTED;
+    int hits = 0;
+    double damage = 0;
+    int kills = 0;
+
+    friend bool operator==(const Fate&, const Fate&) = default;
+  };
+  struct Command {
+    int64_t time_us = 0;
+    // As recorded, then under the other rules.
+    Fate fates[2];
+  };
+
+  static std::string InWords(const Fate& fate);
+
+  // By actor and command id. A projectile may land in different frames under the two.
+  std::map<std::pair<uint32_t, uint64_t>, Command> commands_;
+};
+
+}  // namespace hindsight

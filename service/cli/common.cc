@@ -1,0 +1,70 @@
+#include "service/cli/common.h"
+
+#include <unistd.h>
+
+#include <fstream>
+#include <iostream>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_replace.h"
+#include "google/protobuf/util/json_util.h"
+
+namespace hindsight {
+
+std::string VariableFor(const std::string& name) {
+  return "HINDSIGHT_" + absl::StrReplaceAll(absl::AsciiStrToUpper(name), {{"-", "_"}});
+}
+
+std::string SampleContent() {
+  std::error_code ignored;
+  return (std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path().parent_path() / "share/hindsight/content")
+      .string();
+}
+
+absl::Status WriteFile(const std::filesystem::path& path, const std::string& text) {
+  std::ofstream file(path, std::ios::binary);
+  if (file << text << std::flush) return absl::OkStatus();
+  return absl::UnavailableError(absl::StrCat("cannot write ", path.string(), ": ", std::generic_category().message(errno)));
+}
+
+absl::Status PrintJson(const google::protobuf::Message& message) {
+  google::protobuf::util::JsonPrintOptions options;
+  options.add_whitespace = true;
+  options.preserve_proto_field_names = true;
+  std::string json;
+  if (!google::protobuf::util::MessageToJsonString(message, &json, options).ok()) {
+    return absl::InternalError("the result cannot be written as JSON");
+  }
+  std::cout << json;
+  return absl::OkStatus();
+}
+
+absl::Status PlayOut(Replay& replay, TraceObserver* observer, const std::function<absl::Status()>& on_frame) {
+  constexpr size_t kBarWidth = 40;
+  const bool on_terminal = isatty(STDERR_FILENO) != 0;
+  auto next_draw = std::chrono::steady_clock::now() + std::chrono::seconds(1);
+  absl::StatusOr<bool> more = true;
+  while ((more = replay.Next(observer)).ok() && *more) {
+    RETURN_IF_ERROR(on_frame());
+    if (!on_terminal || std::chrono::steady_clock::now() < next_draw) continue;
+    next_draw += std::chrono::milliseconds(100);
+    const std::string bar(static_cast<size_t>(replay.progress() * kBarWidth), '#');
+    std::cerr << absl::StrFormat("\r[%-40s] %d frames", bar, replay.frames());
+  }
+  if (on_terminal) std::cerr << "\r\x1b[K";
+  if (more.ok()) return absl::OkStatus();
+  return {more.status().code(), absl::StrCat(more.status().message(), " (after ", replay.frames(), " frames)")};
+}
+
+absl::StatusOr<v1::Inspection> Inspect(const Replay::Options& options, const ShotSelection& selection) {
+  ASSIGN_OR_RETURN(const std::unique_ptr<Replay> replay, Replay::Open(options));
+  Inspector inspector(selection);
+  RETURN_IF_ERROR(PlayOut(*replay, &inspector, [&] {
+    inspector.Add(*replay);
+    return absl::OkStatus();
+  }));
+  return inspector.Finish(*replay);
+}
+
+}  // namespace hindsight

@@ -1,0 +1,50 @@
+// What the subcommands share.
+#pragma once
+
+#include <CLI/CLI.hpp>
+#include <filesystem>
+#include <functional>
+#include <string>
+
+#include "absl/status/status.h"
+#include "google/protobuf/message.h"
+#include "service/analysis/inspector.h"
+#include "service/rules/status_macros.h"
+
+namespace hindsight {
+
+// Each declares its flags on `command`, and returns what to run if it is chosen.
+using Run = std::function<absl::Status()>;
+Run DeclareBalance(CLI::App& command);
+Run DeclareCheck(CLI::App& command);
+Run DeclareDemo(CLI::App& command);
+Run DeclareInspect(CLI::App& command);
+Run DeclareLoad(CLI::App& command);
+Run DeclareReplay(CLI::App& command);
+Run DeclareSchema(CLI::App& command);
+Run DeclareServe(CLI::App& command);
+Run DeclareSimulate(CLI::App& command);
+
+// These declare --NAME, with the environment variable HINDSIGHT_NAME.
+std::string VariableFor(const std::string& name);
+template <typename T>
+CLI::Option* Flag(CLI::App& command, const std::string& name, T& value, const std::string& help) {
+  if constexpr (std::is_same_v<T, bool>) {
+    return command.add_flag("--" + name, value, help)->envname(VariableFor(name));
+  } else {
+    return command.add_option("--" + name, value, help)->envname(VariableFor(name))->capture_default_str();
+  }
+}
+
+// The samples that are installed with the program.
+std::string SampleContent();
+
+absl::Status WriteFile(const std::filesystem::path& path, const std::string& text);
+absl::Status PrintJson(const google::protobuf::Message& message);
+
+// Plays the rest of a replay, with a bar on a terminal once it has taken a second.
+absl::Status PlayOut(Replay& replay, TraceObserver* observer, const std::function<absl::Status()>& on_frame);
+
+absl::StatusOr<v1::Inspection> Inspect(const Replay::Options& options, const ShotSelection& selection);
+
+}  // namespace hindsight

@@ -1,0 +1,115 @@
+#include "service/content/cells.h"
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/strip.h"
+#include "service/content/text.h"
+
+namespace hindsight {
+namespace {
+
+// Unreal's text form of a property. Each method returns null where the text is not in that form.
+class StructParser {
+ public:
+  StructParser(absl::string_view text, int line) : rest_(text), line_(line) {}
+
+  Node::Ptr Whole() {
+    Node::Ptr value = Value(0);
+    return Trimmed(rest_).empty() ? value : nullptr;
+  }
+
+ private:
+  bool Take(absl::string_view token) {
+    rest_ = absl::StripLeadingAsciiWhitespace(rest_);
+    return absl::ConsumePrefix(&rest_, token);
+  }
+
+  Node::Ptr Value(size_t depth) {
+    if (depth > kDeepestNesting) return nullptr;
+    if (Take("NSLOCTEXT(") || Take("LOCTEXT(") || Take("INVTEXT(")) {
+      const Node::Ptr arguments = Group(depth);
+      return arguments && !arguments->items.empty() ? arguments->items.back() : nullptr;
+    }
+    if (Take("(")) return Group(depth);
+    if (Take("\"")) return QuotedText();
+    const absl::string_view bare = rest_.substr(0, rest_.find_first_of(",()="));
+    rest_.remove_prefix(bare.size());
+    return Node::Scalar(std::string(Trimmed(bare)), line_);
+  }
+
+  Node::Ptr QuotedText() {
+    std::string text;
+    for (size_t i = 0; i < rest_.size(); ++i) {
+      if (rest_[i] == '"') {
+        rest_.remove_prefix(i + 1);
+        return Node::Scalar(text, line_);
+      }
+      const bool escaped = rest_[i] == '\\' && i + 1 < rest_.size();
+      i += escaped ? 1 : 0;
+      text += escaped && rest_[i] == 'n' ? '\n' : rest_[i];
+    }
+    return nullptr;
+  }
+
+  // After its opening parenthesis.
+  Node::Ptr Group(size_t depth) {
+    Node group{Node::Kind::kList, line_};
+    while (!Take(")")) {
+      if (!(group.items.empty() && group.members.empty()) && !Take(",")) return nullptr;
+      Node::Ptr first = Value(depth + 1);
+      if (!first || rest_.empty()) return nullptr;
+      if (!Take("=")) {
+        group.items.push_back(std::move(first));
+      } else if (Node::Ptr value = Value(depth + 1)) {
+        group.kind = Node::Kind::kMap;
+        group.members.push_back({first->text, line_, std::move(value)});
+      } else {
+        return nullptr;
+      }
+    }
+    if (!group.items.empty() && !group.members.empty()) return nullptr;
+    return std::make_shared<const Node>(std::move(group));
+  }
+
+  absl::string_view rest_;
+  int line_;
+};
+
+Node::Ptr UnwrapAt(const Node::Ptr& cell, bool parse_text) {
+  if (cell->kind == Node::Kind::kScalar) {
+    const std::string& text = cell->text;
+    const bool wrapped = text.starts_with("(") || text.starts_with("NSLOCTEXT(") ||
+                         text.starts_with("LOCTEXT(") || text.starts_with("INVTEXT(");
+    const Node::Ptr parsed = parse_text && wrapped ? StructParser(text, cell->line).Whole() : nullptr;
+    if (!parsed) return cell;
+    // The text is kept, for a field that wanted "(old)" as it stands.
+    Node unwrapped = *UnwrapAt(parsed, false);
+    if (unwrapped.kind == Node::Kind::kList && parsed->kind == Node::Kind::kList && !parsed->items.empty()) {
+      unwrapped.text = text;
+    }
+    return std::make_shared<const Node>(std::move(unwrapped));
+  }
+  if (const Node::Ptr tags = LooseMember(*cell, "GameplayTags")) return UnwrapAt(tags, parse_text);
+  if (const Node::Ptr tag = LooseMember(*cell, "TagName")) {
+    return Node::Scalar(tag->text == "None" ? "" : tag->text, cell->line);
+  }
+  Node copy = *cell;
+  for (Node::Ptr& item : copy.items) item = UnwrapAt(item, parse_text);
+  for (Node::Member& member : copy.members) member.value = UnwrapAt(member.value, parse_text);
+  return std::make_shared<const Node>(std::move(copy));
+}
+
+}  // namespace
+
+Node::Ptr Unwrap(const Node::Ptr& cell) { return UnwrapAt(cell, true); }
+
+Node::Ptr LooseMember(const Node& map, absl::string_view name) {
+  if (map.members.empty()) return nullptr;
+  const std::string wanted = LooseName(name);
+  for (const Node::Member& member : map.members) {
+    if (LooseName(member.key) == wanted) return member.value;
+  }
+  return nullptr;
+}
+
+}  // namespace hindsight

@@ -1,0 +1,194 @@
+#include "service/content/document.h"
+
+#include <yaml-cpp/eventhandler.h>
+#include <yaml-cpp/yaml.h>
+
+#include <sstream>
+
+#include "absl/container/flat_hash_set.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_format.h"
+#include "service/content/text.h"
+#include "service/rules/names.h"
+
+namespace hindsight {
+namespace {
+
+// Builds from yaml-cpp's events, since its own tree keeps duplicate keys and cyclic aliases.
+class Builder : public YAML::EventHandler {
+ public:
+  Builder(const std::string& file, size_t text_bytes, FileProblems& problems)
+      : file_(file), most_weight_(2'000'000 + 20 * text_bytes), problems_(problems) {}
+
+  Node::Ptr root;
+
+  void OnDocumentStart(const YAML::Mark&) override {}
+  void OnDocumentEnd() override {}
+  void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+    Add(mark, anchor, {std::make_shared<const Node>(Node{.line = mark.line + 1})});
+  }
+  void OnScalar(const YAML::Mark& mark, const std::string&, YAML::anchor_t anchor,
+                const std::string& value) override {
+    Add(mark, anchor, {Node::Scalar(value, mark.line + 1), 4 + value.size()});
+  }
+  void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+    const auto found = anchors_.find(anchor);
+    if (found == anchors_.end()) throw YAML::ParserException(mark, "an alias contains itself");
+    Add(mark, YAML::NullAnchor, found->second);
+  }
+  void OnSequenceStart(const YAML::Mark& mark, const std::string&, YAML::anchor_t anchor,
+                       YAML::EmitterStyle::value) override {
+    Open(mark, anchor, Node::Kind::kList);
+  }
+  void OnMapStart(const YAML::Mark& mark, const std::string&, YAML::anchor_t anchor,
+                  YAML::EmitterStyle::value) override {
+    Open(mark, anchor, Node::Kind::kMap);
+  }
+  void OnSequenceEnd() override { Close(); }
+  void OnMapEnd() override { Close(); }
+
+ private:
+  struct Built {
+    Node::Ptr node;
+    // About its size, and its depth, with every alias written out.
+    size_t weight = 4;
+    size_t depth = 0;
+  };
+  struct Opened {
+    YAML::Mark mark;
+    YAML::anchor_t anchor;
+    Node node;
+    Built totals;
+  };
+
+  void Open(const YAML::Mark& mark, YAML::anchor_t anchor, Node::Kind kind) {
+    if (open_.size() >= kDeepestNesting) throw YAML::ParserException(mark, "it nests over 64 deep");
+    open_.push_back({mark, anchor, {kind, mark.line + 1}, {}});
+  }
+
+  void Add(const YAML::Mark& mark, YAML::anchor_t anchor, const Built& built) {
+    if (anchor != YAML::NullAnchor) anchors_[anchor] = built;
+    if (open_.empty()) {
+      if (root && root->kind != Node::Kind::kNull && built.node->kind != Node::Kind::kNull) {
+        throw YAML::ParserException(mark, "a second document starts here; a file holds one");
+      }
+      if (!root || root->kind == Node::Kind::kNull) root = built.node;
+      return;
+    }
+    Built& totals = open_.back().totals;
+    totals.weight += built.weight;
+    totals.depth = std::max(totals.depth, built.depth + 1);
+    if (totals.weight > most_weight_) throw YAML::ParserException(mark, "its aliases expand too far");
+    if (totals.depth > kDeepestNesting) throw YAML::ParserException(mark, "it nests over 64 deep");
+    open_.back().node.items.push_back(built.node);
+  }
+
+  void Close() {
+    Opened closed = std::move(open_.back());
+    open_.pop_back();
+    if (closed.node.kind == Node::Kind::kMap) PairUp(closed.node);
+    closed.totals.node = std::make_shared<const Node>(std::move(closed.node));
+    Add(closed.mark, closed.anchor, closed.totals);
+  }
+
+  void PairUp(Node& map) {
+    const std::vector<Node::Ptr> items = std::exchange(map.items, {});
+    absl::flat_hash_set<std::string> keys;
+    std::vector<Node::Ptr> merged;
+    for (size_t i = 0; i + 1 < items.size(); i += 2) {
+      const Node& key = *items[i];
+      const Node::Ptr& value = items[i + 1];
+      if (key.kind != Node::Kind::kScalar) {
+        problems_.Add({file_, key.line}, "a key must be plain text");
+      } else if (!keys.insert(key.text).second) {
+        problems_.Add({file_, key.line}, absl::StrCat("the key ", Quoted(key.text), " appears twice"));
+      } else if (key.text == "<<") {
+        merged = value->kind == Node::Kind::kList ? value->items : std::vector{value};
+      } else {
+        map.members.push_back({key.text, key.line, value});
+      }
+    }
+    for (const Node::Ptr& other : merged) {
+      if (other->kind != Node::Kind::kMap) problems_.Add({file_, map.line}, "`<<` merges maps only");
+      for (const Node::Member& member : other->members) {
+        if (keys.insert(member.key).second) map.members.push_back(member);
+      }
+    }
+  }
+
+  const std::string& file_;
+  const size_t most_weight_;
+  FileProblems& problems_;
+  std::vector<Opened> open_;
+  absl::flat_hash_map<YAML::anchor_t, Built> anchors_;
+};
+
+// JSON writes a character beyond 16 bits as two escapes, and YAML as one.
+std::string JoinSurrogates(const std::string& text) {
+  const auto escape_at = [&](size_t i) {
+    uint32_t unit = 0;
+    const bool found = i + 6 <= text.size() && text.compare(i, 2, "\\u") == 0 &&
+                       absl::SimpleHexAtoi(absl::string_view(text).substr(i + 2, 4), &unit);
+    return found ? unit : 0;
+  };
+  std::string joined;
+  joined.reserve(text.size());
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '\\' && escape_at(i) >> 10 == 0x36 && escape_at(i + 6) >> 10 == 0x37) {
+      absl::StrAppendFormat(&joined, "\\U%08X",
+                            0x10000 + ((escape_at(i) & 0x3FF) << 10) + (escape_at(i + 6) & 0x3FF));
+      i += 11;
+      continue;
+    }
+    joined += text[i];
+    if (text[i] == '\\' && i + 1 < text.size()) joined += text[++i];
+  }
+  return joined;
+}
+
+}  // namespace
+
+const Node* Node::Find(absl::string_view key) const {
+  for (const Member& member : members) {
+    if (member.key == key) return member.value.get();
+  }
+  return nullptr;
+}
+
+Node::Ptr ParseDocument(const std::string& text, const std::string& file, FileProblems& problems) {
+  // yaml-cpp reads a whole run of openers ahead before it reports the first.
+  if (absl::StrContains(text, std::string(kDeepestNesting + 1, '['))) {
+    problems.Add({file}, "it nests over 64 deep");
+    return nullptr;
+  }
+  std::istringstream stream(JoinSurrogates(text));
+  Builder builder(file, text.size(), problems);
+  try {
+    YAML::Parser parser(stream);
+    // On some broken input it finds empty documents without end.
+    for (int documents = 0; parser.HandleNextDocument(builder); ++documents) {
+      if (documents == 8) throw YAML::ParserException(YAML::Mark::null_mark(), "it is not YAML or JSON");
+    }
+  } catch (const YAML::Exception& error) {
+    const bool tabs = absl::StrContains(text, "\n\t") && !absl::EndsWith(file, ".json");
+    problems.Add({file, error.mark.line + 1},
+                 error.msg + (tabs ? " (YAML is indented with spaces, and this has tabs)" : ""));
+    return nullptr;
+  }
+  if (!builder.root || builder.root->kind == Node::Kind::kNull) {
+    problems.Add({file}, "the file is empty");
+    return nullptr;
+  }
+  return builder.root;
+}
+
+Node::Ptr LoadDocument(const std::filesystem::path& path, FileProblems& problems) {
+  absl::StatusOr<std::string> text = ReadFile(path);
+  if (text.ok()) text = DecodeText(*text);
+  if (text.ok()) return ParseDocument(*text, path.string(), problems);
+  problems.Add({path.string()}, text.status().message());
+  return nullptr;
+}
+
+}  // namespace hindsight

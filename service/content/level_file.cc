@@ -1,0 +1,123 @@
+#include "service/content/level_file.h"
+
+#include <assimp/postprocess.h>
+#include <assimp/scene.h>
+
+#include <assimp/Importer.hpp>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/strip.h"
+#include "hindsight/v1/files.pb.h"
+#include "service/content/message_reader.h"
+#include "service/content/text.h"
+#include "service/rules/checker.h"
+#include "service/rules/status_macros.h"
+
+namespace hindsight {
+namespace {
+
+// For each of the game's axes, the file's direction, at the import's scale.
+using AxisMap = std::array<Vec3, 3>;
+
+absl::Status Fault(const std::filesystem::path& path, absl::string_view message) {
+  return absl::InvalidArgumentError(absl::StrCat(path.string(), ": ", message));
+}
+
+absl::StatusOr<AxisMap> ReadAxes(const v1::LevelImport& import, const std::filesystem::path& path) {
+  const double scale = import.has_scale() ? import.scale() : 1;
+  if (!(scale > 0 && InRange(scale))) return Fault(path, "scale must be above 0");
+  AxisMap axes = {{{scale, 0, 0}, {0, scale, 0}, {0, 0, scale}}};
+  if (import.axes().empty()) return axes;
+  Vec3 used;
+  for (int i = 0; i < 3 && import.axes_size() == 3; ++i) {
+    absl::string_view name = absl::StripPrefix(import.axes(i), "+");
+    const double sign = absl::ConsumePrefix(&name, "-") ? -1 : 1;
+    const int axis = name.size() == 1 ? absl::ascii_tolower(name[0]) - 'x' : -1;
+    axes[i] = AlongAxis(axis, sign * scale);
+    used = used + AlongAxis(axis, 1);
+  }
+  if (used != Splat(1)) return Fault(path, "axes must name x, y and z once each, as in [x, -z, y]");
+  return axes;
+}
+
+// Each material's surface, or nothing for one that is ignored.
+absl::StatusOr<std::vector<std::optional<std::string>>> ReadSurfaces(const aiScene& scene,
+                                                                     const v1::LevelImport& import,
+                                                                     const std::filesystem::path& path) {
+  std::vector<std::string> materials;
+  for (const aiMaterial* material : std::span(scene.mMaterials, scene.mNumMaterials)) {
+    aiString name;
+    material->Get(AI_MATKEY_NAME, name);
+    // A name in some legacy code page must still be valid in a result.
+    const std::string text = DecodeText(name.C_Str(), "ISO-8859-1").value_or("");
+    materials.push_back(text == AI_DEFAULT_MATERIAL_NAME ? "" : text);
+  }
+  std::vector<std::optional<std::string>> surfaces(materials.begin(), materials.end());
+  const auto rename = [&](const std::string& material, const std::optional<std::string>& surface) {
+    bool found = false;
+    for (size_t i = 0; i < materials.size(); ++i) {
+      if (!absl::EqualsIgnoreCase(materials[i], material)) continue;
+      surfaces[i] = surface;
+      found = true;
+    }
+    return found ? absl::OkStatus()
+                 : Fault(path, absl::StrCat("the mesh has no material ", Quoted(material),
+                                            DidYouMean(material, materials)));
+  };
+  for (const auto* entry : SortedEntries(import.surfaces())) RETURN_IF_ERROR(rename(entry->first, entry->second));
+  for (const std::string& material : import.ignore_materials()) RETURN_IF_ERROR(rename(material, std::nullopt));
+  return surfaces;
+}
+
+// False if a corner is out of range.
+bool AddFaces(const aiMesh& mesh, const AxisMap& axes, LevelGeometry& geometry) {
+  // A mirror image turns the winding inside out, and penetration reads it.
+  const bool mirrored = Dot(Cross(axes[0], axes[1]), axes[2]) < 0;
+  for (const aiFace& source : std::span(mesh.mFaces, mesh.mNumFaces)) {
+    if (source.mNumIndices != 3) continue;  // points and lines survive triangulation
+    LevelGeometry::Face& face = geometry.faces.emplace_back(LevelGeometry::Face{{}, mesh.mMaterialIndex});
+    for (size_t i = 0; i < face.corners.size(); ++i) {
+      const aiVector3D& v = mesh.mVertices[source.mIndices[mirrored ? 2 - i / 3 : i / 3]];
+      const double coordinate = Dot(axes[i % 3], {v.x, v.y, v.z});
+      if (!InRange(coordinate)) return false;
+      face.corners[i] = static_cast<float>(coordinate);
+    }
+  }
+  return true;
+}
+
+}  // namespace
+
+bool IsMeshFile(const std::filesystem::path& path) {
+  const std::string extension = absl::AsciiStrToLower(path.extension().string());
+  return extension == ".obj" || extension == ".glb" || extension == ".gltf" || extension == ".fbx";
+}
+
+absl::StatusOr<std::shared_ptr<const Level>> LoadLevel(const std::filesystem::path& path) {
+  v1::LevelImport import;
+  std::filesystem::path beside = path;
+  for (const char* extension : {".yaml", ".yml"}) {
+    std::error_code ignored;
+    if (!std::filesystem::exists(beside.replace_extension(extension), ignored)) continue;
+    RETURN_IF_ERROR(LoadMessage(beside, import));
+    break;
+  }
+  ASSIGN_OR_RETURN(const AxisMap axes, ReadAxes(import, beside));
+
+  Assimp::Importer importer;
+  const aiScene* scene = importer.ReadFile(
+      path.string(), aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_PreTransformVertices);
+  if (scene == nullptr) return Fault(path, importer.GetErrorString());
+  ASSIGN_OR_RETURN(const auto surfaces, ReadSurfaces(*scene, import, beside));
+  LevelGeometry geometry;
+  for (const std::optional<std::string>& surface : surfaces) geometry.surfaces.push_back(surface.value_or(""));
+  for (const aiMesh* mesh : std::span(scene->mMeshes, scene->mNumMeshes)) {
+    if (surfaces[mesh->mMaterialIndex] && !AddFaces(*mesh, axes, geometry)) {
+      return Fault(path, "a vertex is not finite, or is beyond 1e9");
+    }
+  }
+  if (geometry.faces.empty()) return Fault(path, "it has no triangles");
+  return Level::Build(std::move(geometry));
+}
+
+}  // namespace hindsight

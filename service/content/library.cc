@@ -1,0 +1,183 @@
+#include "service/content/library.h"
+
+#include <sys/stat.h>
+
+#include "absl/functional/function_ref.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "service/content/level_file.h"
+#include "service/content/level_wire.h"
+#include "service/content/ruleset_file.h"
+#include "service/geometry/hash.h"
+#include "service/rules/status_macros.h"
+
+namespace hindsight {
+namespace {
+
+namespace fs = std::filesystem;
+
+// In order. Hidden names are editors' scratch files, and a ConfigMap's own workings.
+std::vector<fs::path> VisibleIn(const fs::path& folder) {
+  std::vector<fs::path> paths;
+  std::error_code error;
+  for (fs::directory_iterator it(folder, error), end; !error && it != end; it.increment(error)) {
+    if (!it->path().filename().string().starts_with('.')) paths.push_back(it->path());
+  }
+  std::sort(paths.begin(), paths.end());
+  return paths;
+}
+
+// Links are followed, so swapping a ConfigMap's data folder changes it.
+uint64_t Fingerprint(const fs::path& path, int depth = 0) {
+  constexpr int kDeepestFolder = 8;
+  struct stat info = {};
+  if (stat(path.c_str(), &info) != 0) return 0;
+  Hasher hasher;
+  hasher.Add(path.native());
+  if (!S_ISDIR(info.st_mode)) {
+    return hasher.Add(info.st_ino, info.st_size, info.st_ctim.tv_sec, info.st_ctim.tv_nsec).value();
+  }
+  if (depth < kDeepestFolder) {
+    for (const fs::path& inner : VisibleIn(path)) hasher.Add(Fingerprint(inner, depth + 1));
+  }
+  return hasher.value();
+}
+
+bool IsRulesetFile(const fs::path& path) {
+  const std::string extension = absl::AsciiStrToLower(path.extension().string());
+  return extension == ".yaml" || extension == ".yml" || extension == ".json";
+}
+
+template <typename T>
+struct Kind {
+  bool (*is_file)(const fs::path&);
+  absl::StatusOr<std::shared_ptr<const T>> (*load)(const fs::path&);
+  // Of everything that one file's contents depend on.
+  absl::FunctionRef<uint64_t(const fs::path&)> fingerprint;
+};
+
+template <typename T>
+Library::Shelf<T> Restock(const Library::Shelf<T>& old, const fs::path& folder, const Kind<T>& kind,
+                          bool everything, Library::ReloadReport& report) {
+  std::map<std::string, std::vector<fs::path>> files;
+  for (const fs::path& path : VisibleIn(folder)) {
+    if (kind.is_file(path)) files[absl::AsciiStrToLower(path.stem().string())].push_back(path);
+  }
+  Library::Shelf<T> shelf;
+  for (const auto& [key, paths] : files) {
+    Library::Entry<T>& entry = shelf[key];
+    if (old.contains(key)) entry = old.at(key);
+    const uint64_t fingerprint = kind.fingerprint(paths.front()) + paths.size();
+    if (std::exchange(entry.fingerprint, fingerprint) != fingerprint || everything) {
+      entry.name = paths.front().stem().string();
+      const auto loaded = paths.size() == 1 ? kind.load(paths.front())
+                                            : absl::InvalidArgumentError(absl::StrCat(
+                                                  paths[0].string(), " and ", paths[1].string(), " have one name"));
+      entry.fault = loaded.status();
+      if (loaded.ok()) {
+        entry.value = *loaded;
+        ++report.loaded;
+      } else {
+        report.failures.push_back(loaded.status());
+      }
+    }
+    report.broken += entry.fault.ok() ? 0 : 1;
+  }
+  for (const auto& [key, entry] : old) report.removed += shelf.contains(key) ? 0 : 1;
+  return shelf;
+}
+
+template <typename T>
+absl::StatusOr<Library::Entry<T>> FindOn(const Library::Shelf<T>& shelf, absl::string_view kind,
+                                         const std::string& name) {
+  const auto found = shelf.find(absl::AsciiStrToLower(name));
+  if (found != shelf.end()) {
+    if (found->second.value) return found->second;
+    return found->second.fault;
+  }
+  std::vector<std::string> names;
+  for (const auto& [key, entry] : shelf) names.push_back(entry.name);
+  return absl::NotFoundError(
+      absl::StrCat("the content folder has no ", kind, " ", Quoted(name), DidYouMean(name, names)));
+}
+
+}  // namespace
+
+Library::ReloadReport Library::Reload(bool everything) {
+  ReloadReport report;
+  if (folder_.empty()) return report;
+  const std::lock_guard reloading(reload_mutex_);
+  // Any ruleset may include any file there, and they are quick to read.
+  const uint64_t all_rules = Fingerprint(folder_ / "rulesets");
+  const auto of_rules = [&](const fs::path&) { return all_rules; };
+  const auto of_level = [](fs::path path) {
+    Hasher hasher(Fingerprint(path));
+    for (const char* beside : {".yaml", ".yml", ".mtl", ".bin"}) {
+      hasher.Add(Fingerprint(path.replace_extension(beside)));
+    }
+    return hasher.value();
+  };
+  Shelf<Rules> rulesets = Restock<Rules>(rulesets_, folder_ / "rulesets",
+                                         {IsRulesetFile, LoadRuleset, of_rules}, everything, report);
+  Shelf<Level> levels = Restock<Level>(levels_, folder_ / "levels", {IsMeshFile, LoadLevel, of_level},
+                                       everything, report);
+
+  const auto now = std::chrono::steady_clock::now();
+  const std::lock_guard lock(mutex_);
+  std::erase_if(replaced_levels_, [&](const ReplacedLevel& old) { return old.until <= now; });
+  for (const auto& [key, old] : levels_) {
+    const auto current = levels.find(key);
+    if (old.value && (current == levels.end() || current->second.value->hash() != old.value->hash())) {
+      replaced_levels_.push_back({old.value, now + keep_replaced_levels_});
+    }
+  }
+  rulesets_.swap(rulesets);
+  levels_.swap(levels);
+  return report;
+}
+
+absl::StatusOr<Library::Entry<Rules>> Library::FindRuleset(const std::string& name) const {
+  const std::lock_guard lock(mutex_);
+  return FindOn(rulesets_, "ruleset", name);
+}
+
+absl::StatusOr<std::shared_ptr<const Level>> Library::FindLevel(const std::string& name,
+                                                                uint64_t hash) const {
+  const std::lock_guard lock(mutex_);
+  if (hash == 0) {
+    ASSIGN_OR_RETURN(const Entry<Level> entry, FindOn(levels_, "level", name));
+    return entry.value;
+  }
+  for (const auto& [key, entry] : levels_) {
+    if (entry.value && entry.value->hash() == hash) return entry.value;
+  }
+  for (const ReplacedLevel& old : replaced_levels_) {
+    if (old.level->hash() == hash) return old.level;
+  }
+  return absl::NotFoundError(
+      absl::StrFormat("this server has no version of the level %s with the hash %016x", Quoted(name), hash));
+}
+
+absl::StatusOr<std::shared_ptr<const Level>> Library::InlineLevel(const v1::Level& wire) {
+  // The key is the level itself, so no client can pass its level off as another's.
+  std::string key = wire.SerializeAsString();
+  {
+    const std::lock_guard lock(mutex_);
+    std::erase_if(inline_levels_, [](const auto& entry) { return entry.second.expired(); });
+    if (const auto found = inline_levels_.find(key); found != inline_levels_.end()) {
+      if (std::shared_ptr<const Level> level = found->second.lock()) return level;
+    }
+  }
+  ASSIGN_OR_RETURN(std::shared_ptr<const Level> level, BuildLevel(wire));
+  const std::lock_guard lock(mutex_);
+  inline_levels_[std::move(key)] = level;
+  return level;
+}
+
+Library::Shelf<Rules> Library::rulesets() const {
+  const std::lock_guard lock(mutex_);
+  return rulesets_;
+}
+
+}  // namespace hindsight

@@ -1,0 +1,113 @@
+#include "service/content/ruleset_file.h"
+
+#include <algorithm>
+#include <optional>
+#include <set>
+
+#include "service/content/table.h"
+#include "service/content/text.h"
+
+namespace hindsight {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path RealPath(const fs::path& path) {
+  std::error_code ignored;
+  return fs::weakly_canonical(fs::absolute(path.empty() ? "." : path, ignored), ignored);
+}
+
+class RulesetLoader {
+ public:
+  explicit RulesetLoader(const fs::path& first) : folder_(RealPath(first.parent_path())) {}
+
+  absl::StatusOr<std::shared_ptr<const Rules>> Load(const fs::path& path) {
+    ReadOne(path, 0);
+    // Tables come last, since their lengths need the ruleset's unit.
+    for (const auto& [table, file] : tables_) ImportTable(table, file, reader_, ruleset_, problems_);
+    // Rules about a file that could not be read would only bury the cause.
+    if (missed_a_file_) return problems_.ToStatus();
+    std::vector<RuleProblem> mistakes;
+    std::shared_ptr<const Rules> rules = CompileRules(ruleset_, mistakes);
+    for (const RuleProblem& mistake : mistakes) {
+      const Location* where = reader_.Locate(mistake.path);
+      problems_.Add(where != nullptr ? *where : Location{path.string()},
+                    absl::StrCat(mistake.path, mistake.path.empty() ? "" : ": ", mistake.message));
+    }
+    if (!problems_.empty()) return problems_.ToStatus();
+    return rules;
+  }
+
+ private:
+  void Miss(const Location& where, absl::string_view message) {
+    problems_.Add(where, message);
+    missed_a_file_ = true;
+  }
+
+  std::optional<fs::path> Resolve(const fs::path& from, std::string name, const Location& where) {
+    std::replace(name.begin(), name.end(), '\\', '/');
+    const fs::path path = (from.parent_path() / name).lexically_normal();
+    const fs::path inside = RealPath(path).lexically_relative(folder_);
+    std::error_code ignored;
+    if (inside.empty() || *inside.begin() == "..") {
+      Miss(where, absl::StrCat(Quoted(name), " is outside the ruleset's folder"));
+    } else if (!fs::is_regular_file(path, ignored)) {
+      Miss(where, absl::StrCat("there is no file ", Quoted(name)));
+    } else {
+      return path;
+    }
+    return std::nullopt;
+  }
+
+  void ReadOne(const fs::path& path, size_t depth) {
+    if (!read_.insert(RealPath(path)).second) return;
+    if (depth > kDeepestNesting) return Miss({path.string()}, "includes nest over 64 deep");
+    const Node::Ptr root = LoadDocument(path, problems_);
+    missed_a_file_ |= !root;
+    if (!root) return;
+    // Each file has its own includes and tables, which are no part of the ruleset.
+    Node own = *root;
+    Node sources{Node::Kind::kMap};
+    std::erase_if(own.members, [&](const Node::Member& member) {
+      const bool is_source = FindField(*v1::RulesetSources::descriptor(), member.key, false) != nullptr;
+      if (is_source) sources.members.push_back(member);
+      return is_source;
+    });
+    v1::RulesetSources more;
+    MessageReader sources_reader(problems_);
+    sources_reader.Read(sources, {path.string()}, more);
+    reader_.Read(own, {path.string()}, ruleset_);
+
+    for (int i = 0; i < more.include_size(); ++i) {
+      const Location& where = *sources_reader.Locate(absl::StrCat("include[", i, "]"));
+      if (const auto included = Resolve(path, more.include(i), where)) ReadOne(*included, depth + 1);
+    }
+    for (int i = 0; i < more.tables_size(); ++i) {
+      const Location& where = *sources_reader.Locate(absl::StrCat("tables[", i, "]"));
+      const std::optional<fs::path> file = Resolve(path, more.tables(i).file(), where);
+      if (!file) continue;
+      absl::StatusOr<std::string> bytes = ReadFile(*file);
+      if (bytes.ok()) {
+        tables_.emplace_back(more.tables(i), TableFile{*std::move(bytes), file->string(), where});
+      } else {
+        Miss({file->string()}, bytes.status().message());
+      }
+    }
+  }
+
+  const fs::path folder_;
+  FileProblems problems_;
+  MessageReader reader_{problems_};
+  v1::Ruleset ruleset_;
+  std::set<fs::path> read_;
+  std::vector<std::pair<v1::Table, TableFile>> tables_;
+  bool missed_a_file_ = false;
+};
+
+}  // namespace
+
+absl::StatusOr<std::shared_ptr<const Rules>> LoadRuleset(const std::filesystem::path& path) {
+  return RulesetLoader(path).Load(path);
+}
+
+}  // namespace hindsight

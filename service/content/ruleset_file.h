@@ -1,0 +1,15 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "absl/status/statusor.h"
+#include "service/rules/rules.h"
+
+namespace hindsight {
+
+// Reads a ruleset with its includes and tables. An error has every mistake, each with its file and
+// line.
+absl::StatusOr<std::shared_ptr<const Rules>> LoadRuleset(const std::filesystem::path& path);
+
+}  // namespace hindsight

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "absl/status/statusor.h"
+
+namespace hindsight {
+
+// Refuses one over 256 MiB. Messages do not repeat the path.
+absl::StatusOr<std::string> ReadFile(const std::filesystem::path& path);
+
+// To UTF-8 with no byte-order mark and \n for every line end. UTF-8, UTF-16 and UTF-32 are told by
+// their look. Anything else is read as `code_page`, or refused: a legacy encoding is never guessed.
+absl::StatusOr<std::string> DecodeText(const std::string& bytes, const std::string& code_page = "");
+
+// Takes no-break spaces off too.
+absl::string_view Trimmed(absl::string_view text);
+
+// Lower case, without spaces, hyphens or underscores: "Base Damage" is "base_damage".
+std::string LooseName(absl::string_view name);
+
+}  // namespace hindsight

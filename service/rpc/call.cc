@@ -1,0 +1,91 @@
+#include "service/rpc/call.h"
+
+#include <grpcpp/support/proto_buffer_reader.h>
+
+#include "service/rpc/worker.h"
+
+namespace hindsight {
+
+Call::Call(Worker& worker, MethodSeries& series) : worker_(worker), shared_(worker.shared()), series_(series) {}
+
+Call::~Call() { Leave(); }
+
+bool Call::Dispatch(const Event& event, bool ok) {
+  --pending_;
+  event.handle(ok);
+  return pending_ > 0;
+}
+
+void* Call::Expect(Event& event) {
+  ++pending_;
+  return &event;
+}
+
+void Call::Offload(ThreadPool& pool, std::function<void()> job, Event& after) {
+  pool.Post([this, job = std::move(job), tag = Expect(after)] {
+    job();
+    alarm_.Set(&worker_.queue(), gpr_inf_past(GPR_CLOCK_MONOTONIC), tag);
+  });
+}
+
+absl::Status Call::Admit() {
+  started_ = Clock::now();
+  series_.started->Increment();
+  const auto header = context_.client_metadata().find("authorization");
+  const bool has_header = header != context_.client_metadata().end();
+  if (!shared_.tokens.Admits(has_header ? absl::string_view(header->second.data(), header->second.size()) : "")) {
+    return absl::UnauthenticatedError(has_header ? "the bearer token is not one of this server's"
+                                                 : "this server needs a bearer token");
+  }
+  if (shared_.draining) return absl::UnavailableError("this server is shutting down");
+  if (++shared_.open_matches > shared_.options.max_matches) {
+    --shared_.open_matches;
+    AdviseRetry();
+    return LimitReached("this server has no room for another match", "max-matches", shared_.options.max_matches);
+  }
+  admitted_ = true;
+  shared_.metrics.matches.Increment();
+  return absl::OkStatus();
+}
+
+void Call::Leave() {
+  if (!std::exchange(admitted_, false)) return;
+  --shared_.open_matches;
+  shared_.metrics.matches.Decrement();
+}
+
+absl::Status Call::Parse(grpc::ByteBuffer& bytes, google::protobuf::Message& message) const {
+  const uint32_t most_mib = shared_.options.host.max_message_mib;
+  if (bytes.Length() > size_t{most_mib} << 20) {
+    return LimitReached(absl::StrCat("a message is over ", bytes.Length() >> 20, " MiB"), "max-message-mib", most_mib);
+  }
+  grpc::ProtoBufferReader reader(&bytes);
+  if (reader.status().ok() && message.ParseFromZeroCopyStream(&reader)) return absl::OkStatus();
+  return absl::InvalidArgumentError(absl::StrCat("a message is not a valid ", message.GetDescriptor()->name(),
+                                                 "; its strings must be UTF-8"));
+}
+
+grpc::Status Call::Conclude(const absl::Status& status, const std::string& match_id) {
+  // Clients drop trailers over a few kilobytes, and the cause with them.
+  constexpr size_t kLongestMessage = 2000;
+  Leave();
+  series_.handled[status.raw_code()]->Increment();
+  series_.seconds.Observe(std::chrono::duration<double>(Clock::now() - started_).count());
+  if (absl::IsResourceExhausted(status)) shared_.metrics.CountLimit(status.message());
+  if (!status.ok() && !absl::IsCancelled(status)) {
+    shared_.log.WriteLimited(Log::Level::kWarning, "call_failed",
+                             {{"match_id", match_id},
+                              {"peer", context_.peer()},
+                              {"code", absl::StatusCodeToString(status.code())},
+                              {"cause", status.message()}});
+  }
+  return {static_cast<grpc::StatusCode>(status.raw_code()), std::string(status.message().substr(0, kLongestMessage))};
+}
+
+grpc::ByteBuffer Serialize(const google::protobuf::Message& message) {
+  const grpc::Slice slice(message.ByteSizeLong());
+  message.SerializeWithCachedSizesToArray(const_cast<uint8_t*>(slice.begin()));
+  return {&slice, 1};
+}
+
+}  // namespace hindsight

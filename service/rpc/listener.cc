@@ -1,0 +1,75 @@
+#include "service/rpc/listener.h"
+
+#include <grpcpp/security/tls_certificate_provider.h>
+#include <grpcpp/security/tls_credentials_options.h>
+
+#include "service/content/text.h"
+#include "service/rpc/addresses.h"
+#include "service/rules/status_macros.h"
+
+namespace hindsight {
+namespace {
+
+constexpr unsigned kCertificateCheckSeconds = 1;
+
+// gRPC would start with a file that it cannot use, and then fail every handshake.
+absl::Status CheckPem(const char* flag, const std::string& file, const char* wanted) {
+  const absl::StatusOr<std::string> text = ReadFile(file);
+  if (text.ok() && absl::StrContains(*text, wanted)) return absl::OkStatus();
+  return absl::InvalidArgumentError(absl::StrCat(
+      flag, " ", file, ": ", text.ok() ? absl::StrCat("it has no PEM ", wanted) : std::string(text.status().message())));
+}
+
+absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> Credentials(const ServerOptions& options) {
+  const bool mutual = !options.tls_client_ca.empty();
+  if (options.tls_cert.empty() && options.tls_key.empty() && !mutual) return grpc::InsecureServerCredentials();
+  if (options.tls_cert.empty() || options.tls_key.empty()) {
+    return absl::InvalidArgumentError("TLS needs both --tls-cert and --tls-key");
+  }
+  RETURN_IF_ERROR(CheckPem("--tls-cert", options.tls_cert, "CERTIFICATE"));
+  RETURN_IF_ERROR(CheckPem("--tls-key", options.tls_key, "PRIVATE KEY"));
+  if (mutual) RETURN_IF_ERROR(CheckPem("--tls-client-ca", options.tls_client_ca, "CERTIFICATE"));
+  grpc::experimental::TlsServerCredentialsOptions tls(
+      std::make_shared<grpc::experimental::FileWatcherCertificateProvider>(
+          options.tls_key, options.tls_cert, options.tls_client_ca, kCertificateCheckSeconds));
+  tls.watch_identity_key_cert_pairs();
+  if (mutual) {
+    tls.watch_root_certs();
+    tls.set_cert_request_type(GRPC_SSL_REQUEST_AND_REQUIRE_CLIENT_CERTIFICATE_AND_VERIFY);
+  }
+  return grpc::experimental::TlsServerCredentials(tls);
+}
+
+}  // namespace
+
+absl::Status ConfigureListener(const ServerOptions& options, grpc::ServerBuilder& builder, int& port) {
+  if (!IsLocalAddress(options.listen) && options.token_file.empty() && options.tls_client_ca.empty() &&
+      !options.allow_unauthenticated) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("anyone who can reach ", options.listen,
+                     " could use it; give --token-file or --tls-client-ca, or else --allow-unauthenticated"));
+  }
+  if (IsUnixSocketInUse(options.listen)) {
+    return absl::UnavailableError(absl::StrCat("cannot listen on ", options.listen, ": it is in use"));
+  }
+  ASSIGN_OR_RETURN(const auto credentials, Credentials(options));
+  builder.AddListeningPort(options.listen, credentials, &port);
+  // Otherwise a second server would share the port in silence.
+  builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
+  // gRPC's own refusal cannot name the flag, so it only backs up ours.
+  builder.SetMaxReceiveMessageSize(static_cast<int>(std::min(options.host.max_message_mib * 2 + 64, 2047U) << 20));
+
+  // Find peers that have vanished, and let clients ping through a quiet lobby.
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, 60'000);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, 1000);
+
+  // A frame should arrive as one HTTP/2 frame in one read, with no ping or window update in answer.
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES, 4 << 20);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_FRAME_SIZE, 1 << 20);
+  return absl::OkStatus();
+}
+
+}  // namespace hindsight

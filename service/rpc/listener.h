@@ -1,0 +1,12 @@
+#pragma once
+
+#include <grpcpp/grpcpp.h>
+
+#include "service/rpc/server.h"
+
+namespace hindsight {
+
+// Adds the main port with its TLS and transport settings. `port` is filled in when the server starts.
+absl::Status ConfigureListener(const ServerOptions& options, grpc::ServerBuilder& builder, int& port);
+
+}  // namespace hindsight

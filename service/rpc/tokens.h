@@ -1,0 +1,32 @@
+#pragma once
+
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+namespace hindsight {
+
+// One a line, with # for comments. A file with none is an error.
+absl::StatusOr<std::vector<std::string>> ReadTokens(const std::string& file);
+
+// The bearer tokens in a file. Any thread may call any method.
+class Tokens {
+ public:
+  // With no file, every call is admitted.
+  explicit Tokens(std::string file) : file_(std::move(file)) {}
+
+  // A file that cannot be read or has no token is an error, and the last good tokens stay.
+  absl::Status Reload();
+
+  // `authorization` is the header's value. The time taken does not depend on how near a guess is.
+  bool Admits(absl::string_view authorization) const;
+
+ private:
+  const std::string file_;
+  mutable std::mutex mutex_;
+  std::vector<std::string> tokens_;
+};
+
+}  // namespace hindsight

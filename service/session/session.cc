@@ -1,0 +1,195 @@
+#include "service/session/session.h"
+
+#include "service/content/level_wire.h"
+#include "service/recording/format.h"
+#include "service/rules/status_macros.h"
+#include "service/session/checkpoint.h"
+
+namespace hindsight {
+namespace {
+
+// However slowly the match clock runs, a client then has no more than this to keep.
+constexpr uint32_t kMostFramesBetweenCheckpoints = 256;
+
+absl::StatusOr<v1::MatchLimits> ChooseLimits(const v1::MatchLimits& asked, v1::MatchLimits limits) {
+  for (const MatchLimit& limit : kMatchLimits) {
+    const uint32_t wanted = (asked.*limit.get)();
+    if (wanted > (limits.*limit.get)()) {
+      return LimitReached(absl::StrCat("the setup asks for a limit of ", wanted), limit.flag,
+                          (limits.*limit.get)());
+    }
+    if (wanted != 0) (limits.*limit.set)(wanted);
+  }
+  return limits;
+}
+
+absl::Status CheckRigs(const v1::Ruleset& ruleset, const v1::MatchLimits& limits) {
+  for (const v1::Rig& rig : ruleset.rigs()) {
+    if (static_cast<uint32_t>(rig.bones_size()) > limits.max_bones()) {
+      return LimitReached(absl::StrCat("the rig ", Quoted(rig.id()), " has ", rig.bones_size(), " bones"),
+                          "max-bones", limits.max_bones());
+    }
+    if (static_cast<uint32_t>(rig.hitboxes_size()) > limits.max_hitboxes()) {
+      return LimitReached(absl::StrCat("the rig ", Quoted(rig.id()), " has ", rig.hitboxes_size(), " hitboxes"),
+                          "max-hitboxes", limits.max_hitboxes());
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status NotOpen() { return absl::InvalidArgumentError("a frame came before the setup"); }
+
+}  // namespace
+
+absl::Status Session::Handle(const v1::RunMatchRequest& request, v1::RunMatchResponse& response) {
+  switch (request.kind_case()) {
+    case v1::RunMatchRequest::kSetup:
+      return Open(request.setup(), *response.mutable_ready());
+    case v1::RunMatchRequest::kResume:
+      return Resume(request.resume(), *response.mutable_ready());
+    case v1::RunMatchRequest::kFrame:
+      return Step(request.frame(), *response.mutable_result());
+    case v1::RunMatchRequest::kRefill:
+      return Refill(request.refill());
+    case v1::RunMatchRequest::KIND_NOT_SET:
+      break;
+  }
+  return absl::InvalidArgumentError("a request is neither a setup nor a frame, nor any kind that this release knows");
+}
+
+absl::Status Session::Open(const v1::MatchSetup& setup, v1::MatchReady& ready) {
+  return Begin(setup, nullptr, ready);
+}
+
+absl::Status Session::Resume(const v1::Resume& resume, v1::MatchReady& ready) {
+  return Begin(resume.setup(), &resume, ready);
+}
+
+absl::StatusOr<std::shared_ptr<const Rules>> Session::ChooseRules(const v1::MatchSetup& setup) {
+  if (setup.has_ruleset()) return CompileRules(setup.ruleset());
+  if (!setup.has_ruleset_name()) return absl::InvalidArgumentError("the setup has no ruleset or ruleset_name");
+  ASSIGN_OR_RETURN(const Library::Entry<Rules> entry, host_.library->FindRuleset(setup.ruleset_name()));
+  ruleset_name_ = entry.name;
+  return entry.value;
+}
+
+absl::StatusOr<std::shared_ptr<const Level>> Session::ChooseLevel(const v1::MatchSetup& setup) const {
+  if (setup.has_level_name()) return host_.library->FindLevel(setup.level_name(), setup.level_hash());
+  uint64_t size = setup.level().blocks_size();
+  for (const v1::Level::Mesh& mesh : setup.level().meshes()) size += (mesh.indices_size() + 2) / 3;
+  if (size > host_.max_inline_level) {
+    return LimitReached(absl::StrCat("the level has ", size, " blocks and triangles"), "max-inline-level",
+                        host_.max_inline_level);
+  }
+  if (size == 0) return std::shared_ptr<const Level>();
+  return host_.library->InlineLevel(setup.level());
+}
+
+absl::Status Session::Begin(const v1::MatchSetup& setup, const v1::Resume* resume, v1::MatchReady& ready) {
+  if (match_) return absl::InvalidArgumentError("a second setup came; each match needs a stream of its own");
+  match_id_ = setup.match_id();
+  MatchConfig config{.seed = setup.seed(), .resumable = setup.checkpoint_interval_ms() > 0};
+  ASSIGN_OR_RETURN(config.limits, ChooseLimits(setup.limits(), host_.limits));
+  RETURN_IF_ERROR(CheckRigs(setup.ruleset(), config.limits));
+  ASSIGN_OR_RETURN(config.rules, ChooseRules(setup));
+  RETURN_IF_ERROR(CheckRigs(config.rules->source, config.limits));
+  ASSIGN_OR_RETURN(config.level, ChooseLevel(setup));
+  auto match = std::make_unique<Match>(config);
+  if (resume != nullptr) {
+    if (const auto named = host_.library->FindRuleset(resume->ruleset_name()); named.ok()) {
+      ruleset_name_ = named->name;
+    }
+    if (resume->has_checkpoint()) {
+      ASSIGN_OR_RETURN(Snapshot snapshot, DecodeCheckpoint(resume->checkpoint()));
+      RETURN_IF_ERROR(match->Restore(std::move(snapshot)));
+    }
+  }
+  match_ = std::move(match);
+  checkpoint_interval_us_ = int64_t{setup.checkpoint_interval_ms()} * 1000;
+  checkpoint_us_ = match_->world().state.now_us;
+
+  ready.set_match_id(match_id_);
+  ready.set_engine_version(kEngineVersion);
+  ready.set_level_hash(config.level ? config.level->hash() : 0);
+  *ready.mutable_limits() = config.limits;
+  if (resume == nullptr && (config.resumable || setup.return_ruleset())) {
+    *ready.mutable_ruleset() = config.rules->source;
+  }
+  if (host_.recorder != nullptr) StartRecording(setup, resume);
+  return absl::OkStatus();
+}
+
+void Session::StartRecording(const v1::MatchSetup& setup, const v1::Resume* resume) {
+  const MatchConfig& config = match_->world().config;
+  v1::RecordingHeader header;
+  header.set_engine_version(kEngineVersion);
+  header.set_ruleset_name(ruleset_name_);
+  *header.mutable_setup() = setup;
+  *header.mutable_setup()->mutable_ruleset() = config.rules->source;
+  *header.mutable_setup()->mutable_limits() = config.limits;
+  if (setup.has_level_name()) {
+    header.mutable_setup()->set_level_hash(config.level->hash());
+    ToWire(*config.level, header.mutable_level());
+  }
+  if (resume != nullptr && resume->has_checkpoint()) *header.mutable_checkpoint() = resume->checkpoint();
+  recording_ = host_.recorder->Begin(std::move(header));
+}
+
+void Session::Record(int field_number, const v1::Frame& frame, const v1::FrameResult* result) {
+  if (!recording_) return;
+  std::string entry = AsField(field_number, frame);
+  if (result != nullptr) AppendDigest(*result, entry);
+  recording_->Add(std::move(entry));
+}
+
+absl::Status Session::Refill(const v1::Frame& frame) {
+  if (!match_) return NotOpen();
+  RETURN_IF_ERROR(match_->Refill(frame));
+  Record(v1::RecordingEntry::kRefillFieldNumber, frame, nullptr);
+  return absl::OkStatus();
+}
+
+absl::Status Session::Step(const v1::Frame& frame, v1::FrameResult& result, TraceObserver* observer) {
+  if (!match_) return NotOpen();
+  RETURN_IF_ERROR(match_->Step(frame, result, observer));
+  if (result.frame_index() == 0) checkpoint_us_ = frame.time_us();
+  ++frames_since_checkpoint_;
+  Record(v1::RecordingEntry::kFrameFieldNumber, frame, &result);
+  return absl::OkStatus();
+}
+
+bool Session::CheckpointIsDue() const {
+  return CanCheckpoint() && (frames_since_checkpoint_ >= kMostFramesBetweenCheckpoints ||
+                             match_->world().state.now_us - checkpoint_us_ >= checkpoint_interval_us_);
+}
+
+void Session::TakeCheckpoint(v1::Checkpoint& checkpoint) {
+  EncodeCheckpoint(match_->TakeSnapshot(), checkpoint);
+  checkpoint_us_ = match_->world().state.now_us;
+  frames_since_checkpoint_ = 0;
+}
+
+absl::Status Simulate(const SessionHost& host, const v1::SimulateRequest& request,
+                      v1::SimulateResponse& response,
+                      absl::FunctionRef<absl::Status(const Session&, const v1::FrameResult&)> on_frame) {
+  if (static_cast<uint32_t>(request.frames_size()) > host.max_simulate_frames) {
+    return LimitReached(absl::StrCat("the call has ", request.frames_size(), " frames"),
+                        "max-simulate-frames", host.max_simulate_frames);
+  }
+  Session session(host);
+  v1::MatchReady ready;
+  RETURN_IF_ERROR(session.Open(request.setup(), ready));
+  size_t response_bytes = 0;
+  for (const v1::Frame& frame : request.frames()) {
+    v1::FrameResult& result = *response.add_results();
+    RETURN_IF_ERROR(session.Step(frame, result));
+    RETURN_IF_ERROR(on_frame(session, result));
+    response_bytes += result.ByteSizeLong();
+    if (response_bytes > size_t{host.max_message_mib} << 20) {
+      return LimitReached("the results take too many MiB", "max-message-mib", host.max_message_mib);
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace hindsight

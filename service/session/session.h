@@ -1,0 +1,73 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "absl/functional/function_ref.h"
+#include "hindsight/v1/conversation.pb.h"
+#include "service/content/library.h"
+#include "service/match/match.h"
+#include "service/recording/recorder.h"
+
+namespace hindsight {
+
+// What all the sessions of one process share. It must outlive them.
+struct SessionHost {
+  Library* library = nullptr;
+  v1::MatchLimits limits = DefaultMatchLimits();
+  // Blocks and triangles.
+  uint32_t max_inline_level = 2'000'000;
+  uint32_t max_simulate_frames = 250'000;
+  uint32_t max_message_mib = 128;
+  // Null: nothing is recorded.
+  Recorder* recorder = nullptr;
+};
+
+// One conversation, with no transport: a setup or a resume, then frames. After an error it is over.
+class Session {
+ public:
+  explicit Session(const SessionHost& host) : host_(host) {}
+
+  // Leaves `response` empty for a request that gets none.
+  absl::Status Handle(const v1::RunMatchRequest& request, v1::RunMatchResponse& response);
+
+  absl::Status Open(const v1::MatchSetup& setup, v1::MatchReady& ready);
+  absl::Status Resume(const v1::Resume& resume, v1::MatchReady& ready);
+  absl::Status Refill(const v1::Frame& frame);
+  absl::Status Step(const v1::Frame& frame, v1::FrameResult& result, TraceObserver* observer = nullptr);
+
+  // Whether the client asked for checkpoints, and there is something new to put in one.
+  bool CanCheckpoint() const { return frames_since_checkpoint_ > 0 && checkpoint_interval_us_ > 0; }
+  bool CheckpointIsDue() const;
+  // CanCheckpoint must be true.
+  void TakeCheckpoint(v1::Checkpoint& checkpoint);
+
+  // Null until it is open.
+  const Match* match() const { return match_.get(); }
+  const std::string& match_id() const { return match_id_; }
+  // As the content folder spells it. Empty for an inline ruleset.
+  const std::string& ruleset_name() const { return ruleset_name_; }
+
+ private:
+  absl::Status Begin(const v1::MatchSetup& setup, const v1::Resume* resume, v1::MatchReady& ready);
+  absl::StatusOr<std::shared_ptr<const Rules>> ChooseRules(const v1::MatchSetup& setup);
+  absl::StatusOr<std::shared_ptr<const Level>> ChooseLevel(const v1::MatchSetup& setup) const;
+  void StartRecording(const v1::MatchSetup& setup, const v1::Resume* resume);
+  void Record(int field_number, const v1::Frame& frame, const v1::FrameResult* result);
+
+  const SessionHost& host_;
+  std::string match_id_;
+  std::string ruleset_name_;
+  std::unique_ptr<Match> match_;
+  std::unique_ptr<Recorder::Recording> recording_;
+  int64_t checkpoint_interval_us_ = 0;
+  int64_t checkpoint_us_ = 0;
+  uint32_t frames_since_checkpoint_ = 0;
+};
+
+// Runs a whole match. `on_frame` sees each result as it is made, and can end the run with an error.
+absl::Status Simulate(const SessionHost& host, const v1::SimulateRequest& request,
+                      v1::SimulateResponse& response,
+                      absl::FunctionRef<absl::Status(const Session&, const v1::FrameResult&)> on_frame);
+
+}  // namespace hindsight

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <initializer_list>
+#include <map>
+#include <mutex>
+#include <string>
+#include <utility>
+
+#include "absl/strings/string_view.h"
+
+namespace hindsight {
+
+// One line an event, as key=value text or as JSON. Values are escaped and cut short, so a client's text
+// can neither forge a line nor fill a disk. Any thread may write.
+class Log {
+ public:
+  enum class Format { kText, kJson };
+  enum class Level { kInfo, kWarning, kError };
+  using Fields = std::initializer_list<std::pair<absl::string_view, absl::string_view>>;
+  using Sink = std::function<void(const std::string& line)>;
+
+  // The default sink is standard error.
+  explicit Log(Format format = Format::kText, Sink sink = nullptr);
+
+  void Write(Level level, const std::string& event, Fields fields = {});
+  // For events that a client can cause: each kind gets bursts of 100 and then 10 a second. The next line
+  // that gets through says how many were dropped.
+  void WriteLimited(Level level, const std::string& event, Fields fields = {});
+
+ private:
+  struct Allowance {
+    double lines = 100;
+    std::chrono::steady_clock::time_point counted = std::chrono::steady_clock::now();
+    uint64_t dropped = 0;
+  };
+
+  void Emit(Level level, const std::string& event, Fields fields, uint64_t dropped) const;
+
+  const Format format_;
+  const Sink sink_;
+  std::mutex mutex_;
+  std::map<std::string, Allowance> allowances_;
+};
+
+// In double quotes, and valid as JSON. It is plain ASCII, with U+FFFD for bytes that are not UTF-8.
+std::string JsonString(absl::string_view text);
+
+}  // namespace hindsight

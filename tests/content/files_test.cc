@@ -1,0 +1,154 @@
+#include "service/content/json_schema.h"
+#include "service/content/level_file.h"
+#include "service/content/level_wire.h"
+#include "service/content/library.h"
+#include "service/content/ruleset_file.h"
+#include "service/content/text.h"
+#include "tests/support/fixtures.h"
+
+namespace hindsight {
+namespace {
+
+using testing::AllOf;
+
+constexpr char kQuad[] = "usemtl Planks\r\nv 0 2 0\r\nv 4 2 0\r\nv 4 2 4\r\nv 0 2 4\r\nf 1 2 3 4\r\nl 1 3\r\n";
+
+std::string GunDealing(int damage) { return absl::StrCat("weapons: [{id: gun, damage: ", damage, ", hitscan: {range: 9}}]"); }
+
+TEST(RulesetFiles, EveryMistakeIsReportedWithItsFileAndLine) {
+  const ScratchFolder folder;
+  folder.Write("parts/guns.json", "{\"weapons\": [\n{\"id\": \"gun\", \"hitscan\": {\"range\": 5},\n"
+                                  "\"tagMultipliers\": {\"Zone.Haed\": 2}}],\n\"friendlyFire\": 1}");
+  const std::string path = folder.Write("rules.yaml",
+                                        "include: [parts/guns.json]\ntags: [Zone.Head]\nfriendly_fire: 0.5\n"
+                                        "rounding: up\nrigz: []\ntags: [Other]\n");
+  EXPECT_THAT(LoadRuleset(path).status(),
+              AllOf(IsInvalid("rules.yaml:4: rounding: \"up\" is not one of"),
+                    IsInvalid("rules.yaml:5: Ruleset has no field \"rigz\"; did you mean \"rigs\"?"),
+                    IsInvalid("rules.yaml:6: the key \"tags\" appears twice"),
+                    IsInvalid("guns.json:4: friendly_fire: is already set at"),
+                    IsInvalid("guns.json:3: weapons[0].tag_multipliers[Zone.Haed]: the tag \"Zone.Haed\" is not "
+                              "declared; did you mean \"Zone.Head\"?")));
+}
+
+TEST(RulesetFiles, ScalarsMeanWhatTheirFieldSays) {
+  const auto ruleset = FromYaml<v1::Ruleset>(R"(weapons: [&a {id: no, magazine: 010, cue: "\ud83d\udd25"}, {<<: *a, id: 12}])");
+  EXPECT_EQ(ruleset.weapons(0).id(), "no");
+  EXPECT_EQ(ruleset.weapons(1).id(), "12");
+  EXPECT_EQ(ruleset.weapons(1).magazine(), 10U);
+  EXPECT_EQ(ruleset.weapons(1).cue(), "🔥");
+}
+
+TEST(RulesetFiles, BombsAndEndlessNestingAreRefused) {
+  std::string bomb = "a0: &a0 [x, x, x, x, x, x, x, x, x]\n";
+  std::string nested;
+  for (int i = 1; i < 30; ++i) {
+    const std::string alias = absl::StrCat("*a", i - 1, ", ");
+    absl::StrAppend(&bomb, "a", i, ": &a", i, " [", alias, alias, alias, alias, alias, "]\n");
+    nested += "{a: [{b: ";
+  }
+  v1::Ruleset ruleset;
+  EXPECT_THAT(ParseMessage(bomb, ruleset), IsInvalid("aliases expand too far"));
+  EXPECT_THAT(ParseMessage("tags: &loop [*loop]", ruleset), IsInvalid("contains itself"));
+  EXPECT_THAT(ParseMessage(nested, ruleset), IsInvalid("64 deep"));
+  EXPECT_THAT(ParseMessage(std::string(1'000'000, '['), ruleset), IsInvalid("64 deep"));
+  EXPECT_THAT(ParseMessage("# nothing\n", ruleset), IsInvalid("empty"));
+  EXPECT_THAT(ParseMessage("tags: []\n---\nrigs: []", ruleset), IsInvalid("second document"));
+}
+
+TEST(RulesetFiles, NoIncludeReachesOutsideTheFolder) {
+  const ScratchFolder folder;
+  const std::string secret = folder.Write("secret.yaml", "tags: [Secret]");
+  folder.Write("rules/keep", "");
+  std::filesystem::create_symlink(secret, folder / "rules/link.yaml");
+  for (const std::string& name : std::vector<std::string>{"../secret.yaml", secret, "link.yaml"}) {
+    EXPECT_THAT(LoadRuleset(folder.Write("rules/main.yaml", "include: [" + name + "]")).status(),
+                IsInvalid("outside the ruleset's folder"));
+  }
+}
+
+TEST(RulesetFiles, TheSamplesLoadAndTheShippedSchemaIsCurrent) {
+  const Library::ReloadReport report = Library(kSampleContent).Reload();
+  EXPECT_THAT(report.failures, testing::IsEmpty());
+  EXPECT_EQ(report.loaded, 5);
+  EXPECT_EQ(Must(ReadFile(kSampleContent / "ruleset.schema.json")), RulesetJsonSchema()) << "run `hindsight schema`";
+}
+
+TEST(LevelFiles, TheFileBesideAMeshGivesScaleAxesAndSurfaces) {
+  const ScratchFolder folder;
+  const std::string mesh = folder.Write("deck.obj", kQuad);
+  EXPECT_EQ(Must(LoadLevel(mesh))->SurfaceOf(0), "Planks");
+  folder.Write("deck.yaml", "{scale: 0.5, axes: [x, -z, y], surfaces: {planks: wood}}");
+  const auto level = Must(LoadLevel(mesh));
+  const LevelHit hit = level->Raycast({{1, -1.5, 5}, {0, 0, -1}}, 10).value_or(LevelHit{});
+  EXPECT_EQ(hit.distance, 4);
+  EXPECT_EQ(level->SurfaceOf(hit.primitive), "wood");
+  EXPECT_EQ(level->geometry().faces.size(), 2U);
+
+  v1::Level wire;
+  ToWire(*level, &wire);
+  EXPECT_EQ(Must(BuildLevel(wire))->hash(), level->hash());
+  folder.Write("deck.yaml", "surfaces: {Plank: wood}");
+  EXPECT_THAT(LoadLevel(mesh).status(), IsInvalid("did you mean \"Planks\""));
+}
+
+TEST(LevelFiles, AGltfNodesTransformIsApplied) {
+  const ScratchFolder folder;
+  const auto level = Must(LoadLevel(folder.Write("lifted.gltf", R"({
+    "asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0]}],
+    "nodes": [{"mesh": 0, "translation": [0, 0, 7]}], "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+    "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3", "min": [0,0,0], "max": [1,1,0]}],
+    "bufferViews": [{"buffer": 0, "byteLength": 36}],
+    "buffers": [{"byteLength": 36,
+      "uri": "data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA"}]})")));
+  EXPECT_EQ(level->Raycast({{0.2, 0.2, 0}, {0, 0, 1}}, 10).value_or(LevelHit{}).distance, 7);
+}
+
+TEST(Library, ABrokenEditKeepsTheLastGoodVersion) {
+  const ScratchFolder folder;
+  folder.Write("rulesets/Guns.yaml", GunDealing(1));
+  folder.Write("rulesets/never.yaml", "rigz: 1");
+  Library library(folder.path());
+  EXPECT_EQ(library.Reload().broken, 1);
+  EXPECT_THAT(library.FindRuleset("never").status(), IsInvalid("rigz"));
+  EXPECT_EQ(library.Reload().loaded, 0);
+  folder.Write("rulesets/Guns.yaml", GunDealing(-1));
+  EXPECT_EQ(library.Reload().broken, 2);
+  EXPECT_EQ(Must(library.FindRuleset("guns")).value->weapon(0).damage, 1);
+  EXPECT_THAT(library.FindRuleset("../rulesets/Guns").status(), Fails(absl::StatusCode::kNotFound, "no ruleset"));
+}
+
+TEST(Library, SeesAConfigMapSwap) {
+  const ScratchFolder folder;
+  folder.Write("rulesets/..v1/guns.yaml", GunDealing(1));
+  folder.Write("rulesets/..v2/guns.yaml", GunDealing(2));
+  std::filesystem::create_symlink("..v1", folder / "rulesets/..data");
+  std::filesystem::create_symlink("..v2", folder / "rulesets/..next");
+  std::filesystem::create_symlink("..data/guns.yaml", folder / "rulesets/guns.yaml");
+  Library library(folder.path());
+  library.Reload();
+  std::filesystem::rename(folder / "rulesets/..next", folder / "rulesets/..data");
+  EXPECT_EQ(library.Reload().loaded, 1);
+  EXPECT_EQ(Must(library.FindRuleset("guns")).value->weapon(0).damage, 2);
+}
+
+TEST(Library, SharesLevelsAndKeepsAReplacedOneForAWhile) {
+  for (const int seconds : {0, 3600}) {
+    const ScratchFolder folder;
+    folder.Write("levels/deck.obj", kQuad);
+    Library library(folder.path(), std::chrono::seconds(seconds));
+    library.Reload();
+    const auto old = Must(library.FindLevel("deck", 0));
+    folder.Write("levels/deck.yaml", "scale: 2");
+    library.Reload();
+    library.Reload();
+    EXPECT_NE(Must(library.FindLevel("deck", 0))->hash(), old->hash());
+    EXPECT_EQ(library.FindLevel("deck", old->hash()).value_or(nullptr), seconds > 0 ? old : nullptr);
+    v1::Level wire;
+    ToWire(*old, &wire);
+    EXPECT_EQ(Must(library.InlineLevel(wire)), Must(library.InlineLevel(wire)));
+  }
+}
+
+}  // namespace
+}  // namespace hindsight

@@ -1,0 +1,104 @@
+# One of each feature, for the random matches that the golden, invariant, failover and fuzz tests play.
+gravity: [0, 0, -9.81]
+friendly_fire: 0.5
+fairness: {trade_window_ms: 80}
+tags: [Zone.Head, Zone.Chest, Zone.Limb.Arm, Zone.Limb.Leg, Fire, State.Aiming, State.Stunned, State.Shielded,
+       State.Tired, Debuff.Burn, Act.Attack]
+rigs:
+  - id: body
+    bones: [torso, arm]
+    hitboxes:
+      - {name: head, bone: torso, sphere: {center: [0, 0, 0.7], radius: 0.15}, tags: [Zone.Head], priority: 1}
+      - {name: chest, bone: torso, capsule: {b: [0, 0, 0.4], radius: 0.25}, tags: [Zone.Chest], surface: flesh}
+      - {name: arm, bone: arm, capsule: {b: [0.5, 0, 0], radius: 0.06}, tags: [Zone.Limb.Arm], surface: flesh}
+      - {name: legs, box: {center: [0, 0, 0.4], half_extents: [0.15, 0.25, 0.4]}, tags: [Zone.Limb.Leg]}
+  - {id: door, hitboxes: [{name: door, box: {center: [0, 0, 1], half_extents: [0.05, 1, 1]}, surface: wood}]}
+attributes:
+  - {id: Vigor, base: 8}
+  - {id: MaxHealth, base: 80, per_level: 10, derived_from: {Vigor: 2.5}}
+  - {id: MaxStamina, base: 100}
+  - id: Stamina
+    max_attribute: MaxStamina
+    regeneration: {percent_per_second: 20, delay_ms: 500}
+    exhaustion: {until_percent: 30, tag: State.Tired}
+  - {id: Luck, base: 0.2}
+  - {id: FireResistance, base: 0.25}
+damage_types: [{id: Fire, resistance_attribute: FireResistance, ignores_armor: true}]
+damage:
+  critical_chance_attribute: Luck
+  block_chance_attribute: Luck
+  target_tag_multipliers: {State.Shielded: 0.5}
+  hit_reactions: [{tag: State.Stunned, min_damage: 45, duration_ms: 300}]
+effects:
+  - {id: burn, tags: [Debuff.Burn], duration_ms: 2000, period_ms: 330, damage: 3, damage_type: Fire, max_stacks: 3}
+  - {id: shield, duration_ms: 1500, granted_tags: [State.Shielded], immunity_tags: [Debuff], removes_tags: [Debuff]}
+  - {id: vigor, duration_ms: 900, modifiers: [{attribute: Vigor, multiply: 1.5}]}
+  - {id: mend, modifiers: [{attribute: Health, add: 25}]}
+surfaces: [{id: flesh, cost: 4, damage_scale: 0.6}, {id: wood, cost: 1, cost_per_length: 10}]
+pools: [{id: grenades, size: 4, max_per_owner: 2}]
+items:
+  - {id: bullets, stack_size: 1000}
+  - {id: grenade, stack_size: 20}
+  - {id: potion, stack_size: 5}
+armors: [{id: vest, covers: [Zone.Chest], absorb: 0.4, durability: 30}]
+consumables: [{id: potion, effect: mend, cooldown_ms: 1000}]
+weapons:
+  - id: rifle
+    damage: 22
+    hitscan: {range: 60}
+    tag_multipliers: {Zone.Head: 2, Zone.Limb: 0.75}
+    falloff: {exponential: {factor: 0.9, per_distance: 10}}
+    spread: {half_angle_degrees: 0.5, bloom_degrees: 0.3, recovery_degrees_per_second: 2, tag_scales: {State.Aiming: 0.5}}
+    fire_interval_ms: 100
+    magazine: 6
+    reload_ms: 600
+    ammo: bullets
+    penetration: 6
+    blocking_tags: [State.Stunned]
+  - id: shotgun
+    extends: rifle
+    damage: 6
+    pellets: 8
+    knockback: 1
+    spread: {half_angle_degrees: 5, density: {points: [[0, 0], [1, 1]], interpolation: SMOOTH}}
+  - id: bolt
+    damage: 15
+    damage_type: Fire
+    projectile: {speed: 25, radius: 0.1, gravity_scale: 0.2, lifetime_ms: 1500}
+    on_hit: [{effect: burn, chance: 0.6}]
+  - id: grenade
+    ammo: grenade
+    projectile:
+      {speed: 9, radius: 0.05, gravity_scale: 1, fuse_ms: 2500, inherit_velocity: 1, pool: grenades,
+       bounce: {restitution: 0.4, friction: 0.2}}
+    blast: {damage: 60, inner_radius: 1, outer_radius: 4, knockback: 5}
+  - {id: sword, damage: 30, melee: {bone: arm, blade: {b: [1.5, 0, 0], radius: 0.04}}, movesets: [sword]}
+actions:
+  - {id: slash, tags: [Act.Attack], cost: {Stamina: 15}, cancelled_by_tags: [State.Stunned]}
+  - {id: cast, tags: [Act.Attack], cooldown_ms: 700, channelled: true}
+  - {id: roll, cost: {Stamina: 12}}
+  - {id: guard, held: true}
+  - {id: sprint, held: true, concurrent: true, drain_per_second: {Stamina: 60}}
+movesets:
+  - id: sword
+    moves:
+      - {action: slash, duration_ms: 400, active: {from_ms: 50, to_ms: 300}, combo: {from_ms: 300, to_ms: 700}}
+      - {action: slash, duration_ms: 400, active: {from_ms: 50, to_ms: 300}, damage_scale: 1.5}
+  - id: body
+    moves:
+      - {action: cast, duration_ms: 300, moments: [{at_ms: 200, launch: bolt}]}
+      - {action: roll, duration_ms: 500, invulnerable: {from_ms: 50, to_ms: 400}}
+      - action: guard
+        guard: {arc_degrees: 180, damage_scale: 0.5, vital: Stamina, cost: 20}
+        parry: {window: {to_ms: 150}}
+      - {action: sprint}
+archetypes:
+  - id: fighter
+    rig: body
+    derived_health: true
+    eye_bone: torso
+    eye: [0, 0, 0.7]
+    loadout: [sword, rifle, shotgun, vest]
+    supplies: {bullets: 30, grenade: 4, potion: 2}
+    movesets: [body]
+  - {id: door, rig: door, obstacle: true}

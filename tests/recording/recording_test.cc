@@ -1,0 +1,81 @@
+#include <sys/resource.h>
+
+#include <csignal>
+
+#include "service/analysis/replay.h"
+#include "service/content/text.h"
+#include "tests/support/fixtures.h"
+#include "tests/support/random_match.h"
+#include "tests/support/recordings.h"
+
+namespace hindsight {
+namespace {
+
+using testing::Contains;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+TEST(Recordings, ReplayToTheRecordedResults) {
+  const ScratchFolder folder;
+  v1::SimulateRequest match = RandomMatch({});
+  match.mutable_setup()->set_match_id("../../outside\n");
+  EXPECT_THAT(Record(match, {folder.path()}), testing::IsEmpty());
+  ASSERT_EQ(folder.Files().size(), 1U);
+  const auto replay = ReplayAll({folder.Files()});
+  EXPECT_EQ(replay->frames(), 500U);
+  EXPECT_EQ(replay->differing_frames(), 0U);
+  EXPECT_THAT(replay->notes(), testing::IsEmpty());
+
+  v1::Ruleset harder = match.setup().ruleset();
+  harder.mutable_weapons(0)->set_damage(23);
+  EXPECT_GT(ReplayAll({folder.Files(), "", harder})->differing_frames(), 0U);
+}
+
+TEST(Recordings, OneThatIsCutShortReplaysUpToTheCut) {
+  const ScratchFolder folder;
+  Record(RandomMatch({.frames = 2000}), {folder.path()});
+  const std::string whole = Must(ReadFile(folder.Files().front()));
+  const auto replay = ReplayAll({{folder.Write("cut", whole.substr(0, whole.size() / 2))}});
+  EXPECT_THAT(replay->frames(), testing::AllOf(testing::Gt(700U), testing::Lt(1100U)));
+  EXPECT_EQ(replay->differing_frames(), 0U);
+  EXPECT_THAT(replay->notes(), Contains(HasSubstr("cut short")));
+  EXPECT_THAT(Replay::Open({{folder.Write("other", "hello, world")}}).status(), IsInvalid("not a Hindsight recording"));
+  EXPECT_THAT(Replay::Open({{folder.Write("newer", "HINDREC\x02")}}).status(), IsInvalid("format 2"));
+}
+
+TEST(Recordings, TheBudgetOrAFullDiskStopsTheRecordingAndNotTheMatch) {
+  const v1::SimulateRequest match = RandomMatch({.frames = 2000});
+  const ScratchFolder folder;
+  EXPECT_THAT(Record(match, {folder / "budget", 200'000}), ElementsAre(RecordingLoss::kOverBudget));
+  EXPECT_LE(std::filesystem::file_size(folder.Files("budget").front()), 200'000U);
+  EXPECT_GT(ReplayAll({folder.Files("budget")})->frames(), 0U);
+
+  rlimit usual = {};
+  getrlimit(RLIMIT_FSIZE, &usual);
+  const rlimit full = {200'000, usual.rlim_max};
+  std::signal(SIGXFSZ, SIG_IGN);
+  setrlimit(RLIMIT_FSIZE, &full);
+  const std::vector<RecordingLoss> losses = Record(match, {folder / "full"});
+  setrlimit(RLIMIT_FSIZE, &usual);
+  EXPECT_THAT(losses, ElementsAre(RecordingLoss::kWriteFailed));
+  EXPECT_GT(ReplayAll({folder.Files("full")})->frames(), 0U);
+}
+
+// tests/data/format1/ is what the first release wrote. It is never regenerated.
+TEST(Formats, TheFirstReleasesRecordingsAndCheckpointStillOpen) {
+  const std::filesystem::path first = kSourceDir / "tests/data/format1/first_part.hsrec";
+  const std::filesystem::path second = kSourceDir / "tests/data/format1/second_part.hsrec";
+  const auto whole = ReplayAll({{second, first}});
+  const auto from_checkpoint = ReplayAll({{second}});
+  EXPECT_EQ(whole->frames(), 200U);
+  EXPECT_EQ(from_checkpoint->frames(), 100U);
+  EXPECT_EQ(from_checkpoint->header().checkpoint().format_version(), 1U);
+  EXPECT_EQ(from_checkpoint->world().state.actors.size(), whole->world().state.actors.size());
+  // A later engine may rightly give other results, and then says so.
+  const bool same_engine = whole->header().engine_version() == kEngineVersion;
+  EXPECT_TRUE(!same_engine || whole->differing_frames() + from_checkpoint->differing_frames() == 0);
+  EXPECT_EQ(whole->notes().empty(), same_engine);
+}
+
+}  // namespace
+}  // namespace hindsight

@@ -1,0 +1,145 @@
+#include "service/rewind/history.h"
+
+#include <gtest/gtest.h>
+
+#include <deque>
+#include <limits>
+
+#include "tests/rewind/reference.h"
+#include "tests/support/random.h"
+#include "tests/support/simd_targets.h"
+
+namespace hindsight {
+namespace {
+
+// Wildly moving bodies of every shape, in History and in the reference alike.
+class Crowd {
+ public:
+  Crowd(uint64_t seed, const Vec3& center) : random_(seed), center_(center) {
+    for (Slot slot = 0; slot < kActors; ++slot) history_.Open(slot, &bodies_.emplace_back(AnyBody()));
+  }
+
+  void Advance() {
+    const int64_t previous_us = std::exchange(now_us_, now_us_ + 5000 + random_.Below(30'000));
+    for (Slot slot = 0; slot < kActors; ++slot) {
+      if (random_.Chance(slot % 4 == 0 ? 0.15 : 0.9)) AddPose(slot, previous_us);
+    }
+  }
+
+  // Returns how many parts it hit.
+  int CheckOneRay() {
+    const int64_t time_us = now_us_ - random_.Below(kWindowUs);
+    const Vec3 from = center_ + random_.Within(random_.Chance(0.2) ? 3 : 60);
+    const Ray ray = RayThrough(from, center_ + random_.Within(2.5));
+    const double range = random_.Between(2, 150);
+    std::vector<PartHit> hits;
+    history_.Raycast(ray, range, time_us, [](Slot) { return true; }, hits);
+    const double tolerance = 1e-6 + MaxAbs(center_) * 1e-12;
+    for (Slot slot = 0; slot < kActors; ++slot) {
+      const auto crossings = reference::Raycast(bodies_[slot], poses_[slot], ray, range, time_us);
+      for (uint32_t part = 0; part < bodies_[slot].parts().size(); ++part) {
+        const auto hit = std::find_if(hits.begin(), hits.end(), [&](const PartHit& h) { return h.slot == slot && h.part == part; });
+        const reference::Crossing truth = crossings.empty() ? reference::Crossing{-1} : crossings[part];
+        if (std::abs(truth.depth) < tolerance) continue;
+        EXPECT_EQ(hit != hits.end(), truth.depth > 0) << "slot " << slot << " part " << part << " depth " << truth.depth;
+        EXPECT_NEAR(hit != hits.end() ? hit->distance : 0, truth.entry, 100 * tolerance);
+      }
+    }
+    return static_cast<int>(hits.size());
+  }
+
+ private:
+  static constexpr Slot kActors = 11;
+  static constexpr int64_t kWindowUs = 250'000;
+  static constexpr int64_t kGapUs = 100'000;
+
+  Body AnyBody() {
+    const auto bones = static_cast<int32_t>(random_.Below(6));
+    std::vector<BodyPart> parts(1 + random_.Below(18));
+    for (BodyPart& part : parts) {
+      part.bone = static_cast<int32_t>(random_.Below(bones + 1)) - 1;
+      const Vec3 a = random_.Within(0.6);
+      part.shape = Capsule{a, random_.Chance(0.3) ? a : random_.Within(0.6), random_.Between(0.02, 0.2)};
+      if (random_.Chance(0.3)) part.shape = Box{{a, random_.Rotation()}, Abs(random_.Within(0.3)) + Splat(0.01)};
+    }
+    return {bones, std::move(parts)};
+  }
+
+  void AddPose(Slot slot, int64_t previous_us) {
+    std::vector<reference::Pose>& poses = poses_[slot];
+    PoseInput input{.time_us = now_us_, .root = {center_ + random_.Within(2), random_.Rotation()}, .teleported = random_.Chance(0.1)};
+    const auto& [p, q] = input.root;
+    reference::Pose pose{now_us_, now_us_, {{p.x, p.y, p.z, q.x, q.y, q.z, q.w}}};
+    std::vector<float> bones;
+    for (int32_t bone = 0; bone < bodies_[slot].bone_count(); ++bone) {
+      // Rotations come at any size, and as zero.
+      const double size = std::array{1.0, 1.0, 1.0, 7.0, 1e-25, 1e25, 0.0}[random_.Below(7)];
+      const Vec3 at = random_.Within(slot == 1 && random_.Chance(0.1) ? 4 : 1);
+      const Quat turn = random_.Rotation() * size;
+      for (const double value : {at.x, at.y, at.z, turn.x, turn.y, turn.z, turn.w}) bones.push_back(static_cast<float>(value));
+      std::copy(bones.end() - 7, bones.end(), pose.transforms.emplace_back().begin());
+    }
+    if (!poses.empty() && !input.teleported) {
+      pose.move_from_us = now_us_ - poses.back().time_us > kGapUs ? previous_us : poses.back().time_us;
+    }
+    poses.push_back(pose);
+    input.bones = bones;
+    ASSERT_EQ(history_.Add(slot, input, {now_us_ - kWindowUs, previous_us, kGapUs}), PoseFault::kFine);
+  }
+
+  Random random_;
+  Vec3 center_;
+  History history_{1 << 24};
+  std::deque<Body> bodies_;
+  std::array<std::vector<reference::Pose>, kActors> poses_;
+  int64_t now_us_ = 0;
+};
+
+TEST(History, EverySimdTargetAgreesWithTheNaiveReference) {
+  ASSERT_FALSE(UsableSimdTargets().empty());
+  ForEachSimdTarget([] {
+    uint64_t seed = 0;
+    for (const Vec3& center : {Vec3{}, Vec3{1e5, -1e5, 300}, Vec3{-9e8, 0, 5e7}}) {
+      SCOPED_TRACE(testing::Message() << "seed " << ++seed);
+      Crowd crowd(seed, center);
+      int hits = 0;
+      for (int frame = 0; frame < 100; ++frame) {
+        crowd.Advance();
+        for (int ray = 0; ray < 5; ++ray) hits += crowd.CheckOneRay();
+      }
+      EXPECT_GT(hits, 150);
+    }
+  });
+}
+
+TEST(History, EverySimdTargetRefusesABadNumberAnywhereInTheBones) {
+  const Body body(3, {{0, Capsule{{}, {}, 1}}});
+  constexpr float kInfinity = std::numeric_limits<float>::infinity();
+  ForEachSimdTarget([&] {
+    History history(1 << 20);
+    history.Open(0, &body);
+    for (size_t i = 0; i < 21; ++i) {
+      for (const float bad : {NAN, -NAN, kInfinity, -kInfinity, 2e9F, -2e9F}) {
+        std::vector<float> bones(21, 0.5F);
+        bones[i] = bad;
+        const bool allowed = std::isfinite(bad) && i % 7 >= 3;
+        EXPECT_EQ(history.Add(0, {.bones = bones}, {}), allowed ? PoseFault::kFine : PoseFault::kBadBones) << i << " " << bad;
+      }
+    }
+  });
+}
+
+TEST(History, RefusesAPoseRatherThanDropOneInsideTheWindow) {
+  const Body body(0, {{kRootBone, Capsule{{}, {}, 1}}});
+  History history(10'000);
+  history.Open(0, &body);
+  int64_t time_us = 0;
+  while (history.Add(0, {.time_us = time_us}, {}) == PoseFault::kFine) ++time_us;
+  EXPECT_EQ(history.track(0).size(), time_us);
+  EXPECT_LE(history.bytes(), 10'000U);
+  history.Close(0);
+  EXPECT_EQ(history.bytes(), 0U);
+}
+
+}  // namespace
+}  // namespace hindsight

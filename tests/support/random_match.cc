@@ -1,0 +1,160 @@
+#include "tests/support/random_match.h"
+
+#include "service/content/ruleset_file.h"
+#include "service/rules/wire.h"
+#include "service/session/session.h"
+#include "tests/support/fixtures.h"
+#include "tests/support/random.h"
+
+namespace hindsight {
+namespace {
+
+constexpr uint32_t kDoor = 1'000'000;
+constexpr double kYard = 4;
+
+constexpr char kLevel[] = R"(
+blocks:
+  - {box: {center: [0, 3, 0.5], half_extents: [2, 0.1, 0.5]}, surface: wood}
+  - {box: {center: [-3, -2, 1], half_extents: [0.4, 0.4, 1], rotation: [0, 0, 0.3, 1]}, surface: stone}
+meshes:
+  - surface: stone
+    vertices: [-7,-7,0, 7,-7,0, 7,7,0, -7,7,0, -7,-7,40, 7,-7,40, 7,7,40, -7,7,40]
+    indices: [0,1,2, 0,2,3, 0,4,1, 1,4,5, 1,5,2, 2,5,6, 2,6,3, 3,6,7, 3,7,0, 0,7,4, 4,6,5, 4,7,6]
+)";
+
+class Brawl {
+ public:
+  explicit Brawl(const RandomMatchPlan& plan) : random_(plan.seed), places_(plan.fighters) {}
+
+  void Fill(v1::Frame& frame) {
+    const bool first = next_command_id_ == 1 && time_us_ == 0;
+    time_us_ += first ? 1 : random_.Chance(0.03) ? 0 : random_.Chance(0.01) ? 180'000 : 8000 + random_.Below(25'000);
+    frame.set_time_us(time_us_);
+    if (first) Spawn(frame, kDoor, "door");
+    if (first || random_.Chance(0.02)) {
+      v1::Pose& door = *frame.add_poses();
+      door.set_actor_id(kDoor);
+      ToWire(Normalized({0, 0, random_.Between(-1, 1), 1}), door.mutable_rotation());
+    }
+    for (uint32_t id = 1; id <= places_.size(); ++id) {
+      if (random_.Chance(0.001)) frame.add_deaths(id);
+      if (random_.Chance(0.001)) frame.add_despawns(id);
+      const bool spawns = first || random_.Chance(0.012);
+      if (spawns) Spawn(frame, id, "fighter");
+      if (spawns || random_.Chance(0.85)) Pose(*frame.add_poses(), id);
+      if (random_.Chance(0.15)) Command(*frame.add_commands(), id);
+    }
+  }
+
+ private:
+  const char* OneOf(std::initializer_list<const char*> names) { return names.begin()[random_.Below(names.size())]; }
+  uint32_t Anyone() { return 1 + random_.Below(places_.size()); }
+
+  void Spawn(v1::Frame& frame, uint32_t id, const char* archetype) {
+    v1::Spawn& spawn = *frame.add_spawns();
+    spawn.set_actor_id(id);
+    spawn.set_archetype(archetype);
+    spawn.set_team(id % 3);
+    spawn.set_life(++lives_);
+  }
+
+  void Pose(v1::Pose& pose, uint32_t id) {
+    Vec3& place = places_[id - 1];
+    pose.set_teleported(place == Vec3{} || random_.Chance(0.01));
+    place = pose.teleported() ? random_.Within(kYard) : place + random_.Within(0.1);
+    place = Max({-kYard, -kYard, 0}, Min({kYard, kYard, 0}, place));
+    pose.set_actor_id(id);
+    ToWire(place, pose.mutable_position());
+    ToWire(Quat{0, 0, random_.Between(-0.3, 0.3), 1}, pose.mutable_rotation());
+    if (random_.Chance(0.1) && !pose.teleported()) return;
+    for (const double value : {0.0, 0.0, random_.Between(0.9, 1), 0.0, 0.0, 0.0, 1.0,  //
+                               0.0, 0.0, 1.2, 0.0, 0.0, random_.Between(-2, 2), 1.0}) {
+      pose.add_bones(static_cast<float>(value));
+    }
+  }
+
+  void Command(v1::Command& command, uint32_t id) {
+    command.set_id(next_command_id_++);
+    command.set_actor_id(id);
+    if (random_.Chance(0.8)) command.set_client_time_us(time_us_ - 20'000 * (id % 8) - random_.Below(random_.Chance(0.9) ? 9000 : 400'000));
+    const Vec3 mark = places_[Anyone() - 1];
+    const Vec3 aim = mark - places_[id - 1] + random_.Within(0.5) - Vec3{0, 0, 0.4};
+    const uint32_t kind = random_.Below(100);
+    if (kind < 45) {
+      command.mutable_fire()->set_weapon(OneOf({"rifle", "rifle", "rifle", "shotgun", "grenade"}));
+      ToWire(aim, command.mutable_fire()->mutable_direction());
+    } else if (kind < 70) {
+      command.mutable_activate()->set_action(OneOf({"slash", "slash", "cast", "cast", "roll", "guard", "sprint"}));
+      ToWire(aim, command.mutable_activate()->mutable_direction());
+    } else if (kind < 73) {
+      command.mutable_stop()->set_action(OneOf({"guard", "sprint"}));
+    } else if (kind < 80) {
+      command.mutable_reload()->set_weapon(OneOf({"rifle", "shotgun"}));
+    } else if (kind < 83) {
+      command.mutable_sweep()->set_weapon("sword");
+      command.mutable_sweep()->set_swing_id(time_us_ / 300'000);
+    } else {
+      GameCommand(command, mark);
+    }
+  }
+
+  void GameCommand(v1::Command& command, const Vec3& mark) {
+    const uint32_t kind = random_.Below(40);
+    if (kind < 10) {
+      command.mutable_apply_effect()->set_effect(OneOf({"burn", "shield", "vigor"}));
+      command.mutable_apply_effect()->set_source_id(Anyone());
+    } else if (kind < 18) {
+      command.mutable_take_item()->set_item(OneOf({"bullets", "rifle", "grenade", "vest"}));
+      command.mutable_take_item()->set_to_actor_id(Anyone());
+    } else if (kind < 22) {
+      command.mutable_use_item()->set_item("potion");
+    } else if (kind < 26) {
+      (random_.Chance(0.5) ? command.mutable_set_tags()->mutable_add() : command.mutable_set_tags()->mutable_remove())
+          ->Add("State.Aiming");
+    } else if (kind < 29) {
+      command.mutable_explode()->set_weapon("grenade");
+      ToWire(mark + Vec3{1, 0, 0.3}, command.mutable_explode()->mutable_center());
+    } else if (kind < 32) {
+      command.mutable_query()->mutable_nearest_hostile()->set_range(10);
+    } else if (kind < 34) {
+      command.mutable_deal_damage()->set_amount(random_.Between(0, 40));
+    } else if (kind < 36) {
+      command.mutable_heal()->set_amount(30);
+    } else if (kind < 39) {
+      command.mutable_export_actor();
+    } else {
+      command.mutable_reset_round();
+    }
+  }
+
+  Random random_;
+  std::vector<Vec3> places_;
+  int64_t time_us_ = 0;
+  uint64_t next_command_id_ = 1;
+  uint32_t lives_ = 0;
+};
+
+}  // namespace
+
+v1::SimulateRequest RandomMatch(const RandomMatchPlan& plan) {
+  static const auto rules = Must(LoadRuleset(kSourceDir / "tests/data/everything.yaml"));
+  v1::SimulateRequest match;
+  match.mutable_setup()->set_match_id("brawl");
+  match.mutable_setup()->set_seed(plan.seed);
+  *match.mutable_setup()->mutable_ruleset() = rules->source;
+  *match.mutable_setup()->mutable_level() = FromYaml<v1::Level>(kLevel);
+  Brawl brawl(plan);
+  for (int i = 0; i < plan.frames; ++i) brawl.Fill(*match.add_frames());
+  return match;
+}
+
+std::vector<v1::FrameResult> PlayUnbroken(v1::SimulateRequest match) {
+  match.mutable_setup()->set_checkpoint_interval_ms(1);
+  Library library(kSampleContent);
+  if (match.setup().has_ruleset_name()) library.Reload();
+  v1::SimulateResponse response;
+  EXPECT_OK(Simulate({&library}, match, response, [](const auto&, const auto&) { return absl::OkStatus(); }));
+  return {response.results().begin(), response.results().end()};
+}
+
+}  // namespace hindsight
