@@ -9,6 +9,8 @@ class ShotList {
   /** @type {Shot[]} */
   #shots = [];
   #index = -1;
+  /** @type {Shot | undefined} */
+  #announced;
   #onSelect;
 
   /** @param {(shot: Shot | undefined) => void} onSelect */
@@ -32,10 +34,9 @@ class ShotList {
    * @param {Shot | undefined} wanted Selected if it is among them, and otherwise the first is.
    */
   show(shots, wanted) {
-    const before = this.selected;
     this.#shots = shots;
     this.#rows.style.height = `${shots.length * this.#rowHeight}px`;
-    this.#select(wanted ? shots.indexOf(wanted) : 0, before);
+    this.#select(wanted ? shots.indexOf(wanted) : 0);
   }
 
   /**
@@ -51,12 +52,14 @@ class ShotList {
   }
 
   /** @param {number} index */
-  #select(index, before = this.selected) {
+  #select(index) {
     this.#index = Math.max(0, Math.min(index, this.#shots.length - 1));
     const top = this.#index * this.#rowHeight;
     this.#box.scrollTop = Math.min(top, Math.max(this.#box.scrollTop, top + this.#rowHeight - this.#box.clientHeight));
     this.#draw();
-    if (this.selected !== before || !before) this.#onSelect(this.selected);
+    if (this.selected && this.selected === this.#announced) return;
+    this.#announced = this.selected;
+    this.#onSelect(this.selected);
   }
 
   #draw() {
