@@ -6,10 +6,11 @@
  * @param {string} preset
  * @param {THREE.Vector3[]} subject Points around the target.
  * @param {THREE.Vector3[]} whole Points around the whole shot.
+ * @param {THREE.Vector3} drift From the target as seen to the target on the server.
  * @param {number} aspect
  * @returns {{position: THREE.Vector3, target: THREE.Vector3, fov: number}}
  */
-function cameraPreset(preset, subject, whole, aspect) {
+function cameraPreset(preset, subject, whole, drift, aspect) {
   /** @param {THREE.Vector3[]} points */
   const enclose = (points) => {
     const center = new THREE.Box3().setFromPoints(points).getCenter(new THREE.Vector3());
@@ -31,7 +32,9 @@ function cameraPreset(preset, subject, whole, aspect) {
   const [turn, tilt, fov] = overview ? [55, 30, 40] : [28, 12, 30];
   const distance = 1.12 * radius / Math.sin(Math.atan(narrowing * Math.tan(degToRad(fov / 2))));
   const towardShooter = Math.atan2(-close.center.x, -close.center.z);
-  const offset = new THREE.Vector3().setFromSphericalCoords(
-      distance, degToRad(90 - tilt), towardShooter + degToRad(turn));
+  const [right, left] = [turn, -turn].map((angle) =>
+    new THREE.Vector3().setFromSphericalCoords(distance, degToRad(90 - tilt), towardShooter + degToRad(angle)));
+  // The side from which the server's pose is behind the one that was shot at.
+  const offset = !overview && left.dot(drift) < right.dot(drift) ? left : right;
   return {position: offset.add(center), target: center, fov};
 }

@@ -68,6 +68,10 @@ class Figure {
     return this;
   }
 
+  center() {
+    return new THREE.Box3().setFromPoints(this.outline()).getCenter(new THREE.Vector3());
+  }
+
   /** Points that enclose it, relative to the shot's origin. */
   outline() {
     if (!this.group.visible) return [];

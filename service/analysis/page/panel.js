@@ -100,7 +100,7 @@ class Panel {
    */
   #damage({amount, damageType, healthLeft, fatal}) {
     return [
-      ['Dealt', formatNumber(amount) + (damageType ? ` ${damageType}` : '') + (fatal ? ', fatal' : '')],
+      ['Dealt', formatNumber(amount) + (damageType ? ` (${damageType})` : '') + (fatal ? ', fatal' : '')],
       healthLeft !== undefined && ['Health left', formatNumber(healthLeft)],
     ];
   }

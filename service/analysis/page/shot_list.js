@@ -90,7 +90,7 @@ class ShotList {
         element('span', {}, formatClock(micros(shot.frameTimeUs))),
         element('span', {}, String(shot.shooterId ?? 0)),
         element('span', {}, shot.weapon ?? ''),
-        element('span', {'data-outcome': outcome}, dealt ? `${outcome} ${formatNumber(dealt, 1)}` : outcome));
+        element('span', {'data-outcome': outcome}, shot.hits ? `${outcome} ${formatNumber(dealt, 1)}` : outcome));
     row.style.top = `${index * this.#rowHeight}px`;
     return row;
   }

@@ -14,6 +14,8 @@ class ShotModel {
   subject = [];
   /** @type {THREE.Vector3[]} What an overview has to show. */
   whole = [];
+  /** From a target as seen to the same target on the server. */
+  drift = new THREE.Vector3();
   /** The presets that have nothing to look at in this shot. */
   lacks = {target: true, eye: true};
 
@@ -50,6 +52,7 @@ class ShotModel {
     this.captions = [];
     this.subject = [];
     this.whole = [];
+    this.drift.set(0, 0, 0);
     this.#scrubbed = [];
     this.#fixedTimes = [micros(shot.seenUs), micros(shot.serverUs)];
     for (const body of shot.bodies ?? []) this.#addBody(shot, body);
@@ -100,6 +103,7 @@ class ShotModel {
     this.#scrubbed.push(scrubbed);
 
     const outline = [...seen.outline(), ...server.outline()];
+    if (seen.group.visible && server.group.visible) this.drift.subVectors(server.center(), seen.center());
     this.whole.push(...outline);
     if (struck.length > 0 || !shot.hits?.length) this.subject.push(...outline);
     this.captions.push({text: name, color: 'seen', around: seen.outline(), owner: this.layers.seen});

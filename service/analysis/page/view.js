@@ -5,6 +5,7 @@
 class View {
   #stage = byId('stage', HTMLElement);
   #buttons = [...byId('presets', HTMLElement).querySelectorAll('button')];
+  #shooterBox = byId('show-shooter', HTMLInputElement);
   #scene = new THREE.Scene();
   #camera = new THREE.PerspectiveCamera();
   #mirror = new THREE.Group();
@@ -93,7 +94,7 @@ class View {
     const layers = {...this.#model.layers, level: this.#level.group};
     for (const box of byId('legend', HTMLElement).querySelectorAll('input')) {
       box.addEventListener('change', () => {
-        layers[box.dataset.layer ?? ''].visible = box.checked;
+        if (box.dataset.layer) layers[box.dataset.layer].visible = box.checked;
         this.#redraw();
       });
     }
@@ -128,10 +129,10 @@ class View {
     this.#preset = preset;
     for (const button of this.#buttons) button.setAttribute('aria-pressed', String(button.dataset.camera === preset));
     this.#mirror.updateMatrixWorld(true);
-    const {subject, whole, lacks} = this.#model;
+    const {subject, whole, drift, lacks} = this.#model;
     const usable = (preset === 'eye' ? lacks.eye : lacks.target) ? 'overview' : preset;
-    const {position, target, fov} =
-        cameraPreset(usable, this.#inScene(subject), this.#inScene(whole), this.#camera.aspect);
+    const {position, target, fov} = cameraPreset(
+        usable, this.#inScene(subject), this.#inScene(whole), this.#inScene([drift])[0], this.#camera.aspect);
     this.#camera.position.copy(position);
     this.#camera.fov = fov;
     this.#controls.target.copy(target);
@@ -155,7 +156,7 @@ class View {
     camera.far = 1000 + 10 * distance;
     camera.updateProjectionMatrix();
     // From the eye, the shooter's own head and arms would fill the view.
-    this.#model.shooter.visible = camera.position.length() > 0.8;
+    this.#model.shooter.visible = this.#shooterBox.checked && camera.position.length() > 0.8;
     this.#renderer.render(this.#scene, camera);
     byId('labels', HTMLElement).replaceChildren(...this.#model.captions.map((caption) => this.#caption(caption)));
   }
