@@ -16,7 +16,6 @@ target_compile_definitions(hindsight_c_objects PRIVATE HINDSIGHT_VERSION="${PROJ
 function(hindsight_sdk_build name c_name file create_source backend)
   hindsight_library(${name} SOURCES ${create_source} LINK ${backend})
   add_library(Hindsight::${name} ALIAS hindsight_${name})
-  set_target_properties(hindsight_${name} PROPERTIES EXPORT_NAME ${name})
 
   set(exports "${CMAKE_CURRENT_SOURCE_DIR}/src/exports.map")
   add_library(hindsight_${c_name} SHARED $<TARGET_OBJECTS:hindsight_c_objects>)
@@ -28,7 +27,7 @@ function(hindsight_sdk_build name c_name file create_source backend)
   # Protobuf and gRPC keep threads and registries that cannot be unloaded.
   target_link_options(hindsight_${c_name} PRIVATE "LINKER:--version-script=${exports},-z,nodelete,--as-needed")
   set_target_properties(hindsight_${c_name} PROPERTIES
-    OUTPUT_NAME ${file} EXPORT_NAME ${c_name} LINK_DEPENDS "${exports}"
+    OUTPUT_NAME ${file} LINK_DEPENDS "${exports}"
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 endfunction()
 

@@ -2,6 +2,9 @@ set(generated "${CMAKE_CURRENT_BINARY_DIR}/generated")
 file(MAKE_DIRECTORY "${generated}")
 file(GLOB all_protos CONFIGURE_DEPENDS hindsight/v1/*.proto)
 
+# All that the linter needs built.
+add_custom_target(hindsight_generated)
+
 # Makes a library of the files named. With GRPC they get service stubs too.
 function(hindsight_proto_library target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "GRPC" "" "PROTOS;LINK")
@@ -19,7 +22,11 @@ function(hindsight_proto_library target)
               ${grpc_flags} "${CMAKE_CURRENT_SOURCE_DIR}/${proto}.proto"
       DEPENDS ${proto}.proto ${all_protos} VERBATIM)
     target_sources(${target} PRIVATE ${outputs})
+    list(APPEND all_outputs ${outputs})
   endforeach()
+  add_custom_target(${target}_sources DEPENDS ${all_outputs})
+  add_dependencies(${target} ${target}_sources)
+  add_dependencies(hindsight_generated ${target}_sources)
   # Generated files reuse names of internal linkage, so they cannot share a unit.
   set_target_properties(${target} PROPERTIES UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS OFF)
   target_compile_features(${target} PUBLIC cxx_std_20)

@@ -23,3 +23,50 @@ hindsight_test(engine_tests
           session/checkpoint_test.cc support/allocations.cc telemetry/telemetry_test.cc
   LINK hindsight_telemetry)
 set_source_files_properties(support/allocations.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+hindsight_library(fuzz_targets SOURCES fuzz/targets.cc LINK hindsight_test_support hindsight_sdk_core)
+if(HINDSIGHT_FUZZ)
+  add_executable(fuzzer fuzz/fuzzer.cc)
+  add_executable(fuzz_seeds fuzz/seeds.cc)
+  target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+  target_link_libraries(fuzzer PRIVATE hindsight_fuzz_targets)
+  target_link_libraries(fuzz_seeds PRIVATE hindsight_fuzz_targets)
+endif()
+
+# No gRPC is linked here, so ThreadSanitizer can run it.
+hindsight_test(sdk_tests
+  SOURCES fuzz/targets_test.cc sdk/embedded_test.cc sdk/failover_test.cc sdk/helpers_test.cc
+  LINK hindsight_c_objects hindsight_embedded hindsight_fuzz_targets hindsight_rpc_support)
+
+hindsight_library(test_processes SOURCES integration/chaos.cc support/process.cc
+  LINK hindsight_cli_support hindsight_client hindsight_sdk_engine hindsight_test_support)
+target_compile_definitions(hindsight_test_processes PUBLIC HINDSIGHT_PROGRAM="$<TARGET_FILE:hindsight>")
+
+hindsight_test(integration_tests
+  SOURCES integration/cli_test.cc integration/security_test.cc integration/service_test.cc
+  LINK hindsight_grpc_proto hindsight_test_processes)
+add_dependencies(integration_tests hindsight)
+
+add_executable(chaos integration/chaos_main.cc)
+hindsight_configure(chaos)
+target_link_libraries(chaos PRIVATE hindsight_test_processes)
+
+# Built here for the compiler's warnings and the linter. packaging/package_test.py runs them.
+function(hindsight_example name source library)
+  add_executable(${name} "${PROJECT_SOURCE_DIR}/client_sdk/examples/${source}")
+  hindsight_configure(${name})
+  target_link_libraries(${name} PRIVATE ${library})
+endfunction()
+hindsight_example(game_health game_health.cc Hindsight::client)
+hindsight_example(headshot headshot.c Hindsight::c)
+hindsight_example(service_health service_health.cc Hindsight::client)
+
+# Debian's own Python, since that is the one that has its python3-* packages.
+find_program(HINDSIGHT_PYTHON python3 PATHS /usr/bin NO_DEFAULT_PATH)
+file(GLOB python_tests CONFIGURE_DEPENDS */*_test.py)
+foreach(script IN LISTS python_tests)
+  get_filename_component(name "${script}" NAME_WE)
+  add_test(NAME ${name} COMMAND "${HINDSIGHT_PYTHON}" -B "${script}" $<TARGET_FILE:hindsight>
+           WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+  set_tests_properties(${name} PROPERTIES TIMEOUT 1200)
+endforeach()

@@ -211,6 +211,7 @@ v1::Inspection Inspector::Finish(const Replay& replay) {
   const World& world = replay.world();
   inspection_.set_match_id(replay.header().setup().match_id());
   inspection_.set_ruleset_name(replay.header().ruleset_name());
+  inspection_.set_start_us(world.state.start_us);
   inspection_.set_units_per_meter(world.rules.units_per_meter);
   ToWire(world.rules.up, inspection_.mutable_up());
   *inspection_.mutable_rigs() = world.rules.source.rigs();

@@ -33,7 +33,8 @@ std::optional<Graze> FindNearMiss(const World& world, std::span<const Trace> tra
   best.miss.set_gap(radius);
   const Trace* nearest = nullptr;
   for (const Trace& trace : traces) {
-    const TargetFilter filter = FilterFor(world.rules, trace.credit, {});
+    // Nobody means to hit an ally, or someone behind the muzzle, however near they stand.
+    const TargetFilter filter{trace.credit.actor_id, trace.credit.team};
     for (const Slot slot : world.history.Near(RayThrough(trace.from, trace.to), Distance(trace.from, trace.to), radius)) {
       const Actor& actor = world.state.actors[slot];
       const std::optional<PosedBody> pose = world.PoseAt(actor, trace.time_us);
@@ -43,6 +44,7 @@ std::optional<Graze> FindNearMiss(const World& world, std::span<const Trace> tra
         const Vec3 on_path = NearestOnSegment(trace.from, trace.to, shape);
         const Vec3 on_hitbox = NearestPoint(shape, on_path);
         if (Distance(on_path, on_hitbox) >= best.miss.gap()) continue;
+        if (trace.cause == v1::CAUSE_HITSCAN && Dot(on_hitbox - trace.from, trace.to - trace.from) <= 0) continue;
         nearest = &trace;
         best.slot = slot;
         best.time_us = trace.time_us;

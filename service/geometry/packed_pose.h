@@ -1,4 +1,4 @@
-// The layout of Frame.packed_poses, which docs/protocol.md describes. The SDK writes it, and history
+// The layout of Frame.packed_poses, which docs/sdk.md describes. The SDK writes it, and history
 // keeps its bones as they are.
 #pragma once
 

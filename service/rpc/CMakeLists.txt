@@ -5,5 +5,6 @@ hindsight_library(rpc SOURCES call.cc listener.cc server.cc simulate_call.cc str
   LINK hindsight_rpc_support hindsight_telemetry)
 target_link_libraries(hindsight_rpc PRIVATE hindsight_grpc_proto hindsight_health_proto
   prometheus-cpp::pull
-  # Nothing refers to the reflection library by name: it registers itself as it loads.
+  # Nothing refers to the service's schema or the reflection library by name: they register as they load.
+  $<TARGET_OBJECTS:hindsight_grpc_proto>
   "-Wl,--push-state,--no-as-needed" gRPC::grpc++_reflection "-Wl,--pop-state")

@@ -14,7 +14,10 @@ std::shared_ptr<const Rules> WorkloadRules() {
   v1::Ruleset ruleset = Must(LoadRuleset(kSampleContent / "rulesets/parts/humanoid.yaml"))->source;
   for (v1::Hitbox& hitbox : *ruleset.mutable_rigs(0)->mutable_hitboxes()) {
     hitbox.clear_priority();
-    if (hitbox.has_box()) ToWire(EnclosingCapsule(FromWire(hitbox.box())), hitbox.mutable_capsule());
+    if (hitbox.has_box()) {
+      const Capsule around = EnclosingCapsule(FromWire(hitbox.box()));
+      ToWire(around, hitbox.mutable_capsule());
+    }
     // Protobuf puts a string of over 15 bytes on the heap, even in an arena.
     hitbox.set_tags(0, hitbox.tags(0).substr(sizeof "Hit.Zone"));
   }

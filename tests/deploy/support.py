@@ -38,10 +38,10 @@ def environment(**added):
     return {name: value for name, value in os.environ.items() if not name.startswith("HINDSIGHT_")} | added
 
 
-def run(*command, stdin="", **variables):
+def run(*command, stdin="", folder=None, seconds=PATIENCE_SECONDS, **variables):
     """Both outputs are in the result's `stdout`."""
     return subprocess.run(command, input=stdin, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True,
-                          env=environment(**variables), timeout=PATIENCE_SECONDS, check=False)
+                          cwd=folder, env=environment(**variables), timeout=seconds, check=False)
 
 
 def get(url):

@@ -56,7 +56,7 @@ TEST(Level, FlushBlocksLeaveNoSeamAndAShotFromTheirTopGetsAway) {
                                         .surfaces = {""}}));
   EXPECT_NEAR(level->Raycast({{}, Rotate(turn, {1, 0, 0})}, 100).value_or(LevelHit{}).distance, 4, 1e-6);
   const Vec3 on_top = Rotate(turn, {5, 0.5, 1});
-  EXPECT_FALSE(level->Raycast({on_top, {1, 0, 0}}, 100));
+  EXPECT_FALSE(level->Raycast({on_top, Rotate(turn, {1, 0, 0})}, 100));
   EXPECT_FALSE(level->Raycast({on_top, {0, 0, 1}}, 100));
   EXPECT_TRUE(level->Raycast({on_top, {0, 0, -1}}, 100));
 }

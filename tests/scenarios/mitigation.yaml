@@ -46,13 +46,14 @@ scenarios:
       - {ms: 4999, commands: [*gun], expect: {hits: [{damage: 20, factors: [{}, {name: State.Shielded, value: 0.5}]}]}}
       - {ms: 5000, commands: [*gun], expect: {hits: [{damage: 40}]}}
 
-  - name: ShieldMeetsAnArrowThatLandsJustBeforeItEnds
-    tick_rates: [30, 64, 128]
+  - name: AnArrowMeetsTheEffectsOfTheFrameThatItLandsIn
     setup: *setup
     frames:
       - {<<: *start, commands: [*shield]}
       - {ms: 4885, commands: [{actor_id: 1, fire: {<<: *x, weapon: bow}}]}  # It flies 9.5, and lands at 4980.
-      - {ms: 5100, expect: {damages: [{amount: 20}]}}
+      - {ms: 4890, commands: [{actor_id: 1, fire: {<<: *x, weapon: bow}}]}
+      - {ms: 4982, expect: {damages: [{amount: 20}]}}
+      - {ms: 5010, expect: {damages: [{amount: 40}]}}  # It landed at 4985, and the shield ended at 5000.
 
   - name: TwoShieldsHalveOnceAndOnlyForTheirHolder
     setup: *setup

@@ -1,0 +1,190 @@
+#include "tests/fuzz/targets.h"
+
+#include <zstd.h>
+
+#include <sstream>
+
+#include "hindsight/cosmetic_packets.h"
+#include "hindsight/packed_poses.h"
+#include "service/content/table.h"
+#include "service/content/text.h"
+#include "service/recording/reader.h"
+#include "service/session/checkpoint.h"
+#include "service/session/session.h"
+#include "tests/support/fixtures.h"
+#include "tests/support/random_match.h"
+
+namespace hindsight {
+namespace {
+
+using Seeds = std::vector<std::string>;
+
+constexpr int kCheckpointFrame = 60;
+
+const v1::SimulateRequest& Brawl() {
+  static const auto& match = *new auto(RandomMatch({.frames = 70, .fighters = 3}));
+  return match;
+}
+
+// With little work allowed, so that no input is slow.
+MatchConfig ConfigWith(std::shared_ptr<const Rules> rules) {
+  static const auto& level = *new auto(Must(Library().InlineLevel(Brawl().setup().level())));
+  MatchConfig config{.rules = std::move(rules), .level = level, .resumable = true};
+  config.limits.set_max_frame_work(5000);
+  config.limits.set_max_frame_pellets(200);
+  return config;
+}
+
+MatchConfig BrawlConfig() {
+  static const auto& rules = *new auto(Must(CompileRules(Brawl().setup().ruleset())));
+  return ConfigWith(rules);
+}
+
+bool Play(Match& match, const google::protobuf::RepeatedPtrField<v1::Frame>& frames, int first = 0) {
+  for (int i = first; i < frames.size(); ++i) {
+    v1::FrameResult result;
+    if (!(match.refills_needed() > 0 ? match.Refill(frames[i]) : match.Step(frames[i], result)).ok()) return false;
+  }
+  return true;
+}
+
+// Whatever state a match can reach, its own checkpoint must be accepted.
+bool PlayAndCheckpoint(const MatchConfig& config, const google::protobuf::RepeatedPtrField<v1::Frame>& frames) {
+  Match match(config);
+  if (frames.empty() || !Play(match, frames)) return false;
+  v1::Checkpoint checkpoint;
+  EncodeCheckpoint(match.TakeSnapshot(), checkpoint);
+  const absl::Status restored = Match(config).Restore(Must(DecodeCheckpoint(checkpoint)));
+  if (!restored.ok()) throw std::runtime_error(restored.ToString());
+  return true;
+}
+
+bool FuzzFrames(const std::string& input) {
+  v1::SimulateRequest request;
+  return request.ParseFromString(input) && PlayAndCheckpoint(BrawlConfig(), request.frames());
+}
+
+Seeds FrameSeeds() {
+  Seeds seeds;
+  for (uint64_t seed = 1; seed <= 20; ++seed) {
+    v1::SimulateRequest match = RandomMatch({.seed = seed, .frames = 25, .fighters = 3});
+    match.clear_setup();
+    for (int i = 0; i < match.frames_size(); i += 3) sdk::PackPoses(v1::Frame(match.frames(i)), 1, *match.mutable_frames(i));
+    seeds.push_back(match.SerializeAsString());
+  }
+  return seeds;
+}
+
+bool FuzzRuleset(const std::string& input) {
+  v1::Ruleset ruleset;
+  if (!ruleset.ParseFromString(input)) return false;
+  const auto rules = CompileRules(ruleset);
+  return rules.ok() && PlayAndCheckpoint(ConfigWith(*rules), Brawl().frames());
+}
+
+Snapshot BrawlSnapshot() {
+  Match match(BrawlConfig());
+  Play(match, {Brawl().frames().begin(), Brawl().frames().begin() + kCheckpointFrame});
+  return match.TakeSnapshot();
+}
+
+bool FuzzCheckpoint(const std::string& input) {
+  static const auto& good = *new auto(BrawlSnapshot());
+  v1::Checkpoint checkpoint;
+  checkpoint.set_format_version(kCheckpointFormatVersion);
+  checkpoint.set_next_frame_index(good.state.next_frame_index);
+  checkpoint.set_refill_frame_index(good.refill_frame_index);
+  checkpoint.set_state(input);
+  checkpoint.set_state_checksum(ChecksumOf(input));
+  absl::StatusOr<Snapshot> snapshot = DecodeCheckpoint(checkpoint);
+  Match match(BrawlConfig());
+  return snapshot.ok() && match.Restore(*std::move(snapshot)).ok() &&
+         Play(match, Brawl().frames(), static_cast<int>(good.refill_frame_index));
+}
+
+Seeds CheckpointSeeds() {
+  v1::Checkpoint checkpoint;
+  EncodeCheckpoint(BrawlSnapshot(), checkpoint);
+  return {checkpoint.state()};
+}
+
+bool FuzzYaml(const std::string& input) {
+  const absl::StatusOr<std::string> text = DecodeText(input);
+  v1::Ruleset ruleset;
+  return text.ok() && ParseMessage(*text, ruleset).ok();
+}
+
+Seeds YamlSeeds() {
+  return {Must(ReadFile(kSampleContent / "rulesets/minimal.yaml")), Must(ReadFile(kSourceDir / "tests/data/everything.yaml")),
+          R"({"weapons": [&a {"id": "\ud83d\udd25", "tagMultipliers": {"A": 1e3}}, {<<: *a}]})"};
+}
+
+bool FuzzTable(const std::string& input) {
+  static const auto& table = *new auto(FromYaml<v1::Table>(
+      "{into: archetypes, encoding: CP949, columns: {Name: id, HP: {field: max_health, unit: PERCENT}, Tags: tags,"
+      " Body.Eye: {field: eye, unit: CENTIMETERS}, Wit: attributes.Wit}}"));
+  FileProblems problems;
+  MessageReader reader(problems);
+  v1::Ruleset ruleset;
+  ImportTable(table, {input, "table"}, reader, ruleset, problems);
+  return problems.empty();
+}
+
+Seeds TableSeeds() {
+  return {"Title\n---,HP,Tags,Body,Wit\na,\"1,200.5\",\"(GameplayTags=((TagName=\"\"A\"\")))\",\"(Eye=(X=1,Y=2,Z=3))\",2\n",
+          "Name;HP;Tags;Body.Eye;Wit\r\nb;9,5%;A|B;(1,2,3);1 000\r\n",
+          R"json([{"Name": "NSLOCTEXT(\"a\", \"b\", \"c\")", "HP": 1, "Tags": ["A"], "Body": {"Eye": {"X": 1}}, "Wit": 3}])json"};
+}
+
+bool ReadRecording(const std::string& bytes) {
+  auto reader = RecordingReader::Open(std::make_unique<std::istringstream>(bytes));
+  absl::StatusOr<bool> more = reader.ok();
+  // A small file can hold a great many empty entries.
+  v1::RecordingEntry entry;
+  for (int i = 0; i < 1000 && more.value_or(false); ++i) more = reader->Next(entry);
+  return reader.ok() && more.ok();
+}
+
+// As a file, and as what is inside the compression.
+bool FuzzRecording(const std::string& input) {
+  std::string compressed(ZSTD_compressBound(input.size()), '\0');
+  compressed.resize(ZSTD_compress(compressed.data(), compressed.size(), input.data(), input.size(), 1));
+  return ReadRecording(input) || ReadRecording("HINDREC\x01" + compressed);
+}
+
+Seeds RecordingSeeds() {
+  v1::RecordingEntry header;
+  header.mutable_header()->mutable_setup()->set_match_id("m");
+  v1::RecordingEntry frame;
+  frame.mutable_frame()->add_deaths(1);
+  std::string plain;
+  for (const v1::RecordingEntry& entry : {header, frame}) plain += static_cast<char>(entry.ByteSizeLong()) + entry.SerializeAsString();
+  return {plain, Must(ReadFile(kSourceDir / "tests/data/format1/first_part.hsrec"))};
+}
+
+bool FuzzPacket(const std::string& input) {
+  v1::CosmeticBatch batch;
+  return sdk::UnpackCosmetics(input, 1, batch).ok() && sdk::PackCosmetics(batch, {}).ok();
+}
+
+Seeds PacketSeeds() {
+  v1::CosmeticBatch all;
+  for (const v1::FrameResult& result : PlayUnbroken(Brawl())) all.MergeFrom(result.cosmetics());
+  return Must(sdk::PackCosmetics(all, {.max_packet_bytes = 300}));
+}
+
+}  // namespace
+
+const std::map<std::string, FuzzTarget>& FuzzTargets() {
+  static const auto& targets = *new std::map<std::string, FuzzTarget>{
+      {"frames", {FuzzFrames, FrameSeeds}},
+      {"ruleset", {FuzzRuleset, [] { return Seeds{Brawl().setup().ruleset().SerializeAsString()}; }}},
+      {"checkpoint", {FuzzCheckpoint, CheckpointSeeds}},
+      {"yaml", {FuzzYaml, YamlSeeds}},
+      {"table", {FuzzTable, TableSeeds}},
+      {"recording", {FuzzRecording, RecordingSeeds}},
+      {"packet", {FuzzPacket, PacketSeeds}}};
+  return targets;
+}
+
+}  // namespace hindsight

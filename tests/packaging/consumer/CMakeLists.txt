@@ -1,0 +1,20 @@
+# A game's project, which takes the SDK from an installed package or, given HINDSIGHT_URL, from git.
+cmake_minimum_required(VERSION 3.22)
+project(Consumer LANGUAGES C CXX)
+
+if(HINDSIGHT_URL)
+  include(FetchContent)
+  FetchContent_Declare(hindsight GIT_REPOSITORY "${HINDSIGHT_URL}" GIT_TAG main)
+  FetchContent_MakeAvailable(hindsight)
+else()
+  find_package(Hindsight 1.0 REQUIRED)
+  add_executable(cxx_embedded "${EXAMPLES}/game_health.cc")
+  target_link_libraries(cxx_embedded PRIVATE Hindsight::embedded)
+  add_executable(c_embedded "${EXAMPLES}/headshot.c")
+  target_link_libraries(c_embedded PRIVATE Hindsight::c_embedded)
+endif()
+
+add_executable(cxx_remote "${EXAMPLES}/service_health.cc")
+target_link_libraries(cxx_remote PRIVATE Hindsight::client)
+add_executable(c_remote "${EXAMPLES}/headshot.c")
+target_link_libraries(c_remote PRIVATE Hindsight::c)

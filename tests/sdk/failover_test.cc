@@ -1,0 +1,131 @@
+#include "service/rpc/thread_pool.h"
+#include "tests/sdk/fake_replicas.h"
+#include "tests/support/random.h"
+#include "tests/support/random_match.h"
+#include "tests/support/recordings.h"
+#include "tests/support/sdk_play.h"
+
+namespace hindsight::sdk {
+namespace {
+
+using Exchange = FakeReplicas::Exchange;
+using testing::Contains;
+using testing::HasSubstr;
+
+bool IsResult(const Exchange& exchange, uint64_t index) {
+  return exchange.response.has_result() && exchange.response.result().frame_index() == index;
+}
+
+class Failover : public testing::Test {
+ protected:
+  Client ClientWith(FakeReplicas::Fault fault, const std::string& settings = "") {
+    const auto options = Must(CompleteOptions(FromYaml<v1::ClientOptions>(
+        "{addresses: [a, b, c], checkpoint_interval_ms: 300, <<: {silence_timeout_ms: 60000, give_up_ms: 100000}, " + settings + "}")));
+    return {MakeFailoverBackend(options, std::make_unique<FakeReplicas>(std::move(fault))), options,
+            [this](Severity, const std::string& message) {
+              const std::lock_guard lock(mutex_);
+              log_.push_back(message);
+            }};
+  }
+
+  const v1::SimulateRequest input_ = RandomMatch({.frames = 300});
+  const std::vector<v1::FrameResult> unbroken_ = PlayUnbroken(input_);
+  std::mutex mutex_;
+  std::vector<std::string> log_;
+};
+
+TEST_F(Failover, MatchesOnSeveralThreadsGetAnUnbrokenRunsResultsThroughCrashes) {
+  const ScratchFolder folder;
+  {
+    // No frame crashes twice, or it would be given up on.
+    const Client client = ClientWith(
+        [random = Random(9), crashed = std::set<uint64_t>()](const Exchange& exchange) mutable {
+          const bool crash = exchange.response.has_ready() ? random.Chance(0.3)
+                                                           : random.Chance(0.05) && crashed.insert(exchange.response.result().frame_index()).second;
+          return crash ? absl::UnavailableError("crashed") : absl::OkStatus();
+        },
+        "record_folder: " + folder.path().string());
+    std::vector<std::jthread> threads;
+    threads.reserve(3);
+    for (int i = 0; i < 3; ++i) {
+      threads.emplace_back([&] {
+        const std::unique_ptr<Match> match = client.Open(input_.setup());
+        EXPECT_OK(PlayExpecting(*match, input_, unbroken_));
+        EXPECT_GT(match->stats().resumes(), 0U);
+        EXPECT_EQ(match->stats().divergences(), 0U);
+        EXPECT_LT(match->stats().buffered_bytes(), input_.ByteSizeLong() / 2) << "old frames are let go";
+      });
+    }
+  }
+  ASSERT_EQ(folder.Files().size(), 3U);
+  const auto replay = ReplayAll({{folder.Files().front()}});
+  EXPECT_EQ(replay->frames(), 300U);
+  EXPECT_EQ(replay->differing_frames(), 0U);
+}
+
+TEST_F(Failover, AFrameThatBreaksTwoReplicasIsGivenUpOn) {
+  const auto match = ClientWith([](const Exchange& e) { return IsResult(e, 50) ? absl::UnavailableError("crashed") : absl::OkStatus(); })
+                         .Open(input_.setup());
+  EXPECT_THAT(PlayExpecting(*match, input_, unbroken_), Fails(absl::StatusCode::kAborted, "frame 50 broke two replicas"));
+  EXPECT_EQ(match->stats().frames_resolved(), 50U);
+}
+
+TEST_F(Failover, InvalidArgumentIsNeverRetried) {
+  std::atomic<int> streams = 0;
+  const auto match = ClientWith([&](const Exchange& e) {
+                       streams += e.response.has_ready() ? 1 : 0;
+                       return absl::OkStatus();
+                     }).Open(input_.setup());
+  EXPECT_OK(PlayExpecting(*match, input_, unbroken_, 0, 5));
+  EXPECT_THAT(PlayExpecting(*match, input_, unbroken_), IsInvalid("frames 5 to 5 are unresolved"));
+  EXPECT_EQ(streams, 1);
+}
+
+TEST_F(Failover, WithNoReplicaItNamesTheUnresolvedFramesAndBoundsItsMemory) {
+  const auto match = ClientWith([](const Exchange&) { return absl::UnknownError("frozen"); }, "max_buffered_mib: 1")
+                         .Open(input_.setup());
+  absl::Status status;
+  while (status.ok()) status = match->Submit(input_.frames(0));
+  EXPECT_THAT(status, Fails(absl::StatusCode::kResourceExhausted, "max_buffered_mib"));
+  EXPECT_OK(match->status());
+
+  const auto lost = ClientWith([](const Exchange& e) { return e.request.has_resume() || IsResult(e, 3) ? absl::UnavailableError("down") : absl::OkStatus(); },
+                               "give_up_ms: 2000")
+                        .Open(input_.setup());
+  EXPECT_THAT(PlayExpecting(*lost, input_, unbroken_), Fails(absl::StatusCode::kUnavailable, "(frames 3 to 3 are unresolved)"));
+}
+
+TEST_F(Failover, DivergenceAndAnotherEngineVersionAreReported) {
+  const auto match = ClientWith([resumed = false](const Exchange& e) mutable {
+                       resumed |= e.request.has_resume();
+                       if (e.request.has_resume()) e.response.mutable_ready()->set_engine_version(77);
+                       if (resumed && IsResult(e, 2)) e.response.mutable_result()->set_state_digest(1);
+                       return !resumed && IsResult(e, 3) ? absl::UnavailableError("crashed") : absl::OkStatus();
+                     }).Open(input_.setup());
+  EXPECT_OK(PlayExpecting(*match, input_, unbroken_, 0, 10));
+  EXPECT_EQ(match->stats().divergences(), 1U);
+  EXPECT_EQ(match->stats().engine_version_changes(), 1U);
+  EXPECT_THAT(log_, Contains(HasSubstr("diverged: frame 2")));
+  EXPECT_THAT(log_, Contains(HasSubstr("engine version 77")));
+}
+
+TEST(Threads, APoolRunsEveryJobWhileALibraryReloads) {
+  const ScratchFolder folder;
+  folder.Write("rulesets/a.yaml", "tags: [A]");
+  Library library(folder.path());
+  library.Reload();
+  std::atomic<int> found = 0;
+  {
+    ThreadPool pool(4);
+    for (int i = 0; i < 200; ++i) {
+      pool.Post([&, i] {
+        if (i % 10 == 0) library.Reload(true);
+        found += library.FindRuleset("a").ok() ? 1 : 0;
+      });
+    }
+  }
+  EXPECT_EQ(found, 200);
+}
+
+}  // namespace
+}  // namespace hindsight::sdk
