@@ -51,6 +51,19 @@ add_executable(chaos integration/chaos_main.cc)
 hindsight_configure(chaos)
 target_link_libraries(chaos PRIVATE hindsight_test_processes)
 
+find_package(benchmark CONFIG REQUIRED)
+find_package(Bullet MODULE REQUIRED)
+add_executable(bench
+  bench/agreement.cc bench/bullet_contender.cc bench/embree_contender.cc bench/engine_figures.cc
+  bench/grpc_echo.cc bench/history_contender.cc bench/main.cc bench/pacer.cc bench/service_carrier.cc
+  bench/socket_echo.cc bench/transport_figures.cc)
+hindsight_configure(bench)
+target_compile_definitions(bench PRIVATE HINDSIGHT_EMBREE=${EMBREE_VERSION_MAJOR})
+target_include_directories(bench SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
+target_link_libraries(bench PRIVATE
+  hindsight_test_processes benchmark::benchmark CLI11::CLI11 gRPC::grpc++ ${BULLET_LIBRARIES})
+add_test(NAME bench_peers_agree COMMAND bench --only agreement)
+
 # Built here for the compiler's warnings and the linter. packaging/package_test.py runs them.
 function(hindsight_example name source library)
   add_executable(${name} "${PROJECT_SOURCE_DIR}/client_sdk/examples/${source}")

@@ -123,7 +123,7 @@ v1::Frame Workload::FrameAt(int64_t tick) const {
 }
 
 void Workload::Restamp(int64_t tick, v1::Frame& frame) const {
-  frame.set_time_us(tick * kTickUs);
+  frame.set_time_us(tick * options_.tick_us);
   for (int i = 0; i < frame.commands_size(); ++i) {
     frame.mutable_commands(i)->set_client_time_us(frame.time_us() - ShotsAt(tick)[i].age_us);
   }

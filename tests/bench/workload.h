@@ -24,6 +24,8 @@ class Workload {
     uint32_t rays = 16;
     bool with_level = false;
     uint32_t obstacles = 0;
+    // Of the frames alone: a shorter tick plays the same poses faster.
+    int64_t tick_us = kTickUs;
   };
   struct ActorPose {
     Transform root;

@@ -1,0 +1,154 @@
+#include <benchmark/benchmark.h>
+
+#include <cstring>
+
+#include "google/protobuf/arena.h"
+#include "hindsight/packed_poses.h"
+#include "service/geometry/packed_pose.h"
+#include "service/match/match.h"
+#include "tests/bench/contenders.h"
+#include "tests/bench/figures.h"
+#include "tests/support/fixtures.h"
+
+namespace hindsight {
+namespace {
+
+// One tick's work. It keeps its state between rounds, so each finds a full second of history.
+using Job = std::function<void()>;
+
+constexpr int64_t kWarmTicks = int64_t{2} * Workload::kTicks;
+
+Job Rewinding(const Workload& workload, std::shared_ptr<Contender> contender, bool ingests, bool casts) {
+  for (int64_t tick = 0; tick <= kWarmTicks; ++tick) contender->Ingest(tick);
+  return [=, &workload, tick = kWarmTicks]() mutable {
+    ++tick;
+    if (ingests) contender->Ingest(tick);
+    if (!casts) return;
+    // Without ingest, history stays put and the rays go round the part of it that they were aimed at.
+    const int64_t now = ingests ? tick : kWarmTicks - tick % 48;
+    for (const Workload::Shot& shot : workload.ShotsAt(now)) {
+      benchmark::DoNotOptimize(contender->Cast(shot.ray, now * Workload::kTickUs - shot.age_us));
+    }
+  };
+}
+
+Job Copying(const Workload& workload) {
+  const size_t actors = workload.options().actors;
+  return [&workload, actors, ring = std::vector<Workload::ActorPose>(actors * kTicksKept), tick = int64_t{0}]() mutable {
+    ++tick;
+    std::memcpy(&ring[tick % kTicksKept * actors], workload.PosesAt(tick).data(), actors * sizeof ring[0]);
+    benchmark::ClobberMemory();
+  };
+}
+
+// All that the engine does with a frame: ingest, fairness, rays, damage, cosmetics and the result.
+class Stepper {
+ public:
+  Stepper(const Workload::Options& options, bool packs)
+      : workload_(options), match_({.rules = workload_.rules(), .level = workload_.level(), .resumable = true}) {
+    for (int tick = 0; tick < Workload::kTicks; ++tick) {
+      frames_.push_back(workload_.FrameAt(Workload::kTicks + tick));
+      if (packs) sdk::PackPoses(v1::Frame(frames_.back()), 1, frames_.back());
+    }
+    Resolve(workload_.FrameAt(0));
+    while (tick_ < kWarmTicks) Step();
+  }
+
+  void Step() {
+    v1::Frame& frame = frames_[++tick_ % Workload::kTicks];
+    workload_.Restamp(tick_, frame);
+    Resolve(frame);
+  }
+
+ private:
+  void Resolve(const v1::Frame& frame) {
+    arena_.Reset();
+    auto& result = *static_cast<v1::FrameResult*>(v1::FrameResult::default_instance().New(&arena_));
+    if (!match_.Step(frame, result).ok() || result.problems_size() > 0) throw std::runtime_error("a frame was refused");
+  }
+
+  Workload workload_;
+  Match match_;
+  std::vector<v1::Frame> frames_;
+  std::vector<char> block_ = std::vector<char>(size_t{1} << 20);
+  google::protobuf::Arena arena_{block_.data(), block_.size()};
+  int64_t tick_ = 0;
+};
+
+Job Stepping(const Workload::Options& options, bool packs = false) {
+  return [stepper = std::make_shared<Stepper>(options, packs)] { stepper->Step(); };
+}
+
+class MedianKeeper : public benchmark::BenchmarkReporter {
+ public:
+  explicit MedianKeeper(Figures& figures) : figures_(figures) {}
+
+  bool ReportContext(const Context& /*context*/) override { return true; }
+  void ReportRuns(const std::vector<Run>& runs) override {
+    for (const Run& run : runs) {
+      if (run.aggregate_name == "median") figures_[run.run_name.function_name] = run.GetAdjustedRealTime();
+    }
+  }
+
+ private:
+  Figures& figures_;
+};
+
+// Rounds of all the jobs are shuffled together, so that a noisy moment does not fall on one of them.
+void Time(std::map<std::string, Job>& jobs, bool quick, Figures& figures) {
+  for (auto& [name, job] : jobs) {
+    benchmark::RegisterBenchmark(name.c_str(), [&tick = job](benchmark::State& state) {
+      while (state.KeepRunning()) tick();
+    })->Unit(benchmark::kMicrosecond)->MinTime(quick ? 0.04 : 0.1)->Repetitions(quick ? 7 : 15);
+  }
+  std::string program = "bench";
+  std::string shuffle = "--benchmark_enable_random_interleaving=true";
+  char* arguments[] = {program.data(), shuffle.data()};
+  int count = 2;
+  benchmark::Initialize(&count, arguments);
+  MedianKeeper keeper(figures);
+  benchmark::RunSpecifiedBenchmarks(&keeper);
+}
+
+void MeasurePacking(const Workload& workload, Figures& figures) {
+  v1::Frame packed;
+  sdk::PackPoses(workload.FrameAt(1), 1, packed);
+  const auto bytes_per_actor = static_cast<double>(packed.packed_poses().size()) / workload.options().actors;
+  figures["packed_bytes_per_bone"] = bytes_per_actor / (kHumanoidBones + 1);
+  figures["packed_bytes_per_actor"] = bytes_per_actor;
+}
+
+}  // namespace
+
+void MeasureEngine(bool quick, Figures& figures) {
+  const Workload usual({});
+  const Workload busy({.rays = 128});
+  std::map<std::string, Job> jobs = {
+      {"history_usual_tick_us", Rewinding(usual, MakeHistoryContender(usual), true, true)},
+      {"history_busy_tick_us", Rewinding(busy, MakeHistoryContender(busy), true, true)},
+      {"history_busy_rays_us", Rewinding(busy, MakeHistoryContender(busy), false, true)},
+      {"history_ingest_us", Rewinding(usual, MakeHistoryContender(usual), true, false)},
+      {"embree_usual_tick_us", Rewinding(usual, MakeEmbreeContender(usual), true, true)},
+      {"embree_busy_rays_us", Rewinding(busy, MakeEmbreeContender(busy), false, true)},
+      {"bullet_busy_tick_us", Rewinding(busy, MakeBulletContender(busy), true, true)},
+      {"memcpy_us", Copying(usual)},
+      {"engine_usual_tick_us", Stepping({})},
+      {"engine_busy_tick_us", Stepping({.rays = 128})},
+      {"engine_10_actors_tick_us", Stepping({.actors = 10, .rays = 3})},
+      {"engine_640_actors_tick_us", Stepping({.actors = 640, .rays = 160})},
+      {"engine_level_tick_us", Stepping({.with_level = true})},
+      {"engine_obstacles_tick_us", Stepping({.obstacles = 10'000})},
+      {"engine_packed_tick_us", Stepping({}, /*packs=*/true)}};
+  Time(jobs, quick, figures);
+  const auto ratio = [&](const char* name, const char* over, const char* under) {
+    if (figures.contains(over) && figures.contains(under)) figures[name] = figures[over] / figures[under];
+  };
+  ratio("tick_vs_embree", "embree_usual_tick_us", "history_usual_tick_us");
+  ratio("tick_vs_bullet", "bullet_busy_tick_us", "history_busy_tick_us");
+  ratio("ray_vs_embree", "embree_busy_rays_us", "history_busy_rays_us");
+  ratio("ingest_vs_memcpy", "history_ingest_us", "memcpy_us");
+  ratio("scale_10x", "engine_640_actors_tick_us", "engine_usual_tick_us");
+  MeasurePacking(usual, figures);
+}
+
+}  // namespace hindsight

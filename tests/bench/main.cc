@@ -1,0 +1,107 @@
+#include <CLI/CLI.hpp>
+#include <fstream>
+#include <iostream>
+
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
+#include "service/analysis/text_table.h"
+#include "tests/bench/carriers.h"
+#include "tests/bench/figures.h"
+
+namespace hindsight {
+namespace {
+
+struct Target {
+  const char* figure;
+  bool at_most;
+  double value;
+};
+
+constexpr Target kTargets[] = {
+    {"cpu_vs_grpc_echo", true, 1.3}, {"p99_vs_grpc_echo", true, 1.5}, {"tick_vs_embree", false, 40},
+    {"tick_vs_bullet", false, 15},   {"ray_vs_embree", false, 2.5},   {"ingest_vs_memcpy", true, 3},
+    {"scale_10x", true, 12},         {"packed_bytes_per_bone", true, 10.5}};
+
+void Print(Figures figures) {
+  TextTable targets({"figure", "target", "", "measured"}, 3);
+  for (const auto& [name, at_most, goal] : kTargets) {
+    const auto measured = figures.extract(name);
+    if (!measured) continue;
+    const bool met = at_most ? measured.mapped() <= goal : measured.mapped() >= goal;
+    targets.Add({name, (at_most ? "at most " : "at least ") + Figure(goal), met ? "met" : "MISSED", Figure(measured.mapped())});
+  }
+  TextTable details({"detail", "measured"}, 1);
+  for (const auto& [name, value] : figures) details.Add({name, Figure(value)});
+  std::cout << details.Aligned() << "\n" << targets.Aligned();
+}
+
+void WriteJson(const Figures& figures, const std::string& path) {
+  const auto member = [](std::string* out, const auto& figure) {
+    absl::StrAppendFormat(out, "  \"%s\": %.6g", figure.first, figure.second);
+  };
+  if (!(std::ofstream(path) << "{\n" << absl::StrJoin(figures, ",\n", member) << "\n}" << std::endl)) {
+    throw std::runtime_error("cannot write " + path);
+  }
+}
+
+int Run(int argc, char** argv) {
+  CLI::App app("Compares Hindsight with its peers and its floors, side by side.");
+  bool quick = false;
+  std::string json;
+  std::string only;
+  app.add_flag("--quick", quick, "Fewer rounds, and no search for capacity");
+  app.add_option("--json", json, "Write the figures here too");
+  app.add_option("--only", only, "Measure one part")->check(CLI::IsMember({"agreement", "engine", "transport", "capacity"}));
+
+  std::string kind;
+  std::string address;
+  EchoPlan plan;
+  CLI::App& echo = *app.add_subcommand("echo")->group("");
+  echo.add_option("kind", kind);
+  echo.add_option("address", address);
+  echo.add_option("matches", plan.matches);
+  echo.add_option("request_bytes", plan.request_bytes);
+  echo.add_option("response_bytes", plan.response_bytes);
+  CLI11_PARSE(app, argc, argv);
+  if (echo.parsed()) {
+    (kind == "grpc" ? ServeGrpcEcho : ServeSocketEcho)(address, plan);
+    return 0;
+  }
+
+  const auto starts = [&](const std::string& part, bool by_default = true) {
+    const bool wanted = only.empty() ? by_default : only == part;
+    if (wanted) std::cerr << "Measuring " << part << "\n";
+    return wanted;
+  };
+  Figures figures;
+  if (starts("agreement")) MeasureAgreement(figures);
+  if (starts("engine")) MeasureEngine(quick, figures);
+  if (starts("transport")) MeasureTransport(quick, figures);
+  if (starts("capacity", !quick)) MeasureCapacity(figures);
+  Print(figures);
+  if (!json.empty()) WriteJson(figures, json);
+  return 0;
+}
+
+}  // namespace
+
+std::unique_ptr<Process> StartEcho(const std::string& kind, const std::string& address, const EchoPlan& plan) {
+  auto echo = std::make_unique<Process>(std::vector<std::string>{
+      std::filesystem::read_symlink("/proc/self/exe"), "echo", kind, address, std::to_string(plan.matches),
+      std::to_string(plan.request_bytes), std::to_string(plan.response_bytes)});
+  if (!Eventually([&] { return absl::StrContains(echo->output(), "listening"); })) {
+    throw std::runtime_error("the echo did not start: " + echo->output());
+  }
+  return echo;
+}
+
+}  // namespace hindsight
+
+int main(int argc, char** argv) {
+  try {
+    return hindsight::Run(argc, argv);
+  } catch (const std::exception& error) {
+    std::cerr << error.what() << "\n";
+    return 1;
+  }
+}
