@@ -62,6 +62,7 @@ target_compile_definitions(bench PRIVATE HINDSIGHT_EMBREE=${EMBREE_VERSION_MAJOR
 target_include_directories(bench SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
 target_link_libraries(bench PRIVATE
   hindsight_test_processes benchmark::benchmark CLI11::CLI11 gRPC::grpc++ ${BULLET_LIBRARIES})
+add_dependencies(bench hindsight)
 add_test(NAME bench_peers_agree COMMAND bench --only agreement)
 
 # Built here for the compiler's warnings and the linter. packaging/package_test.py runs them.

@@ -1,5 +1,6 @@
 #include "client_sdk/src/advisor.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "absl/strings/match.h"
@@ -33,8 +34,12 @@ void Advisor::Saw(const v1::Frame& frame) {
         "actors have been spawned but no poses sent, so nobody can shoot or be hit; add a Pose for each "
         "moving actor to every frame");
   }
-  if (skeleton_size_ > 0 || frame.poses().empty() || frame.poses(0).bones_size() < 7 * kFewestBonesToJudgeBy) return;
-  const auto& bones = frame.poses(0).bones();
+  if (skeleton_size_ > 0) return;
+  const auto skeletal = std::find_if(frame.poses().begin(), frame.poses().end(), [](const v1::Pose& pose) {
+    return pose.bones_size() >= 7 * kFewestBonesToJudgeBy;
+  });
+  if (skeletal == frame.poses().end()) return;
+  const auto& bones = skeletal->bones();
   for (int i = 0; i + 6 < bones.size(); i += 7) {
     skeleton_size_ = std::max<double>(skeleton_size_, std::hypot(bones[i], bones[i + 1], bones[i + 2]));
   }
@@ -61,9 +66,12 @@ void Advisor::CheckUnits() {
 }
 
 void Advisor::Saw(const v1::FrameResult& result) {
-  if (!result.problems().empty() && !absl::StartsWith(result.problems(0).detail(), "death")) {
-    Say(Topic::kSkipped, absl::StrCat("actor ", result.problems(0).actor_id(), ": ", result.problems(0).detail(),
+  for (const v1::Problem& problem : result.problems()) {
+    // A game may well report a death that the service has already seen.
+    if (absl::StartsWith(problem.detail(), "death")) continue;
+    Say(Topic::kSkipped, absl::StrCat("actor ", problem.actor_id(), ": ", problem.detail(),
                                       " (FrameResult.problems lists any more)"));
+    break;
   }
   for (const v1::Verdict& verdict : result.verdicts()) {
     const auto age_us = static_cast<double>(result.time_us() - verdict.rewind().asked_us());

@@ -1,6 +1,7 @@
 #include "client_sdk/src/backend.h"
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
 #include "service/rules/status_macros.h"
 
 namespace hindsight::sdk {
@@ -34,6 +35,12 @@ absl::StatusOr<Client> CreateClient(BackendMaker make, const v1::ClientOptions& 
   } catch (const std::exception& error) {
     return absl::InternalError(error.what());  // such as no thread to be had
   }
+}
+
+std::string UnresolvedNote(uint64_t resolved, uint64_t submitted) {
+  if (resolved == submitted) return "";
+  if (resolved + 1 == submitted) return absl::StrCat(" (frame ", resolved, " is unresolved)");
+  return absl::StrCat(" (frames ", resolved, " to ", submitted - 1, " are unresolved)");
 }
 
 ClientRecorder::ClientRecorder(const v1::ClientOptions& options) {

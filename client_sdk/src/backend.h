@@ -51,6 +51,9 @@ absl::StatusOr<std::shared_ptr<Backend>> MakeEmbeddedBackend(const v1::ClientOpt
 // The options with their defaults filled in, or why they are bad.
 absl::StatusOr<v1::ClientOptions> CompleteOptions(v1::ClientOptions options);
 
+// What a failed match adds to its cause. Empty if every frame has its result.
+std::string UnresolvedNote(uint64_t resolved, uint64_t submitted);
+
 using BackendMaker = absl::StatusOr<std::shared_ptr<Backend>> (*)(const v1::ClientOptions&);
 absl::StatusOr<Client> CreateClient(BackendMaker make, const v1::ClientOptions& options, LogHook log);
 

@@ -201,6 +201,9 @@ int32_t hindsight_add_message(hindsight_match* match, int32_t encoding, const vo
   return Guard({match}, [&] {
     v1::Frame parsed;
     RETURN_IF_ERROR(Decode(encoding, frame, size, parsed));
+    if (!parsed.packed_poses().empty() && !match->frame.packed_poses().empty()) {
+      return absl::InvalidArgumentError("this frame already has packed_poses");
+    }
     match->frame.MergeFrom(parsed);
     return absl::OkStatus();
   });

@@ -98,6 +98,13 @@ int32_t hindsight_get_miss(hindsight_match* match, uint32_t shot, uint32_t index
   });
 }
 
+int32_t hindsight_get_problem(hindsight_match* match, uint32_t index, hindsight_problem* problem, size_t struct_size) {
+  return Guard({match, problem}, [&] {
+    ASSIGN_OR_RETURN(const v1::Problem* p, ItemAt(match->result.problems(), index));
+    return WriteStruct({p->actor_id(), p->detail().c_str()}, problem, struct_size);
+  });
+}
+
 int32_t hindsight_get_result_message(hindsight_match* match, int32_t encoding, const char** bytes, size_t* size) {
   return Guard({match, bytes, size}, [&] { return Expose(encoding, match->result, match->result_message, bytes, size); });
 }

@@ -107,6 +107,7 @@ class Unpacker {
 }  // namespace
 
 absl::Status UnpackCosmetics(const std::string& packet, double units_per_meter, v1::CosmeticBatch& batch) {
+  if (!(units_per_meter > 0)) return absl::InvalidArgumentError("units_per_meter must be above 0");
   Unpacker unpacker(packet, units_per_meter);
   if (!unpacker.Read()) return absl::InvalidArgumentError("the cosmetic packet is damaged, or of a newer format");
   batch.MergeFrom(unpacker.batch);

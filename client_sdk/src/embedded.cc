@@ -1,3 +1,4 @@
+#include "absl/strings/str_replace.h"
 #include "client_sdk/src/backend.h"
 #include "client_sdk/src/default_float_mode.h"
 #include "service/session/session.h"
@@ -5,12 +6,31 @@
 namespace hindsight::sdk {
 namespace {
 
+// The game is its own operator here, so its setup may raise a limit as well as lower it.
+SessionHost HostFor(const v1::MatchSetup& setup, SessionHost host) {
+  for (const MatchLimit& limit : kMatchLimits) {
+    (host.limits.*limit.set)(std::max(limit.default_value, (setup.limits().*limit.get)()));
+  }
+  host.max_inline_level = UINT32_MAX;
+  return host;
+}
+
+// There are no flags to raise a limit with.
+absl::Status InEmbeddedTerms(const absl::Status& status, absl::string_view note = "") {
+  std::string message(status.message());
+  for (const MatchLimit& limit : kMatchLimits) {
+    const std::string field = absl::StrReplaceAll(limit.flag, {{"-", "_"}});
+    absl::StrReplaceAll({{absl::StrCat("--", limit.flag), "MatchSetup.limits." + field}}, &message);
+  }
+  return {status.code(), absl::StrCat(message, note)};
+}
+
 class EmbeddedLink : public Link {
  public:
   EmbeddedLink(const SessionHost& host, ClientRecorder& recorder, size_t most_bytes, const v1::MatchSetup& setup)
-      : recorder_(recorder), most_bytes_(most_bytes), session_(host) {
+      : recorder_(recorder), most_bytes_(most_bytes), host_(HostFor(setup, host)) {
     const DefaultFloatMode mode;
-    status_ = session_.Open(setup, ready_);
+    status_ = InEmbeddedTerms(session_.Open(setup, ready_));
     stats_.set_engine_version(ready_.engine_version());
   }
 
@@ -24,8 +44,10 @@ class EmbeddedLink : public Link {
     Delivery delivery;
     stats_.set_frames_submitted(stats_.frames_submitted() + 1);
     // As in the remote build, a frame that ends the match is taken, and Poll tells of it.
-    status_ = session_.Step(frame, delivery.result);
-    if (!status_.ok()) return absl::OkStatus();
+    if (const absl::Status status = session_.Step(frame, delivery.result); !status.ok()) {
+      status_ = InEmbeddedTerms(status, UnresolvedNote(stats_.frames_resolved(), stats_.frames_submitted()));
+      return absl::OkStatus();
+    }
     delivery.round_trip = Clock::now() - start;
     delivery.bytes = sizeof(Delivery) + delivery.result.ByteSizeLong();
     stats_.set_frames_resolved(stats_.frames_submitted());
@@ -64,7 +86,8 @@ class EmbeddedLink : public Link {
  private:
   ClientRecorder& recorder_;
   const size_t most_bytes_;
-  Session session_;
+  const SessionHost host_;
+  Session session_{host_};
   v1::MatchReady ready_;
   absl::Status status_;
   v1::MatchStats stats_;

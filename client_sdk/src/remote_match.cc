@@ -256,10 +256,7 @@ void RemoteMatch::Move(const std::string& why, bool suspect) {
 }
 
 void RemoteMatch::Fail(absl::StatusCode code, absl::string_view why) {
-  const bool any = journal_.answered() < journal_.end();
-  status_ = {code, absl::StrCat(why, any ? absl::StrCat(" (frames ", journal_.answered(), " to ", journal_.end() - 1,
-                                                        " are unresolved)")
-                                         : "")};
+  status_ = {code, absl::StrCat(why, UnresolvedNote(journal_.answered(), journal_.end()))};
   stream_.reset();
   recording_.reset();
   ++changes_;

@@ -69,7 +69,10 @@ void Match::AdvanceClock(int64_t time_us) {
   state.previous_us = std::exchange(state.now_us, time_us);
   if (!world_.config.resumable) return;
   marks_.push_back({state.next_frame_index, time_us, state.previous_us});
-  while (marks_.front().time_us <= world_.HorizonUs()) marks_.pop_front();
+  while (marks_[first_mark_].time_us <= world_.HorizonUs()) ++first_mark_;
+  if (2 * first_mark_ >= marks_.size()) {
+    marks_.erase(marks_.begin(), marks_.begin() + std::exchange(first_mark_, 0));
+  }
 }
 
 void Match::RunCommands(const v1::Frame& frame) {
@@ -89,13 +92,13 @@ void Match::RunCommands(const v1::Frame& frame) {
 }
 
 size_t Match::memory_bytes() const {
-  return MemoryBytes(world_) + marks_.size() * sizeof(FrameMark);
+  return MemoryBytes(world_) + (marks_.size() - first_mark_) * sizeof(FrameMark);
 }
 
 Snapshot Match::TakeSnapshot() const {
   return {.state = world_.state,
-          .refill_frame_index = marks_.front().index,
-          .before_refill_us = marks_.front().previous_us,
+          .refill_frame_index = marks_[first_mark_].index,
+          .before_refill_us = marks_[first_mark_].previous_us,
           .anchors = TakeAnchors(world_)};
 }
 

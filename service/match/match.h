@@ -1,7 +1,7 @@
 #pragma once
 
-#include <deque>
 #include <memory>
+#include <vector>
 
 #include "hindsight/v1/frame.pb.h"
 #include "service/match/snapshot.h"
@@ -48,8 +48,10 @@ class Match {
   void RunCommands(const v1::Frame& frame);
 
   World world_;
-  // The first frame at each time past the horizon, which is where a refill would start.
-  std::deque<FrameMark> marks_;
+  // The first frame at each time. A refill would start at `first_mark_`, the oldest past the horizon.
+  // It is no deque, since one allocates as it goes round.
+  std::vector<FrameMark> marks_;
+  size_t first_mark_ = 0;
   std::vector<uint32_t> pool_use_before_;
 
   uint64_t next_refill_index_ = 0;

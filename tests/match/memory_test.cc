@@ -9,11 +9,11 @@ namespace {
 
 TEST(Memory, ASteadyFrameAllocatesNothing) {
   const Workload workload({.with_level = true});
-  Match match({.rules = workload.rules(), .level = workload.level(), .resumable = false});
+  Match match({.rules = workload.rules(), .level = workload.level(), .resumable = true});
   std::vector<char> block(1 << 20);
   google::protobuf::Arena arena(block.data(), block.size());
   int hits = 0;
-  for (int tick = 0; tick < 4 * Workload::kTicks; ++tick) {
+  for (int tick = 0; tick < 6 * Workload::kTicks; ++tick) {
     const v1::Frame frame = workload.FrameAt(tick);
     arena.Reset();
     auto& result = *static_cast<v1::FrameResult*>(v1::FrameResult::default_instance().New(&arena));
@@ -22,7 +22,7 @@ TEST(Memory, ASteadyFrameAllocatesNothing) {
     const uint64_t allocations = AllocationCount() - before;
     ASSERT_OK(status);
     ASSERT_TRUE(tick != 0 || allocations > 0) << "the counter must be able to count";
-    ASSERT_TRUE(tick < 2 * Workload::kTicks || allocations == 0) << allocations << " in frame " << tick;
+    ASSERT_TRUE(tick < 3 * Workload::kTicks || allocations == 0) << allocations << " in frame " << tick;
     hits += result.hits_size();
   }
   EXPECT_GT(hits, 1000);

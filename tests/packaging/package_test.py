@@ -48,10 +48,9 @@ class PackageTest(unittest.TestCase):
         return build
 
     def test_the_demo_runs_from_an_unrelated_folder(self):
-        output = self.output_of(self.prefix / "bin/hindsight", "demo", "--seconds", "1")
+        output = self.output_of(self.prefix / "bin/hindsight", "demo", "--seconds", "1", TMPDIR=str(self.folder))
         self.assertIn("with rewind", output)
-        page = re.search(r"\S+\.html", output)
-        self.assertTrue((self.folder / page.group()).is_file())
+        self.assertTrue(Path(re.search(r"file://(\S+\.html)", output).group(1)).is_file())
 
     def test_find_package_gives_all_four_libraries(self):
         build = self.build_consumer("found", f"-DCMAKE_PREFIX_PATH={self.prefix}")

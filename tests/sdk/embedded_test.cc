@@ -28,6 +28,23 @@ TEST(Embedded, GivesTheSameResultsInAnyFloatingPointModeAndLeavesItAsItWas) {
   EXPECT_EQ(std::fegetround(), FE_UPWARD);
 }
 
+TEST(Embedded, ASetupCanRaiseALimitAndARefusalNamesTheField) {
+  const auto play = [](uint32_t max_frame_commands) {
+    v1::MatchSetup setup;
+    setup.mutable_ruleset();
+    setup.mutable_limits()->set_max_frame_commands(max_frame_commands);
+    const auto match = Must(Client::Create({})).Open(setup);
+    v1::Frame frame;
+    while (frame.commands_size() < 20'000) frame.add_commands();
+    v1::FrameResult result;
+    EXPECT_OK(match->Submit(frame));
+    return match->Poll(result).status();
+  };
+  EXPECT_OK(play(20'000));
+  EXPECT_THAT(play(0), Fails(absl::StatusCode::kResourceExhausted,
+                             "MatchSetup.limits.max_frame_commands) (frame 0 is unresolved)"));
+}
+
 // What the SDK says about 40 frames with this much between them, each with `each_frame` in it.
 std::string AdviceFor(int64_t step_us, const std::string& each_frame) {
   std::string said;
@@ -119,6 +136,19 @@ TEST_F(CApi, TakesStructsOfOlderAndNewerReleases) {
   result_.verdict_count = 99;
   EXPECT_EQ(hindsight_wait(match_, 0, &result_, offsetof(hindsight_result, verdict_count)), HINDSIGHT_OK);
   EXPECT_EQ(std::pair(result_.time_us, result_.verdict_count), (std::pair<int64_t, uint32_t>(5, 99)));
+}
+
+TEST_F(CApi, ASkippedPoseIsAProblemAndASecondPackedBlockIsRefused) {
+  const hindsight_pose stranger = {.actor_id = 9};
+  const std::string packed = R"({"packed_poses": "AQ=="})";
+  hindsight_problem problem;
+  EXPECT_EQ(hindsight_add_pose(match_, &stranger, sizeof stranger) | hindsight_submit(match_, 5), HINDSIGHT_OK);
+  EXPECT_EQ(hindsight_wait(match_, 0, &result_, sizeof result_), HINDSIGHT_OK);
+  ASSERT_EQ(hindsight_get_problem(match_, 0, &problem, sizeof problem), HINDSIGHT_OK);
+  EXPECT_EQ(problem.actor_id, 9U);
+  EXPECT_THAT(problem.detail, testing::HasSubstr("no such actor"));
+  EXPECT_EQ(hindsight_add_message(match_, HINDSIGHT_JSON, packed.data(), packed.size()), HINDSIGHT_OK);
+  EXPECT_EQ(hindsight_add_message(match_, HINDSIGHT_JSON, packed.data(), packed.size()), HINDSIGHT_INVALID_ARGUMENT);
 }
 
 TEST_F(CApi, ErrorsAreCodesWithMessages) {

@@ -77,7 +77,7 @@ TEST_F(Failover, InvalidArgumentIsNeverRetried) {
                        return absl::OkStatus();
                      }).Open(input_.setup());
   EXPECT_OK(PlayExpecting(*match, input_, unbroken_, 0, 5));
-  EXPECT_THAT(PlayExpecting(*match, input_, unbroken_), IsInvalid("frames 5 to 5 are unresolved"));
+  EXPECT_THAT(PlayExpecting(*match, input_, unbroken_), IsInvalid("frame 5 is unresolved"));
   EXPECT_EQ(streams, 1);
 }
 
@@ -92,7 +92,7 @@ TEST_F(Failover, WithNoReplicaItNamesTheUnresolvedFramesAndBoundsItsMemory) {
   const auto lost = ClientWith([](const Exchange& e) { return e.request.has_resume() || IsResult(e, 3) ? absl::UnavailableError("down") : absl::OkStatus(); },
                                "give_up_ms: 2000")
                         .Open(input_.setup());
-  EXPECT_THAT(PlayExpecting(*lost, input_, unbroken_), Fails(absl::StatusCode::kUnavailable, "(frames 3 to 3 are unresolved)"));
+  EXPECT_THAT(PlayExpecting(*lost, input_, unbroken_), Fails(absl::StatusCode::kUnavailable, "(frame 3 is unresolved)"));
 }
 
 TEST_F(Failover, DivergenceAndAnotherEngineVersionAreReported) {

@@ -20,7 +20,8 @@ struct PacketOptions {
   size_t max_packet_bytes = 1200;
   // Whether the player may know of something at `point` that concerns `actor_id` (0: nobody). `point` is
   // null for an action, reaction or death. Each origin, impact and tracer is asked about on its own, and
-  // what is refused leaves no trace in the packets. Unset admits everything.
+  // no refused point is in the packets. An admitted impact still names its shooter and cue, and an admitted
+  // flight has its velocity. Unset admits everything.
   std::function<bool(const v1::Vec3* point, uint32_t actor_id)> is_relevant;
 };
 

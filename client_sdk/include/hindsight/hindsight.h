@@ -23,14 +23,20 @@ enum {
   /* From hindsight_wait alone, and no error. */
   HINDSIGHT_NOT_YET = -1,
   HINDSIGHT_OK = 0,
+  HINDSIGHT_CANCELLED = 1,
+  HINDSIGHT_UNKNOWN = 2,
   HINDSIGHT_INVALID_ARGUMENT = 3,
   HINDSIGHT_DEADLINE_EXCEEDED = 4,
   HINDSIGHT_NOT_FOUND = 5,
+  HINDSIGHT_PERMISSION_DENIED = 7,
   HINDSIGHT_RESOURCE_EXHAUSTED = 8,
+  HINDSIGHT_FAILED_PRECONDITION = 9,
   HINDSIGHT_ABORTED = 10,
   HINDSIGHT_OUT_OF_RANGE = 11,
+  HINDSIGHT_UNIMPLEMENTED = 12,
   HINDSIGHT_INTERNAL = 13,
   HINDSIGHT_UNAVAILABLE = 14,
+  HINDSIGHT_DATA_LOSS = 15,
   HINDSIGHT_UNAUTHENTICATED = 16
 };
 enum { HINDSIGHT_PROTOBUF = 0, HINDSIGHT_JSON = 1 };
@@ -116,7 +122,7 @@ int32_t hindsight_add_despawn(hindsight_match* match, uint32_t actor_id);
 int32_t hindsight_add_spawn(hindsight_match* match, const hindsight_spawn* spawn, size_t struct_size);
 int32_t hindsight_add_pose(hindsight_match* match, const hindsight_pose* pose, size_t struct_size);
 int32_t hindsight_add_command(hindsight_match* match, const hindsight_command* command, size_t struct_size);
-/* Adds all that a Frame holds, for whatever has no struct. */
+/* Adds all that a Frame holds, for whatever has no struct. A frame takes one `packed_poses`. */
 int32_t hindsight_add_message(hindsight_match* match, int32_t encoding, const void* frame, size_t size);
 
 /* Sends what has been added, and starts the next frame. If it fails, what was added stays. */
@@ -127,7 +133,9 @@ int32_t hindsight_submit(hindsight_match* match, int64_t time_us);
 typedef struct {
   uint64_t frame_index;
   int64_t time_us;
-  uint32_t verdict_count, hit_count, damage_count, shot_count, problem_count, change_count;
+  uint32_t verdict_count, hit_count, damage_count, shot_count, problem_count;
+  /* Changes have no struct: above 0, read them from hindsight_get_result_message. */
+  uint32_t change_count;
 } hindsight_result;
 
 typedef struct {
@@ -171,6 +179,11 @@ typedef struct {
   uint64_t actor_id;
 } hindsight_impact;
 
+typedef struct {
+  uint64_t actor_id;
+  const char* detail;
+} hindsight_problem;
+
 /* Moves on to the next result, or returns HINDSIGHT_NOT_YET. A timeout of 0 polls. */
 int32_t hindsight_wait(hindsight_match* match, int64_t timeout_us, hindsight_result* result, size_t struct_size);
 
@@ -181,6 +194,7 @@ int32_t hindsight_get_shot(hindsight_match* match, uint32_t index, hindsight_sho
 int32_t hindsight_get_impact(hindsight_match* match, uint32_t shot, uint32_t index, hindsight_impact* impact,
                              size_t struct_size);
 int32_t hindsight_get_miss(hindsight_match* match, uint32_t shot, uint32_t index, hindsight_vec3* end);
+int32_t hindsight_get_problem(hindsight_match* match, uint32_t index, hindsight_problem* problem, size_t struct_size);
 
 /* The whole FrameResult, and a MatchStats, which is valid until it is next asked for. A zero byte follows each. */
 int32_t hindsight_get_result_message(hindsight_match* match, int32_t encoding, const char** bytes, size_t* size);
