@@ -18,7 +18,8 @@ absl::StatusOr<v1::ClientOptions> CompleteOptions(v1::ClientOptions options) {
     return absl::InvalidArgumentError("pack_poses_units_per_meter must be 0, or from 1e-6 to 1e6");
   }
   // gRPC aborts the process on a header that it does not like.
-  if (!std::all_of(options.bearer_token().begin(), options.bearer_token().end(), absl::ascii_isprint)) {
+  if (!std::all_of(options.bearer_token().begin(), options.bearer_token().end(),
+                   absl::ascii_isprint)) {
     return absl::InvalidArgumentError("bearer_token must be printable ASCII, with no line end");
   }
   if (options.tls().cert_file().empty() != options.tls().key_file().empty()) {
@@ -27,7 +28,8 @@ absl::StatusOr<v1::ClientOptions> CompleteOptions(v1::ClientOptions options) {
   return options;
 }
 
-absl::StatusOr<Client> CreateClient(BackendMaker make, const v1::ClientOptions& options, LogHook log) {
+absl::StatusOr<Client> CreateClient(BackendMaker make, const v1::ClientOptions& options,
+                                    LogHook log) {
   ASSIGN_OR_RETURN(v1::ClientOptions complete, CompleteOptions(options));
   try {
     ASSIGN_OR_RETURN(std::shared_ptr<Backend> backend, make(complete));
@@ -49,8 +51,8 @@ ClientRecorder::ClientRecorder(const v1::ClientOptions& options) {
     const std::lock_guard lock(mutex_);
     losses_.push_back({Severity::kWarning, message});
   };
-  recorder_ = std::make_unique<Recorder>(
-      Recorder::Options{options.record_folder(), uint64_t{options.record_budget_mib()} << 20, on_loss});
+  recorder_ = std::make_unique<Recorder>(Recorder::Options{
+      options.record_folder(), uint64_t{options.record_budget_mib()} << 20, on_loss});
 }
 
 void ClientRecorder::TakeLosses(std::vector<Notice>& notices) {

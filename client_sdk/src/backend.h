@@ -55,7 +55,8 @@ absl::StatusOr<v1::ClientOptions> CompleteOptions(v1::ClientOptions options);
 std::string UnresolvedNote(uint64_t resolved, uint64_t submitted);
 
 using BackendMaker = absl::StatusOr<std::shared_ptr<Backend>> (*)(const v1::ClientOptions&);
-absl::StatusOr<Client> CreateClient(BackendMaker make, const v1::ClientOptions& options, LogHook log);
+absl::StatusOr<Client> CreateClient(BackendMaker make, const v1::ClientOptions& options,
+                                    LogHook log);
 
 // A client's recorder, if its options ask for one. Losses wait here for some match to report them.
 class ClientRecorder {

@@ -9,7 +9,9 @@ namespace {
 
 thread_local std::string last_error;
 
-absl::Status BadEncoding() { return absl::InvalidArgumentError("the encoding must be HINDSIGHT_PROTOBUF or HINDSIGHT_JSON"); }
+absl::Status BadEncoding() {
+  return absl::InvalidArgumentError("the encoding must be HINDSIGHT_PROTOBUF or HINDSIGHT_JSON");
+}
 
 const char* TextOf(const char* text) { return text != nullptr ? text : ""; }
 
@@ -21,7 +23,8 @@ absl::Status FillKind(const hindsight_command& given, v1::Command& command) {
       fire.set_weapon(name);
       FromC(given.direction, fire.mutable_direction());
       if ((given.flags & HINDSIGHT_HAS_ORIGIN) != 0) FromC(given.origin, fire.mutable_origin());
-      if ((given.flags & HINDSIGHT_HAS_DAMAGE_SCALE) != 0) fire.set_damage_scale(given.damage_scale);
+      if ((given.flags & HINDSIGHT_HAS_DAMAGE_SCALE) != 0)
+        fire.set_damage_scale(given.damage_scale);
       fire.set_trigger_held((given.flags & HINDSIGHT_TRIGGER_HELD) != 0);
       break;
     }
@@ -55,10 +58,12 @@ absl::Status FillKind(const hindsight_command& given, v1::Command& command) {
 
 }  // namespace
 
-int32_t Guard(std::initializer_list<const void*> needed, absl::FunctionRef<absl::Status()> body) noexcept {
+int32_t Guard(std::initializer_list<const void*> needed,
+              absl::FunctionRef<absl::Status()> body) noexcept {
   try {
     const bool has_null = std::find(needed.begin(), needed.end(), nullptr) != needed.end();
-    const absl::Status status = has_null ? absl::InvalidArgumentError("a pointer that is needed is null") : body();
+    const absl::Status status =
+        has_null ? absl::InvalidArgumentError("a pointer that is needed is null") : body();
     if (!status.ok()) last_error = std::string(status.message());
     return status.raw_code();
   } catch (...) {
@@ -67,25 +72,31 @@ int32_t Guard(std::initializer_list<const void*> needed, absl::FunctionRef<absl:
   }
 }
 
-absl::Status Decode(int32_t encoding, const void* bytes, size_t size, google::protobuf::Message& message) {
+absl::Status Decode(int32_t encoding, const void* bytes, size_t size,
+                    google::protobuf::Message& message) {
   if (encoding != HINDSIGHT_PROTOBUF && encoding != HINDSIGHT_JSON) return BadEncoding();
   if (size == 0) return absl::OkStatus();
   const std::string type(message.GetDescriptor()->name());
-  if (bytes == nullptr || size > INT_MAX) return absl::InvalidArgumentError("the " + type + " is null or too large");
+  if (bytes == nullptr || size > INT_MAX)
+    return absl::InvalidArgumentError("the " + type + " is null or too large");
   if (encoding == HINDSIGHT_PROTOBUF) {
     if (message.ParseFromArray(bytes, static_cast<int>(size))) return absl::OkStatus();
     return absl::InvalidArgumentError("the bytes are not a " + type);
   }
-  const auto parsed = google::protobuf::util::JsonStringToMessage({static_cast<const char*>(bytes), size}, &message);
+  const auto parsed = google::protobuf::util::JsonStringToMessage(
+      {static_cast<const char*>(bytes), size}, &message);
   if (parsed.ok()) return absl::OkStatus();
-  return absl::InvalidArgumentError("the JSON is not a " + type + ": " + std::string(parsed.message()));
+  return absl::InvalidArgumentError("the JSON is not a " + type + ": " +
+                                    std::string(parsed.message()));
 }
 
-absl::Status Encode(int32_t encoding, const google::protobuf::Message& message, std::string& bytes) {
+absl::Status Encode(int32_t encoding, const google::protobuf::Message& message,
+                    std::string& bytes) {
   bytes.clear();
   if (encoding != HINDSIGHT_PROTOBUF && encoding != HINDSIGHT_JSON) return BadEncoding();
-  const bool written = encoding == HINDSIGHT_JSON ? google::protobuf::util::MessageToJsonString(message, &bytes).ok()
-                                                  : message.SerializeToString(&bytes);
+  const bool written = encoding == HINDSIGHT_JSON
+                           ? google::protobuf::util::MessageToJsonString(message, &bytes).ok()
+                           : message.SerializeToString(&bytes);
   return written ? absl::OkStatus() : absl::InternalError("the message could not be written");
 }
 
@@ -94,15 +105,17 @@ extern "C" {
 const char* hindsight_version() { return HINDSIGHT_VERSION; }
 const char* hindsight_last_error() { return last_error.c_str(); }
 
-int32_t hindsight_client_create(int32_t encoding, const void* options, size_t size, hindsight_log_hook log, void* user,
-                                hindsight_client** client) {
+int32_t hindsight_client_create(int32_t encoding, const void* options, size_t size,
+                                hindsight_log_hook log, void* user, hindsight_client** client) {
   return Guard({client}, [&] {
     *client = nullptr;
     v1::ClientOptions parsed;
     RETURN_IF_ERROR(Decode(encoding, options, size, parsed));
     LogHook hook;
     if (log != nullptr) {
-      hook = [=](Severity severity, const std::string& text) { log(user, static_cast<int32_t>(severity), text.c_str()); };
+      hook = [=](Severity severity, const std::string& text) {
+        log(user, static_cast<int32_t>(severity), text.c_str());
+      };
     }
     ASSIGN_OR_RETURN(Client made, Client::Create(parsed, hook));
     *client = new hindsight_client{std::move(made)};
@@ -112,8 +125,8 @@ int32_t hindsight_client_create(int32_t encoding, const void* options, size_t si
 
 void hindsight_client_destroy(hindsight_client* client) { delete client; }
 
-int32_t hindsight_match_open(hindsight_client* client, int32_t encoding, const void* setup, size_t size,
-                             hindsight_match** match) {
+int32_t hindsight_match_open(hindsight_client* client, int32_t encoding, const void* setup,
+                             size_t size, hindsight_match** match) {
   return Guard({client, match}, [&] {
     *match = nullptr;
     v1::MatchSetup parsed;
@@ -124,7 +137,9 @@ int32_t hindsight_match_open(hindsight_client* client, int32_t encoding, const v
 }
 
 int32_t hindsight_match_wait_ready(hindsight_match* match, int64_t timeout_us) {
-  return Guard({match}, [&] { return match->match->WaitReady(std::chrono::microseconds(timeout_us)).status(); });
+  return Guard({match}, [&] {
+    return match->match->WaitReady(std::chrono::microseconds(timeout_us)).status();
+  });
 }
 
 int32_t hindsight_match_status(hindsight_match* match) {
@@ -147,7 +162,8 @@ int32_t hindsight_add_despawn(hindsight_match* match, uint32_t actor_id) {
   });
 }
 
-int32_t hindsight_add_spawn(hindsight_match* match, const hindsight_spawn* spawn, size_t struct_size) {
+int32_t hindsight_add_spawn(hindsight_match* match, const hindsight_spawn* spawn,
+                            size_t struct_size) {
   return Guard({match, spawn}, [&] {
     ASSIGN_OR_RETURN(const hindsight_spawn given, ReadStruct(spawn, struct_size));
     v1::Spawn& out = *match->frame.add_spawns();
@@ -180,14 +196,16 @@ int32_t hindsight_add_pose(hindsight_match* match, const hindsight_pose* pose, s
   });
 }
 
-int32_t hindsight_add_command(hindsight_match* match, const hindsight_command* command, size_t struct_size) {
+int32_t hindsight_add_command(hindsight_match* match, const hindsight_command* command,
+                              size_t struct_size) {
   return Guard({match, command}, [&] {
     ASSIGN_OR_RETURN(const hindsight_command given, ReadStruct(command, struct_size));
     v1::Command out;
     RETURN_IF_ERROR(FillKind(given, out));
     out.set_id(given.id);
     out.set_actor_id(given.actor_id);
-    if ((given.flags & HINDSIGHT_HAS_CLIENT_TIME) != 0) out.set_client_time_us(given.client_time_us);
+    if ((given.flags & HINDSIGHT_HAS_CLIENT_TIME) != 0)
+      out.set_client_time_us(given.client_time_us);
     if ((given.flags & HINDSIGHT_HAS_LATENCY) != 0) {
       out.mutable_latency()->set_rtt_us(given.rtt_us);
       out.mutable_latency()->set_interp_delay_us(given.interp_delay_us);
@@ -197,7 +215,8 @@ int32_t hindsight_add_command(hindsight_match* match, const hindsight_command* c
   });
 }
 
-int32_t hindsight_add_message(hindsight_match* match, int32_t encoding, const void* frame, size_t size) {
+int32_t hindsight_add_message(hindsight_match* match, int32_t encoding, const void* frame,
+                              size_t size) {
   return Guard({match}, [&] {
     v1::Frame parsed;
     RETURN_IF_ERROR(Decode(encoding, frame, size, parsed));

@@ -26,20 +26,24 @@ struct hindsight_match {
 namespace hindsight::sdk::c {
 
 // Runs `body` if none of `needed` is null, and turns its status, or an exception, into a code.
-int32_t Guard(std::initializer_list<const void*> needed, absl::FunctionRef<absl::Status()> body) noexcept;
+int32_t Guard(std::initializer_list<const void*> needed,
+              absl::FunctionRef<absl::Status()> body) noexcept;
 
-absl::Status Decode(int32_t encoding, const void* bytes, size_t size, google::protobuf::Message& message);
+absl::Status Decode(int32_t encoding, const void* bytes, size_t size,
+                    google::protobuf::Message& message);
 absl::Status Encode(int32_t encoding, const google::protobuf::Message& message, std::string& bytes);
 
-// A caller's struct may be shorter than ours, and then the rest is zero. If it is longer, we could not
-// honour what is in the rest.
+// A caller's struct may be shorter than ours, and then the rest is zero. If it is longer, we could
+// not honour what is in the rest.
 template <typename Struct>
 absl::StatusOr<Struct> ReadStruct(const Struct* given, size_t size) {
   Struct whole = {};
   const auto* bytes = reinterpret_cast<const char*>(given);
   std::memcpy(&whole, bytes, std::min(size, sizeof whole));
-  if (size == 0 || std::any_of(bytes + std::min(size, sizeof whole), bytes + size, [](char b) { return b != 0; })) {
-    return absl::InvalidArgumentError("struct_size is 0, or the struct sets fields of a newer release");
+  if (size == 0 || std::any_of(bytes + std::min(size, sizeof whole), bytes + size,
+                               [](char b) { return b != 0; })) {
+    return absl::InvalidArgumentError(
+        "struct_size is 0, or the struct sets fields of a newer release");
   }
   return whole;
 }

@@ -18,7 +18,8 @@ void LogToStandardError(Severity severity, const std::string& message) {
 }
 
 Clock::time_point After(std::chrono::microseconds timeout) {
-  return Clock::now() + std::clamp<std::chrono::microseconds>(timeout, {}, std::chrono::hours(24 * 365));
+  return Clock::now() +
+         std::clamp<std::chrono::microseconds>(timeout, {}, std::chrono::hours(24 * 365));
 }
 
 }  // namespace
@@ -59,7 +60,8 @@ absl::StatusOr<bool> Match::Wait(v1::FrameResult& result, std::chrono::microseco
   if (!received.ok() || !*received) return received;
   result.Swap(&parts.delivery.result);
   if (parts.delivered == 0) {
-    if (const auto ready = parts.link->WaitReady({}); ready.ok()) parts.advisor.Saw(ready->ruleset());
+    if (const auto ready = parts.link->WaitReady({}); ready.ok())
+      parts.advisor.Saw(ready->ruleset());
   }
   if (parts.round_trips.size() < kRoundTripsKept) parts.round_trips.emplace_back();
   parts.round_trips[parts.delivered++ % kRoundTripsKept] = parts.delivery.round_trip;
@@ -81,7 +83,8 @@ v1::MatchStats Match::stats() const {
   if (sorted.empty()) return stats;
   std::sort(sorted.begin(), sorted.end());
   const auto percentile_ms = [&](size_t percent) {
-    return std::chrono::duration<double, std::milli>(sorted[(sorted.size() - 1) * percent / 100]).count();
+    return std::chrono::duration<double, std::milli>(sorted[(sorted.size() - 1) * percent / 100])
+        .count();
   };
   stats.set_round_trip_p50_ms(percentile_ms(50));
   stats.set_round_trip_p99_ms(percentile_ms(99));
@@ -92,7 +95,9 @@ v1::MatchStats Match::stats() const {
 std::chrono::nanoseconds Match::last_round_trip() const { return parts_->delivery.round_trip; }
 
 Client::Client(std::shared_ptr<Backend> backend, v1::ClientOptions options, LogHook log)
-    : backend_(std::move(backend)), options_(std::move(options)), log_(log ? std::move(log) : LogToStandardError) {}
+    : backend_(std::move(backend)),
+      options_(std::move(options)),
+      log_(log ? std::move(log) : LogToStandardError) {}
 
 std::unique_ptr<Match> Client::Open(const v1::MatchSetup& setup) const {
   v1::MatchSetup asked = setup;

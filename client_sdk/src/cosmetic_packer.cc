@@ -25,7 +25,9 @@ uint64_t NormalBits(const Vec3& normal) {
   const Vec3 unit = UnitVector(normal).value_or(Vec3{0, 0, 1});
   Vec3 flat = unit / (std::abs(unit.x) + std::abs(unit.y) + std::abs(unit.z));
   if (flat.z < 0) flat = packet::FoldLowerHalf(flat);
-  const auto field = [](double value) { return std::lround(value * packet::kNormalSteps) + packet::kNormalSteps; };
+  const auto field = [](double value) {
+    return std::lround(value * packet::kNormalSteps) + packet::kNormalSteps;
+  };
   return field(flat.x) | field(flat.y) << 6;
 }
 
@@ -51,12 +53,14 @@ class Packer {
       if (Admits(nullptr, cue.actor_id())) AddEvent([&](Batch& one) { *one.add_actions() = cue; });
     }
     for (const Batch::Reaction& cue : batch.reactions()) {
-      if (Admits(nullptr, cue.actor_id())) AddEvent([&](Batch& one) { *one.add_reactions() = cue; });
+      if (Admits(nullptr, cue.actor_id()))
+        AddEvent([&](Batch& one) { *one.add_reactions() = cue; });
     }
     for (const Batch::Death& cue : batch.deaths()) {
       if (Admits(nullptr, cue.actor_id())) AddEvent([&](Batch& one) { *one.add_deaths() = cue; });
     }
-    if (too_large_) return absl::InvalidArgumentError("one event's names alone are larger than max_packet_bytes");
+    if (too_large_)
+      return absl::InvalidArgumentError("one event's names alone are larger than max_packet_bytes");
     return std::move(packets_);
   }
 
@@ -72,9 +76,12 @@ class Packer {
     const auto whole = [](double value) { return std::abs(value) < 1e15 ? std::round(value) : 0; };
     return {whole(exact.x), whole(exact.y), whole(exact.z)};
   }
-  void Round(v1::Vec3& point) const { ToWire(Centimetres(point) * (options_.units_per_meter / 100), &point); }
+  void Round(v1::Vec3& point) const {
+    ToWire(Centimetres(point) * (options_.units_per_meter / 100), &point);
+  }
 
-  // `write` gives a record's bytes for the packet as it stands, and is asked again for a new packet.
+  // `write` gives a record's bytes for the packet as it stands, and is asked again for a new
+  // packet.
   template <typename Write>
   void Append(Write write) {
     std::string bytes = packets_.empty() ? "" : write();
@@ -104,7 +111,9 @@ class Packer {
     PutNumber(OwnCommand(shot.shooter_id(), shot.command_id()), bytes);
     PutText(shot.cue(), bytes);
     for (const double axis : {base.x, base.y, base.z}) {
-      PutNumber(google::protobuf::internal::WireFormatLite::ZigZagEncode64(static_cast<int64_t>(axis)), bytes);
+      PutNumber(
+          google::protobuf::internal::WireFormatLite::ZigZagEncode64(static_cast<int64_t>(axis)),
+          bytes);
     }
     return bytes;
   }
@@ -112,7 +121,8 @@ class Packer {
   // `impact` is null for a miss.
   std::string MarkRecord(const Batch::Shot& shot, const Vec3& point, const Batch::Impact* impact) {
     std::string bytes;
-    if (!base_ || MaxAbs(point - *base_) >= packet::kAxisBias) bytes = ShotRecord(shot, false, point);
+    if (!base_ || MaxAbs(point - *base_) >= packet::kAxisBias)
+      bytes = ShotRecord(shot, false, point);
     const Vec3 offset = point - base_.value_or(point);
     packed::Bits bits = impact != nullptr ? NormalBits(FromWire(impact->normal())) : 0;
     for (const double axis : {offset.z, offset.y, offset.x}) {
@@ -128,7 +138,8 @@ class Packer {
   // Adds its record to `bytes` if it is new to this packet.
   size_t MaterialOf(const Batch::Impact& impact, std::string& bytes) {
     const std::pair material(impact.surface(), impact.actor_id());
-    const size_t index = std::find(materials_.begin(), materials_.end(), material) - materials_.begin();
+    const size_t index =
+        std::find(materials_.begin(), materials_.end(), material) - materials_.begin();
     if (index == materials_.size()) {
       materials_.push_back(material);
       bytes += static_cast<char>(packet::kMaterial);
@@ -140,7 +151,8 @@ class Packer {
 
   void AddShot(const Batch::Shot& shot) {
     base_.reset();
-    if (!shot.impacts_only() && shot.shooter_id() != options_.player_id && Admits(&shot.origin(), shot.shooter_id())) {
+    if (!shot.impacts_only() && shot.shooter_id() != options_.player_id &&
+        Admits(&shot.origin(), shot.shooter_id())) {
       Append([&] { return ShotRecord(shot, true, Centimetres(shot.origin())); });
     }
     for (const Batch::Impact& impact : shot.impacts()) {
@@ -162,9 +174,11 @@ class Packer {
 
 }  // namespace
 
-absl::StatusOr<std::vector<std::string>> PackCosmetics(const v1::CosmeticBatch& batch, const PacketOptions& options) {
+absl::StatusOr<std::vector<std::string>> PackCosmetics(const v1::CosmeticBatch& batch,
+                                                       const PacketOptions& options) {
   if (options.max_packet_bytes < 256 || !(options.units_per_meter > 0)) {
-    return absl::InvalidArgumentError("max_packet_bytes must be at least 256, and units_per_meter above 0");
+    return absl::InvalidArgumentError(
+        "max_packet_bytes must be at least 256, and units_per_meter above 0");
   }
   return Packer(options).Pack(batch);
 }

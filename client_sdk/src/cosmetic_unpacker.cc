@@ -9,7 +9,9 @@ namespace hindsight::sdk {
 namespace {
 
 Vec3 NormalFrom(uint64_t bits) {
-  const auto field = [](uint64_t six) { return static_cast<double>(six & 63) / packet::kNormalSteps - 1; };
+  const auto field = [](uint64_t six) {
+    return static_cast<double>(six & 63) / packet::kNormalSteps - 1;
+  };
   Vec3 flat{field(bits), field(bits >> 6), 0};
   flat.z = 1 - std::abs(flat.x) - std::abs(flat.y);
   return UnitVector(flat.z < 0 ? packet::FoldLowerHalf(flat) : flat).value_or(Vec3{});
@@ -62,7 +64,9 @@ class Unpacker {
     shot_ = batch.add_shots();
     uint32_t shooter_id = 0;
     uint64_t command_id = 0;
-    if (!in_.ReadVarint32(&shooter_id) || !in_.ReadVarint64(&command_id) || !ReadText(*shot_->mutable_cue())) return false;
+    if (!in_.ReadVarint32(&shooter_id) || !in_.ReadVarint64(&command_id) ||
+        !ReadText(*shot_->mutable_cue()))
+      return false;
     for (double* axis : {&base_.x, &base_.y, &base_.z}) {
       uint64_t bits = 0;
       if (!in_.ReadVarint64(&bits)) return false;
@@ -80,7 +84,8 @@ class Unpacker {
     if (shot_ == nullptr || !in_.ReadRaw(&bits, packet::kMarkBytes)) return false;
     Vec3 point = base_;
     for (double* axis : {&point.x, &point.y, &point.z}) {
-      *axis += static_cast<double>(static_cast<int64_t>(bits & (2 * packet::kAxisBias - 1)) - packet::kAxisBias);
+      *axis += static_cast<double>(static_cast<int64_t>(bits & (2 * packet::kAxisBias - 1)) -
+                                   packet::kAxisBias);
       bits >>= packet::kAxisBits;
     }
     if (!is_impact) {
@@ -106,10 +111,12 @@ class Unpacker {
 
 }  // namespace
 
-absl::Status UnpackCosmetics(const std::string& packet, double units_per_meter, v1::CosmeticBatch& batch) {
+absl::Status UnpackCosmetics(const std::string& packet, double units_per_meter,
+                             v1::CosmeticBatch& batch) {
   if (!(units_per_meter > 0)) return absl::InvalidArgumentError("units_per_meter must be above 0");
   Unpacker unpacker(packet, units_per_meter);
-  if (!unpacker.Read()) return absl::InvalidArgumentError("the cosmetic packet is damaged, or of a newer format");
+  if (!unpacker.Read())
+    return absl::InvalidArgumentError("the cosmetic packet is damaged, or of a newer format");
   batch.MergeFrom(unpacker.batch);
   return absl::OkStatus();
 }

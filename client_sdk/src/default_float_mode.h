@@ -4,8 +4,8 @@
 
 namespace hindsight::sdk {
 
-// Game engines flush denormals, change the rounding or unmask exceptions, and any of those would change
-// or stop our arithmetic. While this lives, the thread is in the default mode.
+// Game engines flush denormals, change the rounding or unmask exceptions, and any of those would
+// change or stop our arithmetic. While this lives, the thread is in the default mode.
 class DefaultFloatMode {
  public:
   DefaultFloatMode() {

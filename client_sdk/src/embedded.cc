@@ -27,7 +27,8 @@ absl::Status InEmbeddedTerms(const absl::Status& status, absl::string_view note 
 
 class EmbeddedLink : public Link {
  public:
-  EmbeddedLink(const SessionHost& host, ClientRecorder& recorder, size_t most_bytes, const v1::MatchSetup& setup)
+  EmbeddedLink(const SessionHost& host, ClientRecorder& recorder, size_t most_bytes,
+               const v1::MatchSetup& setup)
       : recorder_(recorder), most_bytes_(most_bytes), host_(HostFor(setup, host)) {
     const DefaultFloatMode mode;
     status_ = InEmbeddedTerms(session_.Open(setup, ready_));
@@ -45,7 +46,8 @@ class EmbeddedLink : public Link {
     stats_.set_frames_submitted(stats_.frames_submitted() + 1);
     // As in the remote build, a frame that ends the match is taken, and Poll tells of it.
     if (const absl::Status status = session_.Step(frame, delivery.result); !status.ok()) {
-      status_ = InEmbeddedTerms(status, UnresolvedNote(stats_.frames_resolved(), stats_.frames_submitted()));
+      status_ = InEmbeddedTerms(
+          status, UnresolvedNote(stats_.frames_resolved(), stats_.frames_submitted()));
       return absl::OkStatus();
     }
     delivery.round_trip = Clock::now() - start;
@@ -97,7 +99,9 @@ class EmbeddedLink : public Link {
 class EmbeddedBackend : public Backend {
  public:
   explicit EmbeddedBackend(const v1::ClientOptions& options)
-      : most_bytes_(size_t{options.max_buffered_mib()} << 20), library_(options.content_folder()), recorder_(options) {}
+      : most_bytes_(size_t{options.max_buffered_mib()} << 20),
+        library_(options.content_folder()),
+        recorder_(options) {}
 
   std::unique_ptr<Link> Open(const v1::MatchSetup& setup) override {
     // So a new match gets the files as they stand, as it would from a server.

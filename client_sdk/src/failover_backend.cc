@@ -18,7 +18,9 @@ class RemoteLink : public Link {
   absl::StatusOr<bool> Receive(Delivery& delivery, Clock::time_point deadline) override {
     return match_->Receive(delivery, deadline);
   }
-  absl::StatusOr<v1::MatchReady> WaitReady(Clock::time_point deadline) override { return match_->WaitReady(deadline); }
+  absl::StatusOr<v1::MatchReady> WaitReady(Clock::time_point deadline) override {
+    return match_->WaitReady(deadline);
+  }
   absl::Status status() const override { return match_->status(); }
   v1::MatchStats stats() const override { return match_->stats(); }
   std::vector<Notice> TakeNotices() override {
@@ -39,7 +41,8 @@ class FailoverBackend : public Backend {
 
   std::unique_ptr<Link> Open(const v1::MatchSetup& setup) override {
     const RemoteMatch::Services services{options_, *transport_, recorder_.get()};
-    return std::make_unique<RemoteLink>(std::make_shared<RemoteMatch>(services, setup, next_address_++), recorder_);
+    return std::make_unique<RemoteLink>(
+        std::make_shared<RemoteMatch>(services, setup, next_address_++), recorder_);
   }
 
  private:
@@ -52,7 +55,8 @@ class FailoverBackend : public Backend {
 
 }  // namespace
 
-std::shared_ptr<Backend> MakeFailoverBackend(const v1::ClientOptions& options, std::unique_ptr<Transport> transport) {
+std::shared_ptr<Backend> MakeFailoverBackend(const v1::ClientOptions& options,
+                                             std::unique_ptr<Transport> transport) {
   return std::make_shared<FailoverBackend>(options, std::move(transport));
 }
 

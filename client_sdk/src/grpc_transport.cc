@@ -28,7 +28,8 @@ grpc::ByteBuffer ToBuffer(Bytes request, bool as_refill) {
   const size_t size = request->size();
   // A refill is the same bytes under another field's tag.
   const uint8_t tag = as_refill ? v1::RunMatchRequest::kRefillFieldNumber << 3 | 2 : data[0];
-  const grpc::Slice slices[] = {{&tag, 1}, {data + 1, size - 1, release, new Bytes(std::move(request))}};
+  const grpc::Slice slices[] = {{&tag, 1},
+                                {data + 1, size - 1, release, new Bytes(std::move(request))}};
   return {slices, 2};
 }
 
@@ -41,12 +42,15 @@ class GrpcCall : public std::enable_shared_from_this<GrpcCall> {
     Op op;
   };
 
-  GrpcCall(std::weak_ptr<StreamListener> listener, uint64_t id) : listener_(std::move(listener)), id_(id) {}
+  GrpcCall(std::weak_ptr<StreamListener> listener, uint64_t id)
+      : listener_(std::move(listener)), id_(id) {}
 
-  void Start(const std::shared_ptr<grpc::Channel>& channel, const std::string& token, grpc::CompletionQueue& queue) {
+  void Start(const std::shared_ptr<grpc::Channel>& channel, const std::string& token,
+             grpc::CompletionQueue& queue) {
     const std::lock_guard lock(mutex_);
     if (!token.empty()) context_.AddMetadata("authorization", "Bearer " + token);
-    stream_ = grpc::GenericStub(channel).PrepareCall(&context_, "/hindsight.v1.CombatService/RunMatch", &queue);
+    stream_ = grpc::GenericStub(channel).PrepareCall(
+        &context_, "/hindsight.v1.CombatService/RunMatch", &queue);
     stream_->StartCall(NewTag(Op::kStart));
   }
 
@@ -108,8 +112,9 @@ class GrpcCall : public std::enable_shared_from_this<GrpcCall> {
 
   void ReportEnd() {
     if (const auto listener = listener_.lock()) {
-      listener->OnEnd(id_, {static_cast<absl::StatusCode>(status_.error_code()), status_.error_message()},
-                      context_.GetServerTrailingMetadata().contains("hindsight-retry"));
+      listener->OnEnd(
+          id_, {static_cast<absl::StatusCode>(status_.error_code()), status_.error_message()},
+          context_.GetServerTrailingMetadata().contains("hindsight-retry"));
     }
   }
 
@@ -132,7 +137,9 @@ class GrpcStream : public Stream {
   explicit GrpcStream(std::shared_ptr<GrpcCall> call) : call_(std::move(call)) {}
   ~GrpcStream() override { call_->Close(gently_); }
 
-  void Write(Bytes request, bool as_refill) override { call_->Write(std::move(request), as_refill); }
+  void Write(Bytes request, bool as_refill) override {
+    call_->Write(std::move(request), as_refill);
+  }
   void CloseGently() override { gently_ = true; }
 
  private:
@@ -145,8 +152,9 @@ std::shared_ptr<grpc::ChannelCredentials> Credentials(const v1::ClientOptions& o
   const v1::ClientOptions::Tls& tls = options.tls();
   if (tls.ca_file().empty() && tls.cert_file().empty()) return grpc::SslCredentials({});
   grpc::experimental::TlsChannelCredentialsOptions watched;
-  watched.set_certificate_provider(std::make_shared<grpc::experimental::FileWatcherCertificateProvider>(
-      tls.key_file(), tls.cert_file(), tls.ca_file(), /*refresh_interval_sec=*/1));
+  watched.set_certificate_provider(
+      std::make_shared<grpc::experimental::FileWatcherCertificateProvider>(
+          tls.key_file(), tls.cert_file(), tls.ca_file(), /*refresh_interval_sec=*/1));
   if (!tls.ca_file().empty()) watched.watch_root_certs();
   if (!tls.cert_file().empty()) watched.watch_identity_key_cert_pairs();
   return grpc::experimental::TlsCredentials(watched);
@@ -157,8 +165,8 @@ class GrpcTransport : public Transport {
   explicit GrpcTransport(const v1::ClientOptions& options)
       : token_(options.bearer_token()), credentials_(Credentials(options)) {
     arguments_.SetMaxReceiveMessageSize(-1);
-    // Each stream gets a connection of its own. So a balancer can place it anew, a dead replica leaves no
-    // backoff behind, and of a name's addresses only those that answer are used.
+    // Each stream gets a connection of its own. So a balancer can place it anew, a dead replica
+    // leaves no backoff behind, and of a name's addresses only those that answer are used.
     arguments_.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
     arguments_.SetLoadBalancingPolicyName("round_robin");
     arguments_.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);
@@ -168,7 +176,8 @@ class GrpcTransport : public Transport {
     // Keeps a quiet lobby's connection open through balancers.
     arguments_.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 20'000);
     arguments_.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
-    if (!options.tls().server_name().empty()) arguments_.SetSslTargetNameOverride(options.tls().server_name());
+    if (!options.tls().server_name().empty())
+      arguments_.SetSslTargetNameOverride(options.tls().server_name());
     thread_ = std::thread([this] { Run(); });
   }
 
@@ -182,7 +191,8 @@ class GrpcTransport : public Transport {
     listeners_.push_back(std::move(listener));
   }
 
-  std::unique_ptr<Stream> Connect(const std::string& address, std::weak_ptr<StreamListener> listener,
+  std::unique_ptr<Stream> Connect(const std::string& address,
+                                  std::weak_ptr<StreamListener> listener,
                                   uint64_t stream_id) override {
     auto call = std::make_shared<GrpcCall>(std::move(listener), stream_id);
     call->Start(grpc::CreateCustomChannel(address, credentials_, arguments_), token_, queue_);
@@ -196,8 +206,8 @@ class GrpcTransport : public Transport {
     void* tag = nullptr;
     bool ok = false;
     for (Clock::time_point next_tick = Clock::now();;) {
-      const gpr_timespec deadline =
-          gpr_time_add(gpr_now(GPR_CLOCK_MONOTONIC), gpr_time_from_millis(kTick.count(), GPR_TIMESPAN));
+      const gpr_timespec deadline = gpr_time_add(gpr_now(GPR_CLOCK_MONOTONIC),
+                                                 gpr_time_from_millis(kTick.count(), GPR_TIMESPAN));
       if (queue_.AsyncNext(&tag, &ok, deadline) == grpc::CompletionQueue::GOT_EVENT) {
         const std::unique_ptr<GrpcCall::Tag> done(static_cast<GrpcCall::Tag*>(tag));
         done->call->Complete(done->op, ok);
@@ -246,8 +256,10 @@ class GrpcTransport : public Transport {
 }  // namespace
 
 absl::StatusOr<std::shared_ptr<Backend>> MakeRemoteBackend(const v1::ClientOptions& options) {
-  for (const std::string& file : {options.tls().ca_file(), options.tls().cert_file(), options.tls().key_file()}) {
-    if (!file.empty() && !std::ifstream(file)) return absl::InvalidArgumentError(absl::StrCat("cannot read ", file));
+  for (const std::string& file :
+       {options.tls().ca_file(), options.tls().cert_file(), options.tls().key_file()}) {
+    if (!file.empty() && !std::ifstream(file))
+      return absl::InvalidArgumentError(absl::StrCat("cannot read ", file));
   }
   return MakeFailoverBackend(options, std::make_unique<GrpcTransport>(options));
 }

@@ -3,7 +3,9 @@
 namespace hindsight::sdk {
 namespace {
 
-size_t CostOf(const Journal::Entry& entry) { return entry.bytes->size() + sizeof(entry) + sizeof(std::string); }
+size_t CostOf(const Journal::Entry& entry) {
+  return entry.bytes->size() + sizeof(entry) + sizeof(std::string);
+}
 
 }  // namespace
 
@@ -20,7 +22,8 @@ void Journal::Answer(uint64_t state_digest) {
 }
 
 void Journal::Keep(v1::Checkpoint checkpoint) {
-  if (checkpoint.next_frame_index() > answered_ || checkpoint.refill_frame_index() > checkpoint.next_frame_index() ||
+  if (checkpoint.next_frame_index() > answered_ ||
+      checkpoint.refill_frame_index() > checkpoint.next_frame_index() ||
       (checkpoint_ && checkpoint.next_frame_index() <= checkpoint_->next_frame_index())) {
     return;
   }

@@ -9,8 +9,8 @@
 
 namespace hindsight::sdk {
 
-// What it takes to carry a match on elsewhere: the newest checkpoint, the frames that it wants refilled,
-// and the frames since.
+// What it takes to carry a match on elsewhere: the newest checkpoint, the frames that it wants
+// refilled, and the frames since.
 class Journal {
  public:
   struct Entry {

@@ -24,7 +24,8 @@ Bits PackRotation(const Quat& given, int width) {
   const double parts[] = {q.x, q.y, q.z, q.w};
   int largest = 0;
   for (int i = 1; i < 4; ++i) largest = std::abs(parts[i]) > std::abs(parts[largest]) ? i : largest;
-  const Vec3 rest{parts[largest < 1 ? 1 : 0], parts[largest < 2 ? 2 : 1], parts[largest < 3 ? 3 : 2]};
+  const Vec3 rest{parts[largest < 1 ? 1 : 0], parts[largest < 2 ? 2 : 1],
+                  parts[largest < 3 ? 3 : 2]};
   const double scale = std::copysign(packed::Bias(width) * std::numbers::sqrt2, parts[largest]);
   return PackSteps(rest * scale, width) | Bits{static_cast<unsigned>(largest)} << (3 * width);
 }
@@ -38,8 +39,8 @@ void AppendVarint(uint32_t value, std::string& out) {
 bool AppendPose(const v1::Pose& pose, const Vec3& origin, double step, std::string& out) {
   const Vec3 root = (FromWire(pose.position()) - origin) * (packed::kRootStepsPerBoneStep / step);
   const Quat rotation = FromWire(pose.rotation());
-  if (!InRange(root) || MaxAbs(root) > packed::Bias(packed::kRootPositionBits) || !IsFinite(rotation) ||
-      pose.bones_size() % packed::kFloatsPerBone != 0) {
+  if (!InRange(root) || MaxAbs(root) > packed::Bias(packed::kRootPositionBits) ||
+      !IsFinite(rotation) || pose.bones_size() % packed::kFloatsPerBone != 0) {
     return false;
   }
   const size_t count = pose.bones_size() / packed::kFloatsPerBone;
@@ -56,8 +57,10 @@ bool AppendPose(const v1::Pose& pose, const Vec3& origin, double step, std::stri
     const Vec3 steps = Vec3{bone[0], bone[1], bone[2]} * (1 / step);
     const Quat turn{bone[3], bone[4], bone[5], bone[6]};
     if (!(LengthSquared(steps) <= kMostSteps * kMostSteps) || !IsFinite(turn)) return false;
-    bits = PackSteps(steps, packed::kBoneBits) | PackRotation(turn, packed::kBoneBits) << (3 * packed::kBoneBits);
-    std::memcpy(&out[start + packed::kRootBytes + i * packed::kBoneBytes], &bits, packed::kBoneBytes);
+    bits = PackSteps(steps, packed::kBoneBits) | PackRotation(turn, packed::kBoneBits)
+                                                     << (3 * packed::kBoneBits);
+    std::memcpy(&out[start + packed::kRootBytes + i * packed::kBoneBytes], &bits,
+                packed::kBoneBytes);
   }
   return true;
 }
@@ -65,7 +68,8 @@ bool AppendPose(const v1::Pose& pose, const Vec3& origin, double step, std::stri
 }  // namespace
 
 void PackPoses(const v1::Frame& frame, double units_per_meter, v1::Frame& packed) {
-  if (frame.poses().empty() || !frame.packed_poses().empty() || !(units_per_meter >= 1e-6 && units_per_meter <= 1e6)) {
+  if (frame.poses().empty() || !frame.packed_poses().empty() ||
+      !(units_per_meter >= 1e-6 && units_per_meter <= 1e6)) {
     packed = frame;
     return;
   }

@@ -1,5 +1,5 @@
-// A cosmetic packet is a version byte, then records that each start with their kind. Numbers are varints,
-// text follows its length, and lengths in the world are whole centimetres.
+// A cosmetic packet is a version byte, then records that each start with their kind. Numbers are
+// varints, text follows its length, and lengths in the world are whole centimetres.
 #pragma once
 
 #include <cstdint>
@@ -11,7 +11,8 @@ namespace hindsight::sdk::packet {
 inline constexpr char kFormatVersion = 1;
 
 enum Record : uint8_t {
-  // Shooter, command id, cue, then the point that its marks are measured from. With a flash, that point is
+  // Shooter, command id, cue, then the point that its marks are measured from. With a flash, that
+  // point is
   // its origin.
   kShotWithFlash = 1,
   kShotWithoutFlash = 2,
@@ -19,7 +20,8 @@ enum Record : uint8_t {
   kMaterial = 3,
   // A CosmeticBatch with one of the other kinds of event.
   kEvent = 4,
-  // Marks of the latest shot: 20 bits for each axis, and for an impact a 12-bit normal and a material.
+  // Marks of the latest shot: 20 bits for each axis, and for an impact a 12-bit normal and a
+  // material.
   kMiss = 5,
   kImpact = 6,
 };

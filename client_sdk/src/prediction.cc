@@ -26,8 +26,9 @@ std::vector<SpreadSampler::Direction> SpreadSampler::Pellets(const Shot& shot) c
   if (!aim || !(shot.half_angle_degrees >= 0 && shot.half_angle_degrees <= 180)) return {};
   std::vector<Direction> directions(std::max(shot.pellets, 1U));
   for (uint32_t i = 0; i < directions.size(); ++i) {
-    const Vec3 v = pattern_->Direction(*aim, shot.half_angle_degrees, {shot.seed, shot.actor_id, shot.command_id}, i,
-                                       directions.size());
+    const Vec3 v =
+        pattern_->Direction(*aim, shot.half_angle_degrees,
+                            {shot.seed, shot.actor_id, shot.command_id}, i, directions.size());
     directions[i] = {v.x, v.y, v.z};
   }
   return directions;

@@ -50,15 +50,17 @@ absl::Status RemoteMatch::Send(const v1::Frame& frame) {
   if (!status_.ok()) return status_;
   const size_t most_bytes = size_t{services_.options.max_buffered_mib()} << 20;
   if (journal_.unanswered_bytes() + delivery_bytes_ + bytes.size() > most_bytes) {
-    return absl::ResourceExhaustedError(absl::StrCat(journal_.end() - journal_.answered(), " unanswered frames and ",
-                                                     deliveries_.size(), " unread results fill max_buffered_mib"));
+    return absl::ResourceExhaustedError(absl::StrCat(journal_.end() - journal_.answered(),
+                                                     " unanswered frames and ", deliveries_.size(),
+                                                     " unread results fill max_buffered_mib"));
   }
   // While it is moving, the old frames are all that can save the match.
   if (journal_.bytes() + delivery_bytes_ + bytes.size() > most_bytes) {
     if (!stream_ || next_result_ < journal_.answered()) {
       return absl::ResourceExhaustedError("the frames kept for a resume fill max_buffered_mib");
     }
-    if (journal_.CanResume()) Note(Severity::kWarning, "max_buffered_mib is too small for failover, which is paused");
+    if (journal_.CanResume())
+      Note(Severity::kWarning, "max_buffered_mib is too small for failover, which is paused");
     journal_.ForgetAnswered();
   }
   if (!IsOwed()) owed_since_ = heard_ = Clock::now();
@@ -73,7 +75,8 @@ absl::StatusOr<bool> RemoteMatch::Receive(Delivery& delivery, Clock::time_point 
   if (!has_news() && services_.options.spin_us() > 0) {
     const uint64_t seen = changes_;
     lock.unlock();
-    const auto until = std::min(deadline, Clock::now() + std::chrono::microseconds(services_.options.spin_us()));
+    const auto until =
+        std::min(deadline, Clock::now() + std::chrono::microseconds(services_.options.spin_us()));
     while (changes_ == seen && Clock::now() < until) {
     }
     lock.lock();
@@ -90,7 +93,8 @@ absl::StatusOr<v1::MatchReady> RemoteMatch::WaitReady(Clock::time_point deadline
   std::unique_lock lock(mutex_);
   changed_.wait_until(lock, deadline, [&] { return ready_ || !status_.ok(); });
   if (ready_) return *ready_;
-  return status_.ok() ? absl::DeadlineExceededError("no replica has answered yet: " + last_trouble_) : status_;
+  return status_.ok() ? absl::DeadlineExceededError("no replica has answered yet: " + last_trouble_)
+                      : status_;
 }
 
 absl::Status RemoteMatch::status() const {
@@ -127,8 +131,9 @@ void RemoteMatch::Connect() {
   }
   const auto bytes = std::make_shared<const std::string>(opening.SerializeAsString());
   // A large level takes time to build, and a replica that is only slow needs more on each round.
-  patience_ = milliseconds(services_.options.silence_timeout_ms()) * (1 + attempts_ / addresses.size()) +
-              milliseconds(setup_.level().ByteSizeLong() >> 10);
+  patience_ =
+      milliseconds(services_.options.silence_timeout_ms()) * (1 + attempts_ / addresses.size()) +
+      milliseconds(setup_.level().ByteSizeLong() >> 10);
   ++attempts_;
   heard_ = Clock::now();
   stream_ready_ = false;
@@ -169,8 +174,9 @@ void RemoteMatch::OnReady(v1::MatchReady& ready) {
     Note(Severity::kInfo, absl::StrCat("the match has resumed on ", stats_.address()));
     if (ready.engine_version() != stats_.engine_version()) {
       stats_.set_engine_version_changes(stats_.engine_version_changes() + 1);
-      Note(Severity::kWarning, absl::StrCat("the match goes on under engine version ", ready.engine_version(), ", not ",
-                                            stats_.engine_version(), "; results may differ from an unbroken run's"));
+      Note(Severity::kWarning,
+           absl::StrCat("the match goes on under engine version ", ready.engine_version(), ", not ",
+                        stats_.engine_version(), "; results may differ from an unbroken run's"));
     }
     stats_.set_engine_version(ready.engine_version());
     return;
@@ -193,22 +199,25 @@ void RemoteMatch::OnReady(v1::MatchReady& ready) {
 void RemoteMatch::OnResult(v1::FrameResult& result, size_t bytes) {
   const uint64_t index = next_result_++;
   if (result.frame_index() != index || index >= journal_.end() || index < journal_.first()) {
-    return Fail(absl::StatusCode::kInternal,
-                absl::StrCat("the result of frame ", result.frame_index(), " came in place of ", index));
+    return Fail(
+        absl::StatusCode::kInternal,
+        absl::StrCat("the result of frame ", result.frame_index(), " came in place of ", index));
   }
   const Journal::Entry& entry = journal_.at(index);
   if (index < journal_.answered()) {
     if (result.state_digest() == entry.state_digest) return;
     stats_.set_divergences(stats_.divergences() + 1);
-    return Note(Severity::kError, absl::StrCat("the match has diverged: frame ", index, " gave another state on ",
-                                               stats_.address(), " than it did the first time"));
+    return Note(Severity::kError,
+                absl::StrCat("the match has diverged: frame ", index, " gave another state on ",
+                             stats_.address(), " than it did the first time"));
   }
   if (recording_) {
     std::string recorded = *entry.bytes;
     AppendDigest(result, recorded);
     recording_->Add(std::move(recorded));
   }
-  Delivery& delivery = deliveries_.emplace_back(Delivery{{}, heard_ - entry.submitted, sizeof(Delivery) + bytes});
+  Delivery& delivery =
+      deliveries_.emplace_back(Delivery{{}, heard_ - entry.submitted, sizeof(Delivery) + bytes});
   delivery_bytes_ += delivery.bytes;
   journal_.Answer(result.state_digest());
   delivery.result.Swap(&result);
@@ -220,8 +229,10 @@ void RemoteMatch::OnResult(v1::FrameResult& result, size_t bytes) {
 void RemoteMatch::OnEnd(uint64_t stream_id, const absl::Status& status, bool try_elsewhere) {
   const std::lock_guard lock(mutex_);
   if (!stream_ || stream_id != stream_id_) return;
-  if (!try_elsewhere && IsFinal(status, ready_ && !stream_ready_)) return Fail(status.code(), status.message());
-  Move(status.ok() ? "it closed the stream" : std::string(status.message()), /*suspect=*/!try_elsewhere);
+  if (!try_elsewhere && IsFinal(status, ready_ && !stream_ready_))
+    return Fail(status.code(), status.message());
+  Move(status.ok() ? "it closed the stream" : std::string(status.message()),
+       /*suspect=*/!try_elsewhere);
 }
 
 void RemoteMatch::OnTick() {
@@ -229,9 +240,11 @@ void RemoteMatch::OnTick() {
   if (!status_.ok()) return;
   const Clock::time_point now = Clock::now();
   const milliseconds give_up(services_.options.give_up_ms());
-  if (IsOwed() && now - owed_since_ > std::max<Clock::duration>(give_up, attempts_ <= 1 ? patience_ : give_up)) {
-    Fail(absl::StatusCode::kUnavailable,
-         absl::StrCat("no replica answered within ", give_up.count(), " ms; last, ", last_trouble_));
+  if (IsOwed() && now - owed_since_ >
+                      std::max<Clock::duration>(give_up, attempts_ <= 1 ? patience_ : give_up)) {
+    Fail(
+        absl::StatusCode::kUnavailable,
+        absl::StrCat("no replica answered within ", give_up.count(), " ms; last, ", last_trouble_));
   } else if (!stream_) {
     if (now >= retry_at_) Connect();
   } else if ((IsOwed() || !stream_ready_) && now - heard_ > patience_ && journal_.CanResume()) {
@@ -242,11 +255,13 @@ void RemoteMatch::OnTick() {
 void RemoteMatch::Move(const std::string& why, bool suspect) {
   last_trouble_ = absl::StrCat(stats_.address(), ": ", why);
   if (stream_ready_) Note(Severity::kInfo, "the match is leaving " + last_trouble_);
-  if (!journal_.CanResume()) return Fail(absl::StatusCode::kUnavailable, "failover is off, and " + last_trouble_);
+  if (!journal_.CanResume())
+    return Fail(absl::StatusCode::kUnavailable, "failover is off, and " + last_trouble_);
   const bool was_on_new_frame = stream_ready_ && IsOwed() && next_result_ == journal_.answered();
   if (suspect && was_on_new_frame && ++replicas_broken_ == 2) {
-    return Fail(absl::StatusCode::kAborted,
-                absl::StrCat("frame ", journal_.answered(), " broke two replicas; last, ", last_trouble_));
+    return Fail(
+        absl::StatusCode::kAborted,
+        absl::StrCat("frame ", journal_.answered(), " broke two replicas; last, ", last_trouble_));
   }
   stream_.reset();
   // Go round the list twice at once, since a balancer may need a few tries too. Then slow down.

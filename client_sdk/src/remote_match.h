@@ -10,7 +10,8 @@ namespace hindsight::sdk {
 
 // One match on whichever replica will have it. docs/failover.md gives the rules that it follows.
 //
-// The game's thread and the transport's share it under one mutex, which is never held across a wait.
+// The game's thread and the transport's share it under one mutex, which is never held across a
+// wait.
 class RemoteMatch : public StreamListener, public std::enable_shared_from_this<RemoteMatch> {
  public:
   struct Services {

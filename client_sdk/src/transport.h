@@ -37,11 +37,13 @@ class Transport {
   virtual ~Transport() = default;
   // Ticks the listener for as long as it lives.
   virtual void Watch(std::weak_ptr<StreamListener> listener) = 0;
-  virtual std::unique_ptr<Stream> Connect(const std::string& address, std::weak_ptr<StreamListener> listener,
+  virtual std::unique_ptr<Stream> Connect(const std::string& address,
+                                          std::weak_ptr<StreamListener> listener,
                                           uint64_t stream_id) = 0;
 };
 
 // `options` must be complete.
-std::shared_ptr<Backend> MakeFailoverBackend(const v1::ClientOptions& options, std::unique_ptr<Transport> transport);
+std::shared_ptr<Backend> MakeFailoverBackend(const v1::ClientOptions& options,
+                                             std::unique_ptr<Transport> transport);
 
 }  // namespace hindsight::sdk

@@ -24,7 +24,8 @@ void Simplify(v1::Weapon& weapon, double units_per_meter) {
   weapon.clear_required_tags();
   weapon.clear_movesets();
   if (weapon.has_melee()) {
-    const double reach = std::max(weapon.melee().reach(), Reach(FromWire(weapon.melee().blade())) + units_per_meter);
+    const double reach =
+        std::max(weapon.melee().reach(), Reach(FromWire(weapon.melee().blade())) + units_per_meter);
     weapon.mutable_hitscan()->set_range(reach);
   } else if (weapon.has_projectile()) {
     v1::Projectile& projectile = *weapon.mutable_projectile();
@@ -38,7 +39,8 @@ void Simplify(v1::Weapon& weapon, double units_per_meter) {
 // A weapon fired at its best pace at a target that stands still.
 class Volley {
  public:
-  Volley(std::shared_ptr<const Rules> rules, Index weapon) : weapon_(weapon), match_({.rules = std::move(rules)}) {}
+  Volley(std::shared_ptr<const Rules> rules, Index weapon)
+      : weapon_(weapon), match_({.rules = std::move(rules)}) {}
 
   absl::StatusOr<Duel> Run(size_t zone, double range, int most_shots) {
     const WeaponRules& weapon = match_.world().rules.weapon(weapon_);
@@ -54,7 +56,8 @@ class Volley {
       RETURN_IF_ERROR(Step(due_us));
       const bool reloads = weapon.magazine > 0 && shot % weapon.magazine == 0;
       const uint32_t in_magazine = weapon.magazine > 0 ? (shot - 1) % weapon.magazine + 1 : shot;
-      const bool ends_pull = weapon.rounds_per_pull > 0 && in_magazine % weapon.rounds_per_pull == 0;
+      const bool ends_pull =
+          weapon.rounds_per_pull > 0 && in_magazine % weapon.rounds_per_pull == 0;
       if (reloads) {
         AddCommand().mutable_reload()->set_weapon(match_.world().rules.items.names[weapon_]);
         RETURN_IF_ERROR(Step(due_us));
@@ -62,7 +65,8 @@ class Volley {
       due_us += std::max(ends_pull || reloads ? weapon.burst_delay_us : weapon.fire_interval_us,
                          reloads ? weapon.reload_us : 0);
       // With no interval, each is left to land before the next.
-      RETURN_IF_ERROR(AwaitLandings(shot == most_shots || weapon.fire_interval_us == 0 ? due_us + kLongestFlightUs : due_us));
+      RETURN_IF_ERROR(AwaitLandings(
+          shot == most_shots || weapon.fire_interval_us == 0 ? due_us + kLongestFlightUs : due_us));
       due_us = std::max(due_us, match_.world().state.now_us);
       if (duel_.shots_to_kill) break;
     }
@@ -88,7 +92,8 @@ class Volley {
 
   absl::Status AwaitLandings(int64_t until_us) {
     const MatchState& state = match_.world().state;
-    while (!state.projectiles.empty() && !duel_.shots_to_kill && state.now_us + kFlightPollUs < until_us) {
+    while (!state.projectiles.empty() && !duel_.shots_to_kill &&
+           state.now_us + kFlightPollUs < until_us) {
       RETURN_IF_ERROR(Step(state.now_us + kFlightPollUs));
     }
     return absl::OkStatus();
@@ -101,7 +106,8 @@ class Volley {
     frame_.Clear();
     for (const v1::Damage& damage : result.damages()) {
       if (damage.target_id() != kTarget) continue;
-      if (damage.command_id() == 1 && damage.cause() != v1::CAUSE_EFFECT) duel_.damage += damage.amount();
+      if (damage.command_id() == 1 && damage.cause() != v1::CAUSE_EFFECT)
+        duel_.damage += damage.amount();
       if (damage.cause() != v1::CAUSE_EFFECT) landed_ = static_cast<int>(damage.command_id());
       if (!damage.fatal()) continue;
       duel_.shots_to_kill = std::max(landed_, 1);
@@ -122,14 +128,17 @@ class Volley {
 
 absl::StatusOr<BalanceRange> BalanceRange::Create(const Rules& rules, const std::string& target) {
   Index chosen = rules.archetypes.names.Find(target);
-  if (!target.empty() && chosen == kNone) return absl::NotFoundError(NoSuch("archetype", target, rules.archetypes.names));
+  if (!target.empty() && chosen == kNone)
+    return absl::NotFoundError(NoSuch("archetype", target, rules.archetypes.names));
   for (const bool needs_health : {true, false}) {
     for (Index i = 0; i < rules.archetypes.size() && chosen == kNone; ++i) {
       const ArchetypeRules& one = rules.archetypes[i];
-      if (!one.rig->hitboxes.empty() && (!needs_health || (one.keeps_health && !one.obstacle))) chosen = i;
+      if (!one.rig->hitboxes.empty() && (!needs_health || (one.keeps_health && !one.obstacle)))
+        chosen = i;
     }
   }
-  if (chosen == kNone) return absl::InvalidArgumentError("the ruleset has no archetype with a body to shoot at");
+  if (chosen == kNone)
+    return absl::InvalidArgumentError("the ruleset has no archetype with a body to shoot at");
 
   BalanceRange range;
   range.target_ = rules.archetypes.names[chosen];
@@ -155,7 +164,8 @@ absl::StatusOr<BalanceRange> BalanceRange::Create(const Rules& rules, const std:
     range.zones_.push_back(ball.tags().empty() ? "untagged" : absl::StrJoin(ball.tags(), " + "));
   }
   for (const ItemRules& item : rules.items.rows) {
-    range.is_melee_.push_back(item.weapon() != nullptr && std::holds_alternative<MeleeRules>(item.weapon()->delivery));
+    range.is_melee_.push_back(item.weapon() != nullptr &&
+                              std::holds_alternative<MeleeRules>(item.weapon()->delivery));
   }
   ASSIGN_OR_RETURN(range.rules_, CompileRules(ruleset));
   return range;
@@ -169,12 +179,14 @@ std::vector<Index> BalanceRange::weapons() const {
   return weapons;
 }
 
-absl::StatusOr<Duel> BalanceRange::Fight(Index weapon, size_t zone, double range, int most_shots) const {
+absl::StatusOr<Duel> BalanceRange::Fight(Index weapon, size_t zone, double range,
+                                         int most_shots) const {
   ASSIGN_OR_RETURN(Duel duel, Volley(rules_, weapon).Run(zone, range, 1));
   if (duel.damage > 0 && !duel.shots_to_kill && most_shots > 1) {
     ASSIGN_OR_RETURN(duel, Volley(rules_, weapon).Run(zone, range, most_shots));
   }
-  if (is_melee_[weapon] || (rules_->weapon(weapon).fire_interval_us == 0 && duel.shots_to_kill != 1)) {
+  if (is_melee_[weapon] ||
+      (rules_->weapon(weapon).fire_interval_us == 0 && duel.shots_to_kill != 1)) {
     duel.time_to_kill_ms.reset();
   }
   return duel;
@@ -186,7 +198,8 @@ std::vector<std::pair<double, double>> BalanceRange::Pattern(Index weapon, int s
   for (int shot = 0; shot < shots; ++shot) {
     for (uint32_t pellet = 0; pellet < std::min(rules.pellets, 256U); ++pellet) {
       const Vec3 v = rules.spread.pattern->Direction({1, 0, 0}, rules.spread.half_angle_degrees,
-                                                     {0, kShooter, static_cast<uint64_t>(shot)}, pellet, rules.pellets);
+                                                     {0, kShooter, static_cast<uint64_t>(shot)},
+                                                     pellet, rules.pellets);
       const double across = std::hypot(v.y, v.z);
       const double scale = across > 0 ? std::atan2(across, v.x) / Radians(1) / across : 0;
       points.emplace_back(-v.y * scale, v.z * scale);

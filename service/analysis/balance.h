@@ -15,12 +15,13 @@ struct Duel {
   double damage = 0;
   // Unset if it never kills.
   std::optional<int> shots_to_kill;
-  // From the first shot, with reloads and flight. Unset too where a move, not the weapon, sets the pace.
+  // From the first shot, with reloads and flight. Unset too where a move, not the weapon, sets the
+  // pace.
   std::optional<double> time_to_kill_ms;
 };
 
-// Asks the real engine, by playing small matches against a stand-in for one archetype that has all its
-// armour, attributes and effects.
+// Asks the real engine, by playing small matches against a stand-in for one archetype that has all
+// its armour, attributes and effects.
 class BalanceRange {
  public:
   // `target` may be empty: the first archetype that has a body and health.
@@ -47,6 +48,7 @@ class BalanceRange {
 };
 
 // The table, with falloff curves and pellet patterns, as one self-contained HTML page.
-absl::StatusOr<std::string> BalancePage(const BalanceRange& range, const std::vector<double>& ranges);
+absl::StatusOr<std::string> BalancePage(const BalanceRange& range,
+                                        const std::vector<double>& ranges);
 
 }  // namespace hindsight

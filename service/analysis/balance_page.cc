@@ -39,9 +39,11 @@ absl::StatusOr<std::string> FalloffChart(const BalanceRange& range, Index weapon
       R"(<text x="180" y="228" text-anchor="middle">damage by range</text>)",
       Figure(most), Figure(farthest));
   for (size_t zone = 0; zone < curves.size(); ++zone) {
-    absl::StrAppendFormat(&svg, R"(<polyline fill="none" stroke-width="2" stroke="%s" points=")", ColourOf(zone));
+    absl::StrAppendFormat(&svg, R"(<polyline fill="none" stroke-width="2" stroke="%s" points=")",
+                          ColourOf(zone));
     for (int i = 0; i <= kCurvePoints; ++i) {
-      absl::StrAppendFormat(&svg, "%d,%.1f ", 360 * i / kCurvePoints, 200 * (1 - curves[zone][i] / most));
+      absl::StrAppendFormat(&svg, "%d,%.1f ", 360 * i / kCurvePoints,
+                            200 * (1 - curves[zone][i] / most));
     }
     svg += "\"/>";
   }
@@ -58,23 +60,27 @@ std::string PatternChart(const BalanceRange& range, Index weapon) {
       Figure(half_angle));
   uint32_t drawn = 0;
   for (const auto& [right, up] : range.Pattern(weapon, static_cast<int>(400 / rules.pellets) + 1)) {
-    absl::StrAppendFormat(&svg, R"(<circle cx="%.1f" cy="%.1f" %s/>)", 100 * (1 + right / half_angle),
-                          100 * (1 - up / half_angle),
-                          drawn++ < rules.pellets ? R"(r="3.5" fill="#d1495b")" : R"(r="1.5" opacity=".3")");
+    absl::StrAppendFormat(
+        &svg, R"(<circle cx="%.1f" cy="%.1f" %s/>)", 100 * (1 + right / half_angle),
+        100 * (1 - up / half_angle),
+        drawn++ < rules.pellets ? R"(r="3.5" fill="#d1495b")" : R"(r="1.5" opacity=".3")");
   }
   return svg + "</svg>";
 }
 
-absl::StatusOr<std::string> KillTable(const BalanceRange& range, Index weapon, const std::vector<double>& ranges) {
+absl::StatusOr<std::string> KillTable(const BalanceRange& range, Index weapon,
+                                      const std::vector<double>& ranges) {
   std::string html = "<table><tr><th>zone, by range";
   for (const double distance : ranges) html += "<th>" + Figure(distance);
   for (size_t zone = 0; zone < range.zones().size(); ++zone) {
-    absl::StrAppendFormat(&html, R"(<tr><th style="color: %s">%s)", ColourOf(zone), HtmlEscaped(range.zones()[zone]));
+    absl::StrAppendFormat(&html, R"(<tr><th style="color: %s">%s)", ColourOf(zone),
+                          HtmlEscaped(range.zones()[zone]));
     for (const double distance : ranges) {
       ASSIGN_OR_RETURN(const Duel duel, range.Fight(weapon, zone, distance));
-      absl::StrAppendFormat(&html, "<td>%s<br><small>%s%s</small>", Figure(duel.damage),
-                            duel.shots_to_kill ? absl::StrCat(*duel.shots_to_kill, " to kill") : "no kill",
-                            duel.time_to_kill_ms ? absl::StrFormat(", %.0f ms", *duel.time_to_kill_ms) : "");
+      absl::StrAppendFormat(
+          &html, "<td>%s<br><small>%s%s</small>", Figure(duel.damage),
+          duel.shots_to_kill ? absl::StrCat(*duel.shots_to_kill, " to kill") : "no kill",
+          duel.time_to_kill_ms ? absl::StrFormat(", %.0f ms", *duel.time_to_kill_ms) : "");
     }
   }
   return html + "</table>";
@@ -82,15 +88,17 @@ absl::StatusOr<std::string> KillTable(const BalanceRange& range, Index weapon, c
 
 }  // namespace
 
-absl::StatusOr<std::string> BalancePage(const BalanceRange& range, const std::vector<double>& ranges) {
-  std::string page = absl::StrCat(kHead, "<h1>Balance against ", HtmlEscaped(range.target()),
-                                  "</h1><p>Every pellet lands, and each weapon keeps its best pace.\n");
+absl::StatusOr<std::string> BalancePage(const BalanceRange& range,
+                                        const std::vector<double>& ranges) {
+  std::string page =
+      absl::StrCat(kHead, "<h1>Balance against ", HtmlEscaped(range.target()),
+                   "</h1><p>Every pellet lands, and each weapon keeps its best pace.\n");
   const double farthest = *std::max_element(ranges.begin(), ranges.end());
   for (const Index weapon : range.weapons()) {
     ASSIGN_OR_RETURN(const std::string falloff, FalloffChart(range, weapon, farthest));
     ASSIGN_OR_RETURN(const std::string table, KillTable(range, weapon, ranges));
-    absl::StrAppend(&page, "<h2>", HtmlEscaped(range.rules().items.names[weapon]), "</h2><section>", table, falloff,
-                    PatternChart(range, weapon), "</section>\n");
+    absl::StrAppend(&page, "<h2>", HtmlEscaped(range.rules().items.names[weapon]), "</h2><section>",
+                    table, falloff, PatternChart(range, weapon), "</section>\n");
   }
   return page;
 }

@@ -8,15 +8,18 @@
 
 namespace hindsight {
 
-void Comparison::Add(const v1::Frame& frame, const v1::FrameResult& recorded, const v1::FrameResult& other) {
+void Comparison::Add(const v1::Frame& frame, const v1::FrameResult& recorded,
+                     const v1::FrameResult& other) {
   for (int side = 0; side < 2; ++side) {
     const v1::FrameResult& result = side == 0 ? recorded : other;
     const auto fate_of = [&](uint32_t actor_id, uint64_t command_id) -> Fate& {
-      return commands_.try_emplace({actor_id, command_id}, Command{frame.time_us()}).first->second.fates[side];
+      return commands_.try_emplace({actor_id, command_id}, Command{frame.time_us()})
+          .first->second.fates[side];
     };
     for (int i = 0; i < frame.commands_size(); ++i) {
       if (result.verdicts(i).outcome() == v1::OUTCOME_ACCEPTED) continue;
-      fate_of(frame.commands(i).actor_id(), frame.commands(i).id()).outcome = result.verdicts(i).outcome();
+      fate_of(frame.commands(i).actor_id(), frame.commands(i).id()).outcome =
+          result.verdicts(i).outcome();
     }
     for (const v1::Hit& hit : result.hits()) ++fate_of(hit.source_id(), hit.command_id()).hits;
     for (const v1::Damage& damage : result.damages()) {
@@ -29,7 +32,8 @@ void Comparison::Add(const v1::Frame& frame, const v1::FrameResult& recorded, co
 
 std::string Comparison::InWords(const Fate& fate) {
   if (fate.outcome != v1::OUTCOME_ACCEPTED) {
-    return "refused: " + absl::AsciiStrToLower(v1::Outcome_Name(fate.outcome).substr(sizeof "OUTCOME"));
+    return "refused: " +
+           absl::AsciiStrToLower(v1::Outcome_Name(fate.outcome).substr(sizeof "OUTCOME"));
   }
   if (fate.hits == 0) return "no hit";
   return absl::StrCat(fate.hits, fate.hits == 1 ? " hit for " : " hits for ", Figure(fate.damage),
@@ -57,16 +61,18 @@ std::string Comparison::Describe(size_t most_rows) const {
   summary.Add({"refusals", Figure(refusals[0]), Figure(refusals[1])});
   if (differing.empty()) return summary.Aligned() + "\nNo command comes out differently.\n";
 
-  std::stable_sort(differing.begin(), differing.end(),
-                   [](const auto* a, const auto* b) { return a->second.time_us < b->second.time_us; });
+  std::stable_sort(differing.begin(), differing.end(), [](const auto* a, const auto* b) {
+    return a->second.time_us < b->second.time_us;
+  });
   TextTable rows({"seconds", "player", "command", "recorded", "other rules"}, 5);
   for (size_t i = 0; i < std::min(differing.size(), most_rows); ++i) {
     const auto& [key, command] = *differing[i];
-    rows.Add({Figure(static_cast<double>(command.time_us) / 1e6), absl::StrCat(key.first), absl::StrCat(key.second),
-              InWords(command.fates[0]), InWords(command.fates[1])});
+    rows.Add({Figure(static_cast<double>(command.time_us) / 1e6), absl::StrCat(key.first),
+              absl::StrCat(key.second), InWords(command.fates[0]), InWords(command.fates[1])});
   }
   return absl::StrCat(summary.Aligned(), "\n", differing.size(), " commands come out differently",
-                      differing.size() > most_rows ? absl::StrCat("; the first ", most_rows) : "", ":\n", rows.Aligned());
+                      differing.size() > most_rows ? absl::StrCat("; the first ", most_rows) : "",
+                      ":\n", rows.Aligned());
 }
 
 }  // namespace hindsight

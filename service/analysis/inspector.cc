@@ -13,25 +13,29 @@ constexpr int64_t kLongestWindUpUs = 30'000'000;
 
 std::string RewindReason(const v1::Command& command, const v1::Rewind& rewind, int64_t now_us) {
   const std::string asked = Milliseconds(now_us - rewind.asked_us());
-  const std::string used = absl::StrCat(", so it was rewound ", Milliseconds(now_us - rewind.used_us()), ".");
+  const std::string used =
+      absl::StrCat(", so it was rewound ", Milliseconds(now_us - rewind.used_us()), ".");
   switch (rewind.limit()) {
     case v1::Rewind::LIMIT_FUTURE:
       return "Its stamp is later than the frame, so it was not rewound.";
     case v1::Rewind::LIMIT_WINDOW:
       return absl::StrCat("It asked for ", asked, ", which is more than max_rewind_ms", used);
     case v1::Rewind::LIMIT_LATENCY:
-      return absl::StrCat("It asked for ", asked, ", and the player's latency is only ",
-                          Milliseconds(command.latency().rtt_us() + command.latency().interp_delay_us()), used);
+      return absl::StrCat(
+          "It asked for ", asked, ", and the player's latency is only ",
+          Milliseconds(command.latency().rtt_us() + command.latency().interp_delay_us()), used);
     case v1::Rewind::LIMIT_BACKTRACK:
-      return absl::StrCat("It asked for ", asked, ", but the player had already claimed a later time", used);
+      return absl::StrCat("It asked for ", asked,
+                          ", but the player had already claimed a later time", used);
     case v1::Rewind::LIMIT_MATCH_START:
       return absl::StrCat("It asked for ", asked, ", which is before the match began", used);
     default:
       break;
   }
   if (command.has_client_time_us()) return absl::StrCat("It was rewound ", asked, ", as it asked.");
-  return command.has_latency() ? absl::StrCat("It had no stamp, so it was rewound by its latency, ", asked, ".")
-                               : "It had no stamp and no latency, so it was not rewound.";
+  return command.has_latency()
+             ? absl::StrCat("It had no stamp, so it was rewound by its latency, ", asked, ".")
+             : "It had no stamp and no latency, so it was not rewound.";
 }
 
 // The life that an id had at a past time. Null if it had none.
@@ -44,7 +48,8 @@ const Actor* LifeAt(const World& world, uint32_t id, int64_t time_us) {
   return found;
 }
 
-v1::InspectedShot Describe(const World& world, const v1::Command& command, const v1::Verdict& verdict) {
+v1::InspectedShot Describe(const World& world, const v1::Command& command,
+                           const v1::Verdict& verdict) {
   const int64_t now_us = world.state.now_us;
   v1::InspectedShot shot;
   shot.set_command_id(command.id());
@@ -56,7 +61,8 @@ v1::InspectedShot Describe(const World& world, const v1::Command& command, const
   *shot.mutable_verdict() = verdict;
   if (verdict.has_rewind()) shot.set_rewind_reason(RewindReason(command, verdict.rewind(), now_us));
   const Actor* shooter = LifeAt(world, command.actor_id(), now_us);
-  const std::optional<PosedBody> pose = shooter != nullptr ? world.PoseAt(*shooter, now_us) : std::nullopt;
+  const std::optional<PosedBody> pose =
+      shooter != nullptr ? world.PoseAt(*shooter, now_us) : std::nullopt;
   if (command.fire().has_origin() && InRange(FromWire(command.fire().origin()))) {
     *shot.mutable_origin() = command.fire().origin();
   } else if (pose) {
@@ -84,8 +90,9 @@ bool Inspector::Selects(const World& world, const v1::Command& command) const {
   };
   const double seconds = static_cast<double>(world.state.now_us - world.state.start_us) / 1e6;
   return (command.has_fire() || command.has_sweep() || command.has_activate()) &&
-         admits(selection_.players, command.actor_id()) && admits(selection_.commands, command.id()) &&
-         seconds >= selection_.from_seconds && seconds <= selection_.to_seconds;
+         admits(selection_.players, command.actor_id()) &&
+         admits(selection_.commands, command.id()) && seconds >= selection_.from_seconds &&
+         seconds <= selection_.to_seconds;
 }
 
 v1::InspectedShot* Inspector::Keep(const Key& key, v1::InspectedShot shot) {
@@ -112,10 +119,13 @@ void Inspector::AddCommands(const Replay& replay) {
       if (verdict.outcome() == v1::OUTCOME_ACCEPTED) waiting_[key] = std::move(shot);
     } else if (v1::InspectedShot* kept = Keep(key, std::move(shot))) {
       NoteLevelAlong(world, FromWire(kept->origin()), FromWire(kept->origin()));
-      Photograph(world, {}, verdict.has_rewind() ? verdict.rewind().used_us() : world.state.now_us, *kept);
+      Photograph(world, {}, verdict.has_rewind() ? verdict.rewind().used_us() : world.state.now_us,
+                 *kept);
     }
   }
-  std::erase_if(waiting_, [&](const auto& entry) { return entry.second.frame_time_us() < world.state.now_us - kLongestWindUpUs; });
+  std::erase_if(waiting_, [&](const auto& entry) {
+    return entry.second.frame_time_us() < world.state.now_us - kLongestWindUpUs;
+  });
 }
 
 void Inspector::AddTraces(const Replay& replay, const Key& key, const std::vector<Trace>& traces) {
@@ -169,7 +179,8 @@ void Inspector::Add(const Replay& replay) {
   traces_.clear();
 }
 
-void Inspector::Photograph(const World& world, std::set<Slot> slots, int64_t seen_us, v1::InspectedShot& shot) {
+void Inspector::Photograph(const World& world, std::set<Slot> slots, int64_t seen_us,
+                           v1::InspectedShot& shot) {
   const int64_t now_us = world.state.now_us;
   shot.set_seen_us(seen_us);
   shot.set_server_us(now_us);
@@ -177,7 +188,8 @@ void Inspector::Photograph(const World& world, std::set<Slot> slots, int64_t see
   for (int64_t i = 0; i <= kMomentsInWindow; ++i) {
     times.insert(now_us - world.rules.fairness.max_rewind_us * i / kMomentsInWindow);
   }
-  if (const Actor* shooter = LifeAt(world, shot.shooter_id(), now_us)) slots.insert(world.SlotOf(*shooter));
+  if (const Actor* shooter = LifeAt(world, shot.shooter_id(), now_us))
+    slots.insert(world.SlotOf(*shooter));
   shot.clear_bodies();
   const auto& rigs = world.rules.rigs.rows;
   for (const Slot slot : slots) {
@@ -215,7 +227,8 @@ v1::Inspection Inspector::Finish(const Replay& replay) {
   inspection_.set_units_per_meter(world.rules.units_per_meter);
   ToWire(world.rules.up, inspection_.mutable_up());
   *inspection_.mutable_rigs() = world.rules.source.rigs();
-  for (const uint32_t primitive : primitives_) AppendPrimitive(*world.config.level, primitive, *inspection_.mutable_level());
+  for (const uint32_t primitive : primitives_)
+    AppendPrimitive(*world.config.level, primitive, *inspection_.mutable_level());
   for (const std::string& note : replay.notes()) inspection_.add_warnings(note);
   if (replay.differing_frames() > 0) {
     inspection_.add_warnings(absl::StrCat("from frame ", replay.first_differing_frame(),

@@ -24,7 +24,9 @@ class Inspector : public TraceObserver {
  public:
   explicit Inspector(ShotSelection selection) : selection_(std::move(selection)) {}
 
-  void OnTrace(const Trace& trace) override { traces_[{trace.credit.actor_id, trace.credit.command_id}].push_back(trace); }
+  void OnTrace(const Trace& trace) override {
+    traces_[{trace.credit.actor_id, trace.credit.command_id}].push_back(trace);
+  }
   // After each frame.
   void Add(const Replay& replay);
   v1::Inspection Finish(const Replay& replay);
@@ -38,7 +40,8 @@ class Inspector : public TraceObserver {
   v1::InspectedShot* Find(const Key& key);
   void AddCommands(const Replay& replay);
   void AddTraces(const Replay& replay, const Key& key, const std::vector<Trace>& traces);
-  void Photograph(const World& world, std::set<Slot> slots, int64_t seen_us, v1::InspectedShot& shot);
+  void Photograph(const World& world, std::set<Slot> slots, int64_t seen_us,
+                  v1::InspectedShot& shot);
   void NoteLevelAlong(const World& world, const Vec3& from, const Vec3& to);
 
   const ShotSelection selection_;

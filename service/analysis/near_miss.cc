@@ -17,8 +17,9 @@ std::optional<int64_t> OffsetThatHits(const World& world, Slot slot, const Trace
     for (const int64_t offset_us : {-size_us, size_us}) {
       const int64_t time_us = trace.time_us + offset_us;
       if (time_us <= world.HorizonUs() || time_us > latest_us) continue;
-      world.history.Raycast(RayThrough(trace.from, trace.to), Distance(trace.from, trace.to), time_us,
-                            [&](Slot other) { return other == slot; }, hits);
+      world.history.Raycast(
+          RayThrough(trace.from, trace.to), Distance(trace.from, trace.to), time_us,
+          [&](Slot other) { return other == slot; }, hits);
       if (!hits.empty()) return offset_us;
     }
   }
@@ -35,7 +36,8 @@ std::optional<Graze> FindNearMiss(const World& world, std::span<const Trace> tra
   for (const Trace& trace : traces) {
     // Nobody means to hit an ally, or someone behind the muzzle, however near they stand.
     const TargetFilter filter{trace.credit.actor_id, trace.credit.team};
-    for (const Slot slot : world.history.Near(RayThrough(trace.from, trace.to), Distance(trace.from, trace.to), radius)) {
+    for (const Slot slot : world.history.Near(RayThrough(trace.from, trace.to),
+                                              Distance(trace.from, trace.to), radius)) {
       const Actor& actor = world.state.actors[slot];
       const std::optional<PosedBody> pose = world.PoseAt(actor, trace.time_us);
       if (!pose || !filter.Admits(actor, trace.time_us)) continue;
@@ -44,7 +46,9 @@ std::optional<Graze> FindNearMiss(const World& world, std::span<const Trace> tra
         const Vec3 on_path = NearestOnSegment(trace.from, trace.to, shape);
         const Vec3 on_hitbox = NearestPoint(shape, on_path);
         if (Distance(on_path, on_hitbox) >= best.miss.gap()) continue;
-        if (trace.cause == v1::CAUSE_HITSCAN && Dot(on_hitbox - trace.from, trace.to - trace.from) <= 0) continue;
+        if (trace.cause == v1::CAUSE_HITSCAN &&
+            Dot(on_hitbox - trace.from, trace.to - trace.from) <= 0)
+          continue;
         nearest = &trace;
         best.slot = slot;
         best.time_us = trace.time_us;
@@ -57,7 +61,8 @@ std::optional<Graze> FindNearMiss(const World& world, std::span<const Trace> tra
     }
   }
   if (nearest == nullptr) return std::nullopt;
-  if (const auto offset_us = OffsetThatHits(world, best.slot, *nearest)) best.miss.set_would_hit_offset_us(*offset_us);
+  if (const auto offset_us = OffsetThatHits(world, best.slot, *nearest))
+    best.miss.set_would_hit_offset_us(*offset_us);
   return best;
 }
 

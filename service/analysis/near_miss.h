@@ -14,8 +14,8 @@ struct Graze {
   int64_t time_us = 0;
 };
 
-// The opponent's hitbox that came nearest to any of one attack's traces, if one came within a few metres. The traces
-// must be of the frame just played.
+// The opponent's hitbox that came nearest to any of one attack's traces, if one came within a few
+// metres. The traces must be of the frame just played.
 std::optional<Graze> FindNearMiss(const World& world, std::span<const Trace> traces);
 
 }  // namespace hindsight

@@ -10,7 +10,8 @@ namespace {
 // Whether any part of its zone's tag, or else its hitbox's name, is "head".
 bool IsHead(const v1::Hit& hit) {
   const std::string& name = hit.zone().empty() ? hit.hitbox() : hit.zone();
-  return hit.cause() != v1::CAUSE_BLAST && absl::StrContains("." + absl::AsciiStrToLower(name) + ".", ".head.");
+  return hit.cause() != v1::CAUSE_BLAST &&
+         absl::StrContains("." + absl::AsciiStrToLower(name) + ".", ".head.");
 }
 
 }  // namespace
@@ -27,7 +28,8 @@ void PlayerReport::Add(const v1::Frame& frame, const v1::FrameResult& result) {
     ++player.fired;
     player.accepted.insert(verdict.command_id());
     player.clamped += verdict.rewind().limit() != v1::Rewind::LIMIT_UNSPECIFIED ? 1 : 0;
-    const double rewind_ms = static_cast<double>(result.time_us() - verdict.rewind().used_us()) / 1000;
+    const double rewind_ms =
+        static_cast<double>(result.time_us() - verdict.rewind().used_us()) / 1000;
     player.total_rewind_ms += rewind_ms;
     player.deepest_rewind_ms = std::max(player.deepest_rewind_ms, rewind_ms);
   }
@@ -48,15 +50,15 @@ void PlayerReport::Add(const v1::Frame& frame, const v1::FrameResult& result) {
 }
 
 TextTable PlayerReport::Table() const {
-  TextTable table({"player", "shots", "accuracy", "headshots", "damage", "kills", "mean rewind ms", "deepest ms",
-                   "clamped", "refused"},
+  TextTable table({"player", "shots", "accuracy", "headshots", "damage", "kills", "mean rewind ms",
+                   "deepest ms", "clamped", "refused"},
                   1);
   for (const auto& [id, p] : players_) {
     const auto hits = static_cast<double>(p.hit.size());
     table.Add({absl::StrCat(id), absl::StrCat(p.fired), Percent(hits, p.fired),
-               Percent(static_cast<double>(p.headshots.size()), hits), Figure(p.damage), absl::StrCat(p.kills),
-               p.fired > 0 ? Figure(p.total_rewind_ms / p.fired) : "-", Figure(p.deepest_rewind_ms),
-               absl::StrCat(p.clamped), absl::StrCat(p.refused)});
+               Percent(static_cast<double>(p.headshots.size()), hits), Figure(p.damage),
+               absl::StrCat(p.kills), p.fired > 0 ? Figure(p.total_rewind_ms / p.fired) : "-",
+               Figure(p.deepest_rewind_ms), absl::StrCat(p.clamped), absl::StrCat(p.refused)});
   }
   return table;
 }

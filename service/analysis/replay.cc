@@ -8,7 +8,9 @@
 namespace hindsight {
 namespace {
 
-uint64_t FirstFrameOf(const RecordingReader& part) { return part.header().checkpoint().next_frame_index(); }
+uint64_t FirstFrameOf(const RecordingReader& part) {
+  return part.header().checkpoint().next_frame_index();
+}
 
 }  // namespace
 
@@ -26,8 +28,10 @@ absl::StatusOr<std::unique_ptr<Replay>> Replay::Open(const Options& options) {
     std::error_code ignored;
     replay->total_bytes_ += std::filesystem::file_size(file, ignored);
     const v1::MatchSetup& setup = replay->parts_.emplace_back(std::move(part)).header().setup();
-    if (setup.match_id() != replay->header().setup().match_id() || setup.seed() != replay->header().setup().seed()) {
-      return absl::InvalidArgumentError(absl::StrCat(file.string(), " is of another match than the first file"));
+    if (setup.match_id() != replay->header().setup().match_id() ||
+        setup.seed() != replay->header().setup().seed()) {
+      return absl::InvalidArgumentError(
+          absl::StrCat(file.string(), " is of another match than the first file"));
     }
   }
   if (replay->parts_.empty()) return absl::InvalidArgumentError("no recording is named");
@@ -41,14 +45,16 @@ absl::Status Replay::BeginPart() {
   const v1::RecordingHeader& header = parts_[part_].header();
   next_index_ = FirstFrameOf(parts_[part_]);
   if (header.engine_version() != kEngineVersion) {
-    notes_.push_back(absl::StrCat("it was recorded by engine version ", header.engine_version(), ", and this is ",
-                                  kEngineVersion, ", so results may differ"));
+    notes_.push_back(absl::StrCat("it was recorded by engine version ", header.engine_version(),
+                                  ", and this is ", kEngineVersion, ", so results may differ"));
   }
   const uint64_t reached = session_ ? world().state.next_frame_index : 0;
   if (session_ && next_index_ <= reached) return absl::OkStatus();
   if (next_index_ > reached) {
-    const std::string gap = absl::StrCat("frames ", reached, " to ", next_index_ - 1, " are in none of these files");
-    if (rules_) return absl::InvalidArgumentError(gap + "; other rules need the match from its first frame");
+    const std::string gap =
+        absl::StrCat("frames ", reached, " to ", next_index_ - 1, " are in none of these files");
+    if (rules_)
+      return absl::InvalidArgumentError(gap + "; other rules need the match from its first frame");
     notes_.push_back(gap + ", so it carries on from a checkpoint");
   }
 
@@ -62,15 +68,17 @@ absl::Status Replay::BeginPart() {
   v1::MatchReady ready;
   absl::Status status = session_->Resume(resume, ready);
   if (!absl::IsNotFound(status)) return status;
-  return absl::NotFoundError(absl::StrCat("the recording only names its level, ", Quoted(setup.level_name()),
-                                          "; give --content with a folder that has it as it was then"));
+  return absl::NotFoundError(
+      absl::StrCat("the recording only names its level, ", Quoted(setup.level_name()),
+                   "; give --content with a folder that has it as it was then"));
 }
 
 absl::StatusOr<bool> Replay::Next(TraceObserver* observer) {
   for (;;) {
     ASSIGN_OR_RETURN(const bool has_entry, parts_[part_].Next(entry_));
     if (!has_entry) {
-      if (parts_[part_].cut_short()) notes_.push_back(absl::StrCat("a file is cut short before frame ", next_index_));
+      if (parts_[part_].cut_short())
+        notes_.push_back(absl::StrCat("a file is cut short before frame ", next_index_));
       if (part_ + 1 == parts_.size()) return false;
       ++part_;
       RETURN_IF_ERROR(BeginPart());
@@ -92,7 +100,8 @@ absl::StatusOr<bool> Replay::Next(TraceObserver* observer) {
 double Replay::progress() const {
   uint64_t read = 0;
   for (const RecordingReader& part : parts_) read += part.bytes_read();
-  return std::min(static_cast<double>(read) / static_cast<double>(std::max<uint64_t>(total_bytes_, 1)), 1.0);
+  return std::min(
+      static_cast<double>(read) / static_cast<double>(std::max<uint64_t>(total_bytes_, 1)), 1.0);
 }
 
 }  // namespace hindsight

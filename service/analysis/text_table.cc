@@ -17,7 +17,8 @@ size_t CharacterCount(const std::string& text) {
 std::string CsvText(const std::string& text) {
   // A spreadsheet would run these as formulas.
   const absl::string_view start = absl::StripLeadingAsciiWhitespace(text);
-  const bool formula = !start.empty() && absl::string_view("=+-@").find(start.front()) != absl::string_view::npos;
+  const bool formula =
+      !start.empty() && absl::string_view("=+-@").find(start.front()) != absl::string_view::npos;
   const std::string safe = formula ? "'" + text : text;
   if (safe.find_first_of(",;\"\n\r\t") == std::string::npos) return safe;
   return "\"" + absl::StrReplaceAll(safe, {{"\"", "\"\""}}) + "\"";
@@ -28,7 +29,8 @@ std::string CsvText(const std::string& text) {
 std::string TextTable::Aligned() const {
   std::vector<size_t> widths(rows_.front().size());
   for (const auto& row : rows_) {
-    for (size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], CharacterCount(Printable(row[i])));
+    for (size_t i = 0; i < row.size(); ++i)
+      widths[i] = std::max(widths[i], CharacterCount(Printable(row[i])));
   }
   std::string out;
   for (const auto& row : rows_) {
@@ -57,7 +59,9 @@ std::string TextTable::Csv() const {
 
 std::string Figure(double value) { return absl::StrFormat("%.15g", std::round(value * 100) / 100); }
 
-std::string Percent(double part, double whole) { return whole > 0 ? absl::StrFormat("%.0f%%", 100 * part / whole) : "-"; }
+std::string Percent(double part, double whole) {
+  return whole > 0 ? absl::StrFormat("%.0f%%", 100 * part / whole) : "-";
+}
 
 std::string Printable(absl::string_view text) {
   std::string out;
@@ -72,7 +76,8 @@ std::string Printable(absl::string_view text) {
 }
 
 std::string HtmlEscaped(absl::string_view text) {
-  return absl::StrReplaceAll(text, {{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}, {"'", "&#39;"}});
+  return absl::StrReplaceAll(
+      text, {{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}, {"'", "&#39;"}});
 }
 
 }  // namespace hindsight

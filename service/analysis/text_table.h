@@ -7,11 +7,13 @@
 
 namespace hindsight {
 
-// Rows under a header, for a terminal or a spreadsheet. Text from a user's files stays text in both.
+// Rows under a header, for a terminal or a spreadsheet. Text from a user's files stays text in
+// both.
 class TextTable {
  public:
   // The first `text_columns` hold text, and the rest numbers.
-  TextTable(std::vector<std::string> header, size_t text_columns) : rows_{std::move(header)}, text_columns_(text_columns) {}
+  TextTable(std::vector<std::string> header, size_t text_columns)
+      : rows_{std::move(header)}, text_columns_(text_columns) {}
 
   void Add(std::vector<std::string> row) { rows_.push_back(std::move(row)); }
 

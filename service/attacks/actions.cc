@@ -37,7 +37,8 @@ class Activation {
     const bool strikes = move_ != kNone && !rules_.moves[move_].active.empty();
     const bool attacks = move_ != kNone && Attacks(rules_.moves[move_]);
     if (strikes) RETURN_IF_REFUSED(CheckCanSwing(world_, actor_, weapon_));
-    RETURN_IF_REFUSED(request_.RewindPlayer(attacks ? Request::Kind::kAttack : Request::Kind::kPlain));
+    RETURN_IF_REFUSED(
+        request_.RewindPlayer(attacks ? Request::Kind::kAttack : Request::Kind::kPlain));
     if (attacks && weapon_ != kNone) RETURN_IF_REFUSED(request_.CheckEquipped(weapon_));
     if (move_ == kNone) {
       return Refuse(v1::OUTCOME_NO_MOVE, "no moveset of actor ", actor_.id,
@@ -50,7 +51,8 @@ class Activation {
     }
     RETURN_IF_REFUSED(CheckNotBusy());
     RETURN_IF_REFUSED(CheckVitals());
-    if (const int64_t early_us = TooSoonByUs(rules_, request_.rewind.clocks, Ready()); early_us > 0) {
+    if (const int64_t early_us = TooSoonByUs(rules_, request_.rewind.clocks, Ready());
+        early_us > 0) {
       return Refuse(v1::OUTCOME_ON_COOLDOWN, Name(), " needs another ", Milliseconds(early_us));
     }
     for (const MoveRules::Moment& moment : rules_.moves[move_].moments) {
@@ -83,14 +85,15 @@ class Activation {
   std::string Name() const { return Quoted(rules_.actions.names[index_]); }
 
   ActionRun* LastExclusiveRun() const {
-    const auto last = std::find_if(actor_.runs.rbegin(), actor_.runs.rend(), [&](const ActionRun& run) {
-      return !ActionOf(rules_, run).concurrent;
-    });
+    const auto last =
+        std::find_if(actor_.runs.rbegin(), actor_.runs.rend(),
+                     [&](const ActionRun& run) { return !ActionOf(rules_, run).concurrent; });
     return last != actor_.runs.rend() ? &*last : nullptr;
   }
 
   bool InComboWindow(const ActionRun& run) const {
-    return !run.interrupted && rules_.moves[run.move].combo.Contains(world_.clock_us - run.start_us);
+    return !run.interrupted &&
+           rules_.moves[run.move].combo.Contains(world_.clock_us - run.start_us);
   }
 
   Index FirstMove(const std::vector<Index>& movesets) const {
@@ -126,8 +129,8 @@ class Activation {
                                   ? other == index_
                                   : !InComboWindow(run);
       if (in_the_way) {
-        return Refuse(v1::OUTCOME_BUSY, Quoted(rules_.actions.names[other]), " has been running for ",
-                      Milliseconds(world_.clock_us - run.start_us));
+        return Refuse(v1::OUTCOME_BUSY, Quoted(rules_.actions.names[other]),
+                      " has been running for ", Milliseconds(world_.clock_us - run.start_us));
       }
     }
     return std::nullopt;
@@ -249,10 +252,12 @@ Objection Activate(Request& request) {
   if (activate.which_case() == v1::Activate::WHICH_NOT_SET) {
     return Refuse(v1::OUTCOME_MALFORMED, "it names neither an action nor a tag");
   }
-  if (activate.has_direction()) RETURN_IF_REFUSED(CheckDirection("direction", activate.direction()));
+  if (activate.has_direction())
+    RETURN_IF_REFUSED(CheckDirection("direction", activate.direction()));
   RETURN_IF_REFUSED(request.FindActor());
   Index weapon = request.actor->equipped;
-  if (!activate.weapon().empty()) RETURN_IF_REFUSED(request.FindHeldWeapon(activate.weapon(), weapon));
+  if (!activate.weapon().empty())
+    RETURN_IF_REFUSED(request.FindHeldWeapon(activate.weapon(), weapon));
   if (activate.has_tag()) return ActivateByTag(request, activate.tag(), weapon);
   Index action = kNone;
   RETURN_IF_REFUSED(FindName(request.world.rules.actions.names, "action", activate.action(),

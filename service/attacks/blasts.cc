@@ -46,7 +46,8 @@ void Detonate(World& world, const Detonation& detonation) {
     if (!target.alive() || !filter.Admits(target, time_us)) continue;
     const std::optional<PosedBody> pose = world.PoseAt(target, time_us);
     if (!pose) continue;
-    const std::optional<NearestPart> nearest = NearestWithin(world, *pose, center, blast.outer_radius);
+    const std::optional<NearestPart> nearest =
+        NearestWithin(world, *pose, center, blast.outer_radius);
     if (!nearest || ShareAt(blast, nearest->distance) <= 0) continue;
     if (!AnyPartInSight(world, eye, target, *pose, detonation.time_us, filter)) continue;
     const Vec3 direction = UnitVector(nearest->point - center).value_or(world.rules.up);

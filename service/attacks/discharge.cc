@@ -12,9 +12,8 @@ namespace {
 // Fills in `pellet`, and returns its direction.
 Vec3 LoadPellet(const World& world, const Discharge& shot, uint32_t index, Pellet& pellet) {
   const WeaponRules& weapon = world.rules.weapon(shot.weapon);
-  pellet = {.index = index,
-            .penetration_left = weapon.penetration,
-            .ignored = std::move(pellet.ignored)};
+  pellet = {
+      .index = index, .penetration_left = weapon.penetration, .ignored = std::move(pellet.ignored)};
   pellet.ignored.assign(shot.ignored.begin(), shot.ignored.end());
   if (shot.pellets == nullptr) {
     const Dice dice{world.config.seed, shot.credit.actor_id, shot.credit.roll_key};
@@ -69,11 +68,13 @@ void ShootHitscan(World& world, const Discharge& shot, uint32_t pellets, double 
 
 void Shoot(World& world, const Discharge& discharge) {
   const WeaponRules& weapon = world.rules.weapon(discharge.weapon);
-  const uint32_t pellets = discharge.pellets != nullptr ? discharge.pellets->size() : weapon.pellets;
+  const uint32_t pellets =
+      discharge.pellets != nullptr ? discharge.pellets->size() : weapon.pellets;
   world.frame_pellets += pellets;
   if (world.frame_pellets > world.config.limits.max_frame_pellets()) {
-    world.failure.Update(LimitReached(absl::StrCat("one frame fires ", world.frame_pellets, " pellets"),
-                                      "max-frame-pellets", world.config.limits.max_frame_pellets()));
+    world.failure.Update(
+        LimitReached(absl::StrCat("one frame fires ", world.frame_pellets, " pellets"),
+                     "max-frame-pellets", world.config.limits.max_frame_pellets()));
     return;
   }
   v1::CosmeticBatch::Shot& cue = AddShot(world, discharge.credit, weapon, discharge.origin);

@@ -41,8 +41,10 @@ RewindTime ChooseRewind(const World& world, const v1::Command& command, const Ac
                         bool is_attack) {
   const FairnessRules& fairness = world.rules.fairness;
   const int64_t now_us = world.state.now_us;
-  const int64_t honest_us = now_us - command.latency().rtt_us() - command.latency().interp_delay_us();
-  RewindTime rewind{.asked_us = command.has_client_time_us() ? command.client_time_us() : honest_us};
+  const int64_t honest_us =
+      now_us - command.latency().rtt_us() - command.latency().interp_delay_us();
+  RewindTime rewind{.asked_us =
+                        command.has_client_time_us() ? command.client_time_us() : honest_us};
   rewind.used_us = std::min(rewind.asked_us, now_us);
   rewind.clocks = {rewind.used_us, now_us};
   if (rewind.asked_us > now_us) rewind.limit = v1::Rewind::LIMIT_FUTURE;

@@ -17,7 +17,8 @@ Objection CheckWellFormed(const Rules& rules, const v1::Fire& fire) {
   RETURN_IF_REFUSED(CheckAmount("damage_scale", fire.damage_scale()));
   RETURN_IF_REFUSED(CheckAmount("half_angle_degrees", fire.half_angle_degrees(), 180));
   RETURN_IF_REFUSED(CheckAmount("speed_scale", fire.speed_scale()));
-  RETURN_IF_REFUSED(CheckAmount("the count of ignore_actors", fire.ignore_actors_size(), kMostIgnored));
+  RETURN_IF_REFUSED(
+      CheckAmount("the count of ignore_actors", fire.ignore_actors_size(), kMostIgnored));
   if (fire.pellets().empty()) return std::nullopt;
   for (const v1::Fire::Pellet& pellet : fire.pellets()) {
     RETURN_IF_REFUSED(CheckDirection("a pellet's direction", pellet.direction()));
@@ -69,8 +70,8 @@ class HeldWeapon {
   double SpendRound(bool trigger_held) {
     const uint32_t fired = RoundsThisPull(trigger_held);
     ItemState& state = Record();
-    const TwoClocks fired_at =
-        Later(request_.rewind.clocks, fired == 0 ? Later(state.ready, state.next_pull) : state.ready);
+    const TwoClocks fired_at = Later(
+        request_.rewind.clocks, fired == 0 ? Later(state.ready, state.next_pull) : state.ready);
     // With no interval there is no rate to beat, and an older stamp is for the rewind to deal with.
     if (rules_.fire_interval_us > 0) state.ready = fired_at + rules_.fire_interval_us;
     if (rules_.rounds_per_pull > 0) {
@@ -134,7 +135,8 @@ class HeldWeapon {
   }
 
   void ReportAmmo() const {
-    if (const std::optional<uint32_t> rounds = RoundsAtHand()) request_.verdict.set_ammo_left(*rounds);
+    if (const std::optional<uint32_t> rounds = RoundsAtHand())
+      request_.verdict.set_ammo_left(*rounds);
   }
 
   double Bloom(ItemState& state, int64_t time_us) const {
@@ -184,7 +186,8 @@ Objection Fire(Request& request) {
   }
   HeldWeapon held(request, shot.weapon);
   RETURN_IF_REFUSED(request.RewindPlayer(Request::Kind::kShot));
-  absl::InlinedVector<uint32_t, 8> ignored(fire.ignore_actors().begin(), fire.ignore_actors().end());
+  absl::InlinedVector<uint32_t, 8> ignored(fire.ignore_actors().begin(),
+                                           fire.ignore_actors().end());
   std::sort(ignored.begin(), ignored.end());
   shot.ignored = {ignored.data(), ignored.size()};
   shot.time_us = request.rewind.used_us;
@@ -208,13 +211,15 @@ Objection Fire(Request& request) {
   if (!fire.pellets().empty()) {
     shot.pellets = &fire.pellets();
   } else {
-    shot.half_angle_degrees = fire.has_half_angle_degrees()
-                                  ? fire.half_angle_degrees()
-                                  : HalfAngleDegrees(world.rules, weapon.spread, shooter, bloom_degrees);
+    shot.half_angle_degrees =
+        fire.has_half_angle_degrees()
+            ? fire.half_angle_degrees()
+            : HalfAngleDegrees(world.rules, weapon.spread, shooter, bloom_degrees);
     request.verdict.set_half_angle_degrees(shot.half_angle_degrees);
   }
   if (projectile != nullptr) {
-    shot.shooter_velocity = world.history.track(world.SlotOf(shooter)).VelocityAt(world.state.now_us);
+    shot.shooter_velocity =
+        world.history.track(world.SlotOf(shooter)).VelocityAt(world.state.now_us);
   }
   Shoot(world, shot);
   if (projectile != nullptr) request.verdict.set_pool_left(PoolLeft(world, *projectile));

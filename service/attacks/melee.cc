@@ -20,8 +20,8 @@ std::optional<Landing> StrikeAll(World& world, const Swing& swing, double damage
     const HitboxRules& hitbox = world.HitboxOf(target, met.part);
     const double distance = Distance(met.eye, met.point);
     victims.push_back(target.serial);
-    Attack attack(world,
-                  WeaponBlow(world.rules, swing.weapon, v1::CAUSE_MELEE, swing.credit, damage_scale));
+    Attack attack(
+        world, WeaponBlow(world.rules, swing.weapon, v1::CAUSE_MELEE, swing.credit, damage_scale));
     const Landing landing = attack.Strike(target, {.hitbox = &hitbox,
                                                    .point = met.point,
                                                    .normal = met.normal,
@@ -78,7 +78,8 @@ GameSwing& RememberedSwing(Actor& actor, uint64_t id) {
 
 Objection CheckCanSwing(const World& world, const Actor& actor, Index weapon) {
   if (weapon == kNone) {
-    return Refuse(v1::OUTCOME_WRONG_KIND, "the move strikes, and actor ", actor.id, " has no weapon");
+    return Refuse(v1::OUTCOME_WRONG_KIND, "the move strikes, and actor ", actor.id,
+                  " has no weapon");
   }
   const auto* melee = std::get_if<MeleeRules>(&world.rules.weapon(weapon).delivery);
   if (melee != nullptr &&
@@ -106,7 +107,8 @@ Objection SweepForGame(Request& request) {
   const int64_t from_us = sweep.has_from_us() ? sweep.from_us() : world.state.previous_us;
   RETURN_IF_REFUSED(CheckAmount("damage_scale", sweep.damage_scale()));
   if (!IsValidTime(from_us) || from_us > now_us) {
-    return Refuse(v1::OUTCOME_MALFORMED, "from_us is ", from_us, ", and the frame's time is ", now_us);
+    return Refuse(v1::OUTCOME_MALFORMED, "from_us is ", from_us, ", and the frame's time is ",
+                  now_us);
   }
   Index weapon = kNone;
   RETURN_IF_REFUSED(request.FindActor());
@@ -130,9 +132,9 @@ Objection SweepForGame(Request& request) {
                     .to_us = now_us,
                     .grid_us = now_us,
                     .lag_us = lag_us};
-  remembered.parried =
-      StrikeAll(world, swing, sweep.has_damage_scale() ? sweep.damage_scale() : 1, remembered.victims)
-          .has_value();
+  remembered.parried = StrikeAll(world, swing, sweep.has_damage_scale() ? sweep.damage_scale() : 1,
+                                 remembered.victims)
+                           .has_value();
   return std::nullopt;
 }
 

@@ -59,7 +59,8 @@ bool StrikeWall(const World& world, const Attack& attack, Pellet& pellet, const 
   if (surface == nullptr) return false;
   const double exit = level.ExitDistance(path.ray, wall);
   if (!Pay(pellet, *surface, exit - wall.distance)) return false;
-  pellet.inside_until = pellet.travelled + exit + Hair(path.ray.At(exit)) + Hair({exit, pellet.travelled, 0});
+  pellet.inside_until =
+      pellet.travelled + exit + Hair(path.ray.At(exit)) + Hair({exit, pellet.travelled, 0});
   return true;
 }
 
@@ -89,7 +90,8 @@ std::optional<PelletStop> FollowPellet(World& world, Attack& attack, Pellet& pel
         return PelletStop{hit.distance, hit.normal};
       }
       const uint32_t id = world.state.actors[hit.slot].id;
-      std::erase_if(hits, [&](const PartHit& other) { return world.state.actors[other.slot].id == id; });
+      std::erase_if(hits,
+                    [&](const PartHit& other) { return world.state.actors[other.slot].id == id; });
     } else if (wall) {
       if (!StrikeWall(world, attack, pellet, path, *wall, shot())) {
         return PelletStop{wall->distance, wall->normal};

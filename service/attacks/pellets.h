@@ -1,4 +1,5 @@
-// What a pellet meets along a straight path, which is all of a hitscan shot or one step of a flight.
+// What a pellet meets along a straight path, which is all of a hitscan shot or one step of a
+// flight.
 #pragma once
 
 #include "service/effects/attack.h"

@@ -111,14 +111,18 @@ class Flight {
     std::vector<PartHit>& hits = world_.scratch.path_hits;
     hits.clear();
     if (kind_.bounce && world_.obstacle_count == 0) return;
-    const TargetFilter filter = FilterFor(world_.rules, projectile_.credit, projectile_.pellet.ignored);
+    const TargetFilter filter =
+        FilterFor(world_.rules, projectile_.credit, projectile_.pellet.ignored);
     const auto admits = [&](Slot slot) {
       const Actor& actor = world_.state.actors[slot];
       return filter.Admits(actor, projectile_.flown_us) &&
              (!kind_.bounce || world_.ArchetypeOf(actor).obstacle);
     };
-    world_.history.Sweep({{path.ray.At(flown), path.ray.direction}, path.length - flown,
-                          kind_.radius, projectile_.flown_us, to_us},
+    world_.history.Sweep({{path.ray.At(flown), path.ray.direction},
+                          path.length - flown,
+                          kind_.radius,
+                          projectile_.flown_us,
+                          to_us},
                          admits, hits);
     // A grenade that a door has swung onto is let out rather than bounced about inside.
     if (kind_.bounce) std::erase_if(hits, [](const PartHit& hit) { return hit.distance == 0; });
@@ -171,14 +175,16 @@ class Flight {
     projectile_.arc_position = position;
     // It always leaves fast enough to stay off the surface for a step, so it rolls in small hops.
     projectile_.arc_velocity = along + normal * std::max(away, pressed * (kStepUs / 1e6));
-    Announce(projectile_.resting ? FlightCue::KIND_REST : FlightCue::KIND_BOUNCE, time_us, position);
+    Announce(projectile_.resting ? FlightCue::KIND_REST : FlightCue::KIND_BOUNCE, time_us,
+             position);
   }
 
   void End(int64_t time_us, const Vec3& position, const Vec3& normal) const {
     Release(time_us, position);
     if (!world_.rules.weapon(projectile_.weapon).blast) return;
-    Detonate(world_, {projectile_.weapon, projectile_.credit, projectile_.damage_scale,
-                      projectile_.pellet.index, position, normal, time_us, projectile_.pellet.ignored});
+    Detonate(world_,
+             {projectile_.weapon, projectile_.credit, projectile_.damage_scale,
+              projectile_.pellet.index, position, normal, time_us, projectile_.pellet.ignored});
   }
 
   // A shot's projectiles fly one after another, so its entry is the last one if it has any.
@@ -209,8 +215,8 @@ class Flight {
 }  // namespace
 
 uint32_t PoolLeft(const World& world, const ProjectileRules& kind) {
-  const auto left = static_cast<uint32_t>(world.config.limits.max_projectiles() -
-                                          world.state.projectiles.size());
+  const auto left =
+      static_cast<uint32_t>(world.config.limits.max_projectiles() - world.state.projectiles.size());
   if (kind.pool == kNone) return left;
   return std::min(left, world.rules.pools[kind.pool].size - world.pool_use[kind.pool]);
 }

@@ -8,7 +8,8 @@ namespace hindsight {
 uint32_t PoolLeft(const World& world, const ProjectileRules& kind);
 
 // OWNER_CAP or POOL_EMPTY. Any weapon may be asked about.
-Objection CheckPool(const World& world, const WeaponRules& weapon, uint32_t owner_id, uint32_t count);
+Objection CheckPool(const World& world, const WeaponRules& weapon, uint32_t owner_id,
+                    uint32_t count);
 
 void Launch(World& world, const Discharge& discharge, const Vec3& direction, Pellet pellet);
 

@@ -46,10 +46,11 @@ class Sweeper {
         TestArc(time_us);
       }
     }
-    std::sort(contacts_.begin(), contacts_.end(), [&](const BladeContact& a, const BladeContact& b) {
-      return std::pair(a.time_us, TieOrder(world_.state.actors[a.slot])) <
-             std::pair(b.time_us, TieOrder(world_.state.actors[b.slot]));
-    });
+    std::sort(contacts_.begin(), contacts_.end(),
+              [&](const BladeContact& a, const BladeContact& b) {
+                return std::pair(a.time_us, TieOrder(world_.state.actors[a.slot])) <
+                       std::pair(b.time_us, TieOrder(world_.state.actors[b.slot]));
+              });
     return std::move(contacts_);
   }
 
@@ -79,7 +80,8 @@ class Sweeper {
 
   void Observe(const Vec3& from, const Vec3& to, int64_t time_us) const {
     if (world_.observer == nullptr) return;
-    world_.observer->OnTrace({swing_.credit, v1::CAUSE_MELEE, 0, from, to, time_us - swing_.lag_us});
+    world_.observer->OnTrace(
+        {swing_.credit, v1::CAUSE_MELEE, 0, from, to, time_us - swing_.lag_us});
   }
 
   void TestArc(int64_t time_us) {
@@ -128,13 +130,14 @@ class Sweeper {
       return attacker.After(elapsed_us).root().position - target.After(elapsed_us).root().position;
     };
     if (!IsOpen(slot, attacker.start_us) ||
-        Length(NearestOnSegment(apart(0), apart(end_us), Vec3{})) > reach + target.After(0).reach()) {
+        Length(NearestOnSegment(apart(0), apart(end_us), Vec3{})) >
+            reach + target.After(0).reach()) {
       return;
     }
     double target_rate = 0;
     for (const BodyPart& part : target.body.parts()) {
-      target_rate =
-          std::max(target_rate, PeakTravelRate(target.stretch, part.bone, target.body.part_reach()));
+      target_rate = std::max(target_rate,
+                             PeakTravelRate(target.stretch, part.bone, target.body.part_reach()));
     }
     const double speed_per_us =
         PeakTravelRate(attacker.stretch, bone_, Reach(melee_.blade)) * attacker.BlendPerUs() +
@@ -144,7 +147,8 @@ class Sweeper {
       const std::optional<double> gap =
           Touch(slot, time_us, attacker.After(elapsed_us), target.After(elapsed_us));
       if (!gap || elapsed_us >= end_us || speed_per_us == 0) return;
-      elapsed_us = std::min(elapsed_us + std::max(*gap, melee_.blade.radius / 4) / speed_per_us, end_us);
+      elapsed_us =
+          std::min(elapsed_us + std::max(*gap, melee_.blade.radius / 4) / speed_per_us, end_us);
     }
   }
 

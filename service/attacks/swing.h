@@ -32,8 +32,8 @@ struct BladeContact {
 
 using BladeContacts = absl::InlinedVector<BladeContact, 4>;
 
-// Each life's first contact that the attacker's eye can see, earliest first. The lives whose serials
-// are in `victims` are left out.
+// Each life's first contact that the attacker's eye can see, earliest first. The lives whose
+// serials are in `victims` are left out.
 BladeContacts FindContacts(World& world, const Swing& swing, std::span<const uint64_t> victims);
 
 }  // namespace hindsight

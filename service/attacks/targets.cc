@@ -42,7 +42,8 @@ bool InSight(World& world, const Vec3& from, const Vec3& to, int64_t time_us,
   if (world.obstacle_count == 0) return true;
   const auto blocks = [&](Slot slot) {
     const Actor& actor = world.state.actors[slot];
-    return &actor != looked_at && world.ArchetypeOf(actor).obstacle && filter.Admits(actor, time_us);
+    return &actor != looked_at && world.ArchetypeOf(actor).obstacle &&
+           filter.Admits(actor, time_us);
   };
   world.scratch.sight_hits.clear();
   world.history.Raycast(ray, range, time_us, blocks, world.scratch.sight_hits);
@@ -73,7 +74,8 @@ bool AnyPartInSight(World& world, const Vec3& eye, const Actor& actor, const Pos
   for (uint32_t part = 0; part < pose.body().parts().size(); ++part) {
     const Shape shape = pose.PartInWorld(part);
     const Capsule spine = EnclosingCapsule(shape);
-    for (const Vec3& point : {NearestPoint(shape, eye), (spine.a + spine.b) / 2, spine.a, spine.b}) {
+    for (const Vec3& point :
+         {NearestPoint(shape, eye), (spine.a + spine.b) / 2, spine.a, spine.b}) {
       if (InSight(world, eye, point, time_us, filter, &actor)) return true;
     }
   }

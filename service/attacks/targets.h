@@ -28,7 +28,9 @@ inline TargetFilter FilterFor(const Rules& rules, const Credit& credit,
 }
 
 // Settles ties between lives without regard to their slots: the living first, then by id.
-inline auto TieOrder(const Actor& actor) { return std::tuple(!actor.alive(), actor.id, actor.serial); }
+inline auto TieOrder(const Actor& actor) {
+  return std::tuple(!actor.alive(), actor.id, actor.serial);
+}
 
 // Of the parts entered before `limit`: the nearest actor's, and of those that come before any other
 // actor, the one of the highest priority. Null if there is none.

@@ -70,7 +70,8 @@ void Bot::Move(const Turn& turn, v1::Frame& frame) {
   const Vec3 to_goal = (turn.target != nullptr ? turn.target->position_ : Vec3{}) - position_;
   const Vec3 ahead = UnitVector(to_goal).value_or(Vec3{1, 0, 0});
   const double advance = std::clamp(Length(to_goal) - (closes_in_ ? 1.2 : 10), -1.0, 1.0);
-  const Vec3 stride = ahead * advance + Vec3{-ahead.y, ahead.x, 0} * (sidestep_ * (closes_in_ ? 0.15 : 1));
+  const Vec3 stride =
+      ahead * advance + Vec3{-ahead.y, ahead.x, 0} * (sidestep_ * (closes_in_ ? 0.15 : 1));
   const Vec3 step = stride * (kRunSpeed * turn.seconds / std::max(Length(stride), 1.0));
   position_ = Max(Splat(-kYardHalfWidth), Min(Splat(kYardHalfWidth), position_ + step));
   rotation_ = FacingAlong(ahead);
@@ -92,14 +93,18 @@ void Bot::Move(const Turn& turn, v1::Frame& frame) {
 }
 
 Vec3 Bot::PositionAt(int64_t time_us) const {
-  const auto to = std::find_if(trail_.begin(), trail_.end(), [&](const auto& step) { return step.first > time_us; });
+  const auto to = std::find_if(trail_.begin(), trail_.end(),
+                               [&](const auto& step) { return step.first > time_us; });
   if (to == trail_.end()) return position_;
   if (to == trail_.begin()) return to->second;
   const auto& [from_us, from] = *(to - 1);
-  return Lerp(from, to->second, static_cast<double>(time_us - from_us) / static_cast<double>(to->first - from_us));
+  return Lerp(from, to->second,
+              static_cast<double>(time_us - from_us) / static_cast<double>(to->first - from_us));
 }
 
-Vec3 Bot::Eye() const { return Transform{position_, rotation_}.ToParent(rules_.archetypes[archetype_].eye); }
+Vec3 Bot::Eye() const {
+  return Transform{position_, rotation_}.ToParent(rules_.archetypes[archetype_].eye);
+}
 
 Vec3 Bot::AimAt(const Bot& target, int64_t now_us) {
   const Vec3 wobble{Between(-0.12, 0.12), Between(-0.12, 0.12), Between(1.0, 1.7)};
@@ -109,7 +114,8 @@ Vec3 Bot::AimAt(const Bot& target, int64_t now_us) {
 void Bot::Fight(const Turn& turn) {
   if (turn.now_us >= next_look_us_) {
     next_look_us_ = turn.now_us + 500'000;
-    v1::Query::NearestHostile& query = *turn.add_command().mutable_query()->mutable_nearest_hostile();
+    v1::Query::NearestHostile& query =
+        *turn.add_command().mutable_query()->mutable_nearest_hostile();
     query.set_range(4 * kYardHalfWidth);
     query.set_in_sight(!closes_in_);
   }
@@ -146,13 +152,15 @@ void Bot::Shoot(const Turn& turn, const Vec3& aim) {
   ToWire(aim, fire.mutable_direction());
   turn.on_aim(Eye(), aim);
   rounds_ -= rounds_ > 0 ? 1 : 0;
-  next_attack_us_ = turn.now_us + std::max<int64_t>(gun_->burst_delay_us, 100'000) + static_cast<int64_t>(Between(0, 200e3));
+  next_attack_us_ = turn.now_us + std::max<int64_t>(gun_->burst_delay_us, 100'000) +
+                    static_cast<int64_t>(Between(0, 200e3));
 }
 
 void Bot::UseSupplies(const Turn& turn, const Vec3& aim) {
   for (const auto& [item, count] : rules_.archetypes[archetype_].items) {
     const WeaponRules* weapon = rules_.items[item].weapon();
-    const auto* thrown = weapon != nullptr ? std::get_if<ProjectileRules>(&weapon->delivery) : nullptr;
+    const auto* thrown =
+        weapon != nullptr ? std::get_if<ProjectileRules>(&weapon->delivery) : nullptr;
     if (thrown != nullptr && thrown->bounce && Roll() < 0.5) {
       v1::Fire& fire = *turn.add_command().mutable_fire();
       fire.set_weapon(rules_.items.names[item]);
@@ -171,7 +179,8 @@ void Bot::Activate(const Turn& turn, const char* tag, const Vec3& aim) const {
 }
 
 void Bot::Observe(const v1::Verdict& verdict, int64_t now_us) {
-  if (verdict.has_query()) target_id_ = verdict.query().found().empty() ? 0 : verdict.query().found(0).actor_id();
+  if (verdict.has_query())
+    target_id_ = verdict.query().found().empty() ? 0 : verdict.query().found(0).actor_id();
   if (verdict.outcome() == v1::OUTCOME_NO_RESERVE) next_attack_us_ = now_us + 5'000'000;
 }
 

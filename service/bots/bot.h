@@ -9,7 +9,8 @@
 
 namespace hindsight {
 
-// One simulated player, in a yard 36 m square with Z up. It sees the others as late as its ping makes it.
+// One simulated player, in a yard 36 m square with Z up. It sees the others as late as its ping
+// makes it.
 class Bot {
  public:
   struct Turn {

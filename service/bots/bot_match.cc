@@ -5,14 +5,16 @@
 
 namespace hindsight {
 
-absl::StatusOr<BotMatch> BotMatch::Create(std::shared_ptr<const Rules> rules, const Options& options) {
+absl::StatusOr<BotMatch> BotMatch::Create(std::shared_ptr<const Rules> rules,
+                                          const Options& options) {
   const Index rig = rules->rigs.names.Find("humanoid");
   std::vector<Index> playable;
   for (Index i = 0; i < rules->archetypes.size() && rig != kNone; ++i) {
     if (rules->archetypes[i].rig == rules->rigs[rig]) playable.push_back(i);
   }
   if (playable.empty() || rules->rigs[rig]->bones.size() != kHumanoidBones) {
-    return absl::InvalidArgumentError("bots need an archetype with the rig of the sample parts/humanoid.yaml");
+    return absl::InvalidArgumentError(
+        "bots need an archetype with the rig of the sample parts/humanoid.yaml");
   }
   BotMatch match;
   match.options_ = options;
@@ -52,8 +54,10 @@ void BotMatch::NextFrame(v1::Frame& frame) {
         ray.set_range(100);
       }
     };
-    const Bot::Turn turn{frame.time_us(), 1 / options_.tick_rate, target != nullptr && target->alive() ? target : nullptr,
-                         [&]() -> v1::Command& { return AddCommand(bot, Kind::kOwn, frame); }, probe};
+    const Bot::Turn turn{frame.time_us(), 1 / options_.tick_rate,
+                         target != nullptr && target->alive() ? target : nullptr,
+                         [&]() -> v1::Command& { return AddCommand(bot, Kind::kOwn, frame); },
+                         probe};
     bot.Move(turn, frame);
     bot.Fight(turn);
   }
@@ -72,7 +76,8 @@ void BotMatch::Observe(const v1::FrameResult& result) {
     probes_.hit_with_rewind += hit;
   }
   for (const auto& cue : result.cosmetics().actions()) bots_[cue.actor_id() - 1].Observe(cue);
-  for (const auto& death : result.cosmetics().deaths()) bots_[death.actor_id() - 1].Die(death.life(), result.time_us());
+  for (const auto& death : result.cosmetics().deaths())
+    bots_[death.actor_id() - 1].Die(death.life(), result.time_us());
 }
 
 }  // namespace hindsight

@@ -7,8 +7,8 @@
 
 namespace hindsight {
 
-// A game server's side of a match between bots: it makes frames and reads their results. Given the same
-// results at the same points, it makes the same frames on every host.
+// A game server's side of a match between bots: it makes frames and reads their results. Given the
+// same results at the same points, it makes the same frames on every host.
 class BotMatch {
  public:
   struct Options {
@@ -25,7 +25,8 @@ class BotMatch {
   };
 
   // Bots play the archetypes whose rig is `humanoid`.
-  static absl::StatusOr<BotMatch> Create(std::shared_ptr<const Rules> rules, const Options& options);
+  static absl::StatusOr<BotMatch> Create(std::shared_ptr<const Rules> rules,
+                                         const Options& options);
 
   void NextFrame(v1::Frame& frame);
   // Results may come any number of frames late.

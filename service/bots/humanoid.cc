@@ -20,7 +20,8 @@ HumanoidPose AnimateHumanoid(const Gait& gait) {
   float* out = pose.data();
   // Writes the next bone, and returns its far end.
   const auto bone = [&](const Vec3& start, const Quat& q, double length) {
-    for (const double value : {start.x, start.y, start.z, q.x, q.y, q.z, q.w}) *out++ = static_cast<float>(value);
+    for (const double value : {start.x, start.y, start.z, q.x, q.y, q.z, q.w})
+      *out++ = static_cast<float>(value);
     return start + Rotate(q, {0, 0, length});
   };
   const SinCos step = SinCosOf(gait.phase_radians);
@@ -29,14 +30,16 @@ HumanoidPose AnimateHumanoid(const Gait& gait) {
   const Vec3 shoulders = bone(bone(bone(hips, torso, 0.14), torso, 0.18), torso, 0.2);
   bone(bone(shoulders, torso, 0.08), Pointing(0, 0), 0);
   for (const double side : {1.0, -1.0}) {
-    const Quat arm = side < 0 ? Pointing(Radians(95), gait.arm_yaw_radians) : Pointing(Radians(165) + 0.5 * step.sin, 0);
+    const Quat arm = side < 0 ? Pointing(Radians(95), gait.arm_yaw_radians)
+                              : Pointing(Radians(165) + 0.5 * step.sin, 0);
     const Vec3 shoulder = bone(shoulders, Pointing(Radians(100), side * Radians(90)), 0.2);
     bone(bone(bone(shoulder, arm, 0.29), arm, 0.26), arm, 0);
   }
   for (const double side : {1.0, -1.0}) {
     const double thigh = Radians(175) - 0.55 * side * step.sin;
     const Vec3 knee = bone(hips + Vec3{0, 0.1 * side, 0}, Pointing(thigh, 0), 0.44);
-    bone(bone(knee, Pointing(thigh + 0.4 + 0.35 * side * step.cos, 0), 0.43), Pointing(Radians(90), 0), 0);
+    bone(bone(knee, Pointing(thigh + 0.4 + 0.35 * side * step.cos, 0), 0.43),
+         Pointing(Radians(90), 0), 0);
   }
   return pose;
 }

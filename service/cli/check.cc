@@ -17,32 +17,39 @@ struct CheckFlags {
 
 absl::Status CheckFolder(std::filesystem::path folder) {
   folder = std::filesystem::absolute(folder / "").lexically_normal().parent_path();
-  if (folder.filename() == "rulesets" || folder.filename() == "levels") folder = folder.parent_path();
+  if (folder.filename() == "rulesets" || folder.filename() == "levels")
+    folder = folder.parent_path();
   const Library::ReloadReport report = Library(std::filesystem::proximate(folder)).Reload();
   if (report.loaded + report.broken == 0) {
-    return absl::NotFoundError(absl::StrCat(folder.string(), " has nothing in rulesets/ or levels/"));
+    return absl::NotFoundError(
+        absl::StrCat(folder.string(), " has nothing in rulesets/ or levels/"));
   }
   if (report.failures.empty()) {
     std::cout << "OK: " << report.loaded << " rulesets and levels\n";
     return absl::OkStatus();
   }
-  return absl::InvalidArgumentError(absl::StrJoin(
-      report.failures, "\n", [](std::string* out, const absl::Status& failure) { absl::StrAppend(out, failure.message()); }));
+  return absl::InvalidArgumentError(
+      absl::StrJoin(report.failures, "\n", [](std::string* out, const absl::Status& failure) {
+        absl::StrAppend(out, failure.message());
+      }));
 }
 
 absl::Status Check(const CheckFlags& flags) {
   const bool is_folder = std::filesystem::is_directory(flags.path);
-  if (flags.json && (is_folder || IsMeshFile(flags.path))) return absl::InvalidArgumentError("--json needs one ruleset file");
+  if (flags.json && (is_folder || IsMeshFile(flags.path)))
+    return absl::InvalidArgumentError("--json needs one ruleset file");
   if (is_folder) return CheckFolder(flags.path);
   if (IsMeshFile(flags.path)) {
     ASSIGN_OR_RETURN(const auto level, LoadLevel(flags.path));
-    std::cout << absl::StrFormat("OK: %d triangles, hash %016x\n", level->geometry().faces.size(), level->hash());
+    std::cout << absl::StrFormat("OK: %d triangles, hash %016x\n", level->geometry().faces.size(),
+                                 level->hash());
     return absl::OkStatus();
   }
   ASSIGN_OR_RETURN(const auto rules, LoadRuleset(flags.path));
   if (flags.json) return PrintJson(rules->source);
-  std::cout << absl::StrFormat("OK: %d archetypes, %d items, %d effects, %d actions\n", rules->archetypes.size(),
-                               rules->items.size(), rules->source.effects_size(), rules->actions.size());
+  std::cout << absl::StrFormat("OK: %d archetypes, %d items, %d effects, %d actions\n",
+                               rules->archetypes.size(), rules->items.size(),
+                               rules->source.effects_size(), rules->actions.size());
   return absl::OkStatus();
 }
 
@@ -51,7 +58,8 @@ absl::Status Check(const CheckFlags& flags) {
 Run DeclareCheck(CLI::App& command) {
   const auto flags = std::make_shared<CheckFlags>();
   command.add_option("path", flags->path, "A ruleset, a mesh, or a content folder")->required();
-  Flag(command, "json", flags->json, "Print the ruleset with its includes and tables filled in, ready to send inline");
+  Flag(command, "json", flags->json,
+       "Print the ruleset with its includes and tables filled in, ready to send inline");
   return [flags] { return Check(*flags); };
 }
 

@@ -18,14 +18,16 @@ std::string VariableFor(const std::string& name) {
 
 std::string SampleContent() {
   std::error_code ignored;
-  return (std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path().parent_path() / "share/hindsight/content")
+  return (std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path().parent_path() /
+          "share/hindsight/content")
       .string();
 }
 
 absl::Status WriteFile(const std::filesystem::path& path, const std::string& text) {
   std::ofstream file(path, std::ios::binary);
   if (file << text << std::flush) return absl::OkStatus();
-  return absl::UnavailableError(absl::StrCat("cannot write ", path.string(), ": ", std::generic_category().message(errno)));
+  return absl::UnavailableError(
+      absl::StrCat("cannot write ", path.string(), ": ", std::generic_category().message(errno)));
 }
 
 absl::Status PrintJson(const google::protobuf::Message& message) {
@@ -40,7 +42,8 @@ absl::Status PrintJson(const google::protobuf::Message& message) {
   return absl::OkStatus();
 }
 
-absl::Status PlayOut(Replay& replay, TraceObserver* observer, const std::function<absl::Status()>& on_frame) {
+absl::Status PlayOut(Replay& replay, TraceObserver* observer,
+                     const std::function<absl::Status()>& on_frame) {
   constexpr size_t kBarWidth = 40;
   const bool on_terminal = isatty(STDERR_FILENO) != 0;
   auto next_draw = std::chrono::steady_clock::now() + std::chrono::seconds(1);
@@ -54,10 +57,12 @@ absl::Status PlayOut(Replay& replay, TraceObserver* observer, const std::functio
   }
   if (on_terminal) std::cerr << "\r\x1b[K";
   if (more.ok()) return absl::OkStatus();
-  return {more.status().code(), absl::StrCat(more.status().message(), " (after ", replay.frames(), " frames)")};
+  return {more.status().code(),
+          absl::StrCat(more.status().message(), " (after ", replay.frames(), " frames)")};
 }
 
-absl::StatusOr<v1::Inspection> Inspect(const Replay::Options& options, const ShotSelection& selection) {
+absl::StatusOr<v1::Inspection> Inspect(const Replay::Options& options,
+                                       const ShotSelection& selection) {
   ASSIGN_OR_RETURN(const std::unique_ptr<Replay> replay, Replay::Open(options));
   Inspector inspector(selection);
   RETURN_IF_ERROR(PlayOut(*replay, &inspector, [&] {

@@ -32,7 +32,9 @@ CLI::Option* Flag(CLI::App& command, const std::string& name, T& value, const st
   if constexpr (std::is_same_v<T, bool>) {
     return command.add_flag("--" + name, value, help)->envname(VariableFor(name));
   } else {
-    return command.add_option("--" + name, value, help)->envname(VariableFor(name))->capture_default_str();
+    return command.add_option("--" + name, value, help)
+        ->envname(VariableFor(name))
+        ->capture_default_str();
   }
 }
 
@@ -43,8 +45,10 @@ absl::Status WriteFile(const std::filesystem::path& path, const std::string& tex
 absl::Status PrintJson(const google::protobuf::Message& message);
 
 // Plays the rest of a replay, with a bar on a terminal once it has taken a second.
-absl::Status PlayOut(Replay& replay, TraceObserver* observer, const std::function<absl::Status()>& on_frame);
+absl::Status PlayOut(Replay& replay, TraceObserver* observer,
+                     const std::function<absl::Status()>& on_frame);
 
-absl::StatusOr<v1::Inspection> Inspect(const Replay::Options& options, const ShotSelection& selection);
+absl::StatusOr<v1::Inspection> Inspect(const Replay::Options& options,
+                                       const ShotSelection& selection);
 
 }  // namespace hindsight

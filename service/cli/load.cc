@@ -64,8 +64,10 @@ void PrintTotals(const LoadFlags& flags, const LoadTotals& totals) {
       {"submit_p50_ms", totals.submit_costs.PercentileMs(50)}};
   for (const auto& [name, value] : figures) {
     const double rounded = std::round(value * 1000) / 1000;
-    std::cout << (flags.json ? absl::StrFormat("%s\"%s\": %.15g", name == figures.front().first ? "{" : ", ", name, rounded)
-                             : absl::StrFormat("%-20s %.15g\n", name, rounded));
+    std::cout << (flags.json
+                      ? absl::StrFormat("%s\"%s\": %.15g",
+                                        name == figures.front().first ? "{" : ", ", name, rounded)
+                      : absl::StrFormat("%-20s %.15g\n", name, rounded));
   }
   if (flags.json) std::cout << "}\n";
 }
@@ -77,9 +79,10 @@ absl::Status Load(LoadFlags& flags) {
   flags.plan.setup.set_ruleset_name(flags.rules);
   if (!flags.level.empty()) flags.plan.setup.set_level_name(flags.level);
   flags.plan.on_progress = [](const LoadTotals& totals) {
-    std::cerr << absl::StrFormat("%4.0f s  %8d frames  %6d unanswered  p50 %.3f ms  p99 %.3f ms\n", totals.seconds,
-                                 totals.frames_sent, totals.frames_sent - totals.round_trips.count(),
-                                 totals.round_trips.PercentileMs(50), totals.round_trips.PercentileMs(99));
+    std::cerr << absl::StrFormat(
+        "%4.0f s  %8d frames  %6d unanswered  p50 %.3f ms  p99 %.3f ms\n", totals.seconds,
+        totals.frames_sent, totals.frames_sent - totals.round_trips.count(),
+        totals.round_trips.PercentileMs(50), totals.round_trips.PercentileMs(99));
   };
   ASSIGN_OR_RETURN(const LoadTotals totals, RunOpenLoop(client, flags.plan));
   PrintTotals(flags, totals);
@@ -91,12 +94,15 @@ absl::Status Load(LoadFlags& flags) {
 Run DeclareLoad(CLI::App& command) {
   const auto flags = std::make_shared<LoadFlags>();
   LoadPlan& plan = flags->plan;
-  Flag(command, "address", flags->addresses, "The server, or replicas between commas")->delimiter(',');
-  Flag(command, "rules", flags->rules, "One of the server's rulesets, with the sample humanoid rig");
+  Flag(command, "address", flags->addresses, "The server, or replicas between commas")
+      ->delimiter(',');
+  Flag(command, "rules", flags->rules,
+       "One of the server's rulesets, with the sample humanoid rig");
   Flag(command, "level", flags->level, "One of the server's levels; empty for none");
   Flag(command, "matches", plan.matches, "How many run at once")->check(CLI::Range(1, 100'000));
   Flag(command, "bots", plan.bots.bots, "In each match")->check(CLI::Range(1, 10'000));
-  Flag(command, "tick-rate", plan.bots.tick_rate, "Frames a second in each match")->check(CLI::Range(1.0, 1000.0));
+  Flag(command, "tick-rate", plan.bots.tick_rate, "Frames a second in each match")
+      ->check(CLI::Range(1.0, 1000.0));
   Flag(command, "seconds", plan.seconds, "How long to run")->check(CLI::Range(0.01, 1e7));
   Flag(command, "seed", plan.bots.seed, "For the bots and the matches");
   Flag(command, "checkpoint-interval-ms", flags->checkpoint_interval_ms, "0 turns failover off");
@@ -105,9 +111,11 @@ Run DeclareLoad(CLI::App& command) {
   Flag(command, "token-file", flags->token_file, "Its first token is sent")->group("Security");
   Flag(command, "tls", flags->tls, "Use TLS with the system's roots")->group("Security");
   Flag(command, "tls-ca", flags->tls_ca, "Use TLS, trusting these")->group("Security");
-  Flag(command, "tls-cert", flags->tls_cert, "A client certificate, for mutual TLS")->group("Security");
+  Flag(command, "tls-cert", flags->tls_cert, "A client certificate, for mutual TLS")
+      ->group("Security");
   Flag(command, "tls-key", flags->tls_key, "Its private key")->group("Security");
-  Flag(command, "tls-server-name", flags->tls_server_name, "The name in the server's certificate")->group("Security");
+  Flag(command, "tls-server-name", flags->tls_server_name, "The name in the server's certificate")
+      ->group("Security");
   return [flags] { return Load(*flags); };
 }
 

@@ -27,7 +27,8 @@ absl::StatusOr<std::string> LoopbackGet(const std::string& address, const std::s
   if (connect(connection, reinterpret_cast<const sockaddr*>(&peer), sizeof peer) == 0 &&
       send(connection, request.data(), request.size(), MSG_NOSIGNAL) == std::ssize(request)) {
     std::array<char, 4096> block;
-    for (ssize_t size = 0; (size = read(connection, block.data(), block.size())) > 0;) response.append(block.data(), size);
+    for (ssize_t size = 0; (size = read(connection, block.data(), block.size())) > 0;)
+      response.append(block.data(), size);
   }
   close(connection);
   const size_t body = response.find("\r\n\r\n");

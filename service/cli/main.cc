@@ -28,7 +28,8 @@ constexpr Subcommand kSubcommands[] = {
 
 int Main(int argc, char** argv) {
   CLI::App app("Hindsight decides who hit whom, and for how much.", "hindsight");
-  app.set_version_flag("--version", absl::StrCat("hindsight ", HINDSIGHT_VERSION, " (engine ", kEngineVersion, ")"));
+  app.set_version_flag(
+      "--version", absl::StrCat("hindsight ", HINDSIGHT_VERSION, " (engine ", kEngineVersion, ")"));
   app.require_subcommand(1);
   std::map<const CLI::App*, Run> runs;
   for (const Subcommand& subcommand : kSubcommands) {
@@ -43,7 +44,8 @@ int Main(int argc, char** argv) {
   absl::Status status = runs[app.get_subcommands().front()]();
   if (!std::cout.flush()) status.Update(absl::UnavailableError("cannot write to standard output"));
   if (status.ok()) return 0;
-  for (const absl::string_view line : absl::StrSplit(status.message(), '\n')) std::cerr << Printable(line) << '\n';
+  for (const absl::string_view line : absl::StrSplit(status.message(), '\n'))
+    std::cerr << Printable(line) << '\n';
   return 1;
 }
 

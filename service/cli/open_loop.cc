@@ -46,7 +46,8 @@ absl::StatusOr<std::vector<LiveMatch>> OpenAll(const sdk::Client& client, const 
   return live;
 }
 
-absl::Status Collect(LiveMatch& live, std::chrono::microseconds timeout, const LoadPlan& plan, LoadTotals& totals) {
+absl::Status Collect(LiveMatch& live, std::chrono::microseconds timeout, const LoadPlan& plan,
+                     LoadTotals& totals) {
   v1::FrameResult result;
   while (!live.lateness.empty()) {
     ASSIGN_OR_RETURN(const bool arrived, live.match->Wait(result, timeout));
@@ -55,7 +56,8 @@ absl::Status Collect(LiveMatch& live, std::chrono::microseconds timeout, const L
     live.lateness.pop_front();
     totals.commands += result.verdicts_size();
     totals.hits += result.hits_size();
-    for (const v1::Verdict& verdict : result.verdicts()) totals.refusals += verdict.outcome() != v1::OUTCOME_ACCEPTED ? 1 : 0;
+    for (const v1::Verdict& verdict : result.verdicts())
+      totals.refusals += verdict.outcome() != v1::OUTCOME_ACCEPTED ? 1 : 0;
     live.bots.Observe(result);
     if (plan.on_result) plan.on_result(live.bots, result);
   }
@@ -65,7 +67,8 @@ absl::Status Collect(LiveMatch& live, std::chrono::microseconds timeout, const L
 }  // namespace
 
 void Latencies::Add(std::chrono::nanoseconds latency) {
-  const auto bucket = static_cast<size_t>(std::log(std::max(static_cast<double>(latency.count()), 1.0)) / std::log(kBucketRatio));
+  const auto bucket = static_cast<size_t>(
+      std::log(std::max(static_cast<double>(latency.count()), 1.0)) / std::log(kBucketRatio));
   if (bucket >= buckets_.size()) buckets_.resize(bucket + 1);
   ++buckets_[bucket];
   ++count_;
@@ -87,13 +90,15 @@ absl::StatusOr<LoadTotals> RunOpenLoop(const sdk::Client& client, const LoadPlan
   LoadTotals totals;
   v1::Frame frame;
   const Clock::time_point start = Clock::now();
-  const auto frames = static_cast<uint64_t>(std::ceil(plan.seconds * plan.bots.tick_rate)) * matches.size();
+  const auto frames =
+      static_cast<uint64_t>(std::ceil(plan.seconds * plan.bots.tick_rate)) * matches.size();
   for (uint64_t i = 0; i < frames; ++i) {
     LiveMatch& live = matches[i % matches.size()];
     RETURN_IF_ERROR(Collect(live, {}, plan, totals));
     live.bots.NextFrame(frame);
     const double due_seconds = static_cast<double>(i + 1) / (plan.bots.tick_rate * plan.matches);
-    const auto due = start + std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(due_seconds));
+    const auto due = start + std::chrono::duration_cast<Clock::duration>(
+                                 std::chrono::duration<double>(due_seconds));
     std::this_thread::sleep_until(due);
     const Clock::time_point sent = Clock::now();
     live.lateness.push_back(sent - due);

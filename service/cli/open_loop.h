@@ -28,8 +28,8 @@ struct LoadTotals {
   uint64_t refusals = 0;
   uint64_t hits = 0;
   uint64_t resumes = 0;
-  // From when a frame was due, not from when it went, so that a stall counts against every frame that it
-  // delayed.
+  // From when a frame was due, not from when it went, so that a stall counts against every frame
+  // that it delayed.
   Latencies round_trips;
   Latencies submit_costs;
 };
@@ -44,8 +44,8 @@ struct LoadPlan {
   std::function<void(const BotMatch&, const v1::FrameResult&)> on_result;
 };
 
-// Plays bot matches in real time, staggered across the tick, and never waits for one result before sending
-// the next frame. It fails if any match does.
+// Plays bot matches in real time, staggered across the tick, and never waits for one result before
+// sending the next frame. It fails if any match does.
 absl::StatusOr<LoadTotals> RunOpenLoop(const sdk::Client& client, const LoadPlan& plan);
 
 }  // namespace hindsight

@@ -39,12 +39,13 @@ absl::Status ReplayFiles(const ReplayFlags& flags) {
   if (flags.report) std::cout << report.Table().Aligned() << '\n';
   if (other) std::cout << comparison.Describe(flags.max_rows) << '\n';
   if (replay->differing_frames() > 0) {
-    return absl::DataLossError(absl::StrCat(replay->differing_frames(), " of ", replay->frames(),
-                                            " frames differ from the recording, the first being frame ",
-                                            replay->first_differing_frame()));
+    return absl::DataLossError(
+        absl::StrCat(replay->differing_frames(), " of ", replay->frames(),
+                     " frames differ from the recording, the first being frame ",
+                     replay->first_differing_frame()));
   }
-  std::cout << "Match " << Quoted(replay->header().setup().match_id()) << ": all " << replay->frames()
-            << " frames give the recorded results.\n";
+  std::cout << "Match " << Quoted(replay->header().setup().match_id()) << ": all "
+            << replay->frames() << " frames give the recorded results.\n";
   return absl::OkStatus();
 }
 
@@ -52,9 +53,11 @@ absl::Status ReplayFiles(const ReplayFlags& flags) {
 
 Run DeclareReplay(CLI::App& command) {
   const auto flags = std::make_shared<ReplayFlags>();
-  command.add_option("files", flags->files, "A recording, or the parts of a match that moved")->required();
+  command.add_option("files", flags->files, "A recording, or the parts of a match that moved")
+      ->required();
   Flag(command, "content", flags->content, "Where the level is, if the recording only names it");
-  Flag(command, "rules", flags->rules, "A ruleset file: show what it would have made of the same input");
+  Flag(command, "rules", flags->rules,
+       "A ruleset file: show what it would have made of the same input");
   Flag(command, "max-rows", flags->max_rows, "How many differing commands --rules lists");
   Flag(command, "report", flags->report, "Sum up each player");
   return [flags] { return ReplayFiles(*flags); };

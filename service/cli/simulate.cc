@@ -22,11 +22,16 @@ absl::Status SimulateFile(const SimulateFlags& flags) {
   {
     std::optional<Recorder> recorder;
     if (!flags.record.empty()) {
-      const auto on_loss = [&](RecordingLoss, const std::string& why) { recorded = absl::DataLossError(why); };
+      const auto on_loss = [&](RecordingLoss, const std::string& why) {
+        recorded = absl::DataLossError(why);
+      };
       recorder.emplace(Recorder::Options{.folder = flags.record, .on_loss = on_loss});
     }
-    const SessionHost host{.library = &library, .max_message_mib = 1024, .recorder = recorder ? &*recorder : nullptr};
-    RETURN_IF_ERROR(Simulate(host, request, response, [](const Session&, const v1::FrameResult&) { return absl::OkStatus(); }));
+    const SessionHost host{
+        .library = &library, .max_message_mib = 1024, .recorder = recorder ? &*recorder : nullptr};
+    RETURN_IF_ERROR(Simulate(host, request, response, [](const Session&, const v1::FrameResult&) {
+      return absl::OkStatus();
+    }));
   }
   RETURN_IF_ERROR(PrintJson(response));
   return recorded;
@@ -38,7 +43,8 @@ Run DeclareSimulate(CLI::App& command) {
   const auto flags = std::make_shared<SimulateFlags>();
   command.add_option("file", flags->file, "A SimulateRequest")->required();
   Flag(command, "content", flags->content, "Where named rulesets and levels are");
-  Flag(command, "record", flags->record, "A folder to record the match into, for replay and inspect");
+  Flag(command, "record", flags->record,
+       "A folder to record the match into, for replay and inspect");
   return [flags] { return SimulateFile(*flags); };
 }
 

@@ -80,11 +80,13 @@ Node::Ptr UnwrapAt(const Node::Ptr& cell, bool parse_text) {
     const std::string& text = cell->text;
     const bool wrapped = text.starts_with("(") || text.starts_with("NSLOCTEXT(") ||
                          text.starts_with("LOCTEXT(") || text.starts_with("INVTEXT(");
-    const Node::Ptr parsed = parse_text && wrapped ? StructParser(text, cell->line).Whole() : nullptr;
+    const Node::Ptr parsed =
+        parse_text && wrapped ? StructParser(text, cell->line).Whole() : nullptr;
     if (!parsed) return cell;
     // The text is kept, for a field that wanted "(old)" as it stands.
     Node unwrapped = *UnwrapAt(parsed, false);
-    if (unwrapped.kind == Node::Kind::kList && parsed->kind == Node::Kind::kList && !parsed->items.empty()) {
+    if (unwrapped.kind == Node::Kind::kList && parsed->kind == Node::Kind::kList &&
+        !parsed->items.empty()) {
       unwrapped.text = text;
     }
     return std::make_shared<const Node>(std::move(unwrapped));

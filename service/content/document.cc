@@ -79,7 +79,8 @@ class Builder : public YAML::EventHandler {
     Built& totals = open_.back().totals;
     totals.weight += built.weight;
     totals.depth = std::max(totals.depth, built.depth + 1);
-    if (totals.weight > most_weight_) throw YAML::ParserException(mark, "its aliases expand too far");
+    if (totals.weight > most_weight_)
+      throw YAML::ParserException(mark, "its aliases expand too far");
     if (totals.depth > kDeepestNesting) throw YAML::ParserException(mark, "it nests over 64 deep");
     open_.back().node.items.push_back(built.node);
   }
@@ -102,7 +103,8 @@ class Builder : public YAML::EventHandler {
       if (key.kind != Node::Kind::kScalar) {
         problems_.Add({file_, key.line}, "a key must be plain text");
       } else if (!keys.insert(key.text).second) {
-        problems_.Add({file_, key.line}, absl::StrCat("the key ", Quoted(key.text), " appears twice"));
+        problems_.Add({file_, key.line},
+                      absl::StrCat("the key ", Quoted(key.text), " appears twice"));
       } else if (key.text == "<<") {
         merged = value->kind == Node::Kind::kList ? value->items : std::vector{value};
       } else {
@@ -110,7 +112,8 @@ class Builder : public YAML::EventHandler {
       }
     }
     for (const Node::Ptr& other : merged) {
-      if (other->kind != Node::Kind::kMap) problems_.Add({file_, map.line}, "`<<` merges maps only");
+      if (other->kind != Node::Kind::kMap)
+        problems_.Add({file_, map.line}, "`<<` merges maps only");
       for (const Node::Member& member : other->members) {
         if (keys.insert(member.key).second) map.members.push_back(member);
       }
@@ -168,7 +171,8 @@ Node::Ptr ParseDocument(const std::string& text, const std::string& file, FilePr
     YAML::Parser parser(stream);
     // On some broken input it finds empty documents without end.
     for (int documents = 0; parser.HandleNextDocument(builder); ++documents) {
-      if (documents == 8) throw YAML::ParserException(YAML::Mark::null_mark(), "it is not YAML or JSON");
+      if (documents == 8)
+        throw YAML::ParserException(YAML::Mark::null_mark(), "it is not YAML or JSON");
     }
   } catch (const YAML::Exception& error) {
     const bool tabs = absl::StrContains(text, "\n\t") && !absl::EndsWith(file, ".json");

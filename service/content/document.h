@@ -35,8 +35,8 @@ struct Node {
 
 inline constexpr size_t kDeepestNesting = 64;
 
-// Reads YAML, and so JSON, resolving aliases and `<<`. Null if it cannot be parsed, nests too deep or
-// expands out of all proportion. A duplicate key is a problem, and is left out.
+// Reads YAML, and so JSON, resolving aliases and `<<`. Null if it cannot be parsed, nests too deep
+// or expands out of all proportion. A duplicate key is a problem, and is left out.
 Node::Ptr ParseDocument(const std::string& text, const std::string& file, FileProblems& problems);
 Node::Ptr LoadDocument(const std::filesystem::path& path, FileProblems& problems);
 

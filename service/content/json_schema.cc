@@ -25,7 +25,8 @@ class SchemaWriter {
   }
 
  private:
-  void AddProperties(const google::protobuf::Descriptor& type, std::vector<std::string>& properties) {
+  void AddProperties(const google::protobuf::Descriptor& type,
+                     std::vector<std::string>& properties) {
     for (int i = 0; i < type.field_count(); ++i) {
       const google::protobuf::FieldDescriptor& field = *type.field(i);
       std::string schema = ValueSchema(field.is_map() ? *field.message_type()->map_value() : field);
@@ -78,8 +79,9 @@ class SchemaWriter {
         kinds = absl::StrCat(R"(["object", "array"], "items": {"type": "number"}, "minItems": )",
                              type.field_count(), R"(, "maxItems": )", type.field_count());
       }
-      definitions_[name] = absl::StrCat(R"({"type": )", kinds, R"(, "additionalProperties": false, "properties": {)",
-                                        "\n      ", absl::StrJoin(properties, ",\n      "), "\n    }}");
+      definitions_[name] =
+          absl::StrCat(R"({"type": )", kinds, R"(, "additionalProperties": false, "properties": {)",
+                       "\n      ", absl::StrJoin(properties, ",\n      "), "\n    }}");
     }
     return absl::StrCat(R"({"$ref": "#/definitions/)", name, "\"}");
   }

@@ -41,9 +41,8 @@ absl::StatusOr<AxisMap> ReadAxes(const v1::LevelImport& import, const std::files
 }
 
 // Each material's surface, or nothing for one that is ignored.
-absl::StatusOr<std::vector<std::optional<std::string>>> ReadSurfaces(const aiScene& scene,
-                                                                     const v1::LevelImport& import,
-                                                                     const std::filesystem::path& path) {
+absl::StatusOr<std::vector<std::optional<std::string>>> ReadSurfaces(
+    const aiScene& scene, const v1::LevelImport& import, const std::filesystem::path& path) {
   std::vector<std::string> materials;
   for (const aiMaterial* material : std::span(scene.mMaterials, scene.mNumMaterials)) {
     aiString name;
@@ -64,8 +63,10 @@ absl::StatusOr<std::vector<std::optional<std::string>>> ReadSurfaces(const aiSce
                  : Fault(path, absl::StrCat("the mesh has no material ", Quoted(material),
                                             DidYouMean(material, materials)));
   };
-  for (const auto* entry : SortedEntries(import.surfaces())) RETURN_IF_ERROR(rename(entry->first, entry->second));
-  for (const std::string& material : import.ignore_materials()) RETURN_IF_ERROR(rename(material, std::nullopt));
+  for (const auto* entry : SortedEntries(import.surfaces()))
+    RETURN_IF_ERROR(rename(entry->first, entry->second));
+  for (const std::string& material : import.ignore_materials())
+    RETURN_IF_ERROR(rename(material, std::nullopt));
   return surfaces;
 }
 
@@ -75,7 +76,8 @@ bool AddFaces(const aiMesh& mesh, const AxisMap& axes, LevelGeometry& geometry) 
   const bool mirrored = Dot(Cross(axes[0], axes[1]), axes[2]) < 0;
   for (const aiFace& source : std::span(mesh.mFaces, mesh.mNumFaces)) {
     if (source.mNumIndices != 3) continue;  // points and lines survive triangulation
-    LevelGeometry::Face& face = geometry.faces.emplace_back(LevelGeometry::Face{{}, mesh.mMaterialIndex});
+    LevelGeometry::Face& face =
+        geometry.faces.emplace_back(LevelGeometry::Face{{}, mesh.mMaterialIndex});
     for (size_t i = 0; i < face.corners.size(); ++i) {
       const aiVector3D& v = mesh.mVertices[source.mIndices[mirrored ? 2 - i / 3 : i / 3]];
       const double coordinate = Dot(axes[i % 3], {v.x, v.y, v.z});
@@ -105,12 +107,14 @@ absl::StatusOr<std::shared_ptr<const Level>> LoadLevel(const std::filesystem::pa
   ASSIGN_OR_RETURN(const AxisMap axes, ReadAxes(import, beside));
 
   Assimp::Importer importer;
-  const aiScene* scene = importer.ReadFile(
-      path.string(), aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_PreTransformVertices);
+  const aiScene* scene =
+      importer.ReadFile(path.string(), aiProcess_ValidateDataStructure | aiProcess_Triangulate |
+                                           aiProcess_PreTransformVertices);
   if (scene == nullptr) return Fault(path, importer.GetErrorString());
   ASSIGN_OR_RETURN(const auto surfaces, ReadSurfaces(*scene, import, beside));
   LevelGeometry geometry;
-  for (const std::optional<std::string>& surface : surfaces) geometry.surfaces.push_back(surface.value_or(""));
+  for (const std::optional<std::string>& surface : surfaces)
+    geometry.surfaces.push_back(surface.value_or(""));
   for (const aiMesh* mesh : std::span(scene->mMeshes, scene->mNumMeshes)) {
     if (surfaces[mesh->mMaterialIndex] && !AddFaces(*mesh, axes, geometry)) {
       return Fault(path, "a vertex is not finite, or is beyond 1e9");

@@ -15,7 +15,8 @@ absl::Status BadLevel(absl::string_view list, int index, absl::string_view fault
 absl::StatusOr<std::shared_ptr<const Level>> BuildLevel(const v1::Level& wire) {
   LevelGeometry geometry;
   const auto surface_index = [&](const std::string& name) {
-    if (geometry.surfaces.empty() || geometry.surfaces.back() != name) geometry.surfaces.push_back(name);
+    if (geometry.surfaces.empty() || geometry.surfaces.back() != name)
+      geometry.surfaces.push_back(name);
     return static_cast<uint32_t>(geometry.surfaces.size() - 1);
   };
   for (int i = 0; i < wire.blocks_size(); ++i) {
@@ -32,18 +33,21 @@ absl::StatusOr<std::shared_ptr<const Level>> BuildLevel(const v1::Level& wire) {
     if (mesh.vertices_size() % 3 != 0 || mesh.indices_size() % 3 != 0) {
       return BadLevel("meshes", i, "needs its vertices and indices in threes");
     }
-    if (!std::all_of(mesh.vertices().begin(), mesh.vertices().end(), [](float v) { return InRange(v); })) {
+    if (!std::all_of(mesh.vertices().begin(), mesh.vertices().end(),
+                     [](float v) { return InRange(v); })) {
       return BadLevel("meshes", i, "has a vertex that is not finite, or is beyond 1e9");
     }
     const uint32_t surface = surface_index(mesh.surface());
     for (int corner = 0; corner < mesh.indices_size(); ++corner) {
       const size_t vertex = mesh.indices(corner);
       if (vertex * 3 >= static_cast<size_t>(mesh.vertices_size())) {
-        return BadLevel("meshes", i, absl::StrCat("has the index ", vertex, ", and only ",
-                                                  mesh.vertices_size() / 3, " vertices"));
+        return BadLevel("meshes", i,
+                        absl::StrCat("has the index ", vertex, ", and only ",
+                                     mesh.vertices_size() / 3, " vertices"));
       }
       if (corner % 3 == 0) geometry.faces.push_back({{}, surface});
-      std::copy_n(mesh.vertices().data() + vertex * 3, 3, &geometry.faces.back().corners[corner % 3 * size_t{3}]);
+      std::copy_n(mesh.vertices().data() + vertex * 3, 3,
+                  &geometry.faces.back().corners[corner % 3 * size_t{3}]);
     }
   }
   return Level::Build(std::move(geometry));
@@ -63,12 +67,14 @@ void AppendPrimitive(const Level& level, uint32_t primitive, v1::Level& wire) {
   }
   v1::Level::Mesh& mesh = *wire.mutable_meshes()->rbegin();
   for (int corner = 0; corner < 3; ++corner) mesh.add_indices(mesh.indices_size());
-  for (const float value : geometry.faces[primitive - geometry.blocks.size()].corners) mesh.add_vertices(value);
+  for (const float value : geometry.faces[primitive - geometry.blocks.size()].corners)
+    mesh.add_vertices(value);
 }
 
 void ToWire(const Level& level, v1::Level* wire) {
   const size_t count = level.geometry().blocks.size() + level.geometry().faces.size();
-  for (uint32_t primitive = 0; primitive < count; ++primitive) AppendPrimitive(level, primitive, *wire);
+  for (uint32_t primitive = 0; primitive < count; ++primitive)
+    AppendPrimitive(level, primitive, *wire);
 }
 
 }  // namespace hindsight

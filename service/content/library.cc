@@ -71,9 +71,10 @@ Library::Shelf<T> Restock(const Library::Shelf<T>& old, const fs::path& folder, 
     const uint64_t fingerprint = kind.fingerprint(paths.front()) + paths.size();
     if (std::exchange(entry.fingerprint, fingerprint) != fingerprint || everything) {
       entry.name = paths.front().stem().string();
-      const auto loaded = paths.size() == 1 ? kind.load(paths.front())
-                                            : absl::InvalidArgumentError(absl::StrCat(
-                                                  paths[0].string(), " and ", paths[1].string(), " have one name"));
+      const auto loaded =
+          paths.size() == 1 ? kind.load(paths.front())
+                            : absl::InvalidArgumentError(absl::StrCat(
+                                  paths[0].string(), " and ", paths[1].string(), " have one name"));
       entry.fault = loaded.status();
       if (loaded.ok()) {
         entry.value = *loaded;
@@ -118,17 +119,18 @@ Library::ReloadReport Library::Reload(bool everything) {
     }
     return hasher.value();
   };
-  Shelf<Rules> rulesets = Restock<Rules>(rulesets_, folder_ / "rulesets",
-                                         {IsRulesetFile, LoadRuleset, of_rules}, everything, report);
-  Shelf<Level> levels = Restock<Level>(levels_, folder_ / "levels", {IsMeshFile, LoadLevel, of_level},
-                                       everything, report);
+  Shelf<Rules> rulesets = Restock<Rules>(
+      rulesets_, folder_ / "rulesets", {IsRulesetFile, LoadRuleset, of_rules}, everything, report);
+  Shelf<Level> levels = Restock<Level>(levels_, folder_ / "levels",
+                                       {IsMeshFile, LoadLevel, of_level}, everything, report);
 
   const auto now = std::chrono::steady_clock::now();
   const std::lock_guard lock(mutex_);
   std::erase_if(replaced_levels_, [&](const ReplacedLevel& old) { return old.until <= now; });
   for (const auto& [key, old] : levels_) {
     const auto current = levels.find(key);
-    if (old.value && (current == levels.end() || current->second.value->hash() != old.value->hash())) {
+    if (old.value &&
+        (current == levels.end() || current->second.value->hash() != old.value->hash())) {
       replaced_levels_.push_back({old.value, now + keep_replaced_levels_});
     }
   }
@@ -155,8 +157,8 @@ absl::StatusOr<std::shared_ptr<const Level>> Library::FindLevel(const std::strin
   for (const ReplacedLevel& old : replaced_levels_) {
     if (old.level->hash() == hash) return old.level;
   }
-  return absl::NotFoundError(
-      absl::StrFormat("this server has no version of the level %s with the hash %016x", Quoted(name), hash));
+  return absl::NotFoundError(absl::StrFormat(
+      "this server has no version of the level %s with the hash %016x", Quoted(name), hash));
 }
 
 absl::StatusOr<std::shared_ptr<const Level>> Library::InlineLevel(const v1::Level& wire) {

@@ -44,13 +44,15 @@ class Library {
                    std::chrono::seconds keep_replaced_levels = std::chrono::hours(2))
       : folder_(std::move(folder)), keep_replaced_levels_(keep_replaced_levels) {}
 
-  // Reads what has changed, or with `everything`, all of it. A broken file keeps its last good version.
+  // Reads what has changed, or with `everything`, all of it. A broken file keeps its last good
+  // version.
   ReloadReport Reload(bool everything = false);
 
   // NOT_FOUND, or INVALID_ARGUMENT for one that has never loaded.
   absl::StatusOr<Entry<Rules>> FindRuleset(const std::string& name) const;
   // With a hash that is not 0, the version that has it, even if it has been replaced lately.
-  absl::StatusOr<std::shared_ptr<const Level>> FindLevel(const std::string& name, uint64_t hash) const;
+  absl::StatusOr<std::shared_ptr<const Level>> FindLevel(const std::string& name,
+                                                         uint64_t hash) const;
   // Matches that send the same level share one build of it.
   absl::StatusOr<std::shared_ptr<const Level>> InlineLevel(const v1::Level& wire);
 

@@ -63,10 +63,11 @@ std::string EnumChoices(const google::protobuf::EnumDescriptor& type) {
 // Returns what the text should have been, or nothing if it was stored.
 std::string StoreScalar(const std::string& text, Message& message, const FieldDescriptor& field) {
   const Reflection& r = *message.GetReflection();
-  const auto store = [&]<typename T>(const std::optional<T>& value,
-                                     void (Reflection::*set)(Message*, const FieldDescriptor*, T) const,
-                                     void (Reflection::*add)(Message*, const FieldDescriptor*, T) const,
-                                     const std::string& wanted) -> std::string {
+  const auto store = [&]<typename T>(
+                         const std::optional<T>& value,
+                         void (Reflection::*set)(Message*, const FieldDescriptor*, T) const,
+                         void (Reflection::*add)(Message*, const FieldDescriptor*, T) const,
+                         const std::string& wanted) -> std::string {
     if (!value) return wanted;
     (r.*(field.is_repeated() ? add : set))(&message, &field, *value);
     return "";
@@ -76,22 +77,27 @@ std::string StoreScalar(const std::string& text, Message& message, const FieldDe
     case FieldDescriptor::CPPTYPE_DOUBLE:
       return store(ToDouble(text), &Reflection::SetDouble, &Reflection::AddDouble, "a number");
     case FieldDescriptor::CPPTYPE_FLOAT:
-      return store(std::optional<float>(ToDouble(text)), &Reflection::SetFloat, &Reflection::AddFloat,
-                   "a number");
+      return store(std::optional<float>(ToDouble(text)), &Reflection::SetFloat,
+                   &Reflection::AddFloat, "a number");
     case FieldDescriptor::CPPTYPE_INT32:
-      return store(ToInteger<int32_t>(text), &Reflection::SetInt32, &Reflection::AddInt32, "a whole number");
+      return store(ToInteger<int32_t>(text), &Reflection::SetInt32, &Reflection::AddInt32,
+                   "a whole number");
     case FieldDescriptor::CPPTYPE_INT64:
-      return store(ToInteger<int64_t>(text), &Reflection::SetInt64, &Reflection::AddInt64, "a whole number");
+      return store(ToInteger<int64_t>(text), &Reflection::SetInt64, &Reflection::AddInt64,
+                   "a whole number");
     case FieldDescriptor::CPPTYPE_UINT32:
-      return store(ToInteger<uint32_t>(text), &Reflection::SetUInt32, &Reflection::AddUInt32, natural);
+      return store(ToInteger<uint32_t>(text), &Reflection::SetUInt32, &Reflection::AddUInt32,
+                   natural);
     case FieldDescriptor::CPPTYPE_UINT64:
-      return store(ToInteger<uint64_t>(text), &Reflection::SetUInt64, &Reflection::AddUInt64, natural);
+      return store(ToInteger<uint64_t>(text), &Reflection::SetUInt64, &Reflection::AddUInt64,
+                   natural);
     case FieldDescriptor::CPPTYPE_BOOL:
       return store(ToBool(text), &Reflection::SetBool, &Reflection::AddBool, "true or false");
     case FieldDescriptor::CPPTYPE_ENUM: {
       const auto* value = FindEnumValue(*field.enum_type(), text);
       if (value == nullptr) return EnumChoices(*field.enum_type());
-      return store(std::optional(value->number()), &Reflection::SetEnumValue, &Reflection::AddEnumValue, "");
+      return store(std::optional(value->number()), &Reflection::SetEnumValue,
+                   &Reflection::AddEnumValue, "");
     }
     default:
       break;
@@ -207,7 +213,8 @@ void MessageReader::ReadField(const Node& node, Message& message, const FieldDes
     for (const auto& [key, line, value] : node.members) {
       Message& entry = *reflection.AddMessage(&message, &field);
       StoreScalar(key, entry, *field.message_type()->map_key());
-      ReadValue(*value, entry, *field.message_type()->map_value(), absl::StrCat(path, "[", key, "]"));
+      ReadValue(*value, entry, *field.message_type()->map_value(),
+                absl::StrCat(path, "[", key, "]"));
     }
     return;
   }
@@ -217,7 +224,8 @@ void MessageReader::ReadField(const Node& node, Message& message, const FieldDes
         StoreScalar(item.text, message, field).empty()) {
       return;
     }
-    ReadValue(item, message, field, absl::StrCat(path, "[", reflection.FieldSize(message, &field), "]"));
+    ReadValue(item, message, field,
+              absl::StrCat(path, "[", reflection.FieldSize(message, &field), "]"));
   };
   if (node.kind != Node::Kind::kList) return add(node);
   for (const Node::Ptr& item : node.items) add(*item);
@@ -234,8 +242,9 @@ void MessageReader::ReadValue(const Node& node, Message& message, const FieldDes
                       path);
   }
   if (!is_new && !field.is_repeated()) {
-    return Report(node.line, path,
-                  absl::StrCat("is already set at ", earlier->second.file, ":", earlier->second.line));
+    return Report(
+        node.line, path,
+        absl::StrCat("is already set at ", earlier->second.file, ":", earlier->second.line));
   }
   if (node.kind != Node::Kind::kScalar) return Report(node.line, path, "needs a single value");
   if (const std::string wanted = StoreScalar(node.text, message, field); !wanted.empty()) {

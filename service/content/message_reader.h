@@ -8,8 +8,8 @@
 
 namespace hindsight {
 
-// Fills messages from nodes, in protobuf's JSON form with either spelling of a field. It also takes a
-// vector, rotation or curve point as a list, an enum without its prefix, and one item for a list.
+// Fills messages from nodes, in protobuf's JSON form with either spelling of a field. It also takes
+// a vector, rotation or curve point as a list, an enum without its prefix, and one item for a list.
 //
 // Several documents may go into one message. Lists then grow, and a value set twice is a problem.
 class MessageReader {

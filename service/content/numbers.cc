@@ -22,22 +22,28 @@ bool AllDigits(absl::string_view text) {
 std::optional<double> ReadAs(absl::string_view cell, char decimal) {
   const char group = decimal == '.' ? ',' : '.';
   const std::string mark(1, group);
-  std::string text = absl::StrReplaceAll(
-      Trimmed(cell), {{"\u2212", "-"}, {" ", mark}, {"\u00A0", mark}, {"\u202F", mark}, {"'", mark}, {"\u2019", mark}});
+  std::string text = absl::StrReplaceAll(Trimmed(cell), {{"\u2212", "-"},
+                                                         {" ", mark},
+                                                         {"\u00A0", mark},
+                                                         {"\u202F", mark},
+                                                         {"'", mark},
+                                                         {"\u2019", mark}});
   const size_t start = text.starts_with('-') || text.starts_with('+') ? 1 : 0;
   const size_t end = std::min(text.find_first_of(std::string{decimal, 'e', 'E'}), text.size());
   const std::vector<std::string> groups = absl::StrSplit(text.substr(start, end - start), group);
   for (size_t i = 0; i < groups.size(); ++i) {
     const std::string& digits = groups[i];
-    const bool fits = i > 0 ? digits.size() == 3
-                            : groups.size() == 1 || (!digits.empty() && digits.size() <= 3 && digits[0] != '0');
+    const bool fits =
+        i > 0 ? digits.size() == 3
+              : groups.size() == 1 || (!digits.empty() && digits.size() <= 3 && digits[0] != '0');
     if (!fits || !AllDigits(digits)) return std::nullopt;
   }
   if (text.find(group, end) != std::string::npos) return std::nullopt;
   std::erase(text, group);
   std::replace(text.begin(), text.end(), ',', '.');
   double value = 0;
-  return absl::SimpleAtod(text, &value) && std::isfinite(value) ? std::optional(value) : std::nullopt;
+  return absl::SimpleAtod(text, &value) && std::isfinite(value) ? std::optional(value)
+                                                                : std::nullopt;
 }
 
 }  // namespace

@@ -24,7 +24,8 @@ class RulesetLoader {
   absl::StatusOr<std::shared_ptr<const Rules>> Load(const fs::path& path) {
     ReadOne(path, 0);
     // Tables come last, since their lengths need the ruleset's unit.
-    for (const auto& [table, file] : tables_) ImportTable(table, file, reader_, ruleset_, problems_);
+    for (const auto& [table, file] : tables_)
+      ImportTable(table, file, reader_, ruleset_, problems_);
     // Rules about a file that could not be read would only bury the cause.
     if (missed_a_file_) return problems_.ToStatus();
     std::vector<RuleProblem> mistakes;
@@ -69,7 +70,8 @@ class RulesetLoader {
     Node own = *root;
     Node sources{Node::Kind::kMap};
     std::erase_if(own.members, [&](const Node::Member& member) {
-      const bool is_source = FindField(*v1::RulesetSources::descriptor(), member.key, false) != nullptr;
+      const bool is_source =
+          FindField(*v1::RulesetSources::descriptor(), member.key, false) != nullptr;
       if (is_source) sources.members.push_back(member);
       return is_source;
     });
@@ -80,7 +82,8 @@ class RulesetLoader {
 
     for (int i = 0; i < more.include_size(); ++i) {
       const Location& where = *sources_reader.Locate(absl::StrCat("include[", i, "]"));
-      if (const auto included = Resolve(path, more.include(i), where)) ReadOne(*included, depth + 1);
+      if (const auto included = Resolve(path, more.include(i), where))
+        ReadOne(*included, depth + 1);
     }
     for (int i = 0; i < more.tables_size(); ++i) {
       const Location& where = *sources_reader.Locate(absl::StrCat("tables[", i, "]"));

@@ -35,8 +35,10 @@ absl::StatusOr<Target> FindTarget(const Descriptor& row_type, const std::string&
   Target target{.header = header, .unit = column.unit()};
   const Descriptor* type = &row_type;
   for (absl::string_view rest = column.field(); !rest.empty() || target.field == nullptr;) {
-    const std::pair<absl::string_view, absl::string_view> split = absl::StrSplit(rest, absl::MaxSplits('.', 1));
-    if (type == nullptr) return absl::InvalidArgumentError(absl::StrCat(target.field->name(), " has no parts"));
+    const std::pair<absl::string_view, absl::string_view> split =
+        absl::StrSplit(rest, absl::MaxSplits('.', 1));
+    if (type == nullptr)
+      return absl::InvalidArgumentError(absl::StrCat(target.field->name(), " has no parts"));
     target.field = FindField(*type, split.first, false);
     if (target.field == nullptr) return absl::InvalidArgumentError(NoSuchField(*type, split.first));
     target.keys.emplace_back(target.field->name());
@@ -47,10 +49,12 @@ absl::StatusOr<Target> FindTarget(const Descriptor& row_type, const std::string&
     }
     type = target.field->message_type();
   }
-  const bool is_time = target.unit >= Column::UNIT_SECONDS && target.unit <= Column::UNIT_PER_SECOND;
+  const bool is_time =
+      target.unit >= Column::UNIT_SECONDS && target.unit <= Column::UNIT_PER_SECOND;
   if (target.unit != Column::UNIT_UNSPECIFIED &&
       (!target.numeric() || is_time != absl::EndsWith(target.field->name(), "_ms"))) {
-    return absl::InvalidArgumentError(absl::StrCat("this unit does not fit ", Quoted(column.field())));
+    return absl::InvalidArgumentError(
+        absl::StrCat("this unit does not fit ", Quoted(column.field())));
   }
   return target;
 }
@@ -66,7 +70,8 @@ class RowMaker {
 
   void Observe(const TableRows::Row& row) {
     for (size_t i = 0; i < targets_.size(); ++i) {
-      if (row.cells[i] && targets_[i].numeric()) style_.Observe(WithoutPercent(targets_[i], row.cells[i]->text));
+      if (row.cells[i] && targets_[i].numeric())
+        style_.Observe(WithoutPercent(targets_[i], row.cells[i]->text));
     }
   }
 
@@ -77,13 +82,14 @@ class RowMaker {
       if (IsBlank(row.cells[i])) continue;
       const absl::StatusOr<Node::Ptr> value = Convert(targets_[i], row.cells[i], style_);
       if (!value.ok()) {
-        problems.Add({file, row.line},
-                     absl::StrCat("column ", Quoted(targets_[i].header), ": ", value.status().message()));
+        problems.Add({file, row.line}, absl::StrCat("column ", Quoted(targets_[i].header), ": ",
+                                                    value.status().message()));
         continue;
       }
       Node::Member member{targets_[i].keys.back(), row.line, *value};
       for (auto key = targets_[i].keys.rbegin() + 1; key != targets_[i].keys.rend(); ++key) {
-        member = {*key, row.line, std::make_shared<const Node>(Node{Node::Kind::kMap, row.line, "", {}, {member}})};
+        member = {*key, row.line,
+                  std::make_shared<const Node>(Node{Node::Kind::kMap, row.line, "", {}, {member}})};
       }
       Merge(map, member);
     }
@@ -140,7 +146,8 @@ class RowMaker {
         ASSIGN_OR_RETURN(member.value, Convert(target, member.value, {'.', '.'}));
       }
     } else if (target.field->cpp_type() == FieldDescriptor::CPPTYPE_STRING) {
-      if (!target.field->is_repeated() && !node.text.empty()) return Node::Scalar(node.text, node.line);
+      if (!target.field->is_repeated() && !node.text.empty())
+        return Node::Scalar(node.text, node.line);
       if (target.field->is_repeated() && node.kind == Node::Kind::kScalar) {
         node.kind = Node::Kind::kList;
         for (const absl::string_view item :
@@ -158,13 +165,15 @@ class RowMaker {
 };
 
 // Moves join the moveset that their row names, which is made if it is new.
-void AddMove(Node row, const MessageReader::Source& source, MessageReader& reader, v1::Ruleset& ruleset) {
+void AddMove(Node row, const MessageReader::Source& source, MessageReader& reader,
+             v1::Ruleset& ruleset) {
   const std::string id = row.Find("id")->text;
   auto& movesets = *ruleset.mutable_movesets();
-  const int index = static_cast<int>(
-      std::find_if(movesets.begin(), movesets.end(),
-                   [&](const v1::Moveset& known) { return absl::EqualsIgnoreCase(known.id(), id); }) -
-      movesets.begin());
+  const int index = static_cast<int>(std::find_if(movesets.begin(), movesets.end(),
+                                                  [&](const v1::Moveset& known) {
+                                                    return absl::EqualsIgnoreCase(known.id(), id);
+                                                  }) -
+                                     movesets.begin());
   const bool is_new = index == movesets.size();
   Node moveset{Node::Kind::kMap, row.line};
   std::erase_if(row.members, [&](const Node::Member& member) {
@@ -175,22 +184,25 @@ void AddMove(Node row, const MessageReader::Source& source, MessageReader& reade
     return true;
   });
   moveset.members.push_back({"moves", moveset.line, std::make_shared<const Node>(std::move(row))});
-  reader.Read(moveset, source, is_new ? *movesets.Add() : movesets[index], absl::StrCat("movesets[", index, "]"));
+  reader.Read(moveset, source, is_new ? *movesets.Add() : movesets[index],
+              absl::StrCat("movesets[", index, "]"));
 }
 
-std::vector<Target> FindTargets(const v1::Table& table, const Descriptor& type, const Location& where,
-                                FileProblems& problems) {
+std::vector<Target> FindTargets(const v1::Table& table, const Descriptor& type,
+                                const Location& where, FileProblems& problems) {
   std::vector<Target> targets;
   bool has_id = false;
   for (const auto* entry : SortedEntries(table.columns())) {
     const std::string& field = entry->second.field();
     has_id |= field == "id";
     const bool of_move = type.name() == "Moveset" && FindField(type, field, false) == nullptr;
-    absl::StatusOr<Target> target = FindTarget(of_move ? *v1::Move::descriptor() : type, entry->first, entry->second);
+    absl::StatusOr<Target> target =
+        FindTarget(of_move ? *v1::Move::descriptor() : type, entry->first, entry->second);
     if (target.ok()) {
       targets.push_back(*std::move(target));
     } else {
-      problems.Add(where, absl::StrCat("column ", Quoted(entry->first), ": ", target.status().message()));
+      problems.Add(where,
+                   absl::StrCat("column ", Quoted(entry->first), ": ", target.status().message()));
     }
   }
   if (!has_id) problems.Add(where, "one of the table's columns must go to `id`");
@@ -206,11 +218,14 @@ void ImportTable(const v1::Table& table, const TableFile& file, MessageReader& r
                  v1::Ruleset& ruleset, FileProblems& problems) {
   const FieldDescriptor* list = FindField(*v1::Ruleset::descriptor(), table.into(), false);
   if (list == nullptr || !list->is_repeated() || list->message_type() == nullptr) {
-    return problems.Add(file.declared_at, absl::StrCat("a table goes `into` a list such as items, actions "
-                                                       "or movesets, not ", Quoted(table.into())));
+    return problems.Add(file.declared_at,
+                        absl::StrCat("a table goes `into` a list such as items, actions "
+                                     "or movesets, not ",
+                                     Quoted(table.into())));
   }
   const size_t earlier_problems = problems.size();
-  const std::vector<Target> targets = FindTargets(table, *list->message_type(), file.declared_at, problems);
+  const std::vector<Target> targets =
+      FindTargets(table, *list->message_type(), file.declared_at, problems);
   const absl::StatusOr<std::string> text = DecodeText(file.bytes, table.encoding());
   if (!text.ok()) return problems.Add({file.name}, text.status().message());
   if (problems.size() > earlier_problems) return;
@@ -224,18 +239,21 @@ void ImportTable(const v1::Table& table, const TableFile& file, MessageReader& r
   for (const TableRows::Row& row : rows.rows) maker.Observe(row);
   const MessageReader::Source source{file.name, /*loose_names=*/true};
   for (const TableRows::Row& row : rows.rows) {
-    const int64_t filled = static_cast<int64_t>(row.cells.size()) - std::count_if(row.cells.begin(), row.cells.end(), IsBlank);
+    const int64_t filled = static_cast<int64_t>(row.cells.size()) -
+                           std::count_if(row.cells.begin(), row.cells.end(), IsBlank);
     if (filled == 0) continue;
     Node node = maker.Make(row, file.name, problems);
     if (node.Find("id") == nullptr) {
       problems.Add({file.name, row.line}, "this row has no id");
     } else if (filled == 1 && targets.size() > 1) {
-      problems.Add({file.name, row.line}, "this row has an id and nothing else; if it is a note, start it with \"# \"");
+      problems.Add({file.name, row.line},
+                   "this row has an id and nothing else; if it is a note, start it with \"# \"");
     } else if (list->name() == "movesets") {
       AddMove(std::move(node), source, reader, ruleset);
     } else {
       const auto& reflection = *v1::Ruleset::GetReflection();
-      const std::string path = absl::StrCat(list->name(), "[", reflection.FieldSize(ruleset, list), "]");
+      const std::string path =
+          absl::StrCat(list->name(), "[", reflection.FieldSize(ruleset, list), "]");
       reader.Read(node, source, *reflection.AddMessage(&ruleset, list), path);
     }
   }

@@ -28,10 +28,13 @@ struct ColumnPlace {
   bool repeated = false;
 };
 
-std::optional<ColumnPlace> FindColumn(const std::vector<std::string>& header, const std::string& wanted) {
+std::optional<ColumnPlace> FindColumn(const std::vector<std::string>& header,
+                                      const std::string& wanted) {
   for (const size_t length : {wanted.size(), std::min(wanted.find('.'), wanted.size())}) {
     const std::string name = LooseName(wanted.substr(0, length));
-    const auto matches = [&](const std::string& cell) { return !name.empty() && LooseName(cell) == name; };
+    const auto matches = [&](const std::string& cell) {
+      return !name.empty() && LooseName(cell) == name;
+    };
     const auto found = std::find_if(header.begin(), header.end(), matches);
     if (found == header.end()) continue;
     return ColumnPlace{static_cast<size_t>(found - header.begin()), wanted.substr(length),
@@ -60,9 +63,10 @@ Sheet BestSheet(const std::string& text, const std::vector<std::string>& wanted)
   for (const char delimiter : {',', ';', '\t', '|'}) {
     Sheet sheet{ParseCsv(text, delimiter), delimiter};
     for (size_t i = 0; i < std::min(sheet.rows.size(), kMostTitleRows); ++i) {
-      const int64_t found = std::count_if(wanted.begin(), wanted.end(), [&](const std::string& name) {
-        return FindColumn(sheet.rows[i].cells, name).has_value();
-      });
+      const int64_t found =
+          std::count_if(wanted.begin(), wanted.end(), [&](const std::string& name) {
+            return FindColumn(sheet.rows[i].cells, name).has_value();
+          });
       if (found <= sheet.columns_found) continue;
       sheet.columns_found = found;
       sheet.header = i;
@@ -86,7 +90,8 @@ std::string FaultIn(const CsvRow& row, const CsvRow& header, size_t width_needed
     return "this row has more cells than the header; quote any cell that contains the delimiter";
   }
   if (row.cells.size() < width_needed) {
-    return absl::StrCat("this row stops after ", row.cells.size(), " cells, and ", width_needed, " are needed");
+    return absl::StrCat("this row stops after ", row.cells.size(), " cells, and ", width_needed,
+                        " are needed");
   }
   return "";
 }
@@ -107,9 +112,9 @@ TableRows ReadCsvRows(const std::string& text, const std::vector<std::string>& w
       width_needed = std::max(width_needed, places.emplace_back(*place).index + 1);
       continue;
     }
-    problems.Add({file, header.line},
-                 place ? absl::StrCat("two columns are headed ", Quoted(name))
-                       : absl::StrCat("no column is headed ", Quoted(name), DidYouMean(name, header.cells)));
+    problems.Add({file, header.line}, place ? absl::StrCat("two columns are headed ", Quoted(name))
+                                            : absl::StrCat("no column is headed ", Quoted(name),
+                                                           DidYouMean(name, header.cells)));
   }
   if (places.size() < wanted.size()) return {};
 
@@ -131,7 +136,8 @@ TableRows ReadCsvRows(const std::string& text, const std::vector<std::string>& w
     }
     TableRows::Row& out = table.rows.emplace_back(TableRows::Row{row.line});
     for (const ColumnPlace& place : places) {
-      out.cells.push_back(Descend(Unwrap(Node::Scalar(row.cells[place.index], row.line)), place.members));
+      out.cells.push_back(
+          Descend(Unwrap(Node::Scalar(row.cells[place.index], row.line)), place.members));
     }
   }
   return table;

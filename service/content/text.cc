@@ -34,8 +34,8 @@ absl::StatusOr<std::string> Convert(const std::string& bytes, const std::string&
   iconv_close(converter);
   text.resize(text.size() - out_left);
   if (in_left == 0) return text;
-  return absl::InvalidArgumentError(
-      absl::StrCat("line ", std::count(text.begin(), text.end(), '\n') + 1, " is not ", from, " text"));
+  return absl::InvalidArgumentError(absl::StrCat(
+      "line ", std::count(text.begin(), text.end(), '\n') + 1, " is not ", from, " text"));
 }
 
 // Empty unless it is UTF-16 or UTF-32.
@@ -62,8 +62,9 @@ absl::StatusOr<std::string> ToUtf8(const std::string& bytes, const std::string& 
   const absl::Status as_utf8 = Convert(bytes, "UTF-8", "UTF-16LE").status();
   if (as_utf8.ok()) return bytes;
   if (!code_page.empty()) return Convert(bytes, code_page);
-  return absl::InvalidArgumentError(absl::StrCat(
-      as_utf8.message(), "; save it as UTF-8, or for a table declare its `encoding`, such as CP949"));
+  return absl::InvalidArgumentError(
+      absl::StrCat(as_utf8.message(),
+                   "; save it as UTF-8, or for a table declare its `encoding`, such as CP949"));
 }
 
 }  // namespace
@@ -74,7 +75,8 @@ absl::StatusOr<std::string> ReadFile(const std::filesystem::path& path) {
     return absl::InvalidArgumentError("it is a folder, not a file");
   }
   std::ifstream file(path, std::ios::binary);
-  if (!file) return absl::NotFoundError("cannot be read: " + std::generic_category().message(errno));
+  if (!file)
+    return absl::NotFoundError("cannot be read: " + std::generic_category().message(errno));
   std::string bytes;
   std::array<char, 1 << 16> block;
   while (file.read(block.data(), block.size()) || file.gcount() > 0) {

@@ -16,7 +16,8 @@ double Formula(const World& world, const Actor& actor, Index attribute) {
   const AttributeRules& rules = world.rules.attributes[attribute];
   const std::optional<Curve>& own = archetype.attributes[attribute];
   double value = (own ? own->At(actor.level) : rules.base) + rules.per_level * actor.level;
-  for (const auto& [other, weight] : rules.derived_from) value += weight * actor.attributes[other].value;
+  for (const auto& [other, weight] : rules.derived_from)
+    value += weight * actor.attributes[other].value;
   return Bounded(value);
 }
 
@@ -44,7 +45,8 @@ void Settle(const World& world, Actor& actor, Index vital) {
   state.value = ValueNow(world, actor, vital);
   state.since_us = std::max(state.since_us, world.clock_us);
   if (state.drain_per_second > 0) {
-    state.regenerates_from_us = world.clock_us + world.rules.attributes[vital].regeneration_delay_us;
+    state.regenerates_from_us =
+        world.clock_us + world.rules.attributes[vital].regeneration_delay_us;
   }
 }
 
@@ -81,8 +83,8 @@ void RebuildTags(const World& world, Actor& actor) {
 // Ending an action takes its tags away, so this ends one at a time.
 bool CancelOneByTag(World& world, Actor& actor) {
   for (ActionRun& run : actor.runs) {
-    if (run.running &&
-        world.rules.tags.FirstHeld(actor.tags, ActionOf(world.rules, run).cancelled_by_tags) != kNone) {
+    if (run.running && world.rules.tags.FirstHeld(
+                           actor.tags, ActionOf(world.rules, run).cancelled_by_tags) != kNone) {
       EndRun(world, actor, run, RunEnding::kInterrupted);
       return true;
     }

@@ -73,11 +73,13 @@ void WearArmor(World& world, const Blow& blow, const HitboxRules* zone, Actor& t
         armor->absorb * (1 - (blow.weapon != nullptr ? blow.weapon->armor_penetration : 0));
     const double points =
         armor->vital != kNone ? ValueNow(world, target, armor->vital) : item.durability;
-    double absorbed = std::min(Rounded(tally.damage() * share, armor->absorb_rounding), tally.damage());
+    double absorbed =
+        std::min(Rounded(tally.damage() * share, armor->absorb_rounding), tally.damage());
     if (armor->wear > 0) absorbed = std::min(absorbed, points / armor->wear);
     tally.Subtract(world.rules.items.names[item.item], absorbed);
 
-    const double left = std::max(points - Rounded(absorbed * armor->wear, armor->wear_rounding), 0.0);
+    const double left =
+        std::max(points - Rounded(absorbed * armor->wear, armor->wear_rounding), 0.0);
     if (left == points) continue;
     if (armor->vital != kNone) {
       SetValue(world, target, armor->vital, left);
@@ -158,7 +160,8 @@ Landing ResolveDamage(World& world, const Blow& blow, const Contact& contact, Ac
   if (is_attack && common.defense != kNone && tally.damage() > 0) {
     tally.Subtract("defense", ValueNow(world, target, common.defense));
   }
-  if (!type.ignores_armor && !rules.source.armors().empty()) WearArmor(world, blow, zone, target, tally);
+  if (!type.ignores_armor && !rules.source.armors().empty())
+    WearArmor(world, blow, zone, target, tally);
 
   tally.Round(rules.source.rounding());
   landing.damage = tally.damage();

@@ -45,7 +45,8 @@ Defense Defend(World& world, const Blow& blow, const Contact& contact, Actor& ta
   }
   for (const ActionRun& run : target.runs) {
     const MoveRules::Parry& parry = rules.moves[run.move].parry;
-    if (blow.cause != v1::CAUSE_MELEE || !in_force(run, parry.window) || !faces(parry.arc)) continue;
+    if (blow.cause != v1::CAUSE_MELEE || !in_force(run, parry.window) || !faces(parry.arc))
+      continue;
     landing = {.connected = false, .parried = true, .attacker_effect = parry.attacker_effect};
     Announce(world, target, run, ActionCue::PHASE_PARRIED);
     return {"parry", 0};

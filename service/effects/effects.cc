@@ -7,7 +7,8 @@
 namespace hindsight {
 namespace {
 
-// Where in the actor's effects the one that this application would join is. kNone if it stands alone.
+// Where in the actor's effects the one that this application would join is. kNone if it stands
+// alone.
 Index StackOf(const Rules& rules, const Actor& actor, Index effect) {
   if (rules.effects[effect].max_stacks == 0) return kNone;
   for (size_t i = 0; i < actor.effects.size(); ++i) {

@@ -27,7 +27,8 @@ void EndRun(World& world, const Actor& actor, ActionRun& run, RunEnding ending) 
   run.interrupted = ending == RunEnding::kInterrupted;
   // A guard that is dropped must not stop a hit later in the same frame.
   if (ending != RunEnding::kFinished) run.end_us = std::min(run.end_us, world.clock_us - 1);
-  Announce(world, actor, run, run.interrupted ? ActionCue::PHASE_INTERRUPTED : ActionCue::PHASE_ENDED);
+  Announce(world, actor, run,
+           run.interrupted ? ActionCue::PHASE_INTERRUPTED : ActionCue::PHASE_ENDED);
 }
 
 void InterruptAll(World& world, Actor& actor) {

@@ -59,7 +59,8 @@ class Level {
   double ExitDistance(const Ray& ray, const LevelHit& entry) const;
 
   // The primitives that may come within `radius` of a point, in no order.
-  void ForEachNear(const Vec3& point, double radius, absl::FunctionRef<void(uint32_t)> visit) const {
+  void ForEachNear(const Vec3& point, double radius,
+                   absl::FunctionRef<void(uint32_t)> visit) const {
     bvh_.InSphere(point, radius, visit);
   }
 

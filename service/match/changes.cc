@@ -44,7 +44,8 @@ class ChangeReport {
     for (Index i = 0; i < rules_.attributes.size(); ++i) {
       if (!IsKept(world_, actor_, i)) continue;
       const double value = ValueNow(world_, actor_, i);
-      if (std::exchange(actor_.attributes[i].reported, value) == value && actor_.introduced) continue;
+      if (std::exchange(actor_.attributes[i].reported, value) == value && actor_.introduced)
+        continue;
       v1::ActorChange::AttributeValue& out = *Change().add_attributes();
       out.set_attribute(rules_.attributes.names[i]);
       out.set_value(value);
@@ -105,9 +106,10 @@ void ReportChanges(World& world, const std::vector<uint32_t>& pool_use_before) {
     Actor& actor = actors[slot];
     if (!actor.gone()) ChangeReport(world, actor).Write();
     // One whose vitals are on the move will have something to report in the next frame too.
-    actor.touched = !actor.gone() && std::any_of(rules.vitals.begin(), rules.vitals.end(), [&](Index vital) {
-      return IsMoving(rules, actor, vital, world.clock_us);
-    });
+    actor.touched =
+        !actor.gone() && std::any_of(rules.vitals.begin(), rules.vitals.end(), [&](Index vital) {
+          return IsMoving(rules, actor, vital, world.clock_us);
+        });
   }
   std::erase_if(world.touched, [&](Slot slot) { return !actors[slot].touched; });
 
@@ -124,7 +126,8 @@ void UpdateDigest(World& world) {
   Hasher hasher(state.digest);
   hasher.Add(state.now_us, state.next_sequence, world.result->problems_size());
   for (const v1::Verdict& verdict : world.result->verdicts()) hasher.Add(verdict.outcome());
-  for (const v1::Hit& hit : world.result->hits()) hasher.Add(hit.target_id(), hit.damage(), hit.distance());
+  for (const v1::Hit& hit : world.result->hits())
+    hasher.Add(hit.target_id(), hit.damage(), hit.distance());
   // A sum, because the order in which actors were touched is no part of the state.
   uint64_t actors = 0;
   for (const Slot slot : world.touched) {

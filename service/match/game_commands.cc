@@ -24,7 +24,8 @@ Objection FindKeptAttribute(const Request& request, absl::string_view name, Inde
   RETURN_IF_REFUSED(FindName(request.world.rules.attributes.names, "attribute", name,
                              v1::OUTCOME_UNKNOWN_ATTRIBUTE, attribute));
   if (IsKept(request.world, *request.actor, attribute)) return std::nullopt;
-  return Refuse(v1::OUTCOME_UNKNOWN_ATTRIBUTE, "the game keeps the health of actor ", request.actor->id);
+  return Refuse(v1::OUTCOME_UNKNOWN_ATTRIBUTE, "the game keeps the health of actor ",
+                request.actor->id);
 }
 
 void ResetActor(World& world, Actor& actor) {
@@ -53,7 +54,8 @@ Objection ApplyEffectForGame(Request& request) {
   RETURN_IF_REFUSED(FindEffectNamed(world.rules, apply.effect(), effect));
   RETURN_IF_REFUSED(CheckAlive(*request.actor));
   RETURN_IF_REFUSED(CheckEffect(world, *request.actor, effect));
-  ApplyEffect(world, *request.actor, effect, world.CreditFor(apply.source_id(), request.command.id()));
+  ApplyEffect(world, *request.actor, effect,
+              world.CreditFor(apply.source_id(), request.command.id()));
   return std::nullopt;
 }
 
@@ -95,7 +97,8 @@ Objection SetTags(Request& request) {
 Objection SetAttributes(Request& request) {
   World& world = request.world;
   const v1::SetAttributes& set = request.command.set_attributes();
-  if (set.has_level() && set.level() == 0) return Refuse(v1::OUTCOME_MALFORMED, "levels start at 1");
+  if (set.has_level() && set.level() == 0)
+    return Refuse(v1::OUTCOME_MALFORMED, "levels start at 1");
   const auto entries = SortedEntries(set.values());
   for (const auto* entry : entries) {
     RETURN_IF_REFUSED(CheckAmount(Quoted(entry->first), std::abs(entry->second), kMostAmount));
@@ -130,7 +133,8 @@ Objection Heal(Request& request) {
   Index vital = kNone;
   RETURN_IF_REFUSED(CheckAmount("amount", heal.amount(), kMostAmount));
   RETURN_IF_REFUSED(request.FindActor());
-  RETURN_IF_REFUSED(FindKeptAttribute(request, heal.vital().empty() ? "Health" : heal.vital(), vital));
+  RETURN_IF_REFUSED(
+      FindKeptAttribute(request, heal.vital().empty() ? "Health" : heal.vital(), vital));
   if (!world.rules.attributes[vital].vital()) {
     return Refuse(v1::OUTCOME_WRONG_KIND, Quoted(heal.vital()), " is not a vital");
   }

@@ -11,8 +11,8 @@ Objection FindItemNamed(const Rules& rules, const std::string& name, Index& item
 
 Objection CheckHolds(const Rules& rules, const Actor& actor, Index item, uint32_t count) {
   if (CountOf(actor, item) >= count) return std::nullopt;
-  return Refuse(v1::OUTCOME_NOT_ENOUGH_ITEMS, "actor ", actor.id, " has ", CountOf(actor, item), " of ",
-                Quoted(rules.items.names[item]), ", not ", count);
+  return Refuse(v1::OUTCOME_NOT_ENOUGH_ITEMS, "actor ", actor.id, " has ", CountOf(actor, item),
+                " of ", Quoted(rules.items.names[item]), ", not ", count);
 }
 
 }  // namespace
@@ -24,7 +24,8 @@ Objection UseItem(Request& request) {
   RETURN_IF_REFUSED(request.FindActor());
   RETURN_IF_REFUSED(FindItemNamed(world.rules, name, item));
   const ConsumableRules* consumable = world.rules.items[item].consumable();
-  if (consumable == nullptr) return Refuse(v1::OUTCOME_WRONG_KIND, Quoted(name), " is not a consumable");
+  if (consumable == nullptr)
+    return Refuse(v1::OUTCOME_WRONG_KIND, Quoted(name), " is not a consumable");
   Actor& actor = *request.actor;
   RETURN_IF_REFUSED(request.RewindPlayer(Request::Kind::kPlain));
   RETURN_IF_REFUSED(CheckEffect(world, actor, consumable->effect));
@@ -74,7 +75,8 @@ Objection TakeItem(Request& request) {
   if (take.to_actor_id() != 0) RETURN_IF_REFUSED(request.FindActor(take.to_actor_id(), receiver));
   RETURN_IF_REFUSED(FindItemNamed(world.rules, take.item(), item));
   if (receiver != nullptr) RETURN_IF_REFUSED(CheckAlive(*receiver));
-  const uint32_t count = take.count() != 0 ? take.count() : std::max(CountOf(*request.actor, item), 1U);
+  const uint32_t count =
+      take.count() != 0 ? take.count() : std::max(CountOf(*request.actor, item), 1U);
   RETURN_IF_REFUSED(CheckHolds(world.rules, *request.actor, item, count));
   if (receiver != nullptr) RETURN_IF_REFUSED(CheckRoom(world.rules, *receiver, item, count));
 

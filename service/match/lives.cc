@@ -50,7 +50,8 @@ Actor* NewLife(World& world, uint32_t id, Index archetype) {
 std::optional<std::string> Spawn(World& world, const v1::Spawn& spawn) {
   const Rules& rules = world.rules;
   if (spawn.actor_id() == 0) return "an actor's id must not be 0";
-  const std::string& name = spawn.archetype().empty() ? spawn.saved().archetype() : spawn.archetype();
+  const std::string& name =
+      spawn.archetype().empty() ? spawn.saved().archetype() : spawn.archetype();
   const Index index = rules.archetypes.names.Find(name);
   if (index == kNone) return NoSuch("archetype", name, rules.archetypes.names);
   if (spawn.has_saved()) {
@@ -130,8 +131,8 @@ size_t MemoryBytes(const World& world) {
 
 void FailForMemory(World& world) {
   world.failure.Update(LimitReached(
-      absl::StrCat("the poses and lives of the last ", Milliseconds(world.rules.fairness.max_rewind_us),
-                   " need too many MiB"),
+      absl::StrCat("the poses and lives of the last ",
+                   Milliseconds(world.rules.fairness.max_rewind_us), " need too many MiB"),
       "max-history-mib", world.config.limits.max_history_mib()));
 }
 

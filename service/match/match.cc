@@ -43,13 +43,13 @@ absl::Status Match::CheckFrame(const v1::Frame& frame) const {
         absl::StrCat("a frame came while the resume still needed ", refills_needed(), " refills"));
   }
   if (!IsValidTime(frame.time_us())) {
-    return absl::InvalidArgumentError(absl::StrCat("the time of frame ", state.next_frame_index, ", ",
-                                                   frame.time_us(), " us, is beyond 2^53"));
+    return absl::InvalidArgumentError(absl::StrCat("the time of frame ", state.next_frame_index,
+                                                   ", ", frame.time_us(), " us, is beyond 2^53"));
   }
   if (state.next_frame_index > 0 && frame.time_us() < state.now_us) {
-    return absl::InvalidArgumentError(absl::StrCat("the time of frame ", state.next_frame_index, ", ",
-                                                   frame.time_us(), " us, is before the last one's, ",
-                                                   state.now_us, " us"));
+    return absl::InvalidArgumentError(
+        absl::StrCat("the time of frame ", state.next_frame_index, ", ", frame.time_us(),
+                     " us, is before the last one's, ", state.now_us, " us"));
   }
   const uint32_t most = world_.config.limits.max_frame_commands();
   if (static_cast<uint32_t>(frame.commands_size()) > most) {
@@ -123,8 +123,8 @@ absl::Status Match::Refill(const v1::Frame& frame) {
   const int64_t earliest_us = refills_needed() == 1 ? world_.state.now_us : world_.HorizonUs() + 1;
   if (refills_needed() == 0 || time_us < std::max(earliest_us, refill_time_us_) ||
       time_us > world_.state.now_us) {
-    return absl::InvalidArgumentError(absl::StrCat(
-        "a refill with the time ", time_us, " us is not one that the checkpoint asked for"));
+    return absl::InvalidArgumentError(absl::StrCat("a refill with the time ", time_us,
+                                                   " us is not one that the checkpoint asked for"));
   }
   if (marks_.empty() || time_us != refill_time_us_) {
     marks_.push_back({next_refill_index_, time_us, std::exchange(refill_time_us_, time_us)});

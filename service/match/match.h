@@ -27,8 +27,8 @@ class Match {
 
   // The config must be resumable, and there must have been a frame.
   Snapshot TakeSnapshot() const;
-  // On a new match. The snapshot may come from anywhere, and is checked. Then give Refill each frame
-  // that it asks for.
+  // On a new match. The snapshot may come from anywhere, and is checked. Then give Refill each
+  // frame that it asks for.
   absl::Status Restore(Snapshot snapshot);
   absl::Status Refill(const v1::Frame& frame);
   uint64_t refills_needed() const { return world_.state.next_frame_index - next_refill_index_; }
@@ -48,8 +48,8 @@ class Match {
   void RunCommands(const v1::Frame& frame);
 
   World world_;
-  // The first frame at each time. A refill would start at `first_mark_`, the oldest past the horizon.
-  // It is no deque, since one allocates as it goes round.
+  // The first frame at each time. A refill would start at `first_mark_`, the oldest past the
+  // horizon. It is no deque, since one allocates as it goes round.
   std::vector<FrameMark> marks_;
   size_t first_mark_ = 0;
   std::vector<uint32_t> pool_use_before_;

@@ -32,7 +32,8 @@ class Ingest {
     float step = 0;
     Vec3 origin;
     if (!input.ReadRaw(&version, 1) || version != packed::kFormatVersion) {
-      return Skip(0, absl::StrCat("packed_poses has format ", version + 0, ", and this release reads 1"));
+      return Skip(
+          0, absl::StrCat("packed_poses has format ", version + 0, ", and this release reads 1"));
     }
     if (!input.ReadRaw(&step, sizeof step) || !input.ReadRaw(&origin, sizeof origin) ||
         !(step >= 1e-12F && step <= 1e5F)) {
@@ -74,11 +75,12 @@ class Ingest {
         return Skip(actor_id, "one of its bones is not finite, or is beyond 1e9");
       case PoseFault::kWrongBoneCount:
         if (pose.bones.empty()) {
-          return Skip(actor_id, absl::StrCat("it has ", pose.packed_bones.size() / packed::kBoneBytes,
-                                             " packed bones, and its rig has ", bones));
+          return Skip(actor_id,
+                      absl::StrCat("it has ", pose.packed_bones.size() / packed::kBoneBytes,
+                                   " packed bones, and its rig has ", bones));
         }
-        return Skip(actor_id, absl::StrCat("it has ", pose.bones.size(), " floats, and its rig's ", bones,
-                                           " bones need ", bones * packed::kFloatsPerBone));
+        return Skip(actor_id, absl::StrCat("it has ", pose.bones.size(), " floats, and its rig's ",
+                                           bones, " bones need ", bones * packed::kFloatsPerBone));
       default:
         return FailForMemory(world_);
     }

@@ -26,7 +26,8 @@ Objection CheckWellFormed(const v1::Query& query) {
     case v1::Query::KIND_NOT_SET:
       break;
   }
-  return Refuse(v1::OUTCOME_MALFORMED, "the query has no kind, or one that this release does not know");
+  return Refuse(v1::OUTCOME_MALFORMED,
+                "the query has no kind, or one that this release does not know");
 }
 
 void Locate(const Vec3& point, const Vec3& normal, double distance, Found& found) {
@@ -43,18 +44,19 @@ void Name(const World& world, Slot slot, uint32_t part, Found& found) {
   found.set_surface(world.HitboxOf(actor, part).surface);
 }
 
-void AnswerRay(World& world, const v1::Query::Ray& query, int64_t time_us, const TargetFilter& filter,
-               v1::QueryAnswer& answer) {
+void AnswerRay(World& world, const v1::Query::Ray& query, int64_t time_us,
+               const TargetFilter& filter, v1::QueryAnswer& answer) {
   const Ray ray{FromWire(query.origin()), UnitVector(FromWire(query.direction())).value_or(Vec3{})};
   const Level* level = world.config.level.get();
-  const std::optional<LevelHit> wall = level != nullptr ? level->Raycast(ray, query.range()) : std::nullopt;
+  const std::optional<LevelHit> wall =
+      level != nullptr ? level->Raycast(ray, query.range()) : std::nullopt;
   std::vector<PartHit>& hits = world.scratch.path_hits;
   hits.clear();
   world.history.Raycast(
       ray, query.range(), time_us,
       [&](Slot slot) { return filter.Admits(world.state.actors[slot], time_us); }, hits);
-  if (const PartHit* hit =
-          FirstStruck(world, hits, wall ? wall->distance : std::numeric_limits<double>::infinity())) {
+  if (const PartHit* hit = FirstStruck(
+          world, hits, wall ? wall->distance : std::numeric_limits<double>::infinity())) {
     Found& found = *answer.add_found();
     Name(world, hit->slot, hit->part, found);
     Locate(ray.At(hit->distance), hit->normal, hit->distance, found);
@@ -76,15 +78,17 @@ std::vector<Neighbour> Neighbours(World& world, const Vec3& center, double radiu
   std::vector<Neighbour> neighbours;
   for (const Slot slot : LivesNear(world, center, center, radius)) {
     const Actor& actor = world.state.actors[slot];
-    const std::optional<PosedBody> pose = admits(actor) ? world.PoseAt(actor, time_us) : std::nullopt;
+    const std::optional<PosedBody> pose =
+        admits(actor) ? world.PoseAt(actor, time_us) : std::nullopt;
     if (!pose) continue;
     if (const auto nearest = NearestWithin(world, *pose, center, radius)) {
       neighbours.push_back({slot, *nearest});
     }
   }
-  std::stable_sort(neighbours.begin(), neighbours.end(), [](const Neighbour& a, const Neighbour& b) {
-    return a.nearest.distance < b.nearest.distance;
-  });
+  std::stable_sort(neighbours.begin(), neighbours.end(),
+                   [](const Neighbour& a, const Neighbour& b) {
+                     return a.nearest.distance < b.nearest.distance;
+                   });
   return neighbours;
 }
 
@@ -94,7 +98,8 @@ void AddNeighbour(World& world, const Vec3& center, const Neighbour& neighbour,
   world.Spend(8);
   Found& found = *answer.add_found();
   Name(world, neighbour.slot, nearest.part, found);
-  Locate(nearest.point, UnitVector(center - nearest.point).value_or(Vec3{}), nearest.distance, found);
+  Locate(nearest.point, UnitVector(center - nearest.point).value_or(Vec3{}), nearest.distance,
+         found);
 }
 
 Objection AnswerNearestHostile(Request& request, const TargetFilter& filter) {
@@ -111,7 +116,8 @@ Objection AnswerNearestHostile(Request& request, const TargetFilter& filter) {
   for (const Neighbour& neighbour : Neighbours(world, eye, query.range(), time_us, hostile)) {
     const Actor& actor = world.state.actors[neighbour.slot];
     const std::optional<PosedBody> pose = world.PoseAt(actor, time_us);
-    if (query.in_sight() && !(pose && AnyPartInSight(world, eye, actor, *pose, time_us, filter))) continue;
+    if (query.in_sight() && !(pose && AnyPartInSight(world, eye, actor, *pose, time_us, filter)))
+      continue;
     AddNeighbour(world, eye, neighbour, answer);
     break;
   }
@@ -141,7 +147,8 @@ Objection AnswerQuery(Request& request) {
   } else {
     const Vec3 center = FromWire(query.overlap().center());
     const auto admits = [&](const Actor& actor) { return filter.Admits(actor, time_us); };
-    for (const Neighbour& neighbour : Neighbours(world, center, query.overlap().radius(), time_us, admits)) {
+    for (const Neighbour& neighbour :
+         Neighbours(world, center, query.overlap().radius(), time_us, admits)) {
       AddNeighbour(world, center, neighbour, answer);
     }
   }

@@ -46,7 +46,8 @@ void SaveAttributes(const World& world, const Actor& actor, v1::SavedActor& save
   for (Index i = 0; i < rules.attributes.size(); ++i) {
     const bool vital = rules.attributes[i].vital();
     // With no vitals saved, one that was dead comes back at full strength.
-    if (!IsKept(world, actor, i) || (vital ? !actor.alive() : actor.attributes[i].base_change == 0)) {
+    if (!IsKept(world, actor, i) ||
+        (vital ? !actor.alive() : actor.attributes[i].base_change == 0)) {
       continue;
     }
     v1::SavedActor::Value& value = vital ? *saved.add_vitals() : *saved.add_base_changes();
@@ -63,7 +64,8 @@ EffectState LoadEffect(World& world, const v1::SavedActor::RunningEffect& saved)
                      .effect = index,
                      .stacks = std::clamp(saved.stacks(), 1U, std::max(rules.max_stacks, 1U))};
   if (!rules.infinite) {
-    effect.ends_us = world.clock_us + (saved.has_remaining_us() ? saved.remaining_us() : rules.duration_us);
+    effect.ends_us =
+        world.clock_us + (saved.has_remaining_us() ? saved.remaining_us() : rules.duration_us);
   }
   if (rules.period_us > 0) {
     effect.next_tick_us =
@@ -93,7 +95,8 @@ void Save(const World& world, const Actor& actor, v1::SavedActor& saved) {
     out.set_effect(rules.effects.names[effect.effect]);
     out.set_stacks(effect.stacks);
     if (effect.ends_us != kForeverUs) out.set_remaining_us(effect.ends_us - world.clock_us);
-    if (effect.next_tick_us != kForeverUs) out.set_next_tick_in_us(effect.next_tick_us - world.clock_us);
+    if (effect.next_tick_us != kForeverUs)
+      out.set_next_tick_in_us(effect.next_tick_us - world.clock_us);
   }
 }
 
@@ -107,7 +110,8 @@ std::optional<std::string> FaultIn(const World& world, const v1::SavedActor& sav
     return "the saved actor has more effects than --max-actor-effects allows";
   }
   SavedActorCheck check(rules);
-  for (const auto& value : saved.base_changes()) check.Attribute(value.attribute(), false, value.value());
+  for (const auto& value : saved.base_changes())
+    check.Attribute(value.attribute(), false, value.value());
   for (const auto& value : saved.vitals()) check.Attribute(value.attribute(), true, value.value());
   for (const std::string& name : saved.exhausted_vitals()) check.Attribute(name, true, 0);
   for (const std::string& name : saved.tags()) check.Find(rules.tags.names(), "tag", name);
@@ -133,7 +137,8 @@ void Load(World& world, const v1::SavedActor& saved, Actor& actor) {
     return actor.attributes[rules.attributes.names.Find(name)];
   };
   if (!actor.alive()) return;
-  for (const auto& change : saved.base_changes()) state_of(change.attribute()).base_change = change.value();
+  for (const auto& change : saved.base_changes())
+    state_of(change.attribute()).base_change = change.value();
   for (const std::string& tag : saved.tags()) CountGameTag(actor, rules.tags.names().Find(tag), 1);
   for (const auto& effect : saved.effects()) actor.effects.push_back(LoadEffect(world, effect));
   for (const v1::ItemInstance& item : saved.items()) {
@@ -141,7 +146,8 @@ void Load(World& world, const v1::SavedActor& saved, Actor& actor) {
   }
   actor.equipped = rules.items.names.Find(saved.equipped());
   FillVitals(world, actor);
-  for (const auto& vital : saved.vitals()) state_of(vital.attribute()).value = std::max(vital.value(), 0.0);
+  for (const auto& vital : saved.vitals())
+    state_of(vital.attribute()).value = std::max(vital.value(), 0.0);
   for (const std::string& vital : saved.exhausted_vitals()) state_of(vital).exhausted = true;
 }
 

@@ -39,8 +39,10 @@ class SnapshotCheck {
       return IsIn(effect.effect, rules_.effects.size()) &&
              (rules_.effects[effect.effect].period_us > 0 || effect.next_tick_us == kForeverUs);
     };
-    if (!All(actor.effects, effect_fits) || !actor.ended_effects.empty()) return "an unknown effect";
-    if (!All(actor.runs, [&](const ActionRun& run) { return RunFits(run); })) return "an unknown move";
+    if (!All(actor.effects, effect_fits) || !actor.ended_effects.empty())
+      return "an unknown effect";
+    if (!All(actor.runs, [&](const ActionRun& run) { return RunFits(run); }))
+      return "an unknown move";
     return nullptr;
   }
 
@@ -49,9 +51,9 @@ class SnapshotCheck {
     uint64_t last_id = 0;
     for (const Projectile& p : state_.projectiles) {
       const auto* kind = DeliveryOf<ProjectileRules>(p.weapon);
-      if (kind == nullptr || std::exchange(last_id, p.id) >= p.id || p.id >= state_.next_projectile_id ||
-          p.flown_us != state_.now_us || p.arc_us > p.flown_us || p.expires_us < p.flown_us ||
-          !InRange(p.arc_position / 4) ||
+      if (kind == nullptr || std::exchange(last_id, p.id) >= p.id ||
+          p.id >= state_.next_projectile_id || p.flown_us != state_.now_us ||
+          p.arc_us > p.flown_us || p.expires_us < p.flown_us || !InRange(p.arc_position / 4) ||
           (kind->pool != kNone && ++pool_use[kind->pool] > rules_.pools[kind->pool].size)) {
         return false;
       }
@@ -82,23 +84,27 @@ class SnapshotCheck {
 
   bool TagsFit(const Actor& actor) const {
     const auto known = [&](Index tag) { return IsIn(tag, rules_.tags.names().size()); };
-    const auto counted = [&](const TagCount& held) { return known(held.tag) && held.count < 1U << 16; };
-    return All(actor.tags, known) && All(actor.game_tags, counted) && All(actor.tag_counts, counted) &&
-           All(actor.reported_tags, counted);
+    const auto counted = [&](const TagCount& held) {
+      return known(held.tag) && held.count < 1U << 16;
+    };
+    return All(actor.tags, known) && All(actor.game_tags, counted) &&
+           All(actor.tag_counts, counted) && All(actor.reported_tags, counted);
   }
 
   bool ItemsFit(const Actor& actor) const {
     Index last = kNone;
     return (actor.equipped == kNone || WeaponOf(actor.equipped) != nullptr) &&
            All(actor.items, [&](const ItemState& record) {
-             return IsIn(record.item, rules_.items.size()) && std::exchange(last, record.item) < record.item;
+             return IsIn(record.item, rules_.items.size()) &&
+                    std::exchange(last, record.item) < record.item;
            });
   }
 
   bool RunFits(const ActionRun& run) const {
     return IsIn(run.move, rules_.moves.size()) && IsValidTime(run.start_us) && run.lag_us >= 0 &&
            run.lag_us <= rules_.fairness.max_rewind_us && run.swept_us >= run.start_us &&
-           LengthSquared(run.aim) < 1.001 && (run.aim == Vec3{} || LengthSquared(run.aim) > 0.999) &&
+           LengthSquared(run.aim) < 1.001 &&
+           (run.aim == Vec3{} || LengthSquared(run.aim) > 0.999) &&
            (run.weapon == kNone || DeliveryOf<MeleeRules>(run.weapon) != nullptr);
   }
 
@@ -116,8 +122,9 @@ std::vector<Anchor> TakeAnchors(const World& world) {
     const Track& track = world.history.track(world.SlotOf(actor));
     if (!track.Covers(world.HorizonUs())) continue;
     const Keyframe last = track.StretchAt(world.HorizonUs()).from;
-    Anchor& anchor = anchors.emplace_back(Anchor{world.SlotOf(actor), last.sample->time_us,
-                                                 last.sample->root.position, last.sample->root.rotation});
+    Anchor& anchor =
+        anchors.emplace_back(Anchor{world.SlotOf(actor), last.sample->time_us,
+                                    last.sample->root.position, last.sample->root.rotation});
     anchor.bones.resize(size_t{packed::kFloatsPerBone} * track.body().bone_count());
     const float* bones = last.AsFloats(track.body().bone_count(), anchor.bones.data());
     if (bones != anchor.bones.data()) std::copy_n(bones, anchor.bones.size(), anchor.bones.data());
@@ -146,10 +153,12 @@ absl::Status RestoreAnchors(World& world, const std::vector<Anchor>& anchors) {
 
 absl::Status CheckSnapshot(const MatchConfig& config, const Snapshot& snapshot) {
   const MatchState& state = snapshot.state;
-  if (!IsValidTime(state.start_us) || !IsValidTime(state.now_us) || state.start_us > state.previous_us ||
-      state.previous_us > state.now_us || !IsValidTime(snapshot.before_refill_us) ||
-      snapshot.refill_frame_index >= state.next_frame_index || state.next_sequence - 1 >= kNoFrame / 2 ||
-      state.next_projectile_id - 1 >= kNoFrame / 2 || state.next_frame_index >= kNoFrame / 2) {
+  if (!IsValidTime(state.start_us) || !IsValidTime(state.now_us) ||
+      state.start_us > state.previous_us || state.previous_us > state.now_us ||
+      !IsValidTime(snapshot.before_refill_us) ||
+      snapshot.refill_frame_index >= state.next_frame_index ||
+      state.next_sequence - 1 >= kNoFrame / 2 || state.next_projectile_id - 1 >= kNoFrame / 2 ||
+      state.next_frame_index >= kNoFrame / 2) {
     return Unfit("times or counters that disagree");
   }
   const SnapshotCheck check(config, state);
@@ -157,7 +166,8 @@ absl::Status CheckSnapshot(const MatchConfig& config, const Snapshot& snapshot) 
   for (const Actor& actor : state.actors) {
     if (actor.serial == 0) continue;
     if (const char* fault = check.FaultIn(actor)) return Unfit(fault);
-    if (actor.id == 0 || (!actor.gone() && !ids.insert(actor.id).second)) return Unfit("an id used twice");
+    if (actor.id == 0 || (!actor.gone() && !ids.insert(actor.id).second))
+      return Unfit("an id used twice");
   }
   if (ids.size() > config.limits.max_actors()) return Unfit("more actors than its limit");
   if (!check.ProjectilesFit()) return Unfit("a projectile that its weapon cannot have launched");

@@ -26,7 +26,8 @@ void RecordingReader::Free::operator()(ZSTD_DCtx_s* context) const { ZSTD_freeDC
 absl::StatusOr<RecordingReader> RecordingReader::Open(const std::filesystem::path& path) {
   auto file = std::make_unique<std::ifstream>(path, std::ios::binary);
   if (!*file) {
-    return absl::NotFoundError(absl::StrCat(path.string(), ": ", std::generic_category().message(errno)));
+    return absl::NotFoundError(
+        absl::StrCat(path.string(), ": ", std::generic_category().message(errno)));
   }
   return Open(std::unique_ptr<std::istream>(std::move(file)));
 }
@@ -38,7 +39,8 @@ absl::StatusOr<RecordingReader> RecordingReader::Open(std::unique_ptr<std::istre
   }
   if (start.back() != kRecordingFormatVersion) {
     return absl::InvalidArgumentError(absl::StrCat("the recording has format ", start.back() + 0,
-                                                   ", and this release reads ", kRecordingFormatVersion + 0));
+                                                   ", and this release reads ",
+                                                   kRecordingFormatVersion + 0));
   }
   RecordingReader reader;
   reader.input_ = std::move(input);

@@ -24,14 +24,17 @@ constexpr std::chrono::milliseconds kFlushInterval{200};
 // A match id is outside text, so only letters and digits of it reach the file's name.
 std::string FileStem(const std::string& match_id) {
   std::string label = match_id.substr(0, 64);
-  std::replace_if(label.begin(), label.end(), [](char c) { return !absl::ascii_isalnum(c) && c != '-'; }, '_');
-  return absl::StrCat(absl::FormatTime("%Y%m%d-%H%M%S", absl::Now(), absl::UTCTimeZone()), "-", label);
+  std::replace_if(
+      label.begin(), label.end(), [](char c) { return !absl::ascii_isalnum(c) && c != '-'; }, '_');
+  return absl::StrCat(absl::FormatTime("%Y%m%d-%H%M%S", absl::Now(), absl::UTCTimeZone()), "-",
+                      label);
 }
 
 uint64_t RecordedBytesIn(const std::filesystem::path& folder) {
   uint64_t total = 0;
   std::error_code error;
-  for (std::filesystem::directory_iterator it(folder, error), end; !error && it != end; it.increment(error)) {
+  for (std::filesystem::directory_iterator it(folder, error), end; !error && it != end;
+       it.increment(error)) {
     std::error_code gone;
     const uint64_t size = it->path().extension() == kRecordingExtension ? it->file_size(gone) : 0;
     total += gone ? 0 : size;
@@ -70,7 +73,8 @@ Recorder::~Recorder() {
 }
 
 std::unique_ptr<Recorder::Recording> Recorder::Begin(v1::RecordingHeader header) {
-  auto recording = std::make_unique<Recording>(*this, std::make_shared<File>(FileStem(header.setup().match_id())));
+  auto recording = std::make_unique<Recording>(
+      *this, std::make_shared<File>(FileStem(header.setup().match_id())));
   v1::RecordingEntry entry;
   entry.mutable_header()->Swap(&header);
   recording->Add(entry.SerializeAsString());
@@ -118,9 +122,10 @@ void Recorder::Process(const Job& job) {
   } else {
     if (file.descriptor < 0) Create(file);
     std::array<uint8_t, 10> length;
-    const uint8_t* end =
-        google::protobuf::io::CodedOutputStream::WriteVarint64ToArray(job.entry.size(), length.data());
-    Compress(file, {reinterpret_cast<char*>(length.data()), static_cast<size_t>(end - length.data())},
+    const uint8_t* end = google::protobuf::io::CodedOutputStream::WriteVarint64ToArray(
+        job.entry.size(), length.data());
+    Compress(file,
+             {reinterpret_cast<char*>(length.data()), static_cast<size_t>(end - length.data())},
              ZSTD_e_continue);
     Compress(file, job.entry, ZSTD_e_continue);
   }
@@ -153,8 +158,10 @@ void Recorder::Compress(File& file, std::string_view bytes, int mode) {
   ZSTD_inBuffer in{bytes.data(), bytes.size(), 0};
   for (bool more = file.context != nullptr; more && !file.ended;) {
     ZSTD_outBuffer out{block.data(), block.size(), 0};
-    const size_t left = ZSTD_compressStream2(file.context, &out, &in, static_cast<ZSTD_EndDirective>(mode));
-    if (ZSTD_isError(left) != 0) return Lose(file, RecordingLoss::kWriteFailed, ZSTD_getErrorName(left));
+    const size_t left =
+        ZSTD_compressStream2(file.context, &out, &in, static_cast<ZSTD_EndDirective>(mode));
+    if (ZSTD_isError(left) != 0)
+      return Lose(file, RecordingLoss::kWriteFailed, ZSTD_getErrorName(left));
     Write(file, {block.data(), out.pos});
     more = mode == ZSTD_e_continue ? in.pos < in.size : left > 0;
   }
@@ -168,7 +175,8 @@ void Recorder::Write(File& file, std::string_view bytes) {
   while (!bytes.empty()) {
     const ssize_t written = write(file.descriptor, bytes.data(), bytes.size());
     if (written < 0 && errno == EINTR) continue;
-    if (written < 0) return Lose(file, RecordingLoss::kWriteFailed, std::generic_category().message(errno));
+    if (written < 0)
+      return Lose(file, RecordingLoss::kWriteFailed, std::generic_category().message(errno));
     used_bytes_ += written;
     bytes.remove_prefix(written);
   }

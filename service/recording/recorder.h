@@ -15,8 +15,8 @@ namespace hindsight {
 
 enum class RecordingLoss { kOverBudget, kWriteFailed, kFellBehind };
 
-// Writes recordings into one folder on a thread of its own, so a match only ever queues bytes. Trouble
-// stops that recording, which still replays as far as it got, and never the match.
+// Writes recordings into one folder on a thread of its own, so a match only ever queues bytes.
+// Trouble stops that recording, which still replays as far as it got, and never the match.
 class Recorder {
   struct File;
 
@@ -32,7 +32,8 @@ class Recorder {
   // One match's recording, which ends when this is destroyed. It must not outlive the recorder.
   class Recording {
    public:
-    Recording(Recorder& recorder, std::shared_ptr<File> file) : recorder_(recorder), file_(std::move(file)) {}
+    Recording(Recorder& recorder, std::shared_ptr<File> file)
+        : recorder_(recorder), file_(std::move(file)) {}
     Recording(const Recording&) = delete;
     Recording& operator=(const Recording&) = delete;
     ~Recording() { recorder_.Queue({std::move(file_), "", true}); }

@@ -117,9 +117,10 @@ void History::RaycastBody(Slot slot, const Ray& ray, double range, int64_t time_
   const FloatSegment line =
       ToFloats({local.At(approach), local.direction}, 0, reach * kNarrowMargin);
   if (!PassesBones(line, stretch, static_cast<float>(body.part_reach()) + line.radius)) return;
-  const size_t count = CullParts(body, stretch.from.AsFloats(body.bone_count(), unpacked_[0].data()),
-                                 stretch.to.AsFloats(body.bone_count(), unpacked_[1].data()),
-                                 static_cast<float>(blend), line, near_parts_.data());
+  const size_t count =
+      CullParts(body, stretch.from.AsFloats(body.bone_count(), unpacked_[0].data()),
+                stretch.to.AsFloats(body.bone_count(), unpacked_[1].data()),
+                static_cast<float>(blend), line, near_parts_.data());
   for (const uint32_t index : std::span(near_parts_.data(), count)) {
     const BodyPart& part = body.parts()[index];
     const Transform bone = posed.BoneInRoot(part.bone);
@@ -142,35 +143,35 @@ void History::SweepBody(Slot slot, const MovingBall& ball, std::vector<PartHit>&
   const auto distance_at = [&](int64_t time_us) {
     return ball.length * static_cast<double>(time_us - ball.from_us) / duration_us;
   };
-  track.ForEachStretch(ball.from_us, ball.to_us, [&](const Stretch& stretch, int64_t from_us,
-                                                     int64_t to_us) {
-    const PosedBody before(track.body(), stretch, stretch.BlendAt(from_us));
-    const PosedBody after(track.body(), stretch, stretch.BlendAt(to_us));
-    const double near = distance_at(from_us);
-    const double far = distance_at(to_us);
-    const Vec3 start = ball.path.At(near);
-    const Vec3 end = ball.path.At(far);
-    const Vec3 closest =
-        NearestOnSegment(start - before.root().position, end - after.root().position, Vec3{});
-    if (Length(closest) > before.reach() + ball.radius) return;
+  track.ForEachStretch(
+      ball.from_us, ball.to_us, [&](const Stretch& stretch, int64_t from_us, int64_t to_us) {
+        const PosedBody before(track.body(), stretch, stretch.BlendAt(from_us));
+        const PosedBody after(track.body(), stretch, stretch.BlendAt(to_us));
+        const double near = distance_at(from_us);
+        const double far = distance_at(to_us);
+        const Vec3 start = ball.path.At(near);
+        const Vec3 end = ball.path.At(far);
+        const Vec3 closest =
+            NearestOnSegment(start - before.root().position, end - after.root().position, Vec3{});
+        if (Length(closest) > before.reach() + ball.radius) return;
 
-    ++bodies_tested_;
-    for (uint32_t index = 0; index < track.body().parts().size(); ++index) {
-      // Seen from the bone, the part stands still and the ball makes both of their moves.
-      const BodyPart& part = track.body().parts()[index];
-      const Transform bone = before.BoneInWorld(part.bone);
-      const Vec3 local_start = bone.ToLocal(start);
-      const Vec3 local_end = after.BoneInWorld(part.bone).ToLocal(end);
-      const double length = Distance(local_start, local_end);
-      const std::optional<RayHit> hit =
-          Cast(RayThrough(local_start, local_end), ball.radius, part.shape);
-      if (!hit || hit->distance > length) continue;
-      const double part_way = hit->distance > 0 ? hit->distance / length : 0;
-      hits.push_back({slot, index, near + (far - near) * part_way,
-                      hit->distance > 0 ? Rotate(bone.rotation, hit->normal)
-                                        : -ball.path.direction});
-    }
-  });
+        ++bodies_tested_;
+        for (uint32_t index = 0; index < track.body().parts().size(); ++index) {
+          // Seen from the bone, the part stands still and the ball makes both of their moves.
+          const BodyPart& part = track.body().parts()[index];
+          const Transform bone = before.BoneInWorld(part.bone);
+          const Vec3 local_start = bone.ToLocal(start);
+          const Vec3 local_end = after.BoneInWorld(part.bone).ToLocal(end);
+          const double length = Distance(local_start, local_end);
+          const std::optional<RayHit> hit =
+              Cast(RayThrough(local_start, local_end), ball.radius, part.shape);
+          if (!hit || hit->distance > length) continue;
+          const double part_way = hit->distance > 0 ? hit->distance / length : 0;
+          hits.push_back(
+              {slot, index, near + (far - near) * part_way,
+               hit->distance > 0 ? Rotate(bone.rotation, hit->normal) : -ball.path.direction});
+        }
+      });
 }
 
 }  // namespace hindsight

@@ -25,8 +25,12 @@ struct Points {
   Floats x, y, z;
 };
 
-HWY_INLINE Points Add(const Points& a, const Points& b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
-HWY_INLINE Points Sub(const Points& a, const Points& b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
+HWY_INLINE Points Add(const Points& a, const Points& b) {
+  return {a.x + b.x, a.y + b.y, a.z + b.z};
+}
+HWY_INLINE Points Sub(const Points& a, const Points& b) {
+  return {a.x - b.x, a.y - b.y, a.z - b.z};
+}
 HWY_INLINE Points Scale(const Points& p, Floats s) { return {p.x * s, p.y * s, p.z * s}; }
 HWY_INLINE Points AddScaled(const Points& a, const Points& b, Floats s) {
   return {hn::MulAdd(b.x, s, a.x), hn::MulAdd(b.y, s, a.y), hn::MulAdd(b.z, s, a.z)};
@@ -48,7 +52,8 @@ HWY_INLINE Points LoadPoints(const float (&rows)[3][kLanes], int lane) {
 HWY_INLINE uint32_t* Append(hn::Mask<Wide> mask, uint32_t first, uint32_t* out) {
   uint8_t bytes[8] = {};
   hn::StoreMaskBits(Wide(), mask, bytes);
-  for (unsigned bits = bytes[0]; bits != 0; bits &= bits - 1) *out++ = first + std::countr_zero(bits);
+  for (unsigned bits = bytes[0]; bits != 0; bits &= bits - 1)
+    *out++ = first + std::countr_zero(bits);
   return out;
 }
 
@@ -68,8 +73,8 @@ HWY_INLINE Columns Transposed(const float* const* bones, int offset) {
   for (int i = 0; i < 4; ++i) {
 #if HWY_MAX_BYTES > 16
     const hn::Half<Wide> half;
-    rows[i] = hn::Combine(d, hn::LoadU(half, bones[i + 4] + offset),
-                          hn::LoadU(half, bones[i] + offset));
+    rows[i] =
+        hn::Combine(d, hn::LoadU(half, bones[i + 4] + offset), hn::LoadU(half, bones[i] + offset));
 #else
     rows[i] = hn::LoadU(d, bones[i] + offset);
 #endif
@@ -126,8 +131,8 @@ bool CopyBonesKernel(const float* HWY_RESTRICT from, int32_t count, float* HWY_R
     constexpr auto kMost = static_cast<float>(kMaxCoordinate);
     static constexpr float kLimits[4] = {kMost, kMost, kMost, FLT_MAX};
     const auto limit = hn::LoadU(d, kLimits + lane);
-    valid &= hn::AllTrue(d, hn::And(hn::And(highest <= limit, hn::Neg(lowest) <= limit),
-                                    poison == hn::Zero(d)));
+    valid &= hn::AllTrue(
+        d, hn::And(hn::And(highest <= limit, hn::Neg(lowest) <= limit), poison == hn::Zero(d)));
   }
   return valid;
 }
@@ -156,9 +161,8 @@ size_t CullPartsKernel(const Body& body, const float* from_bones, const float* t
                        float blend, const FloatSegment& line, uint32_t* indices) {
   static constexpr float kIdentity[7] = {0, 0, 0, 0, 0, 0, 1};
   const Points direction = All(line.direction);
-  const auto across = [&](const Points& p) HWY_ATTR {
-    return AddScaled(p, direction, hn::Neg(Dot(p, direction)));
-  };
+  const auto across = [&](const Points& p)
+                          HWY_ATTR { return AddScaled(p, direction, hn::Neg(Dot(p, direction))); };
   uint32_t* out = indices;
   uint32_t first = 0;
   for (const PartGroup& group : body.groups()) {
@@ -180,8 +184,8 @@ size_t CullPartsKernel(const Body& body, const float* from_bones, const float* t
       const Columns q{AddScaled(Scale(a.xyz, a_weight), b.xyz, b_weight),
                       hn::MulAdd(b.w, b_weight, a.w * a_weight)};
       const Floats scale = All(2) / Dot(q, q);
-      const Points position = AddScaled(Scale(Transposed(from, 0).xyz, a_weight),
-                                        Transposed(to, 0).xyz, All(blend));
+      const Points position =
+          AddScaled(Scale(Transposed(from, 0).xyz, a_weight), Transposed(to, 0).xyz, All(blend));
 
       // Seen along the line, the line is a point and each capsule's spine is a segment.
       const Points start = across(

@@ -81,7 +81,8 @@ PoseFault Track::Add(const PoseInput& pose, const IngestRules& rules, size_t& fr
   Sample& sample = samples_[slot];
   sample.time_us = pose.time_us;
   sample.root = {pose.root.position, Normalized(pose.root.rotation)};
-  sample.reach = (FarthestCorner(sample.bounds) + static_cast<float>(body_->part_reach())) * 1.0001F;
+  sample.reach =
+      (FarthestCorner(sample.bounds) + static_cast<float>(body_->part_reach())) * 1.0001F;
   Commit(slot, pose.teleported, rules);
   return PoseFault::kFine;
 }
@@ -122,9 +123,9 @@ void Track::Commit(uint32_t slot, bool teleported, const IngestRules& rules) {
     sample.travelled = last.travelled + Distance(last.root.position, sample.root.position);
     if (!teleported) {
       const bool stood_still = sample.time_us - last.time_us > rules.max_gap_us;
-      sample.blend_from_us =
-          stood_still ? std::clamp(rules.previous_frame_us, last.time_us, sample.time_us)
-                      : last.time_us;
+      sample.blend_from_us = stood_still
+                                 ? std::clamp(rules.previous_frame_us, last.time_us, sample.time_us)
+                                 : last.time_us;
     }
   }
   ++size_;

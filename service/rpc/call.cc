@@ -6,7 +6,8 @@
 
 namespace hindsight {
 
-Call::Call(Worker& worker, MethodSeries& series) : worker_(worker), shared_(worker.shared()), series_(series) {}
+Call::Call(Worker& worker, MethodSeries& series)
+    : worker_(worker), shared_(worker.shared()), series_(series) {}
 
 Call::~Call() { Leave(); }
 
@@ -33,7 +34,8 @@ absl::Status Call::Admit() {
   series_.started->Increment();
   const auto header = context_.client_metadata().find("authorization");
   const bool has_header = header != context_.client_metadata().end();
-  if (!shared_.tokens.Admits(has_header ? absl::string_view(header->second.data(), header->second.size()) : "")) {
+  if (!shared_.tokens.Admits(
+          has_header ? absl::string_view(header->second.data(), header->second.size()) : "")) {
     return absl::UnauthenticatedError(has_header ? "the bearer token is not one of this server's"
                                                  : "this server needs a bearer token");
   }
@@ -41,7 +43,8 @@ absl::Status Call::Admit() {
   if (++shared_.open_matches > shared_.options.max_matches) {
     --shared_.open_matches;
     AdviseRetry();
-    return LimitReached("this server has no room for another match", "max-matches", shared_.options.max_matches);
+    return LimitReached("this server has no room for another match", "max-matches",
+                        shared_.options.max_matches);
   }
   admitted_ = true;
   shared_.metrics.matches.Increment();
@@ -57,12 +60,13 @@ void Call::Leave() {
 absl::Status Call::Parse(grpc::ByteBuffer& bytes, google::protobuf::Message& message) const {
   const uint32_t most_mib = shared_.options.host.max_message_mib;
   if (bytes.Length() > size_t{most_mib} << 20) {
-    return LimitReached(absl::StrCat("a message is over ", bytes.Length() >> 20, " MiB"), "max-message-mib", most_mib);
+    return LimitReached(absl::StrCat("a message is over ", bytes.Length() >> 20, " MiB"),
+                        "max-message-mib", most_mib);
   }
   grpc::ProtoBufferReader reader(&bytes);
   if (reader.status().ok() && message.ParseFromZeroCopyStream(&reader)) return absl::OkStatus();
-  return absl::InvalidArgumentError(absl::StrCat("a message is not a valid ", message.GetDescriptor()->name(),
-                                                 "; its strings must be UTF-8"));
+  return absl::InvalidArgumentError(absl::StrCat(
+      "a message is not a valid ", message.GetDescriptor()->name(), "; its strings must be UTF-8"));
 }
 
 grpc::Status Call::Conclude(const absl::Status& status, const std::string& match_id) {
@@ -79,7 +83,8 @@ grpc::Status Call::Conclude(const absl::Status& status, const std::string& match
                               {"code", absl::StatusCodeToString(status.code())},
                               {"cause", status.message()}});
   }
-  return {static_cast<grpc::StatusCode>(status.raw_code()), std::string(status.message().substr(0, kLongestMessage))};
+  return {static_cast<grpc::StatusCode>(status.raw_code()),
+          std::string(status.message().substr(0, kLongestMessage))};
 }
 
 grpc::ByteBuffer Serialize(const google::protobuf::Message& message) {

@@ -17,12 +17,14 @@ absl::Status CheckPem(const char* flag, const std::string& file, const char* wan
   const absl::StatusOr<std::string> text = ReadFile(file);
   if (text.ok() && absl::StrContains(*text, wanted)) return absl::OkStatus();
   return absl::InvalidArgumentError(absl::StrCat(
-      flag, " ", file, ": ", text.ok() ? absl::StrCat("it has no PEM ", wanted) : std::string(text.status().message())));
+      flag, " ", file, ": ",
+      text.ok() ? absl::StrCat("it has no PEM ", wanted) : std::string(text.status().message())));
 }
 
 absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> Credentials(const ServerOptions& options) {
   const bool mutual = !options.tls_client_ca.empty();
-  if (options.tls_cert.empty() && options.tls_key.empty() && !mutual) return grpc::InsecureServerCredentials();
+  if (options.tls_cert.empty() && options.tls_key.empty() && !mutual)
+    return grpc::InsecureServerCredentials();
   if (options.tls_cert.empty() || options.tls_key.empty()) {
     return absl::InvalidArgumentError("TLS needs both --tls-cert and --tls-key");
   }
@@ -42,22 +44,25 @@ absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> Credentials(const Serve
 
 }  // namespace
 
-absl::Status ConfigureListener(const ServerOptions& options, grpc::ServerBuilder& builder, int& port) {
-  if (!IsLocalAddress(options.listen) && options.token_file.empty() && options.tls_client_ca.empty() &&
-      !options.allow_unauthenticated) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("anyone who can reach ", options.listen,
-                     " could use it; give --token-file or --tls-client-ca, or else --allow-unauthenticated"));
+absl::Status ConfigureListener(const ServerOptions& options, grpc::ServerBuilder& builder,
+                               int& port) {
+  if (!IsLocalAddress(options.listen) && options.token_file.empty() &&
+      options.tls_client_ca.empty() && !options.allow_unauthenticated) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "anyone who can reach ", options.listen,
+        " could use it; give --token-file or --tls-client-ca, or else --allow-unauthenticated"));
   }
   if (IsUnixSocketInUse(options.listen)) {
-    return absl::UnavailableError(absl::StrCat("cannot listen on ", options.listen, ": it is in use"));
+    return absl::UnavailableError(
+        absl::StrCat("cannot listen on ", options.listen, ": it is in use"));
   }
   ASSIGN_OR_RETURN(const auto credentials, Credentials(options));
   builder.AddListeningPort(options.listen, credentials, &port);
   // Otherwise a second server would share the port in silence.
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
   // gRPC's own refusal cannot name the flag, so it only backs up ours.
-  builder.SetMaxReceiveMessageSize(static_cast<int>(std::min(options.host.max_message_mib * 2 + 64, 2047U) << 20));
+  builder.SetMaxReceiveMessageSize(
+      static_cast<int>(std::min(options.host.max_message_mib * 2 + 64, 2047U) << 20));
 
   // Find peers that have vanished, and let clients ping through a quiet lobby.
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, 60'000);

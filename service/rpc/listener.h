@@ -6,7 +6,9 @@
 
 namespace hindsight {
 
-// Adds the main port with its TLS and transport settings. `port` is filled in when the server starts.
-absl::Status ConfigureListener(const ServerOptions& options, grpc::ServerBuilder& builder, int& port);
+// Adds the main port with its TLS and transport settings. `port` is filled in when the server
+// starts.
+absl::Status ConfigureListener(const ServerOptions& options, grpc::ServerBuilder& builder,
+                               int& port);
 
 }  // namespace hindsight

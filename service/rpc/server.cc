@@ -20,8 +20,8 @@ unsigned UsableCores() {
 }
 
 absl::Status CannotListen(const std::string& address) {
-  return absl::UnavailableError(
-      absl::StrCat("cannot listen on ", address, ": it is in use, or is not an address of this machine"));
+  return absl::UnavailableError(absl::StrCat(
+      "cannot listen on ", address, ": it is in use, or is not an address of this machine"));
 }
 
 class GrpcServer : public Server {
@@ -38,8 +38,10 @@ class GrpcServer : public Server {
   }
 
   absl::Status Start() {
-    if (std::error_code ignored; !options_.content.empty() && !std::filesystem::is_directory(options_.content, ignored)) {
-      return absl::InvalidArgumentError(absl::StrCat("--content ", options_.content, " is not a folder"));
+    if (std::error_code ignored;
+        !options_.content.empty() && !std::filesystem::is_directory(options_.content, ignored)) {
+      return absl::InvalidArgumentError(
+          absl::StrCat("--content ", options_.content, " is not a folder"));
     }
     RETURN_IF_ERROR(tokens_.Reload());
     options_.host.library = &library_;
@@ -54,9 +56,12 @@ class GrpcServer : public Server {
 
   std::string address() const override { return BoundAddress(options_.listen, port_); }
   std::string metrics_address() const override {
-    return exposer_ ? BoundAddress(options_.metrics_listen, exposer_->GetListeningPorts().front()) : "";
+    return exposer_ ? BoundAddress(options_.metrics_listen, exposer_->GetListeningPorts().front())
+                    : "";
   }
-  std::string health_address() const override { return BoundAddress(options_.health_listen, health_port_); }
+  std::string health_address() const override {
+    return BoundAddress(options_.health_listen, health_port_);
+  }
 
   void Reload(bool everything) override {
     const absl::Status tokens = tokens_.Reload();
@@ -74,8 +79,9 @@ class GrpcServer : public Server {
       if (entry.value) metrics_->Declare(entry.name, *entry.value);
     }
     metrics_->reloads.at("success")->Increment(report.loaded);
-    log_.Write(Log::Level::kInfo, "content_loaded",
-               {{"loaded", absl::StrCat(report.loaded)}, {"removed", absl::StrCat(report.removed)}});
+    log_.Write(
+        Log::Level::kInfo, "content_loaded",
+        {{"loaded", absl::StrCat(report.loaded)}, {"removed", absl::StrCat(report.removed)}});
   }
 
   void BeginDrain() override {
@@ -134,11 +140,13 @@ class GrpcServer : public Server {
   absl::Status StartHealth() {
     if (options_.health_listen.empty()) return absl::OkStatus();
     grpc::ServerBuilder builder;
-    builder.AddListeningPort(options_.health_listen, grpc::InsecureServerCredentials(), &health_port_);
+    builder.AddListeningPort(options_.health_listen, grpc::InsecureServerCredentials(),
+                             &health_port_);
     builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
     health_ = builder.BuildAndStart();
     if (!health_) return CannotListen(options_.health_listen);
-    health_->GetHealthCheckService()->SetServingStatus(v1::CombatService::service_full_name(), true);
+    health_->GetHealthCheckService()->SetServingStatus(v1::CombatService::service_full_name(),
+                                                       true);
     return absl::OkStatus();
   }
 

@@ -12,8 +12,8 @@ class SimulateCall : public Call {
  public:
   explicit SimulateCall(Worker& worker) : Call(worker, worker.shared().metrics.simulate) {
     context_.AsyncNotifyWhenDone(Expect(done_));
-    shared_.service.RequestSimulate(&context_, &bytes_, &responder_, &worker.queue(), &worker.queue(),
-                                    Expect(accepted_));
+    shared_.service.RequestSimulate(&context_, &bytes_, &responder_, &worker.queue(),
+                                    &worker.queue(), Expect(accepted_));
   }
 
  private:
@@ -24,13 +24,16 @@ class SimulateCall : public Call {
     status_ = Admit();
     series_.received->Increment();
     if (!status_.ok()) return Respond();
-    Offload(shared_.simulate_pool, [this] { status_ = Run(); }, simulated_);
+    Offload(
+        shared_.simulate_pool, [this] { status_ = Run(); }, simulated_);
   }
 
   absl::Status Run() {
     google::protobuf::Arena arena;
-    auto& request = *static_cast<v1::SimulateRequest*>(v1::SimulateRequest::default_instance().New(&arena));
-    auto& response = *static_cast<v1::SimulateResponse*>(v1::SimulateResponse::default_instance().New(&arena));
+    auto& request =
+        *static_cast<v1::SimulateRequest*>(v1::SimulateRequest::default_instance().New(&arena));
+    auto& response =
+        *static_cast<v1::SimulateResponse*>(v1::SimulateResponse::default_instance().New(&arena));
     RETURN_IF_ERROR(Parse(bytes_, request));
     bytes_.Clear();
     match_id_ = request.setup().match_id();
@@ -39,7 +42,8 @@ class SimulateCall : public Call {
     const auto on_frame = [&](const Session& session, const v1::FrameResult& result) {
       const Clock::time_point now = Clock::now();
       // The first frame's time cannot be told from the setup's.
-      if (meter) shared_.metrics.frame_seconds.Observe(std::chrono::duration<double>(now - last).count());
+      if (meter)
+        shared_.metrics.frame_seconds.Observe(std::chrono::duration<double>(now - last).count());
       if (!meter) meter.emplace(shared_.metrics, session);
       meter->Count(*session.match(), result);
       last = Clock::now();

@@ -9,7 +9,8 @@
 namespace hindsight {
 namespace {
 
-// A frame past any of these may take a millisecond or more, and so leaves the worker to its neighbours.
+// A frame past any of these may take a millisecond or more, and so leaves the worker to its
+// neighbours.
 constexpr size_t kHeavyBytes = size_t{256} << 10;
 constexpr uint64_t kHeavyItems = 2048;
 constexpr int64_t kHeavyJumpUs = 1'000'000;
@@ -31,17 +32,21 @@ Message& NewIn(google::protobuf::Arena& arena) {
 class StreamCall : public Call {
  public:
   explicit StreamCall(Worker& worker) : Call(worker, worker.shared().metrics.run_match) {
-    shared_.service.RequestRunMatch(&context_, &stream_, &worker.queue(), &worker.queue(), Expect(accepted_));
+    shared_.service.RequestRunMatch(&context_, &stream_, &worker.queue(), &worker.queue(),
+                                    Expect(accepted_));
   }
 
   void Tick(Clock::time_point now) override {
     if (!open_ || busy_ || finishing_) return;
     const bool set_up = meter_.has_value();
-    const uint32_t seconds = set_up ? shared_.options.idle_timeout_seconds : shared_.options.setup_timeout_seconds;
+    const uint32_t seconds =
+        set_up ? shared_.options.idle_timeout_seconds : shared_.options.setup_timeout_seconds;
     if (now - heard_ > std::chrono::seconds(seconds)) {
       if (!ending_) AdviseRetry();
-      End(set_up ? LimitReached("the stream was idle for too many seconds", "idle-timeout-seconds", seconds)
-                 : LimitReached("no setup came for too many seconds", "setup-timeout-seconds", seconds));
+      End(set_up ? LimitReached("the stream was idle for too many seconds", "idle-timeout-seconds",
+                                seconds)
+                 : LimitReached("no setup came for too many seconds", "setup-timeout-seconds",
+                                seconds));
       // A client that has stopped reading would never get the status.
       if (writing_) context_.TryCancel();
     } else if (shared_.draining && !set_up) {
@@ -68,8 +73,11 @@ class StreamCall : public Call {
     if (!ending_) {
       series_.received->Increment();
       heard_ = Clock::now();
-      busy_ = !meter_ || was_heavy_ || inbox_.Length() > kHeavyBytes || !Process(/*may_be_heavy=*/false);
-      if (busy_) return Offload(shared_.stream_pool, [this] { Process(/*may_be_heavy=*/true); }, processed_);
+      busy_ = !meter_ || was_heavy_ || inbox_.Length() > kHeavyBytes ||
+              !Process(/*may_be_heavy=*/false);
+      if (busy_)
+        return Offload(
+            shared_.stream_pool, [this] { Process(/*may_be_heavy=*/true); }, processed_);
     }
     OnProcessed();
   }
@@ -95,8 +103,8 @@ class StreamCall : public Call {
     if (!ending_) ending_ = status;
   }
 
-  // Nothing is read while answers wait their turn, so a client that stops reading is held back by flow
-  // control and costs no memory.
+  // Nothing is read while answers wait their turn, so a client that stops reading is held back by
+  // flow control and costs no memory.
   void Pump() {
     if (!writing_ && !outbox_.empty()) {
       writing_ = true;
@@ -111,7 +119,8 @@ class StreamCall : public Call {
     } else if (ending_ && !writing_ && !std::exchange(finishing_, true)) {
       if (meter_) {
         const std::string frames = absl::StrCat(session_.match()->world().state.next_frame_index);
-        shared_.log.WriteLimited(Log::Level::kInfo, "match_ended", {{"match_id", session_.match_id()}, {"frames", frames}});
+        shared_.log.WriteLimited(Log::Level::kInfo, "match_ended",
+                                 {{"match_id", session_.match_id()}, {"frames", frames}});
       }
       meter_.reset();
       stream_.Finish(Conclude(*ending_, session_.match_id()), Expect(finished_));
@@ -123,8 +132,10 @@ class StreamCall : public Call {
     const v1::Frame& frame = request.frame();
     const MatchState& state = session_.match()->world().state;
     const uint64_t items = (frame.commands_size() * most_pellets_ + frame.spawns_size()) * 4 +
-                           state.projectiles.size() + (session_.CanCheckpoint() ? state.actors.size() : 0);
-    return items > kHeavyItems || (state.next_frame_index > 0 && frame.time_us() > state.now_us + kHeavyJumpUs);
+                           state.projectiles.size() +
+                           (session_.CanCheckpoint() ? state.actors.size() : 0);
+    return items > kHeavyItems ||
+           (state.next_frame_index > 0 && frame.time_us() > state.now_us + kHeavyJumpUs);
   }
 
   // Handles the inbox, on either thread. False if it is heavy and has been left for the pool.
@@ -154,13 +165,15 @@ class StreamCall : public Call {
   void OnSetUp(const v1::RunMatchRequest& request) {
     meter_.emplace(shared_.metrics, session_);
     for (const ItemRules& item : session_.match()->world().rules.items.rows) {
-      if (item.weapon() != nullptr) most_pellets_ = std::max<uint64_t>(most_pellets_, item.weapon()->pellets);
+      if (item.weapon() != nullptr)
+        most_pellets_ = std::max<uint64_t>(most_pellets_, item.weapon()->pellets);
     }
     if (request.has_resume()) shared_.metrics.resumes.Increment();
-    shared_.log.WriteLimited(Log::Level::kInfo, request.has_resume() ? "match_resumed" : "match_started",
-                             {{"match_id", session_.match_id()},
-                              {"ruleset", session_.ruleset_name().empty() ? "inline" : session_.ruleset_name()},
-                              {"peer", context_.peer()}});
+    shared_.log.WriteLimited(
+        Log::Level::kInfo, request.has_resume() ? "match_resumed" : "match_started",
+        {{"match_id", session_.match_id()},
+         {"ruleset", session_.ruleset_name().empty() ? "inline" : session_.ruleset_name()},
+         {"peer", context_.peer()}});
   }
 
   grpc::ByteBuffer Checkpoint() {

@@ -23,7 +23,8 @@ bool SameInConstantTime(absl::string_view guess, absl::string_view secret) {
 absl::StatusOr<std::vector<std::string>> ReadTokens(const std::string& file) {
   absl::StatusOr<std::string> text = ReadFile(file);
   if (text.ok()) text = DecodeText(*text);
-  if (!text.ok()) return absl::InvalidArgumentError(absl::StrCat(file, ": ", text.status().message()));
+  if (!text.ok())
+    return absl::InvalidArgumentError(absl::StrCat(file, ": ", text.status().message()));
   std::vector<std::string> tokens;
   for (const absl::string_view line : absl::StrSplit(*text, '\n')) {
     const absl::string_view token = Trimmed(line);

@@ -31,10 +31,12 @@ void Worker::Run() {
   while (!calls_.empty()) {
     const gpr_timespec deadline =
         now < spin_until ? gpr_inf_past(GPR_CLOCK_MONOTONIC)
-                         : gpr_time_add(gpr_now(GPR_CLOCK_MONOTONIC), gpr_time_from_millis(kTick.count(), GPR_TIMESPAN));
+                         : gpr_time_add(gpr_now(GPR_CLOCK_MONOTONIC),
+                                        gpr_time_from_millis(kTick.count(), GPR_TIMESPAN));
     void* tag = nullptr;
     bool ok = false;
-    const bool has_event = queue_->AsyncNext(&tag, &ok, deadline) == grpc::CompletionQueue::GOT_EVENT;
+    const bool has_event =
+        queue_->AsyncNext(&tag, &ok, deadline) == grpc::CompletionQueue::GOT_EVENT;
     if (has_event) {
       const auto& event = *static_cast<Call::Event*>(tag);
       if (!event.call->Dispatch(event, ok)) calls_.erase(event.call);

@@ -48,7 +48,8 @@ std::vector<Index> Place::FindAll(const NameTable& table, absl::string_view kind
                                   const Strings& names) const {
   std::vector<Index> found;
   for (int i = 0; i < names.size(); ++i) {
-    if (const Index index = At(i).Find(table, kind, names[i]); index != kNone) found.push_back(index);
+    if (const Index index = At(i).Find(table, kind, names[i]); index != kNone)
+      found.push_back(index);
   }
   return found;
 }
@@ -101,7 +102,8 @@ Index FindVital(const Place& place, const Rules& rules, absl::string_view name) 
 }
 
 Weights FindVitalWeights(const Place& place, const Rules& rules, const NumberMap& map) {
-  for (const auto* entry : SortedEntries(map)) FindVital(place.At(entry->first), rules, entry->first);
+  for (const auto* entry : SortedEntries(map))
+    FindVital(place.At(entry->first), rules, entry->first);
   return place.FindWeights(rules.attributes.names, "attribute", map);
 }
 

@@ -53,7 +53,8 @@ class Place {
 // Names every entry of a list first, so that entries can refer to later ones.
 template <typename Row, typename List>
 void DeclareAll(const Place& place, const List& list, Catalog<Row>& catalog) {
-  for (int i = 0; i < list.size(); ++i) place.At(i).Field("id").Declare(catalog.names, list[i].id());
+  for (int i = 0; i < list.size(); ++i)
+    place.At(i).Field("id").Declare(catalog.names, list[i].id());
   catalog.rows.resize(catalog.size());
 }
 

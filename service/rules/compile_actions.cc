@@ -104,7 +104,8 @@ MoveRules CompileMove(const Place& place, const v1::Move& given, const Rules& ru
   int64_t earliest_us = 0;
   for (int i = 0; i < given.moments_size(); ++i) {
     const Place at = place.Field("moments").At(i);
-    const int64_t at_us = move.moments.emplace_back(CompileMoment(at, given.moments(i), rules)).at_us;
+    const int64_t at_us =
+        move.moments.emplace_back(CompileMoment(at, given.moments(i), rules)).at_us;
     at.Require(earliest_us <= at_us && at_us <= move.duration_us,
                "moments must be in order of time, and within duration_ms");
     earliest_us = at_us;

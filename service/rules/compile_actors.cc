@@ -36,8 +36,8 @@ std::shared_ptr<const RigRules> CompileRig(const Place& place, const v1::Rig& gi
   for (int i = 0; i < given.hitboxes_size(); ++i) {
     const v1::Hitbox& hitbox = given.hitboxes(i);
     const Place at = place.Field("hitboxes").At(i);
-    parts.push_back(
-        {at.Field("bone").FindIfNamed(rig->bones, "bone", hitbox.bone()), CompileShape(at, hitbox)});
+    parts.push_back({at.Field("bone").FindIfNamed(rig->bones, "bone", hitbox.bone()),
+                     CompileShape(at, hitbox)});
     rig->hitboxes.push_back({hitbox.name(), hitbox.surface(),
                              FindTags(at.Field("tags"), rules, hitbox.tags()), hitbox.priority()});
   }
@@ -97,7 +97,8 @@ void CompileStartingItems(const Place& place, const v1::Archetype& given, const 
   }
 }
 
-ArchetypeRules CompileArchetype(const Place& place, const v1::Archetype& given, const Rules& rules) {
+ArchetypeRules CompileArchetype(const Place& place, const v1::Archetype& given,
+                                const Rules& rules) {
   const Index rig = place.Field("rig").FindIfNamed(rules.rigs.names, "rig", given.rig());
   ArchetypeRules archetype{
       .rig = rig == kNone ? std::make_shared<const RigRules>() : rules.rigs[rig],
@@ -109,7 +110,8 @@ ArchetypeRules CompileArchetype(const Place& place, const v1::Archetype& given, 
       .effects = place.Field("effects").FindAll(rules.effects.names, "effect", given.effects()),
       .any_weapon = given.any_weapon(),
       .must_equip = given.must_equip(),
-      .movesets = place.Field("movesets").FindAll(rules.movesets.names, "moveset", given.movesets())};
+      .movesets =
+          place.Field("movesets").FindAll(rules.movesets.names, "moveset", given.movesets())};
   if (rig != kNone || given.rig().empty()) {
     archetype.eye_bone =
         place.Field("eye_bone").FindIfNamed(archetype.rig->bones, "bone", given.eye_bone());
@@ -127,8 +129,9 @@ ArchetypeRules CompileArchetype(const Place& place, const v1::Archetype& given, 
 }  // namespace
 
 void CompileActors(const Place& root, Rules& rules) {
-  DefineAll(root.Field("rigs"), rules.source.rigs(), rules.rigs,
-            [&](const Place& place, const v1::Rig& given) { return CompileRig(place, given, rules); });
+  DefineAll(
+      root.Field("rigs"), rules.source.rigs(), rules.rigs,
+      [&](const Place& place, const v1::Rig& given) { return CompileRig(place, given, rules); });
   DefineAll(root.Field("archetypes"), rules.source.archetypes(), rules.archetypes,
             [&](const Place& place, const v1::Archetype& given) {
               return CompileArchetype(place, given, rules);

@@ -11,7 +11,8 @@ Index FindAttribute(const Place& place, const Rules& rules, absl::string_view na
   return place.FindIfNamed(rules.attributes.names, "attribute", name);
 }
 
-AttributeRules CompileAttribute(const Place& place, const v1::Attribute& given, const Rules& rules) {
+AttributeRules CompileAttribute(const Place& place, const v1::Attribute& given,
+                                const Rules& rules) {
   AttributeRules row{
       .base = given.base(),
       .per_level = given.per_level(),
@@ -51,8 +52,9 @@ void OrderAttributes(const Place& place, Rules& rules) {
     progress = false;
     for (Index i = 0; i < rules.attributes.size(); ++i) {
       const Weights& terms = rules.attributes[i].derived_from;
-      if (placed[i] || std::any_of(terms.begin(), terms.end(),
-                                   [&](const WeightedIndex& term) { return !placed[term.index]; })) {
+      if (placed[i] || std::any_of(terms.begin(), terms.end(), [&](const WeightedIndex& term) {
+            return !placed[term.index];
+          })) {
         continue;
       }
       (rules.attributes[i].vital() ? rules.vitals : rules.attribute_order).push_back(i);
@@ -69,8 +71,9 @@ void OrderAttributes(const Place& place, Rules& rules) {
       terms.At(rules.attributes.names[term.index])
           .Require(!rules.attributes[term.index].vital(), "nothing can derive from a vital");
     }
-    place.At(i).Require(!row.vital() || (index != kMaxHealth && !rules.attributes[row.max_attribute].vital()),
-                        "a maximum cannot itself be a vital");
+    place.At(i).Require(
+        !row.vital() || (index != kMaxHealth && !rules.attributes[row.max_attribute].vital()),
+        "a maximum cannot itself be a vital");
   }
 }
 
@@ -101,18 +104,20 @@ EffectRules CompileEffect(const Place& place, const v1::Effect& given, const Rul
   for (int i = 0; i < given.modifiers_size(); ++i) {
     const Place at = place.Field("modifiers").At(i);
     const ModifierRules modifier = CompileModifier(at, given.modifiers(i), rules);
-    at.Require(!lingers || modifier.attribute == kNone || !rules.attributes[modifier.attribute].vital(),
-               "a lasting effect cannot hold a vital up or down; modify its maximum, or add a "
-               "period_ms");
+    at.Require(
+        !lingers || modifier.attribute == kNone || !rules.attributes[modifier.attribute].vital(),
+        "a lasting effect cannot hold a vital up or down; modify its maximum, or add a "
+        "period_ms");
     row.modifiers.push_back(modifier);
   }
   place.Require(!row.infinite || row.duration_us == 0, "it is infinite and also has a duration_ms");
   place.Require(!row.instant() || (row.period_us == 0 && row.max_stacks == 0 &&
                                    given.granted_tags().empty() && given.immunity_tags().empty()),
                 "a period, stacks, granted tags and immunity need a duration_ms or `infinite`");
-  place.Field("period_ms").Require(row.period_us == 0 || row.period_us >= kShortestPeriodUs,
-                                   "must be at least 1");
-  place.Field("tick_on_apply").Require(!row.tick_on_apply || row.period_us > 0, "needs a period_ms");
+  place.Field("period_ms")
+      .Require(row.period_us == 0 || row.period_us >= kShortestPeriodUs, "must be at least 1");
+  place.Field("tick_on_apply")
+      .Require(!row.tick_on_apply || row.period_us > 0, "needs a period_ms");
   place.Field("damage").Require(!lingers || row.damage == 0,
                                 "a lasting effect needs a period_ms to deal damage");
   return row;
@@ -123,13 +128,14 @@ Index ReactionEffect(const Place& place, Index tag, int64_t duration_us, Rules& 
   const std::string& name = rules.tags.names()[tag];
   Index effect = rules.effects.names.Add(name);
   if (effect != kNone) {
-    rules.effects.rows.push_back({.duration_us = duration_us, .granted_tags = {tag}, .max_stacks = 1});
+    rules.effects.rows.push_back(
+        {.duration_us = duration_us, .granted_tags = {tag}, .max_stacks = 1});
     return effect;
   }
   effect = rules.effects.names.Find(name);
-  place.Require(effect >= rules.source.effects_size() &&
-                    rules.effects[effect].duration_us == duration_us,
-                "an effect has this tag as its id, or another reaction holds it for another time");
+  place.Require(
+      effect >= rules.source.effects_size() && rules.effects[effect].duration_us == duration_us,
+      "an effect has this tag as its id, or another reaction holds it for another time");
   return effect;
 }
 

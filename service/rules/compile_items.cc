@@ -141,22 +141,24 @@ class ItemCompiler {
       if (row.has_durability()) armor.set_durability(row.durability());
       item.definition = CompileArmor(at, armor, rules_);
     });
-    const bool is_consumable = consumables_.Resolve(id, [&](const Place& at, v1::Consumable& given) {
-      item.definition =
-          ConsumableRules{at.Field("effect").Find(rules_.effects.names, "effect", given.effect()),
-                          Microseconds(given.cooldown_ms())};
-    });
+    const bool is_consumable =
+        consumables_.Resolve(id, [&](const Place& at, v1::Consumable& given) {
+          item.definition = ConsumableRules{
+              at.Field("effect").Find(rules_.effects.names, "effect", given.effect()),
+              Microseconds(given.cooldown_ms())};
+        });
     FindTags(place.Field("tags"), rules_, row.tags());
     if (!(is_weapon || is_armor || is_consumable) &&
         (!row.definition().empty() || HasWeaponNumbers(row) || row.has_durability())) {
-      place.Report(absl::StrCat("no weapon, armour or consumable has the id ", Quoted(id),
-                                Suggestion(id)));
+      place.Report(
+          absl::StrCat("no weapon, armour or consumable has the id ", Quoted(id), Suggestion(id)));
       return item;
     }
     place.Require(is_weapon || !HasWeaponNumbers(row), "only a weapon has these numbers");
     place.Field("durability").Require(is_armor || !row.has_durability(), "only armour has this");
     // A stack has one set of figures, so it cannot hold things that each need their own.
-    const bool has_own_state = is_armor || (item.weapon() != nullptr && item.weapon()->magazine > 0);
+    const bool has_own_state =
+        is_armor || (item.weapon() != nullptr && item.weapon()->magazine > 0);
     place.Field("stack_size")
         .Require(item.stack_size == 1 || !has_own_state,
                  "armour and weapons with a magazine do not stack");

@@ -10,7 +10,8 @@ FalloffRules CompileFalloff(const Place& place, const v1::Falloff& given) {
   if (!given.has_exponential()) return {};
   place.Field("exponential.per_distance")
       .Require(given.exponential().per_distance() != 0, "must be above 0");
-  return {.factor = given.exponential().factor(), .per_distance = given.exponential().per_distance()};
+  return {.factor = given.exponential().factor(),
+          .per_distance = given.exponential().per_distance()};
 }
 
 SpreadRules CompileSpread(const Place& place, const v1::Spread& given, const Rules& rules) {
@@ -45,9 +46,9 @@ ProjectileRules CompileProjectile(const Place& place, const v1::Projectile& give
       .lifetime_us = Microseconds(given.lifetime_ms() + given.fuse_ms()),
       .inherit_velocity = given.inherit_velocity(),
       .pool = place.Field("pool").FindIfNamed(rules.pools.names, "pool", given.pool())};
-  place.Field("speed").Require(
-      given.speed() != 0 || given.has_bounce() || given.gravity_scale() != 0 || given.fuse_ms() != 0,
-      "must be above 0");
+  place.Field("speed").Require(given.speed() != 0 || given.has_bounce() ||
+                                   given.gravity_scale() != 0 || given.fuse_ms() != 0,
+                               "must be above 0");
   if (given.has_bounce()) {
     const v1::Projectile::Bounce& bounce = given.bounce();
     projectile.bounce = {bounce.restitution(), bounce.friction(),
@@ -135,10 +136,12 @@ WeaponRules CompileWeapon(const Place& place, const v1::Weapon& given, const Rul
       .equip_us = Microseconds(given.equip_ms()),
       .required_tags = FindTags(place.Field("required_tags"), rules, given.required_tags()),
       .blocking_tags = FindTags(place.Field("blocking_tags"), rules, given.blocking_tags()),
-      .movesets = place.Field("movesets").FindAll(rules.movesets.names, "moveset", given.movesets())};
+      .movesets =
+          place.Field("movesets").FindAll(rules.movesets.names, "moveset", given.movesets())};
   if (given.has_recoil()) weapon.recoil = given.recoil();
-  place.Field("ammo").Require(weapon.magazine == 0 || !absl::EqualsIgnoreCase(given.ammo(), given.id()),
-                              "a weapon that is its own ammo has no magazine");
+  place.Field("ammo").Require(
+      weapon.magazine == 0 || !absl::EqualsIgnoreCase(given.ammo(), given.id()),
+      "a weapon that is its own ammo has no magazine");
   for (int i = 0; i < given.on_hit_size(); ++i) {
     const v1::EffectChance& on_hit = given.on_hit(i);
     const Place at = place.Field("on_hit").At(i).Field("effect");

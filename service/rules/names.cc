@@ -23,7 +23,8 @@ size_t EditDistance(const std::string& a, const std::string& b) {
     last.swap(row);
     row[0] = i;
     for (size_t j = 1; j <= b.size(); ++j) {
-      row[j] = std::min({last[j] + 1, row[j - 1] + 1, last[j - 1] + (a[i - 1] != b[j - 1] ? 1 : 0)});
+      row[j] =
+          std::min({last[j] + 1, row[j - 1] + 1, last[j - 1] + (a[i - 1] != b[j - 1] ? 1 : 0)});
       if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
         row[j] = std::min(row[j], older[j - 2] + 1);
       }
@@ -51,7 +52,8 @@ std::string DidYouMean(absl::string_view unknown, std::span<const std::string> k
     if (name.size() > kLongestQuote) continue;
     const std::string folded = absl::AsciiStrToLower(name);
     // "Head" for "Hit.Zone.Head", or "reload" for "reload_ms", is far off by letters alone.
-    const bool part = absl::EndsWith(folded, "." + wanted) || absl::StartsWith(folded, wanted + "_");
+    const bool part =
+        absl::EndsWith(folded, "." + wanted) || absl::StartsWith(folded, wanted + "_");
     const size_t distance = part ? 1 : EditDistance(wanted, folded);
     if (distance < best_distance && distance < wanted.size()) {
       best_distance = distance;

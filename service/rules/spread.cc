@@ -27,7 +27,8 @@ double SpreadPattern::RadiusRatio(double share) const {
   const auto* const bin = std::upper_bound(cumulative_.begin(), cumulative_.end(), share);
   if (bin == cumulative_.end()) return 1;
   const double below = bin == cumulative_.begin() ? 0 : bin[-1];
-  return (static_cast<double>(bin - cumulative_.begin()) + (share - below) / (*bin - below)) / kBins;
+  return (static_cast<double>(bin - cumulative_.begin()) + (share - below) / (*bin - below)) /
+         kBins;
 }
 
 Vec3 SpreadPattern::Direction(const Vec3& aim, double half_angle_degrees, const Dice& dice,

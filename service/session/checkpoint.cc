@@ -96,7 +96,9 @@ class Decoder {
       const uint32_t tag = in_.ReadTag();
       VisitFields(value, [&](auto&... fields) {
         int number = 0;
-        const bool known = ((++number == Wire::GetTagFieldNumber(tag) && (good = Field(tag, fields), true)) || ...);
+        const bool known =
+            ((++number == Wire::GetTagFieldNumber(tag) && (good = Field(tag, fields), true)) ||
+             ...);
         if (!known) good = tag != 0 && Wire::SkipField(&in_, tag);
       });
     }
@@ -117,7 +119,8 @@ class Decoder {
       const int64_t number = Wire::ZigZagDecode64(bits);
       value = static_cast<T>(number);
       // Every signed 64-bit member is a time, and sums of them must not overflow.
-      if (std::is_same_v<T, int64_t> && (number < -2 * kForeverUs || number > 2 * kForeverUs)) return false;
+      if (std::is_same_v<T, int64_t> && (number < -2 * kForeverUs || number > 2 * kForeverUs))
+        return false;
       return static_cast<int64_t>(value) == number;
     } else if constexpr (std::is_same_v<T, double>) {
       if (type != Wire::WIRETYPE_FIXED64 || !in_.ReadLittleEndian64(&bits)) return false;
@@ -161,8 +164,9 @@ void EncodeCheckpoint(const Snapshot& snapshot, v1::Checkpoint& checkpoint) {
 
 absl::StatusOr<Snapshot> DecodeCheckpoint(const v1::Checkpoint& checkpoint) {
   if (checkpoint.format_version() != kCheckpointFormatVersion) {
-    return absl::InvalidArgumentError(absl::StrCat("the checkpoint has format ", checkpoint.format_version(),
-                                                   ", and this release reads ", kCheckpointFormatVersion));
+    return absl::InvalidArgumentError(
+        absl::StrCat("the checkpoint has format ", checkpoint.format_version(),
+                     ", and this release reads ", kCheckpointFormatVersion));
   }
   if (checkpoint.state_checksum() != ChecksumOf(checkpoint.state())) {
     return absl::InvalidArgumentError("the checkpoint is damaged: its checksum is wrong");

@@ -26,12 +26,14 @@ absl::StatusOr<v1::MatchLimits> ChooseLimits(const v1::MatchLimits& asked, v1::M
 absl::Status CheckRigs(const v1::Ruleset& ruleset, const v1::MatchLimits& limits) {
   for (const v1::Rig& rig : ruleset.rigs()) {
     if (static_cast<uint32_t>(rig.bones_size()) > limits.max_bones()) {
-      return LimitReached(absl::StrCat("the rig ", Quoted(rig.id()), " has ", rig.bones_size(), " bones"),
-                          "max-bones", limits.max_bones());
+      return LimitReached(
+          absl::StrCat("the rig ", Quoted(rig.id()), " has ", rig.bones_size(), " bones"),
+          "max-bones", limits.max_bones());
     }
     if (static_cast<uint32_t>(rig.hitboxes_size()) > limits.max_hitboxes()) {
-      return LimitReached(absl::StrCat("the rig ", Quoted(rig.id()), " has ", rig.hitboxes_size(), " hitboxes"),
-                          "max-hitboxes", limits.max_hitboxes());
+      return LimitReached(
+          absl::StrCat("the rig ", Quoted(rig.id()), " has ", rig.hitboxes_size(), " hitboxes"),
+          "max-hitboxes", limits.max_hitboxes());
     }
   }
   return absl::OkStatus();
@@ -54,7 +56,8 @@ absl::Status Session::Handle(const v1::RunMatchRequest& request, v1::RunMatchRes
     case v1::RunMatchRequest::KIND_NOT_SET:
       break;
   }
-  return absl::InvalidArgumentError("a request is neither a setup nor a frame, nor any kind that this release knows");
+  return absl::InvalidArgumentError(
+      "a request is neither a setup nor a frame, nor any kind that this release knows");
 }
 
 absl::Status Session::Open(const v1::MatchSetup& setup, v1::MatchReady& ready) {
@@ -67,26 +70,32 @@ absl::Status Session::Resume(const v1::Resume& resume, v1::MatchReady& ready) {
 
 absl::StatusOr<std::shared_ptr<const Rules>> Session::ChooseRules(const v1::MatchSetup& setup) {
   if (setup.has_ruleset()) return CompileRules(setup.ruleset());
-  if (!setup.has_ruleset_name()) return absl::InvalidArgumentError("the setup has no ruleset or ruleset_name");
-  ASSIGN_OR_RETURN(const Library::Entry<Rules> entry, host_.library->FindRuleset(setup.ruleset_name()));
+  if (!setup.has_ruleset_name())
+    return absl::InvalidArgumentError("the setup has no ruleset or ruleset_name");
+  ASSIGN_OR_RETURN(const Library::Entry<Rules> entry,
+                   host_.library->FindRuleset(setup.ruleset_name()));
   ruleset_name_ = entry.name;
   return entry.value;
 }
 
-absl::StatusOr<std::shared_ptr<const Level>> Session::ChooseLevel(const v1::MatchSetup& setup) const {
-  if (setup.has_level_name()) return host_.library->FindLevel(setup.level_name(), setup.level_hash());
+absl::StatusOr<std::shared_ptr<const Level>> Session::ChooseLevel(
+    const v1::MatchSetup& setup) const {
+  if (setup.has_level_name())
+    return host_.library->FindLevel(setup.level_name(), setup.level_hash());
   uint64_t size = setup.level().blocks_size();
   for (const v1::Level::Mesh& mesh : setup.level().meshes()) size += (mesh.indices_size() + 2) / 3;
   if (size > host_.max_inline_level) {
-    return LimitReached(absl::StrCat("the level has ", size, " blocks and triangles"), "max-inline-level",
-                        host_.max_inline_level);
+    return LimitReached(absl::StrCat("the level has ", size, " blocks and triangles"),
+                        "max-inline-level", host_.max_inline_level);
   }
   if (size == 0) return std::shared_ptr<const Level>();
   return host_.library->InlineLevel(setup.level());
 }
 
-absl::Status Session::Begin(const v1::MatchSetup& setup, const v1::Resume* resume, v1::MatchReady& ready) {
-  if (match_) return absl::InvalidArgumentError("a second setup came; each match needs a stream of its own");
+absl::Status Session::Begin(const v1::MatchSetup& setup, const v1::Resume* resume,
+                            v1::MatchReady& ready) {
+  if (match_)
+    return absl::InvalidArgumentError("a second setup came; each match needs a stream of its own");
   match_id_ = setup.match_id();
   MatchConfig config{.seed = setup.seed(), .resumable = setup.checkpoint_interval_ms() > 0};
   ASSIGN_OR_RETURN(config.limits, ChooseLimits(setup.limits(), host_.limits));
@@ -131,7 +140,8 @@ void Session::StartRecording(const v1::MatchSetup& setup, const v1::Resume* resu
     header.mutable_setup()->set_level_hash(config.level->hash());
     ToWire(*config.level, header.mutable_level());
   }
-  if (resume != nullptr && resume->has_checkpoint()) *header.mutable_checkpoint() = resume->checkpoint();
+  if (resume != nullptr && resume->has_checkpoint())
+    *header.mutable_checkpoint() = resume->checkpoint();
   recording_ = host_.recorder->Begin(std::move(header));
 }
 
@@ -149,7 +159,8 @@ absl::Status Session::Refill(const v1::Frame& frame) {
   return absl::OkStatus();
 }
 
-absl::Status Session::Step(const v1::Frame& frame, v1::FrameResult& result, TraceObserver* observer) {
+absl::Status Session::Step(const v1::Frame& frame, v1::FrameResult& result,
+                           TraceObserver* observer) {
   if (!match_) return NotOpen();
   RETURN_IF_ERROR(match_->Step(frame, result, observer));
   if (result.frame_index() == 0) checkpoint_us_ = frame.time_us();
@@ -159,8 +170,9 @@ absl::Status Session::Step(const v1::Frame& frame, v1::FrameResult& result, Trac
 }
 
 bool Session::CheckpointIsDue() const {
-  return CanCheckpoint() && (frames_since_checkpoint_ >= kMostFramesBetweenCheckpoints ||
-                             match_->world().state.now_us - checkpoint_us_ >= checkpoint_interval_us_);
+  return CanCheckpoint() &&
+         (frames_since_checkpoint_ >= kMostFramesBetweenCheckpoints ||
+          match_->world().state.now_us - checkpoint_us_ >= checkpoint_interval_us_);
 }
 
 void Session::TakeCheckpoint(v1::Checkpoint& checkpoint) {
@@ -169,9 +181,9 @@ void Session::TakeCheckpoint(v1::Checkpoint& checkpoint) {
   frames_since_checkpoint_ = 0;
 }
 
-absl::Status Simulate(const SessionHost& host, const v1::SimulateRequest& request,
-                      v1::SimulateResponse& response,
-                      absl::FunctionRef<absl::Status(const Session&, const v1::FrameResult&)> on_frame) {
+absl::Status Simulate(
+    const SessionHost& host, const v1::SimulateRequest& request, v1::SimulateResponse& response,
+    absl::FunctionRef<absl::Status(const Session&, const v1::FrameResult&)> on_frame) {
   if (static_cast<uint32_t>(request.frames_size()) > host.max_simulate_frames) {
     return LimitReached(absl::StrCat("the call has ", request.frames_size(), " frames"),
                         "max-simulate-frames", host.max_simulate_frames);

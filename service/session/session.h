@@ -34,7 +34,8 @@ class Session {
   absl::Status Open(const v1::MatchSetup& setup, v1::MatchReady& ready);
   absl::Status Resume(const v1::Resume& resume, v1::MatchReady& ready);
   absl::Status Refill(const v1::Frame& frame);
-  absl::Status Step(const v1::Frame& frame, v1::FrameResult& result, TraceObserver* observer = nullptr);
+  absl::Status Step(const v1::Frame& frame, v1::FrameResult& result,
+                    TraceObserver* observer = nullptr);
 
   // Whether the client asked for checkpoints, and there is something new to put in one.
   bool CanCheckpoint() const { return frames_since_checkpoint_ > 0 && checkpoint_interval_us_ > 0; }
@@ -66,8 +67,8 @@ class Session {
 };
 
 // Runs a whole match. `on_frame` sees each result as it is made, and can end the run with an error.
-absl::Status Simulate(const SessionHost& host, const v1::SimulateRequest& request,
-                      v1::SimulateResponse& response,
-                      absl::FunctionRef<absl::Status(const Session&, const v1::FrameResult&)> on_frame);
+absl::Status Simulate(
+    const SessionHost& host, const v1::SimulateRequest& request, v1::SimulateResponse& response,
+    absl::FunctionRef<absl::Status(const Session&, const v1::FrameResult&)> on_frame);
 
 }  // namespace hindsight

@@ -117,8 +117,8 @@ struct ActionRun {
   std::vector<uint64_t> victims;
 
   static void Fields(auto& s, auto&& visit) {
-    visit(s.sequence, s.move, s.weapon, s.command_id, s.start_us, s.end_us, s.running, s.interrupted,
-          s.guard_broken, s.next_moment, s.lag_us, s.aim, s.swept_us, s.victims);
+    visit(s.sequence, s.move, s.weapon, s.command_id, s.start_us, s.end_us, s.running,
+          s.interrupted, s.guard_broken, s.next_moment, s.lag_us, s.aim, s.swept_us, s.victims);
   }
 };
 
@@ -197,9 +197,10 @@ struct Actor {
 
   static void Fields(auto& s, auto&& visit) {
     visit(s.serial, s.id, s.life, s.team, s.archetype, s.ended_us, s.gone_us, s.spawn_frame,
-          s.gone_frame, s.latest_client_us, s.level, s.attributes, s.game_tags, s.tag_counts, s.tags,
-          s.effects, s.attackers, s.items, s.equipped, s.swapped, s.runs, s.cooldowns, s.game_swings,
-          s.touched, s.introduced, s.reported_equipped, s.reported_tags, s.ended_effects);
+          s.gone_frame, s.latest_client_us, s.level, s.attributes, s.game_tags, s.tag_counts,
+          s.tags, s.effects, s.attackers, s.items, s.equipped, s.swapped, s.runs, s.cooldowns,
+          s.game_swings, s.touched, s.introduced, s.reported_equipped, s.reported_tags,
+          s.ended_effects);
   }
 };
 

@@ -47,7 +47,8 @@ void ToWire(const Rules& rules, const ItemState& items, v1::ItemInstance* out) {
   if (items.count == 0) return;
   const ItemRules& item = rules.items[items.item];
   if (item.weapon() != nullptr && item.weapon()->magazine > 0) out->set_rounds(items.rounds);
-  if (item.armor() != nullptr && item.armor()->durability > 0) out->set_durability(items.durability);
+  if (item.armor() != nullptr && item.armor()->durability > 0)
+    out->set_durability(items.durability);
 }
 
 Objection CheckRoom(const Rules& rules, const Actor& actor, Index item, uint32_t count) {

@@ -33,8 +33,8 @@ inline std::string Milliseconds(int64_t span_us) {
   return absl::StrCat(static_cast<double>(span_us) / 1000, " ms");
 }
 
-#define RETURN_IF_REFUSED(expression)                       \
-  do {                                                      \
+#define RETURN_IF_REFUSED(expression)                         \
+  do {                                                        \
     if (Objection objection = (expression)) return objection; \
   } while (false)
 

@@ -24,7 +24,8 @@ Timer NextTimer(const Rules& rules, const Actor& actor) {
     if (!run.running) continue;
     const auto& moments = rules.moves[run.move].moments;
     if (run.next_moment < moments.size()) {
-      consider(run.start_us + moments[run.next_moment].at_us, run.sequence, Timer::Kind::kMoment, i);
+      consider(run.start_us + moments[run.next_moment].at_us, run.sequence, Timer::Kind::kMoment,
+               i);
     }
     consider(run.end_us, run.sequence, Timer::Kind::kActionEnd, i);
   }

@@ -31,7 +31,9 @@ uint32_t TakeCodePoint(absl::string_view& text) {
   return point < 0x80 || point > 0x10FFFF || point >> 11 == 0x1B ? kReplacement : point;
 }
 
-void WriteToStandardError(const std::string& line) { std::fwrite(line.data(), 1, line.size(), stderr); }
+void WriteToStandardError(const std::string& line) {
+  std::fwrite(line.data(), 1, line.size(), stderr);
+}
 
 }  // namespace
 
@@ -46,15 +48,19 @@ std::string JsonString(absl::string_view text) {
     } else if (point < 0x10000) {
       absl::StrAppendFormat(&out, "\\u%04x", point);
     } else {
-      absl::StrAppendFormat(&out, "\\u%04x\\u%04x", 0xD7C0 + (point >> 10), 0xDC00 + (point & 0x3FF));
+      absl::StrAppendFormat(&out, "\\u%04x\\u%04x", 0xD7C0 + (point >> 10),
+                            0xDC00 + (point & 0x3FF));
     }
   }
   return out + '"';
 }
 
-Log::Log(Format format, Sink sink) : format_(format), sink_(sink ? std::move(sink) : WriteToStandardError) {}
+Log::Log(Format format, Sink sink)
+    : format_(format), sink_(sink ? std::move(sink) : WriteToStandardError) {}
 
-void Log::Write(Level level, const std::string& event, Fields fields) { Emit(level, event, fields, 0); }
+void Log::Write(Level level, const std::string& event, Fields fields) {
+  Emit(level, event, fields, 0);
+}
 
 void Log::WriteLimited(Level level, const std::string& event, Fields fields) {
   uint64_t dropped = 0;
@@ -80,11 +86,16 @@ void Log::Emit(Level level, const std::string& event, Fields fields, uint64_t dr
   std::string line;
   const auto add = [&](absl::string_view key, absl::string_view value) {
     value = value.substr(0, kLongestValue);
-    const bool bare = !json && !value.empty() && std::all_of(value.begin(), value.end(), [](char c) {
-      return absl::ascii_isgraph(c) && c != '"' && c != '=' && c != '\\';
-    });
-    absl::StrAppend(&line, line.empty() ? "" : json ? "," : " ", json ? JsonString(key) : std::string(key),
-                    json ? ":" : "=", bare ? std::string(value) : JsonString(value));
+    const bool bare =
+        !json && !value.empty() && std::all_of(value.begin(), value.end(), [](char c) {
+          return absl::ascii_isgraph(c) && c != '"' && c != '=' && c != '\\';
+        });
+    absl::StrAppend(&line,
+                    line.empty() ? ""
+                    : json       ? ","
+                                 : " ",
+                    json ? JsonString(key) : std::string(key), json ? ":" : "=",
+                    bare ? std::string(value) : JsonString(value));
   };
   add("time", absl::FormatTime("%Y-%m-%dT%H:%M:%E3SZ", absl::Now(), absl::UTCTimeZone()));
   add("level", kLevelNames[static_cast<size_t>(level)]);

@@ -12,8 +12,8 @@
 
 namespace hindsight {
 
-// One line an event, as key=value text or as JSON. Values are escaped and cut short, so a client's text
-// can neither forge a line nor fill a disk. Any thread may write.
+// One line an event, as key=value text or as JSON. Values are escaped and cut short, so a client's
+// text can neither forge a line nor fill a disk. Any thread may write.
 class Log {
  public:
   enum class Format { kText, kJson };
@@ -25,8 +25,8 @@ class Log {
   explicit Log(Format format = Format::kText, Sink sink = nullptr);
 
   void Write(Level level, const std::string& event, Fields fields = {});
-  // For events that a client can cause: each kind gets bursts of 100 and then 10 a second. The next line
-  // that gets through says how many were dropped.
+  // For events that a client can cause: each kind gets bursts of 100 and then 10 a second. The next
+  // line that gets through says how many were dropped.
   void WriteLimited(Level level, const std::string& event, Fields fields = {});
 
  private:

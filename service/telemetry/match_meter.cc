@@ -12,7 +12,8 @@ MatchMeter::MatchMeter(Metrics& metrics, const Session& session)
   const Catalog<PoolRules>& pools = session.match()->world().rules.pools;
   for (Index i = 0; i < pools.size(); ++i) {
     const auto named = series_->pools.find(pools.names[i]);
-    const RulesetSeries::Pool& pool = named != series_->pools.end() ? named->second : series_->other_pools;
+    const RulesetSeries::Pool& pool =
+        named != series_->pools.end() ? named->second : series_->other_pools;
     pool_sizes_.emplace_back(Share{pool.size}).Set(pools[i].size);
     pool_use_.push_back({pool.used});
   }
@@ -29,11 +30,15 @@ void MatchMeter::Count(const Match& match, const v1::FrameResult& result) {
   for (const v1::Verdict& verdict : result.verdicts()) {
     metrics_.commands[verdict.outcome()]->Increment();
     const v1::Rewind& rewind = verdict.rewind();
-    if (rewind.limit() != v1::Rewind::LIMIT_UNSPECIFIED) metrics_.clamps[rewind.limit()]->Increment();
-    if (verdict.outcome() == v1::OUTCOME_POOL_EMPTY || verdict.outcome() == v1::OUTCOME_TOO_MANY_EFFECTS) {
+    if (rewind.limit() != v1::Rewind::LIMIT_UNSPECIFIED)
+      metrics_.clamps[rewind.limit()]->Increment();
+    if (verdict.outcome() == v1::OUTCOME_POOL_EMPTY ||
+        verdict.outcome() == v1::OUTCOME_TOO_MANY_EFFECTS) {
       metrics_.CountLimit(verdict.detail());
-    } else if (verdict.outcome() == v1::OUTCOME_ACCEPTED && verdict.has_rewind() && !verdict.has_query()) {
-      metrics_.rewind_seconds.Observe(static_cast<double>(result.time_us() - rewind.used_us()) / 1e6);
+    } else if (verdict.outcome() == v1::OUTCOME_ACCEPTED && verdict.has_rewind() &&
+               !verdict.has_query()) {
+      metrics_.rewind_seconds.Observe(static_cast<double>(result.time_us() - rewind.used_us()) /
+                                      1e6);
     }
   }
   for (const v1::Hit& hit : result.hits()) {

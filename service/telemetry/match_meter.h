@@ -23,7 +23,8 @@ class MatchMeter {
     size_t value = 0;
 
     void Set(size_t now) {
-      if (now != value) gauge->Increment(static_cast<double>(now) - static_cast<double>(std::exchange(value, now)));
+      if (now != value)
+        gauge->Increment(static_cast<double>(now) - static_cast<double>(std::exchange(value, now)));
     }
   };
 

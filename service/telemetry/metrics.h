@@ -49,8 +49,8 @@ struct MethodSeries {
   std::vector<prometheus::ClientMetric::Label> labels;
 };
 
-// Every metric of one server. Matches hold handles and only ever touch atomics, so a scrape cannot stall
-// one. Labels come from the server's own files, never from a client.
+// Every metric of one server. Matches hold handles and only ever touch atomics, so a scrape cannot
+// stall one. Labels come from the server's own files, never from a client.
 class Metrics : public prometheus::Collectable {
   // First, since the handles below are made in it.
   prometheus::Registry registry_;
@@ -98,10 +98,11 @@ class Metrics : public prometheus::Collectable {
                                   const prometheus::Labels& labels = {});
   prometheus::Gauge& NewGauge(const std::string& name, const std::string& help,
                               const prometheus::Labels& labels = {});
-  CountersByLabel NewCounters(const std::string& name, const std::string& help, const std::string& label,
-                              const std::vector<std::string>& values);
+  CountersByLabel NewCounters(const std::string& name, const std::string& help,
+                              const std::string& label, const std::vector<std::string>& values);
   void DeclareMethod(const std::string& method, const std::string& type, MethodSeries& series);
-  RulesetSeries::Hits HitSeries(const std::string& ruleset, const std::string& weapon, const std::string& zone);
+  RulesetSeries::Hits HitSeries(const std::string& ruleset, const std::string& weapon,
+                                const std::string& zone);
   RulesetSeries::Pool PoolSeries(const std::string& ruleset, const std::string& pool);
   std::shared_ptr<RulesetSeries> BaseSeries(const std::string& ruleset);
 

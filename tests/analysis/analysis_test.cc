@@ -21,7 +21,8 @@ constexpr char kRangeRules[] = R"(
     - {id: "<bow>", damage: 50, projectile: {speed: 100, lifetime_ms: 900}, fire_interval_ms: 500})";
 
 TEST(Balance, CountsReloadsFalloffAndFlight) {
-  const BalanceRange range = Must(BalanceRange::Create(*Must(CompileRules(FromYaml<v1::Ruleset>(kRangeRules))), ""));
+  const BalanceRange range =
+      Must(BalanceRange::Create(*Must(CompileRules(FromYaml<v1::Ruleset>(kRangeRules))), ""));
   const std::string csv = Must(range.Table({10, 30})).Csv();
   // Four of 30 need a reload: 100 + 100 + 1000 ms. Seven of 15 need two.
   EXPECT_THAT(csv, HasSubstr("'=gun,Zone.Head,10,60,2,100\n'=gun,Zone.Head,30,30,4,1200\n"
@@ -93,7 +94,9 @@ TEST_F(DisputedMatch, TheReportAndTheComparisonAddUp) {
     comparison.Add(replay->frame(), replay->result(), other->result());
   }
   EXPECT_THAT(report.Table().Csv(), HasSubstr("\n1,2,50%,100%,60,0,75,100,0,1\n"));
-  EXPECT_THAT(comparison.Describe(10), ContainsRegex("1 commands come out differently:\n.*refused: too_fast +1 hit for 60, kills"));
+  EXPECT_THAT(
+      comparison.Describe(10),
+      ContainsRegex("1 commands come out differently:\n.*refused: too_fast +1 hit for 60, kills"));
 }
 
 }  // namespace

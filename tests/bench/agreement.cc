@@ -23,7 +23,10 @@ Tally Compare(const Workload& workload, Contender& peer) {
       const std::optional<Struck> hit = ours->Cast(shot.ray, time_us);
       const std::optional<Struck> theirs = peer.Cast(shot.ray, time_us);
       tally.hits += hit ? 1 : 0;
-      tally.same += hit && theirs && hit->actor == theirs->actor && std::abs(hit->distance - theirs->distance) < 0.5 ? 1 : 0;
+      tally.same += hit && theirs && hit->actor == theirs->actor &&
+                            std::abs(hit->distance - theirs->distance) < 0.5
+                        ? 1
+                        : 0;
       tally.extra += theirs && !hit ? 1 : 0;
     }
   }
@@ -40,10 +43,12 @@ void MeasureAgreement(Figures& figures) {
     figures[name + "_same_hits_percent"] = 100 * tally.same / tally.hits;
     figures[name + "_extra_hits_percent"] = 100 * tally.extra / tally.hits;
     if (!(tally.same > 0.98 * tally.hits) || tally.extra > most_extra * tally.hits) {
-      throw std::runtime_error(absl::StrCat(name, " finds ", tally.same, " of ", tally.hits, " hits, and ", tally.extra, " more"));
+      throw std::runtime_error(absl::StrCat(name, " finds ", tally.same, " of ", tally.hits,
+                                            " hits, and ", tally.extra, " more"));
     }
   };
-  // Embree moves a capsule's ends in straight lines, not arcs. Bullet's cast stops a centimetre short.
+  // Embree moves a capsule's ends in straight lines, not arcs. Bullet's cast stops a centimetre
+  // short.
   check("embree", *MakeEmbreeContender(workload), 0.02);
   check("bullet", *MakeBulletContender(workload), 0.12);
 }

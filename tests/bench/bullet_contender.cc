@@ -1,5 +1,6 @@
-// As engines do it: pick candidates by the bounds kept with history, pose their bodies, and test the ray.
-// No collision world is updated or restored, which spares Bullet the largest cost that engines pay.
+// As engines do it: pick candidates by the bounds kept with history, pose their bodies, and test
+// the ray. No collision world is updated or restored, which spares Bullet the largest cost that
+// engines pay.
 #include <btBulletCollisionCommon.h>
 
 #include "tests/bench/contenders.h"
@@ -32,7 +33,8 @@ class BulletContender : public Contender {
       const auto radius = static_cast<btScalar>(capsule.radius);
       Hitbox& hitbox = hitboxes_.emplace_back();
       hitbox.bone = part.bone;
-      hitbox.offset = btTransform(spine.isZero() ? btQuaternion::getIdentity() : shortestArcQuat({0, 1, 0}, spine.normalized()),
+      hitbox.offset = btTransform(spine.isZero() ? btQuaternion::getIdentity()
+                                                 : shortestArcQuat({0, 1, 0}, spine.normalized()),
                                   ToBullet(Lerp(capsule.a, capsule.b, 0.5)));
       if (spine.isZero()) {
         hitbox.shape = std::make_unique<btSphereShape>(radius);
@@ -48,7 +50,8 @@ class BulletContender : public Contender {
       const auto& [position, rotation] = pose.root;
       const auto f = [](double value) { return static_cast<float>(value); };
       Pose& kept = poses_[index];
-      kept = {{f(position.x), f(position.y), f(position.z), f(rotation.x), f(rotation.y), f(rotation.z), f(rotation.w)},
+      kept = {{f(position.x), f(position.y), f(position.z), f(rotation.x), f(rotation.y),
+               f(rotation.z), f(rotation.w)},
               pose.bones};
       btVector3 low(0, 0, 0);
       btVector3 high(0, 0, 0);
@@ -57,9 +60,10 @@ class BulletContender : public Contender {
         low.setMin(bone);
         high.setMax(bone);
       }
-      btTransformAabb(low, high, static_cast<btScalar>(workload_.body().part_reach()),
-                      btTransform({kept.root[3], kept.root[4], kept.root[5], kept.root[6]}, ToBullet(position)),
-                      bounds_[index].corners[0], bounds_[index].corners[1]);
+      btTransformAabb(
+          low, high, static_cast<btScalar>(workload_.body().part_reach()),
+          btTransform({kept.root[3], kept.root[4], kept.root[5], kept.root[6]}, ToBullet(position)),
+          bounds_[index].corners[0], bounds_[index].corners[1]);
       ++index;
     }
   }
@@ -75,7 +79,8 @@ class BulletContender : public Contender {
     btCollisionWorld::ClosestRayResultCallback nearest(from.getOrigin(), to.getOrigin());
     const auto crosses = [&](const Bounds& bounds) {
       btScalar entry = 0;
-      return btRayAabb2(from.getOrigin(), inverse, signs, bounds.corners, entry, 0, nearest.m_closestHitFraction);
+      return btRayAabb2(from.getOrigin(), inverse, signs, bounds.corners, entry, 0,
+                        nearest.m_closestHitFraction);
     };
     std::optional<Struck> struck;
     for (uint32_t actor = 0; actor < actors_; ++actor) {
@@ -88,12 +93,14 @@ class BulletContender : public Contender {
       const btTransform root = Blended(a.root.data(), b.root.data(), blend);
       for (const Hitbox& hitbox : hitboxes_) {
         const size_t bone = size_t{7} * hitbox.bone;
-        const btTransform placed = root * Blended(&a.bones[bone], &b.bones[bone], blend) * hitbox.offset;
+        const btTransform placed =
+            root * Blended(&a.bones[bone], &b.bones[bone], blend) * hitbox.offset;
         hitbox.shape->getAabb(placed, bounds.corners[0], bounds.corners[1]);
         if (!crosses(bounds)) continue;
         const btScalar fraction = nearest.m_closestHitFraction;
         btCollisionWorld::rayTestSingle(from, to, &object_, hitbox.shape.get(), placed, nearest);
-        if (nearest.m_closestHitFraction < fraction) struck = {actor, nearest.m_closestHitFraction * Workload::kRange};
+        if (nearest.m_closestHitFraction < fraction)
+          struck = {actor, nearest.m_closestHitFraction * Workload::kRange};
       }
     }
     return struck;

@@ -1,5 +1,5 @@
-// The ways of carrying frames to a server and back that the benchmarks compare. Each starts its own server
-// process on loopback, and opens one connection a match.
+// The ways of carrying frames to a server and back that the benchmarks compare. Each starts its own
+// server process on loopback, and opens one connection a match.
 #pragma once
 
 #include <chrono>
@@ -47,7 +47,8 @@ void ServeGrpcEcho(const std::string& address, const EchoPlan& plan);
 void ServeSocketEcho(const std::string& address, const EchoPlan& plan);
 
 // This program again, as the server of an echo. Returns once it listens.
-std::unique_ptr<Process> StartEcho(const std::string& kind, const std::string& address, const EchoPlan& plan);
+std::unique_ptr<Process> StartEcho(const std::string& kind, const std::string& address,
+                                   const EchoPlan& plan);
 
 // Times one connection's frames, between the thread that sends and the thread that reads.
 class RoundTripLog {

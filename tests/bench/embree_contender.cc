@@ -1,4 +1,5 @@
-// Motion blur does the rewind: each tick interval is a scene of round linear curves with two time steps.
+// Motion blur does the rewind: each tick interval is a scene of round linear curves with two time
+// steps.
 #if HINDSIGHT_EMBREE >= 4
 #include <embree4/rtcore.h>
 #else
@@ -12,19 +13,22 @@ namespace {
 
 class EmbreeContender : public Contender {
  public:
-  explicit EmbreeContender(const Workload& workload) : workload_(workload), parts_(workload.body().parts().size()) {
+  explicit EmbreeContender(const Workload& workload)
+      : workload_(workload), parts_(workload.body().parts().size()) {
     const size_t curves = workload.options().actors * parts_;
     for (uint32_t i = 0; i < curves; ++i) indices_.push_back(2 * i);
     for (auto& points : points_) points.resize(2 * curves + 1);
     for (int i = 0; i < kTicksKept; ++i) {
-      RTCGeometry geometry = geometries_[i] = rtcNewGeometry(device_, RTC_GEOMETRY_TYPE_ROUND_LINEAR_CURVE);
+      RTCGeometry geometry = geometries_[i] =
+          rtcNewGeometry(device_, RTC_GEOMETRY_TYPE_ROUND_LINEAR_CURVE);
       rtcSetGeometryBuildQuality(geometry, RTC_BUILD_QUALITY_LOW);
       rtcSetGeometryTimeStepCount(geometry, 2);
-      rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT, indices_.data(), 0,
-                                 sizeof(uint32_t), curves);
+      rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT,
+                                 indices_.data(), 0, sizeof(uint32_t), curves);
       for (int step = 0; step < 2; ++step) {
         rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, step, RTC_FORMAT_FLOAT4,
-                                   points_[(i + step) % kTicksKept].data(), 0, sizeof(Point), 2 * curves);
+                                   points_[(i + step) % kTicksKept].data(), 0, sizeof(Point),
+                                   2 * curves);
       }
       scenes_[i] = rtcNewScene(device_);
       rtcSetSceneFlags(scenes_[i], RTC_SCENE_FLAG_DYNAMIC);
@@ -54,7 +58,8 @@ class EmbreeContender : public Contender {
     }
     if (tick == 0) return;
     const int64_t interval = (tick - 1) % kTicksKept;
-    for (int step = 0; step < 2; ++step) rtcUpdateGeometryBuffer(geometries_[interval], RTC_BUFFER_TYPE_VERTEX, step);
+    for (int step = 0; step < 2; ++step)
+      rtcUpdateGeometryBuffer(geometries_[interval], RTC_BUFFER_TYPE_VERTEX, step);
     rtcCommitGeometry(geometries_[interval]);
     rtcCommitScene(scenes_[interval]);
   }
@@ -63,8 +68,12 @@ class EmbreeContender : public Contender {
     const Point origin(ray.origin, 0);
     const Point direction(ray.direction, 0);
     RTCRayHit query = {};
-    query.ray = {origin.x, origin.y, origin.z, 0, direction.x, direction.y, direction.z,
-                 static_cast<float>(time_us % Workload::kTickUs) / Workload::kTickUs, Workload::kRange, ~0U};
+    query.ray = {
+        origin.x,         origin.y,
+        origin.z,         0,
+        direction.x,      direction.y,
+        direction.z,      static_cast<float>(time_us % Workload::kTickUs) / Workload::kTickUs,
+        Workload::kRange, ~0U};
     query.hit.geomID = RTC_INVALID_GEOMETRY_ID;
     RTCScene scene = scenes_[time_us / Workload::kTickUs % kTicksKept];
 #if HINDSIGHT_EMBREE >= 4
@@ -82,7 +91,9 @@ class EmbreeContender : public Contender {
   struct alignas(16) Point {
     Point() = default;
     Point(const Vec3& at, double size)
-        : x(static_cast<float>(at.x)), y(static_cast<float>(at.y)), z(static_cast<float>(at.z)),
+        : x(static_cast<float>(at.x)),
+          y(static_cast<float>(at.y)),
+          z(static_cast<float>(at.z)),
           radius(static_cast<float>(size)) {}
     float x = 0, y = 0, z = 0, radius = 0;
   };

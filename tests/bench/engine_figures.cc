@@ -18,13 +18,15 @@ using Job = std::function<void()>;
 
 constexpr int64_t kWarmTicks = int64_t{2} * Workload::kTicks;
 
-Job Rewinding(const Workload& workload, std::shared_ptr<Contender> contender, bool ingests, bool casts) {
+Job Rewinding(const Workload& workload, std::shared_ptr<Contender> contender, bool ingests,
+              bool casts) {
   for (int64_t tick = 0; tick <= kWarmTicks; ++tick) contender->Ingest(tick);
   return [=, &workload, tick = kWarmTicks]() mutable {
     ++tick;
     if (ingests) contender->Ingest(tick);
     if (!casts) return;
-    // Without ingest, history stays put and the rays go round the part of it that they were aimed at.
+    // Without ingest, history stays put and the rays go round the part of it that they were aimed
+    // at.
     const int64_t now = ingests ? tick : kWarmTicks - tick % 48;
     for (const Workload::Shot& shot : workload.ShotsAt(now)) {
       benchmark::DoNotOptimize(contender->Cast(shot.ray, now * Workload::kTickUs - shot.age_us));
@@ -34,9 +36,11 @@ Job Rewinding(const Workload& workload, std::shared_ptr<Contender> contender, bo
 
 Job Copying(const Workload& workload) {
   const size_t actors = workload.options().actors;
-  return [&workload, actors, ring = std::vector<Workload::ActorPose>(actors * kTicksKept), tick = int64_t{0}]() mutable {
+  return [&workload, actors, ring = std::vector<Workload::ActorPose>(actors * kTicksKept),
+          tick = int64_t{0}]() mutable {
     ++tick;
-    std::memcpy(&ring[tick % kTicksKept * actors], workload.PosesAt(tick).data(), actors * sizeof ring[0]);
+    std::memcpy(&ring[tick % kTicksKept * actors], workload.PosesAt(tick).data(),
+                actors * sizeof ring[0]);
     benchmark::ClobberMemory();
   };
 }
@@ -45,7 +49,8 @@ Job Copying(const Workload& workload) {
 class Stepper {
  public:
   Stepper(const Workload::Options& options, bool packs)
-      : workload_(options), match_({.rules = workload_.rules(), .level = workload_.level(), .resumable = true}) {
+      : workload_(options),
+        match_({.rules = workload_.rules(), .level = workload_.level(), .resumable = true}) {
     for (int tick = 0; tick < Workload::kTicks; ++tick) {
       frames_.push_back(workload_.FrameAt(Workload::kTicks + tick));
       if (packs) sdk::PackPoses(v1::Frame(frames_.back()), 1, frames_.back());
@@ -64,7 +69,8 @@ class Stepper {
   void Resolve(const v1::Frame& frame) {
     arena_.Reset();
     auto& result = *static_cast<v1::FrameResult*>(v1::FrameResult::default_instance().New(&arena_));
-    if (!match_.Step(frame, result).ok() || result.problems_size() > 0) throw std::runtime_error("a frame was refused");
+    if (!match_.Step(frame, result).ok() || result.problems_size() > 0)
+      throw std::runtime_error("a frame was refused");
   }
 
   Workload workload_;
@@ -86,7 +92,8 @@ class MedianKeeper : public benchmark::BenchmarkReporter {
   bool ReportContext(const Context& /*context*/) override { return true; }
   void ReportRuns(const std::vector<Run>& runs) override {
     for (const Run& run : runs) {
-      if (run.aggregate_name == "median") figures_[run.run_name.function_name] = run.GetAdjustedRealTime();
+      if (run.aggregate_name == "median")
+        figures_[run.run_name.function_name] = run.GetAdjustedRealTime();
     }
   }
 
@@ -94,12 +101,17 @@ class MedianKeeper : public benchmark::BenchmarkReporter {
   Figures& figures_;
 };
 
-// Rounds of all the jobs are shuffled together, so that a noisy moment does not fall on one of them.
+// Rounds of all the jobs are shuffled together, so that a noisy moment does not fall on one of
+// them.
 void Time(std::map<std::string, Job>& jobs, bool quick, Figures& figures) {
   for (auto& [name, job] : jobs) {
-    benchmark::RegisterBenchmark(name.c_str(), [&tick = job](benchmark::State& state) {
-      while (state.KeepRunning()) tick();
-    })->Unit(benchmark::kMicrosecond)->MinTime(quick ? 0.04 : 0.1)->Repetitions(quick ? 7 : 15);
+    benchmark::RegisterBenchmark(name.c_str(),
+                                 [&tick = job](benchmark::State& state) {
+                                   while (state.KeepRunning()) tick();
+                                 })
+        ->Unit(benchmark::kMicrosecond)
+        ->MinTime(quick ? 0.04 : 0.1)
+        ->Repetitions(quick ? 7 : 15);
   }
   std::string program = "bench";
   std::string shuffle = "--benchmark_enable_random_interleaving=true";
@@ -113,7 +125,8 @@ void Time(std::map<std::string, Job>& jobs, bool quick, Figures& figures) {
 void MeasurePacking(const Workload& workload, Figures& figures) {
   v1::Frame packed;
   sdk::PackPoses(workload.FrameAt(1), 1, packed);
-  const auto bytes_per_actor = static_cast<double>(packed.packed_poses().size()) / workload.options().actors;
+  const auto bytes_per_actor =
+      static_cast<double>(packed.packed_poses().size()) / workload.options().actors;
   figures["packed_bytes_per_bone"] = bytes_per_actor / (kHumanoidBones + 1);
   figures["packed_bytes_per_actor"] = bytes_per_actor;
 }
@@ -141,7 +154,8 @@ void MeasureEngine(bool quick, Figures& figures) {
       {"engine_packed_tick_us", Stepping({}, /*packs=*/true)}};
   Time(jobs, quick, figures);
   const auto ratio = [&](const char* name, const char* over, const char* under) {
-    if (figures.contains(over) && figures.contains(under)) figures[name] = figures[over] / figures[under];
+    if (figures.contains(over) && figures.contains(under))
+      figures[name] = figures[over] / figures[under];
   };
   ratio("tick_vs_embree", "embree_usual_tick_us", "history_usual_tick_us");
   ratio("tick_vs_bullet", "bullet_busy_tick_us", "history_busy_tick_us");

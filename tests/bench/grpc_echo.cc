@@ -40,12 +40,14 @@ struct EchoCall {
 
 class EchoStream {
  public:
-  EchoStream(const std::string& address, const grpc::ByteBuffer& request, grpc::CompletionQueue& queue)
+  EchoStream(const std::string& address, const grpc::ByteBuffer& request,
+             grpc::CompletionQueue& queue)
       : request_(request) {
     // The one setting that is not stock: without it the streams would share a connection.
     grpc::ChannelArguments arguments;
     arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
-    stream_ = grpc::GenericStub(grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(), arguments))
+    stream_ = grpc::GenericStub(
+                  grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(), arguments))
                   .PrepareCall(&context_, "/bench.Echo/Stream", &queue);
     stream_->StartCall(&started_);
   }
@@ -116,7 +118,9 @@ class GrpcEchoCarrier : public Carrier {
 
 }  // namespace
 
-std::unique_ptr<Carrier> MakeGrpcEchoCarrier(const EchoPlan& plan) { return std::make_unique<GrpcEchoCarrier>(plan); }
+std::unique_ptr<Carrier> MakeGrpcEchoCarrier(const EchoPlan& plan) {
+  return std::make_unique<GrpcEchoCarrier>(plan);
+}
 
 void ServeGrpcEcho(const std::string& address, const EchoPlan& plan) {
   grpc::AsyncGenericService service;

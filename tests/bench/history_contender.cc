@@ -7,12 +7,14 @@ namespace {
 class HistoryContender : public Contender {
  public:
   explicit HistoryContender(const Workload& workload) : workload_(workload) {
-    for (Slot slot = 0; slot < workload.options().actors; ++slot) history_.Open(slot, &workload.body());
+    for (Slot slot = 0; slot < workload.options().actors; ++slot)
+      history_.Open(slot, &workload.body());
   }
 
   void Ingest(int64_t tick) override {
     const int64_t time_us = tick * Workload::kTickUs;
-    const IngestRules rules{time_us - Workload::kHistoryUs, time_us - Workload::kTickUs, Workload::kHistoryUs};
+    const IngestRules rules{time_us - Workload::kHistoryUs, time_us - Workload::kTickUs,
+                            Workload::kHistoryUs};
     Slot slot = 0;
     for (const Workload::ActorPose& pose : workload_.PosesAt(tick)) {
       history_.Add(slot++, {.time_us = time_us, .root = pose.root, .bones = pose.bones}, rules);
@@ -21,7 +23,8 @@ class HistoryContender : public Contender {
 
   std::optional<Struck> Cast(const Ray& ray, int64_t time_us) override {
     hits_.clear();
-    history_.Raycast(ray, Workload::kRange, time_us, [](Slot) { return true; }, hits_);
+    history_.Raycast(
+        ray, Workload::kRange, time_us, [](Slot) { return true; }, hits_);
     std::optional<Struck> nearest;
     for (const PartHit& hit : hits_) {
       if (!nearest || hit.distance < nearest->distance) nearest = {hit.slot, hit.distance};

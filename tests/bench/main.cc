@@ -18,8 +18,9 @@ struct Target {
 };
 
 constexpr Target kTargets[] = {
-    {"cpu_vs_grpc_echo", true, 1.3}, {"p99_vs_grpc_echo", true, 1.5}, {"tick_vs_embree", false, 40},
-    {"tick_vs_bullet", false, 15},   {"ray_vs_embree", false, 2.5},   {"ingest_vs_memcpy", true, 3},
+    {"cpu_vs_grpc_echo", true, 1.3}, {"p99_vs_grpc_echo", true, 1.5},
+    {"tick_vs_embree", false, 40},   {"tick_vs_bullet", false, 15},
+    {"ray_vs_embree", false, 2.5},   {"ingest_vs_memcpy", true, 3},
     {"scale_10x", true, 12},         {"packed_bytes_per_bone", true, 10.5}};
 
 void Print(Figures figures) {
@@ -28,7 +29,8 @@ void Print(Figures figures) {
     const auto measured = figures.extract(name);
     if (!measured) continue;
     const bool met = at_most ? measured.mapped() <= goal : measured.mapped() >= goal;
-    targets.Add({name, (at_most ? "at most " : "at least ") + Figure(goal), met ? "met" : "MISSED", Figure(measured.mapped())});
+    targets.Add({name, (at_most ? "at most " : "at least ") + Figure(goal), met ? "met" : "MISSED",
+                 Figure(measured.mapped())});
   }
   TextTable details({"detail", "measured"}, 1);
   for (const auto& [name, value] : figures) details.Add({name, Figure(value)});
@@ -39,7 +41,8 @@ void WriteJson(const Figures& figures, const std::string& path) {
   const auto member = [](std::string* out, const auto& figure) {
     absl::StrAppendFormat(out, "  \"%s\": %.6g", figure.first, figure.second);
   };
-  if (!(std::ofstream(path) << "{\n" << absl::StrJoin(figures, ",\n", member) << "\n}" << std::endl)) {
+  if (!(std::ofstream(path) << "{\n"
+                            << absl::StrJoin(figures, ",\n", member) << "\n}" << std::endl)) {
     throw std::runtime_error("cannot write " + path);
   }
 }
@@ -51,7 +54,8 @@ int Run(int argc, char** argv) {
   std::string only;
   app.add_flag("--quick", quick, "Fewer rounds, and no search for capacity");
   app.add_option("--json", json, "Write the figures here too");
-  app.add_option("--only", only, "Measure one part")->check(CLI::IsMember({"agreement", "engine", "transport", "capacity"}));
+  app.add_option("--only", only, "Measure one part")
+      ->check(CLI::IsMember({"agreement", "engine", "transport", "capacity"}));
 
   std::string kind;
   std::string address;
@@ -85,10 +89,12 @@ int Run(int argc, char** argv) {
 
 }  // namespace
 
-std::unique_ptr<Process> StartEcho(const std::string& kind, const std::string& address, const EchoPlan& plan) {
+std::unique_ptr<Process> StartEcho(const std::string& kind, const std::string& address,
+                                   const EchoPlan& plan) {
   auto echo = std::make_unique<Process>(std::vector<std::string>{
-      std::filesystem::read_symlink("/proc/self/exe"), "echo", kind, address, std::to_string(plan.matches),
-      std::to_string(plan.request_bytes), std::to_string(plan.response_bytes)});
+      std::filesystem::read_symlink("/proc/self/exe"), "echo", kind, address,
+      std::to_string(plan.matches), std::to_string(plan.request_bytes),
+      std::to_string(plan.response_bytes)});
   if (!Eventually([&] { return absl::StrContains(echo->output(), "listening"); })) {
     throw std::runtime_error("the echo did not start: " + echo->output());
   }

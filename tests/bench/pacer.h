@@ -16,7 +16,8 @@ struct PacedRound {
   double server_us_per_frame = 0;
 };
 
-// Sends each match's frames in real time, staggered across the tick, and never waits for an answer first.
+// Sends each match's frames in real time, staggered across the tick, and never waits for an answer
+// first.
 class Pacer {
  public:
   // Starts with as many ticks as fill history, untimed.

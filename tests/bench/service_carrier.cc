@@ -14,21 +14,25 @@ class ServiceCarrier : public Carrier {
     options.set_pack_poses_units_per_meter(plan.packs ? 1 : 0);
     // An overloaded server should show as slow, and not set off a failover.
     options.set_silence_timeout_ms(60'000);
-    const sdk::Client client = Must(sdk::Client::Create(options, [](sdk::Severity, const std::string&) {}));
+    const sdk::Client client =
+        Must(sdk::Client::Create(options, [](sdk::Severity, const std::string&) {}));
     v1::MatchSetup setup;
     *setup.mutable_ruleset() = workload.rules()->source;
     const v1::Frame first = workload.FrameAt(0);
     while (matches_.size() < plan.matches) {
       sdk::Match& match = *matches_.emplace_back(client.Open(setup));
-      if (!match.Submit(first).ok() || !Must(match.Wait(result_, kPatience))) throw std::runtime_error("no first result");
+      if (!match.Submit(first).ok() || !Must(match.Wait(result_, kPatience)))
+        throw std::runtime_error("no first result");
     }
-    for (int tick = 0; tick < Workload::kTicks; ++tick) frames_.push_back(workload.FrameAt(Workload::kTicks + tick));
+    for (int tick = 0; tick < Workload::kTicks; ++tick)
+      frames_.push_back(workload.FrameAt(Workload::kTicks + tick));
   }
 
   void Send(size_t match, int64_t tick) override {
     v1::Frame& frame = frames_[tick % Workload::kTicks];
     workload_.Restamp(tick, frame);
-    if (const absl::Status status = matches_[match]->Submit(frame); !status.ok()) throw std::runtime_error(status.ToString());
+    if (const absl::Status status = matches_[match]->Submit(frame); !status.ok())
+      throw std::runtime_error(status.ToString());
   }
 
   void Collect(size_t match, std::vector<Clock::duration>& round_trips) override {

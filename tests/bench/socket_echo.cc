@@ -15,20 +15,24 @@ namespace {
 
 // Connects to a loopback address, or listens on it.
 int OpenSocket(const std::string& address, int (*join)(int, const sockaddr*, socklen_t)) {
-  const sockaddr_in place = {AF_INET, htons(std::stoi(address.substr(address.find(':') + 1))), {htonl(INADDR_LOOPBACK)}};
+  const sockaddr_in place = {
+      AF_INET, htons(std::stoi(address.substr(address.find(':') + 1))), {htonl(INADDR_LOOPBACK)}};
   const int file = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
   const int on = 1;
   setsockopt(file, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
-  if (join(file, reinterpret_cast<const sockaddr*>(&place), sizeof place) != 0) throw std::runtime_error("cannot use " + address);
+  if (join(file, reinterpret_cast<const sockaddr*>(&place), sizeof place) != 0)
+    throw std::runtime_error("cannot use " + address);
   return file;
 }
 
 void SendAll(int file, const std::string& bytes) {
-  if (send(file, bytes.data(), bytes.size(), MSG_NOSIGNAL) != std::ssize(bytes)) throw std::runtime_error("a send failed");
+  if (send(file, bytes.data(), bytes.size(), MSG_NOSIGNAL) != std::ssize(bytes))
+    throw std::runtime_error("a send failed");
 }
 
 // Calls on_message(index) for each whole message on any of the sockets, until one is closed.
-void ReadMessages(const std::vector<int>& files, size_t message_bytes, const std::function<void(size_t)>& on_message) {
+void ReadMessages(const std::vector<int>& files, size_t message_bytes,
+                  const std::function<void(size_t)>& on_message) {
   const int poller = epoll_create1(EPOLL_CLOEXEC);
   for (size_t i = 0; i < files.size(); ++i) {
     epoll_event event = {EPOLLIN, {.u64 = i}};
@@ -49,11 +53,14 @@ void ReadMessages(const std::vector<int>& files, size_t message_bytes, const std
 
 class SocketEchoCarrier : public Carrier {
  public:
-  explicit SocketEchoCarrier(const EchoPlan& plan) : request_(plan.request_bytes, 'x'), logs_(plan.matches) {
+  explicit SocketEchoCarrier(const EchoPlan& plan)
+      : request_(plan.request_bytes, 'x'), logs_(plan.matches) {
     const std::string address = FreeAddress();
     server_ = StartEcho("socket", address, plan);
     while (files_.size() < plan.matches) files_.push_back(OpenSocket(address, connect));
-    thread_ = std::thread([this, plan] { ReadMessages(files_, plan.response_bytes, [&](size_t i) { logs_[i].Answered(); }); });
+    thread_ = std::thread([this, plan] {
+      ReadMessages(files_, plan.response_bytes, [&](size_t i) { logs_[i].Answered(); });
+    });
   }
 
   ~SocketEchoCarrier() override {
@@ -66,7 +73,9 @@ class SocketEchoCarrier : public Carrier {
     logs_[match].Sent();
     SendAll(files_[match], request_);
   }
-  void Collect(size_t match, std::vector<Clock::duration>& round_trips) override { logs_[match].Collect(round_trips); }
+  void Collect(size_t match, std::vector<Clock::duration>& round_trips) override {
+    logs_[match].Collect(round_trips);
+  }
   const Process& server() const override { return *server_; }
 
  private:
@@ -79,7 +88,9 @@ class SocketEchoCarrier : public Carrier {
 
 }  // namespace
 
-std::unique_ptr<Carrier> MakeSocketEchoCarrier(const EchoPlan& plan) { return std::make_unique<SocketEchoCarrier>(plan); }
+std::unique_ptr<Carrier> MakeSocketEchoCarrier(const EchoPlan& plan) {
+  return std::make_unique<SocketEchoCarrier>(plan);
+}
 
 void ServeSocketEcho(const std::string& address, const EchoPlan& plan) {
   const int listener = OpenSocket(address, bind);

@@ -24,10 +24,12 @@ EchoPlan EchoLike(const Workload& workload) {
   return plan;
 }
 
-// The most matches, to within a tenth, for which most one-second rounds have a p99 under a millisecond.
+// The most matches, to within a tenth, for which most one-second rounds have a p99 under a
+// millisecond.
 size_t MostMatches(const Workload& workload, int workers) {
   const auto holds = [&](size_t matches) {
-    Pacer pacer(MakeServiceCarrier(workload, {matches, workers}), matches, workload.options().tick_us);
+    Pacer pacer(MakeServiceCarrier(workload, {matches, workers}), matches,
+                workload.options().tick_us);
     std::vector<double> p99_ms(3);
     for (double& one : p99_ms) one = pacer.Play(1).due_trips.PercentileMs(99);
     return Median(p99_ms) < 1;
@@ -49,11 +51,13 @@ void MeasureTransport(bool quick, Figures& figures) {
   figures["frame_bytes"] = static_cast<double>(echo.request_bytes);
   figures["result_bytes"] = static_cast<double>(echo.response_bytes);
   std::map<std::string, Pacer> pacers;
-  pacers.try_emplace("service", MakeServiceCarrier(workload, {kMatches}), kMatches, Workload::kTickUs);
+  pacers.try_emplace("service", MakeServiceCarrier(workload, {kMatches}), kMatches,
+                     Workload::kTickUs);
   pacers.try_emplace("grpc_echo", MakeGrpcEchoCarrier(echo), kMatches, Workload::kTickUs);
   pacers.try_emplace("socket_echo", MakeSocketEchoCarrier(echo), kMatches, Workload::kTickUs);
   if (!quick) {
-    pacers.try_emplace("service_packed", MakeServiceCarrier(workload, {kMatches, 1, true}), kMatches, Workload::kTickUs);
+    pacers.try_emplace("service_packed", MakeServiceCarrier(workload, {kMatches, 1, true}),
+                       kMatches, Workload::kTickUs);
   }
 
   // They take turns, and each figure is the median of its rounds.
@@ -76,12 +80,18 @@ void MeasureTransport(bool quick, Figures& figures) {
 void MeasureCapacity(Figures& figures) {
   const Workload small({.actors = 10, .rays = 3, .tick_us = Workload::kTickUs / 2});
   const Workload usual({});
-  for (const auto& [name, workload] : {std::pair("10_players_128_hz", &small), std::pair("64_players_64_hz", &usual)}) {
-    figures[absl::StrCat("matches_per_core_", name)] = static_cast<double>(MostMatches(*workload, 1));
+  for (const auto& [name, workload] :
+       {std::pair("10_players_128_hz", &small), std::pair("64_players_64_hz", &usual)}) {
+    figures[absl::StrCat("matches_per_core_", name)] =
+        static_cast<double>(MostMatches(*workload, 1));
     const auto resident_mib = [&, played = workload](size_t matches) {
-      return Pacer(MakeServiceCarrier(*played, {matches}), matches, played->options().tick_us).server().ResidentBytes() / (1 << 20);
+      return Pacer(MakeServiceCarrier(*played, {matches}), matches, played->options().tick_us)
+                 .server()
+                 .ResidentBytes() /
+             (1 << 20);
     };
-    figures[absl::StrCat("mib_per_match_", name)] = (resident_mib(kMatches + 1) - resident_mib(1)) / kMatches;
+    figures[absl::StrCat("mib_per_match_", name)] =
+        (resident_mib(kMatches + 1) - resident_mib(1)) / kMatches;
   }
   figures["matches_on_two_workers_64_players_64_hz"] = static_cast<double>(MostMatches(usual, 2));
 }

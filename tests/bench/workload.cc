@@ -36,7 +36,9 @@ std::shared_ptr<const Level> WorkloadLevel(double half_field) {
   const auto corner = [&](int x, int y, float* out) {
     out[0] = static_cast<float>(half_field * (4.0 * x / kCells - 2));
     out[1] = static_cast<float>(half_field * (4.0 * y / kCells - 2));
-    out[2] = static_cast<float>(-0.2 * Dice{1, static_cast<uint32_t>(x), static_cast<uint64_t>(y)}.Roll(Purpose::kOnHit, 0));
+    out[2] =
+        static_cast<float>(-0.2 * Dice{1, static_cast<uint32_t>(x), static_cast<uint64_t>(y)}.Roll(
+                                      Purpose::kOnHit, 0));
   };
   LevelGeometry geometry{.surfaces = {"stone"}};
   for (int i = 0; i < 2 * kCells * kCells; ++i) {
@@ -50,7 +52,8 @@ std::shared_ptr<const Level> WorkloadLevel(double half_field) {
   Random random(5);
   for (int i = 0; i < 30; ++i) {
     const Vec3 at = random.Within(half_field);
-    geometry.blocks.push_back({{{{at.x, at.y, 1}, Normalized({0, 0, at.z, half_field})}, {2, 0.2, 1.5}}});
+    geometry.blocks.push_back(
+        {{{{at.x, at.y, 1}, Normalized({0, 0, at.z, half_field})}, {2, 0.2, 1.5}}});
   }
   return Must(Level::Build(std::move(geometry)));
 }
@@ -72,19 +75,22 @@ Workload::Workload(const Options& options)
       const double angle = center.z + Radians(360) * tick / kTicks;
       const SinCos around = SinCosOf(angle);
       const SinCos half = SinCosOf(angle / 2);
-      poses_[tick].push_back({{{center.x + 0.8 * around.sin, center.y - 0.8 * around.cos, 0}, {0, 0, half.sin, half.cos}},
+      poses_[tick].push_back({{{center.x + 0.8 * around.sin, center.y - 0.8 * around.cos, 0},
+                               {0, 0, half.sin, half.cos}},
                               AnimateHumanoid({2 * angle, 0.4 * around.sin})});
     }
   }
   for (int tick = 0; tick < kTicks; ++tick) {
     for (uint32_t i = 0; i < options.rays; ++i) {
       const int64_t age_us = 1 + random.Below(200'000);
-      const ActorPose& target = PosesAt(tick + kTicks - (age_us + kTickUs / 2) / kTickUs)[random.Below(options.actors)];
+      const ActorPose& target =
+          PosesAt(tick + kTicks - (age_us + kTickUs / 2) / kTickUs)[random.Below(options.actors)];
       const float* bone = &target.bones[size_t{7} * random.Below(kHumanoidBones)];
       const Vec3 mark = target.root.ToParent({bone[0], bone[1], bone[2]}) + random.Within(0.24);
       const SinCos from = SinCosOf(random.Between(0, Radians(360)));
       const double range = random.Between(5, 50);
-      shots_[tick].push_back({RayThrough({mark.x + range * from.cos, mark.y + range * from.sin, 1.6}, mark), age_us});
+      shots_[tick].push_back(
+          {RayThrough({mark.x + range * from.cos, mark.y + range * from.sin, 1.6}, mark), age_us});
     }
   }
 }
@@ -103,7 +109,9 @@ v1::Frame Workload::FrameAt(int64_t tick) const {
     return pose;
   };
   for (const ActorPose& pose : PosesAt(tick)) {
-    add(frame.poses_size() + 1, "runner", pose.root).mutable_bones()->Add(pose.bones.begin(), pose.bones.end());
+    add(frame.poses_size() + 1, "runner", pose.root)
+        .mutable_bones()
+        ->Add(pose.bones.begin(), pose.bones.end());
   }
   Random random(7);
   for (uint32_t i = 0; i < options_.obstacles && tick == 0; ++i) {

@@ -10,8 +10,9 @@
 
 namespace hindsight {
 
-// Animated 19-hitbox actors running in circles at 64 Hz, and rays aimed near them at sub-tick times up to
-// 200 ms old. It repeats every second, and the field grows with the actors so that their density is fixed.
+// Animated 19-hitbox actors running in circles at 64 Hz, and rays aimed near them at sub-tick times
+// up to 200 ms old. It repeats every second, and the field grows with the actors so that their
+// density is fixed.
 class Workload {
  public:
   static constexpr int kTicks = 64;
@@ -49,7 +50,8 @@ class Workload {
 
   // The same for the whole engine. The first has the spawns.
   v1::Frame FrameAt(int64_t tick) const;
-  // Moves a frame of any second but the first to this tick, which must have the same place in its second.
+  // Moves a frame of any second but the first to this tick, which must have the same place in its
+  // second.
   void Restamp(int64_t tick, v1::Frame& frame) const;
 
  private:

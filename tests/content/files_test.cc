@@ -11,28 +11,36 @@ namespace {
 
 using testing::AllOf;
 
-constexpr char kQuad[] = "usemtl Planks\r\nv 0 2 0\r\nv 4 2 0\r\nv 4 2 4\r\nv 0 2 4\r\nf 1 2 3 4\r\nl 1 3\r\n";
+constexpr char kQuad[] =
+    "usemtl Planks\r\nv 0 2 0\r\nv 4 2 0\r\nv 4 2 4\r\nv 0 2 4\r\nf 1 2 3 4\r\nl 1 3\r\n";
 
-std::string GunDealing(int damage) { return absl::StrCat("weapons: [{id: gun, damage: ", damage, ", hitscan: {range: 9}}]"); }
+std::string GunDealing(int damage) {
+  return absl::StrCat("weapons: [{id: gun, damage: ", damage, ", hitscan: {range: 9}}]");
+}
 
 TEST(RulesetFiles, EveryMistakeIsReportedWithItsFileAndLine) {
   const ScratchFolder folder;
-  folder.Write("parts/guns.json", "{\"weapons\": [\n{\"id\": \"gun\", \"hitscan\": {\"range\": 5},\n"
-                                  "\"tagMultipliers\": {\"Zone.Haed\": 2}}],\n\"friendlyFire\": 1}");
-  const std::string path = folder.Write("rules.yaml",
-                                        "include: [parts/guns.json]\ntags: [Zone.Head]\nfriendly_fire: 0.5\n"
-                                        "rounding: up\nrigz: []\ntags: [Other]\n");
-  EXPECT_THAT(LoadRuleset(path).status(),
-              AllOf(IsInvalid("rules.yaml:4: rounding: \"up\" is not one of"),
-                    IsInvalid("rules.yaml:5: Ruleset has no field \"rigz\"; did you mean \"rigs\"?"),
-                    IsInvalid("rules.yaml:6: the key \"tags\" appears twice"),
-                    IsInvalid("guns.json:4: friendly_fire: is already set at"),
-                    IsInvalid("guns.json:3: weapons[0].tag_multipliers[Zone.Haed]: the tag \"Zone.Haed\" is not "
-                              "declared; did you mean \"Zone.Head\"?")));
+  folder.Write("parts/guns.json",
+               "{\"weapons\": [\n{\"id\": \"gun\", \"hitscan\": {\"range\": 5},\n"
+               "\"tagMultipliers\": {\"Zone.Haed\": 2}}],\n\"friendlyFire\": 1}");
+  const std::string path =
+      folder.Write("rules.yaml",
+                   "include: [parts/guns.json]\ntags: [Zone.Head]\nfriendly_fire: 0.5\n"
+                   "rounding: up\nrigz: []\ntags: [Other]\n");
+  EXPECT_THAT(
+      LoadRuleset(path).status(),
+      AllOf(IsInvalid("rules.yaml:4: rounding: \"up\" is not one of"),
+            IsInvalid("rules.yaml:5: Ruleset has no field \"rigz\"; did you mean \"rigs\"?"),
+            IsInvalid("rules.yaml:6: the key \"tags\" appears twice"),
+            IsInvalid("guns.json:4: friendly_fire: is already set at"),
+            IsInvalid(
+                "guns.json:3: weapons[0].tag_multipliers[Zone.Haed]: the tag \"Zone.Haed\" is not "
+                "declared; did you mean \"Zone.Head\"?")));
 }
 
 TEST(RulesetFiles, ScalarsMeanWhatTheirFieldSays) {
-  const auto ruleset = FromYaml<v1::Ruleset>(R"(weapons: [&a {id: no, magazine: 010, cue: "\ud83d\udd25"}, {<<: *a, id: 12}])");
+  const auto ruleset = FromYaml<v1::Ruleset>(
+      R"(weapons: [&a {id: no, magazine: 010, cue: "\ud83d\udd25"}, {<<: *a, id: 12}])");
   EXPECT_EQ(ruleset.weapons(0).id(), "no");
   EXPECT_EQ(ruleset.weapons(1).id(), "12");
   EXPECT_EQ(ruleset.weapons(1).magazine(), 10U);
@@ -71,7 +79,8 @@ TEST(RulesetFiles, TheSamplesLoadAndTheShippedSchemaIsCurrent) {
   const Library::ReloadReport report = Library(kSampleContent).Reload();
   EXPECT_THAT(report.failures, testing::IsEmpty());
   EXPECT_EQ(report.loaded, 5);
-  EXPECT_EQ(Must(ReadFile(kSampleContent / "ruleset.schema.json")), RulesetJsonSchema()) << "run `hindsight schema`";
+  EXPECT_EQ(Must(ReadFile(kSampleContent / "ruleset.schema.json")), RulesetJsonSchema())
+      << "run `hindsight schema`";
 }
 
 TEST(LevelFiles, TheFileBesideAMeshGivesScaleAxesAndSurfaces) {
@@ -115,7 +124,8 @@ TEST(Library, ABrokenEditKeepsTheLastGoodVersion) {
   folder.Write("rulesets/Guns.yaml", GunDealing(-1));
   EXPECT_EQ(library.Reload().broken, 2);
   EXPECT_EQ(Must(library.FindRuleset("guns")).value->weapon(0).damage, 1);
-  EXPECT_THAT(library.FindRuleset("../rulesets/Guns").status(), Fails(absl::StatusCode::kNotFound, "no ruleset"));
+  EXPECT_THAT(library.FindRuleset("../rulesets/Guns").status(),
+              Fails(absl::StatusCode::kNotFound, "no ruleset"));
 }
 
 TEST(Library, SeesAConfigMapSwap) {
@@ -143,7 +153,8 @@ TEST(Library, SharesLevelsAndKeepsAReplacedOneForAWhile) {
     library.Reload();
     library.Reload();
     EXPECT_NE(Must(library.FindLevel("deck", 0))->hash(), old->hash());
-    EXPECT_EQ(library.FindLevel("deck", old->hash()).value_or(nullptr), seconds > 0 ? old : nullptr);
+    EXPECT_EQ(library.FindLevel("deck", old->hash()).value_or(nullptr),
+              seconds > 0 ? old : nullptr);
     v1::Level wire;
     ToWire(*old, &wire);
     EXPECT_EQ(Must(library.InlineLevel(wire)), Must(library.InlineLevel(wire)));

@@ -49,19 +49,23 @@ TEST(Tables, EveryWayOfSavingGivesTheSameRuleset) {
     - {id: pistol, name: 권총, damage: 18, fire_interval_ms: 150, tag_multipliers: {Zone.Head: 1.25}, tags: [Gun.Short]})")
                                  .DebugString();
   const std::string clean = kCleanTable;
-  const auto changed = [&](const char* from, const char* to) { return absl::StrReplaceAll(clean, {{from, to}}); };
+  const auto changed = [&](const char* from, const char* to) {
+    return absl::StrReplaceAll(clean, {{from, to}});
+  };
   const std::pair<const char*, std::string> ways[] = {
       {"clean", clean},
       {"CRLF and a BOM", "\xEF\xBB\xBF" + changed("\n", "\r\n")},
       {"old Mac line ends", changed("\n", "\r")},
       {"UTF-16", Encoded(clean, "UTF-16")},
       {"UTF-16 with no mark, and tabs", Encoded(changed(",", "\t"), "UTF-16BE")},
-      {"a title and blank rows", "Guns, as of May\n,,,\n\n" + changed("\npistol", "\n,,,,,,\n\npistol") + "\n\n"},
+      {"a title and blank rows",
+       "Guns, as of May\n,,,\n\n" + changed("\npistol", "\n,,,,,,\n\npistol") + "\n\n"},
       {"other case and spacing", changed("Name,Title,Damage,RPM", " NAME , title,DAMAGE,r p m")},
       {"a blank first header", changed("Name,", ",")},
       {"grouped thousands", changed("1200", "\"1,200\"")},
       {"German Excel",
-       "sep=;\nName;Title;Damage;RPM;Head;Kind\ncarbine;기병총;31,5;1.200;2,0;Gun.Long\npistol;권총;18;400;1,25;Gun.Short\n"},
+       "sep=;\nName;Title;Damage;RPM;Head;Kind\ncarbine;기병총;31,5;1.200;2,0;Gun.Long\npistol;"
+       "권총;18;400;1,25;Gun.Short\n"},
       {"Unreal CSV",
        "---,Extra,Title,Damage,RPM,Head,Kind,Muzzle\n"
        R"csv(carbine,"(GameplayTags=)","NSLOCTEXT(""a"", ""b"", ""기병총"")","31.500000","1200.000000","2.000000",)csv"
@@ -87,24 +91,31 @@ TEST(Tables, WhatCouldBeMisreadIsRefusedWithItsLine) {
     return LoadItems(absl::StrReplaceAll(kCleanTable, {{from, to}})).status();
   };
   EXPECT_THAT(with("18,", "18,5,"), IsInvalid("guns.txt:4: this row has more cells"));
-  EXPECT_THAT(with("18,", "lots,"), IsInvalid("guns.txt:4: column \"Damage\": \"lots\" is not a number"));
+  EXPECT_THAT(with("18,", "lots,"),
+              IsInvalid("guns.txt:4: column \"Damage\": \"lots\" is not a number"));
   EXPECT_THAT(with("18,", "-18,"), IsInvalid("guns.txt:4: items[1].damage: -18 is outside"));
   EXPECT_THAT(with("Damage", "Dammage"), IsInvalid("did you mean \"Dammage\""));
   EXPECT_THAT(with("Notes", "damage"), IsInvalid("two columns are headed"));
   EXPECT_THAT(with("loud\"", "loud"), IsInvalid("guns.txt:2: a quote"));
   EXPECT_THAT(with(",1.25,Gun.Short,", ""), IsInvalid("guns.txt:4: this row stops after 4 cells"));
   EXPECT_THAT(with("\npistol", "\n"), IsInvalid("guns.txt:4: this row has no id"));
-  EXPECT_THAT(LoadItems(Encoded(kCleanTable, "CP949")).status(), IsInvalid("declare its `encoding`"));
+  EXPECT_THAT(LoadItems(Encoded(kCleanTable, "CP949")).status(),
+              IsInvalid("declare its `encoding`"));
   const std::string doubtful = "Name;Title;Damage;RPM;Head;Kind\npistol;;18;1.200;2;\n";
-  EXPECT_THAT(LoadItems(doubtful).status(), IsInvalid("could be 1.2 or 1200; set the table's decimal_mark"));
-  EXPECT_THAT(Must(LoadItems(doubtful, "decimal_mark: ','")), testing::HasSubstr("fire_interval_ms: 50\n"));
+  EXPECT_THAT(LoadItems(doubtful).status(),
+              IsInvalid("could be 1.2 or 1200; set the table's decimal_mark"));
+  EXPECT_THAT(Must(LoadItems(doubtful, "decimal_mark: ','")),
+              testing::HasSubstr("fire_interval_ms: 50\n"));
 }
 
 TEST(Tables, ActionsMovesetsAndVectorsComeFromTablesToo) {
   const ScratchFolder folder;
   folder.Write("actions.csv", "Name,Cooldown,Cost\nslash,1.5,10\n");
-  folder.Write("moves.csv", "Set,Action,Length,Combo\nsword,slash,400,\"(FromMs=300,ToMs=600)\"\nsword,slash,500,\n");
-  folder.Write("bodies.json", R"([{"Name": "knight", "Stats": {"Eye": {"X": 0, "Y": 0, "Z": 170}}}])");
+  folder.Write(
+      "moves.csv",
+      "Set,Action,Length,Combo\nsword,slash,400,\"(FromMs=300,ToMs=600)\"\nsword,slash,500,\n");
+  folder.Write("bodies.json",
+               R"([{"Name": "knight", "Stats": {"Eye": {"X": 0, "Y": 0, "Z": 170}}}])");
   const auto rules = Must(LoadRuleset(folder.Write("rules.yaml", R"(
 tables:
   - {file: actions.csv, into: actions, columns: {Name: id, Cooldown: {field: cooldown_ms, unit: SECONDS}, Cost: cost.Health}}
@@ -114,7 +125,8 @@ tables:
     actions: [{id: slash, cooldown_ms: 1500, cost: {Health: 10}}]
     archetypes: [{id: knight, eye: [0, 0, 1.7]}]
     movesets: [{id: sword, moves: [{action: slash, duration_ms: 400, combo: {from_ms: 300, to_ms: 600}},
-                                   {action: slash, duration_ms: 500}]}])").DebugString());
+                                   {action: slash, duration_ms: 500}]}])")
+                                             .DebugString());
 }
 
 }  // namespace

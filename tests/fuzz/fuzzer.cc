@@ -1,4 +1,5 @@
-// One libFuzzer program for every reader of outside input. HINDSIGHT_FUZZ_TARGET chooses among them.
+// One libFuzzer program for every reader of outside input. HINDSIGHT_FUZZ_TARGET chooses among
+// them.
 #include <cstdlib>
 
 #include "tests/fuzz/targets.h"

@@ -40,16 +40,20 @@ MatchConfig BrawlConfig() {
   return ConfigWith(rules);
 }
 
-bool Play(Match& match, const google::protobuf::RepeatedPtrField<v1::Frame>& frames, int first = 0) {
+bool Play(Match& match, const google::protobuf::RepeatedPtrField<v1::Frame>& frames,
+          int first = 0) {
   for (int i = first; i < frames.size(); ++i) {
     v1::FrameResult result;
-    if (!(match.refills_needed() > 0 ? match.Refill(frames[i]) : match.Step(frames[i], result)).ok()) return false;
+    if (!(match.refills_needed() > 0 ? match.Refill(frames[i]) : match.Step(frames[i], result))
+             .ok())
+      return false;
   }
   return true;
 }
 
 // Whatever state a match can reach, its own checkpoint must be accepted.
-bool PlayAndCheckpoint(const MatchConfig& config, const google::protobuf::RepeatedPtrField<v1::Frame>& frames) {
+bool PlayAndCheckpoint(const MatchConfig& config,
+                       const google::protobuf::RepeatedPtrField<v1::Frame>& frames) {
   Match match(config);
   if (frames.empty() || !Play(match, frames)) return false;
   v1::Checkpoint checkpoint;
@@ -69,7 +73,8 @@ Seeds FrameSeeds() {
   for (uint64_t seed = 1; seed <= 20; ++seed) {
     v1::SimulateRequest match = RandomMatch({.seed = seed, .frames = 25, .fighters = 3});
     match.clear_setup();
-    for (int i = 0; i < match.frames_size(); i += 3) sdk::PackPoses(v1::Frame(match.frames(i)), 1, *match.mutable_frames(i));
+    for (int i = 0; i < match.frames_size(); i += 3)
+      sdk::PackPoses(v1::Frame(match.frames(i)), 1, *match.mutable_frames(i));
     seeds.push_back(match.SerializeAsString());
   }
   return seeds;
@@ -115,14 +120,16 @@ bool FuzzYaml(const std::string& input) {
 }
 
 Seeds YamlSeeds() {
-  return {Must(ReadFile(kSampleContent / "rulesets/minimal.yaml")), Must(ReadFile(kSourceDir / "tests/data/everything.yaml")),
+  return {Must(ReadFile(kSampleContent / "rulesets/minimal.yaml")),
+          Must(ReadFile(kSourceDir / "tests/data/everything.yaml")),
           R"({"weapons": [&a {"id": "\ud83d\udd25", "tagMultipliers": {"A": 1e3}}, {<<: *a}]})"};
 }
 
 bool FuzzTable(const std::string& input) {
-  static const auto& table = *new auto(FromYaml<v1::Table>(
-      "{into: archetypes, encoding: CP949, columns: {Name: id, HP: {field: max_health, unit: PERCENT}, Tags: tags,"
-      " Body.Eye: {field: eye, unit: CENTIMETERS}, Wit: attributes.Wit}}"));
+  static const auto& table = *new auto(
+      FromYaml<v1::Table>("{into: archetypes, encoding: CP949, columns: {Name: id, HP: {field: "
+                          "max_health, unit: PERCENT}, Tags: tags,"
+                          " Body.Eye: {field: eye, unit: CENTIMETERS}, Wit: attributes.Wit}}"));
   FileProblems problems;
   MessageReader reader(problems);
   v1::Ruleset ruleset;
@@ -131,9 +138,11 @@ bool FuzzTable(const std::string& input) {
 }
 
 Seeds TableSeeds() {
-  return {"Title\n---,HP,Tags,Body,Wit\na,\"1,200.5\",\"(GameplayTags=((TagName=\"\"A\"\")))\",\"(Eye=(X=1,Y=2,Z=3))\",2\n",
-          "Name;HP;Tags;Body.Eye;Wit\r\nb;9,5%;A|B;(1,2,3);1 000\r\n",
-          R"json([{"Name": "NSLOCTEXT(\"a\", \"b\", \"c\")", "HP": 1, "Tags": ["A"], "Body": {"Eye": {"X": 1}}, "Wit": 3}])json"};
+  return {
+      "Title\n---,HP,Tags,Body,Wit\na,\"1,200.5\",\"(GameplayTags=((TagName=\"\"A\"\")))\",\"(Eye=("
+      "X=1,Y=2,Z=3))\",2\n",
+      "Name;HP;Tags;Body.Eye;Wit\r\nb;9,5%;A|B;(1,2,3);1 000\r\n",
+      R"json([{"Name": "NSLOCTEXT(\"a\", \"b\", \"c\")", "HP": 1, "Tags": ["A"], "Body": {"Eye": {"X": 1}}, "Wit": 3}])json"};
 }
 
 bool ReadRecording(const std::string& bytes) {
@@ -148,7 +157,8 @@ bool ReadRecording(const std::string& bytes) {
 // As a file, and as what is inside the compression.
 bool FuzzRecording(const std::string& input) {
   std::string compressed(ZSTD_compressBound(input.size()), '\0');
-  compressed.resize(ZSTD_compress(compressed.data(), compressed.size(), input.data(), input.size(), 1));
+  compressed.resize(
+      ZSTD_compress(compressed.data(), compressed.size(), input.data(), input.size(), 1));
   return ReadRecording(input) || ReadRecording("HINDREC\x01" + compressed);
 }
 
@@ -158,7 +168,8 @@ Seeds RecordingSeeds() {
   v1::RecordingEntry frame;
   frame.mutable_frame()->add_deaths(1);
   std::string plain;
-  for (const v1::RecordingEntry& entry : {header, frame}) plain += static_cast<char>(entry.ByteSizeLong()) + entry.SerializeAsString();
+  for (const v1::RecordingEntry& entry : {header, frame})
+    plain += static_cast<char>(entry.ByteSizeLong()) + entry.SerializeAsString();
   return {plain, Must(ReadFile(kSourceDir / "tests/data/format1/first_part.hsrec"))};
 }
 
@@ -178,7 +189,8 @@ Seeds PacketSeeds() {
 const std::map<std::string, FuzzTarget>& FuzzTargets() {
   static const auto& targets = *new std::map<std::string, FuzzTarget>{
       {"frames", {FuzzFrames, FrameSeeds}},
-      {"ruleset", {FuzzRuleset, [] { return Seeds{Brawl().setup().ruleset().SerializeAsString()}; }}},
+      {"ruleset",
+       {FuzzRuleset, [] { return Seeds{Brawl().setup().ruleset().SerializeAsString()}; }}},
       {"checkpoint", {FuzzCheckpoint, CheckpointSeeds}},
       {"yaml", {FuzzYaml, YamlSeeds}},
       {"table", {FuzzTable, TableSeeds}},

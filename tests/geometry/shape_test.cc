@@ -41,7 +41,8 @@ TEST(Shapes, EachIsHitWhereItShouldBe) {
 }
 
 Shape AnyShape(Random& random) {
-  if (random.Chance(0.5)) return Capsule{random.Within(1), random.Within(1), random.Between(0.05, 0.5)};
+  if (random.Chance(0.5))
+    return Capsule{random.Within(1), random.Within(1), random.Between(0.05, 0.5)};
   return Box{{random.Within(0.5), random.Rotation()}, Abs(random.Within(1)) + Splat(0.01)};
 }
 
@@ -53,7 +54,9 @@ TEST(Shapes, ABallStopsExactlyWhereItTouches) {
     const Vec3 from = random.Within(5);
     const Ray ray = RayThrough(from, random.Within(1.5));
     const double radius = random.Between(0.01, 0.4);
-    const auto gap_at = [&](const Vec3& point) { return Distance(NearestPoint(shape, point), point) - radius; };
+    const auto gap_at = [&](const Vec3& point) {
+      return Distance(NearestPoint(shape, point), point) - radius;
+    };
     const std::optional<RayHit> hit = Cast(ray, radius, shape);
     if (hit && hit->distance == 0) {
       ASSERT_LE(gap_at(from), 0) << i;

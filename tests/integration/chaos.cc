@@ -32,8 +32,8 @@ class Fleet {
       servers_[i] = Start(FreeAddress());
       absl::StrAppend(&config, " server s", i, " ", servers_[i]->address(), " proto h2\n");
     }
-    balancer_ = std::make_unique<Process>(
-        std::vector<std::string>{"/usr/sbin/haproxy", "-db", "-f", folder_.Write("haproxy.cfg", config)});
+    balancer_ = std::make_unique<Process>(std::vector<std::string>{
+        "/usr/sbin/haproxy", "-db", "-f", folder_.Write("haproxy.cfg", config)});
   }
 
   const std::string& address() const { return address_; }
@@ -42,7 +42,8 @@ class Fleet {
   // A rolled server must have left by itself.
   absl::Status Replace(size_t index, bool rolled) {
     const std::string address = servers_[index]->address();
-    if (rolled && (servers_[index]->Wait() != 0 || !absl::StrContains(servers_[index]->output(), "matches_cut_off=0"))) {
+    if (rolled && (servers_[index]->Wait() != 0 ||
+                   !absl::StrContains(servers_[index]->output(), "matches_cut_off=0"))) {
       return absl::InternalError("a drain did not end cleanly:\n" + servers_[index]->output());
     }
     servers_[index].reset();
@@ -52,7 +53,8 @@ class Fleet {
 
  private:
   static std::unique_ptr<ServerProcess> Start(const std::string& address) {
-    return std::make_unique<ServerProcess>(std::vector<std::string>{"--content", kSampleContent.string(), "--workers", "1"}, address);
+    return std::make_unique<ServerProcess>(
+        std::vector<std::string>{"--content", kSampleContent.string(), "--workers", "1"}, address);
   }
 
   const ScratchFolder folder_;
@@ -78,11 +80,13 @@ struct WatchedMatch {
       ASSIGN_OR_RETURN(const bool arrived, remote->Wait(result, timeout));
       if (!arrived) break;
       if (result.SerializeAsString() != expected.front().SerializeAsString()) {
-        return absl::DataLossError(absl::StrCat("frame ", expected.front().frame_index(), " has another result"));
+        return absl::DataLossError(
+            absl::StrCat("frame ", expected.front().frame_index(), " has another result"));
       }
       longest_wait = std::max(longest_wait, remote->last_round_trip());
     }
-    return remote->stats().divergences() == 0 ? absl::OkStatus() : absl::DataLossError("a replay diverged");
+    return remote->stats().divergences() == 0 ? absl::OkStatus()
+                                              : absl::DataLossError("a replay diverged");
   }
 
   std::unique_ptr<sdk::Match> remote;
@@ -99,8 +103,10 @@ class Storm {
   absl::StatusOr<ChaosReport> Run() {
     RETURN_IF_ERROR(Open("shooter"));
     RETURN_IF_ERROR(Open("rpg"));
-    for (int fault = 0; fault < plan_.faults; ++fault) RETURN_IF_ERROR(Strike(fault % kSignals.size()));
-    for (const WatchedMatch& match : matches_) report_.frames += match.remote->stats().frames_resolved();
+    for (int fault = 0; fault < plan_.faults; ++fault)
+      RETURN_IF_ERROR(Strike(fault % kSignals.size()));
+    for (const WatchedMatch& match : matches_)
+      report_.frames += match.remote->stats().frames_resolved();
     return report_;
   }
 
@@ -112,12 +118,16 @@ class Storm {
     options.set_silence_timeout_ms(plan_.silence_timeout_ms);
     options.set_give_up_ms(60'000);
     const sdk::LogHook quiet = [](sdk::Severity, const std::string&) {};
-    ASSIGN_OR_RETURN(const sdk::Client remote, sdk::CreateClient(sdk::MakeRemoteBackend, options, quiet));
-    ASSIGN_OR_RETURN(const sdk::Client local, sdk::CreateClient(sdk::MakeEmbeddedBackend, options, quiet));
-    const auto setup = FromYaml<v1::MatchSetup>(absl::StrCat("{level_name: arena, seed: ", plan_.seed, ", ruleset_name: ", rules, "}"));
+    ASSIGN_OR_RETURN(const sdk::Client remote,
+                     sdk::CreateClient(sdk::MakeRemoteBackend, options, quiet));
+    ASSIGN_OR_RETURN(const sdk::Client local,
+                     sdk::CreateClient(sdk::MakeEmbeddedBackend, options, quiet));
+    const auto setup = FromYaml<v1::MatchSetup>(
+        absl::StrCat("{level_name: arena, seed: ", plan_.seed, ", ruleset_name: ", rules, "}"));
     std::unique_ptr<sdk::Match> match = remote.Open(setup);
     ASSIGN_OR_RETURN(const v1::MatchReady ready, match->WaitReady(kPatience));
-    ASSIGN_OR_RETURN(BotMatch bots, BotMatch::Create(Must(CompileRules(ready.ruleset())), {.bots = plan_.players, .seed = plan_.seed}));
+    ASSIGN_OR_RETURN(BotMatch bots, BotMatch::Create(Must(CompileRules(ready.ruleset())),
+                                                     {.bots = plan_.players, .seed = plan_.seed}));
     matches_.push_back({std::move(match), local.Open(setup), std::move(bots)});
     return absl::OkStatus();
   }
@@ -156,11 +166,16 @@ class Storm {
     }
     std::this_thread::sleep_for(std::chrono::microseconds(random_.Below(400)));
     fleet_.server(victim).Signal(kSignals[kind]);
-    const auto moved = [&](size_t i) { return matches_[i].remote->stats().resumes() > resumes_before[i]; };
-    RETURN_IF_ERROR(PlayUntil([&] { return (moved(0) ? 1U : 0U) + (moved(1) ? 1U : 0U) >= hosted; }));
+    const auto moved = [&](size_t i) {
+      return matches_[i].remote->stats().resumes() > resumes_before[i];
+    };
+    RETURN_IF_ERROR(
+        PlayUntil([&] { return (moved(0) ? 1U : 0U) + (moved(1) ? 1U : 0U) >= hosted; }));
     RETURN_IF_ERROR(PlayUntil([ticks = 0]() mutable { return ++ticks > 2; }));
     for (size_t i = 0; i < matches_.size(); ++i) {
-      if (moved(i)) report_.pauses_ms[kind].push_back(std::chrono::duration<double, std::milli>(matches_[i].longest_wait).count());
+      if (moved(i))
+        report_.pauses_ms[kind].push_back(
+            std::chrono::duration<double, std::milli>(matches_[i].longest_wait).count());
     }
     return fleet_.Replace(victim, kSignals[kind] == SIGTERM);
   }

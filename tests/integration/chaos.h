@@ -22,9 +22,9 @@ struct ChaosReport {
   std::array<std::vector<double>, kFaultNames.size()> pauses_ms;
 };
 
-// Plays two bot matches at 64 Hz against three real servers behind HAProxy, and at seeded moments kills,
-// freezes or rolls a server that has a match. Every result is compared with an engine's that runs unbroken
-// beside it; a lost or changed one is an error.
+// Plays two bot matches at 64 Hz against three real servers behind HAProxy, and at seeded moments
+// kills, freezes or rolls a server that has a match. Every result is compared with an engine's that
+// runs unbroken beside it; a lost or changed one is an error.
 absl::StatusOr<ChaosReport> RunChaos(const ChaosPlan& plan);
 
 }  // namespace hindsight

@@ -45,24 +45,29 @@ struct RawStream {
 inline absl::Status CallSimulate(const std::string& address, const v1::SimulateRequest& request) {
   grpc::ClientContext context;
   v1::SimulateResponse response;
-  return ToStatus(v1::CombatService::NewStub(PlainChannel(address))->Simulate(&context, request, &response));
+  return ToStatus(
+      v1::CombatService::NewStub(PlainChannel(address))->Simulate(&context, request, &response));
 }
 
 // The first response to one request, for services that have no stub here.
-inline std::string CallWithBytes(const std::string& address, const std::string& method, const std::string& request) {
+inline std::string CallWithBytes(const std::string& address, const std::string& method,
+                                 const std::string& request) {
   grpc::ClientContext context;
   grpc::CompletionQueue queue;
   const grpc::Slice slice(request);
   grpc::ByteBuffer response;
   grpc::Status status;
-  const auto call = grpc::GenericStub(PlainChannel(address)).PrepareUnaryCall(&context, method, {&slice, 1}, &queue);
+  const auto call = grpc::GenericStub(PlainChannel(address))
+                        .PrepareUnaryCall(&context, method, {&slice, 1}, &queue);
   call->StartCall();
   call->Finish(&response, &status, nullptr);
   void* tag = nullptr;
   bool ok = false;
   queue.Next(&tag, &ok);
   grpc::Slice bytes;
-  return status.ok() && response.DumpToSingleSlice(&bytes).ok() ? std::string(bytes.begin(), bytes.end()) : "";
+  return status.ok() && response.DumpToSingleSlice(&bytes).ok()
+             ? std::string(bytes.begin(), bytes.end())
+             : "";
 }
 
 inline bool IsServing(const std::string& address) {
@@ -70,8 +75,10 @@ inline bool IsServing(const std::string& address) {
 }
 
 inline sdk::Client ClientOf(const std::string& options_yaml) {
-  return Must(sdk::Client::Create(FromYaml<v1::ClientOptions>("{<<: {silence_timeout_ms: 30000, give_up_ms: 60000}, " + options_yaml + "}"),
-                                  [](sdk::Severity, const std::string&) {}));
+  return Must(sdk::Client::Create(
+      FromYaml<v1::ClientOptions>("{<<: {silence_timeout_ms: 30000, give_up_ms: 60000}, " +
+                                  options_yaml + "}"),
+      [](sdk::Severity, const std::string&) {}));
 }
 
 }  // namespace hindsight

@@ -14,7 +14,9 @@ using testing::HasSubstr;
 
 constexpr char kEmptySetup[] = "setup: {ruleset: {}}";
 
-std::string Addressed(const ServerProcess& server) { return "addresses: ['" + server.address() + "']"; }
+std::string Addressed(const ServerProcess& server) {
+  return "addresses: ['" + server.address() + "']";
+}
 
 testing::Matcher<absl::Status> NamesLimit(const std::string& flag) {
   return Fails(absl::StatusCode::kResourceExhausted, "--" + flag);
@@ -37,7 +39,8 @@ TEST(Service, ManyMatchesAtOnceEachGetTheirOwnResultsAndAreCounted) {
   }
   EXPECT_EQ(server.Metric("hindsight_frames_total"), 16 * 200);
   EXPECT_EQ(server.Metric("hindsight_hits_total"), hits);
-  EXPECT_TRUE(Eventually([&] { return server.Metric("grpc_server_handled_total", "grpc_code=\"OK\"") == 16; }));
+  EXPECT_TRUE(Eventually(
+      [&] { return server.Metric("grpc_server_handled_total", "grpc_code=\"OK\"") == 16; }));
   EXPECT_EQ(server.Metric("hindsight_matches") + server.Metric("hindsight_actors"), 0);
 }
 
@@ -45,7 +48,8 @@ TEST(Service, AnAddressInUseIsAnErrorAndSigtermIsACleanExit) {
   const ScratchFolder folder;
   for (const std::string& listen : {std::string("127.0.0.1:0"), "unix:" + folder / "socket"}) {
     ServerProcess server({}, listen);
-    Process second({HINDSIGHT_PROGRAM, "serve", "--listen", server.address(), "--metrics-listen", ""});
+    Process second(
+        {HINDSIGHT_PROGRAM, "serve", "--listen", server.address(), "--metrics-listen", ""});
     EXPECT_EQ(second.Wait(), 1);
     EXPECT_THAT(second.output(), HasSubstr("in use"));
     EXPECT_TRUE(IsServing(server.address()));
@@ -57,25 +61,32 @@ TEST(Service, AnAddressInUseIsAnErrorAndSigtermIsACleanExit) {
 TEST(Service, ReflectionDescribesTheServiceAndHealth) {
   const ServerProcess server;
   for (const std::string symbol : {"hindsight.v1.CombatService", "grpc.health.v1.Health"}) {
-    const std::string file_containing_symbol = std::string{'\x22', static_cast<char>(symbol.size())} + symbol;
-    EXPECT_THAT(CallWithBytes(server.address(), "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo", file_containing_symbol),
+    const std::string file_containing_symbol =
+        std::string{'\x22', static_cast<char>(symbol.size())} + symbol;
+    EXPECT_THAT(CallWithBytes(server.address(),
+                              "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo",
+                              file_containing_symbol),
                 HasSubstr(".proto"));
   }
 }
 
 TEST(Service, EachLimitsRefusalNamesItsFlag) {
-  const std::string setup = "setup: {ruleset: {rigs: [{id: r, bones: [a, b], hitboxes: [&h {sphere: {radius: 1}}, *h]}], "
-                            "archetypes: [{id: a, rig: r}]}, level: {blocks: [{}, {}]}}\n";
-  auto request = FromYaml<v1::SimulateRequest>(
-      setup + "frames: [{spawns: [{actor_id: 1, archetype: a}, {actor_id: 2, archetype: a}], commands: [{}, {}]}, {}]");
+  const std::string setup =
+      "setup: {ruleset: {rigs: [{id: r, bones: [a, b], hitboxes: [&h {sphere: {radius: 1}}, *h]}], "
+      "archetypes: [{id: a, rig: r}]}, level: {blocks: [{}, {}]}}\n";
+  auto request =
+      FromYaml<v1::SimulateRequest>(setup +
+                                    "frames: [{spawns: [{actor_id: 1, archetype: a}, {actor_id: 2, "
+                                    "archetype: a}], commands: [{}, {}]}, {}]");
   request.mutable_setup()->set_match_id(std::string(2 << 20, 'x'));
   for (int i = 1; i < 20'000; ++i) {
     request.add_frames()->set_time_us(i);
     request.mutable_frames()->rbegin()->add_poses()->set_actor_id(1);
   }
   EXPECT_OK(CallSimulate(ServerProcess().address(), request));
-  for (const std::string flag : {"max-actors", "max-bones", "max-hitboxes", "max-frame-commands", "max-frame-work",
-                                 "max-history-mib", "max-inline-level", "max-message-mib", "max-simulate-frames"}) {
+  for (const std::string flag :
+       {"max-actors", "max-bones", "max-hitboxes", "max-frame-commands", "max-frame-work",
+        "max-history-mib", "max-inline-level", "max-message-mib", "max-simulate-frames"}) {
     const ServerProcess server({"--" + flag, "1"});
     EXPECT_THAT(CallSimulate(server.address(), request), NamesLimit(flag));
     EXPECT_EQ(server.Metric("hindsight_limits_reached_total", flag), 1);
@@ -83,7 +94,8 @@ TEST(Service, EachLimitsRefusalNamesItsFlag) {
 }
 
 TEST(Service, StreamsThatSayNothingAreEndedAndAQuietMatchCarriesOn) {
-  const ServerProcess server({"--setup-timeout-seconds", "1", "--idle-timeout-seconds", "1", "--max-matches", "2"});
+  const ServerProcess server(
+      {"--setup-timeout-seconds", "1", "--idle-timeout-seconds", "1", "--max-matches", "2"});
   const v1::SimulateRequest input = RandomMatch({.frames = 100});
   const std::vector<v1::FrameResult> expected = PlayUnbroken(input);
   const auto match = ClientOf(Addressed(server)).Open(input.setup());
@@ -103,8 +115,10 @@ TEST(Service, AClientThatStopsReadingIsHeldBackAndHoldsUpNobody) {
   const RawStream deaf(server.address());
   deaf.Ask(kEmptySetup);
   v1::RunMatchRequest noisy;
-  for (int i = 0; i < 1000; ++i) noisy.mutable_frame()->add_commands()->mutable_reload()->set_weapon(std::string(50, 'x'));
-  // All of it would be 120 MB in and as much out. The writes block instead, until the server gives up.
+  for (int i = 0; i < 1000; ++i)
+    noisy.mutable_frame()->add_commands()->mutable_reload()->set_weapon(std::string(50, 'x'));
+  // All of it would be 120 MB in and as much out. The writes block instead, until the server gives
+  // up.
   int written = 0;
   std::jthread writer([&] {
     while (written < 2000 && deaf.stream->Write(noisy)) ++written;
@@ -121,8 +135,10 @@ TEST(Service, ADrainRefusesNewMatchesTellsOldOnesAndEndsWhenTheyLeave) {
   server.Signal(SIGTERM);
   v1::RunMatchResponse notice;
   EXPECT_TRUE(running.stream->Read(&notice) && notice.has_draining());
-  EXPECT_TRUE(Eventually([&] { return !IsServing(server.address()) && !IsServing(server.Logged("health")); }));
-  EXPECT_THAT(RawStream(server.address()).AwaitEnd(), Fails(absl::StatusCode::kUnavailable, "shutting down"));
+  EXPECT_TRUE(Eventually(
+      [&] { return !IsServing(server.address()) && !IsServing(server.Logged("health")); }));
+  EXPECT_THAT(RawStream(server.address()).AwaitEnd(),
+              Fails(absl::StatusCode::kUnavailable, "shutting down"));
   EXPECT_TRUE(running.Ask("frame: {}").has_result());
   running.stream->WritesDone();
   EXPECT_EQ(server.Wait(), 0);
@@ -137,7 +153,8 @@ TEST(Service, ADrainRefusesNewMatchesTellsOldOnesAndEndsWhenTheyLeave) {
 
 TEST(Service, AMatchMovesWithTheRulesAndLevelThatItBeganWithAndItsPartsReplay) {
   const ScratchFolder folder;
-  std::filesystem::copy(kSampleContent, folder / "content", std::filesystem::copy_options::recursive);
+  std::filesystem::copy(kSampleContent, folder / "content",
+                        std::filesystem::copy_options::recursive);
   auto input = FromYaml<v1::SimulateRequest>(R"(
     setup: {ruleset_name: minimal, level_name: arena}
     frames: [{spawns: [{actor_id: 1, archetype: dummy}, {actor_id: 2, archetype: dummy}],
@@ -145,9 +162,12 @@ TEST(Service, AMatchMovesWithTheRulesAndLevelThatItBeganWithAndItsPartsReplay) {
              {time_us: 1000000, commands: [{actor_id: 1, fire: {weapon: rifle, direction: [1, 0, 0]}}]}])");
   const std::vector<v1::FrameResult> expected = PlayUnbroken(input);
   ASSERT_EQ(expected[1].damages_size(), 1);
-  const std::vector<std::string> flags = {"--content", folder / "content", "--record", folder / "recordings"};
+  const std::vector<std::string> flags = {"--content", folder / "content", "--record",
+                                          folder / "recordings"};
   std::array<ServerProcess, 2> servers = {ServerProcess(flags), ServerProcess(flags)};
-  auto match = ClientOf("addresses: ['" + servers[0].address() + "', '" + servers[1].address() + "']").Open(input.setup());
+  auto match =
+      ClientOf("addresses: ['" + servers[0].address() + "', '" + servers[1].address() + "']")
+          .Open(input.setup());
   EXPECT_OK(PlayExpecting(*match, input, expected, 0, 1));
 
   const int first = match->stats().address() == servers[0].address() ? 0 : 1;
@@ -158,25 +178,36 @@ TEST(Service, AMatchMovesWithTheRulesAndLevelThatItBeganWithAndItsPartsReplay) {
   EXPECT_TRUE(Eventually([&] { return second.Metric("hindsight_content_broken_files") == 1; }));
   const double loads = second.Metric("hindsight_content_reloads_total");
   second.Signal(SIGHUP);
-  EXPECT_TRUE(Eventually([&] { return second.Metric("hindsight_content_reloads_total") >= loads + 5; }));
+  EXPECT_TRUE(
+      Eventually([&] { return second.Metric("hindsight_content_reloads_total") >= loads + 5; }));
   servers[first].Signal(SIGTERM);
   EXPECT_EQ(servers[first].Wait(), 0);
   EXPECT_OK(PlayExpecting(*match, input, expected, 1));
   EXPECT_EQ(second.Metric("hindsight_resumes_total"), 1);
-  EXPECT_EQ(RawStream(second.address()).Ask("setup: {ruleset_name: minimal, return_ruleset: true}").ready().ruleset().tags(0), "Changed");
-  EXPECT_TRUE(RawStream(second.address()).Ask("setup: {ruleset_name: duel}").has_ready()) << "the last good version";
+  EXPECT_EQ(RawStream(second.address())
+                .Ask("setup: {ruleset_name: minimal, return_ruleset: true}")
+                .ready()
+                .ruleset()
+                .tags(0),
+            "Changed");
+  EXPECT_TRUE(RawStream(second.address()).Ask("setup: {ruleset_name: duel}").has_ready())
+      << "the last good version";
 
   match.reset();
   second.Signal(SIGTERM);
   second.Wait();
   std::vector<std::filesystem::path> parts = folder.Files("recordings");
-  std::erase_if(parts, [](const auto& part) { return !Must(RecordingReader::Open(part)).header().has_level(); });
+  std::erase_if(parts, [](const auto& part) {
+    return !Must(RecordingReader::Open(part)).header().has_level();
+  });
   const auto replay = ReplayAll({parts});
-  EXPECT_EQ(std::tuple(parts.size(), replay->frames(), replay->differing_frames()), std::tuple(2, 2, 0));
+  EXPECT_EQ(std::tuple(parts.size(), replay->frames(), replay->differing_frames()),
+            std::tuple(2, 2, 0));
 }
 
 TEST(Chaos, MatchesBehindHaproxyGetAnUnbrokenRunsResults) {
-  const ChaosReport report = Must(RunChaos({.faults = 6, .players = 10, .silence_timeout_ms = 1500}));
+  const ChaosReport report =
+      Must(RunChaos({.faults = 6, .players = 10, .silence_timeout_ms = 1500}));
   for (const std::vector<double>& pauses : report.pauses_ms) EXPECT_GE(pauses.size(), 2U);
 }
 

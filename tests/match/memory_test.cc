@@ -22,7 +22,8 @@ TEST(Memory, ASteadyFrameAllocatesNothing) {
     const uint64_t allocations = AllocationCount() - before;
     ASSERT_OK(status);
     ASSERT_TRUE(tick != 0 || allocations > 0) << "the counter must be able to count";
-    ASSERT_TRUE(tick < 3 * Workload::kTicks || allocations == 0) << allocations << " in frame " << tick;
+    ASSERT_TRUE(tick < 3 * Workload::kTicks || allocations == 0)
+        << allocations << " in frame " << tick;
     hits += result.hits_size();
   }
   EXPECT_GT(hits, 1000);
@@ -52,7 +53,8 @@ TEST(Memory, AnHourOfConstantSpawningStaysFlat) {
     frame.mutable_spawns()->DeleteSubrange(1, frame.spawns_size() - 1);
     frame.mutable_spawns(0)->set_actor_id(pose.actor_id());
     frame.set_time_us(frame.time_us() + 100'000);
-    for (v1::Command& shot : *frame.mutable_commands()) shot.set_client_time_us(frame.time_us() - 50'000);
+    for (v1::Command& shot : *frame.mutable_commands())
+      shot.set_client_time_us(frame.time_us() - 50'000);
   }
   EXPECT_LE(match.memory_bytes(), bytes_early);
   EXPECT_LE(match.world().state.actors.size(), kActors + 10);

@@ -28,7 +28,8 @@ Node Without(Node map, const std::vector<std::string>& keys) {
 // What a game knows of an actor from the results' changes alone.
 struct MirroredActor {
   void Apply(const v1::ActorChange& change) {
-    for (const auto& attribute : change.attributes()) attributes[attribute.attribute()] = attribute.value();
+    for (const auto& attribute : change.attributes())
+      attributes[attribute.attribute()] = attribute.value();
     for (const auto& tag : change.tags()) tags[tag.tag()] = tag.count();
     for (const auto& item : change.items()) items[item.item()] = item;
     for (const auto& effect : change.effects()) {
@@ -51,7 +52,8 @@ struct MirroredActor {
         items[name].set_count(items[name].count());
         EXPECT_EQ(Mismatches(*value, items[name], tolerance, name), "");
       } else {
-        EXPECT_TRUE(part.key != "attributes" || attributes.contains(name)) << name << " was never reported";
+        EXPECT_TRUE(part.key != "attributes" || attributes.contains(name))
+            << name << " was never reported";
         EXPECT_NEAR((*counts.at(part.key))[name], NumberIn(*value), tolerance) << name;
       }
     }
@@ -70,7 +72,8 @@ class ScenarioRun {
   ScenarioRun(std::string file, const Node& scenario)
       : file_(std::move(file)),
         scenario_(scenario),
-        tolerance_(scenario.Find("tolerance") != nullptr ? NumberIn(*scenario.Find("tolerance")) : 1e-6) {}
+        tolerance_(scenario.Find("tolerance") != nullptr ? NumberIn(*scenario.Find("tolerance"))
+                                                         : 1e-6) {}
 
   // A tick rate of 0 plays the given frames alone.
   absl::Status Play(double tick_rate) {
@@ -143,10 +146,12 @@ class ScenarioRun {
           << verdict.ShortDebugString();
       EXPECT_EQ(verdict.detail().empty(), verdict.outcome() == v1::OUTCOME_ACCEPTED);
     }
-    EXPECT_TRUE(expected.Find("problems") != nullptr || result.problems().empty()) << result.ShortDebugString();
+    EXPECT_TRUE(expected.Find("problems") != nullptr || result.problems().empty())
+        << result.ShortDebugString();
     if (node.Find("mirror") == nullptr) return;
     for (const Node::Member& actor : node.Find("mirror")->members) {
-      for (const Node::Member& part : actor.value->members) mirror_[std::stoul(actor.key)].Expect(part, tolerance_);
+      for (const Node::Member& part : actor.value->members)
+        mirror_[std::stoul(actor.key)].Expect(part, tolerance_);
     }
   }
 
@@ -169,9 +174,11 @@ class ScenarioTest : public testing::Test {
   void TestBody() override {
     ASSERT_EQ(readable_, absl::OkStatus());
     ASSERT_NE(scenario_->Find("setup"), nullptr);
-    ASSERT_TRUE(Without(*scenario_, {"name", "setup", "frames", "tolerance", "tick_rates", "fails"}).members.empty());
+    ASSERT_TRUE(Without(*scenario_, {"name", "setup", "frames", "tolerance", "tick_rates", "fails"})
+                    .members.empty());
     const Node* rates = scenario_->Find("tick_rates");
-    for (const Node::Ptr& rate : rates != nullptr ? rates->items : std::vector{Node::Scalar("0", 0)}) {
+    for (const Node::Ptr& rate :
+         rates != nullptr ? rates->items : std::vector{Node::Scalar("0", 0)}) {
       SCOPED_TRACE(absl::StrCat("tick rate ", rate->text));
       ExpectEnding(ScenarioRun(file_, *scenario_).Play(NumberIn(*rate)));
     }
@@ -180,7 +187,9 @@ class ScenarioTest : public testing::Test {
  private:
   void ExpectEnding(const absl::Status& status) const {
     const Node* fails = scenario_->Find("fails");
-    EXPECT_EQ(absl::StatusCodeToString(status.code()), fails != nullptr ? fails->Find("code")->text : "OK") << status;
+    EXPECT_EQ(absl::StatusCodeToString(status.code()),
+              fails != nullptr ? fails->Find("code")->text : "OK")
+        << status;
     if (fails == nullptr || fails->Find("mentions") == nullptr) return;
     for (const Node::Ptr& text : fails->Find("mentions")->items) {
       EXPECT_THAT(std::string(status.message()), testing::HasSubstr(text->text));
@@ -193,16 +202,20 @@ class ScenarioTest : public testing::Test {
 };
 
 bool RegisterScenarios() {
-  for (const auto& entry : std::filesystem::directory_iterator(HINDSIGHT_SOURCE_DIR "/tests/scenarios")) {
+  for (const auto& entry :
+       std::filesystem::directory_iterator(HINDSIGHT_SOURCE_DIR "/tests/scenarios")) {
     if (entry.path().extension() != ".yaml") continue;
     FileProblems problems;
     const Node::Ptr root = LoadDocument(entry.path(), problems);
     const bool readable = problems.empty() && root->Find("scenarios") != nullptr;
-    for (const Node::Ptr& scenario : readable ? root->Find("scenarios")->items : std::vector{Node::Scalar("", 0)}) {
+    for (const Node::Ptr& scenario :
+         readable ? root->Find("scenarios")->items : std::vector{Node::Scalar("", 0)}) {
       const Node* name = scenario->Find("name");
-      testing::RegisterTest(entry.path().stem().c_str(), name != nullptr ? name->text.c_str() : "CanBeRead",
-                            nullptr, nullptr, entry.path().c_str(), scenario->line,
-                            [file = entry.path().string(), scenario, status = problems.ToStatus()]() -> testing::Test* {
+      testing::RegisterTest(entry.path().stem().c_str(),
+                            name != nullptr ? name->text.c_str() : "CanBeRead", nullptr, nullptr,
+                            entry.path().c_str(), scenario->line,
+                            [file = entry.path().string(), scenario,
+                             status = problems.ToStatus()]() -> testing::Test* {
                               return new ScenarioTest(file, scenario, status);
                             });
     }

@@ -44,12 +44,14 @@ class Auditor {
       EXPECT_FALSE(dead_lives.contains(damage.target_life())) << "the dead take no damage";
       EXPECT_EQ(damage.fatal(), damage.has_health_left() && damage.health_left() == 0);
     }
-    for (const auto& death : result.cosmetics().deaths()) EXPECT_TRUE(dead_lives.insert(death.life()).second);
+    for (const auto& death : result.cosmetics().deaths())
+      EXPECT_TRUE(dead_lives.insert(death.life()).second);
   }
 
   void CheckVitals(const World& world, const v1::FrameResult& result) {
     for (const v1::ActorChange& change : result.changes()) {
-      for (const auto& attribute : change.attributes()) mirror_[{change.life(), attribute.attribute()}] = attribute.value();
+      for (const auto& attribute : change.attributes())
+        mirror_[{change.life(), attribute.attribute()}] = attribute.value();
     }
     for (const auto& [id, slot] : world.slots_by_id) {
       const Actor& actor = world.state.actors[slot];
@@ -75,10 +77,13 @@ class Auditor {
       if (actor.gone_frame == result.frame_index()) bullets_ -= own;
       if (!actor.gone()) held += own;
     }
-    for (const v1::Spawn& spawn : frame.spawns()) bullets_ += spawn.archetype() == "fighter" ? kAtSpawn : 0;
+    for (const v1::Spawn& spawn : frame.spawns())
+      bullets_ += spawn.archetype() == "fighter" ? kAtSpawn : 0;
     for (int i = 0; i < frame.commands_size(); ++i) {
       const std::string& weapon = frame.commands(i).fire().weapon();
-      if (result.verdicts(i).outcome() == v1::OUTCOME_ACCEPTED && (weapon == "rifle" || weapon == "shotgun")) --bullets_;
+      if (result.verdicts(i).outcome() == v1::OUTCOME_ACCEPTED &&
+          (weapon == "rifle" || weapon == "shotgun"))
+        --bullets_;
     }
     EXPECT_EQ(held, bullets_);
   }
@@ -97,7 +102,9 @@ class Auditor {
     }
     for (const v1::PoolChange& pool : result.pools()) grenades_left_ = pool.left();
     EXPECT_EQ(flying_.size(), world.state.projectiles.size());
-    EXPECT_EQ(4 - grenades_left_, std::count_if(flying_.begin(), flying_.end(), [](const auto& f) { return f.second == "grenade"; }));
+    EXPECT_EQ(4 - grenades_left_, std::count_if(flying_.begin(), flying_.end(), [](const auto& f) {
+                return f.second == "grenade";
+              }));
   }
 
   std::map<std::pair<uint32_t, std::string>, double> mirror_;
@@ -134,13 +141,16 @@ TEST(Simulation, RandomMatchesKeepTheInvariantsAndSurviveCheckpoints) {
 }
 
 TEST(Golden, TheSameInputGivesTheSameResultsOnEveryTarget) {
-  // If this changes, results have changed: raise kEngineVersion and add its hash. Never edit an old one.
+  // If this changes, results have changed: raise kEngineVersion and add its hash. Never edit an old
+  // one.
   const std::map<uint32_t, uint64_t> hash_by_engine_version = {{1, 0x425dfce409e35e3b}};
   const v1::SimulateRequest match = RandomMatch({.seed = 2026, .frames = 10'000, .fighters = 10});
   ForEachSimdTarget([&] {
     Hasher hasher;
-    for (const v1::FrameResult& result : PlayUnbroken(match)) hasher.Add(DigestOf(result), result.state_digest());
-    EXPECT_EQ(hasher.value(), hash_by_engine_version.at(kEngineVersion)) << std::hex << hasher.value();
+    for (const v1::FrameResult& result : PlayUnbroken(match))
+      hasher.Add(DigestOf(result), result.state_digest());
+    EXPECT_EQ(hasher.value(), hash_by_engine_version.at(kEngineVersion))
+        << std::hex << hasher.value();
   });
 }
 

@@ -39,8 +39,10 @@ TEST(Recordings, OneThatIsCutShortReplaysUpToTheCut) {
   EXPECT_THAT(replay->frames(), testing::AllOf(testing::Gt(700U), testing::Lt(1100U)));
   EXPECT_EQ(replay->differing_frames(), 0U);
   EXPECT_THAT(replay->notes(), Contains(HasSubstr("cut short")));
-  EXPECT_THAT(Replay::Open({{folder.Write("other", "hello, world")}}).status(), IsInvalid("not a Hindsight recording"));
-  EXPECT_THAT(Replay::Open({{folder.Write("newer", "HINDREC\x02")}}).status(), IsInvalid("format 2"));
+  EXPECT_THAT(Replay::Open({{folder.Write("other", "hello, world")}}).status(),
+              IsInvalid("not a Hindsight recording"));
+  EXPECT_THAT(Replay::Open({{folder.Write("newer", "HINDREC\x02")}}).status(),
+              IsInvalid("format 2"));
 }
 
 TEST(Recordings, TheBudgetOrAFullDiskStopsTheRecordingAndNotTheMatch) {

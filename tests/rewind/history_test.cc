@@ -16,7 +16,8 @@ namespace {
 class Crowd {
  public:
   Crowd(uint64_t seed, const Vec3& center) : random_(seed), center_(center) {
-    for (Slot slot = 0; slot < kActors; ++slot) history_.Open(slot, &bodies_.emplace_back(AnyBody()));
+    for (Slot slot = 0; slot < kActors; ++slot)
+      history_.Open(slot, &bodies_.emplace_back(AnyBody()));
   }
 
   void Advance() {
@@ -33,15 +34,20 @@ class Crowd {
     const Ray ray = RayThrough(from, center_ + random_.Within(2.5));
     const double range = random_.Between(2, 150);
     std::vector<PartHit> hits;
-    history_.Raycast(ray, range, time_us, [](Slot) { return true; }, hits);
+    history_.Raycast(
+        ray, range, time_us, [](Slot) { return true; }, hits);
     const double tolerance = 1e-6 + MaxAbs(center_) * 1e-12;
     for (Slot slot = 0; slot < kActors; ++slot) {
       const auto crossings = reference::Raycast(bodies_[slot], poses_[slot], ray, range, time_us);
       for (uint32_t part = 0; part < bodies_[slot].parts().size(); ++part) {
-        const auto hit = std::find_if(hits.begin(), hits.end(), [&](const PartHit& h) { return h.slot == slot && h.part == part; });
-        const reference::Crossing truth = crossings.empty() ? reference::Crossing{-1} : crossings[part];
+        const auto hit = std::find_if(hits.begin(), hits.end(), [&](const PartHit& h) {
+          return h.slot == slot && h.part == part;
+        });
+        const reference::Crossing truth =
+            crossings.empty() ? reference::Crossing{-1} : crossings[part];
         if (std::abs(truth.depth) < tolerance) continue;
-        EXPECT_EQ(hit != hits.end(), truth.depth > 0) << "slot " << slot << " part " << part << " depth " << truth.depth;
+        EXPECT_EQ(hit != hits.end(), truth.depth > 0)
+            << "slot " << slot << " part " << part << " depth " << truth.depth;
         EXPECT_NEAR(hit != hits.end() ? hit->distance : 0, truth.entry, 100 * tolerance);
       }
     }
@@ -59,15 +65,19 @@ class Crowd {
     for (BodyPart& part : parts) {
       part.bone = static_cast<int32_t>(random_.Below(bones + 1)) - 1;
       const Vec3 a = random_.Within(0.6);
-      part.shape = Capsule{a, random_.Chance(0.3) ? a : random_.Within(0.6), random_.Between(0.02, 0.2)};
-      if (random_.Chance(0.3)) part.shape = Box{{a, random_.Rotation()}, Abs(random_.Within(0.3)) + Splat(0.01)};
+      part.shape =
+          Capsule{a, random_.Chance(0.3) ? a : random_.Within(0.6), random_.Between(0.02, 0.2)};
+      if (random_.Chance(0.3))
+        part.shape = Box{{a, random_.Rotation()}, Abs(random_.Within(0.3)) + Splat(0.01)};
     }
     return {bones, std::move(parts)};
   }
 
   void AddPose(Slot slot, int64_t previous_us) {
     std::vector<reference::Pose>& poses = poses_[slot];
-    PoseInput input{.time_us = now_us_, .root = {center_ + random_.Within(2), random_.Rotation()}, .teleported = random_.Chance(0.1)};
+    PoseInput input{.time_us = now_us_,
+                    .root = {center_ + random_.Within(2), random_.Rotation()},
+                    .teleported = random_.Chance(0.1)};
     const auto& [p, q] = input.root;
     reference::Pose pose{now_us_, now_us_, {{p.x, p.y, p.z, q.x, q.y, q.z, q.w}}};
     std::vector<float> bones;
@@ -76,15 +86,18 @@ class Crowd {
       const double size = std::array{1.0, 1.0, 1.0, 7.0, 1e-25, 1e25, 0.0}[random_.Below(7)];
       const Vec3 at = random_.Within(slot == 1 && random_.Chance(0.1) ? 4 : 1);
       const Quat turn = random_.Rotation() * size;
-      for (const double value : {at.x, at.y, at.z, turn.x, turn.y, turn.z, turn.w}) bones.push_back(static_cast<float>(value));
+      for (const double value : {at.x, at.y, at.z, turn.x, turn.y, turn.z, turn.w})
+        bones.push_back(static_cast<float>(value));
       std::copy(bones.end() - 7, bones.end(), pose.transforms.emplace_back().begin());
     }
     if (!poses.empty() && !input.teleported) {
-      pose.move_from_us = now_us_ - poses.back().time_us > kGapUs ? previous_us : poses.back().time_us;
+      pose.move_from_us =
+          now_us_ - poses.back().time_us > kGapUs ? previous_us : poses.back().time_us;
     }
     poses.push_back(pose);
     input.bones = bones;
-    ASSERT_EQ(history_.Add(slot, input, {now_us_ - kWindowUs, previous_us, kGapUs}), PoseFault::kFine);
+    ASSERT_EQ(history_.Add(slot, input, {now_us_ - kWindowUs, previous_us, kGapUs}),
+              PoseFault::kFine);
   }
 
   Random random_;
@@ -123,7 +136,9 @@ TEST(History, EverySimdTargetRefusesABadNumberAnywhereInTheBones) {
         std::vector<float> bones(21, 0.5F);
         bones[i] = bad;
         const bool allowed = std::isfinite(bad) && i % 7 >= 3;
-        EXPECT_EQ(history.Add(0, {.bones = bones}, {}), allowed ? PoseFault::kFine : PoseFault::kBadBones) << i << " " << bad;
+        EXPECT_EQ(history.Add(0, {.bones = bones}, {}),
+                  allowed ? PoseFault::kFine : PoseFault::kBadBones)
+            << i << " " << bad;
       }
     }
   });

@@ -1,5 +1,5 @@
-// Lag compensation done naively, in double precision, with no geometry shared with the engine: keep every
-// pose, blend every bone, and find each entry by searching the shape's signed distance.
+// Lag compensation done naively, in double precision, with no geometry shared with the engine: keep
+// every pose, blend every bone, and find each entry by searching the shape's signed distance.
 #pragma once
 
 #include <array>
@@ -50,7 +50,8 @@ inline Vec3 Into(const Rigid& t, const Vec3& point) {
 inline double SignedDistance(const Shape& shape, const Vec3& point) {
   if (const auto* c = std::get_if<Capsule>(&shape)) {
     const Vec3 axis = c->b - c->a;
-    const double t = axis == Vec3{} ? 0 : std::clamp(Dot(point - c->a, axis) / Dot(axis, axis), 0.0, 1.0);
+    const double t =
+        axis == Vec3{} ? 0 : std::clamp(Dot(point - c->a, axis) / Dot(axis, axis), 0.0, 1.0);
     return Length(point - c->a - axis * t) - c->radius;
   }
   const auto& [placed, half] = std::get<Box>(shape);
@@ -67,7 +68,9 @@ struct Crossing {
 
 // The distance to a convex shape is convex along a line.
 inline Crossing Cross(const Shape& shape, const Vec3& from, const Vec3& to, double range) {
-  const auto distance_at = [&](double t) { return SignedDistance(shape, from + (to - from) * (t / range)); };
+  const auto distance_at = [&](double t) {
+    return SignedDistance(shape, from + (to - from) * (t / range));
+  };
   double low = 0;
   double high = range;
   for (int i = 0; i < 60; ++i) {
@@ -87,21 +90,26 @@ inline Crossing Cross(const Shape& shape, const Vec3& from, const Vec3& to, doub
 }
 
 // One for each part. Empty before the first pose.
-inline std::vector<Crossing> Raycast(const Body& body, const std::vector<Pose>& poses, const Ray& ray, double range,
-                                     int64_t time_us) {
+inline std::vector<Crossing> Raycast(const Body& body, const std::vector<Pose>& poses,
+                                     const Ray& ray, double range, int64_t time_us) {
   const Pose* from = nullptr;
   for (const Pose& pose : poses) from = pose.time_us <= time_us ? &pose : from;
   if (from == nullptr) return {};
   const bool moving = from != &poses.back() && time_us > from[1].move_from_us;
   const Pose* to = moving ? from + 1 : from;
-  const double t = moving ? static_cast<double>(time_us - to->move_from_us) / static_cast<double>(to->time_us - to->move_from_us) : 0;
+  const double t = moving ? static_cast<double>(time_us - to->move_from_us) /
+                                static_cast<double>(to->time_us - to->move_from_us)
+                          : 0;
   const auto local = [&](const Vec3& point, int32_t bone) {
     const Vec3 in_root = Into(Mix(from->transforms[0], to->transforms[0], t), point);
-    return bone == kRootBone ? in_root : Into(Mix(from->transforms[bone + 1], to->transforms[bone + 1], t), in_root);
+    return bone == kRootBone
+               ? in_root
+               : Into(Mix(from->transforms[bone + 1], to->transforms[bone + 1], t), in_root);
   };
   std::vector<Crossing> crossings;
   for (const BodyPart& part : body.parts()) {
-    crossings.push_back(Cross(part.shape, local(ray.origin, part.bone), local(ray.At(range), part.bone), range));
+    crossings.push_back(
+        Cross(part.shape, local(ray.origin, part.bone), local(ray.At(range), part.bone), range));
   }
   return crossings;
 }

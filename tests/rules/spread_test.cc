@@ -6,7 +6,9 @@
 namespace hindsight {
 namespace {
 
-SpreadPattern PatternOf(const std::string& curve) { return SpreadPattern::From(Curve(FromYaml<v1::Curve>(curve))).value(); }
+SpreadPattern PatternOf(const std::string& curve) {
+  return SpreadPattern::From(Curve(FromYaml<v1::Curve>(curve))).value();
+}
 
 TEST(Spread, InvertsTheDensityAndIgnoresItsScale) {
   const SpreadPattern even = PatternOf("{points: [[0, 0], [1, 1]]}");
@@ -29,7 +31,9 @@ TEST(Spread, EachPelletStaysInItsSectorOfTheCone) {
       const Vec3 v = SpreadPattern().Direction({1, 0, 0}, 5, {7, 1, command}, pellet, 10);
       ASSERT_NEAR(Length(v), 1, 1e-12);
       ASSERT_LE(std::acos(v.x), Radians(5));
-      ASSERT_EQ(std::floor(std::fmod(std::atan2(v.z, v.y) + Radians(360), Radians(360)) / Radians(36)), pellet);
+      ASSERT_EQ(
+          std::floor(std::fmod(std::atan2(v.z, v.y) + Radians(360), Radians(360)) / Radians(36)),
+          pellet);
     }
   }
 }
@@ -37,10 +41,14 @@ TEST(Spread, EachPelletStaysInItsSectorOfTheCone) {
 TEST(Ruleset, AFieldOrValueOfANewerReleaseFailsIt) {
   v1::Ruleset ruleset = FromYaml<v1::Ruleset>("weapons: [{id: gun, hitscan: {range: 1}}]");
   v1::Ruleset newer = ruleset;
-  v1::Hitscan::GetReflection()->MutableUnknownFields(newer.mutable_weapons(0)->mutable_hitscan())->AddVarint(77, 1);
-  EXPECT_THAT(CompileRules(newer).status(), IsInvalid("weapons[0].hitscan: unknown field number 77"));
+  v1::Hitscan::GetReflection()
+      ->MutableUnknownFields(newer.mutable_weapons(0)->mutable_hitscan())
+      ->AddVarint(77, 1);
+  EXPECT_THAT(CompileRules(newer).status(),
+              IsInvalid("weapons[0].hitscan: unknown field number 77"));
   ruleset.set_rounding(static_cast<v1::Rounding>(9));
-  EXPECT_THAT(CompileRules(ruleset).status(), IsInvalid("rounding: this release does not know the value 9"));
+  EXPECT_THAT(CompileRules(ruleset).status(),
+              IsInvalid("rounding: this release does not know the value 9"));
 }
 
 }  // namespace

@@ -23,7 +23,8 @@ TEST(Embedded, GivesTheSameResultsInAnyFloatingPointModeAndLeavesItAsItWas) {
   constexpr unsigned kFlushDenormals = 0x8040;
   _mm_setcsr(_mm_getcsr() | kFlushDenormals);
 #endif
-  const auto match = Must(Client::Create({}, [](Severity, const std::string&) {})).Open(input.setup());
+  const auto match =
+      Must(Client::Create({}, [](Severity, const std::string&) {})).Open(input.setup());
   EXPECT_OK(PlayExpecting(*match, input, expected));
   EXPECT_EQ(std::fegetround(), FE_UPWARD);
 }
@@ -48,11 +49,14 @@ TEST(Embedded, ASetupCanRaiseALimitAndARefusalNamesTheField) {
 // What the SDK says about 40 frames with this much between them, each with `each_frame` in it.
 std::string AdviceFor(int64_t step_us, const std::string& each_frame) {
   std::string said;
-  const auto match = Must(Client::Create({}, [&](Severity, const std::string& line) { said += line + "\n"; }))
-                         .Open(FromYaml<v1::MatchSetup>(R"(ruleset: {rigs: [{id: r, bones: [a, b, c, d, e]}],
+  const auto match =
+      Must(Client::Create({}, [&](Severity, const std::string& line) {
+        said += line + "\n";
+      })).Open(FromYaml<v1::MatchSetup>(R"(ruleset: {rigs: [{id: r, bones: [a, b, c, d, e]}],
                            archetypes: [{id: a, rig: r, any_weapon: true}], weapons: [{id: gun, hitscan: {range: 9}}]})"));
   for (int i = 0; i < 40; ++i) {
-    auto frame = FromYaml<v1::Frame>(absl::StrCat("{", i == 0 ? "spawns: [{actor_id: 1, archetype: a}], " : "", each_frame, "}"));
+    auto frame = FromYaml<v1::Frame>(absl::StrCat(
+        "{", i == 0 ? "spawns: [{actor_id: 1, archetype: a}], " : "", each_frame, "}"));
     frame.set_time_us(i * step_us);
     v1::FrameResult result;
     EXPECT_OK(match->Submit(frame));
@@ -72,9 +76,11 @@ TEST(Diagnostics, AFirstIntegrationsMistakesAreNamedAndASoundOneHearsNothing) {
   EXPECT_THAT(AdviceFor(16'000, ""), testing::HasSubstr("no poses"));
   EXPECT_THAT(AdviceFor(16, posed(1.7)), testing::HasSubstr("looks like milliseconds"));
   EXPECT_THAT(AdviceFor(16'000, posed(170)), testing::HasSubstr("units_per_meter"));
-  EXPECT_THAT(AdviceFor(16'000, posed(1.7) + "commands: [{actor_id: 1, client_time_us: 1e15, " + fire + "}}]"),
+  EXPECT_THAT(AdviceFor(16'000, posed(1.7) + "commands: [{actor_id: 1, client_time_us: 1e15, " +
+                                    fire + "}}]"),
               testing::HasSubstr("same clock"));
-  EXPECT_THAT(AdviceFor(16'000, posed(1.7) + "commands: [{actor_id: 1, " + fire + ", origin: [0, 0, 1.6]}}]"),
+  EXPECT_THAT(AdviceFor(16'000, posed(1.7) + "commands: [{actor_id: 1, " + fire +
+                                    ", origin: [0, 0, 1.6]}}]"),
               testing::HasSubstr("archetype's eye"));
 }
 
@@ -83,12 +89,17 @@ class CApi : public testing::Test {
   void SetUp() override {
     const std::string options = R"({"content_folder": ")" + kSampleContent.string() + "\"}";
     const std::string setup = R"({"ruleset_name": "minimal"})";
-    const std::string spawns = R"({"spawns": [{"actor_id": 1, "archetype": "dummy"}], "poses": [{"actor_id": 1}]})";
+    const std::string spawns =
+        R"({"spawns": [{"actor_id": 1, "archetype": "dummy"}], "poses": [{"actor_id": 1}]})";
     hindsight_client* client = nullptr;
-    ASSERT_EQ(hindsight_client_create(HINDSIGHT_JSON, options.data(), options.size(), nullptr, nullptr, &client), HINDSIGHT_OK);
-    ASSERT_EQ(hindsight_match_open(client, HINDSIGHT_JSON, setup.data(), setup.size(), &match_), HINDSIGHT_OK);
+    ASSERT_EQ(hindsight_client_create(HINDSIGHT_JSON, options.data(), options.size(), nullptr,
+                                      nullptr, &client),
+              HINDSIGHT_OK);
+    ASSERT_EQ(hindsight_match_open(client, HINDSIGHT_JSON, setup.data(), setup.size(), &match_),
+              HINDSIGHT_OK);
     hindsight_client_destroy(client);
-    ASSERT_EQ(hindsight_add_message(match_, HINDSIGHT_JSON, spawns.data(), spawns.size()), HINDSIGHT_OK);
+    ASSERT_EQ(hindsight_add_message(match_, HINDSIGHT_JSON, spawns.data(), spawns.size()),
+              HINDSIGHT_OK);
   }
   void TearDown() override { hindsight_match_close(match_); }
 
@@ -99,27 +110,35 @@ class CApi : public testing::Test {
 TEST_F(CApi, PlaysATickInPlainStructs) {
   const hindsight_spawn spawn = {.actor_id = 2, .life = 6, .archetype = "dummy"};
   const hindsight_pose pose = {.actor_id = 2, .position = {10, 0, 0}};
-  const hindsight_command fire = {.id = 4, .actor_id = 1, .kind = HINDSIGHT_FIRE, .name = "rifle", .direction = {1, 0, 0}};
+  const hindsight_command fire = {
+      .id = 4, .actor_id = 1, .kind = HINDSIGHT_FIRE, .name = "rifle", .direction = {1, 0, 0}};
   EXPECT_EQ(hindsight_wait(match_, 0, &result_, sizeof result_), HINDSIGHT_NOT_YET);
-  EXPECT_EQ(hindsight_add_spawn(match_, &spawn, sizeof spawn) | hindsight_add_pose(match_, &pose, sizeof pose) |
+  EXPECT_EQ(hindsight_add_spawn(match_, &spawn, sizeof spawn) |
+                hindsight_add_pose(match_, &pose, sizeof pose) |
                 hindsight_add_command(match_, &fire, sizeof fire) | hindsight_submit(match_, 5),
             HINDSIGHT_OK);
   ASSERT_EQ(hindsight_wait(match_, 0, &result_, sizeof result_), HINDSIGHT_OK);
   hindsight_damage damage;
   hindsight_impact impact;
   hindsight_hit hit;
-  ASSERT_EQ(hindsight_get_damage(match_, 0, &damage, sizeof damage) | hindsight_get_hit(match_, 0, &hit, sizeof hit) |
+  ASSERT_EQ(hindsight_get_damage(match_, 0, &damage, sizeof damage) |
+                hindsight_get_hit(match_, 0, &hit, sizeof hit) |
                 hindsight_get_impact(match_, 0, 0, &impact, sizeof impact),
             HINDSIGHT_OK);
-  EXPECT_EQ(std::tuple(damage.command_id, damage.target_life, damage.amount, damage.health_left), std::tuple(4, 6, 70, 30));
+  EXPECT_EQ(std::tuple(damage.command_id, damage.target_life, damage.amount, damage.health_left),
+            std::tuple(4, 6, 70, 30));
   EXPECT_EQ(impact.point.x, hit.distance);
   EXPECT_EQ(hindsight_get_hit(match_, 1, &hit, sizeof hit), HINDSIGHT_OUT_OF_RANGE);
 
-  const hindsight_bytes_sink keep = [](void* user, const char* bytes, size_t size) { static_cast<std::string*>(user)->assign(bytes, size); };
+  const hindsight_bytes_sink keep = [](void* user, const char* bytes, size_t size) {
+    static_cast<std::string*>(user)->assign(bytes, size);
+  };
   std::string packet;
   std::string json;
   EXPECT_EQ(hindsight_pack_cosmetics(match_, 2, 1, 1200, nullptr, keep, &packet), HINDSIGHT_OK);
-  EXPECT_EQ(hindsight_unpack_cosmetics(packet.data(), packet.size(), 1, HINDSIGHT_JSON, keep, &json), HINDSIGHT_OK);
+  EXPECT_EQ(
+      hindsight_unpack_cosmetics(packet.data(), packet.size(), 1, HINDSIGHT_JSON, keep, &json),
+      HINDSIGHT_OK);
   EXPECT_THAT(json, testing::HasSubstr("\"actorId\":2"));
 }
 
@@ -134,26 +153,32 @@ TEST_F(CApi, TakesStructsOfOlderAndNewerReleases) {
   EXPECT_EQ(hindsight_add_pose(match_, &newer.pose, sizeof newer), HINDSIGHT_INVALID_ARGUMENT);
   EXPECT_EQ(hindsight_submit(match_, 5), HINDSIGHT_OK);
   result_.verdict_count = 99;
-  EXPECT_EQ(hindsight_wait(match_, 0, &result_, offsetof(hindsight_result, verdict_count)), HINDSIGHT_OK);
-  EXPECT_EQ(std::pair(result_.time_us, result_.verdict_count), (std::pair<int64_t, uint32_t>(5, 99)));
+  EXPECT_EQ(hindsight_wait(match_, 0, &result_, offsetof(hindsight_result, verdict_count)),
+            HINDSIGHT_OK);
+  EXPECT_EQ(std::pair(result_.time_us, result_.verdict_count),
+            (std::pair<int64_t, uint32_t>(5, 99)));
 }
 
 TEST_F(CApi, ASkippedPoseIsAProblemAndASecondPackedBlockIsRefused) {
   const hindsight_pose stranger = {.actor_id = 9};
   const std::string packed = R"({"packed_poses": "AQ=="})";
   hindsight_problem problem;
-  EXPECT_EQ(hindsight_add_pose(match_, &stranger, sizeof stranger) | hindsight_submit(match_, 5), HINDSIGHT_OK);
+  EXPECT_EQ(hindsight_add_pose(match_, &stranger, sizeof stranger) | hindsight_submit(match_, 5),
+            HINDSIGHT_OK);
   EXPECT_EQ(hindsight_wait(match_, 0, &result_, sizeof result_), HINDSIGHT_OK);
   ASSERT_EQ(hindsight_get_problem(match_, 0, &problem, sizeof problem), HINDSIGHT_OK);
   EXPECT_EQ(problem.actor_id, 9U);
   EXPECT_THAT(problem.detail, testing::HasSubstr("no such actor"));
-  EXPECT_EQ(hindsight_add_message(match_, HINDSIGHT_JSON, packed.data(), packed.size()), HINDSIGHT_OK);
-  EXPECT_EQ(hindsight_add_message(match_, HINDSIGHT_JSON, packed.data(), packed.size()), HINDSIGHT_INVALID_ARGUMENT);
+  EXPECT_EQ(hindsight_add_message(match_, HINDSIGHT_JSON, packed.data(), packed.size()),
+            HINDSIGHT_OK);
+  EXPECT_EQ(hindsight_add_message(match_, HINDSIGHT_JSON, packed.data(), packed.size()),
+            HINDSIGHT_INVALID_ARGUMENT);
 }
 
 TEST_F(CApi, ErrorsAreCodesWithMessages) {
   EXPECT_EQ(hindsight_submit(nullptr, 0), HINDSIGHT_INVALID_ARGUMENT);
-  EXPECT_EQ(hindsight_add_message(match_, HINDSIGHT_JSON, R"({"posez":1})", 11), HINDSIGHT_INVALID_ARGUMENT);
+  EXPECT_EQ(hindsight_add_message(match_, HINDSIGHT_JSON, R"({"posez":1})", 11),
+            HINDSIGHT_INVALID_ARGUMENT);
   EXPECT_THAT(hindsight_last_error(), testing::HasSubstr("posez"));
   EXPECT_EQ(hindsight_submit(match_, 5) | hindsight_submit(match_, 4), HINDSIGHT_OK);
   EXPECT_EQ(hindsight_wait(match_, 0, &result_, sizeof result_), HINDSIGHT_OK);

@@ -19,8 +19,10 @@ bool IsResult(const Exchange& exchange, uint64_t index) {
 class Failover : public testing::Test {
  protected:
   Client ClientWith(FakeReplicas::Fault fault, const std::string& settings = "") {
-    const auto options = Must(CompleteOptions(FromYaml<v1::ClientOptions>(
-        "{addresses: [a, b, c], checkpoint_interval_ms: 300, <<: {silence_timeout_ms: 60000, give_up_ms: 100000}, " + settings + "}")));
+    const auto options = Must(CompleteOptions(
+        FromYaml<v1::ClientOptions>("{addresses: [a, b, c], checkpoint_interval_ms: 300, <<: "
+                                    "{silence_timeout_ms: 60000, give_up_ms: 100000}, " +
+                                    settings + "}")));
     return {MakeFailoverBackend(options, std::make_unique<FakeReplicas>(std::move(fault))), options,
             [this](Severity, const std::string& message) {
               const std::lock_guard lock(mutex_);
@@ -40,8 +42,11 @@ TEST_F(Failover, MatchesOnSeveralThreadsGetAnUnbrokenRunsResultsThroughCrashes) 
     // No frame crashes twice, or it would be given up on.
     const Client client = ClientWith(
         [random = Random(9), crashed = std::set<uint64_t>()](const Exchange& exchange) mutable {
-          const bool crash = exchange.response.has_ready() ? random.Chance(0.3)
-                                                           : random.Chance(0.05) && crashed.insert(exchange.response.result().frame_index()).second;
+          const bool crash =
+              exchange.response.has_ready()
+                  ? random.Chance(0.3)
+                  : random.Chance(0.05) &&
+                        crashed.insert(exchange.response.result().frame_index()).second;
           return crash ? absl::UnavailableError("crashed") : absl::OkStatus();
         },
         "record_folder: " + folder.path().string());
@@ -53,7 +58,8 @@ TEST_F(Failover, MatchesOnSeveralThreadsGetAnUnbrokenRunsResultsThroughCrashes) 
         EXPECT_OK(PlayExpecting(*match, input_, unbroken_));
         EXPECT_GT(match->stats().resumes(), 0U);
         EXPECT_EQ(match->stats().divergences(), 0U);
-        EXPECT_LT(match->stats().buffered_bytes(), input_.ByteSizeLong() / 2) << "old frames are let go";
+        EXPECT_LT(match->stats().buffered_bytes(), input_.ByteSizeLong() / 2)
+            << "old frames are let go";
       });
     }
   }
@@ -64,9 +70,12 @@ TEST_F(Failover, MatchesOnSeveralThreadsGetAnUnbrokenRunsResultsThroughCrashes) 
 }
 
 TEST_F(Failover, AFrameThatBreaksTwoReplicasIsGivenUpOn) {
-  const auto match = ClientWith([](const Exchange& e) { return IsResult(e, 50) ? absl::UnavailableError("crashed") : absl::OkStatus(); })
-                         .Open(input_.setup());
-  EXPECT_THAT(PlayExpecting(*match, input_, unbroken_), Fails(absl::StatusCode::kAborted, "frame 50 broke two replicas"));
+  const auto match =
+      ClientWith([](const Exchange& e) {
+        return IsResult(e, 50) ? absl::UnavailableError("crashed") : absl::OkStatus();
+      }).Open(input_.setup());
+  EXPECT_THAT(PlayExpecting(*match, input_, unbroken_),
+              Fails(absl::StatusCode::kAborted, "frame 50 broke two replicas"));
   EXPECT_EQ(match->stats().frames_resolved(), 50U);
 }
 
@@ -82,26 +91,34 @@ TEST_F(Failover, InvalidArgumentIsNeverRetried) {
 }
 
 TEST_F(Failover, WithNoReplicaItNamesTheUnresolvedFramesAndBoundsItsMemory) {
-  const auto match = ClientWith([](const Exchange&) { return absl::UnknownError("frozen"); }, "max_buffered_mib: 1")
+  const auto match = ClientWith([](const Exchange&) { return absl::UnknownError("frozen"); },
+                                "max_buffered_mib: 1")
                          .Open(input_.setup());
   absl::Status status;
   while (status.ok()) status = match->Submit(input_.frames(0));
   EXPECT_THAT(status, Fails(absl::StatusCode::kResourceExhausted, "max_buffered_mib"));
   EXPECT_OK(match->status());
 
-  const auto lost = ClientWith([](const Exchange& e) { return e.request.has_resume() || IsResult(e, 3) ? absl::UnavailableError("down") : absl::OkStatus(); },
-                               "give_up_ms: 2000")
+  const auto lost = ClientWith(
+                        [](const Exchange& e) {
+                          return e.request.has_resume() || IsResult(e, 3)
+                                     ? absl::UnavailableError("down")
+                                     : absl::OkStatus();
+                        },
+                        "give_up_ms: 2000")
                         .Open(input_.setup());
-  EXPECT_THAT(PlayExpecting(*lost, input_, unbroken_), Fails(absl::StatusCode::kUnavailable, "(frame 3 is unresolved)"));
+  EXPECT_THAT(PlayExpecting(*lost, input_, unbroken_),
+              Fails(absl::StatusCode::kUnavailable, "(frame 3 is unresolved)"));
 }
 
 TEST_F(Failover, DivergenceAndAnotherEngineVersionAreReported) {
-  const auto match = ClientWith([resumed = false](const Exchange& e) mutable {
-                       resumed |= e.request.has_resume();
-                       if (e.request.has_resume()) e.response.mutable_ready()->set_engine_version(77);
-                       if (resumed && IsResult(e, 2)) e.response.mutable_result()->set_state_digest(1);
-                       return !resumed && IsResult(e, 3) ? absl::UnavailableError("crashed") : absl::OkStatus();
-                     }).Open(input_.setup());
+  const auto match =
+      ClientWith([resumed = false](const Exchange& e) mutable {
+        resumed |= e.request.has_resume();
+        if (e.request.has_resume()) e.response.mutable_ready()->set_engine_version(77);
+        if (resumed && IsResult(e, 2)) e.response.mutable_result()->set_state_digest(1);
+        return !resumed && IsResult(e, 3) ? absl::UnavailableError("crashed") : absl::OkStatus();
+      }).Open(input_.setup());
   EXPECT_OK(PlayExpecting(*match, input_, unbroken_, 0, 10));
   EXPECT_EQ(match->stats().divergences(), 1U);
   EXPECT_EQ(match->stats().engine_version_changes(), 1U);

@@ -10,8 +10,8 @@
 
 namespace hindsight::sdk {
 
-// Real sessions behind a transport with no gRPC, on a thread of their own. It can inject the faults that
-// real servers cannot be made to have, and ThreadSanitizer can run it.
+// Real sessions behind a transport with no gRPC, on a thread of their own. It can inject the faults
+// that real servers cannot be made to have, and ThreadSanitizer can run it.
 class FakeReplicas : public Transport {
  public:
   struct Exchange {
@@ -19,7 +19,8 @@ class FakeReplicas : public Transport {
     const v1::RunMatchRequest& request;
     v1::RunMatchResponse& response;
   };
-  // May change the response. An error ends the stream in its place, except UNKNOWN, which freezes it.
+  // May change the response. An error ends the stream in its place, except UNKNOWN, which freezes
+  // it.
   using Fault = std::function<absl::Status(const Exchange&)>;
 
   explicit FakeReplicas(Fault fault) : fault_(std::move(fault)), thread_([this] { Run(); }) {}
@@ -33,14 +34,17 @@ class FakeReplicas : public Transport {
     listeners_.push_back(std::move(listener));
   }
 
-  std::unique_ptr<Stream> Connect(const std::string& address, std::weak_ptr<StreamListener> listener,
+  std::unique_ptr<Stream> Connect(const std::string& address,
+                                  std::weak_ptr<StreamListener> listener,
                                   uint64_t stream_id) override {
-    return std::make_unique<FakeStream>(*this, std::make_shared<Call>(host_, address, std::move(listener), stream_id));
+    return std::make_unique<FakeStream>(
+        *this, std::make_shared<Call>(host_, address, std::move(listener), stream_id));
   }
 
  private:
   struct Call {
-    Call(const SessionHost& host, std::string to, std::weak_ptr<StreamListener> owner, uint64_t stream_id)
+    Call(const SessionHost& host, std::string to, std::weak_ptr<StreamListener> owner,
+         uint64_t stream_id)
         : session(host), address(std::move(to)), listener(std::move(owner)), id(stream_id) {}
 
     Session session;
@@ -57,7 +61,8 @@ class FakeReplicas : public Transport {
 
   class FakeStream : public Stream {
    public:
-    FakeStream(FakeReplicas& replicas, std::shared_ptr<Call> call) : replicas_(replicas), call_(std::move(call)) {}
+    FakeStream(FakeReplicas& replicas, std::shared_ptr<Call> call)
+        : replicas_(replicas), call_(std::move(call)) {}
     void Write(std::shared_ptr<const std::string> request, bool as_refill) override {
       const std::lock_guard lock(replicas_.mutex_);
       replicas_.queue_.push_back({call_, std::move(request), as_refill});
@@ -93,7 +98,8 @@ class FakeReplicas : public Transport {
     v1::RunMatchRequest request;
     v1::RunMatchResponse response;
     request.ParseFromString(*message.bytes);
-    absl::Status status = message.as_refill ? call.session.Refill(request.frame()) : call.session.Handle(request, response);
+    absl::Status status = message.as_refill ? call.session.Refill(request.frame())
+                                            : call.session.Handle(request, response);
     if (status.ok() && !message.as_refill) status = fault_({call.address, request, response});
     call.over = !status.ok();
     if (call.over && !absl::IsUnknown(status)) listener->OnEnd(call.id, status, false);

@@ -14,12 +14,14 @@ namespace {
 
 TEST(PackedPoses, MoveNoPointOfAShapeByAMillimetre) {
   for (const double meter : {1.0, 100.0}) {
-    const auto rules = Must(CompileRules(FromYaml<v1::Ruleset>("{rigs: [{id: r, bones: [b]}], archetypes: [{id: a, rig: r}]}")));
+    const auto rules = Must(CompileRules(
+        FromYaml<v1::Ruleset>("{rigs: [{id: r, bones: [b]}], archetypes: [{id: a, rig: r}]}")));
     hindsight::Match match({.rules = rules});
     Random random(10);
     double worst = 0;
     for (int i = 0; i < 20'000; ++i) {
-      v1::Frame frame = i == 0 ? FromYaml<v1::Frame>("spawns: [{actor_id: 1, archetype: a}]") : v1::Frame();
+      v1::Frame frame =
+          i == 0 ? FromYaml<v1::Frame>("spawns: [{actor_id: 1, archetype: a}]") : v1::Frame();
       const Vec3 far = Splat(1e5 * meter);
       const Transform root{far + random.Within(900 * meter), random.Rotation()};
       const Transform bone{RayThrough({}, random.Within(1)).At(1.999 * meter), random.Rotation()};
@@ -30,7 +32,8 @@ TEST(PackedPoses, MoveNoPointOfAShapeByAMillimetre) {
         ToWire(position, pose.mutable_position());
         ToWire(root.rotation, pose.mutable_rotation());
         const auto& [p, q] = bone;
-        for (const double value : {p.x, p.y, p.z, q.x, q.y, q.z, q.w}) pose.add_bones(static_cast<float>(value));
+        for (const double value : {p.x, p.y, p.z, q.x, q.y, q.z, q.w})
+          pose.add_bones(static_cast<float>(value));
       }
       v1::Frame packed;
       PackPoses(frame, meter, packed);
@@ -38,8 +41,10 @@ TEST(PackedPoses, MoveNoPointOfAShapeByAMillimetre) {
       v1::FrameResult result;
       ASSERT_OK(match.Step(packed, result));
       const Vec3 point = RayThrough({}, random.Within(1)).At(0.5 * meter);
-      const Transform kept = match.world().PoseAt(match.world().state.actors[0], 0).value().BoneInWorld(0);
-      worst = std::max(worst, Distance(kept.ToParent(point), (root * bone).ToParent(point)) / meter);
+      const Transform kept =
+          match.world().PoseAt(match.world().state.actors[0], 0).value().BoneInWorld(0);
+      worst =
+          std::max(worst, Distance(kept.ToParent(point), (root * bone).ToParent(point)) / meter);
     }
     EXPECT_THAT(worst, testing::AllOf(testing::Gt(1e-4), testing::Lt(1e-3)));
   }
@@ -47,9 +52,11 @@ TEST(PackedPoses, MoveNoPointOfAShapeByAMillimetre) {
 
 TEST(PackedPoses, WhatDoesNotFitStaysAsFloatsAndKeepsItsOrder) {
   v1::Frame packed;
-  PackPoses(FromYaml<v1::Frame>(R"(poses: [{actor_id: 1}, {actor_id: 2, bones: [2.1, 0, 0, 0, 0, 0, 1]}, {actor_id: 2},
+  PackPoses(
+      FromYaml<v1::Frame>(
+          R"(poses: [{actor_id: 1}, {actor_id: 2, bones: [2.1, 0, 0, 0, 0, 0, 1]}, {actor_id: 2},
     {actor_id: 3, position: [2000, 0, 0]}, {actor_id: 4, bones: [0, 0]}, {actor_id: 5, position: [0, NaN, 0]}])"),
-            1, packed);
+      1, packed);
   std::vector<uint32_t> left;
   for (const v1::Pose& pose : packed.poses()) left.push_back(pose.actor_id());
   EXPECT_THAT(left, testing::ElementsAre(2, 2, 3, 4, 5));
@@ -82,7 +89,8 @@ TEST(PackedPoses, HitWhatFloatsHitAndSurviveCheckpoints) {
 
 v1::CosmeticBatch Volley(int pellets) {
   Random random(11);
-  auto batch = FromYaml<v1::CosmeticBatch>("shots: [{command_id: 9, shooter_id: 1, cue: boom, origin: [-50, 0, 0]}]");
+  auto batch = FromYaml<v1::CosmeticBatch>(
+      "shots: [{command_id: 9, shooter_id: 1, cue: boom, origin: [-50, 0, 0]}]");
   for (int i = 0; i < pellets; ++i) {
     v1::CosmeticBatch::Impact& impact = *batch.mutable_shots(0)->add_impacts();
     ToWire(random.Within(i % 50 == 49 ? 9000 : 20), impact.mutable_point());
@@ -105,7 +113,8 @@ TEST(CosmeticPackets, TenPelletsAreOnePacketAtElevenBytesEach) {
   EXPECT_EQ(Must(PackCosmetics(Volley(20), {})).front().size() - ten.front().size(), 110U);
   EXPECT_EQ(Unpacked(ten).shots(0).origin().x(), -50);
   v1::CosmeticBatch ignored;
-  EXPECT_THAT(UnpackCosmetics(ten.front().substr(0, ten.front().size() - 1), 1, ignored), IsInvalid("damaged"));
+  EXPECT_THAT(UnpackCosmetics(ten.front().substr(0, ten.front().size() - 1), 1, ignored),
+              IsInvalid("damaged"));
 }
 
 TEST(CosmeticPackets, SplitToTheLimitWithEveryImpactWithinACentimetre) {
@@ -121,7 +130,8 @@ TEST(CosmeticPackets, SplitToTheLimitWithEveryImpactWithinACentimetre) {
       const auto& sent = batch.shots(0).impacts(next++);
       EXPECT_LE(Distance(FromWire(impact.point()), FromWire(sent.point())), 0.01);
       EXPECT_GT(Dot(FromWire(impact.normal()), FromWire(sent.normal())), 0.997);
-      EXPECT_EQ(std::pair(impact.surface(), impact.actor_id()), std::pair(sent.surface(), sent.actor_id()));
+      EXPECT_EQ(std::pair(impact.surface(), impact.actor_id()),
+                std::pair(sent.surface(), sent.actor_id()));
     }
   }
   EXPECT_EQ(std::pair(next, flashes), std::pair(500, 1));
@@ -130,8 +140,11 @@ TEST(CosmeticPackets, SplitToTheLimitWithEveryImpactWithinACentimetre) {
 TEST(CosmeticPackets, LeaveOutOwnFlashAndLeakNothingIrrelevant) {
   v1::CosmeticBatch batch = Volley(4);
   EXPECT_TRUE(Unpacked(Must(PackCosmetics(batch, {.player_id = 1}))).shots(0).impacts_only());
-  batch.MergeFrom(FromYaml<v1::CosmeticBatch>("{detonations: [{center: [-99, 0, 0]}, {center: [1.234, 0, 0]}], deaths: [{actor_id: 3}]}"));
-  const PacketOptions near{.is_relevant = [](const v1::Vec3* point, uint32_t) { return point == nullptr || point->x() > -30; }};
+  batch.MergeFrom(FromYaml<v1::CosmeticBatch>(
+      "{detonations: [{center: [-99, 0, 0]}, {center: [1.234, 0, 0]}], deaths: [{actor_id: 3}]}"));
+  const PacketOptions near{.is_relevant = [](const v1::Vec3* point, uint32_t) {
+    return point == nullptr || point->x() > -30;
+  }};
   const std::vector<std::string> packets = Must(PackCosmetics(batch, near));
   batch.mutable_shots(0)->mutable_origin()->set_y(777);
   batch.mutable_detonations(0)->mutable_center()->set_y(777);
@@ -151,8 +164,11 @@ TEST(Prediction, DrawsTheVeryPelletsThatTheServiceFires) {
               commands: [{id: 77, actor_id: 5, fire: {weapon: gun, direction: [3, 1, 2]}}]}])");
   std::vector<SpreadSampler::Direction> fired;
   const v1::FrameResult result = PlayUnbroken(input).front();
-  for (const v1::Vec3& end : result.cosmetics().shots(0).misses()) fired.push_back({end.x(), end.y(), end.z()});
-  EXPECT_EQ(Must(SpreadSampler::Create(input.setup().ruleset().weapons(0).spread())).Pellets({42, 5, 77, {3, 1, 2}, 6, 9}), fired);
+  for (const v1::Vec3& end : result.cosmetics().shots(0).misses())
+    fired.push_back({end.x(), end.y(), end.z()});
+  EXPECT_EQ(Must(SpreadSampler::Create(input.setup().ruleset().weapons(0).spread()))
+                .Pellets({42, 5, 77, {3, 1, 2}, 6, 9}),
+            fired);
 }
 
 }  // namespace

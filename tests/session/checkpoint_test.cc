@@ -27,10 +27,12 @@ class Checkpoints : public testing::Test {
   absl::Status CarryOn(const v1::Resume& resume, int refills_left_out = 0) {
     Session session(host_);
     absl::Status status = session.Resume(resume, ready_);
-    const auto first = static_cast<int>(resume_.checkpoint().refill_frame_index()) + refills_left_out;
+    const auto first =
+        static_cast<int>(resume_.checkpoint().refill_frame_index()) + refills_left_out;
     for (int i = first; i < match_.frames_size() && status.ok(); ++i) {
       v1::FrameResult result;
-      status = i < kTakenAt ? session.Refill(match_.frames(i)) : session.Step(match_.frames(i), result);
+      status =
+          i < kTakenAt ? session.Refill(match_.frames(i)) : session.Step(match_.frames(i), result);
     }
     return status;
   }
@@ -78,7 +80,8 @@ TEST_F(Checkpoints, AForgedOneIsRefusedOrPlaysButNeverCrashes) {
     const uint32_t position = random.Below(state.size());
     state[position] = static_cast<char>(random.Below(256));
     const absl::Status status = CarryOn(WithState(state));
-    ASSERT_TRUE(status.ok() || absl::IsInvalidArgument(status) || absl::IsResourceExhausted(status)) << status;
+    ASSERT_TRUE(status.ok() || absl::IsInvalidArgument(status) || absl::IsResourceExhausted(status))
+        << status;
     refused += status.ok() ? 0 : 1;
   }
   EXPECT_GT(refused, 20);
@@ -88,11 +91,12 @@ TEST(Sessions, AClientThatAsksForNoCheckpointsGetsNoneAndNoDigest) {
   const v1::SimulateRequest match = RandomMatch({.frames = 300});
   Library library;
   v1::SimulateResponse response;
-  EXPECT_OK(Simulate({&library}, match, response, [](const Session& session, const v1::FrameResult& result) {
-    EXPECT_FALSE(session.CanCheckpoint());
-    EXPECT_EQ(result.state_digest(), 0U);
-    return absl::OkStatus();
-  }));
+  EXPECT_OK(Simulate({&library}, match, response,
+                     [](const Session& session, const v1::FrameResult& result) {
+                       EXPECT_FALSE(session.CanCheckpoint());
+                       EXPECT_EQ(result.state_digest(), 0U);
+                       return absl::OkStatus();
+                     }));
 }
 
 }  // namespace

@@ -33,15 +33,18 @@ std::string CompareValue(const Node& expected, const Message& owner, const Field
   google::protobuf::TextFormat::PrintFieldValueToString(owner, &field, index, &got);
   bool same = got == expected.text;
   if (field.cpp_type() == FieldDescriptor::CPPTYPE_STRING) {
-    got = index < 0 ? reflection.GetString(owner, &field) : reflection.GetRepeatedString(owner, &field, index);
+    got = index < 0 ? reflection.GetString(owner, &field)
+                    : reflection.GetRepeatedString(owner, &field, index);
     same = field.name() == "detail" ? absl::StrContains(got, expected.text) : got == expected.text;
   } else if (field.enum_type() != nullptr) {
     const auto* value = FindEnumValue(*field.enum_type(), expected.text);
     same = value != nullptr && value->name() == got;
-  } else if (double a = 0, b = 0; absl::SimpleAtod(got, &a) && absl::SimpleAtod(expected.text, &b)) {
+  } else if (double a = 0, b = 0;
+             absl::SimpleAtod(got, &a) && absl::SimpleAtod(expected.text, &b)) {
     same = std::abs(a - b) <= (field.cpp_type() == FieldDescriptor::CPPTYPE_DOUBLE ? tolerance : 0);
   }
-  return same && expected.kind == Node::Kind::kScalar ? "" : Differs(expected, path, got, expected.text);
+  return same && expected.kind == Node::Kind::kScalar ? ""
+                                                      : Differs(expected, path, got, expected.text);
 }
 
 std::string CompareField(const Node& expected, const Message& owner, const FieldDescriptor& field,
@@ -49,18 +52,22 @@ std::string CompareField(const Node& expected, const Message& owner, const Field
   const auto& reflection = *owner.GetReflection();
   if (!field.is_repeated()) {
     const bool set = reflection.HasField(owner, &field);
-    if (expected.kind == Node::Kind::kNull) return set ? Differs(expected, path, "set", "null") : "";
-    if (!set && field.has_optional_keyword()) return Differs(expected, path, "unset", expected.text);
+    if (expected.kind == Node::Kind::kNull)
+      return set ? Differs(expected, path, "set", "null") : "";
+    if (!set && field.has_optional_keyword())
+      return Differs(expected, path, "unset", expected.text);
     return CompareValue(expected, owner, field, -1, tolerance, path);
   }
   const int size = reflection.FieldSize(owner, &field);
   if (size != std::ssize(expected.items) || expected.kind == Node::Kind::kMap ||
       expected.kind == Node::Kind::kScalar) {
-    return Differs(expected, path, absl::StrCat(size, " long"), absl::StrCat("a list of ", expected.items.size()));
+    return Differs(expected, path, absl::StrCat(size, " long"),
+                   absl::StrCat("a list of ", expected.items.size()));
   }
   std::string lines;
   for (int i = 0; i < size; ++i) {
-    lines += CompareValue(*expected.items[i], owner, field, i, tolerance, absl::StrCat(path, "[", i, "]"));
+    lines += CompareValue(*expected.items[i], owner, field, i, tolerance,
+                          absl::StrCat(path, "[", i, "]"));
   }
   return lines;
 }
@@ -81,8 +88,9 @@ std::string Mismatches(const Node& expected, const Message& actual, double toler
   std::string lines;
   for (const auto& [key, line, value] : members) {
     const FieldDescriptor* field = FindField(type, key, false);
-    lines += field == nullptr ? absl::StrCat("line ", line, ": ", NoSuchField(type, key), "\n")
-                              : CompareField(*value, actual, *field, tolerance, absl::StrCat(path, ".", key));
+    lines += field == nullptr
+                 ? absl::StrCat("line ", line, ": ", NoSuchField(type, key), "\n")
+                 : CompareField(*value, actual, *field, tolerance, absl::StrCat(path, ".", key));
   }
   return lines;
 }

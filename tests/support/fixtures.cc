@@ -23,7 +23,8 @@ std::string ScratchFolder::Write(const std::string& name, const std::string& byt
 }
 
 std::vector<std::filesystem::path> ScratchFolder::Files(const std::string& subfolder) const {
-  std::vector<std::filesystem::path> files(std::filesystem::directory_iterator(path_ / subfolder), {});
+  std::vector<std::filesystem::path> files(std::filesystem::directory_iterator(path_ / subfolder),
+                                           {});
   std::sort(files.begin(), files.end());
   return files;
 }

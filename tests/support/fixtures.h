@@ -32,9 +32,10 @@ Message FromYaml(const std::string& text) {
 
 // Matches a Status.
 inline testing::Matcher<absl::Status> Fails(absl::StatusCode code, const std::string& mention) {
-  return testing::AllOf(testing::Property(&absl::Status::code, code),
-                        testing::ResultOf([](const absl::Status& s) { return std::string(s.message()); },
-                                          testing::HasSubstr(mention)));
+  return testing::AllOf(
+      testing::Property(&absl::Status::code, code),
+      testing::ResultOf([](const absl::Status& s) { return std::string(s.message()); },
+                        testing::HasSubstr(mention)));
 }
 inline testing::Matcher<absl::Status> IsInvalid(const std::string& mention) {
   return Fails(absl::StatusCode::kInvalidArgument, mention);

@@ -17,7 +17,8 @@ namespace hindsight {
 namespace {
 
 std::vector<std::string> ServeCommand(std::vector<std::string> flags, const std::string& listen) {
-  flags.insert(flags.begin(), {HINDSIGHT_PROGRAM, "serve", "--listen", listen, "--metrics-listen", "127.0.0.1:0"});
+  flags.insert(flags.begin(),
+               {HINDSIGHT_PROGRAM, "serve", "--listen", listen, "--metrics-listen", "127.0.0.1:0"});
   return flags;
 }
 

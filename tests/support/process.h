@@ -10,8 +10,8 @@
 
 namespace hindsight {
 
-// A child process, with both of its outputs in one file. It is killed when this is destroyed, or if the
-// test dies.
+// A child process, with both of its outputs in one file. It is killed when this is destroyed, or if
+// the test dies.
 class Process {
  public:
   explicit Process(const std::vector<std::string>& command);
@@ -34,7 +34,8 @@ class Process {
 // `hindsight serve` on free loopback ports, once it is listening.
 class ServerProcess : public Process {
  public:
-  explicit ServerProcess(std::vector<std::string> flags = {}, const std::string& listen = "127.0.0.1:0");
+  explicit ServerProcess(std::vector<std::string> flags = {},
+                         const std::string& listen = "127.0.0.1:0");
 
   const std::string& address() const { return address_; }
   // From its `listening` line.

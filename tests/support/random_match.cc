@@ -28,7 +28,10 @@ class Brawl {
 
   void Fill(v1::Frame& frame) {
     const bool first = next_command_id_ == 1 && time_us_ == 0;
-    time_us_ += first ? 1 : random_.Chance(0.03) ? 0 : random_.Chance(0.01) ? 180'000 : 8000 + random_.Below(25'000);
+    time_us_ += first                  ? 1
+                : random_.Chance(0.03) ? 0
+                : random_.Chance(0.01) ? 180'000
+                                       : 8000 + random_.Below(25'000);
     frame.set_time_us(time_us_);
     if (first) Spawn(frame, kDoor, "door");
     if (first || random_.Chance(0.02)) {
@@ -47,7 +50,9 @@ class Brawl {
   }
 
  private:
-  const char* OneOf(std::initializer_list<const char*> names) { return names.begin()[random_.Below(names.size())]; }
+  const char* OneOf(std::initializer_list<const char*> names) {
+    return names.begin()[random_.Below(names.size())];
+  }
   uint32_t Anyone() { return 1 + random_.Below(places_.size()); }
 
   void Spawn(v1::Frame& frame, uint32_t id, const char* archetype) {
@@ -76,7 +81,9 @@ class Brawl {
   void Command(v1::Command& command, uint32_t id) {
     command.set_id(next_command_id_++);
     command.set_actor_id(id);
-    if (random_.Chance(0.8)) command.set_client_time_us(time_us_ - 20'000 * (id % 8) - random_.Below(random_.Chance(0.9) ? 9000 : 400'000));
+    if (random_.Chance(0.8))
+      command.set_client_time_us(time_us_ - 20'000 * (id % 8) -
+                                 random_.Below(random_.Chance(0.9) ? 9000 : 400'000));
     const Vec3 mark = places_[Anyone() - 1];
     const Vec3 aim = mark - places_[id - 1] + random_.Within(0.5) - Vec3{0, 0, 0.4};
     const uint32_t kind = random_.Below(100);
@@ -84,7 +91,8 @@ class Brawl {
       command.mutable_fire()->set_weapon(OneOf({"rifle", "rifle", "rifle", "shotgun", "grenade"}));
       ToWire(aim, command.mutable_fire()->mutable_direction());
     } else if (kind < 70) {
-      command.mutable_activate()->set_action(OneOf({"slash", "slash", "cast", "cast", "roll", "guard", "sprint"}));
+      command.mutable_activate()->set_action(
+          OneOf({"slash", "slash", "cast", "cast", "roll", "guard", "sprint"}));
       ToWire(aim, command.mutable_activate()->mutable_direction());
     } else if (kind < 73) {
       command.mutable_stop()->set_action(OneOf({"guard", "sprint"}));
@@ -109,7 +117,8 @@ class Brawl {
     } else if (kind < 22) {
       command.mutable_use_item()->set_item("potion");
     } else if (kind < 26) {
-      (random_.Chance(0.5) ? command.mutable_set_tags()->mutable_add() : command.mutable_set_tags()->mutable_remove())
+      (random_.Chance(0.5) ? command.mutable_set_tags()->mutable_add()
+                           : command.mutable_set_tags()->mutable_remove())
           ->Add("State.Aiming");
     } else if (kind < 29) {
       command.mutable_explode()->set_weapon("grenade");
@@ -153,7 +162,8 @@ std::vector<v1::FrameResult> PlayUnbroken(v1::SimulateRequest match) {
   Library library(kSampleContent);
   if (match.setup().has_ruleset_name()) library.Reload();
   v1::SimulateResponse response;
-  EXPECT_OK(Simulate({&library}, match, response, [](const auto&, const auto&) { return absl::OkStatus(); }));
+  EXPECT_OK(Simulate({&library}, match, response,
+                     [](const auto&, const auto&) { return absl::OkStatus(); }));
   return {response.results().begin(), response.results().end()};
 }
 

@@ -6,7 +6,8 @@
 namespace hindsight {
 
 // Plays a match into a recorder, and returns its losses.
-inline std::vector<RecordingLoss> Record(const v1::SimulateRequest& match, Recorder::Options options) {
+inline std::vector<RecordingLoss> Record(const v1::SimulateRequest& match,
+                                         Recorder::Options options) {
   std::vector<RecordingLoss> losses;
   options.on_loss = [&](RecordingLoss loss, const std::string&) { losses.push_back(loss); };
   {

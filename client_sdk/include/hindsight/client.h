@@ -22,15 +22,15 @@ class Backend;
 
 enum class Severity { kInfo, kWarning, kError };
 
-// Hears of failovers, divergence, and likely mistakes such as wrong units or a wrong clock. It is called
-// from inside a Match's methods, and must not call back into that Match.
+// Hears of failovers, divergence, and likely mistakes such as wrong units or a wrong clock. It is
+// called from inside a Match's methods, and must not call back into that Match.
 using LogHook = std::function<void(Severity, const std::string& message)>;
 
 // One match. Use it from one thread at a time; different matches may be on different threads.
 //
 // Each submitted frame's result is delivered exactly once and in order, whatever becomes of the
-// replicas. If that becomes impossible the match fails: the results that did arrive are still delivered,
-// and then every call returns the cause, which names the frames left unresolved.
+// replicas. If that becomes impossible the match fails: the results that did arrive are still
+// delivered, and then every call returns the cause, which names the frames left unresolved.
 class Match {
  public:
   Match(const Match&) = delete;
@@ -39,8 +39,8 @@ class Match {
   ~Match();
 
   // Never waits for the network, and may be called before the match is ready. The embedded build
-  // resolves the frame here. RESOURCE_EXHAUSTED with status() still OK means that max_buffered_mib is
-  // used up: this frame was not taken, and can be offered again.
+  // resolves the frame here. RESOURCE_EXHAUSTED with status() still OK means that max_buffered_mib
+  // is used up: this frame was not taken, and can be offered again.
   absl::Status Submit(const v1::Frame& frame);
 
   // True if the next result has been put in `result`, false if it has not come yet.
@@ -66,8 +66,8 @@ class Match {
   std::unique_ptr<Parts> parts_;
 };
 
-// Opens matches. One is enough for a process; it may be shared between threads, and may be destroyed
-// before its matches are. The remote build runs one background thread for all of them.
+// Opens matches. One is enough for a process; it may be shared between threads, and may be
+// destroyed before its matches are. The remote build runs one background thread for all of them.
 class Client {
  public:
   // Checks the options and connects to nothing. With no hook, warnings go to standard error.

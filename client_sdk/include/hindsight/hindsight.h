@@ -1,13 +1,15 @@
-/* Hindsight's C API: libhindsight.so for a remote service, or libhindsight_embedded.so with the engine
- * inside. client.h describes the behaviour, and the .proto files each field.
+/* Hindsight's C API: libhindsight.so for a remote service, or libhindsight_embedded.so with the
+ * engine inside. client.h describes the behaviour, and the .proto files each field.
  *
  * What a tick uses is plain structs. Everything else is a protobuf message, as bytes or as JSON.
  *
- * Structs only ever grow at the end, and each call takes the size of the caller's, so a program built
- * against one release runs with every later one. Start from a zeroed struct: zero is always the default.
+ * Structs only ever grow at the end, and each call takes the size of the caller's, so a program
+ * built against one release runs with every later one. Start from a zeroed struct: zero is always
+ * the default.
  *
- * A function that can fail returns HINDSIGHT_OK or a gRPC status code, and hindsight_last_error then has
- * the message. Use a match from one thread at a time. Nothing that you pass is kept after the call. */
+ * A function that can fail returns HINDSIGHT_OK or a gRPC status code, and hindsight_last_error
+ * then has the message. Use a match from one thread at a time. Nothing that you pass is kept after
+ * the call. */
 #ifndef HINDSIGHT_HINDSIGHT_H_
 #define HINDSIGHT_HINDSIGHT_H_
 
@@ -47,8 +49,12 @@ enum { HINDSIGHT_OUTCOME_ACCEPTED = 1 };
 typedef struct hindsight_client hindsight_client;
 typedef struct hindsight_match hindsight_match;
 
-typedef struct { double x, y, z; } hindsight_vec3;
-typedef struct { double x, y, z, w; } hindsight_quat;
+typedef struct {
+  double x, y, z;
+} hindsight_vec3;
+typedef struct {
+  double x, y, z, w;
+} hindsight_quat;
 
 /* Such as "1.0.0". */
 const char* hindsight_version(void);
@@ -60,13 +66,13 @@ const char* hindsight_last_error(void);
 typedef void (*hindsight_log_hook)(void* user, int32_t severity, const char* message);
 
 /* `options` is a ClientOptions, and may be empty. `log` may be null. */
-int32_t hindsight_client_create(int32_t encoding, const void* options, size_t size, hindsight_log_hook log, void* user,
-                                hindsight_client** client);
+int32_t hindsight_client_create(int32_t encoding, const void* options, size_t size,
+                                hindsight_log_hook log, void* user, hindsight_client** client);
 void hindsight_client_destroy(hindsight_client* client);
 
 /* `setup` is a MatchSetup. */
-int32_t hindsight_match_open(hindsight_client* client, int32_t encoding, const void* setup, size_t size,
-                             hindsight_match** match);
+int32_t hindsight_match_open(hindsight_client* client, int32_t encoding, const void* setup,
+                             size_t size, hindsight_match** match);
 int32_t hindsight_match_wait_ready(hindsight_match* match, int64_t timeout_us);
 /* HINDSIGHT_OK until the match has failed. */
 int32_t hindsight_match_status(hindsight_match* match);
@@ -119,11 +125,14 @@ typedef struct {
 
 int32_t hindsight_add_death(hindsight_match* match, uint32_t actor_id);
 int32_t hindsight_add_despawn(hindsight_match* match, uint32_t actor_id);
-int32_t hindsight_add_spawn(hindsight_match* match, const hindsight_spawn* spawn, size_t struct_size);
+int32_t hindsight_add_spawn(hindsight_match* match, const hindsight_spawn* spawn,
+                            size_t struct_size);
 int32_t hindsight_add_pose(hindsight_match* match, const hindsight_pose* pose, size_t struct_size);
-int32_t hindsight_add_command(hindsight_match* match, const hindsight_command* command, size_t struct_size);
+int32_t hindsight_add_command(hindsight_match* match, const hindsight_command* command,
+                              size_t struct_size);
 /* Adds all that a Frame holds, for whatever has no struct. A frame takes one `packed_poses`. */
-int32_t hindsight_add_message(hindsight_match* match, int32_t encoding, const void* frame, size_t size);
+int32_t hindsight_add_message(hindsight_match* match, int32_t encoding, const void* frame,
+                              size_t size);
 
 /* Sends what has been added, and starts the next frame. If it fails, what was added stays. */
 int32_t hindsight_submit(hindsight_match* match, int64_t time_us);
@@ -185,25 +194,36 @@ typedef struct {
 } hindsight_problem;
 
 /* Moves on to the next result, or returns HINDSIGHT_NOT_YET. A timeout of 0 polls. */
-int32_t hindsight_wait(hindsight_match* match, int64_t timeout_us, hindsight_result* result, size_t struct_size);
+int32_t hindsight_wait(hindsight_match* match, int64_t timeout_us, hindsight_result* result,
+                       size_t struct_size);
 
-int32_t hindsight_get_verdict(hindsight_match* match, uint32_t index, hindsight_verdict* verdict, size_t struct_size);
-int32_t hindsight_get_hit(hindsight_match* match, uint32_t index, hindsight_hit* hit, size_t struct_size);
-int32_t hindsight_get_damage(hindsight_match* match, uint32_t index, hindsight_damage* damage, size_t struct_size);
-int32_t hindsight_get_shot(hindsight_match* match, uint32_t index, hindsight_shot* shot, size_t struct_size);
-int32_t hindsight_get_impact(hindsight_match* match, uint32_t shot, uint32_t index, hindsight_impact* impact,
+int32_t hindsight_get_verdict(hindsight_match* match, uint32_t index, hindsight_verdict* verdict,
+                              size_t struct_size);
+int32_t hindsight_get_hit(hindsight_match* match, uint32_t index, hindsight_hit* hit,
+                          size_t struct_size);
+int32_t hindsight_get_damage(hindsight_match* match, uint32_t index, hindsight_damage* damage,
                              size_t struct_size);
-int32_t hindsight_get_miss(hindsight_match* match, uint32_t shot, uint32_t index, hindsight_vec3* end);
-int32_t hindsight_get_problem(hindsight_match* match, uint32_t index, hindsight_problem* problem, size_t struct_size);
+int32_t hindsight_get_shot(hindsight_match* match, uint32_t index, hindsight_shot* shot,
+                           size_t struct_size);
+int32_t hindsight_get_impact(hindsight_match* match, uint32_t shot, uint32_t index,
+                             hindsight_impact* impact, size_t struct_size);
+int32_t hindsight_get_miss(hindsight_match* match, uint32_t shot, uint32_t index,
+                           hindsight_vec3* end);
+int32_t hindsight_get_problem(hindsight_match* match, uint32_t index, hindsight_problem* problem,
+                              size_t struct_size);
 
-/* The whole FrameResult, and a MatchStats, which is valid until it is next asked for. A zero byte follows each. */
-int32_t hindsight_get_result_message(hindsight_match* match, int32_t encoding, const char** bytes, size_t* size);
-int32_t hindsight_get_stats_message(hindsight_match* match, int32_t encoding, const char** bytes, size_t* size);
+/* The whole FrameResult, and a MatchStats, which is valid until it is next asked for. A zero byte
+ * follows each. */
+int32_t hindsight_get_result_message(hindsight_match* match, int32_t encoding, const char** bytes,
+                                     size_t* size);
+int32_t hindsight_get_stats_message(hindsight_match* match, int32_t encoding, const char** bytes,
+                                    size_t* size);
 
 /* ---- Relaying cosmetics and predicting spread: see cosmetic_packets.h and prediction.h */
 
 /* `point` may be null. Returns 0 to leave it out. */
-typedef int32_t (*hindsight_relevance_test)(void* user, const hindsight_vec3* point, uint32_t actor_id);
+typedef int32_t (*hindsight_relevance_test)(void* user, const hindsight_vec3* point,
+                                            uint32_t actor_id);
 /* The bytes are valid during the call. */
 typedef void (*hindsight_bytes_sink)(void* user, const char* bytes, size_t size);
 
@@ -212,13 +232,14 @@ int32_t hindsight_pack_cosmetics(hindsight_match* match, uint32_t player_id, dou
                                  size_t max_packet_bytes, hindsight_relevance_test is_relevant,
                                  hindsight_bytes_sink sink, void* user);
 /* Gives `sink` the packet as a CosmeticBatch. */
-int32_t hindsight_unpack_cosmetics(const void* packet, size_t size, double units_per_meter, int32_t encoding,
-                                   hindsight_bytes_sink sink, void* user);
+int32_t hindsight_unpack_cosmetics(const void* packet, size_t size, double units_per_meter,
+                                   int32_t encoding, hindsight_bytes_sink sink, void* user);
 
-/* Fills `directions` with `pellets` of them. `spread` is a Spread with the shot's own half angle. */
-int32_t hindsight_predict_pellets(int32_t encoding, const void* spread, size_t size, uint64_t seed, uint32_t actor_id,
-                                  uint64_t command_id, const hindsight_vec3* aim, uint32_t pellets,
-                                  hindsight_vec3* directions);
+/* Fills `directions` with `pellets` of them. `spread` is a Spread with the shot's own half angle.
+ */
+int32_t hindsight_predict_pellets(int32_t encoding, const void* spread, size_t size, uint64_t seed,
+                                  uint32_t actor_id, uint64_t command_id, const hindsight_vec3* aim,
+                                  uint32_t pellets, hindsight_vec3* directions);
 
 #ifdef __cplusplus
 }

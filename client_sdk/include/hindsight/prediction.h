@@ -16,8 +16,8 @@ namespace hindsight::sdk {
 
 // The service's own spread sampler, so that a game client can draw the pellets that it will fire.
 //
-// A client that knows the seed and its next command id can also aim to cancel the spread. Share them only
-// if that is a price that you accept.
+// A client that knows the seed and its next command id can also aim to cancel the spread. Share
+// them only if that is a price that you accept.
 class SpreadSampler {
  public:
   using Direction = std::array<double, 3>;
