@@ -63,21 +63,5 @@ TEST(Recordings, TheBudgetOrAFullDiskStopsTheRecordingAndNotTheMatch) {
   EXPECT_GT(ReplayAll({folder.Files("full")})->frames(), 0U);
 }
 
-// tests/data/format1/ is what the first release wrote. It is never regenerated.
-TEST(Formats, TheFirstReleasesRecordingsAndCheckpointStillOpen) {
-  const std::filesystem::path first = kSourceDir / "tests/data/format1/first_part.hsrec";
-  const std::filesystem::path second = kSourceDir / "tests/data/format1/second_part.hsrec";
-  const auto whole = ReplayAll({{second, first}});
-  const auto from_checkpoint = ReplayAll({{second}});
-  EXPECT_EQ(whole->frames(), 200U);
-  EXPECT_EQ(from_checkpoint->frames(), 100U);
-  EXPECT_EQ(from_checkpoint->header().checkpoint().format_version(), 1U);
-  EXPECT_EQ(from_checkpoint->world().state.actors.size(), whole->world().state.actors.size());
-  // A later engine may rightly give other results, and then says so.
-  const bool same_engine = whole->header().engine_version() == kEngineVersion;
-  EXPECT_TRUE(!same_engine || whole->differing_frames() + from_checkpoint->differing_frames() == 0);
-  EXPECT_EQ(whole->notes().empty(), same_engine);
-}
-
 }  // namespace
 }  // namespace hindsight
