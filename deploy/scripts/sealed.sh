@@ -5,7 +5,7 @@ set -euo pipefail
 # shellcheck source=deploy/scripts/tools.sh
 source deploy/scripts/tools.sh
 
-need_packages dpkg-dev libssl-dev libc-ares-dev libre2-dev python3-grpcio python3-protobuf
+need_packages dpkg-dev libssl-dev libc-ares-dev libre2-dev unicode-data python3-grpcio python3-protobuf
 work=$PWD/build-sealed/dependencies
 prefix=$work/prefix
 mkdir -p "$work/lists/partial"
@@ -28,6 +28,8 @@ rebuild() {
   echo "Rebuilding $source with -fPIC" >&2
   rm -rf "$folder" && mkdir "$folder"
   (cd "$folder" && source_apt source "$source" >/dev/null)
+  # Debian leaves out RE2's generated tables.
+  [ "$package" != libre2-dev ] || make -s -C "$folder"/*/ REBUILD_TABLES=1 re2/{perl_groups,unicode_casefold,unicode_groups}.cc
   cmake -G Ninja -S "$folder"/*/ -B "$folder/build" --log-level=ERROR -Wno-dev \
     -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE="-O2 -DNDEBUG -w -ffunction-sections" \
     -DCMAKE_POSITION_INDEPENDENT_CODE=ON -DBUILD_SHARED_LIBS=OFF -DBUILD_TESTING=OFF \

@@ -90,7 +90,7 @@ class Sweeper {
     const Vec3 eye = world_.EyeOf(attacker_, *attacker);
     const Vec3 aim = swing_.aim != Vec3{} ? swing_.aim : world_.FacingOf(attacker_, *attacker);
     Observe(eye, eye + aim * melee_.reach, time_us);
-    for (const Slot slot : LivesNear(world_, eye, eye, melee_.reach)) {
+    for (const Slot slot : LivesNear(world_, eye, eye, melee_.reach, time_us - swing_.lag_us)) {
       if (!IsOpen(slot, time_us)) continue;
       const auto target = world_.PoseAt(world_.state.actors[slot], time_us - swing_.lag_us);
       const auto part = target ? NearestWithin(world_, *target, eye, melee_.reach) : std::nullopt;
@@ -111,7 +111,7 @@ class Sweeper {
     const PosedBody last(body, stretch, stretch.BlendAt(to_us));
     Observe(BladeOf(last).a, BladeOf(last).b, to_us);
     const double reach = first.reach() + Reach(melee_.blade);
-    for (const Slot slot : LivesNear(world_, first.root().position, last.root().position, reach)) {
+    for (const Slot slot : LivesNear(world_, first.root().position, last.root().position, reach, from_us - swing_.lag_us)) {
       const Track& track = world_.history.track(slot);
       track.ForEachStretch(from_us - swing_.lag_us, to_us - swing_.lag_us,
                            [&](const Stretch& theirs, int64_t begin_us, int64_t end_us) {

@@ -17,12 +17,22 @@ struct BodyPart {
 // The widest vector that the kernels use, in floats. Their tables are padded to it.
 inline constexpr int kLanes = 8;
 
-// The capsules around kLanes parts, laid out for the narrow phase.
+// Where kLanes parts hang, and how far each reaches from there.
 struct alignas(32) PartGroup {
-  float start[3][kLanes];
-  float span[3][kLanes];
-  float radius[kLanes];
-  int32_t bone[kLanes];
+  // NaN in a spare lane.
+  float reach[kLanes];
+  // 0 for a part on the root, and otherwise 1.
+  float follows_bone[kLanes];
+  // 0 for a part on the root.
+  uint32_t bone[kLanes];
+};
+
+// The capsule around one part, laid out for the narrow phase.
+struct alignas(16) PartCapsule {
+  float start[3];
+  float radius;
+  float span[3];
+  float follows_bone;
 };
 
 // The solid side of a rig. It never changes, and every actor with that rig shares it.
@@ -33,6 +43,7 @@ class Body {
   int32_t bone_count() const { return bone_count_; }
   const std::vector<BodyPart>& parts() const { return parts_; }
   const std::vector<PartGroup>& groups() const { return groups_; }
+  const std::vector<PartCapsule>& capsules() const { return capsules_; }
   // No part reaches further than this from its bone.
   double part_reach() const { return part_reach_; }
 
@@ -40,6 +51,7 @@ class Body {
   int32_t bone_count_;
   std::vector<BodyPart> parts_;
   std::vector<PartGroup> groups_;
+  std::vector<PartCapsule> capsules_;
   double part_reach_ = 0;
 };
 

@@ -126,8 +126,10 @@ std::vector<Anchor> TakeAnchors(const World& world) {
         anchors.emplace_back(Anchor{world.SlotOf(actor), last.sample->time_us,
                                     last.sample->root.position, last.sample->root.rotation});
     anchor.bones.resize(size_t{packed::kFloatsPerBone} * track.body().bone_count());
-    const float* bones = last.AsFloats(track.body().bone_count(), anchor.bones.data());
-    if (bones != anchor.bones.data()) std::copy_n(bones, anchor.bones.size(), anchor.bones.data());
+    float* out = anchor.bones.data();
+    for (int32_t bone = 0; bone < track.body().bone_count(); ++bone) {
+      out = std::copy_n(last.BoneAsFloats(bone).begin(), packed::kFloatsPerBone, out);
+    }
   }
   return anchors;
 }

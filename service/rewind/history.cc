@@ -1,26 +1,16 @@
 #include "service/rewind/history.h"
 
 #include <algorithm>
-#include <limits>
 
-#include "service/geometry/packed_pose.h"
 #include "service/rewind/posed_body.h"
 
 namespace hindsight {
 namespace {
 
-constexpr float kNoSphere = std::numeric_limits<float>::quiet_NaN();
-// Many times what rounding to floats can cost, as a part of the largest coordinate involved.
-constexpr double kBroadMargin = 2e-6;
+// Many times what rounding to floats can cost, as a part of a body's reach.
 constexpr double kNarrowMargin = 1e-4;
-
-FloatSegment ToFloats(const Ray& ray, double length, double radius) {
-  const auto f = [](double value) { return static_cast<float>(value); };
-  return {{f(ray.origin.x), f(ray.origin.y), f(ray.origin.z)},
-          {f(ray.direction.x), f(ray.direction.y), f(ray.direction.z)},
-          f(length),
-          f(radius)};
-}
+// Poses mostly come in order of slot, and this many cover a trip to memory.
+constexpr Slot kPrefetchAhead = 2;
 
 // Whether a line in the root's space comes within `margin` of the box around both poses' bones.
 // Bone positions blend in straight lines there, so they never leave it.
@@ -29,6 +19,7 @@ bool PassesBones(const FloatSegment& line, const Stretch& stretch, float margin)
   const BoneBounds& b = stretch.to.sample->bounds;
   float offset[3];
   float half[3];
+#pragma GCC unroll 3
   for (int i = 0; i < 3; ++i) {
     const float low = std::min(a.low[i], b.low[i]);
     const float high = std::max(a.high[i], b.high[i]);
@@ -52,87 +43,86 @@ void GrowTo(std::vector<T>& scratch, size_t size) {
 
 void History::Open(Slot slot, const Body* body) {
   GrowTo(tracks_, slot + size_t{1});
-  while (bounds_.size() * kLanes < tracks_.size()) {
-    std::fill_n(bounds_.emplace_back().radius, kLanes, kNoSphere);
-  }
-  GrowTo(near_slots_, bounds_.size() * kLanes);
-  GrowTo(near_parts_, body->groups().size() * kLanes);
-  for (auto& bones : unpacked_) GrowTo(bones, body->bone_count() * size_t{packed::kFloatsPerBone});
+  GrowTo(near_parts_, body->parts().size() + kLanes);
+  GrowTo(candidates_, tracks_.size());
+  broad_phase_.Reserve(tracks_.size());
   tracks_[slot] = Track(body);
 }
 
 void History::Close(Slot slot) {
   free_bytes_ += tracks_[slot].bytes();
   tracks_[slot] = Track();
-  bounds_[slot / kLanes].radius[slot % kLanes] = kNoSphere;
+  broad_phase_.Remove(slot);
 }
 
-PoseFault History::Add(Slot slot, const PoseInput& pose, const IngestRules& rules) {
+[[gnu::flatten]] PoseFault History::Add(Slot slot, const PoseInput& pose, const IngestRules& rules) {
+  if (slot + kPrefetchAhead < tracks_.size()) tracks_[slot + kPrefetchAhead].PrefetchForAdd();
   Track& track = tracks_[slot];
   const PoseFault fault = track.Add(pose, rules, free_bytes_);
   if (fault != PoseFault::kFine) return fault;
-  const Capsule bound = track.Bound();
-  SphereGroup& group = bounds_[slot / kLanes];
-  const size_t lane = slot % kLanes;
-  group.center[0][lane] = static_cast<float>(bound.a.x);
-  group.center[1][lane] = static_cast<float>(bound.a.y);
-  group.center[2][lane] = static_cast<float>(bound.a.z);
-  group.radius[lane] =
-      static_cast<float>(bound.radius + (MaxAbs(bound.a) + bound.radius) * kBroadMargin);
+  newest_us_ = std::max(newest_us_, pose.time_us);
+  broad_phase_.Set(slot, track.envelope());
   return PoseFault::kFine;
 }
 
-std::span<const Slot> History::Near(const Ray& ray, double length, double radius) const {
-  const double margin = (MaxAbs(ray.origin) + radius) * kBroadMargin;
-  const size_t count =
-      CullSpheres(bounds_, ToFloats(ray, length, radius + margin), near_slots_.data());
-  return {near_slots_.data(), count};
-}
-
-void History::Raycast(const Ray& ray, double range, int64_t time_us, SlotFilter accept,
+// Each test is made of every candidate before the next begins, and with no branch on its answer.
+// So their cache misses and long sums overlap.
+[[gnu::flatten]] void History::Raycast(const Ray& ray, double range, int64_t time_us, SlotFilter accept,
                       std::vector<PartHit>& hits) const {
-  for (const Slot slot : Near(ray, range, 0)) {
-    if (tracks_[slot].Covers(time_us) && accept(slot)) RaycastBody(slot, ray, range, time_us, hits);
+  size_t covered = 0;
+  for (const Slot slot : Near(ray, range, 0, time_us)) {
+    if (!tracks_[slot].Covers(time_us)) continue;
+    candidates_[covered].slot = slot;
+    candidates_[covered++].guess = tracks_[slot].PrefetchGuess(time_us);
+  }
+
+  size_t in_reach = 0;
+  for (size_t i = 0; i < covered; ++i) {
+    Candidate& c = candidates_[in_reach];
+    c.slot = candidates_[i].slot;
+    c.stretch = tracks_[c.slot].StretchAt(time_us, candidates_[i].guess);
+    c.blend = c.stretch.BlendAt(time_us);
+    const Sample& from = *c.stretch.from.sample;
+    const Sample& to = *c.stretch.to.sample;
+    const double reach = std::max(from.reach, to.reach);
+    const Vec3 offset = ray.origin - Lerp(from.root.position, to.root.position, c.blend);
+    c.approach = -Dot(offset, ray.direction);
+    const double along = std::min(std::max(c.approach, 0.0), range);
+    in_reach += LengthSquared(offset + ray.direction * along) <= reach * reach ? 1 : 0;
+  }
+  bodies_tested_ += in_reach;
+
+  for (Candidate& c : std::span(candidates_.data(), in_reach)) {
+    const Track& track = tracks_[c.slot];
+    const PosedBody posed(track.body(), c.stretch, c.blend);
+    c.root_rotation = posed.root().rotation;
+    c.local = posed.root().ToLocal(ray);
+    c.line = ToFloats({c.local.At(c.approach), c.local.direction}, 0, posed.reach() * kNarrowMargin);
+    track.PrefetchBones(c.stretch.from);
+    track.PrefetchBones(c.stretch.to);
+  }
+  for (const Candidate& c : std::span(candidates_.data(), in_reach)) {
+    const Body& body = tracks_[c.slot].body();
+    if (PassesBones(c.line, c.stretch, static_cast<float>(body.part_reach()) + c.line.radius) && accept(c.slot)) {
+      RaycastParts(c, range, hits);
+    }
   }
 }
 
-void History::RaycastBody(Slot slot, const Ray& ray, double range, int64_t time_us,
-                          std::vector<PartHit>& hits) const {
-  const Track& track = tracks_[slot];
-  const Body& body = track.body();
-  const Stretch stretch = track.StretchAt(time_us);
-  const double blend = stretch.BlendAt(time_us);
-  const Sample& from = *stretch.from.sample;
-  const Sample& to = *stretch.to.sample;
-  const double reach = std::max(from.reach, to.reach);
-  const Vec3 offset = ray.origin - Lerp(from.root.position, to.root.position, blend);
-  const double approach = -Dot(offset, ray.direction);
-  if (LengthSquared(offset + ray.direction * std::clamp(approach, 0.0, range)) > reach * reach) {
-    return;
-  }
-
-  ++bodies_tested_;
-  const PosedBody posed(body, stretch, blend);
-  const Ray local = posed.root().ToLocal(ray);
-  const FloatSegment line =
-      ToFloats({local.At(approach), local.direction}, 0, reach * kNarrowMargin);
-  if (!PassesBones(line, stretch, static_cast<float>(body.part_reach()) + line.radius)) return;
-  const size_t count =
-      CullParts(body, stretch.from.AsFloats(body.bone_count(), unpacked_[0].data()),
-                stretch.to.AsFloats(body.bone_count(), unpacked_[1].data()),
-                static_cast<float>(blend), line, near_parts_.data());
+void History::RaycastParts(const Candidate& c, double range, std::vector<PartHit>& hits) const {
+  const Body& body = tracks_[c.slot].body();
+  const size_t count = CullParts(body, c.stretch.from.bones(), c.stretch.to.bones(), static_cast<float>(c.blend), c.line, near_parts_.data());
   for (const uint32_t index : std::span(near_parts_.data(), count)) {
     const BodyPart& part = body.parts()[index];
-    const Transform bone = posed.BoneInRoot(part.bone);
-    const std::optional<RayHit> hit = Cast(bone.ToLocal(local), 0, part.shape);
+    const Transform bone = c.stretch.BoneAt(part.bone, c.blend);
+    const std::optional<RayHit> hit = Cast(bone.ToLocal(c.local), 0, part.shape);
     if (!hit || hit->distance > range) continue;
-    hits.push_back(
-        {slot, index, hit->distance, Rotate(posed.root().rotation * bone.rotation, hit->normal)});
+    hits.push_back({c.slot, index, hit->distance, Rotate(c.root_rotation * bone.rotation, hit->normal)});
   }
 }
 
 void History::Sweep(const MovingBall& ball, SlotFilter accept, std::vector<PartHit>& hits) const {
-  for (const Slot slot : Near(ball.path, ball.length, ball.radius)) {
+  for (const Slot slot : Near(ball.path, ball.length, ball.radius, ball.from_us)) {
     if (accept(slot)) SweepBody(slot, ball, hits);
   }
 }

@@ -5,13 +5,10 @@
 #include <vector>
 
 #include "absl/functional/function_ref.h"
-#include "service/rewind/kernels.h"
+#include "service/rewind/broad_phase.h"
 #include "service/rewind/track.h"
 
 namespace hindsight {
-
-// A life's place in History. The caller hands these out, small and dense, and may reuse them.
-using Slot = uint32_t;
 
 struct PartHit {
   Slot slot = 0;
@@ -41,15 +38,19 @@ class History {
   void Open(Slot slot, const Body* body);
   void Close(Slot slot);
   PoseFault Add(Slot slot, const PoseInput& pose, const IngestRules& rules);
+  // Call it after each frame's poses, so that still bodies cost queries less.
+  void Settle() { broad_phase_.Settle(); }
 
   const Track& track(Slot slot) const { return tracks_[slot]; }
   size_t bytes() const { return max_bytes_ - free_bytes_; }
   // Counts what queries have looked at, for the caller's budget.
   uint64_t bodies_tested() const { return bodies_tested_; }
 
-  // The slots, in order, that may have come within `radius` of a segment at any time kept. Valid
+  // The slots, in order, that may have come within `radius` of a segment at `since_us` or later. Valid
   // until the next query.
-  std::span<const Slot> Near(const Ray& ray, double length, double radius) const;
+  std::span<const Slot> Near(const Ray& ray, double length, double radius, int64_t since_us) const {
+    return broad_phase_.Near(ray, length, radius, std::max<int64_t>(newest_us_ - since_us, 0));
+  }
 
   // These add to `hits` every part that is entered, in order of slot.
   void Raycast(const Ray& ray, double range, int64_t time_us, SlotFilter accept,
@@ -58,18 +59,31 @@ class History {
   void Sweep(const MovingBall& ball, SlotFilter accept, std::vector<PartHit>& hits) const;
 
  private:
-  void RaycastBody(Slot slot, const Ray& ray, double range, int64_t time_us,
-                   std::vector<PartHit>& hits) const;
+  // A body that a ray may hit, filled in as it passes each test.
+  struct Candidate {
+    Slot slot;
+    uint32_t guess;
+    Stretch stretch;
+    double blend;
+    // How far along the ray it is nearest to the root.
+    double approach;
+    Quat root_rotation;
+    // The ray in the root's space.
+    Ray local;
+    FloatSegment line;
+  };
+
+  void RaycastParts(const Candidate& candidate, double range, std::vector<PartHit>& hits) const;
   void SweepBody(Slot slot, const MovingBall& ball, std::vector<PartHit>& hits) const;
 
   std::vector<Track> tracks_;
-  std::vector<SphereGroup> bounds_;
+  BroadPhase broad_phase_;
+  int64_t newest_us_ = -kForeverUs;
   size_t max_bytes_;
   size_t free_bytes_;
   mutable uint64_t bodies_tested_ = 0;
-  mutable std::vector<Slot> near_slots_;
+  mutable std::vector<Candidate> candidates_;
   mutable std::vector<uint32_t> near_parts_;
-  mutable std::vector<float> unpacked_[2];
 };
 
 }  // namespace hindsight

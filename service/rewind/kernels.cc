@@ -2,6 +2,9 @@
 
 #include <bit>
 #include <cfloat>
+#include <cstring>
+
+#include "service/geometry/packed_pose.h"
 
 // Vectors of unknown size cannot be members of a struct, and nothing here is wider than AVX2.
 #define HWY_DISABLED_TARGETS \
@@ -18,6 +21,7 @@ namespace {
 namespace hn = hwy::HWY_NAMESPACE;
 
 using Wide = hn::CappedTag<float, kLanes>;
+using Ints = hn::RebindToSigned<Wide>;
 using Floats = hn::Vec<Wide>;
 constexpr int kWidth = static_cast<int>(hn::MaxLanes(Wide()));
 
@@ -49,12 +53,10 @@ HWY_INLINE Points LoadPoints(const float (&rows)[3][kLanes], int lane) {
           hn::Load(Wide(), rows[2] + lane)};
 }
 
-HWY_INLINE uint32_t* Append(hn::Mask<Wide> mask, uint32_t first, uint32_t* out) {
+HWY_INLINE uint64_t BitsOf(hn::Mask<Wide> mask) {
   uint8_t bytes[8] = {};
   hn::StoreMaskBits(Wide(), mask, bytes);
-  for (unsigned bits = bytes[0]; bits != 0; bits &= bits - 1)
-    *out++ = first + std::countr_zero(bits);
-  return out;
+  return bytes[0];
 }
 
 struct Columns {
@@ -62,23 +64,27 @@ struct Columns {
   Floats w;
 };
 
-// Turns four floats from each lane's bone into one vector for each of the four.
-HWY_INLINE Columns Transposed(const float* const* bones, int offset) {
+// Turns the 16 bytes at row_of(lane) for each lane into one vector for each of their four words.
+template <typename RowOf>
+HWY_INLINE Columns Transposed(RowOf row_of) {
 #if HWY_TARGET == HWY_SCALAR
-  const float* row = bones[0] + offset;
+  float row[4];
+  std::memcpy(row, row_of(0), sizeof row);
   return {{All(row[0]), All(row[1]), All(row[2])}, All(row[3])};
 #else
   const Wide d;
-  Floats rows[4];
-  for (int i = 0; i < 4; ++i) {
+  const auto load = [&](int lane) HWY_ATTR {
+    const hn::Full128<uint8_t> bytes;
+    return hn::BitCast(hn::Full128<float>(), hn::LoadU(bytes, row_of(lane)));
+  };
+  const auto row = [&](int lane) HWY_ATTR {
 #if HWY_MAX_BYTES > 16
-    const hn::Half<Wide> half;
-    rows[i] =
-        hn::Combine(d, hn::LoadU(half, bones[i + 4] + offset), hn::LoadU(half, bones[i] + offset));
+    return hn::Combine(d, load(lane + 4), load(lane));
 #else
-    rows[i] = hn::LoadU(d, bones[i] + offset);
+    return load(lane);
 #endif
-  }
+  };
+  const Floats rows[4] = {row(0), row(1), row(2), row(3)};
   const Floats xy_even = hn::InterleaveLower(d, rows[0], rows[2]);
   const Floats xy_odd = hn::InterleaveLower(d, rows[1], rows[3]);
   const Floats zw_even = hn::InterleaveUpper(d, rows[0], rows[2]);
@@ -89,15 +95,139 @@ HWY_INLINE Columns Transposed(const float* const* bones, int offset) {
 #endif
 }
 
+// The bits from kFirst on, of the packed bone in each lane.
+template <int kFirst, int kCount>
+HWY_INLINE hn::Vec<Ints> PackedBits(const Columns& words) {
+  const hn::RebindToUnsigned<Wide> d;
+  const auto word = [&](int index) HWY_ATTR {
+    return hn::BitCast(d, index == 0 ? words.xyz.x : index == 1 ? words.xyz.y : words.xyz.z);
+  };
+  auto bits = hn::ShiftRight<kFirst % 32>(word(kFirst / 32));
+  if constexpr (kFirst % 32 + kCount > 32) {
+    bits = hn::Or(bits, hn::ShiftLeft<32 - kFirst % 32>(word(kFirst / 32 + 1)));
+  }
+  return hn::BitCast(Ints(), hn::And(bits, hn::Set(d, (1U << kCount) - 1)));
+}
+
+template <int kFirstField>
+HWY_INLINE Points PackedSteps(const Columns& words) {
+  constexpr int kBits = packed::kBoneBits;
+  const auto steps = [](hn::Vec<Ints> field) HWY_ATTR {
+    return hn::ConvertTo(Wide(), field - hn::Set(Ints(), packed::Bias(kBits)));
+  };
+  return {steps(PackedBits<kFirstField * kBits, kBits>(words)),
+          steps(PackedBits<(kFirstField + 1) * kBits, kBits>(words)),
+          steps(PackedBits<(kFirstField + 2) * kBits, kBits>(words))};
+}
+
+HWY_INLINE Columns UnpackedRotations(const Columns& words) {
+  constexpr auto kRotationStep =
+      static_cast<float>(std::numbers::sqrt2 / 2 / packed::Bias(packed::kBoneBits));
+  const Points rest = Scale(PackedSteps<3>(words), All(kRotationStep));
+  const Floats left = All(1) - Dot(rest, rest);
+  // No packer leaves so little, and its root would be inexact. The odd size marks it as untrusted.
+  const Floats largest = hn::IfThenElse(left > All(0.01F), hn::Sqrt(left), All(2));
+  const Floats place = hn::ConvertTo(Wide(), PackedBits<6 * packed::kBoneBits, 2>(words));
+  const auto pick = [&](float index, Floats before, Floats after) HWY_ATTR {
+    return hn::IfThenElse(place == All(index), largest,
+                          hn::IfThenElse(place < All(index), before, after));
+  };
+  return {{pick(0, rest.x, rest.x), pick(1, rest.x, rest.y), pick(2, rest.y, rest.z)},
+          pick(3, rest.z, rest.z)};
+}
+
+// The 16 bytes from `offset` on, in each lane's bone.
+template <size_t kStride>
+HWY_INLINE Columns BoneWords(StoredBones stored, const uint32_t* bones, size_t offset = 0) {
+  const uint8_t* bytes = reinterpret_cast<const uint8_t*>(stored.data) + offset;
+  return Transposed([&](int lane) { return bytes + bones[lane] * kStride; });
+}
+
+constexpr size_t kFloatBoneBytes = packed::kFloatsPerBone * sizeof(float);
+
+HWY_INLINE Points Positions(StoredBones stored, const uint32_t* bones) {
+  if (stored.packed_step == 0) return BoneWords<kFloatBoneBytes>(stored, bones).xyz;
+  return Scale(PackedSteps<0>(BoneWords<packed::kBoneBytes>(stored, bones)), All(stored.packed_step));
+}
+
+HWY_INLINE Columns Rotations(StoredBones stored, const uint32_t* bones) {
+  if (stored.packed_step == 0) return BoneWords<kFloatBoneBytes>(stored, bones, 3 * sizeof(float));
+  return UnpackedRotations(BoneWords<packed::kBoneBytes>(stored, bones));
+}
+
 HWY_INLINE Floats Dot(const Columns& a, const Columns& b) {
   return hn::MulAdd(a.w, b.w, Dot(a.xyz, b.xyz));
 }
 
 // `scale` is 2 / |q|^2, which spares normalising q.
 HWY_INLINE Points Rotate(const Columns& q, Floats scale, const Points& v) {
-  const Points twice = Scale(Cross(q.xyz, v), scale);
-  return Add(AddScaled(v, twice, q.w), Cross(q.xyz, twice));
+  const Points once = Cross(q.xyz, v);
+  return AddScaled(v, AddScaled(Cross(q.xyz, once), once, q.w), scale);
 }
+
+// One line against one body's blend of two poses.
+struct Passage {
+  // From the line's origin to each lane's bone. A lane that follows no bone is at the root.
+  HWY_INLINE Points ToBones(const uint32_t* bones, Floats follows) const {
+    const Points blended = AddScaled(Scale(Positions(from, bones), All(1 - blend)), Positions(to, bones), All(blend));
+    return Sub(Scale(blended, follows), All(line.origin));
+  }
+
+  // Seen along the line, the line is a point.
+  HWY_INLINE Points Across(const Points& p) const {
+    const Points direction = All(line.direction);
+    return AddScaled(p, direction, hn::Neg(Dot(p, direction)));
+  }
+
+  // Whether the line comes within each part's reach of its bone, however that is turned.
+  HWY_INLINE hn::Mask<Wide> IsInReach(const PartGroup& group, int lane) const {
+    const Points gap = Across(ToBones(group.bone + lane, hn::Load(Wide(), group.follows_bone + lane)));
+    const Floats reach = hn::Load(Wide(), group.reach + lane) + All(line.radius);
+    return Dot(gap, gap) <= reach * reach;
+  }
+
+  // Whether the line cannot be shown to miss each part's capsule.
+  HWY_INLINE hn::Mask<Wide> MayTouch(const uint32_t* parts) const {
+    uint32_t bones[kWidth];
+#pragma GCC unroll 8
+    for (int i = 0; i < kWidth; ++i) bones[i] = body.groups()[parts[i] / kLanes].bone[parts[i] % kLanes];
+    const auto* capsules = reinterpret_cast<const uint8_t*>(body.capsules().data());
+    const auto words = [&](size_t offset) HWY_ATTR {
+      return Transposed([&](int i) { return capsules + parts[i] * sizeof(PartCapsule) + offset; });
+    };
+    const Columns a = Rotations(from, bones);
+    const Columns b = Rotations(to, bones);
+    const Floats a_excess = Dot(a, a) - All(1);
+    const Floats b_excess = Dot(b, b) - All(1);
+    const Floats agreement = Dot(a, b);
+    // Floats cannot be trusted with rotations of an odd size, or half a turn apart.
+    const auto trusted = hn::And(hn::Abs(a_excess) + hn::Abs(b_excess) < All(4e-3F),
+                                 hn::Abs(agreement) > All(1e-3F));
+    // To first order, blend x |a| / |b|.
+    const Floats b_weight =
+        hn::CopySign(hn::MulAdd(a_excess - b_excess, All(blend / 2), All(blend)), agreement);
+    const Columns q{AddScaled(Scale(a.xyz, All(1 - blend)), b.xyz, b_weight),
+                    hn::MulAdd(b.w, b_weight, a.w * All(1 - blend))};
+    const auto [local_span, follows] = words(offsetof(PartCapsule, span));
+    const auto [local_start, radius] = words(offsetof(PartCapsule, start));
+    const Floats scale = (follows + follows) / Dot(q, q);
+    const Points span = Across(Rotate(q, scale, local_span));
+    const Points start = Across(Add(ToBones(bones, follows), Rotate(q, scale, local_start)));
+    const Floats nearest = hn::Neg(Dot(start, span)) / (Dot(span, span) + All(FLT_MIN));
+    const Points gap = AddScaled(start, span, hn::Min(hn::Max(nearest, All(0)), All(1)));
+    const Floats grown = radius + All(line.radius);
+    return hn::Not(hn::And(trusted, Dot(gap, gap) > grown * grown));
+  }
+
+  const Body& body;
+  StoredBones from;
+  StoredBones to;
+  float blend;
+  const FloatSegment& line;
+};
+
+// A word of answers is gathered before any is looked at, so that no branch waits on a vector.
+constexpr size_t kGroupsAWord = 64 / kLanes;
 
 }  // namespace
 
@@ -114,7 +244,25 @@ bool CopyBonesKernel(const float* HWY_RESTRICT from, int32_t count, float* HWY_R
     auto high = hn::Zero(as_signed);
     auto low = hn::Set(as_unsigned, 0x80000000U);
     auto poison = hn::Zero(d);
-    for (int32_t i = lane; i < count * 7; i += 7) {
+    int32_t i = lane;
+#if HWY_MAX_BYTES > 16
+    // Every bone but the last goes in one vector, with the first float of the next.
+    const hn::RebindToUnsigned<Wide> wide_unsigned;
+    auto wide_high = hn::Zero(Ints());
+    auto wide_low = hn::Set(wide_unsigned, 0x80000000U);
+#pragma GCC unroll 2
+    for (; i + 7 < count * 7; i += 7) {
+      const Floats bone = hn::LoadU(Wide(), from + i);
+      hn::StoreU(bone, Wide(), to + i);
+      wide_high = hn::Max(wide_high, hn::BitCast(Ints(), bone));
+      wide_low = hn::Max(wide_low, hn::BitCast(wide_unsigned, bone));
+    }
+    high = hn::LowerHalf(as_signed, wide_high);
+    low = hn::LowerHalf(as_unsigned, wide_low);
+    poison = hn::Or(hn::BitCast(d, hn::UpperHalf(as_signed, wide_high)) * hn::Zero(d),
+                    hn::BitCast(d, hn::UpperHalf(as_unsigned, wide_low)) * hn::Zero(d));
+#endif
+    for (; i < count * 7; i += 7) {
       const auto position = hn::LoadU(d, from + i);
       const auto rotation = hn::LoadU(d, from + i + 3);
       hn::StoreU(position, d, to + i);
@@ -137,72 +285,76 @@ bool CopyBonesKernel(const float* HWY_RESTRICT from, int32_t count, float* HWY_R
   return valid;
 }
 
-size_t CullSpheresKernel(std::span<const SphereGroup> spheres, const FloatSegment& segment,
-                         uint32_t* indices) {
+HWY_FLATTEN void BoundPackedBonesKernel(const uint8_t* bones, int32_t count, float step, BoneBounds& bounds) {
+  const auto least = [](Floats a, Floats b) HWY_ATTR { return hn::Min(a, b); };
+  const auto most = [](Floats a, Floats b) HWY_ATTR { return hn::Max(a, b); };
+  Points low = {All(0), All(0), All(0)};
+  Points high = low;
+  for (int32_t first = 0; first < count; first += kWidth) {
+    const Points steps = PackedSteps<0>(Transposed([&](int lane) {
+      return bones + std::min(first + lane, count - 1) * packed::kBoneBytes;
+    }));
+    low = {least(low.x, steps.x), least(low.y, steps.y), least(low.z, steps.z)};
+    high = {most(high.x, steps.x), most(high.y, steps.y), most(high.z, steps.z)};
+  }
+  const auto lowest = [&](Floats v) HWY_ATTR { return hn::GetLane(hn::MinOfLanes(Wide(), v)) * step; };
+  const auto highest = [&](Floats v) HWY_ATTR { return hn::GetLane(hn::MaxOfLanes(Wide(), v)) * step; };
+  bounds = {{lowest(low.x), lowest(low.y), lowest(low.z)}, {highest(high.x), highest(high.y), highest(high.z)}};
+}
+
+size_t CullSpheresKernel(const SphereGroup* groups, std::span<const uint32_t> chosen,
+                         const FloatSegment& segment, float age_us, uint32_t* indices) {
   const Points origin = All(segment.origin);
   const Points direction = All(segment.direction);
-  const Floats back = All(-segment.length);
+  const Floats length = All(segment.length);
   const Floats margin = All(segment.radius);
   uint32_t* out = indices;
-  uint32_t first = 0;
-  for (const SphereGroup& group : spheres) {
-    for (int lane = 0; lane < kLanes; lane += kWidth, first += kWidth) {
-      const Points offset = Sub(origin, LoadPoints(group.center, lane));
-      const Floats along = hn::Neg(hn::Min(hn::Max(Dot(offset, direction), back), All(0)));
-      const Points gap = AddScaled(offset, direction, along);
-      const Floats radius = hn::Load(Wide(), group.radius + lane) + margin;
-      out = Append(Dot(gap, gap) <= radius * radius, first, out);
+  for (size_t first = 0; first < chosen.size(); first += kGroupsAWord) {
+    uint64_t bits = 0;
+    for (size_t i = 0; i < std::min(chosen.size() - first, kGroupsAWord); ++i) {
+      const SphereGroup& group = groups[chosen[first + i]];
+      for (int lane = 0; lane < kLanes; lane += kWidth) {
+        const Points offset = Sub(LoadPoints(group.center, lane), origin);
+        const Floats along = hn::Min(hn::Max(Dot(offset, direction), All(0)), length);
+        const Points gap = AddScaled(offset, direction, hn::Neg(along));
+        const Floats growth = hn::Min(hn::Load(Wide(), group.speed + lane) * All(age_us),
+                                      hn::Load(Wide(), group.path + lane));
+        const Floats radius = hn::Load(Wide(), group.radius + lane) + margin + growth;
+        bits |= BitsOf(Dot(gap, gap) <= radius * radius) << (i * kLanes + lane);
+      }
+    }
+    for (; bits != 0; bits &= bits - 1) {
+      const unsigned bit = std::countr_zero(bits);
+      *out++ = chosen[first + bit / kLanes] * kLanes + bit % kLanes;
     }
   }
   return out - indices;
 }
 
-size_t CullPartsKernel(const Body& body, const float* from_bones, const float* to_bones,
-                       float blend, const FloatSegment& line, uint32_t* indices) {
-  static constexpr float kIdentity[7] = {0, 0, 0, 0, 0, 0, 1};
-  const Points direction = All(line.direction);
-  const auto across = [&](const Points& p)
-                          HWY_ATTR { return AddScaled(p, direction, hn::Neg(Dot(p, direction))); };
-  uint32_t* out = indices;
-  uint32_t first = 0;
-  for (const PartGroup& group : body.groups()) {
-    for (int lane = 0; lane < kLanes; lane += kWidth, first += kWidth) {
-      const float* from[kWidth];
-      const float* to[kWidth];
-      for (int i = 0; i < kWidth; ++i) {
-        const ptrdiff_t bone = group.bone[lane + i];
-        from[i] = bone == kRootBone ? kIdentity : from_bones + bone * 7;
-        to[i] = bone == kRootBone ? kIdentity : to_bones + bone * 7;
+HWY_FLATTEN size_t CullPartsKernel(const Body& body, StoredBones from, StoredBones to, float blend,
+                                   const FloatSegment& line, uint32_t* indices) {
+  const Passage passage{body, from, to, blend, line};
+  const std::vector<PartGroup>& groups = body.groups();
+  size_t in_reach = 0;
+  for (size_t first = 0; first < groups.size(); first += kGroupsAWord) {
+    uint64_t bits = 0;
+    for (size_t i = 0; i < std::min(groups.size() - first, kGroupsAWord); ++i) {
+      for (int lane = 0; lane < kLanes; lane += kWidth) {
+        bits |= BitsOf(passage.IsInReach(groups[first + i], lane)) << (i * kLanes + lane);
       }
-      const Columns a = Transposed(from, 3);
-      const Columns b = Transposed(to, 3);
-      const Floats a_norm = Dot(a, a);
-      const Floats b_norm = Dot(b, b);
-      const Floats agreement = Dot(a, b);
-      const Floats a_weight = All(1 - blend);
-      const Floats b_weight = hn::CopySign(All(blend) * hn::Sqrt(a_norm / b_norm), agreement);
-      const Columns q{AddScaled(Scale(a.xyz, a_weight), b.xyz, b_weight),
-                      hn::MulAdd(b.w, b_weight, a.w * a_weight)};
-      const Floats scale = All(2) / Dot(q, q);
-      const Points position =
-          AddScaled(Scale(Transposed(from, 0).xyz, a_weight), Transposed(to, 0).xyz, All(blend));
+    }
+    for (; bits != 0; bits &= bits - 1) indices[in_reach++] = first * kLanes + std::countr_zero(bits);
+  }
 
-      // Seen along the line, the line is a point and each capsule's spine is a segment.
-      const Points start = across(
-          Add(Sub(position, All(line.origin)), Rotate(q, scale, LoadPoints(group.start, lane))));
-      const Points span = across(Rotate(q, scale, LoadPoints(group.span, lane)));
-      const Floats nearest = hn::Neg(Dot(start, span)) / (Dot(span, span) + All(FLT_MIN));
-      const Points gap = AddScaled(start, span, hn::Min(hn::Max(nearest, All(0)), All(1)));
-      const Floats radius = hn::Load(Wide(), group.radius + lane) + All(line.radius);
-
-      // Floats cannot be trusted with rotations of an odd size, or half a turn apart.
-      const auto sized = hn::And(hn::Min(a_norm, b_norm) > All(1e-6F),  //
-                                 hn::Max(a_norm, b_norm) < All(1e6F));
-      const auto trusted = hn::And(sized, agreement * agreement > All(1e-6F) * a_norm * b_norm);
-      out = Append(hn::Not(hn::And(trusted, Dot(gap, gap) > radius * radius)), first, out);
+  // Few parts are left, so the costly test usually takes one vector.
+  std::fill_n(indices + in_reach, kWidth, 0);
+  uint32_t* out = indices;
+  for (size_t first = 0; first < in_reach; first += kWidth) {
+    const uint64_t filled = (uint64_t{1} << std::min<size_t>(in_reach - first, kWidth)) - 1;
+    for (uint64_t bits = BitsOf(passage.MayTouch(indices + first)) & filled; bits != 0; bits &= bits - 1) {
+      *out++ = indices[first + std::countr_zero(bits)];
     }
   }
-  while (out != indices && out[-1] >= body.parts().size()) --out;
   return out - indices;
 }
 
@@ -213,6 +365,7 @@ HWY_AFTER_NAMESPACE();
 namespace hindsight {
 
 HWY_EXPORT(CopyBonesKernel);
+HWY_EXPORT(BoundPackedBonesKernel);
 HWY_EXPORT(CullSpheresKernel);
 HWY_EXPORT(CullPartsKernel);
 
@@ -228,14 +381,18 @@ bool CopyBones(const float* from, int32_t count, float* to, BoneBounds& bounds) 
   return HWY_DYNAMIC_DISPATCH(CopyBonesKernel)(from, count, to, bounds);
 }
 
-size_t CullSpheres(std::span<const SphereGroup> spheres, const FloatSegment& segment,
-                   uint32_t* indices) {
-  return HWY_DYNAMIC_DISPATCH(CullSpheresKernel)(spheres, segment, indices);
+void BoundPackedBones(const uint8_t* bones, int32_t count, float step, BoneBounds& bounds) {
+  HWY_DYNAMIC_DISPATCH(BoundPackedBonesKernel)(bones, count, step, bounds);
 }
 
-size_t CullParts(const Body& body, const float* from_bones, const float* to_bones, float blend,
+size_t CullSpheres(const SphereGroup* groups, std::span<const uint32_t> chosen,
+                   const FloatSegment& segment, float age_us, uint32_t* indices) {
+  return HWY_DYNAMIC_DISPATCH(CullSpheresKernel)(groups, chosen, segment, age_us, indices);
+}
+
+size_t CullParts(const Body& body, StoredBones from, StoredBones to, float blend,
                  const FloatSegment& line, uint32_t* indices) {
-  return HWY_DYNAMIC_DISPATCH(CullPartsKernel)(body, from_bones, to_bones, blend, line, indices);
+  return HWY_DYNAMIC_DISPATCH(CullPartsKernel)(body, from, to, blend, line, indices);
 }
 
 }  // namespace hindsight

@@ -25,10 +25,16 @@ struct BoneBounds {
 // Copies `count` bones of seven floats. False if one is not finite or a position is out of range.
 bool CopyBones(const float* from, int32_t count, float* to, BoneBounds& bounds);
 
-// kLanes bounding spheres. An empty lane has a radius of NaN.
-struct alignas(32) SphereGroup {
+// The same box for packed bones, after which 6 more bytes must be readable.
+void BoundPackedBones(const uint8_t* bones, int32_t count, float step, BoneBounds& bounds);
+
+// kLanes bounding spheres, each of which grows by `speed` for every microsecond that a query looks
+// back, but by no more than `path`. An empty lane has a radius of NaN.
+struct alignas(64) SphereGroup {
   float center[3][kLanes];
   float radius[kLanes];
+  float speed[kLanes];
+  float path[kLanes];
 };
 
 struct FloatSegment {
@@ -38,13 +44,20 @@ struct FloatSegment {
   float radius;
 };
 
-// The broad phase: lists, in order, the spheres that the segment may touch. Returns how many.
-size_t CullSpheres(std::span<const SphereGroup> spheres, const FloatSegment& segment,
-                   uint32_t* indices);
+// The broad phase: lists, in order, the spheres of the `chosen` groups that the segment may touch.
+// Returns how many.
+size_t CullSpheres(const SphereGroup* groups, std::span<const uint32_t> chosen,
+                   const FloatSegment& segment, float age_us, uint32_t* indices);
+
+// One pose's bones, as history keeps them: floats, or packed if there is a step.
+struct StoredBones {
+  const float* data;
+  float packed_step;
+};
 
 // The narrow phase: blends the bones and lists, in order, the parts that the segment's whole line
-// may touch. The line is in the root's space. `indices` needs room for every lane.
-size_t CullParts(const Body& body, const float* from_bones, const float* to_bones, float blend,
+// may touch. The line is in the root's space. `indices` needs room for kLanes more than every part.
+size_t CullParts(const Body& body, StoredBones from, StoredBones to, float blend,
                  const FloatSegment& line, uint32_t* indices);
 
 }  // namespace hindsight

@@ -8,11 +8,6 @@ std::optional<PosedBody> PosedBody::At(const Track& track, int64_t time_us) {
   return PosedBody(track.body(), stretch, stretch.BlendAt(time_us));
 }
 
-Transform PosedBody::BoneInRoot(int32_t bone) const {
-  if (blend_ == 0 || bone == kRootBone) return stretch_.from.Bone(bone);
-  return Blend(stretch_.from.Bone(bone), stretch_.to.Bone(bone), blend_);
-}
-
 Shape PosedBody::PartInWorld(uint32_t part) const {
   const auto& [bone, shape] = body_->parts()[part];
   const Transform placed = BoneInWorld(bone);

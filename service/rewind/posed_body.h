@@ -31,7 +31,7 @@ class PosedBody {
   // No part is further than this from the root.
   double reach() const { return std::max(stretch_.from.sample->reach, stretch_.to.sample->reach); }
 
-  Transform BoneInRoot(int32_t bone) const;
+  Transform BoneInRoot(int32_t bone) const { return stretch_.BoneAt(bone, blend_); }
   Transform BoneInWorld(int32_t bone) const {
     return bone == kRootBone ? root_ : root_ * BoneInRoot(bone);
   }

@@ -1,38 +1,15 @@
 #include "service/rewind/track.h"
 
 #include <cstring>
-#include <utility>
-
-#include "service/geometry/packed_pose.h"
 
 namespace hindsight {
 namespace {
 
 using packed::kFloatsPerBone;
 
-Transform BoneFromFloats(const float* f) {
-  return {{f[0], f[1], f[2]}, Normalized({f[3], f[4], f[5], f[6]})};
-}
-
-BoneBounds PackedBounds(std::span<const uint8_t> bones, float step) {
-  int32_t low[3] = {};
-  int32_t high[3] = {};
-  for (size_t offset = 0; offset < bones.size(); offset += packed::kBoneBytes) {
-    const packed::Bits bits = packed::Load(&bones[offset], sizeof(uint64_t));
-#pragma GCC unroll 3
-    for (int axis = 0; axis < 3; ++axis) {
-      const int32_t steps = packed::Field(bits, axis, packed::kBoneBits);
-      low[axis] = std::min(low[axis], steps);
-      high[axis] = std::max(high[axis], steps);
-    }
-  }
-  BoneBounds bounds = {};
-  for (int axis = 0; axis < 3; ++axis) {
-    bounds.low[axis] = static_cast<float>(low[axis]) * step;
-    bounds.high[axis] = static_cast<float>(high[axis]) * step;
-  }
-  return bounds;
-}
+constexpr size_t kBoneRoom = kFloatsPerBone * sizeof(float);
+// Large enough for any path, and finite, so that no time at all still gives no distance.
+constexpr float kJumpSpeed = 1e20F;
 
 float FarthestCorner(const BoneBounds& bounds) {
   const float x = std::max(bounds.high[0], -bounds.low[0]);
@@ -41,132 +18,146 @@ float FarthestCorner(const BoneBounds& bounds) {
   return std::sqrt(x * x + y * y + z * z);
 }
 
+void Prefetch(const void* start, size_t bytes) {
+  constexpr size_t kLineBytes = 64;
+  const auto* first = static_cast<const char*>(start);
+  for (size_t offset = 0; offset < bytes; offset += kLineBytes) __builtin_prefetch(first + offset);
+  __builtin_prefetch(first + bytes - 1);
+}
+
 }  // namespace
+
+std::array<float, kFloatsPerBone> Keyframe::BoneAsFloats(int32_t bone) const {
+  const auto* bytes = reinterpret_cast<const uint8_t*>(bones().data);
+  if (sample->packed_step != 0) {
+    return packed::UnpackBone(bytes + bone * packed::kBoneBytes, sample->packed_step);
+  }
+  std::array<float, kFloatsPerBone> floats;
+  std::memcpy(floats.data(), bytes + bone * kBoneRoom, kBoneRoom);
+  return floats;
+}
 
 Transform Keyframe::Bone(int32_t bone) const {
   if (bone == kRootBone) return {};
-  if (sample->packed_step == 0) return BoneFromFloats(bones + ptrdiff_t{bone} * kFloatsPerBone);
-  const uint8_t* bytes = reinterpret_cast<const uint8_t*>(bones) + bone * packed::kBoneBytes;
-  return BoneFromFloats(packed::UnpackBone(bytes, sample->packed_step).data());
+  const std::array<float, kFloatsPerBone> f = BoneAsFloats(bone);
+  return {{f[0], f[1], f[2]}, Normalized({f[3], f[4], f[5], f[6]})};
 }
 
-const float* Keyframe::AsFloats(int32_t bone_count, float* scratch) const {
-  if (sample->packed_step == 0) return bones;
-  const auto* bytes = reinterpret_cast<const uint8_t*>(bones);
-  float* out = scratch;
-  for (int32_t i = 0; i < bone_count; ++i, bytes += packed::kBoneBytes) {
-    out = std::copy_n(packed::UnpackBone(bytes, sample->packed_step).begin(), kFloatsPerBone, out);
-  }
-  return scratch;
-}
-
-Track::Track(const Body* body) : body_(body), stride_(body->bone_count() * kFloatsPerBone) {}
+// The narrow phase reads one bone even of a body that has none.
+Track::Track(const Body* body)
+    : body_(body),
+      record_bytes_(sizeof(Sample) + (std::max(body->bone_count(), 1) * kBoneRoom + 7) / 8 * 8) {}
 
 PoseFault Track::Add(const PoseInput& pose, const IngestRules& rules, size_t& free_bytes) {
   if (!InRange(pose.root.position) || !IsFinite(pose.root.rotation)) return PoseFault::kBadRoot;
-  if ((!pose.bones.empty() && pose.bones.size() != stride_) ||
-      (!pose.packed_bones.empty() &&
-       pose.packed_bones.size() != body_->bone_count() * packed::kBoneBytes)) {
+  const auto bone_count = static_cast<size_t>(body_->bone_count());
+  if ((!pose.bones.empty() && pose.bones.size() != bone_count * kFloatsPerBone) ||
+      (!pose.packed_bones.empty() && pose.packed_bones.size() != bone_count * packed::kBoneBytes)) {
     return PoseFault::kWrongBoneCount;
   }
-  while (size_ > 1 && At(1).time_us <= rules.horizon_us) {
-    oldest_ = Slot(1);
+  while (size_ > 1 && second_us_ <= rules.horizon_us) {
+    oldest_ = oldest_ + 1 == capacity_ ? 0 : oldest_ + 1;
+    oldest_us_ = std::exchange(second_us_, At(1).time_us);
     --size_;
   }
   if (size_ == capacity_ && !Grow(free_bytes)) return PoseFault::kOutOfMemory;
 
-  // Bones are checked as they are copied, so they go to the free slot, where bad ones harm nothing.
-  const uint32_t slot = Slot(size_);
-  if (!StoreBones(pose, slot)) return PoseFault::kBadBones;
-  Sample& sample = samples_[slot];
+  // Bones are checked as they are copied, so they go to the free place, where bad ones harm nothing.
+  Sample& sample = At(size_);
+  if (!StoreBones(pose, sample)) return PoseFault::kBadBones;
   sample.time_us = pose.time_us;
   sample.root = {pose.root.position, Normalized(pose.root.rotation)};
   sample.reach =
       (FarthestCorner(sample.bounds) + static_cast<float>(body_->part_reach())) * 1.0001F;
-  Commit(slot, pose.teleported, rules);
+  const bool replaces_a_jump = size_ > 0 && newest_us_ == pose.time_us && ReplaceNewest();
+  Commit(pose.teleported || replaces_a_jump, rules);
   return PoseFault::kFine;
 }
 
-bool Track::StoreBones(const PoseInput& pose, uint32_t slot) {
-  Sample& sample = samples_[slot];
+bool Track::StoreBones(const PoseInput& pose, Sample& sample) {
+  auto* const bones = reinterpret_cast<float*>(&sample + 1);
+  const int32_t count = body_->bone_count();
   if (!pose.bones.empty()) {
     sample.packed_step = 0;
-    return CopyBones(pose.bones.data(), body_->bone_count(), BonesIn(slot), sample.bounds);
+    return CopyBones(pose.bones.data(), count, bones, sample.bounds);
   }
   if (!pose.packed_bones.empty()) {
-    std::memcpy(BonesIn(slot), pose.packed_bones.data(), pose.packed_bones.size());
+    std::memcpy(bones, pose.packed_bones.data(), pose.packed_bones.size());
     sample.packed_step = pose.packed_step;
-    sample.bounds = PackedBounds(pose.packed_bones, pose.packed_step);
+    BoundPackedBones(reinterpret_cast<uint8_t*>(bones), count, pose.packed_step, sample.bounds);
   } else if (size_ > 0) {
-    sample = At(size_ - 1);
-    std::copy_n(BonesIn(Slot(size_ - 1)), stride_, BonesIn(slot));
+    std::memcpy(&sample, &At(size_ - 1), record_bytes_);
   } else {
     sample = {};
-    for (uint32_t i = 0; i < stride_; ++i) BonesIn(slot)[i] = i % kFloatsPerBone == 6 ? 1 : 0;
+    for (int32_t i = 0; i < count * kFloatsPerBone; ++i) bones[i] = i % kFloatsPerBone == 6 ? 1 : 0;
   }
   return true;
 }
 
-void Track::Commit(uint32_t slot, bool teleported, const IngestRules& rules) {
-  if (size_ > 0 && At(size_ - 1).time_us == samples_[slot].time_us) {
-    const uint32_t replaced = Slot(--size_);
-    teleported |= samples_[replaced].blend_from_us == samples_[replaced].time_us;
-    samples_[replaced] = samples_[slot];
-    std::copy_n(BonesIn(slot), stride_, BonesIn(replaced));
-    slot = replaced;
-  }
-  Sample& sample = samples_[slot];
-  sample.blend_from_us = sample.time_us;
-  sample.travelled = 0;
+[[gnu::noinline]] bool Track::ReplaceNewest() {
+  Sample& newest = At(--size_);
+  const bool jumped = newest.blend_from_us == newest.time_us;
+  std::memcpy(&newest, &At(size_ + 1), record_bytes_);
   if (size_ > 0) {
-    const Sample& last = At(size_ - 1);
-    sample.travelled = last.travelled + Distance(last.root.position, sample.root.position);
-    if (!teleported) {
-      const bool stood_still = sample.time_us - last.time_us > rules.max_gap_us;
-      sample.blend_from_us = stood_still
-                                 ? std::clamp(rules.previous_frame_us, last.time_us, sample.time_us)
-                                 : last.time_us;
-    }
+    newest_us_ = At(size_ - 1).time_us;
+    newest_position_ = At(size_ - 1).root.position;
   }
-  ++size_;
-  if (At(0).time_us > epoch_us_) {
-    earlier_reach_ = std::exchange(reach_, 0);
-    epoch_us_ = sample.time_us;
-  }
-  reach_ = std::max(reach_, sample.reach);
+  return jumped;
 }
 
-bool Track::Grow(size_t& free_bytes) {
-  const uint32_t added = capacity_ / 4 + 1;
-  if (added * SlotBytes() > free_bytes) return false;
-  free_bytes -= added * SlotBytes();
-  std::vector<Sample> samples(capacity_ + added);
-  std::vector<float> bones(samples.size() * stride_);
-  for (uint32_t i = 0; i < size_; ++i) {
-    samples[i] = At(i);
-    std::copy_n(BonesIn(Slot(i)), stride_, bones.data() + size_t{i} * stride_);
+void Track::Commit(bool teleported, const IngestRules& rules) {
+  Sample& sample = At(size_);
+  const int64_t time_us = sample.time_us;
+  if (size_ == 0) oldest_us_ = time_us;
+  if (size_ == 1) second_us_ = time_us;
+  if (oldest_us_ > epoch_us_) {
+    earlier_ = std::exchange(lately_, {});
+    epoch_us_ = time_us;
   }
-  samples_ = std::move(samples);
-  bones_ = std::move(bones);
+  sample.blend_from_us = time_us;
+  if (size_ > 0) {
+    if (!teleported) {
+      const bool stood_still = time_us - newest_us_ > rules.max_gap_us;
+      sample.blend_from_us =
+          stood_still ? std::clamp(rules.previous_frame_us, newest_us_, time_us) : newest_us_;
+    }
+    const float step = std::sqrt(static_cast<float>(LengthSquared(sample.root.position - newest_position_)));
+    const auto moving_us = static_cast<float>(time_us - sample.blend_from_us);
+    lately_.speed = std::max(lately_.speed, moving_us > 0 ? step / moving_us : kJumpSpeed);
+    lately_.path += step;
+  }
+  lately_.reach = std::max(lately_.reach, sample.reach);
+  newest_us_ = time_us;
+  newest_position_ = sample.root.position;
+  ++size_;
+}
+
+[[gnu::noinline]] bool Track::Grow(size_t& free_bytes) {
+  const uint32_t added = capacity_ / 4 + 1;
+  const size_t added_bytes = size_t{added} * record_bytes_;
+  if (added_bytes > free_bytes) return false;
+  free_bytes -= added_bytes;
+  std::vector<std::byte> records(records_.size() + added_bytes);
+  const auto oldest = records_.begin() + ptrdiff_t{oldest_} * record_bytes_;
+  std::rotate_copy(records_.begin(), oldest, records_.end(), records.begin());
+  records_ = std::move(records);
   capacity_ += added;
   oldest_ = 0;
   return true;
 }
 
-Keyframe Track::operator[](uint32_t index) const {
-  const uint32_t slot = Slot(index);
-  return {&samples_[slot], bones_.data() + size_t{slot} * stride_};
+// Frames are nearly always even, so a guess by proportion is usually right.
+uint32_t Track::GuessIndex(int64_t time_us) const {
+  if (time_us >= newest_us_) return size_ - 1;
+  const double part =
+      static_cast<double>(time_us - oldest_us_) / static_cast<double>(newest_us_ - oldest_us_);
+  return std::min(static_cast<uint32_t>(part * (size_ - 1)), size_ - 2);
 }
 
-uint32_t Track::IndexAt(int64_t time_us) const {
+uint32_t Track::IndexAt(int64_t time_us, uint32_t guess) const {
   uint32_t low = 0;
   uint32_t high = size_ - 1;
-  if (At(high).time_us <= time_us) return high;
-  // Frames are nearly always even, so guessing by proportion usually touches no other sample.
-  const double part = static_cast<double>(time_us - At(low).time_us) /
-                      static_cast<double>(At(high).time_us - At(low).time_us);
-  uint32_t guess = std::min(static_cast<uint32_t>(part * high), high - 1);
-  for (;; guess = (low + high) / 2) {
+  for (; guess + 1 < size_; guess = (low + high) / 2) {
     if (At(guess).time_us > time_us) {
       high = guess;
     } else if (At(guess + 1).time_us <= time_us) {
@@ -175,20 +166,21 @@ uint32_t Track::IndexAt(int64_t time_us) const {
       return guess;
     }
   }
+  return size_ - 1;
 }
 
-Stretch Track::StretchAt(int64_t time_us) const {
-  const uint32_t index = IndexAt(time_us);
-  const Keyframe from = (*this)[index];
+Stretch Track::StretchAt(int64_t time_us, uint32_t guess) const {
+  const uint32_t index = IndexAt(time_us, guess);
+  const Keyframe from{&At(index)};
   if (index + 1 == size_) return {from, from, from.sample->time_us, kForeverUs};
-  const Keyframe to = (*this)[index + 1];
+  const Keyframe to{&At(index + 1)};
   const int64_t blend_from_us = to.sample->blend_from_us;
   if (time_us < blend_from_us) return {from, from, from.sample->time_us, blend_from_us};
   return {from, to, blend_from_us, to.sample->time_us};
 }
 
 bool Track::JumpsAt(int64_t time_us) const {
-  const Sample& sample = At(IndexAt(time_us));
+  const Sample& sample = At(IndexAt(time_us, GuessIndex(time_us)));
   return sample.time_us == time_us && sample.blend_from_us == time_us;
 }
 
@@ -199,13 +191,28 @@ Vec3 Track::VelocityAt(int64_t time_us) const {
          (1e6 / static_cast<double>(stretch.end_us - stretch.begin_us));
 }
 
-Capsule Track::Bound() const {
-  // No point of a path is further from the middle of its ends than half its length.
-  const Sample& oldest = At(0);
-  const Sample& newest = At(size_ - 1);
-  const Vec3 middle = (oldest.root.position + newest.root.position) * 0.5;
-  const double path = newest.travelled * (1 + 1e-12) - oldest.travelled;
-  return {middle, middle, path / 2 + std::max(reach_, earlier_reach_)};
+Envelope Track::envelope() const {
+  return {newest_position_, std::max(lately_.reach, earlier_.reach),
+          std::max(lately_.speed, earlier_.speed), static_cast<float>(lately_.path + earlier_.path)};
+}
+
+void Track::PrefetchForAdd() const {
+  if (size_ < 3) return;
+  __builtin_prefetch(&At(2));
+  Prefetch(&At(size_), record_bytes_);
+}
+
+uint32_t Track::PrefetchGuess(int64_t time_us) const {
+  const uint32_t index = GuessIndex(time_us);
+  Prefetch(&At(index), sizeof(Sample));
+  Prefetch(&At(index + 1), sizeof(Sample));
+  return index;
+}
+
+void Track::PrefetchBones(const Keyframe& keyframe) const {
+  const size_t bone_bytes = keyframe.sample->packed_step != 0 ? packed::kBoneBytes : kBoneRoom;
+  // A large skeleton's hitboxes may use few of its bones.
+  Prefetch(keyframe.sample + 1, std::clamp<size_t>(body_->bone_count() * bone_bytes, 1, 1024));
 }
 
 }  // namespace hindsight

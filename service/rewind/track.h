@@ -3,9 +3,11 @@
 #include <cstdint>
 #include <limits>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "service/geometry/body.h"
+#include "service/geometry/packed_pose.h"
 #include "service/rewind/kernels.h"
 
 namespace hindsight {
@@ -25,14 +27,12 @@ struct PoseInput {
 
 enum class PoseFault { kFine, kBadRoot, kWrongBoneCount, kBadBones, kOutOfMemory };
 
-// A pose as it is kept, less its bones.
+// A pose as it is kept. Its bones follow it in memory.
 struct Sample {
   int64_t time_us = 0;
   // The sample before this one holds until then.
   int64_t blend_from_us = 0;
   Transform root;
-  // The length of the root's path so far.
-  double travelled = 0;
   BoneBounds bounds = {};
   // No part of the body is further than this from the root.
   float reach = 0;
@@ -43,11 +43,11 @@ struct Sample {
 // A sample with its bones. Valid until its track next changes.
 struct Keyframe {
   const Sample* sample = nullptr;
-  const float* bones = nullptr;
 
-  // The only ways that stored bones are read. `scratch` is used if they are packed.
+  StoredBones bones() const { return {reinterpret_cast<const float*>(sample + 1), sample->packed_step}; }
+  // Position, then rotation, as they came.
+  std::array<float, packed::kFloatsPerBone> BoneAsFloats(int32_t bone) const;
   Transform Bone(int32_t bone) const;
-  const float* AsFloats(int32_t bone_count, float* scratch) const;
 };
 
 // A stretch of time over which a body makes one smooth move, or none.
@@ -61,6 +61,11 @@ struct Stretch {
     if (from.sample == to.sample) return 0;
     return static_cast<double>(time_us - begin_us) / static_cast<double>(end_us - begin_us);
   }
+  // In the root's space.
+  Transform BoneAt(int32_t bone, double blend) const {
+    if (blend == 0 || bone == kRootBone) return from.Bone(bone);
+    return Blend(from.Bone(bone), to.Bone(bone), blend);
+  }
 };
 
 // What History tells a track about the frame that a pose arrives in.
@@ -69,6 +74,15 @@ struct IngestRules {
   int64_t horizon_us = -kForeverUs;
   int64_t previous_frame_us = -kForeverUs;
   int64_t max_gap_us = 0;
+};
+
+// Where a body has been. Some microseconds before its newest pose, no part of it was further from
+// `center` than `reach` + min(`speed` x those microseconds, `path`).
+struct Envelope {
+  Vec3 center;
+  float reach = 0;
+  float speed = 0;
+  float path = 0;
 };
 
 // The poses of one life, oldest first, in a ring that grows to fit the time it must cover.
@@ -82,13 +96,15 @@ class Track {
   PoseFault Add(const PoseInput& pose, const IngestRules& rules, size_t& free_bytes);
 
   const Body& body() const { return *body_; }
-  size_t bytes() const { return capacity_ * SlotBytes(); }
+  size_t bytes() const { return records_.size(); }
   uint32_t size() const { return size_; }
-  bool Covers(int64_t time_us) const { return size_ > 0 && At(0).time_us <= time_us; }
-  Keyframe operator[](uint32_t index) const;
+  bool Covers(int64_t time_us) const { return oldest_us_ <= time_us; }
 
   // These need Covers(time_us).
-  Stretch StretchAt(int64_t time_us) const;
+  Stretch StretchAt(int64_t time_us) const { return StretchAt(time_us, GuessIndex(time_us)); }
+  // The same in two steps, with a trip to memory between them.
+  uint32_t PrefetchGuess(int64_t time_us) const;
+  Stretch StretchAt(int64_t time_us, uint32_t guess) const;
   // Of the move that brought the root to `time_us`, in lengths a second.
   Vec3 VelocityAt(int64_t time_us) const;
 
@@ -97,7 +113,7 @@ class Track {
   template <typename Visit>
   void ForEachStretch(int64_t from_us, int64_t to_us, Visit visit) const {
     if (!Covers(to_us)) return;
-    for (int64_t time_us = std::max(from_us, At(0).time_us);;) {
+    for (int64_t time_us = std::max(from_us, oldest_us_);;) {
       const Stretch stretch = StretchAt(time_us);
       visit(stretch, time_us, std::min(stretch.end_us, to_us));
       if (stretch.end_us > to_us || (stretch.end_us == to_us && !JumpsAt(to_us))) return;
@@ -105,34 +121,51 @@ class Track {
     }
   }
 
-  // A sphere around the body at every time that the track covers.
-  Capsule Bound() const;
+  Envelope envelope() const;
+
+  // These ask the cache for what Add, or the narrow phase, will soon need.
+  void PrefetchForAdd() const;
+  void PrefetchBones(const Keyframe& keyframe) const;
 
  private:
-  size_t SlotBytes() const { return sizeof(Sample) + stride_ * sizeof(float); }
-  uint32_t Slot(uint32_t index) const {
-    const uint32_t slot = oldest_ + index;
-    return slot >= capacity_ ? slot - capacity_ : slot;
+  struct Extremes {
+    float reach = 0;
+    float speed = 0;
+    double path = 0;
+  };
+
+  // An index may be size(), the place of the next pose.
+  const Sample& At(uint32_t index) const {
+    const uint32_t place = oldest_ + index;
+    const size_t offset = size_t{place >= capacity_ ? place - capacity_ : place} * record_bytes_;
+    return *reinterpret_cast<const Sample*>(records_.data() + offset);
   }
-  const Sample& At(uint32_t index) const { return samples_[Slot(index)]; }
-  float* BonesIn(uint32_t slot) { return bones_.data() + size_t{slot} * stride_; }
-  uint32_t IndexAt(int64_t time_us) const;
+  Sample& At(uint32_t index) { return const_cast<Sample&>(std::as_const(*this).At(index)); }
+  uint32_t GuessIndex(int64_t time_us) const;
+  uint32_t IndexAt(int64_t time_us, uint32_t guess) const;
   bool JumpsAt(int64_t time_us) const;
   bool Grow(size_t& free_bytes);
-  bool StoreBones(const PoseInput& pose, uint32_t slot);
-  void Commit(uint32_t slot, bool teleported, const IngestRules& rules);
+  bool StoreBones(const PoseInput& pose, Sample& sample);
+  // Puts the pose after the newest in the newest's place. True if that one was a jump.
+  bool ReplaceNewest();
+  void Commit(bool teleported, const IngestRules& rules);
 
   const Body* body_ = nullptr;
-  std::vector<Sample> samples_;
-  std::vector<float> bones_;
-  uint32_t stride_ = 0;
+  // Each is a Sample, and room for its bones as floats.
+  std::vector<std::byte> records_;
+  uint32_t record_bytes_ = 0;
   uint32_t capacity_ = 0;
   uint32_t oldest_ = 0;
   uint32_t size_ = 0;
-  // The largest reach since `epoch_us`, and in the epoch before. An epoch ends once no sample is
-  // older, so the two cover the track without a scan.
-  float reach_ = 0;
-  float earlier_reach_ = 0;
+  // Copies from the two ends, which spare a cache miss each.
+  int64_t oldest_us_ = std::numeric_limits<int64_t>::max();
+  int64_t second_us_ = 0;
+  int64_t newest_us_ = 0;
+  Vec3 newest_position_;
+  // Since `epoch_us_`, and in the epoch before. An epoch ends once no sample is older, so the two
+  // cover the track without a scan.
+  Extremes lately_;
+  Extremes earlier_;
   int64_t epoch_us_ = -kForeverUs;
 };
 
