@@ -43,8 +43,8 @@ hindsight_proto_library(hindsight_proto PROTOS ${messages} LINK protobuf::libpro
 if(HINDSIGHT_SERVER)
   hindsight_proto_library(hindsight_grpc_proto GRPC PROTOS hindsight/v1/service
                           LINK hindsight_proto gRPC::grpc++)
-  hindsight_proto_library(hindsight_health_proto PROTOS grpc/health/v1/health
-                          LINK protobuf::libprotobuf)
+  hindsight_proto_library(hindsight_health_proto GRPC PROTOS grpc/health/v1/health
+                          LINK protobuf::libprotobuf gRPC::grpc++)
 endif()
 
 set(HINDSIGHT_GENERATED_DIR "${generated}" PARENT_SCOPE)

@@ -45,7 +45,7 @@ target_compile_definitions(hindsight_test_processes PUBLIC HINDSIGHT_PROGRAM="$<
 
 hindsight_test(integration_tests
   SOURCES integration/cli_test.cc integration/security_test.cc integration/service_test.cc
-  LINK hindsight_grpc_proto hindsight_test_processes)
+  LINK hindsight_grpc_proto hindsight_health_proto hindsight_test_processes)
 add_dependencies(integration_tests hindsight)
 
 add_executable(chaos integration/chaos_main.cc)

@@ -171,8 +171,6 @@ class GrpcTransport : public Transport {
     arguments_.SetLoadBalancingPolicyName("round_robin");
     arguments_.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);
     arguments_.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
-    arguments_.SetInt(GRPC_ARG_HTTP2_BDP_PROBE, 0);
-    arguments_.SetInt(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES, 4 << 20);
     // Keeps a quiet lobby's connection open through balancers.
     arguments_.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 20'000);
     arguments_.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);

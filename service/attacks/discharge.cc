@@ -34,7 +34,12 @@ std::optional<PelletStop> TraceHitscan(World& world, Attack& attack, Pellet& pel
   hits.clear();
   world.history.Raycast(
       path.ray, range, path.start_us,
-      [&](Slot slot) { return filter.Admits(world.state.actors[slot], path.start_us); }, hits);
+      [&](Slot slot) {
+        Prefetch(&world.state.actors[slot], sizeof(Actor));
+        return filter.Admits(world.state.actors[slot], path.start_us);
+      },
+      hits);
+  if (!hits.empty()) world.state.actors[hits.front().slot].PrefetchLists();
   return FollowPellet(world, attack, pellet, path, wall, hits,
                       [&]() -> v1::CosmeticBatch::Shot& { return cue; });
 }

@@ -111,7 +111,8 @@ class Sweeper {
     const PosedBody last(body, stretch, stretch.BlendAt(to_us));
     Observe(BladeOf(last).a, BladeOf(last).b, to_us);
     const double reach = first.reach() + Reach(melee_.blade);
-    for (const Slot slot : LivesNear(world_, first.root().position, last.root().position, reach, from_us - swing_.lag_us)) {
+    for (const Slot slot : LivesNear(world_, first.root().position, last.root().position, reach,
+                                     from_us - swing_.lag_us)) {
       const Track& track = world_.history.track(slot);
       track.ForEachStretch(from_us - swing_.lag_us, to_us - swing_.lag_us,
                            [&](const Stretch& theirs, int64_t begin_us, int64_t end_us) {

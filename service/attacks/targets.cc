@@ -50,7 +50,8 @@ bool InSight(World& world, const Vec3& from, const Vec3& to, int64_t time_us,
   return world.scratch.sight_hits.empty();
 }
 
-std::span<const Slot> LivesNear(World& world, const Vec3& from, const Vec3& to, double radius, int64_t since_us) {
+std::span<const Slot> LivesNear(World& world, const Vec3& from, const Vec3& to, double radius,
+                                int64_t since_us) {
   const std::span<const Slot> near =
       world.history.Near(RayThrough(from, to), Distance(from, to), radius, since_us);
   std::vector<Slot>& slots = world.scratch.nearby;

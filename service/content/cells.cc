@@ -20,7 +20,7 @@ class StructParser {
 
  private:
   bool Take(absl::string_view token) {
-    rest_ = absl::StripLeadingAsciiWhitespace(rest_);
+    rest_ = Trimmed(rest_);
     return absl::ConsumePrefix(&rest_, token);
   }
 
@@ -77,7 +77,7 @@ class StructParser {
 
 Node::Ptr UnwrapAt(const Node::Ptr& cell, bool parse_text) {
   if (cell->kind == Node::Kind::kScalar) {
-    const std::string& text = cell->text;
+    const std::string text(Trimmed(cell->text));
     const bool wrapped = text.starts_with("(") || text.starts_with("NSLOCTEXT(") ||
                          text.starts_with("LOCTEXT(") || text.starts_with("INVTEXT(");
     const Node::Ptr parsed =
@@ -85,8 +85,8 @@ Node::Ptr UnwrapAt(const Node::Ptr& cell, bool parse_text) {
     if (!parsed) return cell;
     // The text is kept, for a field that wanted "(old)" as it stands.
     Node unwrapped = *UnwrapAt(parsed, false);
-    if (unwrapped.kind == Node::Kind::kList && parsed->kind == Node::Kind::kList &&
-        !parsed->items.empty()) {
+    if (unwrapped.kind != Node::Kind::kScalar && unwrapped.kind == parsed->kind &&
+        !IsBlank(parsed)) {
       unwrapped.text = text;
     }
     return std::make_shared<const Node>(std::move(unwrapped));

@@ -18,19 +18,23 @@ namespace {
 // Builds from yaml-cpp's events, since its own tree keeps duplicate keys and cyclic aliases.
 class Builder : public YAML::EventHandler {
  public:
-  Builder(const std::string& file, size_t text_bytes, FileProblems& problems)
-      : file_(file), most_weight_(2'000'000 + 20 * text_bytes), problems_(problems) {}
+  Builder(const std::string& file, absl::string_view text, FileProblems& problems)
+      : file_(file), text_(text), most_weight_(2'000'000 + 20 * text.size()), problems_(problems) {}
 
   Node::Ptr root;
 
   void OnDocumentStart(const YAML::Mark&) override {}
   void OnDocumentEnd() override {}
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
-    Add(mark, anchor, {std::make_shared<const Node>(Node{.line = mark.line + 1})});
+    const absl::string_view rest = absl::ClippedSubstr(text_, mark.pos);
+    const bool spelt = absl::StartsWithIgnoreCase(rest, "null") || absl::StartsWith(rest, "~");
+    Add(mark, anchor, {std::make_shared<const Node>(Node{.line = mark.line + 1, .bare = spelt})});
   }
-  void OnScalar(const YAML::Mark& mark, const std::string&, YAML::anchor_t anchor,
+  void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                 const std::string& value) override {
-    Add(mark, anchor, {Node::Scalar(value, mark.line + 1), 4 + value.size()});
+    Node node{
+        .kind = Node::Kind::kScalar, .line = mark.line + 1, .text = value, .bare = tag == "?"};
+    Add(mark, anchor, {std::make_shared<const Node>(std::move(node)), 4 + value.size()});
   }
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
     const auto found = anchors_.find(anchor);
@@ -108,7 +112,7 @@ class Builder : public YAML::EventHandler {
       } else if (key.text == "<<") {
         merged = value->kind == Node::Kind::kList ? value->items : std::vector{value};
       } else {
-        map.members.push_back({key.text, key.line, value});
+        map.members.push_back({key.text, key.line, value, key.bare});
       }
     }
     for (const Node::Ptr& other : merged) {
@@ -121,6 +125,7 @@ class Builder : public YAML::EventHandler {
   }
 
   const std::string& file_;
+  const absl::string_view text_;
   const size_t most_weight_;
   FileProblems& problems_;
   std::vector<Opened> open_;
@@ -150,6 +155,20 @@ std::string JoinSurrogates(const std::string& text) {
   return joined;
 }
 
+// yaml-cpp's messages say what it met, and these what the writer probably did.
+std::string Explained(const std::string& message, const std::string& text,
+                      const std::string& file) {
+  if (message == YAML::ErrorMsg::DOC_IN_SCALAR) return "a quote before here is never closed";
+  const bool is_json = absl::EndsWithIgnoreCase(file, ".json");
+  const auto has = [&](absl::string_view part) { return absl::StrContains(text, part); };
+  if (has("```")) return message + " (it has a Markdown code fence)";
+  if (has("\u00A0")) return message + " (it has no-break spaces, which are not spaces here)";
+  if (is_json && (has("//") || has("/*"))) return message + " (JSON cannot have comments)";
+  if (!is_json && has("\n\t"))
+    return message + " (YAML is indented with spaces, and this has tabs)";
+  return message;
+}
+
 }  // namespace
 
 const Node* Node::Find(absl::string_view key) const {
@@ -159,14 +178,18 @@ const Node* Node::Find(absl::string_view key) const {
   return nullptr;
 }
 
-Node::Ptr ParseDocument(const std::string& text, const std::string& file, FileProblems& problems) {
+Node::Ptr ParseDocument(const std::string& text, const std::string& file, FileProblems& problems,
+                        OnlyComments only_comments) {
   // yaml-cpp reads a whole run of openers ahead before it reports the first.
   if (absl::StrContains(text, std::string(kDeepestNesting + 1, '['))) {
     problems.Add({file}, "it nests over 64 deep");
     return nullptr;
   }
-  std::istringstream stream(JoinSurrogates(text));
-  Builder builder(file, text.size(), problems);
+  // With no end marker, yaml-cpp lets an open quote take the rest of the file.
+  const std::string marked =
+      absl::StrCat(JoinSurrogates(text), text.ends_with('\n') ? "" : "\n", "...\n");
+  std::istringstream stream(marked);
+  Builder builder(file, marked, problems);
   try {
     YAML::Parser parser(stream);
     // On some broken input it finds empty documents without end.
@@ -175,22 +198,27 @@ Node::Ptr ParseDocument(const std::string& text, const std::string& file, FilePr
         throw YAML::ParserException(YAML::Mark::null_mark(), "it is not YAML or JSON");
     }
   } catch (const YAML::Exception& error) {
-    const bool tabs = absl::StrContains(text, "\n\t") && !absl::EndsWith(file, ".json");
-    problems.Add({file, error.mark.line + 1},
-                 error.msg + (tabs ? " (YAML is indented with spaces, and this has tabs)" : ""));
+    const auto last_line = static_cast<int>(std::count(marked.begin(), marked.end(), '\n')) - 1;
+    problems.Add({file, std::min(error.mark.line + 1, last_line)},
+                 Explained(error.msg, text, file));
     return nullptr;
   }
   if (!builder.root || builder.root->kind == Node::Kind::kNull) {
+    // A file with nothing at all in it may be one that is still being saved.
+    if (only_comments == OnlyComments::kIsEmptyMap && !Trimmed(text).empty()) {
+      return std::make_shared<const Node>(Node{Node::Kind::kMap, 1});
+    }
     problems.Add({file}, "the file is empty");
     return nullptr;
   }
   return builder.root;
 }
 
-Node::Ptr LoadDocument(const std::filesystem::path& path, FileProblems& problems) {
+Node::Ptr LoadDocument(const std::filesystem::path& path, FileProblems& problems,
+                       OnlyComments only_comments) {
   absl::StatusOr<std::string> text = ReadFile(path);
   if (text.ok()) text = DecodeText(*text);
-  if (text.ok()) return ParseDocument(*text, path.string(), problems);
+  if (text.ok()) return ParseDocument(*text, path.string(), problems, only_comments);
   problems.Add({path.string()}, text.status().message());
   return nullptr;
 }

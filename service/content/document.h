@@ -18,6 +18,7 @@ struct Node {
     std::string key;
     int line = 0;
     Ptr value;
+    bool bare_key = false;
   };
 
   static Ptr Scalar(std::string text, int line) {
@@ -31,13 +32,19 @@ struct Node {
   std::string text;
   std::vector<Ptr> items;
   std::vector<Member> members;
+  // A document spelt it out with no quotes. For a null, that tells `null` from nothing at all.
+  bool bare = false;
 };
 
 inline constexpr size_t kDeepestNesting = 64;
 
+enum class OnlyComments { kIsAProblem, kIsEmptyMap };
+
 // Reads YAML, and so JSON, resolving aliases and `<<`. Null if it cannot be parsed, nests too deep
 // or expands out of all proportion. A duplicate key is a problem, and is left out.
-Node::Ptr ParseDocument(const std::string& text, const std::string& file, FileProblems& problems);
-Node::Ptr LoadDocument(const std::filesystem::path& path, FileProblems& problems);
+Node::Ptr ParseDocument(const std::string& text, const std::string& file, FileProblems& problems,
+                        OnlyComments only_comments = OnlyComments::kIsAProblem);
+Node::Ptr LoadDocument(const std::filesystem::path& path, FileProblems& problems,
+                       OnlyComments only_comments = OnlyComments::kIsAProblem);
 
 }  // namespace hindsight

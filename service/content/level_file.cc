@@ -9,6 +9,7 @@
 #include "absl/strings/strip.h"
 #include "hindsight/v1/files.pb.h"
 #include "service/content/message_reader.h"
+#include "service/content/obj_text.h"
 #include "service/content/text.h"
 #include "service/rules/checker.h"
 #include "service/rules/status_macros.h"
@@ -88,6 +89,23 @@ bool AddFaces(const aiMesh& mesh, const AxisMap& axes, LevelGeometry& geometry) 
   return true;
 }
 
+absl::StatusOr<const aiScene*> ReadScene(const std::filesystem::path& path,
+                                         Assimp::Importer& importer) {
+  constexpr unsigned kSteps =
+      aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_PreTransformVertices;
+  const aiScene* scene = nullptr;
+  if (absl::EqualsIgnoreCase(path.extension().string(), ".obj")) {
+    absl::StatusOr<std::string> text = ReadFile(path);
+    if (text.ok()) text = PlainObj(*text);
+    if (!text.ok()) return Fault(path, text.status().message());
+    scene = importer.ReadFileFromMemory(text->data(), text->size(), kSteps, "obj");
+  } else {
+    scene = importer.ReadFile(path.string(), kSteps);
+  }
+  if (scene == nullptr) return Fault(path, importer.GetErrorString());
+  return scene;
+}
+
 }  // namespace
 
 bool IsMeshFile(const std::filesystem::path& path) {
@@ -95,22 +113,37 @@ bool IsMeshFile(const std::filesystem::path& path) {
   return extension == ".obj" || extension == ".glb" || extension == ".gltf" || extension == ".fbx";
 }
 
-absl::StatusOr<std::shared_ptr<const Level>> LoadLevel(const std::filesystem::path& path) {
-  v1::LevelImport import;
-  std::filesystem::path beside = path;
-  for (const char* extension : {".yaml", ".yml"}) {
-    std::error_code ignored;
-    if (!std::filesystem::exists(beside.replace_extension(extension), ignored)) continue;
-    RETURN_IF_ERROR(LoadMessage(beside, import));
-    break;
+std::vector<std::filesystem::path> FilesBeside(const std::filesystem::path& mesh,
+                                               std::initializer_list<const char*> extensions) {
+  std::vector<std::filesystem::path> found;
+  std::error_code error;
+  for (std::filesystem::directory_iterator
+           entry(mesh.has_parent_path() ? mesh.parent_path() : ".", error),
+       end;
+       !error && entry != end; entry.increment(error)) {
+    for (const char* extension : extensions) {
+      if (absl::EqualsIgnoreCase(entry->path().filename().string(),
+                                 mesh.stem().string() + extension))
+        found.push_back(entry->path());
+    }
   }
+  std::sort(found.begin(), found.end());
+  return found;
+}
+
+absl::StatusOr<std::shared_ptr<const Level>> LoadLevel(const std::filesystem::path& path) {
+  const std::vector<std::filesystem::path> settings = FilesBeside(path, {".yaml", ".yml"});
+  if (settings.size() > 1) {
+    return Fault(path, absl::StrCat("both ", settings[0].string(), " and ", settings[1].string(),
+                                    " say how to read it"));
+  }
+  v1::LevelImport import;
+  const std::filesystem::path& beside = settings.empty() ? path : settings.front();
+  if (!settings.empty()) RETURN_IF_ERROR(LoadMessage(beside, import, OnlyComments::kIsEmptyMap));
   ASSIGN_OR_RETURN(const AxisMap axes, ReadAxes(import, beside));
 
   Assimp::Importer importer;
-  const aiScene* scene =
-      importer.ReadFile(path.string(), aiProcess_ValidateDataStructure | aiProcess_Triangulate |
-                                           aiProcess_PreTransformVertices);
-  if (scene == nullptr) return Fault(path, importer.GetErrorString());
+  ASSIGN_OR_RETURN(const aiScene* scene, ReadScene(path, importer));
   ASSIGN_OR_RETURN(const auto surfaces, ReadSurfaces(*scene, import, beside));
   LevelGeometry geometry;
   for (const std::optional<std::string>& surface : surfaces)

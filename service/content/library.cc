@@ -112,10 +112,10 @@ Library::ReloadReport Library::Reload(bool everything) {
   // Any ruleset may include any file there, and they are quick to read.
   const uint64_t all_rules = Fingerprint(folder_ / "rulesets");
   const auto of_rules = [&](const fs::path&) { return all_rules; };
-  const auto of_level = [](fs::path path) {
+  const auto of_level = [](const fs::path& path) {
     Hasher hasher(Fingerprint(path));
-    for (const char* beside : {".yaml", ".yml", ".mtl", ".bin"}) {
-      hasher.Add(Fingerprint(path.replace_extension(beside)));
+    for (const fs::path& beside : FilesBeside(path, {".yaml", ".yml", ".bin"})) {
+      hasher.Add(Fingerprint(beside));
     }
     return hasher.value();
   };

@@ -184,13 +184,16 @@ void MessageReader::ReadFields(const Node& node, Message& message, const std::st
   if (node.kind != Node::Kind::kMap) {
     return Report(node.line, path, absl::StrCat("needs the keys and values of a ", type.name()));
   }
-  for (const auto& [key, line, value] : node.members) {
+  for (const auto& [key, line, value, bare_key] : node.members) {
     if (path.empty() && key == "$schema") continue;
     const FieldDescriptor* field = FindField(type, key, source_.loose_names);
     if (field == nullptr) {
       Report(line, path, NoSuchField(type, key));
     } else if (value->kind != Node::Kind::kNull) {
       ReadField(*value, message, *field, path_to(*field));
+    } else if (!value->bare && !field->is_repeated() &&
+               field->cpp_type() < FieldDescriptor::CPPTYPE_STRING) {
+      Report(line, path_to(*field), "has no value");
     }
   }
 }
@@ -210,7 +213,7 @@ void MessageReader::ReadField(const Node& node, Message& message, const FieldDes
   locations_.insert_or_assign(path, Location{source_.file, node.line});
   if (field.is_map()) {
     if (node.kind != Node::Kind::kMap) return Report(node.line, path, "needs keys and values");
-    for (const auto& [key, line, value] : node.members) {
+    for (const auto& [key, line, value, bare_key] : node.members) {
       Message& entry = *reflection.AddMessage(&message, &field);
       StoreScalar(key, entry, *field.message_type()->map_key());
       ReadValue(*value, entry, *field.message_type()->map_value(),
@@ -261,9 +264,10 @@ const Location* MessageReader::Locate(std::string path) const {
   }
 }
 
-absl::Status LoadMessage(const std::filesystem::path& path, Message& message) {
+absl::Status LoadMessage(const std::filesystem::path& path, Message& message,
+                         OnlyComments only_comments) {
   FileProblems problems;
-  if (const Node::Ptr root = LoadDocument(path, problems)) {
+  if (const Node::Ptr root = LoadDocument(path, problems, only_comments)) {
     MessageReader(problems).Read(*root, {path.string()}, message);
   }
   return problems.ToStatus();

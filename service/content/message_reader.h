@@ -55,7 +55,8 @@ std::string ShortName(const google::protobuf::EnumValueDescriptor& value);
 bool IsTuple(const google::protobuf::Descriptor& type);
 
 // One YAML or JSON file into one message.
-absl::Status LoadMessage(const std::filesystem::path& path, google::protobuf::Message& message);
+absl::Status LoadMessage(const std::filesystem::path& path, google::protobuf::Message& message,
+                         OnlyComments only_comments = OnlyComments::kIsAProblem);
 absl::Status ParseMessage(const std::string& text, google::protobuf::Message& message);
 
 }  // namespace hindsight

@@ -24,8 +24,9 @@ class RulesetLoader {
   absl::StatusOr<std::shared_ptr<const Rules>> Load(const fs::path& path) {
     ReadOne(path, 0);
     // Tables come last, since their lengths need the ruleset's unit.
-    for (const auto& [table, file] : tables_)
-      ImportTable(table, file, reader_, ruleset_, problems_);
+    for (const auto& [table, file] : tables_) {
+      missed_a_file_ |= !ImportTable(table, file, reader_, ruleset_, problems_);
+    }
     // Rules about a file that could not be read would only bury the cause.
     if (missed_a_file_) return problems_.ToStatus();
     std::vector<RuleProblem> mistakes;
@@ -63,7 +64,8 @@ class RulesetLoader {
   void ReadOne(const fs::path& path, size_t depth) {
     if (!read_.insert(RealPath(path)).second) return;
     if (depth > kDeepestNesting) return Miss({path.string()}, "includes nest over 64 deep");
-    const Node::Ptr root = LoadDocument(path, problems_);
+    const Node::Ptr root = LoadDocument(
+        path, problems_, depth > 0 ? OnlyComments::kIsEmptyMap : OnlyComments::kIsAProblem);
     missed_a_file_ |= !root;
     if (!root) return;
     // Each file has its own includes and tables, which are no part of the ruleset.

@@ -70,7 +70,7 @@ class RowMaker {
 
   void Observe(const TableRows::Row& row) {
     for (size_t i = 0; i < targets_.size(); ++i) {
-      if (row.cells[i] && targets_[i].numeric())
+      if (row.cells[i] && !row.cells[i]->bare && targets_[i].numeric())
         style_.Observe(WithoutPercent(targets_[i], row.cells[i]->text));
     }
   }
@@ -134,7 +134,10 @@ class RowMaker {
                                     const NumberStyle& style) const {
     Node node = *cell;
     if (target.numeric() && node.kind == Node::Kind::kScalar) {
-      ASSIGN_OR_RETURN(const double value, style.Read(WithoutPercent(target, node.text)));
+      // JSON's own numbers have a point in every language.
+      ASSIGN_OR_RETURN(
+          const double value,
+          (node.bare ? NumberStyle('.', '.') : style).Read(WithoutPercent(target, node.text)));
       return Node::Scalar(absl::StrFormat("%.17g", InFieldUnit(value, target.unit)), node.line);
     }
     if (target.numeric() && target.field->message_type() != nullptr) {
@@ -147,7 +150,7 @@ class RowMaker {
       }
     } else if (target.field->cpp_type() == FieldDescriptor::CPPTYPE_STRING) {
       if (!target.field->is_repeated() && !node.text.empty())
-        return Node::Scalar(node.text, node.line);
+        return Node::Scalar(std::string(Trimmed(node.text)), node.line);
       if (target.field->is_repeated() && node.kind == Node::Kind::kScalar) {
         node.kind = Node::Kind::kList;
         for (const absl::string_view item :
@@ -205,6 +208,8 @@ std::vector<Target> FindTargets(const v1::Table& table, const Descriptor& type,
                    absl::StrCat("column ", Quoted(entry->first), ": ", target.status().message()));
     }
   }
+  std::stable_partition(targets.begin(), targets.end(),
+                        [](const Target& target) { return target.keys.front() == "id"; });
   if (!has_id) problems.Add(where, "one of the table's columns must go to `id`");
   if (!table.decimal_mark().empty() && table.decimal_mark() != "." && table.decimal_mark() != ",") {
     problems.Add(where, R"(decimal_mark must be "." or ",")");
@@ -214,21 +219,21 @@ std::vector<Target> FindTargets(const v1::Table& table, const Descriptor& type,
 
 }  // namespace
 
-void ImportTable(const v1::Table& table, const TableFile& file, MessageReader& reader,
+bool ImportTable(const v1::Table& table, const TableFile& file, MessageReader& reader,
                  v1::Ruleset& ruleset, FileProblems& problems) {
-  const FieldDescriptor* list = FindField(*v1::Ruleset::descriptor(), table.into(), false);
+  const FieldDescriptor* list = FindField(*v1::Ruleset::descriptor(), table.into(), true);
   if (list == nullptr || !list->is_repeated() || list->message_type() == nullptr) {
-    return problems.Add(file.declared_at,
-                        absl::StrCat("a table goes `into` a list such as items, actions "
-                                     "or movesets, not ",
-                                     Quoted(table.into())));
+    problems.Add(file.declared_at, absl::StrCat("a table goes `into` a list such as items, actions "
+                                                "or movesets, not ",
+                                                Quoted(table.into())));
+    return false;
   }
   const size_t earlier_problems = problems.size();
   const std::vector<Target> targets =
       FindTargets(table, *list->message_type(), file.declared_at, problems);
   const absl::StatusOr<std::string> text = DecodeText(file.bytes, table.encoding());
-  if (!text.ok()) return problems.Add({file.name}, text.status().message());
-  if (problems.size() > earlier_problems) return;
+  if (!text.ok()) problems.Add({file.name}, text.status().message());
+  if (problems.size() > earlier_problems) return false;
 
   std::vector<std::string> headers;
   headers.reserve(targets.size());
@@ -257,6 +262,7 @@ void ImportTable(const v1::Table& table, const TableFile& file, MessageReader& r
       reader.Read(node, source, *reflection.AddMessage(&ruleset, list), path);
     }
   }
+  return !rows.rows.empty() || problems.size() == earlier_problems;
 }
 
 }  // namespace hindsight

@@ -13,8 +13,8 @@ struct TableFile {
   Location declared_at;
 };
 
-// Adds each row to the list that the table names.
-void ImportTable(const v1::Table& table, const TableFile& file, MessageReader& reader,
+// Adds each row to the list that the table names. False if a problem left it with no rows at all.
+bool ImportTable(const v1::Table& table, const TableFile& file, MessageReader& reader,
                  v1::Ruleset& ruleset, FileProblems& problems);
 
 }  // namespace hindsight

@@ -2,9 +2,11 @@
 
 #include <optional>
 
+#include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_split.h"
 #include "service/content/cells.h"
 #include "service/content/csv.h"
+#include "service/content/numbers.h"
 #include "service/content/text.h"
 #include "service/rules/names.h"
 
@@ -29,7 +31,7 @@ struct ColumnPlace {
 };
 
 std::optional<ColumnPlace> FindColumn(const std::vector<std::string>& header,
-                                      const std::string& wanted) {
+                                      const std::string& wanted, bool names_rows) {
   for (const size_t length : {wanted.size(), std::min(wanted.find('.'), wanted.size())}) {
     const std::string name = LooseName(wanted.substr(0, length));
     const auto matches = [&](const std::string& cell) {
@@ -44,7 +46,7 @@ std::optional<ColumnPlace> FindColumn(const std::vector<std::string>& header,
   const auto named = std::find_if(header.begin(), header.end(),
                                   [](const std::string& cell) { return !LooseName(cell).empty(); });
   const std::string name = LooseName(wanted);
-  if ((name.empty() || name == "name") && named != header.begin()) {
+  if ((name.empty() || (names_rows && name == "name")) && named != header.begin()) {
     return ColumnPlace{static_cast<size_t>(named - header.begin()) - 1};
   }
   return std::nullopt;
@@ -65,7 +67,7 @@ Sheet BestSheet(const std::string& text, const std::vector<std::string>& wanted)
     for (size_t i = 0; i < std::min(sheet.rows.size(), kMostTitleRows); ++i) {
       const int64_t found =
           std::count_if(wanted.begin(), wanted.end(), [&](const std::string& name) {
-            return FindColumn(sheet.rows[i].cells, name).has_value();
+            return FindColumn(sheet.rows[i].cells, name, name == wanted.front()).has_value();
           });
       if (found <= sheet.columns_found) continue;
       sheet.columns_found = found;
@@ -82,11 +84,27 @@ size_t FilledWidth(const CsvRow& row) {
   return width;
 }
 
-// Empty if nothing is wrong.
-std::string FaultIn(const CsvRow& row, const CsvRow& header, size_t width_needed) {
+bool IsNote(const CsvRow& row) {
+  const std::string& first = row.cells.front();
+  // One with an open quote has taken in the rows after it.
+  const bool runs_on = row.broken_quote &&
+                       std::any_of(row.cells.begin(), row.cells.end(), [](const std::string& cell) {
+                         return absl::StrContains(cell, '\n');
+                       });
+  return !runs_on && (first.starts_with("# ") || first.starts_with("//"));
+}
+
+// Empty if nothing is wrong. A spreadsheet writes a `rectangular` table, and quotes its cells
+// properly.
+std::string FaultIn(const CsvRow& row, const CsvRow& header, size_t width_needed,
+                    bool rectangular) {
   if (row.broken_quote) return "a quote in this row is not closed where its cell ends";
   // An unquoted delimiter pushes every later cell along, perhaps only an empty one off the end.
-  if (FilledWidth(row) > FilledWidth(header) || row.cells.size() == header.cells.size() + 1) {
+  const size_t width = FilledWidth(row);
+  const bool ends_in_a_remark =
+      rectangular && width > 0 && !NumberStyle(0, '.').Read(row.cells[width - 1]).ok();
+  if ((width > FilledWidth(header) && !ends_in_a_remark) ||
+      row.cells.size() == header.cells.size() + 1) {
     return "this row has more cells than the header; quote any cell that contains the delimiter";
   }
   if (row.cells.size() < width_needed) {
@@ -107,7 +125,7 @@ TableRows ReadCsvRows(const std::string& text, const std::vector<std::string>& w
   std::vector<ColumnPlace> places;
   size_t width_needed = 0;
   for (const std::string& name : wanted) {
-    const std::optional<ColumnPlace> place = FindColumn(header.cells, name);
+    const std::optional<ColumnPlace> place = FindColumn(header.cells, name, name == wanted.front());
     if (place && !place->repeated) {
       width_needed = std::max(width_needed, places.emplace_back(*place).index + 1);
       continue;
@@ -127,10 +145,19 @@ TableRows ReadCsvRows(const std::string& text, const std::vector<std::string>& w
       })) {
     widened.cells.emplace_back();
   }
+  const bool rectangular = std::all_of(body.begin(), body.end(), [&](const CsvRow& row) {
+    return row.cells.size() == header.cells.size();
+  });
+  const size_t id_index = places.front().index;
   for (const CsvRow& row : body) {
-    const std::string& first = row.cells.front();
-    if (row.cells == header.cells || first.starts_with("# ") || first.starts_with("//")) continue;
-    if (const std::string fault = FaultIn(row, widened, width_needed); !fault.empty()) {
+    if (IsNote(row) && id_index > 0 && row.cells.size() >= width_needed &&
+        !row.cells[id_index].empty()) {
+      problems.Add({file, row.line},
+                   "this row starts like a note, and has an id; remove one or the other");
+    }
+    if (row.cells == header.cells || IsNote(row)) continue;
+    if (const std::string fault = FaultIn(row, widened, width_needed, rectangular);
+        !fault.empty()) {
       problems.Add({file, row.line}, fault);
       continue;
     }
@@ -143,13 +170,57 @@ TableRows ReadCsvRows(const std::string& text, const std::vector<std::string>& w
   return table;
 }
 
+// It was parsed as YAML, where a comment or a decimal comma would pass as some other column's name.
+void CheckIsJson(const Node& node, const std::string& file, FileProblems& problems) {
+  for (const Node::Ptr& item : node.items) CheckIsJson(*item, file, problems);
+  for (const Node::Member& member : node.members) {
+    if (member.bare_key) {
+      problems.Add({file, member.line},
+                   absl::StrCat(Quoted(member.key),
+                                " is not a quoted name; JSON has no comments or decimal commas"));
+    }
+    CheckIsJson(*member.value, file, problems);
+  }
+}
+
+// Other keys are ignored, so one that is given twice, or misspelt in a few rows, would go unseen.
+void CheckKeys(const std::vector<Node::Member>& rows, const std::vector<std::string>& wanted,
+               const std::string& file, FileProblems& problems) {
+  for (const std::string& column : wanted) {
+    const std::string name = LooseName(column);
+    absl::flat_hash_set<std::string> other_columns(wanted.begin(), wanted.end());
+    std::vector<const Node*> lacking;
+    for (const Node::Member& row : rows) {
+      const std::vector<Node::Member>& cells = row.value->members;
+      const auto count = std::count_if(cells.begin(), cells.end(), [&](const Node::Member& cell) {
+        return LooseName(cell.key) == name;
+      });
+      if (count > 1)
+        problems.Add({file, row.line}, absl::StrCat("this row has ", Quoted(column), " twice"));
+      if (count == 0) lacking.push_back(row.value.get());
+      for (size_t i = 0; i < cells.size() && count > 0; ++i) other_columns.insert(cells[i].key);
+    }
+    for (size_t i = 0; i < lacking.size() && lacking.size() < rows.size(); ++i) {
+      for (const Node::Member& cell : lacking[i]->members) {
+        const std::string guess =
+            other_columns.contains(cell.key) ? "" : DidYouMean(cell.key, {&column, 1});
+        if (!guess.empty())
+          problems.Add({file, cell.line}, absl::StrCat("this row has ", Quoted(cell.key), guess));
+      }
+    }
+  }
+}
+
 TableRows ReadJsonRows(const Node& root, const std::vector<std::string>& wanted,
                        const std::string& file, FileProblems& problems) {
   // Either a list of rows, or rows by name.
   std::vector<Node::Member> rows = root.members;
   for (const Node::Ptr& item : root.items) rows.push_back({"", item->line, item});
+  std::erase_if(rows, [](const Node::Member& row) { return row.key == "$schema"; });
+  CheckIsJson(root, file, problems);
+  CheckKeys(rows, wanted, file, problems);
   TableRows table{.usual_decimal_mark = '.'};
-  for (const auto& [name, line, row] : rows) {
+  for (const auto& [name, line, row, bare_name] : rows) {
     if (row->kind != Node::Kind::kMap) {
       problems.Add({file, line}, "each row of a JSON table must be an object");
       continue;
@@ -172,8 +243,12 @@ TableRows ReadJsonRows(const Node& root, const std::vector<std::string>& wanted,
 TableRows ReadTableRows(const std::string& text, const std::vector<std::string>& wanted,
                         const std::string& file, FileProblems& problems) {
   const absl::string_view body = Trimmed(text);
-  const bool is_json = (absl::StartsWith(body, "[") && absl::EndsWith(body, "]")) ||
-                       absl::StartsWith(body, "{") || absl::EndsWithIgnoreCase(file, ".json");
+  const auto named = [&](absl::string_view extension) {
+    return absl::EndsWithIgnoreCase(file, extension);
+  };
+  const bool looks_like_json =
+      (absl::StartsWith(body, "[") && absl::EndsWith(body, "]")) || absl::StartsWith(body, "{");
+  const bool is_json = named(".json") || (looks_like_json && !named(".csv") && !named(".tsv"));
   TableRows table;
   if (!is_json) {
     table = ReadCsvRows(text, wanted, file, problems);

@@ -16,7 +16,8 @@ struct TableRows {
   char usual_decimal_mark = 0;
 };
 
-// A wanted "A.B" is the column of that name, or else member B of the struct in column A.
+// A wanted "A.B" is the column of that name, or else member B of the struct in column A. The first
+// wanted is the one that names each row.
 TableRows ReadTableRows(const std::string& text, const std::vector<std::string>& wanted,
                         const std::string& file, FileProblems& problems);
 

@@ -57,6 +57,9 @@ absl::StatusOr<std::string> ToUtf8(const std::string& bytes, const std::string& 
   if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xD0\xCF\x11\xE0")) {
     return absl::InvalidArgumentError("this is a workbook or an archive; save the sheet as CSV");
   }
+  if (bytes.starts_with("version https://git-lfs")) {
+    return absl::InvalidArgumentError("this is only a Git LFS pointer; run `git lfs pull`");
+  }
   if (const std::string wide = WideEncodingOf(bytes); !wide.empty()) return Convert(bytes, wide);
   // Converting to UTF-16 is stricter than to UTF-8, which lets through what is beyond Unicode.
   const absl::Status as_utf8 = Convert(bytes, "UTF-8", "UTF-16LE").status();

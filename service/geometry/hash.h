@@ -58,4 +58,29 @@ class Hasher {
   uint64_t state_ = 0;
 };
 
+// Several times quicker than Hasher for many numbers, since each step waits on one multiplication.
+// A change to any one of them always shows. Pass its value through a Hasher.
+class WordSum {
+ public:
+  template <typename T>
+  void Add(const T& value) {
+    if constexpr (std::is_same_v<T, Vec3>) {
+      for (const double axis : {value.x, value.y, value.z}) Add(axis);
+    } else if constexpr (std::is_floating_point_v<T>) {
+      Add(std::bit_cast<uint64_t>(value + 0.0));
+    } else {
+      const auto word = static_cast<uint64_t>(value);
+      // The factor is always odd, and its powers do not repeat.
+      factor_ *= 0xbf58476d1ce4e5b5;
+      sum_ += (word ^ (word >> 32)) * factor_;
+    }
+  }
+
+  uint64_t value() const { return sum_; }
+
+ private:
+  uint64_t sum_ = 0;
+  uint64_t factor_ = 1;
+};
+
 }  // namespace hindsight

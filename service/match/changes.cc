@@ -83,16 +83,23 @@ class ChangeReport {
 };
 
 template <typename T>
-void HashFields(Hasher& hasher, const T& value) {
-  const auto visit = [&](const auto&... fields) { (HashFields(hasher, fields), ...); };
+void SumFields(WordSum& sum, const T& value) {
+  const auto visit = [&](const auto&... fields) { (SumFields(sum, fields), ...); };
   if constexpr (requires { T::Fields(value, visit); }) {
     T::Fields(value, visit);
   } else if constexpr (requires { value.begin(); }) {
-    hasher.Add(value.size());
-    for (const auto& element : value) HashFields(hasher, element);
+    sum.Add(value.size());
+    for (const auto& element : value) SumFields(sum, element);
   } else {
-    hasher.Add(value);
+    sum.Add(value);
   }
+}
+
+template <typename T>
+[[gnu::flatten]] uint64_t HashOf(const T& value) {
+  WordSum sum;
+  SumFields(sum, value);
+  return Hasher().Add(sum.value()).value();
 }
 
 }  // namespace
@@ -131,12 +138,9 @@ void UpdateDigest(World& world) {
   // A sum, because the order in which actors were touched is no part of the state.
   uint64_t actors = 0;
   for (const Slot slot : world.touched) {
-    Hasher one;
-    HashFields(one, state.actors[slot]);
-    actors += one.value();
+    actors += HashOf(state.actors[slot]);
   }
-  hasher.Add(actors);
-  HashFields(hasher, state.projectiles);
+  hasher.Add(actors, HashOf(state.projectiles));
   state.digest = hasher.value();
   world.result->set_state_digest(state.digest);
 }

@@ -1,5 +1,6 @@
 #include "service/match/match.h"
 
+#include "absl/container/inlined_vector.h"
 #include "service/attacks/melee.h"
 #include "service/attacks/projectiles.h"
 #include "service/match/changes.h"
@@ -10,6 +11,22 @@
 #include "service/rules/status_macros.h"
 
 namespace hindsight {
+namespace {
+
+// With many matches on a core, each frame finds its actors gone from the cache. Asking for them all
+// at once costs one trip to memory, and not one each.
+void PrefetchCommanders(World& world, const v1::Frame& frame) {
+  constexpr int kMost = 32;
+  absl::InlinedVector<const Actor*, kMost> actors;
+  for (int i = 0; i < std::min(frame.commands_size(), kMost); ++i) {
+    if (const Actor* actor = world.Find(frame.commands(i).actor_id())) {
+      Prefetch(actors.emplace_back(actor), sizeof(Actor));
+    }
+  }
+  for (const Actor* actor : actors) actor->PrefetchLists();
+}
+
+}  // namespace
 
 absl::Status Match::Step(const v1::Frame& frame, v1::FrameResult& result, TraceObserver* observer) {
   if (world_.failure.ok()) world_.failure = CheckFrame(frame);
@@ -78,6 +95,7 @@ void Match::AdvanceClock(int64_t time_us) {
 
 void Match::RunCommands(const v1::Frame& frame) {
   world_.result->mutable_verdicts()->Reserve(frame.commands_size());
+  PrefetchCommanders(world_, frame);
   for (const v1::Command& command : frame.commands()) {
     if (!world_.Spend(1)) return;
     const uint64_t first_projectile = world_.state.next_projectile_id;

@@ -13,7 +13,8 @@ constexpr uint32_t kFramesToSettle = 16;
 constexpr size_t kFewestToSettle = 64;
 
 void GrowGroups(std::vector<SphereGroup>& groups, size_t spheres) {
-  while (groups.size() * kLanes < spheres) std::fill_n(groups.emplace_back().radius, kLanes, kNoSphere);
+  while (groups.size() * kLanes < spheres)
+    std::fill_n(groups.emplace_back().radius, kLanes, kNoSphere);
 }
 
 float& RadiusAt(std::vector<SphereGroup>& groups, size_t index) {
@@ -82,7 +83,8 @@ void BroadPhase::Set(Slot slot, const Envelope& envelope) {
   LeaveTree(slot);
   places_[slot].posed_lately = true;
   if (std::exchange(is_listed_[group], 1) == 0) {
-    moving_groups_.insert(std::lower_bound(moving_groups_.begin(), moving_groups_.end(), group), group);
+    moving_groups_.insert(std::lower_bound(moving_groups_.begin(), moving_groups_.end(), group),
+                          group);
   }
 }
 
@@ -103,7 +105,8 @@ void BroadPhase::Settle() {
     for (Slot slot = group * kLanes; slot < (group + 1) * kLanes; ++slot) {
       const float radius = RadiusAt(moving_, slot);
       if (std::isnan(radius) || std::exchange(places_[slot].posed_lately, false)) continue;
-      resting_.push_back({CenterAt(moving_, slot), radius + moving_[group].path[slot % kLanes], slot});
+      resting_.push_back(
+          {CenterAt(moving_, slot), radius + moving_[group].path[slot % kLanes], slot});
     }
   }
   // Waiting for a share of the tree's size spreads the cost of building it again.
@@ -111,13 +114,15 @@ void BroadPhase::Settle() {
     for (const Ball& ball : resting_) RadiusAt(moving_, ball.slot) = kNoSphere;
     for (uint32_t leaf = 0; leaf < leaf_slots_.size(); ++leaf) {
       const float radius = RadiusAt(tree_.front(), leaf);
-      if (!std::isnan(radius)) resting_.push_back({CenterAt(tree_.front(), leaf), radius, leaf_slots_[leaf]});
+      if (!std::isnan(radius))
+        resting_.push_back({CenterAt(tree_.front(), leaf), radius, leaf_slots_[leaf]});
     }
     BuildTree(std::exchange(resting_, {}));
   }
   std::erase_if(moving_groups_, [&](uint32_t group) {
     const auto& radii = moving_[group].radius;
-    is_listed_[group] = std::any_of(radii, radii + kLanes, [](float r) { return !std::isnan(r); }) ? 1 : 0;
+    is_listed_[group] =
+        std::any_of(radii, radii + kLanes, [](float r) { return !std::isnan(r); }) ? 1 : 0;
     return is_listed_[group] == 0;
   });
 }
@@ -139,7 +144,8 @@ void BroadPhase::BuildTree(std::vector<Ball> balls) {
       const auto [low, high] = BoxOfCenters(held);
       const Vec3 center = (low + high) / 2;
       double radius = 0;
-      for (const Ball& ball : held) radius = std::max(radius, Distance(center, ball.center) + ball.radius);
+      for (const Ball& ball : held)
+        radius = std::max(radius, Distance(center, ball.center) + ball.radius);
       // A leaf has its margin already, and must not gain another with each build.
       if (span > 1) radius += (MaxAbs(center) + radius) * kBroadMargin;
       Put(level, first / span, center, static_cast<float>(radius));
@@ -147,9 +153,12 @@ void BroadPhase::BuildTree(std::vector<Ball> balls) {
   }
 }
 
-std::span<const Slot> BroadPhase::Near(const Ray& ray, double length, double radius, int64_t age_us) const {
-  const FloatSegment segment = ToFloats(ray, length, radius + (MaxAbs(ray.origin) + radius) * kBroadMargin);
-  size_t count = CullSpheres(moving_.data(), moving_groups_, segment, static_cast<float>(age_us), found_.data());
+std::span<const Slot> BroadPhase::Near(const Ray& ray, double length, double radius,
+                                       int64_t age_us) const {
+  const FloatSegment segment =
+      ToFloats(ray, length, radius + (MaxAbs(ray.origin) + radius) * kBroadMargin);
+  size_t count = CullSpheres(moving_.data(), moving_groups_, segment, static_cast<float>(age_us),
+                             found_.data());
   if (tree_.empty()) return {found_.data(), count};
 
   static constexpr uint32_t kTop[] = {0};

@@ -55,7 +55,8 @@ void History::Close(Slot slot) {
   broad_phase_.Remove(slot);
 }
 
-[[gnu::flatten]] PoseFault History::Add(Slot slot, const PoseInput& pose, const IngestRules& rules) {
+[[gnu::flatten]] PoseFault History::Add(Slot slot, const PoseInput& pose,
+                                        const IngestRules& rules) {
   if (slot + kPrefetchAhead < tracks_.size()) tracks_[slot + kPrefetchAhead].PrefetchForAdd();
   Track& track = tracks_[slot];
   const PoseFault fault = track.Add(pose, rules, free_bytes_);
@@ -67,8 +68,8 @@ void History::Close(Slot slot) {
 
 // Each test is made of every candidate before the next begins, and with no branch on its answer.
 // So their cache misses and long sums overlap.
-[[gnu::flatten]] void History::Raycast(const Ray& ray, double range, int64_t time_us, SlotFilter accept,
-                      std::vector<PartHit>& hits) const {
+[[gnu::flatten]] void History::Raycast(const Ray& ray, double range, int64_t time_us,
+                                       SlotFilter accept, std::vector<PartHit>& hits) const {
   size_t covered = 0;
   for (const Slot slot : Near(ray, range, 0, time_us)) {
     if (!tracks_[slot].Covers(time_us)) continue;
@@ -97,27 +98,32 @@ void History::Close(Slot slot) {
     const PosedBody posed(track.body(), c.stretch, c.blend);
     c.root_rotation = posed.root().rotation;
     c.local = posed.root().ToLocal(ray);
-    c.line = ToFloats({c.local.At(c.approach), c.local.direction}, 0, posed.reach() * kNarrowMargin);
+    c.line =
+        ToFloats({c.local.At(c.approach), c.local.direction}, 0, posed.reach() * kNarrowMargin);
     track.PrefetchBones(c.stretch.from);
     track.PrefetchBones(c.stretch.to);
   }
   for (const Candidate& c : std::span(candidates_.data(), in_reach)) {
     const Body& body = tracks_[c.slot].body();
-    if (PassesBones(c.line, c.stretch, static_cast<float>(body.part_reach()) + c.line.radius) && accept(c.slot)) {
-      RaycastParts(c, range, hits);
+    if (PassesBones(c.line, c.stretch, static_cast<float>(body.part_reach()) + c.line.radius)) {
+      RaycastParts(c, range, accept, hits);
     }
   }
 }
 
-void History::RaycastParts(const Candidate& c, double range, std::vector<PartHit>& hits) const {
+void History::RaycastParts(const Candidate& c, double range, SlotFilter accept,
+                           std::vector<PartHit>& hits) const {
   const Body& body = tracks_[c.slot].body();
-  const size_t count = CullParts(body, c.stretch.from.bones(), c.stretch.to.bones(), static_cast<float>(c.blend), c.line, near_parts_.data());
+  const size_t count = CullParts(body, c.stretch.from.bones(), c.stretch.to.bones(),
+                                 static_cast<float>(c.blend), c.line, near_parts_.data());
+  if (count == 0 || !accept(c.slot)) return;
   for (const uint32_t index : std::span(near_parts_.data(), count)) {
     const BodyPart& part = body.parts()[index];
     const Transform bone = c.stretch.BoneAt(part.bone, c.blend);
     const std::optional<RayHit> hit = Cast(bone.ToLocal(c.local), 0, part.shape);
     if (!hit || hit->distance > range) continue;
-    hits.push_back({c.slot, index, hit->distance, Rotate(c.root_rotation * bone.rotation, hit->normal)});
+    hits.push_back(
+        {c.slot, index, hit->distance, Rotate(c.root_rotation * bone.rotation, hit->normal)});
   }
 }
 

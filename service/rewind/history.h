@@ -46,8 +46,8 @@ class History {
   // Counts what queries have looked at, for the caller's budget.
   uint64_t bodies_tested() const { return bodies_tested_; }
 
-  // The slots, in order, that may have come within `radius` of a segment at `since_us` or later. Valid
-  // until the next query.
+  // The slots, in order, that may have come within `radius` of a segment at `since_us` or later.
+  // Valid until the next query.
   std::span<const Slot> Near(const Ray& ray, double length, double radius, int64_t since_us) const {
     return broad_phase_.Near(ray, length, radius, std::max<int64_t>(newest_us_ - since_us, 0));
   }
@@ -73,7 +73,8 @@ class History {
     FloatSegment line;
   };
 
-  void RaycastParts(const Candidate& candidate, double range, std::vector<PartHit>& hits) const;
+  void RaycastParts(const Candidate& candidate, double range, SlotFilter accept,
+                    std::vector<PartHit>& hits) const;
   void SweepBody(Slot slot, const MovingBall& ball, std::vector<PartHit>& hits) const;
 
   std::vector<Track> tracks_;

@@ -147,7 +147,8 @@ constexpr size_t kFloatBoneBytes = packed::kFloatsPerBone * sizeof(float);
 
 HWY_INLINE Points Positions(StoredBones stored, const uint32_t* bones) {
   if (stored.packed_step == 0) return BoneWords<kFloatBoneBytes>(stored, bones).xyz;
-  return Scale(PackedSteps<0>(BoneWords<packed::kBoneBytes>(stored, bones)), All(stored.packed_step));
+  return Scale(PackedSteps<0>(BoneWords<packed::kBoneBytes>(stored, bones)),
+               All(stored.packed_step));
 }
 
 HWY_INLINE Columns Rotations(StoredBones stored, const uint32_t* bones) {
@@ -169,7 +170,8 @@ HWY_INLINE Points Rotate(const Columns& q, Floats scale, const Points& v) {
 struct Passage {
   // From the line's origin to each lane's bone. A lane that follows no bone is at the root.
   HWY_INLINE Points ToBones(const uint32_t* bones, Floats follows) const {
-    const Points blended = AddScaled(Scale(Positions(from, bones), All(1 - blend)), Positions(to, bones), All(blend));
+    const Points blended =
+        AddScaled(Scale(Positions(from, bones), All(1 - blend)), Positions(to, bones), All(blend));
     return Sub(Scale(blended, follows), All(line.origin));
   }
 
@@ -181,7 +183,8 @@ struct Passage {
 
   // Whether the line comes within each part's reach of its bone, however that is turned.
   HWY_INLINE hn::Mask<Wide> IsInReach(const PartGroup& group, int lane) const {
-    const Points gap = Across(ToBones(group.bone + lane, hn::Load(Wide(), group.follows_bone + lane)));
+    const Points gap =
+        Across(ToBones(group.bone + lane, hn::Load(Wide(), group.follows_bone + lane)));
     const Floats reach = hn::Load(Wide(), group.reach + lane) + All(line.radius);
     return Dot(gap, gap) <= reach * reach;
   }
@@ -190,7 +193,8 @@ struct Passage {
   HWY_INLINE hn::Mask<Wide> MayTouch(const uint32_t* parts) const {
     uint32_t bones[kWidth];
 #pragma GCC unroll 8
-    for (int i = 0; i < kWidth; ++i) bones[i] = body.groups()[parts[i] / kLanes].bone[parts[i] % kLanes];
+    for (int i = 0; i < kWidth; ++i)
+      bones[i] = body.groups()[parts[i] / kLanes].bone[parts[i] % kLanes];
     const auto* capsules = reinterpret_cast<const uint8_t*>(body.capsules().data());
     const auto words = [&](size_t offset) HWY_ATTR {
       return Transposed([&](int i) { return capsules + parts[i] * sizeof(PartCapsule) + offset; });
@@ -285,21 +289,24 @@ bool CopyBonesKernel(const float* HWY_RESTRICT from, int32_t count, float* HWY_R
   return valid;
 }
 
-HWY_FLATTEN void BoundPackedBonesKernel(const uint8_t* bones, int32_t count, float step, BoneBounds& bounds) {
+HWY_FLATTEN void BoundPackedBonesKernel(const uint8_t* bones, int32_t count, float step,
+                                        BoneBounds& bounds) {
   const auto least = [](Floats a, Floats b) HWY_ATTR { return hn::Min(a, b); };
   const auto most = [](Floats a, Floats b) HWY_ATTR { return hn::Max(a, b); };
   Points low = {All(0), All(0), All(0)};
   Points high = low;
   for (int32_t first = 0; first < count; first += kWidth) {
-    const Points steps = PackedSteps<0>(Transposed([&](int lane) {
-      return bones + std::min(first + lane, count - 1) * packed::kBoneBytes;
-    }));
+    const Points steps = PackedSteps<0>(Transposed(
+        [&](int lane) { return bones + std::min(first + lane, count - 1) * packed::kBoneBytes; }));
     low = {least(low.x, steps.x), least(low.y, steps.y), least(low.z, steps.z)};
     high = {most(high.x, steps.x), most(high.y, steps.y), most(high.z, steps.z)};
   }
-  const auto lowest = [&](Floats v) HWY_ATTR { return hn::GetLane(hn::MinOfLanes(Wide(), v)) * step; };
-  const auto highest = [&](Floats v) HWY_ATTR { return hn::GetLane(hn::MaxOfLanes(Wide(), v)) * step; };
-  bounds = {{lowest(low.x), lowest(low.y), lowest(low.z)}, {highest(high.x), highest(high.y), highest(high.z)}};
+  const auto lowest = [&](Floats v)
+                          HWY_ATTR { return hn::GetLane(hn::MinOfLanes(Wide(), v)) * step; };
+  const auto highest = [&](Floats v)
+                           HWY_ATTR { return hn::GetLane(hn::MaxOfLanes(Wide(), v)) * step; };
+  bounds = {{lowest(low.x), lowest(low.y), lowest(low.z)},
+            {highest(high.x), highest(high.y), highest(high.z)}};
 }
 
 size_t CullSpheresKernel(const SphereGroup* groups, std::span<const uint32_t> chosen,
@@ -343,7 +350,8 @@ HWY_FLATTEN size_t CullPartsKernel(const Body& body, StoredBones from, StoredBon
         bits |= BitsOf(passage.IsInReach(groups[first + i], lane)) << (i * kLanes + lane);
       }
     }
-    for (; bits != 0; bits &= bits - 1) indices[in_reach++] = first * kLanes + std::countr_zero(bits);
+    for (; bits != 0; bits &= bits - 1)
+      indices[in_reach++] = first * kLanes + std::countr_zero(bits);
   }
 
   // Few parts are left, so the costly test usually takes one vector.
@@ -351,7 +359,8 @@ HWY_FLATTEN size_t CullPartsKernel(const Body& body, StoredBones from, StoredBon
   uint32_t* out = indices;
   for (size_t first = 0; first < in_reach; first += kWidth) {
     const uint64_t filled = (uint64_t{1} << std::min<size_t>(in_reach - first, kWidth)) - 1;
-    for (uint64_t bits = BitsOf(passage.MayTouch(indices + first)) & filled; bits != 0; bits &= bits - 1) {
+    for (uint64_t bits = BitsOf(passage.MayTouch(indices + first)) & filled; bits != 0;
+         bits &= bits - 1) {
       *out++ = indices[first + std::countr_zero(bits)];
     }
   }

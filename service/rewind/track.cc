@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include "service/rewind/prefetch.h"
+
 namespace hindsight {
 namespace {
 
@@ -16,13 +18,6 @@ float FarthestCorner(const BoneBounds& bounds) {
   const float y = std::max(bounds.high[1], -bounds.low[1]);
   const float z = std::max(bounds.high[2], -bounds.low[2]);
   return std::sqrt(x * x + y * y + z * z);
-}
-
-void Prefetch(const void* start, size_t bytes) {
-  constexpr size_t kLineBytes = 64;
-  const auto* first = static_cast<const char*>(start);
-  for (size_t offset = 0; offset < bytes; offset += kLineBytes) __builtin_prefetch(first + offset);
-  __builtin_prefetch(first + bytes - 1);
 }
 
 }  // namespace
@@ -62,7 +57,8 @@ PoseFault Track::Add(const PoseInput& pose, const IngestRules& rules, size_t& fr
   }
   if (size_ == capacity_ && !Grow(free_bytes)) return PoseFault::kOutOfMemory;
 
-  // Bones are checked as they are copied, so they go to the free place, where bad ones harm nothing.
+  // Bones are checked as they are copied, so they go to the free place, where bad ones harm
+  // nothing.
   Sample& sample = At(size_);
   if (!StoreBones(pose, sample)) return PoseFault::kBadBones;
   sample.time_us = pose.time_us;
@@ -121,7 +117,8 @@ void Track::Commit(bool teleported, const IngestRules& rules) {
       sample.blend_from_us =
           stood_still ? std::clamp(rules.previous_frame_us, newest_us_, time_us) : newest_us_;
     }
-    const float step = std::sqrt(static_cast<float>(LengthSquared(sample.root.position - newest_position_)));
+    const float step =
+        std::sqrt(static_cast<float>(LengthSquared(sample.root.position - newest_position_)));
     const auto moving_us = static_cast<float>(time_us - sample.blend_from_us);
     lately_.speed = std::max(lately_.speed, moving_us > 0 ? step / moving_us : kJumpSpeed);
     lately_.path += step;
@@ -193,7 +190,8 @@ Vec3 Track::VelocityAt(int64_t time_us) const {
 
 Envelope Track::envelope() const {
   return {newest_position_, std::max(lately_.reach, earlier_.reach),
-          std::max(lately_.speed, earlier_.speed), static_cast<float>(lately_.path + earlier_.path)};
+          std::max(lately_.speed, earlier_.speed),
+          static_cast<float>(lately_.path + earlier_.path)};
 }
 
 void Track::PrefetchForAdd() const {

@@ -44,7 +44,9 @@ struct Sample {
 struct Keyframe {
   const Sample* sample = nullptr;
 
-  StoredBones bones() const { return {reinterpret_cast<const float*>(sample + 1), sample->packed_step}; }
+  StoredBones bones() const {
+    return {reinterpret_cast<const float*>(sample + 1), sample->packed_step};
+  }
   // Position, then rotation, as they came.
   std::array<float, packed::kFloatsPerBone> BoneAsFloats(int32_t bone) const;
   Transform Bone(int32_t bone) const;

@@ -70,9 +70,8 @@ absl::Status ConfigureListener(const ServerOptions& options, grpc::ServerBuilder
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, 1000);
 
-  // A frame should arrive as one HTTP/2 frame in one read, with no ping or window update in answer.
-  builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);
-  builder.AddChannelArgument(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES, 4 << 20);
+  // So a frame arrives in one piece. Bandwidth probes stay on: in gRPC 1.51 nothing else opens the
+  // connection's window past 64 KiB, and every second frame would wait for an update.
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_FRAME_SIZE, 1 << 20);
   return absl::OkStatus();
 }

@@ -1,12 +1,12 @@
 #include "service/rpc/server.h"
 
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
-#include <grpcpp/health_check_service_interface.h>
 #include <prometheus/exposer.h>
 #include <sched.h>
 
-#include "grpc/health/v1/health.pb.h"
+#include "absl/synchronization/mutex.h"
 #include "service/rpc/addresses.h"
+#include "service/rpc/health_desk.h"
 #include "service/rpc/listener.h"
 #include "service/rpc/worker.h"
 #include "service/rules/status_macros.h"
@@ -35,6 +35,7 @@ class GrpcServer : public Server {
       if (*server) (*server)->Shutdown(soon);
     }
     workers_.clear();
+    health_desk_.reset();
   }
 
   absl::Status Start() {
@@ -51,7 +52,9 @@ class GrpcServer : public Server {
     metrics_->matches_limit.Set(options_.max_matches);
     RETURN_IF_ERROR(StartMetrics());
     RETURN_IF_ERROR(StartGrpc());
-    return StartHealth();
+    const absl::Status health = StartHealth();
+    health_desk_->Start();
+    return health;
   }
 
   std::string address() const override { return BoundAddress(options_.listen, port_); }
@@ -87,9 +90,6 @@ class GrpcServer : public Server {
   void BeginDrain() override {
     shared_.draining = true;
     metrics_->draining.Set(1);
-    for (const auto* server : {&main_, &health_}) {
-      if (*server) (*server)->GetHealthCheckService()->SetServingStatus(false);
-    }
   }
 
   uint32_t open_matches() const override { return shared_.open_matches; }
@@ -119,19 +119,19 @@ class GrpcServer : public Server {
   }
 
   absl::Status StartGrpc() {
-    grpc::EnableDefaultHealthCheckService(true);
+    // Debian builds Abseil with this debugging aid on, and gRPC pays for it at every lock.
+    absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
     grpc::reflection::InitProtoReflectionServerBuilderPlugin();
-    // Links the health schema in, for reflection to find.
-    grpc::health::v1::HealthCheckRequest::descriptor();
     grpc::ServerBuilder builder;
     RETURN_IF_ERROR(ConfigureListener(options_, builder, port_));
     builder.RegisterService(&shared_.service);
     for (unsigned i = 0; i < worker_count_; ++i) {
       workers_.push_back(std::make_unique<Worker>(shared_, builder.AddCompletionQueue()));
     }
+    const size_t listener = health_desk_->AddTo(builder, /*has_other_queues=*/true);
     main_ = builder.BuildAndStart();
     if (!main_) return CannotListen(options_.listen);
-    main_->GetHealthCheckService()->SetServingStatus(v1::CombatService::service_full_name(), true);
+    health_desk_->Open(listener);
     for (const auto& worker : workers_) worker->Start();
     return absl::OkStatus();
   }
@@ -143,10 +143,10 @@ class GrpcServer : public Server {
     builder.AddListeningPort(options_.health_listen, grpc::InsecureServerCredentials(),
                              &health_port_);
     builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
+    const size_t listener = health_desk_->AddTo(builder, /*has_other_queues=*/false);
     health_ = builder.BuildAndStart();
     if (!health_) return CannotListen(options_.health_listen);
-    health_->GetHealthCheckService()->SetServingStatus(v1::CombatService::service_full_name(),
-                                                       true);
+    health_desk_->Open(listener);
     return absl::OkStatus();
   }
 
@@ -162,6 +162,7 @@ class GrpcServer : public Server {
   ThreadPool simulate_pool_{std::max(worker_count_, 2U)};
   Shared shared_{options_, log_, *metrics_, tokens_, stream_pool_, simulate_pool_};
   std::unique_ptr<prometheus::Exposer> exposer_;
+  std::optional<HealthDesk> health_desk_{shared_.draining};
   std::unique_ptr<grpc::Server> main_;
   std::unique_ptr<grpc::Server> health_;
   std::vector<std::unique_ptr<Worker>> workers_;

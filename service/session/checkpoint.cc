@@ -13,6 +13,7 @@ namespace hindsight {
 namespace {
 
 using google::protobuf::io::CodedInputStream;
+using google::protobuf::io::CodedOutputStream;
 using Wire = google::protobuf::internal::WireFormatLite;
 
 // How many times its own size a checkpoint may grow to in memory. A real one stays under 20.
@@ -37,7 +38,16 @@ void VisitFields(T& value, Visit visit) {
 
 class Encoder {
  public:
-  explicit Encoder(std::string& out) : out_(out) {}
+  template <typename T>
+  std::string Encode(const T& value) {
+    Struct(value);
+    out_.resize(used_);
+    return std::move(out_);
+  }
+
+ private:
+  // A tag and a number.
+  static constexpr size_t kLongestField = 16;
 
   template <typename T>
   void Struct(const T& value) {
@@ -47,37 +57,41 @@ class Encoder {
     });
   }
 
- private:
-  void Varint(uint64_t value) {
-    for (; value >= 0x80; value >>= 7) out_ += static_cast<char>(value | 0x80);
-    out_ += static_cast<char>(value);
+  uint8_t* Room(size_t bytes) {
+    if (used_ + bytes > out_.size()) out_.resize(2 * (used_ + bytes));
+    return reinterpret_cast<uint8_t*>(out_.data()) + used_;
   }
+  void Wrote(const uint8_t* end) { used_ = end - reinterpret_cast<uint8_t*>(out_.data()); }
 
   template <typename T>
   void Field(int number, const T& value) {
     if constexpr (List<T>) {
       for (const auto& element : value) Field(number, element);
     } else if constexpr (std::is_integral_v<T>) {
-      Varint(Wire::MakeTag(number, Wire::WIRETYPE_VARINT));
-      Varint(Wire::ZigZagEncode64(static_cast<int64_t>(value)));
+      Wrote(Wire::WriteSInt64ToArray(number, static_cast<int64_t>(value), Room(kLongestField)));
     } else if constexpr (std::is_same_v<T, double>) {
-      Varint(Wire::MakeTag(number, Wire::WIRETYPE_FIXED64));
-      out_.append(reinterpret_cast<const char*>(&value), sizeof value);
+      Wrote(Wire::WriteDoubleToArray(number, value, Room(kLongestField)));
     } else {
-      Varint(Wire::MakeTag(number, Wire::WIRETYPE_LENGTH_DELIMITED));
-      const size_t start = out_.size();
+      // One byte is left for the length, which is enough for most.
+      Wrote(Wire::WriteTagToArray(number, Wire::WIRETYPE_LENGTH_DELIMITED, Room(kLongestField)) +
+            1);
+      const size_t start = used_;
       if constexpr (Floats<T>) {
-        out_.append(reinterpret_cast<const char*>(value.data()), value.size() * sizeof(float));
+        const size_t bytes = value.size() * sizeof(float);
+        Wrote(std::copy_n(reinterpret_cast<const uint8_t*>(value.data()), bytes, Room(bytes)));
       } else {
         Struct(value);
       }
-      const size_t end = out_.size();
-      Varint(end - start);
-      std::rotate(&out_[start], &out_[end], out_.data() + out_.size());
+      const size_t length = used_ - start;
+      const size_t shift = CodedOutputStream::VarintSize64(length) - 1;
+      uint8_t* const body = Room(shift) - length;
+      if (shift > 0) std::memmove(body + shift, body, length);
+      Wrote(CodedOutputStream::WriteVarint64ToArray(length, body - 1) + length);
     }
   }
 
-  std::string& out_;
+  std::string out_;
+  size_t used_ = 0;
 };
 
 // Each method is false for input that is cut short, of the wrong type or out of range.
@@ -150,15 +164,22 @@ class Decoder {
 
 }  // namespace
 
-uint64_t ChecksumOf(const std::string& state) { return Hasher().Add(state).value(); }
+uint64_t ChecksumOf(const std::string& state) {
+  WordSum sum;
+  size_t done = 0;
+  for (uint64_t word = 0; done + sizeof word <= state.size(); done += sizeof word) {
+    std::memcpy(&word, state.data() + done, sizeof word);
+    sum.Add(word);
+  }
+  return Hasher(sum.value()).Add(state.size(), std::string_view(state).substr(done)).value();
+}
 
 void EncodeCheckpoint(const Snapshot& snapshot, v1::Checkpoint& checkpoint) {
   checkpoint.set_format_version(kCheckpointFormatVersion);
   checkpoint.set_engine_version(kEngineVersion);
   checkpoint.set_next_frame_index(snapshot.state.next_frame_index);
   checkpoint.set_refill_frame_index(snapshot.refill_frame_index);
-  checkpoint.clear_state();
-  Encoder(*checkpoint.mutable_state()).Struct(snapshot);
+  checkpoint.set_state(Encoder().Encode(snapshot));
   checkpoint.set_state_checksum(ChecksumOf(checkpoint.state()));
 }
 

@@ -8,6 +8,7 @@
 #include <limits>
 #include <vector>
 
+#include "service/rewind/prefetch.h"
 #include "service/rewind/track.h"
 #include "service/rules/names.h"
 
@@ -194,6 +195,16 @@ struct Actor {
 
   bool alive() const { return ended_us == kForeverUs; }
   bool gone() const { return gone_frame != kNoFrame; }
+  // The lists that nearly every shot or hit reads.
+  void PrefetchLists() const {
+    const auto ask = [](const auto& list) {
+      if (!list.empty()) Prefetch(list.data(), std::min<size_t>(list.size() * sizeof list[0], 192));
+    };
+    ask(attributes);
+    ask(items);
+    ask(attackers);
+    ask(tags);
+  }
 
   static void Fields(auto& s, auto&& visit) {
     visit(s.serial, s.id, s.life, s.team, s.archetype, s.ended_us, s.gone_us, s.spawn_frame,

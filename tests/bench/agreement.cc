@@ -47,8 +47,8 @@ void MeasureAgreement(Figures& figures) {
                                             " hits, and ", tally.extra, " more"));
     }
   };
-  // Embree moves a capsule's ends in straight lines, not arcs. Bullet's cast stops a centimetre
-  // short.
+  // Embree moves a capsule's ends in straight lines, not arcs. Bullet's cast finds more at the
+  // edges.
   check("embree", *MakeEmbreeContender(workload), 0.02);
   check("bullet", *MakeBulletContender(workload), 0.12);
 }

@@ -1,13 +1,47 @@
 #include "tests/bench/pacer.h"
 
+#include <sched.h>
 #include <sys/prctl.h>
 
+#include <span>
 #include <thread>
 
 namespace hindsight {
 
-Pacer::Pacer(std::unique_ptr<Carrier> carrier, size_t matches, int64_t tick_us)
+namespace {
+
+void Pin(pid_t process, std::span<const int> cores) {
+  cpu_set_t set;
+  CPU_ZERO(&set);
+  for (const int core : cores) CPU_SET(core, &set);
+  for (const auto& thread :
+       std::filesystem::directory_iterator(absl::StrCat("/proc/", process, "/task"))) {
+    sched_setaffinity(std::stoi(thread.path().filename()), sizeof set, &set);
+  }
+}
+
+// Linux tends to wake a reader on its writer's core, where each would wait for the other.
+void KeepApart(const Process& server, size_t server_cores) {
+  static const auto& usable = *new std::vector<int>([] {
+    cpu_set_t set;
+    sched_getaffinity(0, sizeof set, &set);
+    std::vector<int> cores;
+    for (int core = 0; core < CPU_SETSIZE; ++core) {
+      if (CPU_ISSET(core, &set)) cores.push_back(core);
+    }
+    return cores;
+  }());
+  const std::span<const int> all = usable;
+  const bool enough = all.size() > server_cores;
+  Pin(server.pid(), enough ? all.last(server_cores) : all);
+  Pin(getpid(), enough ? all.first(all.size() - server_cores) : all);
+}
+
+}  // namespace
+
+Pacer::Pacer(std::unique_ptr<Carrier> carrier, size_t matches, int64_t tick_us, size_t server_cores)
     : carrier_(std::move(carrier)), tick_us_(tick_us), lateness_(matches) {
+  KeepApart(server(), server_cores);
   // Linux would otherwise oversleep by 50 microseconds.
   prctl(PR_SET_TIMERSLACK, 1UL);
   PacedRound ignored;

@@ -20,8 +20,9 @@ struct PacedRound {
 // first.
 class Pacer {
  public:
-  // Starts with as many ticks as fill history, untimed.
-  Pacer(std::unique_ptr<Carrier> carrier, size_t matches, int64_t tick_us);
+  // Starts with as many ticks as fill history, untimed. The server gets cores of its own, if that
+  // leaves any.
+  Pacer(std::unique_ptr<Carrier> carrier, size_t matches, int64_t tick_us, size_t server_cores = 1);
 
   PacedRound Play(double seconds);
   const Process& server() const { return carrier_->server(); }

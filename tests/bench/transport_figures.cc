@@ -29,7 +29,7 @@ EchoPlan EchoLike(const Workload& workload) {
 size_t MostMatches(const Workload& workload, int workers) {
   const auto holds = [&](size_t matches) {
     Pacer pacer(MakeServiceCarrier(workload, {matches, workers}), matches,
-                workload.options().tick_us);
+                workload.options().tick_us, workers);
     std::vector<double> p99_ms(3);
     for (double& one : p99_ms) one = pacer.Play(1).due_trips.PercentileMs(99);
     return Median(p99_ms) < 1;

@@ -1,3 +1,4 @@
+#include "absl/strings/str_replace.h"
 #include "service/content/json_schema.h"
 #include "service/content/level_file.h"
 #include "service/content/level_wire.h"
@@ -45,6 +46,27 @@ TEST(RulesetFiles, ScalarsMeanWhatTheirFieldSays) {
   EXPECT_EQ(ruleset.weapons(1).id(), "12");
   EXPECT_EQ(ruleset.weapons(1).magazine(), 10U);
   EXPECT_EQ(ruleset.weapons(1).cue(), "🔥");
+}
+
+TEST(RulesetFiles, AnOpenQuoteOrAMissingNumberIsRefused) {
+  const auto parse = [](const std::string& text) {
+    v1::Ruleset ruleset;
+    return ParseMessage(text, ruleset);
+  };
+  EXPECT_THAT(parse("items:\n  - name: \"Rifle\n    damage: 99\n"), IsInvalid("never closed"));
+  EXPECT_THAT(parse("items:\n  - name: 'Rifle\n    damage: 99"), IsInvalid("never closed"));
+  EXPECT_THAT(parse("items: [{id: a, damage: , name: b}]"),
+              IsInvalid("items[0].damage: has no value"));
+  EXPECT_OK(parse("rigs:\nitems: [{id: é, damage: null, name: }]"));
+}
+
+TEST(RulesetFiles, AnIncludeMayHaveOnlyCommentsButMayNotBeEmpty) {
+  const ScratchFolder folder;
+  const std::string path = folder.Write("rules.yaml", "include: [later.yaml]");
+  folder.Write("later.yaml", "# tags: [A]\n");
+  EXPECT_OK(LoadRuleset(path).status());
+  folder.Write("later.yaml", "");
+  EXPECT_THAT(LoadRuleset(path).status(), IsInvalid("empty"));
 }
 
 TEST(RulesetFiles, BombsAndEndlessNestingAreRefused) {
@@ -99,6 +121,34 @@ TEST(LevelFiles, TheFileBesideAMeshGivesScaleAxesAndSurfaces) {
   EXPECT_EQ(Must(BuildLevel(wire))->hash(), level->hash());
   folder.Write("deck.yaml", "surfaces: {Plank: wood}");
   EXPECT_THAT(LoadLevel(mesh).status(), IsInvalid("did you mean \"Planks\""));
+}
+
+TEST(LevelFiles, TheFileBesideAMeshIsFoundInAnyCaseAndMustBeTheOnlyOne) {
+  const ScratchFolder folder;
+  const std::string mesh = folder.Write("deck.obj", kQuad);
+  folder.Write("Deck.YAML", "surfaces: {planks: wood}");
+  EXPECT_EQ(Must(LoadLevel(mesh))->SurfaceOf(0), "wood");
+  folder.Write("deck.yml", "scale: 2");
+  EXPECT_THAT(LoadLevel(mesh).status(), IsInvalid("both"));
+}
+
+TEST(LevelFiles, AnObjReadsTheSameHoweverItIsSpeltOrIsRefusedWithItsLine) {
+  const ScratchFolder folder;
+  const auto with = [&](const char* from, const char* to) {
+    return LoadLevel(folder.Write("deck.obj", absl::StrReplaceAll(kQuad, {{from, to}})));
+  };
+  const uint64_t clean = Must(with("v", "v"))->hash();
+  const std::pair<const char*, const char*> same[] = {{"usemtl", "\xEF\xBB\xBFusemtl"},
+                                                      {"\n", "\n  "},
+                                                      {"\r", " # note\r"},
+                                                      {"v 0 2 0", "v .0 +2,0 0 1 0.5 0"},
+                                                      {"f 1 2", "vn 0 1 0\nf -4//1 \\\n2/7"}};
+  for (const auto& [from, to] : same) EXPECT_EQ(Must(with(from, to))->hash(), clean) << to;
+  EXPECT_THAT(with("v 4 2 0", "v 4 2").status(), IsInvalid("line 3: a vertex needs three"));
+  EXPECT_THAT(with("v 4 2 0", "v -1.#IND00 2 0").status(),
+              IsInvalid("line 3: \"-1.#IND00\" is not"));
+  EXPECT_THAT(with("f 1", "f 5").status(), IsInvalid("line 6: \"5\" is not one of the 4 vertices"));
+  EXPECT_THAT(with("usemtl", "version https://git-lfs").status(), IsInvalid("git lfs pull"));
 }
 
 TEST(LevelFiles, AGltfNodesTransformIsApplied) {

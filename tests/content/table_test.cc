@@ -62,6 +62,13 @@ TEST(Tables, EveryWayOfSavingGivesTheSameRuleset) {
        "Guns, as of May\n,,,\n\n" + changed("\npistol", "\n,,,,,,\n\npistol") + "\n\n"},
       {"other case and spacing", changed("Name,Title,Damage,RPM", " NAME , title,DAMAGE,r p m")},
       {"a blank first header", changed("Name,", ",")},
+      {"a remark in a column with no header",
+       absl::StrReplaceAll(
+           clean, {{"Notes", "Notes,"}, {"loud\"", "loud\",nerf it"}, {"Short,", "Short,,"}})},
+      {"a note with quotes in it", changed("\npistol", "\n# so,\"old\" guns\npistol")},
+      {"JSON's numbers beside German text", R"({"$schema": "rows",
+         "carbine": {"Title": " 기병총", "Damage": "31,5", "RPM": 1200.000, "Head": 2, "Kind": "Gun.Long"},
+         "pistol": {"Title": " INVTEXT(\"권총\") ", "Damage": 18, "RPM": 400, "Head": 1.250, "Kind": "Gun.Short"}})"},
       {"grouped thousands", changed("1200", "\"1,200\"")},
       {"German Excel",
        "sep=;\nName;Title;Damage;RPM;Head;Kind\ncarbine;기병총;31,5;1.200;2,0;Gun.Long\npistol;"
@@ -106,6 +113,28 @@ TEST(Tables, WhatCouldBeMisreadIsRefusedWithItsLine) {
               IsInvalid("could be 1.2 or 1200; set the table's decimal_mark"));
   EXPECT_THAT(Must(LoadItems(doubtful, "decimal_mark: ','")),
               testing::HasSubstr("fire_interval_ms: 50\n"));
+}
+
+TEST(Tables, NoRowOrCellVanishesInSilence) {
+  const std::string header = "Name,Title,Damage,RPM,Head,Kind\n";
+  const std::string row = "pistol,,18,400,2,\n";
+  EXPECT_THAT(LoadItems(header + "# so,\"old\n" + row).status(), IsInvalid("guns.txt:2: a quote"));
+  EXPECT_THAT(LoadItems("Notes," + header + "// nerfed," + row).status(),
+              IsInvalid("starts like a note"));
+  EXPECT_THAT(LoadItems("Name,Title,Damage,RPM,Kind,Head,\npistol,,18,5,400,,2\n").status(),
+              IsInvalid("more cells"));
+  const auto second_row = [](const std::string& cells) {
+    return LoadItems(
+               R"([{"Name": "carbine", "Title": "", "Damage": 1, "RPM": 1, "Head": 1, "Kind": ""},
+                         {"Name": "pistol", "RPM": 9, )" +
+               cells + "}]")
+        .status();
+  };
+  EXPECT_OK(second_row(R"("Weight": 3)"));
+  EXPECT_THAT(second_row(R"("Damage": 9,5)"), IsInvalid("guns.txt:2: \"5\" is not a quoted name"));
+  EXPECT_THAT(second_row(R"(/* less */ "Damage": 9)"), IsInvalid("JSON has no comments"));
+  EXPECT_THAT(second_row(R"("Damge": 9)"), IsInvalid("did you mean \"Damage\""));
+  EXPECT_THAT(second_row(R"("Damage": 9, "damage": 50)"), IsInvalid("\"Damage\" twice"));
 }
 
 TEST(Tables, ActionsMovesetsAndVectorsComeFromTablesToo) {

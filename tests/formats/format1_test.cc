@@ -1,5 +1,5 @@
-// tests/data/format1/ is what the first release wrote or read. It is never regenerated. The saved actor is in
-// scenarios/saved_actors.yaml.
+// tests/data/format1/ is what the first release wrote or read. It is never regenerated. The saved
+// actor is in scenarios/saved_actors.yaml.
 #include "hindsight/cosmetic_packets.h"
 #include "service/content/ruleset_file.h"
 #include "service/content/text.h"
@@ -33,7 +33,8 @@ TEST(Format1, ARulesetWithAnIncludeAndATableStillPlaysTheSame) {
     poses: [{actor_id: 1, position: [0, 0, 170]}, {actor_id: 2, position: [3012, 0, 0]}],
     commands: [{actor_id: 1, fire: {weapon: pistol, direction: [1, 0, 0]}},
                {actor_id: 1, fire: {weapon: pistol, direction: [1, 0, 0]}}]}])");
-  *match.mutable_setup()->mutable_ruleset() = Must(LoadRuleset(kFormat1 / "ruleset/rules.yaml"))->source;
+  *match.mutable_setup()->mutable_ruleset() =
+      Must(LoadRuleset(kFormat1 / "ruleset/rules.yaml"))->source;
   const v1::FrameResult result = PlayUnbroken(match).front();
   ASSERT_EQ(result.damages_size(), 1);
   EXPECT_DOUBLE_EQ(result.damages(0).health_left(), 80 - 12.5 * 3 * 0.5);
@@ -46,7 +47,8 @@ TEST(Format1, ACosmeticPacketStillDecodes) {
   EXPECT_EQ(batch.DebugString(), FromYaml<v1::CosmeticBatch>(R"(
     shots: [{shooter_id: 4, cue: crack, origin: [10, -20, 160], misses: [[9000, 5, 5]],
              impacts: [{point: [700, 31, 150], normal: [-1, 0, 0], surface: flesh, actor_id: 6}]}]
-    deaths: [{actor_id: 6}])").DebugString());
+    deaths: [{actor_id: 6}])")
+                                     .DebugString());
 }
 
 }  // namespace

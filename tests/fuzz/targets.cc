@@ -6,6 +6,7 @@
 
 #include "hindsight/cosmetic_packets.h"
 #include "hindsight/packed_poses.h"
+#include "service/content/obj_text.h"
 #include "service/content/table.h"
 #include "service/content/text.h"
 #include "service/recording/reader.h"
@@ -145,6 +146,12 @@ Seeds TableSeeds() {
       R"json([{"Name": "NSLOCTEXT(\"a\", \"b\", \"c\")", "HP": 1, "Tags": ["A"], "Body": {"Eye": {"X": 1}}, "Wit": 3}])json"};
 }
 
+bool FuzzObj(const std::string& input) { return PlainObj(input).ok(); }
+
+Seeds ObjSeeds() {
+  return {"usemtl a b # c\nv 0 0 0\n v 1,5 0 0\r\nv .5 1e1 0 1\nvn 0 0 1\nf 1/1/1 -2 \\\n3\n"};
+}
+
 bool ReadRecording(const std::string& bytes) {
   auto reader = RecordingReader::Open(std::make_unique<std::istringstream>(bytes));
   absl::StatusOr<bool> more = reader.ok();
@@ -193,6 +200,7 @@ const std::map<std::string, FuzzTarget>& FuzzTargets() {
        {FuzzRuleset, [] { return Seeds{Brawl().setup().ruleset().SerializeAsString()}; }}},
       {"checkpoint", {FuzzCheckpoint, CheckpointSeeds}},
       {"yaml", {FuzzYaml, YamlSeeds}},
+      {"obj", {FuzzObj, ObjSeeds}},
       {"table", {FuzzTable, TableSeeds}},
       {"recording", {FuzzRecording, RecordingSeeds}},
       {"packet", {FuzzPacket, PacketSeeds}}};

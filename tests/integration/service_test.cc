@@ -2,6 +2,7 @@
 #include <csignal>
 #include <thread>
 
+#include "grpc/health/v1/health.grpc.pb.h"
 #include "tests/integration/chaos.h"
 #include "tests/integration/raw_client.h"
 #include "tests/support/random_match.h"
@@ -68,6 +69,28 @@ TEST(Service, ReflectionDescribesTheServiceAndHealth) {
                               file_containing_symbol),
                 HasSubstr(".proto"));
   }
+}
+
+TEST(Service, HealthAnswersByNameAndTellsAWatcherOfADrain) {
+  using grpc::health::v1::HealthCheckResponse;
+  ServerProcess server;
+  const auto health = grpc::health::v1::Health::NewStub(PlainChannel(server.address()));
+  grpc::health::v1::HealthCheckRequest request;
+  HealthCheckResponse response;
+  grpc::ClientContext check;
+  request.set_service("another.Service");
+  EXPECT_EQ(health->Check(&check, request, &response).error_code(), grpc::StatusCode::NOT_FOUND);
+
+  const RawStream running(server.address());
+  running.Ask(kEmptySetup);
+  grpc::ClientContext watch;
+  request.set_service("hindsight.v1.CombatService");
+  const auto news = health->Watch(&watch, request);
+  EXPECT_TRUE(news->Read(&response) && response.status() == HealthCheckResponse::SERVING);
+  server.Signal(SIGTERM);
+  EXPECT_TRUE(news->Read(&response) && response.status() == HealthCheckResponse::NOT_SERVING);
+  running.stream->WritesDone();
+  EXPECT_EQ(server.Wait(), 0) << "a watcher must not keep the server from leaving";
 }
 
 TEST(Service, EachLimitsRefusalNamesItsFlag) {

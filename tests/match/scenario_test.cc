@@ -47,7 +47,7 @@ struct MirroredActor {
       EXPECT_EQ(equipped, part.value->text);
       return;
     }
-    for (const auto& [name, line, value] : part.value->members) {
+    for (const auto& [name, line, value, bare_name] : part.value->members) {
       if (part.key == "items") {
         items[name].set_count(items[name].count());
         EXPECT_EQ(Mismatches(*value, items[name], tolerance, name), "");

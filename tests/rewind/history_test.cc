@@ -81,9 +81,18 @@ class Crowd {
     const auto& [p, q] = input.root;
     reference::Pose pose{now_us_, now_us_, {{p.x, p.y, p.z, q.x, q.y, q.z, q.w}}};
     std::vector<float> bones;
-    for (int32_t bone = 0; bone < bodies_[slot].bone_count(); ++bone) {
+    // Any bytes are packed bones.
+    std::vector<uint8_t> packed_bones(
+        random_.Chance(0.3) ? bodies_[slot].bone_count() * packed::kBoneBytes : 0);
+    for (uint8_t& byte : packed_bones) byte = random_.Below(256);
+    input.packed_step = 1.0F / 4096;
+    for (size_t i = 0; i < packed_bones.size(); i += packed::kBoneBytes) {
+      const auto floats = packed::UnpackBone(&packed_bones[i], input.packed_step);
+      std::copy(floats.begin(), floats.end(), pose.transforms.emplace_back().begin());
+    }
+    for (int32_t bone = 0; bone < bodies_[slot].bone_count() && packed_bones.empty(); ++bone) {
       // Rotations come at any size, and as zero.
-      const double size = std::array{1.0, 1.0, 1.0, 7.0, 1e-25, 1e25, 0.0}[random_.Below(7)];
+      const double size = std::array{1.0, 1.0, 1.0009, 7.0, 1e-25, 1e25, 0.0}[random_.Below(7)];
       const Vec3 at = random_.Within(slot == 1 && random_.Chance(0.1) ? 4 : 1);
       const Quat turn = random_.Rotation() * size;
       for (const double value : {at.x, at.y, at.z, turn.x, turn.y, turn.z, turn.w})
@@ -96,6 +105,7 @@ class Crowd {
     }
     poses.push_back(pose);
     input.bones = bones;
+    input.packed_bones = packed_bones;
     ASSERT_EQ(history_.Add(slot, input, {now_us_ - kWindowUs, previous_us, kGapUs}),
               PoseFault::kFine);
   }
@@ -141,6 +151,47 @@ TEST(History, EverySimdTargetRefusesABadNumberAnywhereInTheBones) {
             << i << " " << bad;
       }
     }
+  });
+}
+
+TEST(History, StillBodiesAreFoundAfterTheySettleMoveAgainOrLeave) {
+  constexpr Slot kBalls = 700;
+  const Body ball(0, {{kRootBone, Capsule{{}, {}, 2}}});
+  ForEachSimdTarget([&] {
+    Random random(3);
+    History history(1 << 24);
+    std::vector<std::optional<Vec3>> places(kBalls);
+    size_t found = 0;
+    for (int64_t frame = 0; frame < 200; ++frame) {
+      for (Slot slot = 0; slot < kBalls; ++slot) {
+        if (frame > 0 && !random.Chance(0.01)) continue;
+        if (places[slot] && random.Chance(0.3)) {
+          history.Close(slot);
+          places[slot].reset();
+          continue;
+        }
+        if (!places[slot]) history.Open(slot, &ball);
+        const Vec3 place = places[slot].emplace(Vec3{3e4, 0, 0} + random.Within(40));
+        ASSERT_EQ(history.Add(slot, {frame, {place}}, {frame - 1}), PoseFault::kFine);
+      }
+      history.Settle();
+      const Ray ray = RayThrough(Vec3{3e4, 0, 0} + random.Within(50), {3e4, 0, 0});
+      std::vector<Slot> expected;
+      for (Slot slot = 0; slot < kBalls; ++slot) {
+        const Vec3 place = places[slot].value_or(Vec3{});
+        if (Distance(NearestOnSegment(ray.origin, ray.At(90), place), place) < 2)
+          expected.push_back(slot);
+      }
+      std::vector<PartHit> hits;
+      history.Raycast(
+          ray, 90, frame, [](Slot) { return true; }, hits);
+      std::vector<Slot> struck(hits.size());
+      std::transform(hits.begin(), hits.end(), struck.begin(),
+                     [](const PartHit& hit) { return hit.slot; });
+      ASSERT_EQ(struck, expected) << "frame " << frame;
+      found += hits.size();
+    }
+    EXPECT_GT(found, 100U);
   });
 }
 

@@ -86,7 +86,7 @@ std::string Mismatches(const Node& expected, const Message& actual, double toler
     return Differs(expected, path, type.name(), "something else");
   }
   std::string lines;
-  for (const auto& [key, line, value] : members) {
+  for (const auto& [key, line, value, bare_key] : members) {
     const FieldDescriptor* field = FindField(type, key, false);
     lines += field == nullptr
                  ? absl::StrCat("line ", line, ": ", NoSuchField(type, key), "\n")

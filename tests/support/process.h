@@ -19,6 +19,7 @@ class Process {
   Process& operator=(const Process&) = delete;
   ~Process();
 
+  pid_t pid() const { return pid_; }
   void Signal(int signal) const;
   // Its exit code, or 128 and the signal that ended it.
   int Wait();
