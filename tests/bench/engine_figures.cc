@@ -85,15 +85,17 @@ Job Stepping(const Workload::Options& options, bool packs = false) {
   return [stepper = std::make_shared<Stepper>(options, packs)] { stepper->Step(); };
 }
 
-class MedianKeeper : public benchmark::BenchmarkReporter {
+// Whatever else the machine is doing can only add time.
+class QuickestKeeper : public benchmark::BenchmarkReporter {
  public:
-  explicit MedianKeeper(Figures& figures) : figures_(figures) {}
+  explicit QuickestKeeper(Figures& figures) : figures_(figures) {}
 
   bool ReportContext(const Context& /*context*/) override { return true; }
   void ReportRuns(const std::vector<Run>& runs) override {
     for (const Run& run : runs) {
-      if (run.aggregate_name == "median")
-        figures_[run.run_name.function_name] = run.GetAdjustedRealTime();
+      if (run.run_type != Run::RT_Iteration) continue;
+      double& quickest = figures_.try_emplace(run.run_name.function_name, HUGE_VAL).first->second;
+      quickest = std::min(quickest, run.GetAdjustedRealTime());
     }
   }
 
@@ -110,15 +112,15 @@ void Time(std::map<std::string, Job>& jobs, bool quick, Figures& figures) {
                                    while (state.KeepRunning()) tick();
                                  })
         ->Unit(benchmark::kMicrosecond)
-        ->MinTime(quick ? 0.04 : 0.1)
-        ->Repetitions(quick ? 7 : 15);
+        ->MinTime(0.02)
+        ->Repetitions(quick ? 25 : 100);
   }
   std::string program = "bench";
   std::string shuffle = "--benchmark_enable_random_interleaving=true";
   char* arguments[] = {program.data(), shuffle.data()};
   int count = 2;
   benchmark::Initialize(&count, arguments);
-  MedianKeeper keeper(figures);
+  QuickestKeeper keeper(figures);
   benchmark::RunSpecifiedBenchmarks(&keeper);
 }
 

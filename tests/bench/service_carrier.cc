@@ -29,6 +29,8 @@ class ServiceCarrier : public Carrier {
   }
 
   void Send(size_t match, int64_t tick) override {
+    // Real matches begin at different times, and so do not all checkpoint in one tick.
+    tick += static_cast<int64_t>(match) % Workload::kTicks;
     v1::Frame& frame = frames_[tick % Workload::kTicks];
     workload_.Restamp(tick, frame);
     if (const absl::Status status = matches_[match]->Submit(frame); !status.ok())

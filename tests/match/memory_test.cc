@@ -57,7 +57,8 @@ TEST(Memory, AnHourOfConstantSpawningStaysFlat) {
       shot.set_client_time_us(frame.time_us() - 50'000);
   }
   EXPECT_LE(match.memory_bytes(), bytes_early);
-  EXPECT_LE(match.world().state.actors.size(), kActors + 10);
+  // A leaver stays for the ten frames of the rewind window, and one at each of its ends.
+  EXPECT_LE(match.world().state.actors.size(), kActors + 12);
   EXPECT_LE(LiveAllocations(), blocks_early + kActors);
 }
 
