@@ -223,6 +223,7 @@ void RemoteMatch::OnResult(v1::FrameResult& result, size_t bytes) {
   delivery.result.Swap(&result);
   if (setup_.checkpoint_interval_ms() == 0) journal_.ForgetAnswered();
   attempts_ = replicas_broken_ = 0;
+  patience_ = milliseconds(services_.options.silence_timeout_ms());
   owed_since_ = heard_;
 }
 

@@ -155,7 +155,6 @@ class Storm {
     const uint32_t calm_ticks = 3 + random_.Below(30);
     RETURN_IF_ERROR(PlayUntil([&, ticks = 0U]() mutable { return ++ticks > calm_ticks; }));
     while (fleet_.server(victim).Metric("hindsight_matches") == 0) victim = (victim + 1) % 3;
-    const auto hosted = static_cast<uint32_t>(fleet_.server(victim).Metric("hindsight_matches"));
 
     std::vector<uint32_t> resumes_before;
     for (WatchedMatch& match : matches_) {
@@ -169,8 +168,16 @@ class Storm {
     const auto moved = [&](size_t i) {
       return matches_[i].remote->stats().resumes() > resumes_before[i];
     };
-    RETURN_IF_ERROR(
-        PlayUntil([&] { return (moved(0) ? 1U : 0U) + (moved(1) ? 1U : 0U) >= hosted; }));
+    // It is over once later frames have their results, and a rolled server has emptied.
+    const uint64_t later = matches_.front().remote->stats().frames_submitted() + 2;
+    RETURN_IF_ERROR(PlayUntil([&] {
+      const auto is_past = [&](const WatchedMatch& match) {
+        return match.remote->stats().frames_resolved() > later;
+      };
+      return std::all_of(matches_.begin(), matches_.end(), is_past) &&
+             (kSignals[kind] != SIGTERM ||
+              absl::StrContains(fleet_.server(victim).output(), "event=stopped"));
+    }));
     RETURN_IF_ERROR(PlayUntil([ticks = 0]() mutable { return ++ticks > 2; }));
     for (size_t i = 0; i < matches_.size(); ++i) {
       if (moved(i))
