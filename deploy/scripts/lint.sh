@@ -19,7 +19,7 @@ fi
 sources '*.cc' '*.h' '*.c' | xargs clang-format --dry-run --Werror
 sources '*.sh' dev .ci/run | xargs shellcheck --external-sources
 if optional buf; then buf lint proto; fi
-if optional ruff; then sources '*.py' | xargs ruff check --quiet --no-cache --line-length 120; fi
+if optional ruff; then sources '*.py' | xargs ruff check --quiet --no-cache --line-length 120 --select E,F,W,B,UP; fi
 if optional mypy; then
   sources 'client_sdk/*.py' | xargs mypy --strict --ignore-missing-imports --cache-dir=/dev/null
 fi
