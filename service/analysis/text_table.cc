@@ -19,7 +19,7 @@ std::string CsvText(const std::string& text) {
   const absl::string_view start = absl::StripLeadingAsciiWhitespace(text);
   const bool formula =
       !start.empty() && absl::string_view("=+-@").find(start.front()) != absl::string_view::npos;
-  const std::string safe = formula ? "'" + text : text;
+  std::string safe = formula ? "'" + text : text;
   if (safe.find_first_of(",;\"\n\r\t") == std::string::npos) return safe;
   return "\"" + absl::StrReplaceAll(safe, {{"\"", "\"\""}}) + "\"";
 }

@@ -27,7 +27,8 @@ class Builder : public YAML::EventHandler {
   void OnDocumentEnd() override {}
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
     const absl::string_view rest = absl::ClippedSubstr(text_, mark.pos);
-    const bool spelt = absl::StartsWithIgnoreCase(rest, "null") || absl::StartsWith(rest, "~");
+    const absl::string_view word = rest.substr(0, rest.substr(0, 5).find_first_of(" \t\n,]}"));
+    const bool spelt = absl::EqualsIgnoreCase(word, "null") || word == "~";
     Add(mark, anchor, {std::make_shared<const Node>(Node{.line = mark.line + 1, .bare = spelt})});
   }
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,

@@ -72,15 +72,18 @@ absl::StatusOr<std::vector<std::optional<std::string>>> ReadSurfaces(
 }
 
 // False if a corner is out of range.
-bool AddFaces(const aiMesh& mesh, const AxisMap& axes, LevelGeometry& geometry) {
+bool AddFaces(const aiMesh& mesh, const aiMatrix4x4t<double>& placement, const AxisMap& axes,
+              LevelGeometry& geometry) {
   // A mirror image turns the winding inside out, and penetration reads it.
-  const bool mirrored = Dot(Cross(axes[0], axes[1]), axes[2]) < 0;
+  const bool mirrored =
+      (Dot(Cross(axes[0], axes[1]), axes[2]) < 0) != (placement.Determinant() < 0);
   for (const aiFace& source : std::span(mesh.mFaces, mesh.mNumFaces)) {
     if (source.mNumIndices != 3) continue;  // points and lines survive triangulation
     LevelGeometry::Face& face =
         geometry.faces.emplace_back(LevelGeometry::Face{{}, mesh.mMaterialIndex});
     for (size_t i = 0; i < face.corners.size(); ++i) {
-      const aiVector3D& v = mesh.mVertices[source.mIndices[mirrored ? 2 - i / 3 : i / 3]];
+      const aiVector3D& local = mesh.mVertices[source.mIndices[mirrored ? 2 - i / 3 : i / 3]];
+      const aiVector3t<double> v = placement * aiVector3t<double>(local.x, local.y, local.z);
       const double coordinate = Dot(axes[i % 3], {v.x, v.y, v.z});
       if (!InRange(coordinate)) return false;
       face.corners[i] = static_cast<float>(coordinate);
@@ -91,8 +94,7 @@ bool AddFaces(const aiMesh& mesh, const AxisMap& axes, LevelGeometry& geometry) 
 
 absl::StatusOr<const aiScene*> ReadScene(const std::filesystem::path& path,
                                          Assimp::Importer& importer) {
-  constexpr unsigned kSteps =
-      aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_PreTransformVertices;
+  constexpr unsigned kSteps = aiProcess_ValidateDataStructure | aiProcess_Triangulate;
   const aiScene* scene = nullptr;
   if (absl::EqualsIgnoreCase(path.extension().string(), ".obj")) {
     absl::StatusOr<std::string> text = ReadFile(path);
@@ -113,26 +115,26 @@ bool IsMeshFile(const std::filesystem::path& path) {
   return extension == ".obj" || extension == ".glb" || extension == ".gltf" || extension == ".fbx";
 }
 
-std::vector<std::filesystem::path> FilesBeside(const std::filesystem::path& mesh,
-                                               std::initializer_list<const char*> extensions) {
+absl::StatusOr<std::vector<std::filesystem::path>> FilesBeside(
+    const std::filesystem::path& mesh, std::initializer_list<const char*> extensions) {
   std::vector<std::filesystem::path> found;
   std::error_code error;
-  for (std::filesystem::directory_iterator
-           entry(mesh.has_parent_path() ? mesh.parent_path() : ".", error),
-       end;
-       !error && entry != end; entry.increment(error)) {
+  std::filesystem::directory_iterator entry(mesh.has_parent_path() ? mesh.parent_path() : ".",
+                                            error);
+  for (; !error && entry != end(entry); entry.increment(error)) {
     for (const char* extension : extensions) {
-      if (absl::EqualsIgnoreCase(entry->path().filename().string(),
-                                 mesh.stem().string() + extension))
+      const std::string name = mesh.stem().string() + extension;
+      if (absl::EqualsIgnoreCase(entry->path().filename().string(), name))
         found.push_back(entry->path());
     }
   }
+  if (error) return Fault(mesh, "its folder cannot be listed: " + error.message());
   std::sort(found.begin(), found.end());
   return found;
 }
 
 absl::StatusOr<std::shared_ptr<const Level>> LoadLevel(const std::filesystem::path& path) {
-  const std::vector<std::filesystem::path> settings = FilesBeside(path, {".yaml", ".yml"});
+  ASSIGN_OR_RETURN(const auto settings, FilesBeside(path, {".yaml", ".yml"}));
   if (settings.size() > 1) {
     return Fault(path, absl::StrCat("both ", settings[0].string(), " and ", settings[1].string(),
                                     " say how to read it"));
@@ -148,9 +150,19 @@ absl::StatusOr<std::shared_ptr<const Level>> LoadLevel(const std::filesystem::pa
   LevelGeometry geometry;
   for (const std::optional<std::string>& surface : surfaces)
     geometry.surfaces.push_back(surface.value_or(""));
-  for (const aiMesh* mesh : std::span(scene->mMeshes, scene->mNumMeshes)) {
-    if (surfaces[mesh->mMaterialIndex] && !AddFaces(*mesh, axes, geometry)) {
-      return Fault(path, "a vertex is not finite, or is beyond 1e9");
+  // Assimp can place the nodes itself, but leaves a mirrored one inside out.
+  std::vector<std::pair<const aiNode*, aiMatrix4x4t<double>>> nodes = {{scene->mRootNode, {}}};
+  for (size_t i = 0; i < nodes.size(); ++i) {
+    const aiNode& node = *nodes[i].first;
+    const aiMatrix4x4t<double> placement =
+        nodes[i].second * static_cast<aiMatrix4x4t<double>>(node.mTransformation);
+    for (const aiNode* child : std::span(node.mChildren, node.mNumChildren))
+      nodes.emplace_back(child, placement);
+    for (const unsigned index : std::span(node.mMeshes, node.mNumMeshes)) {
+      const aiMesh& mesh = *scene->mMeshes[index];
+      if (surfaces[mesh.mMaterialIndex] && !AddFaces(mesh, placement, axes, geometry)) {
+        return Fault(path, "a vertex is not finite, or is beyond 1e9");
+      }
     }
   }
   if (geometry.faces.empty()) return Fault(path, "it has no triangles");

@@ -11,8 +11,8 @@ namespace hindsight {
 bool IsMeshFile(const std::filesystem::path& path);
 
 // The files in its folder with its name and one of these extensions, in any letter case.
-std::vector<std::filesystem::path> FilesBeside(const std::filesystem::path& mesh,
-                                               std::initializer_list<const char*> extensions);
+absl::StatusOr<std::vector<std::filesystem::path>> FilesBeside(
+    const std::filesystem::path& mesh, std::initializer_list<const char*> extensions);
 
 // Reads a mesh, by the LevelImport in the .yaml beside it if there is one.
 absl::StatusOr<std::shared_ptr<const Level>> LoadLevel(const std::filesystem::path& path);

@@ -114,8 +114,8 @@ Library::ReloadReport Library::Reload(bool everything) {
   const auto of_rules = [&](const fs::path&) { return all_rules; };
   const auto of_level = [](const fs::path& path) {
     Hasher hasher(Fingerprint(path));
-    for (const fs::path& beside : FilesBeside(path, {".yaml", ".yml", ".bin"})) {
-      hasher.Add(Fingerprint(beside));
+    if (const auto beside = FilesBeside(path, {".yaml", ".yml", ".bin"}); beside.ok()) {
+      for (const fs::path& file : *beside) hasher.Add(Fingerprint(file));
     }
     return hasher.value();
   };

@@ -1,5 +1,7 @@
 #include "service/content/obj_text.h"
 
+#include <assimp/material.h>
+
 #include <cmath>
 #include <span>
 #include <vector>
@@ -16,6 +18,11 @@ namespace hindsight {
 namespace {
 
 using Words = std::span<const absl::string_view>;
+
+std::string ObjMaterial(absl::string_view name) {
+  // The space keeps a final backslash from joining the next line on.
+  return absl::StrCat("usemtl ", name.empty() ? AI_DEFAULT_MATERIAL_NAME : name, " \n");
+}
 
 // These return what is wrong, or nothing.
 std::string AddObjVertex(Words words, std::string& out) {
@@ -52,38 +59,37 @@ std::string AddObjFace(Words words, int64_t vertices, std::string& out) {
 
 absl::StatusOr<std::string> PlainObj(const std::string& bytes) {
   ASSIGN_OR_RETURN(const std::string text, DecodeText(bytes, "ISO-8859-1"));
-  std::string out;
+  // Otherwise faces before the first material would be given it.
+  std::string out = ObjMaterial("");
   std::string statement;
   int64_t vertices = 0;
   bool has_faces = false;
   int line_number = 0;
-  for (const absl::string_view line : absl::StrSplit(text, '\n')) {
+  // The last line is then an empty one, which ends any statement.
+  const std::string lines = text + "\n";
+  for (const absl::string_view whole_line : absl::StrSplit(lines, '\n')) {
     ++line_number;
-    absl::StrAppend(&statement, Trimmed(line));
-    if (statement.ends_with('\\') && !statement.starts_with('#')) {
+    const absl::string_view line = Trimmed(whole_line);
+    const absl::string_view first_word = line.substr(0, line.find_first_of(" \t"));
+    if (statement.empty() && first_word != "v" && first_word != "f") {
+      // A name can have a # in it.
+      if (first_word == "usemtl") out += ObjMaterial(Trimmed(line.substr(first_word.size())));
+      continue;
+    }
+    absl::StrAppend(&statement, line.substr(0, std::min(line.find(" #"), line.find("\t#"))));
+    if (statement.ends_with('\\')) {
       statement.back() = ' ';
       continue;
     }
-    std::vector<absl::string_view> words =
+    const std::vector<absl::string_view> words =
         absl::StrSplit(statement, absl::ByAnyChar(" \t"), absl::SkipEmpty());
-    const absl::string_view keyword = words.empty() ? "" : words.front();
-    words.erase(std::find_if(words.begin(), words.end(),
-                             [](absl::string_view word) { return word[0] == '#'; }),
-                words.end());
-    std::string fault;
-    if (keyword == "v") {
-      fault = AddObjVertex(Words(words).subspan(1), out);
-      ++vertices;
-    } else if (keyword == "f") {
-      fault = AddObjFace(Words(words).subspan(1), vertices, out);
-      has_faces = true;
-    } else if (keyword == "usemtl" && words.size() > 1) {
-      const char* const end = words.back().data() + words.back().size();
-      absl::StrAppend(&out, "usemtl ", absl::string_view(words[1].data(), end - words[1].data()),
-                      "\n");
-    }
+    const bool is_face = words.front() == "f";
+    const std::string fault = is_face ? AddObjFace(Words(words).subspan(1), vertices, out)
+                                      : AddObjVertex(Words(words).subspan(1), out);
     if (!fault.empty())
       return absl::InvalidArgumentError(absl::StrCat("line ", line_number, ": ", fault));
+    has_faces |= is_face;
+    vertices += is_face ? 0 : 1;
     statement.clear();
   }
   if (!has_faces) return absl::InvalidArgumentError("it has no triangles");

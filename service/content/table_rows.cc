@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "absl/container/flat_hash_set.h"
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_split.h"
 #include "service/content/cells.h"
 #include "service/content/csv.h"
@@ -104,7 +105,7 @@ std::string FaultIn(const CsvRow& row, const CsvRow& header, size_t width_needed
   const bool ends_in_a_remark =
       rectangular && width > 0 && !NumberStyle(0, '.').Read(row.cells[width - 1]).ok();
   if ((width > FilledWidth(header) && !ends_in_a_remark) ||
-      row.cells.size() == header.cells.size() + 1) {
+      row.cells.size() > header.cells.size()) {
     return "this row has more cells than the header; quote any cell that contains the delimiter";
   }
   if (row.cells.size() < width_needed) {
@@ -112,6 +113,26 @@ std::string FaultIn(const CsvRow& row, const CsvRow& header, size_t width_needed
                         " are needed");
   }
   return "";
+}
+
+// Some writers end every row but the header with delimiters. So does one that leaves a decimal
+// comma unquoted in each row, but that pushes a number into the last column.
+size_t PaddedWidth(std::span<const CsvRow> body, size_t header_width, bool may_hide_commas) {
+  const auto all = [&](auto test) { return std::all_of(body.begin(), body.end(), test); };
+  const auto is_digits = [](const std::string& cell) {
+    return !cell.empty() && std::all_of(cell.begin(), cell.end(), absl::ascii_isdigit);
+  };
+  const auto may_be_split = [&](const CsvRow& row) {
+    const auto both = [&](const std::string& a, const std::string& b) {
+      return is_digits(a) && is_digits(b);
+    };
+    return NumberStyle(0, '.').Read(row.cells[header_width - 1]).ok() &&
+           std::adjacent_find(row.cells.begin(), row.cells.end(), both) != row.cells.end();
+  };
+  const size_t width = body.size() > 1 ? body.front().cells.size() : 0;
+  const bool padded =
+      width > header_width && all([&](const CsvRow& row) { return row.cells.size() == width; });
+  return padded && !(may_hide_commas && all(may_be_split)) ? width : header_width;
 }
 
 TableRows ReadCsvRows(const std::string& text, const std::vector<std::string>& wanted,
@@ -137,14 +158,10 @@ TableRows ReadCsvRows(const std::string& text, const std::vector<std::string>& w
   if (places.size() < wanted.size()) return {};
 
   TableRows table{.usual_decimal_mark = sheet.delimiter == ',' ? '.' : '\0'};
-  // Some writers end every row but the header with a delimiter.
   const auto body = std::span(sheet.rows).subspan(sheet.header + 1);
   CsvRow widened = header;
-  if (body.size() > 1 && std::all_of(body.begin(), body.end(), [&](const CsvRow& row) {
-        return row.cells.size() == header.cells.size() + 1 && row.cells.back().empty();
-      })) {
-    widened.cells.emplace_back();
-  }
+  const bool may_hide_commas = sheet.delimiter == ',' && width_needed < header.cells.size();
+  widened.cells.resize(PaddedWidth(body, header.cells.size(), may_hide_commas));
   const bool rectangular = std::all_of(body.begin(), body.end(), [&](const CsvRow& row) {
     return row.cells.size() == header.cells.size();
   });
@@ -188,7 +205,8 @@ void CheckKeys(const std::vector<Node::Member>& rows, const std::vector<std::str
                const std::string& file, FileProblems& problems) {
   for (const std::string& column : wanted) {
     const std::string name = LooseName(column);
-    absl::flat_hash_set<std::string> other_columns(wanted.begin(), wanted.end());
+    absl::flat_hash_set<std::string> other_columns;
+    for (const std::string& other : wanted) other_columns.insert(LooseName(other));
     std::vector<const Node*> lacking;
     for (const Node::Member& row : rows) {
       const std::vector<Node::Member>& cells = row.value->members;
@@ -198,12 +216,13 @@ void CheckKeys(const std::vector<Node::Member>& rows, const std::vector<std::str
       if (count > 1)
         problems.Add({file, row.line}, absl::StrCat("this row has ", Quoted(column), " twice"));
       if (count == 0) lacking.push_back(row.value.get());
-      for (size_t i = 0; i < cells.size() && count > 0; ++i) other_columns.insert(cells[i].key);
+      for (size_t i = 0; i < cells.size() && count > 0; ++i)
+        other_columns.insert(LooseName(cells[i].key));
     }
     for (size_t i = 0; i < lacking.size() && lacking.size() < rows.size(); ++i) {
       for (const Node::Member& cell : lacking[i]->members) {
         const std::string guess =
-            other_columns.contains(cell.key) ? "" : DidYouMean(cell.key, {&column, 1});
+            other_columns.contains(LooseName(cell.key)) ? "" : DidYouMean(cell.key, {&column, 1});
         if (!guess.empty())
           problems.Add({file, cell.line}, absl::StrCat("this row has ", Quoted(cell.key), guess));
       }

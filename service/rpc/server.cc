@@ -52,7 +52,7 @@ class GrpcServer : public Server {
     metrics_->matches_limit.Set(options_.max_matches);
     RETURN_IF_ERROR(StartMetrics());
     RETURN_IF_ERROR(StartGrpc());
-    const absl::Status health = StartHealth();
+    absl::Status health = StartHealth();
     health_desk_->Start();
     return health;
   }

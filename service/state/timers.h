@@ -38,6 +38,7 @@ class TimerQueue {
     uint64_t sequence = 0;
     Slot slot = 0;
 
+    // NOLINTNEXTLINE(modernize-use-nullptr): it mistakes the 0 that each result is compared with.
     friend auto operator<=>(const Entry&, const Entry&) = default;
   };
 

@@ -18,7 +18,7 @@ using Job = std::function<void()>;
 
 constexpr int64_t kWarmTicks = int64_t{2} * Workload::kTicks;
 
-Job Rewinding(const Workload& workload, std::shared_ptr<Contender> contender, bool ingests,
+Job Rewinding(const Workload& workload, const std::shared_ptr<Contender>& contender, bool ingests,
               bool casts) {
   for (int64_t tick = 0; tick <= kWarmTicks; ++tick) contender->Ingest(tick);
   return [=, &workload, tick = kWarmTicks]() mutable {

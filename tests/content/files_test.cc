@@ -140,7 +140,7 @@ TEST(LevelFiles, AnObjReadsTheSameHoweverItIsSpeltOrIsRefusedWithItsLine) {
   const uint64_t clean = Must(with("v", "v"))->hash();
   const std::pair<const char*, const char*> same[] = {{"usemtl", "\xEF\xBB\xBFusemtl"},
                                                       {"\n", "\n  "},
-                                                      {"\r", " # note\r"},
+                                                      {"0\r", "0 # C:\\\r"},
                                                       {"v 0 2 0", "v .0 +2,0 0 1 0.5 0"},
                                                       {"f 1 2", "vn 0 1 0\nf -4//1 \\\n2/7"}};
   for (const auto& [from, to] : same) EXPECT_EQ(Must(with(from, to))->hash(), clean) << to;
@@ -151,16 +151,35 @@ TEST(LevelFiles, AnObjReadsTheSameHoweverItIsSpeltOrIsRefusedWithItsLine) {
   EXPECT_THAT(with("usemtl", "version https://git-lfs").status(), IsInvalid("git lfs pull"));
 }
 
-TEST(LevelFiles, AGltfNodesTransformIsApplied) {
+TEST(LevelFiles, EachFaceOfAnObjKeepsItsOwnMaterial) {
+  const ScratchFolder folder;
+  std::string text;
+  const std::vector<std::string> names = {"", "Material #25", "Material #26", "", "Material #25"};
+  for (size_t i = 0; i < names.size(); ++i) {
+    absl::StrAppend(&text, i > 0 ? "usemtl " + names[i] : "", "\nv 0 0 ", i, "\nv 9 0 ", i,
+                    "\nv 0 9 ", i, "\nf -3 -2 -1\n");
+  }
+  const auto level = Must(LoadLevel(folder.Write("floors.obj", text)));
+  for (size_t i = 0; i < names.size(); ++i) {
+    const Ray down = {{1, 1, static_cast<double>(i) + 0.5}, {0, 0, -1}};
+    EXPECT_EQ(level->SurfaceOf(level->Raycast(down, 1).value_or(LevelHit{}).primitive), names[i])
+        << i;
+  }
+}
+
+TEST(LevelFiles, AGltfNodesTransformIsAppliedAndAMirrorKeepsItsOutside) {
   const ScratchFolder folder;
   const auto level = Must(LoadLevel(folder.Write("lifted.gltf", R"({
     "asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0]}],
-    "nodes": [{"mesh": 0, "translation": [0, 0, 7]}], "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+    "nodes": [{"mesh": 0, "translation": [0, 0, 7], "scale": [1, 1, -1]}], "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
     "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3", "min": [0,0,0], "max": [1,1,0]}],
     "bufferViews": [{"buffer": 0, "byteLength": 36}],
     "buffers": [{"byteLength": 36,
       "uri": "data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA"}]})")));
   EXPECT_EQ(level->Raycast({{0.2, 0.2, 0}, {0, 0, 1}}, 10).value_or(LevelHit{}).distance, 7);
+  const auto& c = level->geometry().faces.front().corners;
+  EXPECT_LT((c[3] - c[0]) * (c[7] - c[1]) - (c[4] - c[1]) * (c[6] - c[0]), 0)
+      << "it must face down";
 }
 
 TEST(Library, ABrokenEditKeepsTheLastGoodVersion) {

@@ -123,6 +123,13 @@ TEST(Tables, NoRowOrCellVanishesInSilence) {
               IsInvalid("starts like a note"));
   EXPECT_THAT(LoadItems("Name,Title,Damage,RPM,Kind,Head,\npistol,,18,5,400,,2\n").status(),
               IsInvalid("more cells"));
+  EXPECT_THAT(LoadItems(header + "pistol,,18,5,400,2,,\n").status(), IsInvalid("more cells"));
+  EXPECT_OK(LoadItems(header + "carbine,,9,400,2,,\npistol,,18,400,2,,\n").status());
+  EXPECT_THAT(
+      LoadItems(
+          "Name,Title,Kind,Damage,RPM,Head,Notes\ncarbine,,,9,5,400,2,\npistol,,,18,5,400,2,\n")
+          .status(),
+      IsInvalid("more cells"));
   const auto second_row = [](const std::string& cells) {
     return LoadItems(
                R"([{"Name": "carbine", "Title": "", "Damage": 1, "RPM": 1, "Head": 1, "Kind": ""},
