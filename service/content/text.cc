@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <clocale>
+#include <cwctype>
 #include <fstream>
 #include <system_error>
 
@@ -70,6 +72,20 @@ absl::StatusOr<std::string> ToUtf8(const std::string& bytes, const std::string& 
                    "; save it as UTF-8, or for a table declare its `encoding`, such as CP949"));
 }
 
+// The letters of Latin, Greek and Cyrillic take one or two bytes in UTF-8.
+std::string LowerCase(absl::string_view name) {
+  static const auto unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+  std::string text = absl::AsciiStrToLower(name);
+  for (size_t i = 0; i + 1 < text.size() && unicode != nullptr; ++i) {
+    if ((text[i] & 0xE0) != 0xC0) continue;
+    const wint_t lower = towlower_l((text[i] & 0x1F) << 6 | (text[i + 1] & 0x3F), unicode);
+    if (lower < 0x80 || lower >= 0x800) continue;
+    text[i] = static_cast<char>(0xC0 | lower >> 6);
+    text[i + 1] = static_cast<char>(0x80 | (lower & 0x3F));
+  }
+  return text;
+}
+
 }  // namespace
 
 absl::StatusOr<std::string> ReadFile(const std::filesystem::path& path) {
@@ -114,7 +130,7 @@ absl::string_view Trimmed(absl::string_view text) {
 }
 
 std::string LooseName(absl::string_view name) {
-  return absl::StrReplaceAll(absl::AsciiStrToLower(Trimmed(name)),
+  return absl::StrReplaceAll(LowerCase(Trimmed(name)),
                              {{" ", ""}, {"_", ""}, {"-", ""}, {"\n", ""}, {"\u00A0", ""}});
 }
 

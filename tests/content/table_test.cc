@@ -146,7 +146,7 @@ TEST(Tables, NoRowOrCellVanishesInSilence) {
 
 TEST(Tables, ActionsMovesetsAndVectorsComeFromTablesToo) {
   const ScratchFolder folder;
-  folder.Write("actions.csv", "Name,Cooldown,Cost\nslash,1.5,10\n");
+  folder.Write("actions.csv", "Name,ОТКАТ,GEBÜHR\nslash,1.5,10\n");
   folder.Write(
       "moves.csv",
       "Set,Action,Length,Combo\nsword,slash,400,\"(FromMs=300,ToMs=600)\"\nsword,slash,500,\n");
@@ -154,7 +154,7 @@ TEST(Tables, ActionsMovesetsAndVectorsComeFromTablesToo) {
                R"([{"Name": "knight", "Stats": {"Eye": {"X": 0, "Y": 0, "Z": 170}}}])");
   const auto rules = Must(LoadRuleset(folder.Write("rules.yaml", R"(
 tables:
-  - {file: actions.csv, into: actions, columns: {Name: id, Cooldown: {field: cooldown_ms, unit: SECONDS}, Cost: cost.Health}}
+  - {file: actions.csv, into: actions, columns: {Name: id, Откат: {field: cooldown_ms, unit: SECONDS}, Gebühr: cost.Health}}
   - {file: moves.csv, into: movesets, columns: {Set: id, Action: action, Length: duration_ms, Combo: combo}}
   - {file: bodies.json, into: archetypes, columns: {Name: id, Stats.Eye: {field: eye, unit: CENTIMETERS}}})")));
   EXPECT_EQ(rules->source.DebugString(), FromYaml<v1::Ruleset>(R"(
