@@ -21,6 +21,7 @@ if(HINDSIGHT_REMOTE)
 endif()
 
 if(HINDSIGHT_EMBEDDED)
+  find_package(Iconv REQUIRED)
   find_package(hwy CONFIG REQUIRED)
   find_package(embree CONFIG REQUIRED)
   find_package(assimp CONFIG REQUIRED)

@@ -54,7 +54,7 @@ class Ingest {
                      .packed_bones = {root + packed::kRootBytes, bone_bytes},
                      .packed_step = step,
                      .teleported = (count_and_flag & 1) != 0});
-      input.Skip(static_cast<int>(packed::kRootBytes + bone_bytes));
+      std::ignore = input.Skip(static_cast<int>(packed::kRootBytes + bone_bytes));
     }
   }
 

@@ -51,14 +51,15 @@ std::string AsField(int field_number, const v1::Frame& frame) {
   bytes.resize(total);
   auto* out = reinterpret_cast<uint8_t*>(bytes.data());
   *out++ = field_number << 3 | kLengthDelimited;
-  frame.SerializeWithCachedSizesToArray(CodedOutputStream::WriteVarint64ToArray(size, out));
+  std::ignore =
+      frame.SerializeWithCachedSizesToArray(CodedOutputStream::WriteVarint64ToArray(size, out));
   return bytes;
 }
 
 void AppendDigest(const v1::FrameResult& result, std::string& request) {
   v1::RecordingEntry digest;
   digest.set_result_digest(DigestOf(result));
-  digest.AppendToString(&request);
+  std::ignore = digest.AppendToString(&request);
 }
 
 }  // namespace hindsight

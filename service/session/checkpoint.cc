@@ -100,7 +100,7 @@ class Decoder {
   explicit Decoder(const std::string& bytes)
       : in_(reinterpret_cast<const uint8_t*>(bytes.data()), static_cast<int>(bytes.size())),
         room_bytes_(kMostExpansion * bytes.size()) {
-    in_.PushLimit(static_cast<int>(bytes.size()));
+    std::ignore = in_.PushLimit(static_cast<int>(bytes.size()));
   }
 
   template <typename T>
