@@ -1,5 +1,6 @@
 #include <benchmark/benchmark.h>
 
+#include <chrono>
 #include <cstring>
 
 #include "google/protobuf/arena.h"
@@ -13,36 +14,42 @@
 namespace hindsight {
 namespace {
 
-// One tick's work. It keeps its state between rounds, so each finds a full second of history.
-using Job = std::function<void()>;
+// A round of ticks. It keeps its state between rounds, so each finds a full second of history.
+using Job = std::function<void(benchmark::State&)>;
+
+template <typename Tick>
+Job Repeating(Tick tick) {
+  return [tick](benchmark::State& state) mutable {
+    while (state.KeepRunning()) tick();
+  };
+}
 
 constexpr int64_t kWarmTicks = int64_t{2} * Workload::kTicks;
 
 Job Rewinding(const Workload& workload, const std::shared_ptr<Contender>& contender, bool ingests,
               bool casts) {
   for (int64_t tick = 0; tick <= kWarmTicks; ++tick) contender->Ingest(tick);
-  return [=, &workload, tick = kWarmTicks]() mutable {
+  return Repeating([=, &workload, tick = kWarmTicks]() mutable {
     ++tick;
     if (ingests) contender->Ingest(tick);
     if (!casts) return;
-    // Without ingest, history stays put and the rays go round the part of it that they were aimed
-    // at.
+    // Without ingest, history stays put, and the rays go round the ticks that it holds.
     const int64_t now = ingests ? tick : kWarmTicks - tick % 48;
     for (const Workload::Shot& shot : workload.ShotsAt(now)) {
       benchmark::DoNotOptimize(contender->Cast(shot.ray, now * Workload::kTickUs - shot.age_us));
     }
-  };
+  });
 }
 
 Job Copying(const Workload& workload) {
   const size_t actors = workload.options().actors;
-  return [&workload, actors, ring = std::vector<Workload::ActorPose>(actors * kTicksKept),
-          tick = int64_t{0}]() mutable {
+  return Repeating([&workload, actors, ring = std::vector<Workload::ActorPose>(actors * kTicksKept),
+                    tick = int64_t{0}]() mutable {
     ++tick;
     std::memcpy(&ring[tick % kTicksKept * actors], workload.PosesAt(tick).data(),
                 actors * sizeof ring[0]);
     benchmark::ClobberMemory();
-  };
+  });
 }
 
 // All that the engine does with a frame: ingest, fairness, rays, damage, cosmetics and the result.
@@ -56,23 +63,26 @@ class Stepper {
       if (packs) sdk::PackPoses(v1::Frame(frames_.back()), 1, frames_.back());
     }
     Resolve(workload_.FrameAt(0));
-    while (tick_ < kWarmTicks) Step();
+    while (tick_ < kWarmTicks) Resolve(NextFrame());
   }
 
-  void Step() {
-    v1::Frame& frame = frames_[++tick_ % Workload::kTicks];
+  // Fresh in the arena, as the server's parser leaves one.
+  const v1::Frame& NextFrame() {
+    arena_.Reset();
+    auto& frame = *static_cast<v1::Frame*>(v1::Frame::default_instance().New(&arena_));
+    frame = frames_[++tick_ % Workload::kTicks];
     workload_.Restamp(tick_, frame);
-    Resolve(frame);
+    return frame;
+  }
+
+  void Resolve(const v1::Frame& frame) {
+    auto& result = *static_cast<v1::FrameResult*>(v1::FrameResult::default_instance().New(&arena_));
+    if (!match_.Step(frame, result).ok() || result.problems_size() > 0) {
+      throw std::runtime_error("a frame was refused");
+    }
   }
 
  private:
-  void Resolve(const v1::Frame& frame) {
-    arena_.Reset();
-    auto& result = *static_cast<v1::FrameResult*>(v1::FrameResult::default_instance().New(&arena_));
-    if (!match_.Step(frame, result).ok() || result.problems_size() > 0)
-      throw std::runtime_error("a frame was refused");
-  }
-
   Workload workload_;
   Match match_;
   std::vector<v1::Frame> frames_;
@@ -82,7 +92,15 @@ class Stepper {
 };
 
 Job Stepping(const Workload::Options& options, bool packs = false) {
-  return [stepper = std::make_shared<Stepper>(options, packs)] { stepper->Step(); };
+  return [stepper = std::make_shared<Stepper>(options, packs)](benchmark::State& state) {
+    while (state.KeepRunning()) {
+      const v1::Frame& frame = stepper->NextFrame();
+      const auto start = std::chrono::steady_clock::now();
+      stepper->Resolve(frame);
+      state.SetIterationTime(
+          std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+    }
+  };
 }
 
 // Whatever else the machine is doing can only add time.
@@ -107,13 +125,9 @@ class QuickestKeeper : public benchmark::BenchmarkReporter {
 // them.
 void Time(std::map<std::string, Job>& jobs, bool quick, Figures& figures) {
   for (auto& [name, job] : jobs) {
-    benchmark::RegisterBenchmark(name.c_str(),
-                                 [&tick = job](benchmark::State& state) {
-                                   while (state.KeepRunning()) tick();
-                                 })
-        ->Unit(benchmark::kMicrosecond)
-        ->MinTime(0.02)
-        ->Repetitions(quick ? 25 : 100);
+    auto* const rounds = benchmark::RegisterBenchmark(name.c_str(), std::ref(job));
+    rounds->Unit(benchmark::kMicrosecond)->MinTime(0.02)->Repetitions(quick ? 20 : 100);
+    if (name.starts_with("engine_")) rounds->UseManualTime();
   }
   std::string program = "bench";
   std::string shuffle = "--benchmark_enable_random_interleaving=true";
