@@ -248,14 +248,15 @@ bool CopyBonesKernel(const float* HWY_RESTRICT from, int32_t count, float* HWY_R
     auto high = hn::Zero(as_signed);
     auto low = hn::Set(as_unsigned, 0x80000000U);
     auto poison = hn::Zero(d);
-    int32_t i = lane;
+    const size_t end = static_cast<size_t>(count) * 7;
+    size_t i = lane;
 #if HWY_MAX_BYTES > 16
     // Every bone but the last goes in one vector, with the first float of the next.
     const hn::RebindToUnsigned<Wide> wide_unsigned;
     auto wide_high = hn::Zero(Ints());
     auto wide_low = hn::Set(wide_unsigned, 0x80000000U);
-#pragma GCC unroll 2
-    for (; i + 7 < count * 7; i += 7) {
+#pragma GCC unroll 4
+    for (int32_t left = count - 1; left > 0; --left, i += 7) {
       const Floats bone = hn::LoadU(Wide(), from + i);
       hn::StoreU(bone, Wide(), to + i);
       wide_high = hn::Max(wide_high, hn::BitCast(Ints(), bone));
@@ -266,7 +267,7 @@ bool CopyBonesKernel(const float* HWY_RESTRICT from, int32_t count, float* HWY_R
     poison = hn::Or(hn::BitCast(d, hn::UpperHalf(as_signed, wide_high)) * hn::Zero(d),
                     hn::BitCast(d, hn::UpperHalf(as_unsigned, wide_low)) * hn::Zero(d));
 #endif
-    for (; i < count * 7; i += 7) {
+    for (; i < end; i += 7) {
       const auto position = hn::LoadU(d, from + i);
       const auto rotation = hn::LoadU(d, from + i + 3);
       hn::StoreU(position, d, to + i);

@@ -13,10 +13,13 @@ constexpr size_t kBoneRoom = kFloatsPerBone * sizeof(float);
 // Large enough for any path, and finite, so that no time at all still gives no distance.
 constexpr float kJumpSpeed = 1e20F;
 
+// std::max gives a reference, which GCC then finds with a branch.
+float Most(float a, float b) { return a > b ? a : b; }
+
 float FarthestCorner(const BoneBounds& bounds) {
-  const float x = std::max(bounds.high[0], -bounds.low[0]);
-  const float y = std::max(bounds.high[1], -bounds.low[1]);
-  const float z = std::max(bounds.high[2], -bounds.low[2]);
+  const float x = Most(bounds.high[0], -bounds.low[0]);
+  const float y = Most(bounds.high[1], -bounds.low[1]);
+  const float z = Most(bounds.high[2], -bounds.low[2]);
   return std::sqrt(x * x + y * y + z * z);
 }
 
@@ -120,10 +123,10 @@ void Track::Commit(bool teleported, const IngestRules& rules) {
     const float step =
         std::sqrt(static_cast<float>(LengthSquared(sample.root.position - newest_position_)));
     const auto moving_us = static_cast<float>(time_us - sample.blend_from_us);
-    lately_.speed = std::max(lately_.speed, moving_us > 0 ? step / moving_us : kJumpSpeed);
+    lately_.speed = Most(lately_.speed, moving_us > 0 ? step / moving_us : kJumpSpeed);
     lately_.path += step;
   }
-  lately_.reach = std::max(lately_.reach, sample.reach);
+  lately_.reach = Most(lately_.reach, sample.reach);
   newest_us_ = time_us;
   newest_position_ = sample.root.position;
   ++size_;
@@ -189,8 +192,8 @@ Vec3 Track::VelocityAt(int64_t time_us) const {
 }
 
 Envelope Track::envelope() const {
-  return {newest_position_, std::max(lately_.reach, earlier_.reach),
-          std::max(lately_.speed, earlier_.speed),
+  return {newest_position_, Most(lately_.reach, earlier_.reach),
+          Most(lately_.speed, earlier_.speed),
           static_cast<float>(lately_.path + earlier_.path)};
 }
 
