@@ -7,7 +7,7 @@ COPY dev ./
 COPY deploy/scripts deploy/scripts
 RUN ./dev install-packages build
 COPY . .
-RUN cmake -S . -B build -G Ninja -DCMAKE_BUILD_TYPE=Release -DCMAKE_UNITY_BUILD=ON -DHINDSIGHT_TESTS=OFF \
+RUN cmake -S . -B build -G Ninja -DCMAKE_BUILD_TYPE=Release -DHINDSIGHT_TESTS=OFF \
  && cmake --build build --target hindsight \
  && cmake --install build --component runtime --prefix /usr/local
 

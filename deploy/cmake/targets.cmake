@@ -8,6 +8,11 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+# One unit a folder parses the large headers once, and lets rewind's hot paths be inlined.
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+  set(CMAKE_UNITY_BUILD ON)
+endif()
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 24)
 
 if(HINDSIGHT_SANITIZERS)
   add_compile_options(-fsanitize=${HINDSIGHT_SANITIZERS} -fno-sanitize-recover=all)

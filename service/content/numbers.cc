@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include <optional>
+
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"

@@ -65,7 +65,7 @@ class PackageTest(unittest.TestCase):
         git = ("git", "-C", repository, "-c", "user.name=test", "-c", "user.email=test@localhost")
         for step in (("init", "-b", "main"), ("add", "."), ("commit", "--no-gpg-sign", "-m", "Copy")):
             self.output_of(*git, *step)
-        build = self.build_consumer("fetched", f"-DHINDSIGHT_URL=file://{repository}", "-DCMAKE_UNITY_BUILD=ON")
+        build = self.build_consumer("fetched", f"-DHINDSIGHT_URL=file://{repository}")
         targets = self.output_of("cmake", "--build", build, "--target", "help")
         self.assertIn("hindsight_client", targets)
         self.assertNotRegex(targets, "_tests|hindsight_rpc|hindsight_level")
