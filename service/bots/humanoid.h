@@ -2,11 +2,12 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 
 namespace hindsight {
 
 inline constexpr int kHumanoidBones = 19;
-using HumanoidPose = std::array<float, size_t{7} * kHumanoidBones>;
+using HumanoidPose = std::array<float, std::size_t{7} * kHumanoidBones>;
 
 struct Gait {
   // Of the walk cycle.

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-
 #include <optional>
 
 #include "absl/strings/ascii.h"
