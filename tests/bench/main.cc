@@ -47,6 +47,27 @@ void WriteJson(const Figures& figures, const std::string& path) {
   }
 }
 
+// The machine's CPU time so far, and how much of it a hypervisor gave to others.
+struct CpuTicks {
+  double all = 0;
+  double stolen = 0;
+};
+
+CpuTicks ReadCpuTicks() {
+  constexpr int kStealColumn = 8;
+  std::ifstream stat("/proc/stat");
+  std::string label;
+  stat >> label;
+  CpuTicks ticks;
+  for (int column = 1; column <= kStealColumn; ++column) {
+    double count = 0;
+    stat >> count;
+    ticks.all += count;
+    if (column == kStealColumn) ticks.stolen = count;
+  }
+  return ticks;
+}
+
 int Run(int argc, char** argv) {
   CLI::App app("Compares Hindsight with its peers and its floors, side by side.");
   bool quick = false;
@@ -78,10 +99,14 @@ int Run(int argc, char** argv) {
     return wanted;
   };
   Figures figures;
+  const CpuTicks before = ReadCpuTicks();
   if (starts("agreement")) MeasureAgreement(figures);
   if (starts("engine")) MeasureEngine(quick, figures);
   if (starts("transport")) MeasureTransport(quick, figures);
   if (starts("capacity", !quick)) MeasureCapacity(figures);
+  const CpuTicks after = ReadCpuTicks();
+  figures["stolen_cpu_percent"] =
+      100 * (after.stolen - before.stolen) / std::max(after.all - before.all, 1.0);
   Print(figures);
   if (!json.empty()) WriteJson(figures, json);
   return 0;
