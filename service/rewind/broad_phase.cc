@@ -78,7 +78,8 @@ void BroadPhase::Set(Slot slot, const Envelope& envelope) {
   const uint32_t group = slot / kLanes;
   const Vec3 size = Abs(envelope.center);
   const auto margin = static_cast<float>((size.x + size.y + size.z + envelope.path) * kBroadMargin);
-  Put(moving_, slot, envelope.center, envelope.reach * static_cast<float>(1 + kBroadMargin) + margin);
+  Put(moving_, slot, envelope.center,
+      envelope.reach * static_cast<float>(1 + kBroadMargin) + margin);
   moving_[group].speed[slot % kLanes] = envelope.speed;
   moving_[group].path[slot % kLanes] = envelope.path;
   LeaveTree(slot);

@@ -193,8 +193,7 @@ Vec3 Track::VelocityAt(int64_t time_us) const {
 
 Envelope Track::envelope() const {
   return {newest_position_, Most(lately_.reach, earlier_.reach),
-          Most(lately_.speed, earlier_.speed),
-          static_cast<float>(lately_.path + earlier_.path)};
+          Most(lately_.speed, earlier_.speed), static_cast<float>(lately_.path + earlier_.path)};
 }
 
 void Track::PrefetchForAdd() const {
