@@ -76,8 +76,9 @@ hindsight_example(game_health game_health.cc Hindsight::client)
 hindsight_example(headshot headshot.c Hindsight::c)
 hindsight_example(service_health service_health.cc Hindsight::client)
 
-# Debian's own Python, since that is the one that has its python3-* packages.
-find_program(HINDSIGHT_PYTHON python3 PATHS /usr/bin NO_DEFAULT_PATH)
+# Debian's own Python, since that is the one that has its python3-* packages. It is not searched
+# for, because `./dev demo` may configure the build before `./dev test` installs it.
+set(HINDSIGHT_PYTHON /usr/bin/python3 CACHE FILEPATH "Runs the tests that are written in Python")
 file(GLOB python_tests CONFIGURE_DEPENDS */*_test.py)
 foreach(script IN LISTS python_tests)
   get_filename_component(name "${script}" NAME_WE)
