@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 
 namespace hindsight::sdk {
@@ -78,7 +77,7 @@ void Advisor::CheckUnits() {
 void Advisor::Saw(const v1::FrameResult& result) {
   for (const v1::Problem& problem : result.problems()) {
     // A game may well report a death that the service has already seen.
-    if (absl::StartsWith(problem.detail(), "death")) continue;
+    if (problem.kind() == v1::Problem::KIND_DEATH) continue;
     Say(Topic::kSkipped, absl::StrCat("actor ", problem.actor_id(), ": ", problem.detail(),
                                       " (FrameResult.problems lists any more)"));
     break;

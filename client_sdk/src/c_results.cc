@@ -116,7 +116,7 @@ int32_t hindsight_get_problem(hindsight_match* match, uint32_t index, hindsight_
                               size_t struct_size) {
   return Guard({match, problem}, [&] {
     ASSIGN_OR_RETURN(const v1::Problem* p, ItemAt(match->result.problems(), index));
-    return WriteStruct({p->actor_id(), p->detail().c_str()}, problem, struct_size);
+    return WriteStruct({p->actor_id(), p->kind(), p->detail().c_str()}, problem, struct_size);
   });
 }
 

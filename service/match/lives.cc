@@ -92,7 +92,7 @@ void ApplyLives(World& world, const v1::Frame& frame) {
       RunEarlierTimers(world, *actor);
       if (actor->alive()) Die(world, *actor, {}, "");
     } else if (world.Spend(4)) {
-      AddProblem(*world.result, id,
+      AddProblem(*world.result, v1::Problem::KIND_DEATH, id,
                  actor == nullptr ? "death skipped: no such actor" : "death skipped: already dead");
     }
   }
@@ -100,13 +100,14 @@ void ApplyLives(World& world, const v1::Frame& frame) {
     if (Actor* actor = world.Find(id)) {
       Leave(world, *actor);
     } else if (world.Spend(4)) {
-      AddProblem(*world.result, id, "despawn skipped: no such actor");
+      AddProblem(*world.result, v1::Problem::KIND_DESPAWN, id, "despawn skipped: no such actor");
     }
   }
   for (const v1::Spawn& spawn : frame.spawns()) {
     if (!world.Spend(4)) return;
     if (const std::optional<std::string> fault = Spawn(world, spawn)) {
-      AddProblem(*world.result, spawn.actor_id(), "spawn skipped: " + *fault);
+      AddProblem(*world.result, v1::Problem::KIND_SPAWN, spawn.actor_id(),
+                 "spawn skipped: " + *fault);
     }
   }
 }
@@ -136,8 +137,10 @@ void FailForMemory(World& world) {
       "max-history-mib", world.config.limits.max_history_mib()));
 }
 
-void AddProblem(v1::FrameResult& result, uint32_t actor_id, std::string detail) {
+void AddProblem(v1::FrameResult& result, v1::Problem::Kind kind, uint32_t actor_id,
+                std::string detail) {
   v1::Problem& problem = *result.add_problems();
+  problem.set_kind(kind);
   problem.set_actor_id(actor_id);
   problem.set_detail(std::move(detail));
 }

@@ -15,6 +15,7 @@ void ForgetLeavers(World& world);
 size_t MemoryBytes(const World& world);
 void FailForMemory(World& world);
 
-void AddProblem(v1::FrameResult& result, uint32_t actor_id, std::string detail);
+void AddProblem(v1::FrameResult& result, v1::Problem::Kind kind, uint32_t actor_id,
+                std::string detail);
 
 }  // namespace hindsight

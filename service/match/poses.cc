@@ -88,7 +88,7 @@ class Ingest {
 
   [[gnu::cold]] void Skip(uint32_t actor_id, absl::string_view cause) {
     if (result_ != nullptr && world_.Spend(4)) {
-      AddProblem(*result_, actor_id, absl::StrCat("pose skipped: ", cause));
+      AddProblem(*result_, v1::Problem::KIND_POSE, actor_id, absl::StrCat("pose skipped: ", cause));
     }
   }
 

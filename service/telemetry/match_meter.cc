@@ -50,9 +50,7 @@ void MatchMeter::Count(const Match& match, const v1::FrameResult& result) {
     if (damage.fatal()) series_->kills->Increment();
   }
   for (const v1::Problem& problem : result.problems()) {
-    const std::string_view detail = problem.detail();
-    const auto kind = metrics_.skipped.find(detail.substr(0, detail.find(' ')));
-    if (kind != metrics_.skipped.end()) kind->second->Increment();
+    metrics_.skipped[problem.kind()]->Increment();
   }
   const World& world = match.world();
   actors_.Set(world.slots_by_id.size());

@@ -1,5 +1,6 @@
 #include "service/telemetry/metrics.h"
 
+#include <array>
 #include <set>
 
 #include "absl/strings/ascii.h"
@@ -25,10 +26,6 @@ std::vector<std::string> LimitFlags() {
                                     "setup-timeout-seconds", "idle-timeout-seconds"};
   for (const MatchLimit& limit : kMatchLimits) flags.emplace_back(limit.flag);
   return flags;
-}
-
-std::string LabelOf(const google::protobuf::EnumValueDescriptor* value) {
-  return absl::AsciiStrToLower(ShortName(*value));
 }
 
 std::set<std::string> ZonesOf(const Rules& rules) {
@@ -68,15 +65,20 @@ Metrics::Metrics()
       checkpoints(NewCounter("hindsight_checkpoints_total", "Checkpoints handed to clients.")),
       drained_matches(
           NewCounter("hindsight_drained_matches_total", "Matches told to move in a drain.")),
-      skipped(NewCounters("hindsight_skipped_total",
-                          "Parts of frames that were bad and were skipped.", "kind",
-                          {"pose", "spawn", "despawn", "death"})),
       reloads(NewCounters("hindsight_content_reloads_total",
                           "Loads of a ruleset or level from its files.", "result",
                           {"success", "failure"})),
       recording_losses(NewCounters("hindsight_recording_losses_total",
                                    "Recordings that stopped early.", "reason",
                                    {"over_budget", "write_failed", "fell_behind"})),
+      commands(NewCounters("hindsight_commands_total", "Commands by their verdict.", "outcome",
+                           *v1::Outcome_descriptor())),
+      clamps(NewCounters("hindsight_rewind_clamps_total",
+                         "Commands whose time was moved, by what moved it.", "limit",
+                         *v1::Rewind::Limit_descriptor())),
+      skipped(NewCounters("hindsight_skipped_total",
+                          "Parts of frames that were bad and were skipped.", "kind",
+                          *v1::Problem::Kind_descriptor())),
       frame_seconds(
           {10e-6, 25e-6, 50e-6, 100e-6, 250e-6, 500e-6, 1e-3, 2.5e-3, 5e-3, 10e-3, 25e-3, 0.1, 1}),
       rewind_seconds({0, 0.01, 0.025, 0.05, 0.075, 0.1, 0.15, 0.2, 0.25, 0.3, 0.5, 1}),
@@ -86,16 +88,6 @@ Metrics::Metrics()
   NewGauge("hindsight_build_info", "Always 1.",
            {{"version", HINDSIGHT_VERSION}, {"engine_version", std::to_string(kEngineVersion)}})
       .Set(1);
-  for (int outcome = 1; outcome < v1::Outcome_ARRAYSIZE; ++outcome) {
-    commands[outcome] =
-        &NewCounter("hindsight_commands_total", "Commands by their verdict.",
-                    {{"outcome", LabelOf(v1::Outcome_descriptor()->FindValueByNumber(outcome))}});
-  }
-  for (int limit = 1; limit < v1::Rewind::Limit_ARRAYSIZE; ++limit) {
-    clamps[limit] = &NewCounter(
-        "hindsight_rewind_clamps_total", "Commands whose time was moved, by what moved it.",
-        {{"limit", LabelOf(v1::Rewind::Limit_descriptor()->FindValueByNumber(limit))}});
-  }
   DeclareMethod("RunMatch", "bidi_stream", run_match);
   DeclareMethod("Simulate", "unary", simulate);
 }
@@ -116,6 +108,17 @@ Metrics::CountersByLabel Metrics::NewCounters(const std::string& name, const std
   CountersByLabel counters;
   for (const std::string& value : values)
     counters[value] = &NewCounter(name, help, {{label, value}});
+  return counters;
+}
+
+Metrics::CountersByEnum Metrics::NewCounters(const std::string& name, const std::string& help,
+                                             const std::string& label,
+                                             const google::protobuf::EnumDescriptor& values) {
+  CountersByEnum counters(values.value_count());
+  for (int number = 1; number < values.value_count(); ++number) {
+    const std::string value = absl::AsciiStrToLower(ShortName(*values.FindValueByNumber(number)));
+    counters[number] = &NewCounter(name, help, {{label, value}});
+  }
   return counters;
 }
 

@@ -5,10 +5,10 @@
 #include <prometheus/gauge.h>
 #include <prometheus/registry.h>
 
-#include <array>
 #include <map>
 #include <memory>
 #include <mutex>
+#include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "hindsight/v1/results.pb.h"
@@ -82,12 +82,13 @@ class Metrics : public prometheus::Collectable {
   prometheus::Counter& checkpoints;
   prometheus::Counter& drained_matches;
   using CountersByLabel = std::map<std::string, prometheus::Counter*, std::less<>>;
-  const CountersByLabel skipped;
   const CountersByLabel reloads;
   const CountersByLabel recording_losses;
   // By the enum's number.
-  std::array<prometheus::Counter*, v1::Outcome_ARRAYSIZE> commands = {};
-  std::array<prometheus::Counter*, v1::Rewind::Limit_ARRAYSIZE> clamps = {};
+  using CountersByEnum = std::vector<prometheus::Counter*>;
+  const CountersByEnum commands;
+  const CountersByEnum clamps;
+  const CountersByEnum skipped;
   Histogram frame_seconds;
   Histogram rewind_seconds;
   MethodSeries run_match;
@@ -100,6 +101,10 @@ class Metrics : public prometheus::Collectable {
                               const prometheus::Labels& labels = {});
   CountersByLabel NewCounters(const std::string& name, const std::string& help,
                               const std::string& label, const std::vector<std::string>& values);
+  // With no series for 0, which is unspecified.
+  CountersByEnum NewCounters(const std::string& name, const std::string& help,
+                             const std::string& label,
+                             const google::protobuf::EnumDescriptor& values);
   void DeclareMethod(const std::string& method, const std::string& type, MethodSeries& series);
   RulesetSeries::Hits HitSeries(const std::string& ruleset, const std::string& weapon,
                                 const std::string& zone);

@@ -95,7 +95,7 @@ scenarios:
         commands: [*shot]
         expect:
           problems:
-            - {actor_id: 2, detail: 1e9}
+            - {actor_id: 2, kind: KIND_POSE, detail: 1e9}
             - {actor_id: 2, detail: not finite}
             - {actor_id: 2, detail: 6 floats}
             - {actor_id: 2, detail: bones}
@@ -118,7 +118,11 @@ scenarios:
         spawns: [{actor_id: 0, archetype: ball}, {actor_id: 2, archetype: bal}]
         commands: [*shot]
         expect:
-          problems: [{actor_id: 8}, {actor_id: 9}, {actor_id: 0}, {actor_id: 2, detail: 'did you mean "ball"'}]
+          problems:
+            - {actor_id: 8, kind: KIND_DEATH}
+            - {actor_id: 9, kind: KIND_DESPAWN}
+            - {actor_id: 0, kind: KIND_SPAWN}
+            - {actor_id: 2, kind: KIND_SPAWN, detail: 'did you mean "ball"'}
           damages: [{target_id: 2, health_left: 80}]
       - {ms: 40, deaths: [2, 2], expect: {problems: [{detail: already dead}], cosmetics: {deaths: [{actor_id: 2}]}}}
 

@@ -168,6 +168,7 @@ TEST_F(CApi, ASkippedPoseIsAProblemAndASecondPackedBlockIsRefused) {
   EXPECT_EQ(hindsight_wait(match_, 0, &result_, sizeof result_), HINDSIGHT_OK);
   ASSERT_EQ(hindsight_get_problem(match_, 0, &problem, sizeof problem), HINDSIGHT_OK);
   EXPECT_EQ(problem.actor_id, 9U);
+  EXPECT_EQ(problem.kind, v1::Problem::KIND_POSE);
   EXPECT_THAT(problem.detail, testing::HasSubstr("no such actor"));
   EXPECT_EQ(hindsight_add_message(match_, HINDSIGHT_JSON, packed.data(), packed.size()),
             HINDSIGHT_OK);

@@ -53,5 +53,29 @@ TEST(Metrics, InlineRulesetsAddNoSeriesAndAMatchLeavesNoGaugeBehind) {
             0);
 }
 
+TEST(Metrics, EachSkippedPartIsCountedUnderItsKind) {
+  v1::SimulateRequest request;
+  *request.mutable_setup() = RandomMatch({}).setup();
+  v1::Frame& frame = *request.add_frames();
+  frame.add_poses()->set_actor_id(9);
+  for (int i = 0; i < 2; ++i) frame.add_spawns();
+  frame.mutable_despawns()->Resize(3, 9);
+  frame.mutable_deaths()->Resize(4, 9);
+  Metrics metrics;
+  Library library;
+  v1::SimulateResponse response;
+  ASSERT_OK(Simulate({&library}, request, response,
+                     [&](const Session& session, const v1::FrameResult& result) {
+                       MatchMeter(metrics, session).Count(*session.match(), result);
+                       return absl::OkStatus();
+                     }));
+  std::map<std::string, double> counts;
+  for (const prometheus::MetricFamily& family : metrics.Collect()) {
+    if (family.name != "hindsight_skipped_total") continue;
+    for (const auto& series : family.metric) counts[series.label[0].value] = series.counter.value;
+  }
+  EXPECT_EQ(counts, (decltype(counts){{"pose", 1}, {"spawn", 2}, {"despawn", 3}, {"death", 4}}));
+}
+
 }  // namespace
 }  // namespace hindsight

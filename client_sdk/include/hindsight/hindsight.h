@@ -189,7 +189,8 @@ typedef struct {
 } hindsight_impact;
 
 typedef struct {
-  uint64_t actor_id;
+  uint32_t actor_id;
+  int32_t kind; /* Problem.Kind in results.proto */
   const char* detail;
 } hindsight_problem;
 
