@@ -52,15 +52,23 @@ Job Copying(const Workload& workload) {
   });
 }
 
+struct Stream {
+  bool packed = false;
+  // As the SDK asks by default. It adds the state digest to each frame.
+  bool resumable = true;
+};
+
 // All that the engine does with a frame: ingest, fairness, rays, damage, cosmetics and the result.
 class Stepper {
  public:
-  Stepper(const Workload::Options& options, bool packs)
+  Stepper(const Workload::Options& options, Stream stream)
       : workload_(options),
-        match_({.rules = workload_.rules(), .level = workload_.level(), .resumable = true}) {
+        match_({.rules = workload_.rules(),
+                .level = workload_.level(),
+                .resumable = stream.resumable}) {
     for (int tick = 0; tick < Workload::kTicks; ++tick) {
       frames_.push_back(workload_.FrameAt(Workload::kTicks + tick));
-      if (packs) sdk::PackPoses(v1::Frame(frames_.back()), 1, frames_.back());
+      if (stream.packed) sdk::PackPoses(v1::Frame(frames_.back()), 1, frames_.back());
     }
     Resolve(workload_.FrameAt(0));
     while (tick_ < kWarmTicks) Resolve(NextFrame());
@@ -91,8 +99,8 @@ class Stepper {
   int64_t tick_ = 0;
 };
 
-Job Stepping(const Workload::Options& options, bool packs = false) {
-  return [stepper = std::make_shared<Stepper>(options, packs)](benchmark::State& state) {
+Job Stepping(const Workload::Options& options, Stream stream = {}) {
+  return [stepper = std::make_shared<Stepper>(options, stream)](benchmark::State& state) {
     while (state.KeepRunning()) {
       const v1::Frame& frame = stepper->NextFrame();
       const auto start = std::chrono::steady_clock::now();
@@ -167,7 +175,8 @@ void MeasureEngine(bool quick, Figures& figures) {
       {"engine_640_actors_tick_us", Stepping({.actors = 640, .rays = 160})},
       {"engine_level_tick_us", Stepping({.with_level = true})},
       {"engine_obstacles_tick_us", Stepping({.obstacles = 10'000})},
-      {"engine_packed_tick_us", Stepping({}, /*packs=*/true)}};
+      {"engine_no_failover_tick_us", Stepping({}, {.resumable = false})},
+      {"engine_packed_tick_us", Stepping({}, {.packed = true})}};
   Time(jobs, quick, figures);
   const auto ratio = [&](const char* name, const char* over, const char* under) {
     if (figures.contains(over) && figures.contains(under))
