@@ -17,7 +17,7 @@ std::optional<int64_t> OffsetThatHits(const World& world, Slot slot, const Trace
     for (const int64_t offset_us : {-size_us, size_us}) {
       const int64_t time_us = trace.time_us + offset_us;
       if (time_us <= world.HorizonUs() || time_us > latest_us) continue;
-      world.history.Raycast(
+      world.history.RaycastFirst(
           RayThrough(trace.from, trace.to), Distance(trace.from, trace.to), time_us,
           [&](Slot other) { return other == slot; }, hits);
       if (!hits.empty()) return offset_us;

@@ -28,17 +28,19 @@ Vec3 LoadPellet(const World& world, const Discharge& shot, uint32_t index, Pelle
 std::optional<PelletStop> TraceHitscan(World& world, Attack& attack, Pellet& pellet,
                                        const PelletPath& path, v1::CosmeticBatch::Shot& cue) {
   const std::optional<LevelHit> wall = NextWall(world, pellet, path);
-  const double range = wall && pellet.penetration_left == 0 ? wall->distance : path.length;
   const TargetFilter filter = FilterFor(world.rules, attack.blow().credit, pellet.ignored);
+  const auto admits = [&](Slot slot) {
+    Prefetch(&world.state.actors[slot], sizeof(Actor));
+    return filter.Admits(world.state.actors[slot], path.start_us);
+  };
   std::vector<PartHit>& hits = world.scratch.path_hits;
   hits.clear();
-  world.history.Raycast(
-      path.ray, range, path.start_us,
-      [&](Slot slot) {
-        Prefetch(&world.state.actors[slot], sizeof(Actor));
-        return filter.Admits(world.state.actors[slot], path.start_us);
-      },
-      hits);
+  if (pellet.penetration_left > 0) {
+    world.history.Raycast(path.ray, path.length, path.start_us, admits, hits);
+  } else {
+    world.history.RaycastFirst(path.ray, wall ? wall->distance : path.length, path.start_us, admits,
+                               hits);
+  }
   if (!hits.empty()) world.state.actors[hits.front().slot].PrefetchLists();
   return FollowPellet(world, attack, pellet, path, wall, hits,
                       [&]() -> v1::CosmeticBatch::Shot& { return cue; });

@@ -159,8 +159,7 @@ class Sweeper {
     if (!IsOpen(slot, time_us)) return std::nullopt;
     const Capsule blade = BladeOf(attacker);
     const auto rank = [&](const NearestPart& part) {
-      return std::pair(-int64_t{world_.HitboxOf(world_.state.actors[slot], part.part).priority},
-                       part.distance);
+      return std::pair(-int64_t{target.body().parts()[part.part].priority}, part.distance);
     };
     double gap = kMaxFigure;
     std::optional<NearestPart> touched;

@@ -18,9 +18,9 @@ const PartHit* FirstStruck(const World& world, std::span<const PartHit> hits, do
   for (const PartHit& hit : hits) {
     if (hit.slot != first->slot) limit = std::min(limit, hit.distance);
   }
+  const std::vector<BodyPart>& parts = world.history.track(first->slot).body().parts();
   const auto rank = [&](const PartHit& hit) {
-    return std::tuple(-int64_t{world.HitboxOf(actors[hit.slot], hit.part).priority}, hit.distance,
-                      hit.part);
+    return std::tuple(-int64_t{parts[hit.part].priority}, hit.distance, hit.part);
   };
   const PartHit* best = first;
   for (const PartHit& hit : hits) {
@@ -46,7 +46,7 @@ bool InSight(World& world, const Vec3& from, const Vec3& to, int64_t time_us,
            filter.Admits(actor, time_us);
   };
   world.scratch.sight_hits.clear();
-  world.history.Raycast(ray, range, time_us, blocks, world.scratch.sight_hits);
+  world.history.RaycastFirst(ray, range, time_us, blocks, world.scratch.sight_hits);
   return world.scratch.sight_hits.empty();
 }
 

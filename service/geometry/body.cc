@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "service/geometry/packed_pose.h"
+
 namespace hindsight {
 
 Body::Body(int32_t bone_count, std::vector<BodyPart> parts)
@@ -18,10 +20,12 @@ Body::Body(int32_t bone_count, std::vector<BodyPart> parts)
     }
     floats.radius = static_cast<float>(capsule.radius);
     floats.follows_bone = parts_[i].bone == kRootBone ? 0 : 1;
+    floats.bone_offset = std::max(parts_[i].bone, 0) * packed::kFloatsPerBone;
+    floats.part = i;
     PartGroup& group = groups_[i / kLanes];
     group.reach[i % kLanes] = static_cast<float>(Reach(capsule));
     group.follows_bone[i % kLanes] = floats.follows_bone;
-    group.bone[i % kLanes] = std::max(parts_[i].bone, 0);
+    group.bone_offset[i % kLanes] = floats.bone_offset;
     part_reach_ = std::max(part_reach_, Reach(capsule));
   }
 }

@@ -12,6 +12,8 @@ inline constexpr int32_t kRootBone = -1;
 struct BodyPart {
   int32_t bone = kRootBone;
   Shape shape;
+  // Of the parts of one body that a ray enters, the highest counts.
+  int32_t priority = 0;
 };
 
 // The widest vector that the kernels use, in floats. Their tables are padded to it.
@@ -23,16 +25,18 @@ struct alignas(32) PartGroup {
   float reach[kLanes];
   // 0 for a part on the root, and otherwise 1.
   float follows_bone[kLanes];
-  // 0 for a part on the root.
-  uint32_t bone[kLanes];
+  // Where its bone starts in a pose, in floats. 0 for a part on the root.
+  uint32_t bone_offset[kLanes];
 };
 
 // The capsule around one part, laid out for the narrow phase.
-struct alignas(16) PartCapsule {
+struct PartCapsule {
   float start[3];
   float radius;
   float span[3];
   float follows_bone;
+  uint32_t bone_offset;
+  uint32_t part;
 };
 
 // The solid side of a rig. It never changes, and every actor with that rig shares it.

@@ -30,7 +30,9 @@ inline Quat operator*(const Quat& a, const Quat& b) {
 inline Quat Inverse(const Quat& q) { return {-q.x, -q.y, -q.z, q.w}; }
 
 inline bool IsFinite(const Quat& q) {
-  return std::isfinite(q.x) && std::isfinite(q.y) && std::isfinite(q.z) && std::isfinite(q.w);
+  // Anything finite times 0 is 0, and anything else gives NaN.
+  const Quat zero = q * 0;
+  return (zero.x + zero.y) + (zero.z + zero.w) == 0;
 }
 
 // Zero is the identity. A second call changes no bit, so a restored pose equals the original.
@@ -50,9 +52,14 @@ inline Vec3 Rotate(const Quat& q, const Vec3& v) {
   return v + twice * q.w + Cross(axis, twice);
 }
 
+// Nlerp, before it is scaled back to a length of 1.
+inline Quat Mix(const Quat& a, const Quat& b, double t) {
+  return a * (1 - t) + b * (Dot(a, b) < 0 ? -t : t);
+}
+
 // By the shorter arc. Both must have length 1.
 inline Quat Nlerp(const Quat& a, const Quat& b, double t) {
-  const Quat mixed = a * (1 - t) + b * (Dot(a, b) < 0 ? -t : t);
+  const Quat mixed = Mix(a, b, t);
   return mixed * (1 / std::sqrt(Dot(mixed, mixed)));
 }
 

@@ -52,7 +52,7 @@ void AnswerRay(World& world, const v1::Query::Ray& query, int64_t time_us,
       level != nullptr ? level->Raycast(ray, query.range()) : std::nullopt;
   std::vector<PartHit>& hits = world.scratch.path_hits;
   hits.clear();
-  world.history.Raycast(
+  world.history.RaycastFirst(
       ray, query.range(), time_us,
       [&](Slot slot) { return filter.Admits(world.state.actors[slot], time_us); }, hits);
   if (const PartHit* hit = FirstStruck(

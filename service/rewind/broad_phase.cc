@@ -56,8 +56,6 @@ void Cluster(std::span<Ball> balls) {
   Cluster(balls.subspan(half));
 }
 
-}  // namespace
-
 FloatSegment ToFloats(const Ray& ray, double length, double radius) {
   const auto f = [](double value) { return static_cast<float>(value); };
   return {{f(ray.origin.x), f(ray.origin.y), f(ray.origin.z)},
@@ -65,6 +63,8 @@ FloatSegment ToFloats(const Ray& ray, double length, double radius) {
           f(length),
           f(radius)};
 }
+
+}  // namespace
 
 void BroadPhase::Reserve(size_t slots) {
   if (slots <= places_.size()) return;
@@ -159,15 +159,15 @@ std::span<const Slot> BroadPhase::Near(const Ray& ray, double length, double rad
                                        int64_t age_us) const {
   const FloatSegment segment =
       ToFloats(ray, length, radius + (MaxAbs(ray.origin) + radius) * kBroadMargin);
-  size_t count = CullSpheres(moving_.data(), moving_groups_, segment, static_cast<float>(age_us),
-                             found_.data());
+  size_t count = cull_.spheres(moving_.data(), moving_groups_, segment, static_cast<float>(age_us),
+                               found_.data());
   if (tree_.empty()) return {found_.data(), count};
 
   static constexpr uint32_t kTop[] = {0};
   std::span<const uint32_t> chosen = kTop;
   for (size_t level = tree_.size(); level-- > 0;) {
     uint32_t* const next = frontier_[level % 2].data();
-    chosen = {next, CullSpheres(tree_[level].data(), chosen, segment, 0, next)};
+    chosen = {next, cull_.spheres(tree_[level].data(), chosen, segment, 0, next)};
   }
   for (const uint32_t leaf : chosen) found_[count++] = leaf_slots_[leaf];
   if (!chosen.empty()) std::sort(found_.data(), found_.data() + count);

@@ -42,6 +42,7 @@ class BroadPhase {
   void LeaveTree(Slot slot);
   void BuildTree(std::vector<Ball> balls);
 
+  CullKernels cull_ = BestCullKernels();
   // By slot. A settled body's lane is empty.
   std::vector<SphereGroup> moving_;
   std::vector<Place> places_;
@@ -56,7 +57,5 @@ class BroadPhase {
   mutable std::vector<Slot> found_;
   mutable std::vector<uint32_t> frontier_[2];
 };
-
-FloatSegment ToFloats(const Ray& ray, double length, double radius);
 
 }  // namespace hindsight

@@ -37,6 +37,8 @@ class History {
   // `body` must outlive the slot.
   void Open(Slot slot, const Body* body);
   void Close(Slot slot);
+  // Call it before each frame's poses, so that they wait less for memory.
+  void PrepareForPoses() const;
   PoseFault Add(Slot slot, const PoseInput& pose, const IngestRules& rules);
   // Call it after each frame's poses, so that still bodies cost queries less.
   void Settle() { broad_phase_.Settle(); }
@@ -58,25 +60,36 @@ class History {
   // Each body moves as it really did meanwhile. Distances are along the ball's path.
   void Sweep(const MovingBall& ball, SlotFilter accept, std::vector<PartHit>& hits) const;
 
+  // For a ray that stops at the first body. It may leave out a hit that lies behind one on the same
+  // body of no lower a priority, or behind all that it reports of another body. Which of those it
+  // does leave out differs between CPUs, so no result may depend on them.
+  void RaycastFirst(const Ray& ray, double range, int64_t time_us, SlotFilter accept,
+                    std::vector<PartHit>& hits) const;
+
  private:
-  // A body that a ray may hit, filled in as it passes each test.
+  // A body whose bounding sphere a ray enters.
   struct Candidate {
     Slot slot;
-    uint32_t guess;
-    Stretch stretch;
+    Keyframe from;
+    Keyframe to;
     double blend;
-    // How far along the ray it is nearest to the root.
+    // How far along the ray it is nearest to the root, and where that is from the root.
     double approach;
-    Quat root_rotation;
-    // The ray in the root's space.
-    Ray local;
-    FloatSegment line;
+    Vec3 nearest;
+    double reach;
   };
+  class Decider;
 
-  void RaycastParts(const Candidate& candidate, double range, SlotFilter accept,
-                    std::vector<PartHit>& hits) const;
+  std::span<Candidate> FindCandidates(const Ray& ray, double range, int64_t time_us) const;
+  // Valid until the next call.
+  std::span<const NearPart> FindNearParts(const Candidate& candidate, const Ray& ray) const;
+  // Returns the distance of the farthest hit that it added, or else `range`.
+  double CastAtLeadingParts(const Candidate& candidate, const Ray& ray, double range,
+                            std::vector<PartHit>& hits) const;
   void SweepBody(Slot slot, const MovingBall& ball, std::vector<PartHit>& hits) const;
 
+  IngestKernels ingest_ = BestIngestKernels();
+  CullKernels cull_ = BestCullKernels();
   std::vector<Track> tracks_;
   BroadPhase broad_phase_;
   int64_t newest_us_ = -kForeverUs;
@@ -84,7 +97,7 @@ class History {
   size_t free_bytes_;
   mutable uint64_t bodies_tested_ = 0;
   mutable std::vector<Candidate> candidates_;
-  mutable std::vector<uint32_t> near_parts_;
+  mutable std::vector<NearPart> near_parts_;
 };
 
 }  // namespace hindsight

@@ -9,8 +9,8 @@ std::optional<PosedBody> PosedBody::At(const Track& track, int64_t time_us) {
 }
 
 Shape PosedBody::PartInWorld(uint32_t part) const {
-  const auto& [bone, shape] = body_->parts()[part];
-  const Transform placed = BoneInWorld(bone);
+  const Shape& shape = body_->parts()[part].shape;
+  const Transform placed = BoneInWorld(body_->parts()[part].bone);
   if (const auto* box = std::get_if<Box>(&shape)) {
     return Box{placed * box->placement, box->half_extents};
   }

@@ -16,11 +16,8 @@ constexpr float kJumpSpeed = 1e20F;
 // std::max gives a reference, which GCC then finds with a branch.
 float Most(float a, float b) { return a > b ? a : b; }
 
-float FarthestCorner(const BoneBounds& bounds) {
-  const float x = Most(bounds.high[0], -bounds.low[0]);
-  const float y = Most(bounds.high[1], -bounds.low[1]);
-  const float z = Most(bounds.high[2], -bounds.low[2]);
-  return std::sqrt(x * x + y * y + z * z);
+float ReachOf(const Body& body, float farthest_bone) {
+  return (farthest_bone + static_cast<float>(body.part_reach())) * 1.0001F;
 }
 
 }  // namespace
@@ -37,8 +34,11 @@ std::array<float, kFloatsPerBone> Keyframe::BoneAsFloats(int32_t bone) const {
 
 Transform Keyframe::Bone(int32_t bone) const {
   if (bone == kRootBone) return {};
-  const std::array<float, kFloatsPerBone> f = BoneAsFloats(bone);
-  return {{f[0], f[1], f[2]}, Normalized({f[3], f[4], f[5], f[6]})};
+  const auto read = [](const float* f) -> Transform {
+    return {{f[0], f[1], f[2]}, Normalized({f[3], f[4], f[5], f[6]})};
+  };
+  if (sample->packed_step != 0) return read(BoneAsFloats(bone).data());
+  return read(bones().data + ptrdiff_t{bone} * kFloatsPerBone);
 }
 
 // The narrow phase reads one bone even of a body that has none.
@@ -46,7 +46,8 @@ Track::Track(const Body* body)
     : body_(body),
       record_bytes_(sizeof(Sample) + (std::max(body->bone_count(), 1) * kBoneRoom + 7) / 8 * 8) {}
 
-PoseFault Track::Add(const PoseInput& pose, const IngestRules& rules, size_t& free_bytes) {
+PoseFault Track::Add(const PoseInput& pose, const IngestRules& rules, const IngestKernels& kernels,
+                     size_t& free_bytes) {
   if (!InRange(pose.root.position) || !IsFinite(pose.root.rotation)) return PoseFault::kBadRoot;
   const auto bone_count = static_cast<size_t>(body_->bone_count());
   if ((!pose.bones.empty() && pose.bones.size() != bone_count * kFloatsPerBone) ||
@@ -63,37 +64,49 @@ PoseFault Track::Add(const PoseInput& pose, const IngestRules& rules, size_t& fr
   // Bones are checked as they are copied, so they go to the free place, where bad ones harm
   // nothing.
   Sample& sample = At(size_);
-  if (!StoreBones(pose, sample)) return PoseFault::kBadBones;
+  if (!StoreBones(pose, kernels, sample)) return PoseFault::kBadBones;
   sample.time_us = pose.time_us;
   sample.root = {pose.root.position, Normalized(pose.root.rotation)};
-  sample.reach =
-      (FarthestCorner(sample.bounds) + static_cast<float>(body_->part_reach())) * 1.0001F;
-  const bool replaces_a_jump = size_ > 0 && newest_us_ == pose.time_us && ReplaceNewest();
-  Commit(pose.teleported || replaces_a_jump, rules);
+  if (size_ > 0 && newest_us_ == pose.time_us) [[unlikely]] {
+    ReplaceNewest(pose.teleported, rules);
+  } else {
+    Commit(sample, pose.teleported, rules);
+  }
   return PoseFault::kFine;
 }
 
-bool Track::StoreBones(const PoseInput& pose, Sample& sample) {
-  auto* const bones = reinterpret_cast<float*>(&sample + 1);
+bool Track::StoreBones(const PoseInput& pose, const IngestKernels& kernels, Sample& sample) {
   const int32_t count = body_->bone_count();
+  float farthest = 0;
   if (!pose.bones.empty()) {
     sample.packed_step = 0;
-    return CopyBones(pose.bones.data(), count, bones, sample.bounds);
-  }
-  if (!pose.packed_bones.empty()) {
+    farthest = kernels.copy_bones(pose.bones.data(), count, reinterpret_cast<float*>(&sample + 1),
+                                  sample.bounds);
+  } else if (!pose.packed_bones.empty()) {
+    auto* const bones = reinterpret_cast<uint8_t*>(&sample + 1);
     std::memcpy(bones, pose.packed_bones.data(), pose.packed_bones.size());
     sample.packed_step = pose.packed_step;
-    BoundPackedBones(reinterpret_cast<uint8_t*>(bones), count, pose.packed_step, sample.bounds);
-  } else if (size_ > 0) {
-    std::memcpy(&sample, &At(size_ - 1), record_bytes_);
+    farthest = kernels.bound_packed_bones(bones, count, pose.packed_step, sample.bounds);
   } else {
-    sample = {};
-    for (int32_t i = 0; i < count * kFloatsPerBone; ++i) bones[i] = i % kFloatsPerBone == 6 ? 1 : 0;
+    KeepLastBones(sample);
+    return true;
   }
-  return true;
+  sample.reach = ReachOf(*body_, farthest);
+  return farthest >= 0;
 }
 
-[[gnu::noinline]] bool Track::ReplaceNewest() {
+[[gnu::noinline]] void Track::KeepLastBones(Sample& sample) {
+  if (size_ > 0) {
+    std::memcpy(&sample, &At(size_ - 1), record_bytes_);
+    return;
+  }
+  sample = {.reach = ReachOf(*body_, 0)};
+  auto* const bones = reinterpret_cast<float*>(&sample + 1);
+  for (int32_t i = 0; i < body_->bone_count() * kFloatsPerBone; ++i)
+    bones[i] = i % kFloatsPerBone == 6 ? 1 : 0;
+}
+
+[[gnu::noinline]] void Track::ReplaceNewest(bool teleported, const IngestRules& rules) {
   Sample& newest = At(--size_);
   const bool jumped = newest.blend_from_us == newest.time_us;
   std::memcpy(&newest, &At(size_ + 1), record_bytes_);
@@ -101,11 +114,10 @@ bool Track::StoreBones(const PoseInput& pose, Sample& sample) {
     newest_us_ = At(size_ - 1).time_us;
     newest_position_ = At(size_ - 1).root.position;
   }
-  return jumped;
+  Commit(newest, teleported || jumped, rules);
 }
 
-void Track::Commit(bool teleported, const IngestRules& rules) {
-  Sample& sample = At(size_);
+void Track::Commit(Sample& sample, bool teleported, const IngestRules& rules) {
   const int64_t time_us = sample.time_us;
   if (size_ == 0) oldest_us_ = time_us;
   if (size_ == 1) second_us_ = time_us;
@@ -146,18 +158,15 @@ void Track::Commit(bool teleported, const IngestRules& rules) {
   return true;
 }
 
-// Frames are nearly always even, so a guess by proportion is usually right.
-uint32_t Track::GuessIndex(int64_t time_us) const {
+uint32_t Track::IndexAt(int64_t time_us) const {
   if (time_us >= newest_us_) return size_ - 1;
+  // Frames are nearly always even, so a guess by proportion is usually right.
   const double part =
       static_cast<double>(time_us - oldest_us_) / static_cast<double>(newest_us_ - oldest_us_);
-  return std::min(static_cast<uint32_t>(part * (size_ - 1)), size_ - 2);
-}
-
-uint32_t Track::IndexAt(int64_t time_us, uint32_t guess) const {
   uint32_t low = 0;
   uint32_t high = size_ - 1;
-  for (; guess + 1 < size_; guess = (low + high) / 2) {
+  for (uint32_t guess = std::min(static_cast<uint32_t>(part * high), high - 1);;
+       guess = (low + high) / 2) {
     if (At(guess).time_us > time_us) {
       high = guess;
     } else if (At(guess + 1).time_us <= time_us) {
@@ -166,21 +175,20 @@ uint32_t Track::IndexAt(int64_t time_us, uint32_t guess) const {
       return guess;
     }
   }
-  return size_ - 1;
 }
 
-Stretch Track::StretchAt(int64_t time_us, uint32_t guess) const {
-  const uint32_t index = IndexAt(time_us, guess);
+Stretch Track::StretchAt(int64_t time_us) const {
+  const uint32_t index = IndexAt(time_us);
   const Keyframe from{&At(index)};
   if (index + 1 == size_) return {from, from, from.sample->time_us, kForeverUs};
   const Keyframe to{&At(index + 1)};
   const int64_t blend_from_us = to.sample->blend_from_us;
   if (time_us < blend_from_us) return {from, from, from.sample->time_us, blend_from_us};
-  return {from, to, blend_from_us, to.sample->time_us};
+  return {from, to, blend_from_us, to.sample->time_us, size_ - index - 1};
 }
 
 bool Track::JumpsAt(int64_t time_us) const {
-  const Sample& sample = At(IndexAt(time_us, GuessIndex(time_us)));
+  const Sample& sample = At(IndexAt(time_us));
   return sample.time_us == time_us && sample.blend_from_us == time_us;
 }
 
@@ -200,19 +208,6 @@ void Track::PrefetchForAdd() const {
   if (size_ < 3) return;
   __builtin_prefetch(&At(2));
   Prefetch(&At(size_), record_bytes_);
-}
-
-uint32_t Track::PrefetchGuess(int64_t time_us) const {
-  const uint32_t index = GuessIndex(time_us);
-  Prefetch(&At(index), sizeof(Sample));
-  Prefetch(&At(index + 1), sizeof(Sample));
-  return index;
-}
-
-void Track::PrefetchBones(const Keyframe& keyframe) const {
-  const size_t bone_bytes = keyframe.sample->packed_step != 0 ? packed::kBoneBytes : kBoneRoom;
-  // A large skeleton's hitboxes may use few of its bones.
-  Prefetch(keyframe.sample + 1, std::clamp<size_t>(body_->bone_count() * bone_bytes, 1, 1024));
 }
 
 }  // namespace hindsight

@@ -32,12 +32,12 @@ struct Sample {
   int64_t time_us = 0;
   // The sample before this one holds until then.
   int64_t blend_from_us = 0;
-  Transform root;
-  BoneBounds bounds = {};
   // No part of the body is further than this from the root.
   float reach = 0;
   // 0 if the bones are floats.
   float packed_step = 0;
+  Transform root;
+  BoneBounds bounds = {};
 };
 
 // A sample with its bones. Valid until its track next changes.
@@ -45,7 +45,7 @@ struct Keyframe {
   const Sample* sample = nullptr;
 
   StoredBones bones() const {
-    return {reinterpret_cast<const float*>(sample + 1), sample->packed_step};
+    return {reinterpret_cast<const float*>(sample + 1), &sample->bounds, sample->packed_step};
   }
   // Position, then rotation, as they came.
   std::array<float, packed::kFloatsPerBone> BoneAsFloats(int32_t bone) const;
@@ -58,6 +58,8 @@ struct Stretch {
   Keyframe to;
   int64_t begin_us = 0;
   int64_t end_us = 0;
+  // How many poses the track has after `from`, or 0 if the body is not moving.
+  uint32_t later_poses = 0;
 
   double BlendAt(int64_t time_us) const {
     if (from.sample == to.sample) return 0;
@@ -95,18 +97,26 @@ class Track {
 
   // Poses must come in order of time. A refused one changes nothing. Growth is taken from
   // `free_bytes`.
-  PoseFault Add(const PoseInput& pose, const IngestRules& rules, size_t& free_bytes);
+  PoseFault Add(const PoseInput& pose, const IngestRules& rules, const IngestKernels& kernels,
+                size_t& free_bytes);
 
   const Body& body() const { return *body_; }
   size_t bytes() const { return records_.size(); }
   uint32_t size() const { return size_; }
   bool Covers(int64_t time_us) const { return oldest_us_ <= time_us; }
 
-  // These need Covers(time_us).
-  Stretch StretchAt(int64_t time_us) const { return StretchAt(time_us, GuessIndex(time_us)); }
-  // The same in two steps, with a trip to memory between them.
-  uint32_t PrefetchGuess(int64_t time_us) const;
-  Stretch StretchAt(int64_t time_us, uint32_t guess) const;
+  // Needs Covers(time_us).
+  Stretch StretchAt(int64_t time_us) const;
+  // Tracks that are posed in the same frames have the same moves in the same places, so one search
+  // serves them all. If this one has a move like another's `stretch`, it puts that in its place.
+  bool FindLike(Stretch& stretch) const {
+    if (stretch.later_poses == 0 || stretch.later_poses >= size_) return false;
+    const Sample& to = At(size_ - stretch.later_poses);
+    if (to.time_us != stretch.end_us || to.blend_from_us != stretch.begin_us) return false;
+    stretch.from = {&At(size_ - stretch.later_poses - 1)};
+    stretch.to = {&to};
+    return true;
+  }
   // Of the move that brought the root to `time_us`, in lengths a second.
   Vec3 VelocityAt(int64_t time_us) const;
 
@@ -125,9 +135,11 @@ class Track {
 
   Envelope envelope() const;
 
-  // These ask the cache for what Add, or the narrow phase, will soon need.
+  // These ask the cache for what Add will soon need.
+  void PrefetchPage() const {
+    if (size_ > 0) __builtin_prefetch(&At(size_));
+  }
   void PrefetchForAdd() const;
-  void PrefetchBones(const Keyframe& keyframe) const;
 
  private:
   struct Extremes {
@@ -143,14 +155,14 @@ class Track {
     return *reinterpret_cast<const Sample*>(records_.data() + offset);
   }
   Sample& At(uint32_t index) { return const_cast<Sample&>(std::as_const(*this).At(index)); }
-  uint32_t GuessIndex(int64_t time_us) const;
-  uint32_t IndexAt(int64_t time_us, uint32_t guess) const;
+  uint32_t IndexAt(int64_t time_us) const;
   bool JumpsAt(int64_t time_us) const;
   bool Grow(size_t& free_bytes);
-  bool StoreBones(const PoseInput& pose, Sample& sample);
-  // Puts the pose after the newest in the newest's place. True if that one was a jump.
-  bool ReplaceNewest();
-  void Commit(bool teleported, const IngestRules& rules);
+  bool StoreBones(const PoseInput& pose, const IngestKernels& kernels, Sample& sample);
+  void KeepLastBones(Sample& sample);
+  // Puts the pose after the newest in the newest's place.
+  void ReplaceNewest(bool teleported, const IngestRules& rules);
+  void Commit(Sample& sample, bool teleported, const IngestRules& rules);
 
   const Body* body_ = nullptr;
   // Each is a Sample, and room for its bones as floats.

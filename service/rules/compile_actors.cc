@@ -37,9 +37,9 @@ std::shared_ptr<const RigRules> CompileRig(const Place& place, const v1::Rig& gi
     const v1::Hitbox& hitbox = given.hitboxes(i);
     const Place at = place.Field("hitboxes").At(i);
     parts.push_back({at.Field("bone").FindIfNamed(rig->bones, "bone", hitbox.bone()),
-                     CompileShape(at, hitbox)});
-    rig->hitboxes.push_back({hitbox.name(), hitbox.surface(),
-                             FindTags(at.Field("tags"), rules, hitbox.tags()), hitbox.priority()});
+                     CompileShape(at, hitbox), hitbox.priority()});
+    rig->hitboxes.push_back(
+        {hitbox.name(), hitbox.surface(), FindTags(at.Field("tags"), rules, hitbox.tags())});
   }
   rig->body = Body(rig->bones.size(), std::move(parts));
   return rig;

@@ -20,7 +20,6 @@ struct HitboxRules {
   std::string name;
   std::string surface;
   TagList tags;
-  int32_t priority = 0;
 };
 
 struct RigRules {

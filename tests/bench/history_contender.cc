@@ -23,7 +23,7 @@ class HistoryContender : public Contender {
 
   std::optional<Struck> Cast(const Ray& ray, int64_t time_us) override {
     hits_.clear();
-    history_.Raycast(
+    history_.RaycastFirst(
         ray, Workload::kRange, time_us, [](Slot) { return true; }, hits_);
     std::optional<Struck> nearest;
     for (const PartHit& hit : hits_) {

@@ -4,6 +4,7 @@
 
 #include <deque>
 #include <limits>
+#include <map>
 
 #include "tests/rewind/reference.h"
 #include "tests/support/random.h"
@@ -36,6 +37,7 @@ class Crowd {
     std::vector<PartHit> hits;
     history_.Raycast(
         ray, range, time_us, [](Slot) { return true; }, hits);
+    CheckFirst(ray, range, time_us, hits);
     const double tolerance = 1e-6 + MaxAbs(center_) * 1e-12;
     for (Slot slot = 0; slot < kActors; ++slot) {
       const auto crossings = reference::Raycast(bodies_[slot], poses_[slot], ray, range, time_us);
@@ -54,16 +56,51 @@ class Crowd {
     return static_cast<int>(hits.size());
   }
 
+  int hits_left_out() const { return hits_left_out_; }
+
  private:
   static constexpr Slot kActors = 11;
   static constexpr int64_t kWindowUs = 250'000;
   static constexpr int64_t kGapUs = 100'000;
+
+  void CheckFirst(const Ray& ray, double range, int64_t time_us, const std::vector<PartHit>& all) {
+    std::vector<PartHit> kept;
+    history_.RaycastFirst(
+        ray, range, time_us, [](Slot) { return true; }, kept);
+    std::map<Slot, double> farthest_kept;
+    for (const PartHit& hit : kept)
+      farthest_kept[hit.slot] = std::max(farthest_kept[hit.slot], hit.distance);
+    const auto priority = [&](const PartHit& hit) {
+      return bodies_[hit.slot].parts()[hit.part].priority;
+    };
+    size_t matched = 0;
+    for (const PartHit& hit : all) {
+      const auto is_it = [&](const PartHit& other) {
+        return other.slot == hit.slot && other.part == hit.part && other.distance == hit.distance &&
+               other.normal == hit.normal;
+      };
+      const auto hides_it = [&](const PartHit& other) {
+        return other.slot == hit.slot
+                   ? other.distance < hit.distance && priority(other) >= priority(hit)
+                   : farthest_kept[other.slot] < hit.distance;
+      };
+      if (std::any_of(kept.begin(), kept.end(), is_it)) {
+        ++matched;
+        continue;
+      }
+      ++hits_left_out_;
+      EXPECT_TRUE(std::any_of(kept.begin(), kept.end(), hides_it))
+          << "slot " << hit.slot << " part " << hit.part;
+    }
+    EXPECT_EQ(matched, kept.size());
+  }
 
   Body AnyBody() {
     const auto bones = static_cast<int32_t>(random_.Below(6));
     std::vector<BodyPart> parts(1 + random_.Below(18));
     for (BodyPart& part : parts) {
       part.bone = static_cast<int32_t>(random_.Below(bones + 1)) - 1;
+      part.priority = static_cast<int32_t>(random_.Below(3)) - 1;
       const Vec3 a = random_.Within(0.6);
       part.shape =
           Capsule{a, random_.Chance(0.3) ? a : random_.Within(0.6), random_.Between(0.02, 0.2)};
@@ -116,6 +153,7 @@ class Crowd {
   std::deque<Body> bodies_;
   std::array<std::vector<reference::Pose>, kActors> poses_;
   int64_t now_us_ = 0;
+  int hits_left_out_ = 0;
 };
 
 TEST(History, EverySimdTargetAgreesWithTheNaiveReference) {
@@ -131,6 +169,7 @@ TEST(History, EverySimdTargetAgreesWithTheNaiveReference) {
         for (int ray = 0; ray < 5; ++ray) hits += crowd.CheckOneRay();
       }
       EXPECT_GT(hits, 150);
+      EXPECT_GT(crowd.hits_left_out(), 10);
     }
   });
 }

@@ -10,6 +10,7 @@
 #include <fstream>
 #include <thread>
 
+#include "absl/strings/match.h"
 #include "service/cli/loopback_http.h"
 #include "service/content/text.h"
 

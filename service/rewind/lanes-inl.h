@@ -1,0 +1,166 @@
+// Vectors of points, and the loads that fill them, for the kernels. Highway includes this once for
+// each CPU target.
+#if defined(HINDSIGHT_LANES_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef HINDSIGHT_LANES_INL_H
+#undef HINDSIGHT_LANES_INL_H
+#else
+#define HINDSIGHT_LANES_INL_H
+#endif
+
+#include <hwy/highway.h>
+
+#include <cstring>
+
+#include "service/geometry/body.h"
+#include "service/geometry/packed_pose.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace hindsight::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+using Wide = hn::CappedTag<float, kLanes>;
+using Ints = hn::RebindToSigned<Wide>;
+using Floats = hn::Vec<Wide>;
+constexpr int kWidth = static_cast<int>(hn::MaxLanes(Wide()));
+
+struct Points {
+  Floats x, y, z;
+};
+
+HWY_INLINE Points Add(const Points& a, const Points& b) {
+  return {a.x + b.x, a.y + b.y, a.z + b.z};
+}
+HWY_INLINE Points Sub(const Points& a, const Points& b) {
+  return {a.x - b.x, a.y - b.y, a.z - b.z};
+}
+HWY_INLINE Points Scale(const Points& p, Floats s) { return {p.x * s, p.y * s, p.z * s}; }
+HWY_INLINE Points AddScaled(const Points& a, const Points& b, Floats s) {
+  return {hn::MulAdd(b.x, s, a.x), hn::MulAdd(b.y, s, a.y), hn::MulAdd(b.z, s, a.z)};
+}
+HWY_INLINE Points SubScaled(const Points& a, const Points& b, Floats s) {
+  return {hn::NegMulAdd(b.x, s, a.x), hn::NegMulAdd(b.y, s, a.y), hn::NegMulAdd(b.z, s, a.z)};
+}
+HWY_INLINE Floats Dot(const Points& a, const Points& b) {
+  return hn::MulAdd(a.x, b.x, hn::MulAdd(a.y, b.y, a.z * b.z));
+}
+HWY_INLINE Points Cross(const Points& a, const Points& b) {
+  return {hn::MulSub(a.y, b.z, a.z * b.y), hn::MulSub(a.z, b.x, a.x * b.z),
+          hn::MulSub(a.x, b.y, a.y * b.x)};
+}
+HWY_INLINE Floats All(float value) { return hn::Set(Wide(), value); }
+HWY_INLINE Points All(const float (&v)[3]) { return {All(v[0]), All(v[1]), All(v[2])}; }
+HWY_INLINE Points LoadPoints(const float (&rows)[3][kLanes], int lane) {
+  return {hn::Load(Wide(), rows[0] + lane), hn::Load(Wide(), rows[1] + lane),
+          hn::Load(Wide(), rows[2] + lane)};
+}
+
+HWY_INLINE uint64_t BitsOf(hn::Mask<Wide> mask) {
+  uint8_t bytes[8] = {};
+  hn::StoreMaskBits(Wide(), mask, bytes);
+  return bytes[0];
+}
+
+struct Columns {
+  Points xyz;
+  Floats w;
+};
+
+// Sixteen bytes for each lane, in the order that Transposed wants.
+struct Rows {
+  Floats first, second, third, fourth;
+};
+
+template <typename RowOf>
+HWY_INLINE Rows LoadRows(RowOf row_of) {
+#if HWY_TARGET == HWY_SCALAR
+  float row[4];
+  std::memcpy(row, row_of(0), sizeof row);
+  return {All(row[0]), All(row[1]), All(row[2]), All(row[3])};
+#else
+  const auto load = [&](int lane) HWY_ATTR {
+    const auto* bytes = reinterpret_cast<const uint8_t*>(row_of(lane));
+    return hn::BitCast(hn::Full128<float>(), hn::LoadU(hn::Full128<uint8_t>(), bytes));
+  };
+  const auto row = [&](int lane) HWY_ATTR {
+#if HWY_MAX_BYTES > 16
+    return hn::Combine(Wide(), load(lane + 4), load(lane));
+#else
+    return load(lane);
+#endif
+  };
+  return {row(0), row(1), row(2), row(3)};
+#endif
+}
+
+// One vector for each of the rows' four words.
+HWY_INLINE Columns Transposed(const Rows& rows) {
+#if HWY_TARGET == HWY_SCALAR
+  return {{rows.first, rows.second, rows.third}, rows.fourth};
+#else
+  const Wide d;
+  const Floats xy_even = hn::InterleaveLower(d, rows.first, rows.third);
+  const Floats xy_odd = hn::InterleaveLower(d, rows.second, rows.fourth);
+  const Floats zw_even = hn::InterleaveUpper(d, rows.first, rows.third);
+  const Floats zw_odd = hn::InterleaveUpper(d, rows.second, rows.fourth);
+  return {{hn::InterleaveLower(d, xy_even, xy_odd), hn::InterleaveUpper(d, xy_even, xy_odd),
+           hn::InterleaveLower(d, zw_even, zw_odd)},
+          hn::InterleaveUpper(d, zw_even, zw_odd)};
+#endif
+}
+
+// The bits from kFirst on, of the packed bone in each lane.
+template <int kFirst, int kCount>
+HWY_INLINE hn::Vec<Ints> PackedBits(const Columns& words) {
+  const hn::RebindToUnsigned<Wide> d;
+  const auto word = [&](int index) HWY_ATTR {
+    return hn::BitCast(d, index == 0 ? words.xyz.x : index == 1 ? words.xyz.y : words.xyz.z);
+  };
+  auto bits = hn::ShiftRight<kFirst % 32>(word(kFirst / 32));
+  if constexpr (kFirst % 32 + kCount > 32) {
+    bits = hn::Or(bits, hn::ShiftLeft<32 - kFirst % 32>(word(kFirst / 32 + 1)));
+  }
+  return hn::BitCast(Ints(), hn::And(bits, hn::Set(d, (1U << kCount) - 1)));
+}
+
+template <int kFirstField>
+HWY_INLINE Points PackedSteps(const Columns& words) {
+  constexpr int kBits = packed::kBoneBits;
+  const auto steps = [](hn::Vec<Ints> field) HWY_ATTR {
+    return hn::ConvertTo(Wide(), field - hn::Set(Ints(), packed::Bias(kBits)));
+  };
+  return {steps(PackedBits<kFirstField * kBits, kBits>(words)),
+          steps(PackedBits<(kFirstField + 1) * kBits, kBits>(words)),
+          steps(PackedBits<(kFirstField + 2) * kBits, kBits>(words))};
+}
+
+HWY_INLINE Columns UnpackedRotations(const Columns& words) {
+  constexpr auto kRotationStep =
+      static_cast<float>(std::numbers::sqrt2 / 2 / packed::Bias(packed::kBoneBits));
+  const Points rest = Scale(PackedSteps<3>(words), All(kRotationStep));
+  const Floats left = All(1) - Dot(rest, rest);
+  // No packer leaves so little, and its root would be inexact. The odd size marks it as untrusted.
+  const Floats largest = hn::IfThenElse(left > All(0.01F), hn::Sqrt(left), All(2));
+  const Floats place = hn::ConvertTo(Wide(), PackedBits<6 * packed::kBoneBits, 2>(words));
+  const auto pick = [&](float index, Floats before, Floats after) HWY_ATTR {
+    return hn::IfThenElse(place == All(index), largest,
+                          hn::IfThenElse(place < All(index), before, after));
+  };
+  return {{pick(0, rest.x, rest.x), pick(1, rest.x, rest.y), pick(2, rest.y, rest.z)},
+          pick(3, rest.z, rest.z)};
+}
+
+HWY_INLINE Floats Dot(const Columns& a, const Columns& b) {
+  return hn::MulAdd(a.w, b.w, Dot(a.xyz, b.xyz));
+}
+
+// `scale` is 2 / |q|^2, which spares normalising q.
+HWY_INLINE Points Rotate(const Columns& q, Floats scale, const Points& v) {
+  const Points once = Cross(q.xyz, v);
+  return AddScaled(v, AddScaled(Cross(q.xyz, once), once, q.w), scale);
+}
+
+}  // namespace hindsight::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

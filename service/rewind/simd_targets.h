@@ -1,0 +1,6 @@
+// Which CPU targets the kernels are compiled for. It must come before any of Highway's headers.
+#pragma once
+
+// Vectors of unknown size cannot be members of a struct, and nothing here is wider than AVX2.
+#define HWY_DISABLED_TARGETS \
+  (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV | (HWY_AVX2 - 1))
