@@ -18,19 +18,15 @@ struct Notice {
   std::string message;
 };
 
-struct Delivery {
-  v1::FrameResult result;
-  Clock::duration round_trip = {};
-  size_t bytes = 0;
-};
-
 // One match's way to an engine.
 class Link {
  public:
   virtual ~Link() = default;
 
   virtual absl::Status Send(const v1::Frame& frame) = 0;
-  virtual absl::StatusOr<bool> Receive(Delivery& delivery, Clock::time_point deadline) = 0;
+  // Unless it gives true, it leaves `round_trip` as it was.
+  virtual absl::StatusOr<bool> Receive(v1::FrameResult& result, Clock::duration& round_trip,
+                                       Clock::time_point deadline) = 0;
   virtual absl::StatusOr<v1::MatchReady> WaitReady(Clock::time_point deadline) = 0;
   virtual absl::Status status() const = 0;
   // All but the round trips.

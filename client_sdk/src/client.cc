@@ -36,7 +36,7 @@ struct Match::Parts {
   double pack_units_per_meter = 0;
   Advisor advisor{log};
   v1::Frame packed;
-  Delivery delivery;
+  Clock::duration last_round_trip = {};
   std::vector<Clock::duration> round_trips;
   uint64_t delivered = 0;
 };
@@ -55,16 +55,16 @@ absl::Status Match::Submit(const v1::Frame& frame) {
 
 absl::StatusOr<bool> Match::Wait(v1::FrameResult& result, std::chrono::microseconds timeout) {
   Parts& parts = *parts_;
-  absl::StatusOr<bool> received = parts.link->Receive(parts.delivery, After(timeout));
+  absl::StatusOr<bool> received =
+      parts.link->Receive(result, parts.last_round_trip, After(timeout));
   parts.Report();
   if (!received.ok() || !*received) return received;
-  result.Swap(&parts.delivery.result);
   if (parts.delivered == 0) {
     if (const auto ready = parts.link->WaitReady({}); ready.ok())
       parts.advisor.Saw(ready->ruleset());
   }
   if (parts.round_trips.size() < kRoundTripsKept) parts.round_trips.emplace_back();
-  parts.round_trips[parts.delivered++ % kRoundTripsKept] = parts.delivery.round_trip;
+  parts.round_trips[parts.delivered++ % kRoundTripsKept] = parts.last_round_trip;
   parts.advisor.Saw(result);
   return true;
 }
@@ -92,7 +92,7 @@ v1::MatchStats Match::stats() const {
   return stats;
 }
 
-std::chrono::nanoseconds Match::last_round_trip() const { return parts_->delivery.round_trip; }
+std::chrono::nanoseconds Match::last_round_trip() const { return parts_->last_round_trip; }
 
 Client::Client(std::shared_ptr<Backend> backend, v1::ClientOptions options, LogHook log)
     : backend_(std::move(backend)),

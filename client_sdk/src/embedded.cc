@@ -42,7 +42,8 @@ class EmbeddedLink : public Link {
     }
     const Clock::time_point start = Clock::now();
     const DefaultFloatMode mode;
-    Delivery delivery;
+    Delivery delivery{std::move(spare_)};
+    delivery.result.Clear();
     stats_.set_frames_submitted(stats_.frames_submitted() + 1);
     // As in the remote build, a frame that ends the match is taken, and Poll tells of it.
     if (const absl::Status status = session_.Step(frame, delivery.result); !status.ok()) {
@@ -58,11 +59,15 @@ class EmbeddedLink : public Link {
     return absl::OkStatus();
   }
 
-  absl::StatusOr<bool> Receive(Delivery& delivery, Clock::time_point) override {
+  absl::StatusOr<bool> Receive(v1::FrameResult& result, Clock::duration& round_trip,
+                               Clock::time_point) override {
     if (deliveries_.empty()) return status_.ok() ? absl::StatusOr<bool>(false) : status_;
-    delivery = std::move(deliveries_.front());
-    deliveries_.pop_front();
+    Delivery& delivery = deliveries_.front();
+    result.Swap(&delivery.result);
+    round_trip = delivery.round_trip;
     stats_.set_buffered_bytes(stats_.buffered_bytes() - delivery.bytes);
+    spare_ = std::move(delivery.result);
+    deliveries_.pop_front();
     return true;
   }
 
@@ -86,6 +91,12 @@ class EmbeddedLink : public Link {
   }
 
  private:
+  struct Delivery {
+    v1::FrameResult result;
+    Clock::duration round_trip = {};
+    size_t bytes = 0;
+  };
+
   ClientRecorder& recorder_;
   const size_t most_bytes_;
   const SessionHost host_;
@@ -94,6 +105,8 @@ class EmbeddedLink : public Link {
   absl::Status status_;
   v1::MatchStats stats_;
   std::deque<Delivery> deliveries_;
+  // The result that the game last gave back. Filling it again spares most allocations.
+  v1::FrameResult spare_;
 };
 
 class EmbeddedBackend : public Backend {

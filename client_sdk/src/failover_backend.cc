@@ -15,8 +15,9 @@ class RemoteLink : public Link {
   ~RemoteLink() override { match_->Close(); }
 
   absl::Status Send(const v1::Frame& frame) override { return match_->Send(frame); }
-  absl::StatusOr<bool> Receive(Delivery& delivery, Clock::time_point deadline) override {
-    return match_->Receive(delivery, deadline);
+  absl::StatusOr<bool> Receive(v1::FrameResult& result, Clock::duration& round_trip,
+                               Clock::time_point deadline) override {
+    return match_->Receive(result, round_trip, deadline);
   }
   absl::StatusOr<v1::MatchReady> WaitReady(Clock::time_point deadline) override {
     return match_->WaitReady(deadline);

@@ -19,6 +19,8 @@ namespace {
 
 constexpr std::chrono::milliseconds kTick{10};
 constexpr std::chrono::seconds kGentleClose{1};
+// Longer than the gap between frames, and short enough for a quiet match to hear of a drain.
+constexpr std::chrono::milliseconds kLongestUnread{100};
 
 using Bytes = std::shared_ptr<const std::string>;
 
@@ -33,7 +35,19 @@ grpc::ByteBuffer ToBuffer(Bytes request, bool as_refill) {
   return {slices, 2};
 }
 
+std::string BytesOf(grpc::ByteBuffer& buffer) {
+  std::string bytes;
+  bytes.reserve(buffer.Length());
+  grpc::ProtoBufferReader reader(&buffer);
+  const void* data = nullptr;
+  for (int size = 0; reader.Next(&data, &size);) bytes.append(static_cast<const char*>(data), size);
+  return bytes;
+}
+
 // It keeps itself alive until gRPC has returned every operation.
+//
+// With no answer owed, it does not read again until it has written. A read that starts sooner makes
+// gRPC send the window update in a packet of its own, which costs both ends a wake-up every frame.
 class GrpcCall : public std::enable_shared_from_this<GrpcCall> {
  public:
   enum class Op { kStart, kWrite, kRead, kFinish };
@@ -62,33 +76,42 @@ class GrpcCall : public std::enable_shared_from_this<GrpcCall> {
 
   void Close(bool gently) {
     const std::lock_guard lock(mutex_);
-    if (!gently) return context_.TryCancel();
+    if (!gently) {
+      context_.TryCancel();
+      return Read();
+    }
     cancel_at_ = Clock::now() + kGentleClose;
     outbox_.emplace_back(nullptr, false);
     Pump();
   }
 
-  void CancelIfOverdue(Clock::time_point now) {
+  void Tick(Clock::time_point now) {
     const std::lock_guard lock(mutex_);
     if (now > cancel_at_) context_.TryCancel();
+    if (now > read_at_) Read();
   }
 
   void Complete(Op op, bool ok) {
     if (op == Op::kFinish) return ReportEnd();
-    if (op == Op::kRead && ok) ReportResponse();
+    if (op == Op::kRead && ok) return ReportResponse();
     const std::lock_guard lock(mutex_);
-    if (op != Op::kRead) can_write_ = ok && !finishing_;
-    if (op != Op::kWrite && ok) stream_->Read(&inbox_, NewTag(Op::kRead));
     if (op != Op::kWrite && !ok) {
       finishing_ = true;
-      can_write_ = false;
       stream_->Finish(&status_, NewTag(Op::kFinish));
     }
+    can_write_ = ok && !finishing_;
+    if (op == Op::kStart) can_read_ = ok;
     Pump();
+    // Only a read can tell why a write failed.
+    if (op == Op::kStart || !ok) Read();
   }
 
  private:
   Tag* NewTag(Op op) { return new Tag{shared_from_this(), op}; }
+
+  void Read() {
+    if (std::exchange(can_read_, false)) stream_->Read(&inbox_, NewTag(Op::kRead));
+  }
 
   void Pump() {
     if (!can_write_ || outbox_.empty()) return;
@@ -100,14 +123,21 @@ class GrpcCall : public std::enable_shared_from_this<GrpcCall> {
       stream_->WritesDone(NewTag(Op::kWrite));
     }
     outbox_.pop_front();
+    Read();
   }
 
   void ReportResponse() {
-    const size_t bytes = inbox_.Length();
-    v1::RunMatchResponse response;
-    grpc::ProtoBufferReader reader(&inbox_);
-    if (!response.ParseFromZeroCopyStream(&reader)) return context_.TryCancel();
-    if (const auto listener = listener_.lock()) listener->OnResponse(id_, response, bytes);
+    const std::string response = BytesOf(inbox_);
+    inbox_.Clear();
+    // From here on a write starts the next read, so none can slip past the listener's answer.
+    std::unique_lock lock(mutex_);
+    can_read_ = true;
+    read_at_ = Clock::now() + kLongestUnread;
+    lock.unlock();
+    const auto listener = listener_.lock();
+    if (listener && !listener->OnResponse(id_, response)) return;
+    lock.lock();
+    Read();
   }
 
   void ReportEnd() {
@@ -127,8 +157,10 @@ class GrpcCall : public std::enable_shared_from_this<GrpcCall> {
   std::mutex mutex_;
   // A null request ends the writes.
   std::deque<std::pair<Bytes, bool>> outbox_;
+  bool can_read_ = false;
   bool can_write_ = false;
   bool finishing_ = false;
+  Clock::time_point read_at_;
   Clock::time_point cancel_at_ = Clock::time_point::max();
 };
 
@@ -236,7 +268,7 @@ class GrpcTransport : public Transport {
   bool Tick(Clock::time_point now) {
     for (const auto& listener : Living(listeners_)) listener->OnTick();
     const auto calls = Living(calls_);
-    for (const auto& call : calls) call->CancelIfOverdue(now);
+    for (const auto& call : calls) call->Tick(now);
     return !calls.empty();
   }
 

@@ -69,7 +69,8 @@ absl::Status RemoteMatch::Send(const v1::Frame& frame) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<bool> RemoteMatch::Receive(Delivery& delivery, Clock::time_point deadline) {
+absl::StatusOr<bool> RemoteMatch::Receive(v1::FrameResult& result, Clock::duration& round_trip,
+                                          Clock::time_point deadline) {
   const auto has_news = [&] { return !deliveries_.empty() || !status_.ok(); };
   std::unique_lock lock(mutex_);
   if (!has_news() && services_.options.spin_us() > 0) {
@@ -83,10 +84,21 @@ absl::StatusOr<bool> RemoteMatch::Receive(Delivery& delivery, Clock::time_point 
   }
   if (!has_news() && Clock::now() < deadline) changed_.wait_until(lock, deadline, has_news);
   if (deliveries_.empty()) return status_.ok() ? absl::StatusOr<bool>(false) : status_;
-  delivery = std::move(deliveries_.front());
+  const Delivery delivery = std::move(deliveries_.front());
   deliveries_.pop_front();
-  delivery_bytes_ -= delivery.bytes;
-  return true;
+  delivery_bytes_ -= delivery.bytes();
+  lock.unlock();
+  if (delivery.result.Read(result)) {
+    round_trip = delivery.round_trip;
+    return true;
+  }
+  lock.lock();
+  // Later results must not be delivered in its place.
+  deliveries_.clear();
+  delivery_bytes_ = 0;
+  Fail(absl::StatusCode::kInternal,
+       absl::StrCat("the result of frame ", delivery.result.frame_index(), " cannot be read"));
+  return status_;
 }
 
 absl::StatusOr<v1::MatchReady> RemoteMatch::WaitReady(Clock::time_point deadline) {
@@ -136,7 +148,7 @@ void RemoteMatch::Connect() {
       milliseconds(setup_.level().ByteSizeLong() >> 10);
   ++attempts_;
   heard_ = Clock::now();
-  stream_ready_ = false;
+  stream_ready_ = stream_draining_ = false;
   next_result_ = checkpoint ? checkpoint->next_frame_index() : 0;
   stream_ = services_.transport.Connect(stats_.address(), weak_from_this(), ++stream_id_);
   stream_->Write(bytes, false);
@@ -145,24 +157,41 @@ void RemoteMatch::Connect() {
   }
 }
 
-void RemoteMatch::OnResponse(uint64_t stream_id, v1::RunMatchResponse& response, size_t bytes) {
-  {
-    const std::lock_guard lock(mutex_);
-    if (!stream_ || stream_id != stream_id_) return;
-    heard_ = Clock::now();
-    if (response.has_ready()) {
-      OnReady(*response.mutable_ready());
-    } else if (response.has_result()) {
-      OnResult(*response.mutable_result(), bytes);
-    } else if (response.has_checkpoint()) {
-      journal_.Keep(std::move(*response.mutable_checkpoint()));
-    } else if (response.has_draining() && journal_.CanResume()) {
-      stream_->CloseGently();
-      Move("it is draining", /*suspect=*/false);
-    }
+bool RemoteMatch::OnResponse(uint64_t stream_id, const std::string& response) {
+  std::optional<UnreadResult> result = UnreadResult::Find(response);
+  std::unique_lock lock(mutex_);
+  if (!stream_ || stream_id != stream_id_) return true;
+  heard_ = Clock::now();
+  const bool is_result = result.has_value();
+  if (is_result) {
+    OnResult(std::move(*result));
+  } else {
+    OnOtherResponse(response);
   }
+  // Leaving just after a result gives the resume the whole gap before the next frame.
+  if (stream_ && stream_draining_ && (is_result || !IsOwed()) && journal_.CanResume()) {
+    stream_->CloseGently();
+    Move("it is draining", /*suspect=*/false);
+  }
+  const bool expects_more =
+      stream_id != stream_id_ || !stream_ready_ || next_result_ < journal_.end();
+  lock.unlock();
   ++changes_;
   changed_.notify_all();
+  return expects_more;
+}
+
+void RemoteMatch::OnOtherResponse(const std::string& bytes) {
+  v1::RunMatchResponse response;
+  if (!response.ParseFromString(bytes) || response.has_result()) {
+    Move("its answer cannot be read", /*suspect=*/true);
+  } else if (response.has_ready()) {
+    OnReady(*response.mutable_ready());
+  } else if (response.has_checkpoint()) {
+    journal_.Keep(std::move(*response.mutable_checkpoint()));
+  } else if (response.has_draining()) {
+    stream_draining_ = true;
+  }
 }
 
 void RemoteMatch::OnReady(v1::MatchReady& ready) {
@@ -196,7 +225,7 @@ void RemoteMatch::OnReady(v1::MatchReady& ready) {
   ready_ = std::move(ready);
 }
 
-void RemoteMatch::OnResult(v1::FrameResult& result, size_t bytes) {
+void RemoteMatch::OnResult(UnreadResult result) {
   const uint64_t index = next_result_++;
   if (result.frame_index() != index || index >= journal_.end() || index < journal_.first()) {
     return Fail(
@@ -211,16 +240,14 @@ void RemoteMatch::OnResult(v1::FrameResult& result, size_t bytes) {
                 absl::StrCat("the match has diverged: frame ", index, " gave another state on ",
                              stats_.address(), " than it did the first time"));
   }
-  if (recording_) {
+  if (v1::FrameResult whole; recording_ && result.Read(whole)) {
     std::string recorded = *entry.bytes;
-    AppendDigest(result, recorded);
+    AppendDigest(whole, recorded);
     recording_->Add(std::move(recorded));
   }
-  Delivery& delivery =
-      deliveries_.emplace_back(Delivery{{}, heard_ - entry.submitted, sizeof(Delivery) + bytes});
-  delivery_bytes_ += delivery.bytes;
   journal_.Answer(result.state_digest());
-  delivery.result.Swap(&result);
+  deliveries_.push_back({std::move(result), heard_ - entry.submitted});
+  delivery_bytes_ += deliveries_.back().bytes();
   if (setup_.checkpoint_interval_ms() == 0) journal_.ForgetAnswered();
   attempts_ = replicas_broken_ = 0;
   patience_ = milliseconds(services_.options.silence_timeout_ms());

@@ -5,6 +5,7 @@
 
 #include "client_sdk/src/journal.h"
 #include "client_sdk/src/transport.h"
+#include "client_sdk/src/unread_result.h"
 
 namespace hindsight::sdk {
 
@@ -30,20 +31,29 @@ class RemoteMatch : public StreamListener, public std::enable_shared_from_this<R
 
   // As Link's.
   absl::Status Send(const v1::Frame& frame);
-  absl::StatusOr<bool> Receive(Delivery& delivery, Clock::time_point deadline);
+  absl::StatusOr<bool> Receive(v1::FrameResult& result, Clock::duration& round_trip,
+                               Clock::time_point deadline);
   absl::StatusOr<v1::MatchReady> WaitReady(Clock::time_point deadline);
   absl::Status status() const;
   v1::MatchStats stats() const;
   std::vector<Notice> TakeNotices();
 
-  void OnResponse(uint64_t stream_id, v1::RunMatchResponse& response, size_t bytes) override;
+  bool OnResponse(uint64_t stream_id, const std::string& response) override;
   void OnEnd(uint64_t stream_id, const absl::Status& status, bool try_elsewhere) override;
   void OnTick() override;
 
  private:
+  struct Delivery {
+    UnreadResult result;
+    Clock::duration round_trip;
+
+    size_t bytes() const { return sizeof(Delivery) + result.size(); }
+  };
+
   void Connect();
   void OnReady(v1::MatchReady& ready);
-  void OnResult(v1::FrameResult& result, size_t bytes);
+  void OnResult(UnreadResult result);
+  void OnOtherResponse(const std::string& bytes);
   // Leaves the stream for another. `suspect`: the frame that it was working on may be the cause.
   void Move(const std::string& why, bool suspect);
   void Fail(absl::StatusCode code, absl::string_view why);
@@ -72,6 +82,7 @@ class RemoteMatch : public StreamListener, public std::enable_shared_from_this<R
   std::unique_ptr<Stream> stream_;
   uint64_t stream_id_ = 0;
   bool stream_ready_ = false;
+  bool stream_draining_ = false;
   uint64_t next_result_ = 0;
   Clock::time_point heard_;
   Clock::duration patience_ = {};

@@ -25,7 +25,9 @@ class Stream {
 class StreamListener {
  public:
   virtual ~StreamListener() = default;
-  virtual void OnResponse(uint64_t stream_id, v1::RunMatchResponse& response, size_t bytes) = 0;
+  // `response` is a RunMatchResponse as it came. False if no more answers are owed: whatever else
+  // comes may then wait for the next write, or a short while.
+  virtual bool OnResponse(uint64_t stream_id, const std::string& response) = 0;
   // `try_elsewhere`: the server said that the refusal is its own, and not the match's fault.
   virtual void OnEnd(uint64_t stream_id, const absl::Status& status, bool try_elsewhere) = 0;
   // Every few milliseconds.

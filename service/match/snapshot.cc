@@ -2,7 +2,6 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "service/attacks/fairness.h"
-#include "service/geometry/packed_pose.h"
 #include "service/match/lives.h"
 
 namespace hindsight {
@@ -122,14 +121,8 @@ std::vector<Anchor> TakeAnchors(const World& world) {
     const Track& track = world.history.track(world.SlotOf(actor));
     if (!track.Covers(world.HorizonUs())) continue;
     const Keyframe last = track.StretchAt(world.HorizonUs()).from;
-    Anchor& anchor =
-        anchors.emplace_back(Anchor{world.SlotOf(actor), last.sample->time_us,
-                                    last.sample->root.position, last.sample->root.rotation});
-    anchor.bones.resize(size_t{packed::kFloatsPerBone} * track.body().bone_count());
-    float* out = anchor.bones.data();
-    for (int32_t bone = 0; bone < track.body().bone_count(); ++bone) {
-      out = std::copy_n(last.BoneAsFloats(bone).begin(), packed::kFloatsPerBone, out);
-    }
+    anchors.push_back({world.SlotOf(actor), last.sample->time_us, last.sample->root.position,
+                       last.sample->root.rotation, last.BonesAsFloats(track.body().bone_count())});
   }
   return anchors;
 }

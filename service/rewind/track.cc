@@ -20,15 +20,20 @@ float ReachOf(const Body& body, float farthest_bone) {
   return (farthest_bone + static_cast<float>(body.part_reach())) * 1.0001F;
 }
 
+std::array<float, kFloatsPerBone> Unpacked(StoredBones bones, int32_t bone) {
+  return packed::UnpackBone(
+      reinterpret_cast<const uint8_t*>(bones.data) + bone * packed::kBoneBytes, bones.packed_step);
+}
+
 }  // namespace
 
-std::array<float, kFloatsPerBone> Keyframe::BoneAsFloats(int32_t bone) const {
-  const auto* bytes = reinterpret_cast<const uint8_t*>(bones().data);
-  if (sample->packed_step != 0) {
-    return packed::UnpackBone(bytes + bone * packed::kBoneBytes, sample->packed_step);
+std::vector<float> Keyframe::BonesAsFloats(int32_t count) const {
+  if (sample->packed_step == 0)
+    return {bones().data, bones().data + ptrdiff_t{count} * kFloatsPerBone};
+  std::vector<float> floats(size_t{kFloatsPerBone} * count);
+  for (int32_t bone = 0; bone < count; ++bone) {
+    std::memcpy(&floats[size_t{kFloatsPerBone} * bone], Unpacked(bones(), bone).data(), kBoneRoom);
   }
-  std::array<float, kFloatsPerBone> floats;
-  std::memcpy(floats.data(), bytes + bone * kBoneRoom, kBoneRoom);
   return floats;
 }
 
@@ -37,7 +42,7 @@ Transform Keyframe::Bone(int32_t bone) const {
   const auto read = [](const float* f) -> Transform {
     return {{f[0], f[1], f[2]}, Normalized({f[3], f[4], f[5], f[6]})};
   };
-  if (sample->packed_step != 0) return read(BoneAsFloats(bone).data());
+  if (sample->packed_step != 0) return read(Unpacked(bones(), bone).data());
   return read(bones().data + ptrdiff_t{bone} * kFloatsPerBone);
 }
 

@@ -47,8 +47,8 @@ struct Keyframe {
   StoredBones bones() const {
     return {reinterpret_cast<const float*>(sample + 1), &sample->bounds, sample->packed_step};
   }
-  // Position, then rotation, as they came.
-  std::array<float, packed::kFloatsPerBone> BoneAsFloats(int32_t bone) const;
+  // Each one's position, then its rotation, as they came.
+  std::vector<float> BonesAsFloats(int32_t count) const;
   Transform Bone(int32_t bone) const;
 };
 

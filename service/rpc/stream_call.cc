@@ -1,4 +1,5 @@
 // RunMatch.
+#include <ctime>
 #include <deque>
 #include <optional>
 
@@ -15,6 +16,12 @@ constexpr size_t kHeavyBytes = size_t{256} << 10;
 constexpr uint64_t kHeavyItems = 2048;
 constexpr int64_t kHeavyJumpUs = 1'000'000;
 constexpr std::chrono::milliseconds kHeavyTime{2};
+
+Clock::duration ThreadCpuTime() {
+  timespec time = {};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+}
 
 // Emptied for each message. It keeps its first block, so a usual frame allocates nothing.
 google::protobuf::Arena& FreshArena() {
@@ -88,6 +95,11 @@ class StreamCall : public Call {
     for (grpc::ByteBuffer& answer : answers_) outbox_.emplace_back().Swap(&answer);
     answers_.clear();
     Pump();
+    // Only now, so that the result does not wait for it.
+    if (!ending_ && std::exchange(owes_checkpoint_, false)) {
+      outbox_.push_back(Checkpoint());
+      Pump();
+    }
   }
 
   void OnWritten(bool ok) {
@@ -141,6 +153,7 @@ class StreamCall : public Call {
   // Handles the inbox, on either thread. False if it is heavy and has been left for the pool.
   bool Process(bool may_be_heavy) {
     const Clock::time_point start = Clock::now();
+    const Clock::duration cpu_at_start = may_be_heavy ? ThreadCpuTime() : Clock::duration{};
     google::protobuf::Arena& arena = FreshArena();
     auto& request = NewIn<v1::RunMatchRequest>(arena);
     auto& response = NewIn<v1::RunMatchResponse>(arena);
@@ -156,8 +169,12 @@ class StreamCall : public Call {
       meter_->Count(*session_.match(), response.result());
       const Clock::duration took = Clock::now() - start;
       shared_.metrics.frame_seconds.Observe(std::chrono::duration<double>(took).count());
-      was_heavy_ = took > kHeavyTime;
-      if (session_.CheckpointIsDue()) answers_.push_back(Checkpoint());
+      // The pool's threads give way to others, and their waiting must not keep a match there.
+      was_heavy_ = (may_be_heavy ? ThreadCpuTime() - cpu_at_start : took) > kHeavyTime;
+      if (session_.CheckpointIsDue()) {
+        if (may_be_heavy) answers_.push_back(Checkpoint());
+        owes_checkpoint_ = !may_be_heavy;
+      }
     }
     return true;
   }
@@ -218,6 +235,7 @@ class StreamCall : public Call {
   absl::Status failure_;
   uint64_t most_pellets_ = 1;
   bool was_heavy_ = false;
+  bool owes_checkpoint_ = false;
 };
 
 }  // namespace

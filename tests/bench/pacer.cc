@@ -77,7 +77,9 @@ void Pacer::Send(size_t match, Clock::time_point due, PacedRound& round) {
 
 bool Pacer::Collect(size_t match, PacedRound& round) {
   answers_.clear();
+  const Clock::time_point start = Clock::now();
   carrier_->Collect(match, answers_);
+  if (answers_.size() == 1) round.collects.Add(Clock::now() - start);
   for (const Clock::duration round_trip : answers_) {
     round.round_trips.Add(round_trip);
     round.due_trips.Add(round_trip + lateness_[match].front());

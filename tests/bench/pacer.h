@@ -13,6 +13,8 @@ struct PacedRound {
   // From when the frame was due, so that a stall counts against every frame that it delayed.
   Latencies due_trips;
   Latencies sends;
+  // Taking one answer that has come.
+  Latencies collects;
   double server_us_per_frame = 0;
 };
 

@@ -5,6 +5,9 @@
 namespace hindsight {
 namespace {
 
+// The SDK's default.
+constexpr int64_t kCheckpointMs = 500;
+
 class ServiceCarrier : public Carrier {
  public:
   ServiceCarrier(const Workload& workload, const ServicePlan& plan)
@@ -12,6 +15,7 @@ class ServiceCarrier : public Carrier {
     v1::ClientOptions options;
     options.add_addresses(server_.address());
     options.set_pack_poses_units_per_meter(plan.packs ? 1 : 0);
+    options.set_checkpoint_interval_ms(kCheckpointMs);
     // An overloaded server should show as slow, and not set off a failover.
     options.set_silence_timeout_ms(60'000);
     const sdk::Client client =
@@ -30,7 +34,7 @@ class ServiceCarrier : public Carrier {
 
   void Send(size_t match, int64_t tick) override {
     // Real matches begin at different times, and so do not all checkpoint in one tick.
-    tick += static_cast<int64_t>(match) % Workload::kTicks;
+    tick += static_cast<int64_t>(match) % (kCheckpointMs * 1000 / workload_.options().tick_us);
     v1::Frame& frame = frames_[tick % Workload::kTicks];
     workload_.Restamp(tick, frame);
     if (const absl::Status status = matches_[match]->Submit(frame); !status.ok())
@@ -38,9 +42,10 @@ class ServiceCarrier : public Carrier {
   }
 
   void Collect(size_t match, std::vector<Clock::duration>& round_trips) override {
-    while (Must(matches_[match]->Poll(result_))) {
+    for (auto start = Clock::now(); Must(matches_[match]->Poll(result_)); start = Clock::now()) {
       if (result_.problems_size() > 0) throw std::runtime_error(result_.problems(0).detail());
-      round_trips.push_back(matches_[match]->last_round_trip());
+      // Poll parses the result, so a game that waits for it waits for that too.
+      round_trips.push_back(matches_[match]->last_round_trip() + (Clock::now() - start));
     }
   }
 

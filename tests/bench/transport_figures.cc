@@ -70,6 +70,7 @@ void MeasureTransport(bool quick, Figures& figures) {
       rounds[name + "_p99_us"].push_back(1000 * round.round_trips.PercentileMs(99));
       rounds[name + "_p999_us"].push_back(1000 * round.round_trips.PercentileMs(99.9));
       rounds[name + "_send_us"].push_back(1000 * round.sends.PercentileMs(50));
+      rounds[name + "_collect_us"].push_back(1000 * round.collects.PercentileMs(50));
     }
   }
   for (const auto& [name, values] : rounds) figures[name] = Median(values);

@@ -104,10 +104,10 @@ class FakeReplicas : public Transport {
     call.over = !status.ok();
     if (call.over && !absl::IsUnknown(status)) listener->OnEnd(call.id, status, false);
     if (call.over || message.as_refill) return;
-    listener->OnResponse(call.id, response, 0);
+    listener->OnResponse(call.id, response.SerializeAsString());
     if (!call.session.CheckpointIsDue()) return;
     call.session.TakeCheckpoint(*response.mutable_checkpoint());
-    listener->OnResponse(call.id, response, 0);
+    listener->OnResponse(call.id, response.SerializeAsString());
   }
 
   const Fault fault_;
