@@ -69,20 +69,17 @@ class GrpcCall : public std::enable_shared_from_this<GrpcCall> {
   }
 
   void Write(Bytes request, bool as_refill) {
-    const std::lock_guard lock(mutex_);
+    std::unique_lock lock(mutex_);
     outbox_.emplace_back(std::move(request), as_refill);
-    Pump();
+    Pump(std::move(lock));
   }
 
   void Close(bool gently) {
-    const std::lock_guard lock(mutex_);
-    if (!gently) {
-      context_.TryCancel();
-      return Read();
-    }
+    std::unique_lock lock(mutex_);
+    if (!gently) return context_.TryCancel();
     cancel_at_ = Clock::now() + kGentleClose;
     outbox_.emplace_back(nullptr, false);
-    Pump();
+    Pump(std::move(lock));
   }
 
   void Tick(Clock::time_point now) {
@@ -94,16 +91,15 @@ class GrpcCall : public std::enable_shared_from_this<GrpcCall> {
   void Complete(Op op, bool ok) {
     if (op == Op::kFinish) return ReportEnd();
     if (op == Op::kRead && ok) return ReportResponse();
-    const std::lock_guard lock(mutex_);
+    std::unique_lock lock(mutex_);
     if (op != Op::kWrite && !ok) {
       finishing_ = true;
       stream_->Finish(&status_, NewTag(Op::kFinish));
     }
     can_write_ = ok && !finishing_;
     if (op == Op::kStart) can_read_ = ok;
-    Pump();
-    // Only a read can tell why a write failed.
-    if (op == Op::kStart || !ok) Read();
+    Read();
+    Pump(std::move(lock));
   }
 
  private:
@@ -113,31 +109,30 @@ class GrpcCall : public std::enable_shared_from_this<GrpcCall> {
     if (std::exchange(can_read_, false)) stream_->Read(&inbox_, NewTag(Op::kRead));
   }
 
-  void Pump() {
+  // A write wakes the transport's thread, which must not then find the lock held.
+  void Pump(std::unique_lock<std::mutex> lock) {
     if (!can_write_ || outbox_.empty()) return;
     can_write_ = false;
-    auto& [request, as_refill] = outbox_.front();
-    if (request) {
-      stream_->Write(ToBuffer(std::move(request), as_refill), NewTag(Op::kWrite));
-    } else {
-      stream_->WritesDone(NewTag(Op::kWrite));
-    }
+    auto [request, as_refill] = std::move(outbox_.front());
     outbox_.pop_front();
-    Read();
+    Tag* const tag = NewTag(Op::kWrite);
+    lock.unlock();
+    if (request) {
+      stream_->Write(ToBuffer(std::move(request), as_refill), tag);
+    } else {
+      stream_->WritesDone(tag);
+    }
   }
 
   void ReportResponse() {
     const std::string response = BytesOf(inbox_);
     inbox_.Clear();
-    // From here on a write starts the next read, so none can slip past the listener's answer.
-    std::unique_lock lock(mutex_);
+    const auto listener = listener_.lock();
+    const bool expects_more = !listener || listener->OnResponse(id_, response);
+    const std::lock_guard lock(mutex_);
     can_read_ = true;
     read_at_ = Clock::now() + kLongestUnread;
-    lock.unlock();
-    const auto listener = listener_.lock();
-    if (listener && !listener->OnResponse(id_, response)) return;
-    lock.lock();
-    Read();
+    if (expects_more) Read();
   }
 
   void ReportEnd() {

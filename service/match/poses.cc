@@ -103,7 +103,6 @@ class Ingest {
 
 void IngestPoses(World& world, const v1::Frame& frame, int64_t previous_frame_us,
                  const absl::flat_hash_map<uint32_t, Slot>& slots, v1::FrameResult* result) {
-  world.history.PrepareForPoses();
   Ingest ingest(world, frame.time_us(), previous_frame_us, slots, result);
   if (!frame.packed_poses().empty()) ingest.AddPacked(frame.packed_poses());
   for (const v1::Pose& pose : frame.poses()) ingest.Add(pose);

@@ -9,6 +9,8 @@ namespace {
 
 // Poses mostly come in order of slot, and this many cover a trip to memory.
 constexpr Slot kPrefetchAhead = 2;
+// Each track is on pages of its own, and the CPU looks up several at once only if asked together.
+constexpr Slot kPagesAtOnce = 32;
 
 template <typename T>
 void GrowTo(std::vector<T>& scratch, size_t size) {
@@ -31,12 +33,12 @@ void History::Close(Slot slot) {
   broad_phase_.Remove(slot);
 }
 
-void History::PrepareForPoses() const {
-  for (const Track& track : tracks_) track.PrefetchPage();
-}
-
 [[gnu::flatten]] PoseFault History::Add(Slot slot, const PoseInput& pose,
                                         const IngestRules& rules) {
+  if (slot % kPagesAtOnce == 0) {
+    const size_t end = std::min<size_t>(slot + kPagesAtOnce + kPrefetchAhead, tracks_.size());
+    for (size_t next = slot; next < end; ++next) tracks_[next].PrefetchPage();
+  }
   if (slot + kPrefetchAhead < tracks_.size()) tracks_[slot + kPrefetchAhead].PrefetchForAdd();
   Track& track = tracks_[slot];
   const PoseFault fault = track.Add(pose, rules, ingest_, free_bytes_);

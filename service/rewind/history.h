@@ -37,8 +37,6 @@ class History {
   // `body` must outlive the slot.
   void Open(Slot slot, const Body* body);
   void Close(Slot slot);
-  // Call it before each frame's poses, so that they wait less for memory.
-  void PrepareForPoses() const;
   PoseFault Add(Slot slot, const PoseInput& pose, const IngestRules& rules);
   // Call it after each frame's poses, so that still bodies cost queries less.
   void Settle() { broad_phase_.Settle(); }

@@ -56,9 +56,11 @@ class History::Decider {
 [[gnu::flatten]] std::span<History::Candidate> History::FindCandidates(const Ray& ray, double range,
                                                                        int64_t time_us) const {
   Candidate* c = candidates_.data();
+  const std::span<const Slot> near = Near(ray, range, 0, time_us);
+  for (const Slot slot : near) tracks_[slot].PrefetchAt(time_us);
   Stretch stretch;
   double blend = 0;
-  for (const Slot slot : Near(ray, range, 0, time_us)) {
+  for (const Slot slot : near) {
     const Track& track = tracks_[slot];
     if (!track.FindLike(stretch)) {
       if (!track.Covers(time_us)) continue;
@@ -114,6 +116,9 @@ std::span<const NearPart> History::FindNearParts(const Candidate& c, const Ray& 
   const std::span<Candidate> candidates = FindCandidates(ray, range, time_us);
   if (candidates.empty()) return;
   size_t next = IndexOfLeast(candidates.size(), [&](size_t i) { return candidates[i].approach; });
+  const Candidate& likeliest = candidates[next];
+  for (const Keyframe& pose : {likeliest.from, likeliest.to})
+    tracks_[likeliest.slot].PrefetchBones(pose);
   for (size_t left = candidates.size(); left > 0; --left) {
     const Candidate& candidate = candidates[next];
     if (candidate.approach - candidate.reach <= range && accept(candidate.slot)) {

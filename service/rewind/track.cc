@@ -59,12 +59,8 @@ PoseFault Track::Add(const PoseInput& pose, const IngestRules& rules, const Inge
       (!pose.packed_bones.empty() && pose.packed_bones.size() != bone_count * packed::kBoneBytes)) {
     return PoseFault::kWrongBoneCount;
   }
-  while (size_ > 1 && second_us_ <= rules.horizon_us) {
-    oldest_ = oldest_ + 1 == capacity_ ? 0 : oldest_ + 1;
-    oldest_us_ = std::exchange(second_us_, At(1).time_us);
-    --size_;
-  }
-  if (size_ == capacity_ && !Grow(free_bytes)) return PoseFault::kOutOfMemory;
+  if (size_ == capacity_ && !DropOldest(rules.horizon_us) && !Grow(free_bytes))
+    return PoseFault::kOutOfMemory;
 
   // Bones are checked as they are copied, so they go to the free place, where bad ones harm
   // nothing.
@@ -125,8 +121,7 @@ bool Track::StoreBones(const PoseInput& pose, const IngestKernels& kernels, Samp
 void Track::Commit(Sample& sample, bool teleported, const IngestRules& rules) {
   const int64_t time_us = sample.time_us;
   if (size_ == 0) oldest_us_ = time_us;
-  if (size_ == 1) second_us_ = time_us;
-  if (oldest_us_ > epoch_us_) {
+  if (rules.horizon_us >= epoch_us_) {
     earlier_ = std::exchange(lately_, {});
     epoch_us_ = time_us;
   }
@@ -149,6 +144,15 @@ void Track::Commit(Sample& sample, bool teleported, const IngestRules& rules) {
   ++size_;
 }
 
+// Only a full ring drops a pose, since then the one to look at lies just after the one to write.
+bool Track::DropOldest(int64_t horizon_us) {
+  if (size_ < 2 || At(1).time_us > horizon_us) return false;
+  oldest_us_ = At(1).time_us;
+  oldest_ = oldest_ + 1 == capacity_ ? 0 : oldest_ + 1;
+  --size_;
+  return true;
+}
+
 [[gnu::noinline]] bool Track::Grow(size_t& free_bytes) {
   const uint32_t added = capacity_ / 4 + 1;
   const size_t added_bytes = size_t{added} * record_bytes_;
@@ -163,15 +167,18 @@ void Track::Commit(Sample& sample, bool teleported, const IngestRules& rules) {
   return true;
 }
 
-uint32_t Track::IndexAt(int64_t time_us) const {
-  if (time_us >= newest_us_) return size_ - 1;
-  // Frames are nearly always even, so a guess by proportion is usually right.
+// Frames are nearly always even, so a guess by proportion is usually right.
+uint32_t Track::GuessIndex(int64_t time_us) const {
   const double part =
       static_cast<double>(time_us - oldest_us_) / static_cast<double>(newest_us_ - oldest_us_);
+  return std::min(static_cast<uint32_t>(part * (size_ - 1)), size_ - 2);
+}
+
+uint32_t Track::IndexAt(int64_t time_us) const {
+  if (time_us >= newest_us_) return size_ - 1;
   uint32_t low = 0;
   uint32_t high = size_ - 1;
-  for (uint32_t guess = std::min(static_cast<uint32_t>(part * high), high - 1);;
-       guess = (low + high) / 2) {
+  for (uint32_t guess = GuessIndex(time_us);; guess = (low + high) / 2) {
     if (At(guess).time_us > time_us) {
       high = guess;
     } else if (At(guess + 1).time_us <= time_us) {
@@ -209,10 +216,21 @@ Envelope Track::envelope() const {
           Most(lately_.speed, earlier_.speed), static_cast<float>(lately_.path + earlier_.path)};
 }
 
+void Track::PrefetchAt(int64_t time_us) const {
+  if (time_us < oldest_us_ || time_us >= newest_us_) return;
+  const uint32_t index = GuessIndex(time_us);
+  Prefetch(&At(index), sizeof(Sample));
+  Prefetch(&At(index + 1), sizeof(Sample));
+}
+
+void Track::PrefetchBones(const Keyframe& keyframe) const {
+  const size_t bone_bytes = keyframe.sample->packed_step != 0 ? packed::kBoneBytes : kBoneRoom;
+  // A large skeleton's hitboxes may use few of its bones.
+  Prefetch(keyframe.sample + 1, std::clamp<size_t>(body_->bone_count() * bone_bytes, 1, 1024));
+}
+
 void Track::PrefetchForAdd() const {
-  if (size_ < 3) return;
-  __builtin_prefetch(&At(2));
-  Prefetch(&At(size_), record_bytes_);
+  if (size_ > 0) Prefetch(&At(size_), record_bytes_ + sizeof(int64_t));
 }
 
 }  // namespace hindsight

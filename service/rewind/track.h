@@ -9,6 +9,7 @@
 #include "service/geometry/body.h"
 #include "service/geometry/packed_pose.h"
 #include "service/rewind/kernels.h"
+#include "service/rewind/prefetch.h"
 
 namespace hindsight {
 
@@ -74,7 +75,7 @@ struct Stretch {
 
 // What History tells a track about the frame that a pose arrives in.
 struct IngestRules {
-  // Samples before this are dropped, but for the last of them.
+  // Nothing will ask about a time before this.
   int64_t horizon_us = -kForeverUs;
   int64_t previous_frame_us = -kForeverUs;
   int64_t max_gap_us = 0;
@@ -135,11 +136,13 @@ class Track {
 
   Envelope envelope() const;
 
-  // These ask the cache for what Add will soon need.
+  // These ask the cache for what Add, or a ray, will soon need.
   void PrefetchPage() const {
-    if (size_ > 0) __builtin_prefetch(&At(size_));
+    if (size_ > 0) Prefetch(&At(size_));
   }
   void PrefetchForAdd() const;
+  void PrefetchAt(int64_t time_us) const;
+  void PrefetchBones(const Keyframe& keyframe) const;
 
  private:
   struct Extremes {
@@ -155,8 +158,11 @@ class Track {
     return *reinterpret_cast<const Sample*>(records_.data() + offset);
   }
   Sample& At(uint32_t index) { return const_cast<Sample&>(std::as_const(*this).At(index)); }
+  // The time must be from the oldest pose on, and before the newest.
+  uint32_t GuessIndex(int64_t time_us) const;
   uint32_t IndexAt(int64_t time_us) const;
   bool JumpsAt(int64_t time_us) const;
+  bool DropOldest(int64_t horizon_us);
   bool Grow(size_t& free_bytes);
   bool StoreBones(const PoseInput& pose, const IngestKernels& kernels, Sample& sample);
   void KeepLastBones(Sample& sample);
@@ -173,11 +179,10 @@ class Track {
   uint32_t size_ = 0;
   // Copies from the two ends, which spare a cache miss each.
   int64_t oldest_us_ = std::numeric_limits<int64_t>::max();
-  int64_t second_us_ = 0;
   int64_t newest_us_ = 0;
   Vec3 newest_position_;
-  // Since `epoch_us_`, and in the epoch before. An epoch ends once no sample is older, so the two
-  // cover the track without a scan.
+  // Since `epoch_us_`, and in the epoch before. An epoch ends once the horizon has reached its
+  // start, so the two cover all that can be asked about without a scan.
   Extremes lately_;
   Extremes earlier_;
   int64_t epoch_us_ = -kForeverUs;
