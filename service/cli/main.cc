@@ -4,6 +4,7 @@
 #include "absl/strings/str_split.h"
 #include "service/analysis/text_table.h"
 #include "service/cli/common.h"
+#include "service/rpc/server.h"
 
 namespace hindsight {
 namespace {
@@ -55,6 +56,7 @@ int Main(int argc, char** argv) {
 int main(int argc, char** argv) {
   // A file that may grow no more must fail its write, and not end the process.
   std::signal(SIGXFSZ, SIG_IGN);
+  hindsight::PrepareGrpc();
   try {
     return hindsight::Main(argc, argv);
   } catch (const std::exception& error) {

@@ -3,6 +3,10 @@
 #include <grpcpp/security/tls_certificate_provider.h>
 #include <grpcpp/security/tls_credentials_options.h>
 
+#include <cstdlib>
+
+#include "absl/strings/match.h"
+#include "absl/synchronization/mutex.h"
 #include "service/content/text.h"
 #include "service/rpc/addresses.h"
 #include "service/rules/status_macros.h"
@@ -11,6 +15,7 @@ namespace hindsight {
 namespace {
 
 constexpr unsigned kCertificateCheckSeconds = 1;
+constexpr int kReadBufferBytes = 512 << 10;
 
 // gRPC would start with a file that it cannot use, and then fail every handshake.
 absl::Status CheckPem(const char* flag, const std::string& file, const char* wanted) {
@@ -44,6 +49,14 @@ absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> Credentials(const Serve
 
 }  // namespace
 
+void PrepareGrpc() {
+  // That release otherwise reads into buffers of 64 KiB, whatever size is asked for.
+  if (absl::StartsWith(grpc::Version(), "1.51."))
+    setenv("GRPC_EXPERIMENTS", "-tcp_read_chunks", /*overwrite=*/0);
+  // Debian builds Abseil with this debugging aid on, and gRPC pays for it at every lock.
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
+}
+
 absl::Status ConfigureListener(const ServerOptions& options, grpc::ServerBuilder& builder,
                                int& port) {
   if (!IsLocalAddress(options.listen) && options.token_file.empty() &&
@@ -73,6 +86,8 @@ absl::Status ConfigureListener(const ServerOptions& options, grpc::ServerBuilder
   // So a frame arrives in one piece. Bandwidth probes stay on: in gRPC 1.51 nothing else opens the
   // connection's window past 64 KiB, and every second frame would wait for an update.
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_FRAME_SIZE, 1 << 20);
+  // A frame that straddles two read buffers makes gRPC send a window update in a packet of its own.
+  builder.AddChannelArgument(GRPC_ARG_TCP_MIN_READ_CHUNK_SIZE, kReadBufferBytes);
   return absl::OkStatus();
 }
 

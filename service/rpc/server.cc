@@ -4,7 +4,6 @@
 #include <prometheus/exposer.h>
 #include <sched.h>
 
-#include "absl/synchronization/mutex.h"
 #include "service/rpc/addresses.h"
 #include "service/rpc/health_desk.h"
 #include "service/rpc/listener.h"
@@ -119,8 +118,6 @@ class GrpcServer : public Server {
   }
 
   absl::Status StartGrpc() {
-    // Debian builds Abseil with this debugging aid on, and gRPC pays for it at every lock.
-    absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
     grpc::reflection::InitProtoReflectionServerBuilderPlugin();
     grpc::ServerBuilder builder;
     RETURN_IF_ERROR(ConfigureListener(options_, builder, port_));

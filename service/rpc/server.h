@@ -35,6 +35,9 @@ struct ServerOptions {
   SessionHost host;
 };
 
+// Sets what gRPC only takes for the whole process. Call it before any thread starts.
+void PrepareGrpc();
+
 // The running service. gRPC stays behind this header, since it is slow to compile.
 class Server {
  public:
