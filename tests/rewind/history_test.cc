@@ -18,7 +18,7 @@ class Crowd {
  public:
   Crowd(uint64_t seed, const Vec3& center) : random_(seed), center_(center) {
     for (Slot slot = 0; slot < kActors; ++slot)
-      history_.Open(slot, &bodies_.emplace_back(AnyBody()));
+      history_.Open(slot, &bodies_.emplace_back(AnyBody(slot == 2 ? 70 : 1 + random_.Below(18))));
   }
 
   void Advance() {
@@ -95,9 +95,9 @@ class Crowd {
     EXPECT_EQ(matched, kept.size());
   }
 
-  Body AnyBody() {
+  Body AnyBody(size_t part_count) {
     const auto bones = static_cast<int32_t>(random_.Below(6));
-    std::vector<BodyPart> parts(1 + random_.Below(18));
+    std::vector<BodyPart> parts(part_count);
     for (BodyPart& part : parts) {
       part.bone = static_cast<int32_t>(random_.Below(bones + 1)) - 1;
       part.priority = static_cast<int32_t>(random_.Below(3)) - 1;

@@ -1,5 +1,6 @@
 #include "service/rpc/thread_pool.h"
 #include "tests/sdk/fake_replicas.h"
+#include "tests/support/eventually.h"
 #include "tests/support/random.h"
 #include "tests/support/random_match.h"
 #include "tests/support/recordings.h"
@@ -124,6 +125,61 @@ TEST_F(Failover, DivergenceAndAnotherEngineVersionAreReported) {
   EXPECT_EQ(match->stats().engine_version_changes(), 1U);
   EXPECT_THAT(log_, Contains(HasSubstr("diverged: frame 2")));
   EXPECT_THAT(log_, Contains(HasSubstr("engine version 77")));
+}
+
+TEST_F(Failover, ADrainingReplicaIsLeftOnceItHasGivenTheResultOwed) {
+  std::atomic<int> resumes = 0;
+  const auto match = ClientWith([&](const Exchange& e) {
+                       if (IsResult(e, 10)) e.earlier.emplace_back().mutable_draining();
+                       resumes += e.request.has_resume() ? 1 : 0;
+                       return resumes > 0 ? absl::UnknownError("frozen") : absl::OkStatus();
+                     }).Open(input_.setup());
+  EXPECT_OK(PlayExpecting(*match, input_, unbroken_, 0, 11));
+  EXPECT_TRUE(Eventually([&] { return resumes > 0; }));
+}
+
+TEST_F(Failover, WhatALaterReleaseAddsToItsAnswersIsSkipped) {
+  const auto add_unknown_field = [](v1::RunMatchResponse& response) {
+    response.GetReflection()->MutableUnknownFields(&response)->AddLengthDelimited(99, "new");
+  };
+  const auto match = ClientWith([&](const Exchange& e) {
+                       add_unknown_field(e.earlier.emplace_back());
+                       add_unknown_field(e.response);
+                       return absl::OkStatus();
+                     }).Open(input_.setup());
+  EXPECT_OK(PlayExpecting(*match, input_, unbroken_, 0, 50));
+  EXPECT_EQ(match->stats().resumes(), 0U);
+}
+
+TEST_F(Failover, AResultThatCannotBeReadEndsTheMatchAndNoLaterOneTakesItsPlace) {
+  const auto match = ClientWith([](const Exchange& e) {
+                       if (!IsResult(e, 3)) return absl::OkStatus();
+                       v1::FrameResult& result = *e.response.mutable_result();
+                       result.GetReflection()->MutableUnknownFields(&result)->AddLengthDelimited(
+                           v1::FrameResult::kHitsFieldNumber, "\xff");
+                       return absl::OkStatus();
+                     }).Open(input_.setup());
+  EXPECT_OK(PlayExpecting(*match, input_, unbroken_, 0, 3));
+  for (int i = 3; i < 6; ++i) EXPECT_OK(match->Submit(input_.frames(i)));
+  EXPECT_TRUE(Eventually([&] { return match->stats().frames_resolved() == 6; }));
+  v1::FrameResult result;
+  for (int i = 0; i < 2; ++i) {
+    EXPECT_THAT(match->Poll(result).status(),
+                Fails(absl::StatusCode::kInternal, "the result of frame 3 cannot be read"));
+  }
+}
+
+TEST_F(Failover, AResultThatIsUsedAgainKeepsNothingOfTheLast) {
+  const auto match =
+      ClientWith([](const Exchange&) { return absl::OkStatus(); }).Open(input_.setup());
+  google::protobuf::Arena arena;
+  v1::FrameResult on_heap;
+  v1::FrameResult* const results[] = {&on_heap, on_heap.New(&arena)};
+  for (int i = 0; i < input_.frames_size(); ++i) {
+    EXPECT_OK(match->Submit(input_.frames(i)));
+    ASSERT_TRUE(Must(match->Wait(*results[i % 2], kPatience)));
+    ASSERT_EQ(results[i % 2]->SerializeAsString(), unbroken_[i].SerializeAsString()) << i;
+  }
 }
 
 TEST(Threads, APoolRunsEveryJobWhileALibraryReloads) {

@@ -18,6 +18,8 @@ class FakeReplicas : public Transport {
     const std::string& address;
     const v1::RunMatchRequest& request;
     v1::RunMatchResponse& response;
+    // Any that are added go out before it.
+    std::vector<v1::RunMatchResponse>& earlier;
   };
   // May change the response. An error ends the stream in its place, except UNKNOWN, which freezes
   // it.
@@ -97,13 +99,17 @@ class FakeReplicas : public Transport {
     if (call.over || !listener) return;
     v1::RunMatchRequest request;
     v1::RunMatchResponse response;
+    std::vector<v1::RunMatchResponse> earlier;
     request.ParseFromString(*message.bytes);
     absl::Status status = message.as_refill ? call.session.Refill(request.frame())
                                             : call.session.Handle(request, response);
-    if (status.ok() && !message.as_refill) status = fault_({call.address, request, response});
+    if (status.ok() && !message.as_refill)
+      status = fault_({call.address, request, response, earlier});
     call.over = !status.ok();
     if (call.over && !absl::IsUnknown(status)) listener->OnEnd(call.id, status, false);
     if (call.over || message.as_refill) return;
+    for (const v1::RunMatchResponse& one : earlier)
+      listener->OnResponse(call.id, one.SerializeAsString());
     listener->OnResponse(call.id, response.SerializeAsString());
     if (!call.session.CheckpointIsDue()) return;
     call.session.TakeCheckpoint(*response.mutable_checkpoint());

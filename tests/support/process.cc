@@ -89,15 +89,6 @@ double ServerProcess::Metric(const std::string& name, const std::string& labels)
   return SumOfSeries(Must(LoopbackGet(Logged("metrics"), "/metrics")), name, labels);
 }
 
-bool Eventually(const std::function<bool()>& condition) {
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(1);
-  while (!condition()) {
-    if (std::chrono::steady_clock::now() > deadline) return false;
-    std::this_thread::sleep_for(std::chrono::milliseconds(5));
-  }
-  return true;
-}
-
 std::string FreeAddress() {
   sockaddr_in address = {AF_INET, 0, {htonl(INADDR_LOOPBACK)}};
   socklen_t size = sizeof address;

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "tests/support/eventually.h"
 #include "tests/support/fixtures.h"
 
 namespace hindsight {
@@ -46,9 +47,6 @@ class ServerProcess : public Process {
  private:
   std::string address_;
 };
-
-// Polls until it holds. False after a minute.
-bool Eventually(const std::function<bool()>& condition);
 
 // 127.0.0.1 with a port that was free a moment ago.
 std::string FreeAddress();

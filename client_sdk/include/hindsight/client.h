@@ -43,7 +43,8 @@ class Match {
   // is used up: this frame was not taken, and can be offered again.
   absl::Status Submit(const v1::Frame& frame);
 
-  // True if the next result has been put in `result`, false if it has not come yet.
+  // True if the next result has been put in `result`, false if it has not come yet. Passing the
+  // same message each time spares most allocations.
   absl::StatusOr<bool> Poll(v1::FrameResult& result) { return Wait(result, {}); }
   // The same, after waiting up to `timeout`. A result that misses it comes from a later call.
   absl::StatusOr<bool> Wait(v1::FrameResult& result, std::chrono::microseconds timeout);
