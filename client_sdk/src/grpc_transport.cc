@@ -97,7 +97,10 @@ class GrpcCall : public std::enable_shared_from_this<GrpcCall> {
       stream_->Finish(&status_, NewTag(Op::kFinish));
     }
     can_write_ = ok && !finishing_;
+    // With no read under way, nothing was owed, and this request never arrived.
+    ended_idle_ |= op == Op::kWrite && !ok && can_read_;
     if (op == Op::kStart) can_read_ = ok;
+    read_at_ = Clock::now() + kLongestUnread;
     Read();
     Pump(std::move(lock));
   }
@@ -131,15 +134,14 @@ class GrpcCall : public std::enable_shared_from_this<GrpcCall> {
     const bool expects_more = !listener || listener->OnResponse(id_, response);
     const std::lock_guard lock(mutex_);
     can_read_ = true;
-    read_at_ = Clock::now() + kLongestUnread;
-    if (expects_more) Read();
+    if (expects_more || Clock::now() > read_at_) Read();
   }
 
   void ReportEnd() {
     if (const auto listener = listener_.lock()) {
       listener->OnEnd(
           id_, {static_cast<absl::StatusCode>(status_.error_code()), status_.error_message()},
-          context_.GetServerTrailingMetadata().contains("hindsight-retry"));
+          ended_idle_ || context_.GetServerTrailingMetadata().contains("hindsight-retry"));
     }
   }
 
@@ -155,6 +157,7 @@ class GrpcCall : public std::enable_shared_from_this<GrpcCall> {
   bool can_read_ = false;
   bool can_write_ = false;
   bool finishing_ = false;
+  bool ended_idle_ = false;
   Clock::time_point read_at_;
   Clock::time_point cancel_at_ = Clock::time_point::max();
 };

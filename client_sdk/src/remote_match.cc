@@ -96,6 +96,7 @@ absl::StatusOr<bool> RemoteMatch::Receive(v1::FrameResult& result, Clock::durati
   // Later results must not be delivered in its place.
   deliveries_.clear();
   delivery_bytes_ = 0;
+  unreadable_frame_ = delivery.result.frame_index();
   Fail(absl::StatusCode::kInternal,
        absl::StrCat("the result of frame ", delivery.result.frame_index(), " cannot be read"));
   return status_;
@@ -118,7 +119,7 @@ v1::MatchStats RemoteMatch::stats() const {
   const std::lock_guard lock(mutex_);
   v1::MatchStats stats = stats_;
   stats.set_frames_submitted(journal_.end());
-  stats.set_frames_resolved(journal_.answered());
+  stats.set_frames_resolved(FramesResolved());
   stats.set_results_waiting(deliveries_.size());
   stats.set_buffered_bytes(journal_.bytes() + delivery_bytes_);
   return stats;
@@ -244,6 +245,8 @@ void RemoteMatch::OnResult(UnreadResult result) {
     std::string recorded = *entry.bytes;
     AppendDigest(whole, recorded);
     recording_->Add(std::move(recorded));
+  } else {
+    recording_.reset();
   }
   journal_.Answer(result.state_digest());
   deliveries_.push_back({std::move(result), heard_ - entry.submitted});
@@ -299,7 +302,7 @@ void RemoteMatch::Move(const std::string& why, bool suspect) {
 }
 
 void RemoteMatch::Fail(absl::StatusCode code, absl::string_view why) {
-  status_ = {code, absl::StrCat(why, UnresolvedNote(journal_.answered(), journal_.end()))};
+  status_ = {code, absl::StrCat(why, UnresolvedNote(FramesResolved(), journal_.end()))};
   stream_.reset();
   recording_.reset();
   ++changes_;

@@ -58,6 +58,7 @@ class RemoteMatch : public StreamListener, public std::enable_shared_from_this<R
   void Move(const std::string& why, bool suspect);
   void Fail(absl::StatusCode code, absl::string_view why);
   void Note(Severity severity, std::string message);
+  uint64_t FramesResolved() const { return unreadable_frame_.value_or(journal_.answered()); }
   bool IsOwed() const { return !ready_ || journal_.answered() < journal_.end(); }
 
   const Services services_;
@@ -73,6 +74,7 @@ class RemoteMatch : public StreamListener, public std::enable_shared_from_this<R
   Journal journal_;
   std::deque<Delivery> deliveries_;
   size_t delivery_bytes_ = 0;
+  std::optional<uint64_t> unreadable_frame_;
   std::vector<Notice> notices_;
   std::unique_ptr<Recorder::Recording> recording_;
   v1::MatchStats stats_;

@@ -28,7 +28,8 @@ class StreamListener {
   // `response` is a RunMatchResponse as it came. False if no more answers are owed: whatever else
   // comes may then wait for the next write, or a short while.
   virtual bool OnResponse(uint64_t stream_id, const std::string& response) = 0;
-  // `try_elsewhere`: the server said that the refusal is its own, and not the match's fault.
+  // `try_elsewhere`: it is not the match's fault, since the server said that the refusal is its
+  // own, or had gone before the frame was sent.
   virtual void OnEnd(uint64_t stream_id, const absl::Status& status, bool try_elsewhere) = 0;
   // Every few milliseconds.
   virtual void OnTick() = 0;

@@ -82,7 +82,7 @@ std::optional<PelletStop> FollowPellet(World& world, Attack& attack, Pellet& pel
                                        std::vector<PartHit>& hits,
                                        absl::FunctionRef<v1::CosmeticBatch::Shot&()> shot) {
   const double blocked = pellet.blocked_at >= 0 ? pellet.blocked_at - pellet.travelled : kUnlimited;
-  // Finding the hits has paid for one look through them.
+  // The first look has a fixed price, since how many hits RaycastFirst gives depends on the CPU.
   for (uint64_t work = 1; world.Spend(work); work = 1 + hits.size() / 16) {
     if (wall && wall->distance > blocked) wall.reset();
     if (const PartHit* first = FirstStruck(world, hits, wall ? wall->distance : blocked)) {

@@ -115,7 +115,7 @@ class StreamCall : public Call {
     if (!ending_) ending_ = status;
   }
 
-  // Nothing is read while answers wait their turn, so a client that stops reading is held back by
+  // No read is begun while answers wait their turn, so a client that stops reading is held back by
   // flow control and costs no memory.
   void Pump() {
     if (!writing_ && !outbox_.empty()) {

@@ -234,6 +234,24 @@ TEST(History, StillBodiesAreFoundAfterTheySettleMoveAgainOrLeave) {
   });
 }
 
+TEST(History, ABodyIsFoundWhereItWasForAsLongAsTheWindowReachesThere) {
+  constexpr int64_t kWindow = 10;
+  const Body ball(0, {{kRootBone, Capsule{{}, {}, 1}}});
+  for (int64_t leaves = 1; leaves < 5 * kWindow; ++leaves) {
+    History history(1 << 20);
+    history.Open(0, &ball);
+    for (int64_t now = 0; now < leaves + kWindow; ++now) {
+      ASSERT_EQ(
+          history.Add(0, {now, {{0, now < leaves ? 0.0 : 50.0, 0}}}, {now - kWindow, now - 1, 1}),
+          PoseFault::kFine);
+    }
+    std::vector<PartHit> hits;
+    history.Raycast(
+        {{-5, 0, 0}, {1, 0, 0}}, 10, leaves - 1, [](Slot) { return true; }, hits);
+    EXPECT_EQ(hits.size(), 1U) << "it left at " << leaves;
+  }
+}
+
 TEST(History, RefusesAPoseRatherThanDropOneInsideTheWindow) {
   const Body body(0, {{kRootBone, Capsule{{}, {}, 1}}});
   History history(10'000);

@@ -165,8 +165,10 @@ TEST_F(Failover, AResultThatCannotBeReadEndsTheMatchAndNoLaterOneTakesItsPlace) 
   v1::FrameResult result;
   for (int i = 0; i < 2; ++i) {
     EXPECT_THAT(match->Poll(result).status(),
-                Fails(absl::StatusCode::kInternal, "the result of frame 3 cannot be read"));
+                Fails(absl::StatusCode::kInternal,
+                      "frame 3 cannot be read (frames 3 to 5 are unresolved)"));
   }
+  EXPECT_EQ(match->stats().frames_resolved(), 3U);
 }
 
 TEST_F(Failover, AResultThatIsUsedAgainKeepsNothingOfTheLast) {
