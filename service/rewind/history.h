@@ -78,7 +78,7 @@ class History {
   };
   class Decider;
 
-  std::span<Candidate> FindCandidates(const Ray& ray, double range, int64_t time_us) const;
+  std::span<const Candidate> FindCandidates(const Ray& ray, double range, int64_t time_us) const;
   // Valid until the next call.
   std::span<const NearPart> FindNearParts(const Candidate& candidate, const Ray& ray) const;
   // Returns the distance of the farthest hit that it added, or else `range`.

@@ -1,6 +1,7 @@
 // History's rays: from bodies near the ray, to parts near it, to the exact test.
 #include <algorithm>
 #include <limits>
+#include <optional>
 
 #include "service/rewind/history.h"
 
@@ -10,17 +11,26 @@ namespace {
 // Many times what rounding to floats can cost, as a part of a body's reach.
 constexpr double kNarrowMargin = 1e-4;
 
-// The index of the least, found with no branch on the values.
-template <typename Value>
-size_t IndexOfLeast(size_t count, Value value) {
+// It has no branch on the keys, which would be a coin toss.
+template <typename T, typename Key>
+size_t IndexOfLeast(std::span<const T> items, Key T::*key) {
   size_t index = 0;
-  auto least = value(0);
-  for (size_t i = 1; i < count; ++i) {
-    const auto next = value(i);
+  Key least = items[0].*key;
+  for (size_t i = 1; i < items.size(); ++i) {
+    const Key next = items[i].*key;
     index += (i - index) * static_cast<size_t>(next < least);
     least = next < least ? next : least;
   }
   return index;
+}
+
+// Goes once round them all. The nearest hides most of the rest, so a sort would gain little.
+template <typename T, typename Visit>
+void VisitFrom(size_t index, std::span<const T> items, Visit visit) {
+  for (size_t left = items.size(); left > 0; --left) {
+    visit(items[index]);
+    index = index + 1 == items.size() ? 0 : index + 1;
+  }
 }
 
 }  // namespace
@@ -53,8 +63,8 @@ class History::Decider {
 };
 
 // No branch waits on a candidate's answer, so their cache misses and long sums overlap.
-[[gnu::flatten]] std::span<History::Candidate> History::FindCandidates(const Ray& ray, double range,
-                                                                       int64_t time_us) const {
+[[gnu::flatten]] std::span<const History::Candidate> History::FindCandidates(
+    const Ray& ray, double range, int64_t time_us) const {
   Candidate* c = candidates_.data();
   const std::span<const Slot> near = Near(ray, range, 0, time_us);
   for (const Slot slot : near) tracks_[slot].PrefetchAt(time_us);
@@ -73,8 +83,7 @@ class History::Decider {
     const Vec3 offset = ray.origin - Lerp(from.root.position, to.root.position, blend);
     const double approach = -Dot(offset, ray.direction);
     const Vec3 nearest = offset + ray.direction * approach;
-    const double beyond_ends = std::abs(approach - range / 2) - range / 2;
-    const double beyond = (beyond_ends + std::abs(beyond_ends)) / 2;
+    const double beyond = approach - std::min(std::max(approach, 0.0), range);
     *c = {slot, stretch.from, stretch.to, blend, approach, nearest, reach};
     c += LengthSquared(nearest) + beyond * beyond <= reach * reach ? 1 : 0;
   }
@@ -113,44 +122,40 @@ std::span<const NearPart> History::FindNearParts(const Candidate& c, const Ray& 
 
 [[gnu::flatten]] void History::RaycastFirst(const Ray& ray, double range, int64_t time_us,
                                             SlotFilter accept, std::vector<PartHit>& hits) const {
-  const std::span<Candidate> candidates = FindCandidates(ray, range, time_us);
+  const std::span<const Candidate> candidates = FindCandidates(ray, range, time_us);
   if (candidates.empty()) return;
-  size_t next = IndexOfLeast(candidates.size(), [&](size_t i) { return candidates[i].approach; });
-  const Candidate& likeliest = candidates[next];
+  const size_t first = IndexOfLeast(candidates, &Candidate::approach);
+  const Candidate& likeliest = candidates[first];
   for (const Keyframe& pose : {likeliest.from, likeliest.to})
     tracks_[likeliest.slot].PrefetchBones(pose);
-  for (size_t left = candidates.size(); left > 0; --left) {
-    const Candidate& candidate = candidates[next];
+  VisitFrom(first, candidates, [&](const Candidate& candidate) {
     if (candidate.approach - candidate.reach <= range && accept(candidate.slot)) {
       range = CastAtLeadingParts(candidate, ray, range, hits);
     }
-    next = next + 1 == candidates.size() ? 0 : next + 1;
-  }
+  });
 }
 
 double History::CastAtLeadingParts(const Candidate& candidate, const Ray& ray, double range,
                                    std::vector<PartHit>& hits) const {
   const std::span<const NearPart> parts = FindNearParts(candidate, ray);
-  const size_t count = parts.size();
-  if (count == 0) return range;
+  if (parts.empty()) return range;
   const Body& body = tracks_[candidate.slot].body();
   const Decider decider(candidate, ray);
   double nearest = std::numeric_limits<double>::infinity();
   int32_t nearest_priority = 0;
-  double farthest = -1;
-  size_t next = IndexOfLeast(count, [&](size_t i) { return parts[i].earliest; });
-  for (size_t left = count; left > 0; --left, next = next + 1 == count ? 0 : next + 1) {
-    const int32_t priority = body.parts()[parts[next].part].priority;
-    if (candidate.approach + parts[next].earliest > nearest && priority <= nearest_priority)
-      continue;
-    if (!decider.AddHit(body, parts[next].part, range, hits)) continue;
+  std::optional<double> farthest;
+  VisitFrom(IndexOfLeast(parts, &NearPart::earliest), parts, [&](const NearPart& near) {
+    const int32_t priority = body.parts()[near.part].priority;
+    const bool hidden =
+        candidate.approach + near.earliest > nearest && priority <= nearest_priority;
+    if (hidden || !decider.AddHit(body, near.part, range, hits)) return;
     const double distance = hits.back().distance;
-    farthest = std::max(farthest, distance);
-    if (distance >= nearest) continue;
+    farthest = std::max(farthest.value_or(0), distance);
+    if (distance >= nearest) return;
     nearest = distance;
     nearest_priority = priority;
-  }
-  return farthest >= 0 ? farthest : range;
+  });
+  return farthest.value_or(range);
 }
 
 }  // namespace hindsight
