@@ -9,6 +9,7 @@
 #include <fstream>
 #include <mutex>
 #include <thread>
+#include <tuple>
 
 #include "absl/strings/str_cat.h"
 #include "client_sdk/src/backend.h"
@@ -69,17 +70,20 @@ class GrpcCall : public std::enable_shared_from_this<GrpcCall> {
   }
 
   void Write(Bytes request, bool as_refill) {
-    std::unique_lock lock(mutex_);
-    outbox_.emplace_back(std::move(request), as_refill);
-    Pump(std::move(lock));
+    {
+      const std::lock_guard lock(mutex_);
+      outbox_.emplace_back(std::move(request), as_refill);
+    }
+    Pump();
   }
 
   void Close(bool gently) {
-    std::unique_lock lock(mutex_);
-    if (!gently) return context_.TryCancel();
-    cancel_at_ = Clock::now() + kGentleClose;
-    outbox_.emplace_back(nullptr, false);
-    Pump(std::move(lock));
+    {
+      const std::lock_guard lock(mutex_);
+      if (!gently) return context_.TryCancel();
+      cancel_at_ = Clock::now() + kGentleClose;
+    }
+    Write(nullptr, false);
   }
 
   void Tick(Clock::time_point now) {
@@ -91,7 +95,15 @@ class GrpcCall : public std::enable_shared_from_this<GrpcCall> {
   void Complete(Op op, bool ok) {
     if (op == Op::kFinish) return ReportEnd();
     if (op == Op::kRead && ok) return ReportResponse();
-    std::unique_lock lock(mutex_);
+    Advance(op, ok);
+    Pump();
+  }
+
+ private:
+  Tag* NewTag(Op op) { return new Tag{shared_from_this(), op}; }
+
+  void Advance(Op op, bool ok) {
+    const std::lock_guard lock(mutex_);
     if (op != Op::kWrite && !ok) {
       finishing_ = true;
       stream_->Finish(&status_, NewTag(Op::kFinish));
@@ -102,24 +114,24 @@ class GrpcCall : public std::enable_shared_from_this<GrpcCall> {
     if (op == Op::kStart) can_read_ = ok;
     read_at_ = Clock::now() + kLongestUnread;
     Read();
-    Pump(std::move(lock));
   }
-
- private:
-  Tag* NewTag(Op op) { return new Tag{shared_from_this(), op}; }
 
   void Read() {
     if (std::exchange(can_read_, false)) stream_->Read(&inbox_, NewTag(Op::kRead));
   }
 
   // A write wakes the transport's thread, which must not then find the lock held.
-  void Pump(std::unique_lock<std::mutex> lock) {
-    if (!can_write_ || outbox_.empty()) return;
-    can_write_ = false;
-    auto [request, as_refill] = std::move(outbox_.front());
-    outbox_.pop_front();
+  void Pump() {
+    Bytes request;
+    bool as_refill = false;
+    {
+      const std::lock_guard lock(mutex_);
+      if (!can_write_ || outbox_.empty()) return;
+      can_write_ = false;
+      std::tie(request, as_refill) = std::move(outbox_.front());
+      outbox_.pop_front();
+    }
     Tag* const tag = NewTag(Op::kWrite);
-    lock.unlock();
     if (request) {
       stream_->Write(ToBuffer(std::move(request), as_refill), tag);
     } else {
