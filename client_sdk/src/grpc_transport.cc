@@ -131,11 +131,10 @@ class GrpcCall : public std::enable_shared_from_this<GrpcCall> {
       std::tie(request, as_refill) = std::move(outbox_.front());
       outbox_.pop_front();
     }
-    Tag* const tag = NewTag(Op::kWrite);
     if (request) {
-      stream_->Write(ToBuffer(std::move(request), as_refill), tag);
+      stream_->Write(ToBuffer(std::move(request), as_refill), NewTag(Op::kWrite));
     } else {
-      stream_->WritesDone(tag);
+      stream_->WritesDone(NewTag(Op::kWrite));
     }
   }
 
