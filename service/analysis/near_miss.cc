@@ -38,7 +38,7 @@ std::optional<Graze> FindNearMiss(const World& world, std::span<const Trace> tra
     const TargetFilter filter{trace.credit.actor_id, trace.credit.team};
     for (const Slot slot :
          world.history.Near(RayThrough(trace.from, trace.to), Distance(trace.from, trace.to),
-                            radius, trace.time_us)) {
+                            radius, trace.time_us, trace.time_us)) {
       const Actor& actor = world.state.actors[slot];
       const std::optional<PosedBody> pose = world.PoseAt(actor, trace.time_us);
       if (!pose || !filter.Admits(actor, trace.time_us)) continue;

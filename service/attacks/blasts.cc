@@ -40,7 +40,8 @@ void Detonate(World& world, const Detonation& detonation) {
   const Vec3 eye = center + detonation.normal * (4 * Hair(center));
   const TargetFilter filter{.ignored = detonation.ignored};
   for (const Slot slot : LivesNear(world, center, center, blast.outer_radius,
-                                   std::min(detonation.time_us, world.clock_us))) {
+                                   std::min(detonation.time_us, world.clock_us),
+                                   std::max(detonation.time_us, world.clock_us))) {
     Actor& target = world.state.actors[slot];
     // A player predicts their own movement, so a rocket jump is judged from where they are now.
     const int64_t time_us = target.id == blow.credit.actor_id ? world.clock_us : detonation.time_us;

@@ -90,9 +90,10 @@ class Sweeper {
     const Vec3 eye = world_.EyeOf(attacker_, *attacker);
     const Vec3 aim = swing_.aim != Vec3{} ? swing_.aim : world_.FacingOf(attacker_, *attacker);
     Observe(eye, eye + aim * melee_.reach, time_us);
-    for (const Slot slot : LivesNear(world_, eye, eye, melee_.reach, time_us - swing_.lag_us)) {
+    const int64_t seen_us = time_us - swing_.lag_us;
+    for (const Slot slot : LivesNear(world_, eye, eye, melee_.reach, seen_us, seen_us)) {
       if (!IsOpen(slot, time_us)) continue;
-      const auto target = world_.PoseAt(world_.state.actors[slot], time_us - swing_.lag_us);
+      const auto target = world_.PoseAt(world_.state.actors[slot], seen_us);
       const auto part = target ? NearestWithin(world_, *target, eye, melee_.reach) : std::nullopt;
       if (target && part && IsWithinArc(world_.rules, melee_.arc, aim, part->point - eye)) {
         Meet(time_us, slot, *part, eye, *attacker, *target);
@@ -112,7 +113,7 @@ class Sweeper {
     Observe(BladeOf(last).a, BladeOf(last).b, to_us);
     const double reach = first.reach() + Reach(melee_.blade);
     for (const Slot slot : LivesNear(world_, first.root().position, last.root().position, reach,
-                                     from_us - swing_.lag_us)) {
+                                     from_us - swing_.lag_us, to_us - swing_.lag_us)) {
       const Track& track = world_.history.track(slot);
       track.ForEachStretch(from_us - swing_.lag_us, to_us - swing_.lag_us,
                            [&](const Stretch& theirs, int64_t begin_us, int64_t end_us) {

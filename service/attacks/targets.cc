@@ -51,9 +51,9 @@ bool InSight(World& world, const Vec3& from, const Vec3& to, int64_t time_us,
 }
 
 std::span<const Slot> LivesNear(World& world, const Vec3& from, const Vec3& to, double radius,
-                                int64_t since_us) {
+                                int64_t from_us, int64_t to_us) {
   const std::span<const Slot> near =
-      world.history.Near(RayThrough(from, to), Distance(from, to), radius, since_us);
+      world.history.Near(RayThrough(from, to), Distance(from, to), radius, from_us, to_us);
   std::vector<Slot>& slots = world.scratch.nearby;
   slots.assign(near.begin(), near.end());
   std::sort(slots.begin(), slots.end(), [&](Slot a, Slot b) {

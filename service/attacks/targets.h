@@ -40,10 +40,10 @@ const PartHit* FirstStruck(const World& world, std::span<const PartHit> hits, do
 bool InSight(World& world, const Vec3& from, const Vec3& to, int64_t time_us,
              const TargetFilter& filter, const Actor* looked_at = nullptr);
 
-// The lives that may have been within `radius` of a segment since a time, in order of id. Valid
-// until the next call.
+// The lives that may have been within `radius` of a segment in a span of time, in order of id.
+// Valid until the next call.
 std::span<const Slot> LivesNear(World& world, const Vec3& from, const Vec3& to, double radius,
-                                int64_t since_us);
+                                int64_t from_us, int64_t to_us);
 
 // The part nearest to `point`, if any is within `radius`.
 std::optional<NearestPart> NearestWithin(World& world, const PosedBody& pose, const Vec3& point,

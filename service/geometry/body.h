@@ -23,20 +23,16 @@ inline constexpr int kLanes = 8;
 struct alignas(32) PartGroup {
   // NaN in a spare lane.
   float reach[kLanes];
-  // 0 for a part on the root, and otherwise 1.
-  float follows_bone[kLanes];
-  // Where its bone starts in a pose, in floats. 0 for a part on the root.
+  // Where its bone starts in Sample::bones, in floats.
   uint32_t bone_offset[kLanes];
 };
 
 // The capsule around one part, laid out for the narrow phase.
-struct PartCapsule {
+struct alignas(32) PartCapsule {
   float start[3];
   float radius;
   float span[3];
-  float follows_bone;
   uint32_t bone_offset;
-  uint32_t part;
 };
 
 // The solid side of a rig. It never changes, and every actor with that rig shares it.
@@ -50,6 +46,7 @@ class Body {
   const std::vector<PartCapsule>& capsules() const { return capsules_; }
   // No part reaches further than this from its bone.
   double part_reach() const { return part_reach_; }
+  int32_t top_priority() const { return top_priority_; }
 
  private:
   int32_t bone_count_;
@@ -57,6 +54,7 @@ class Body {
   std::vector<PartGroup> groups_;
   std::vector<PartCapsule> capsules_;
   double part_reach_ = 0;
+  int32_t top_priority_ = INT32_MIN;
 };
 
 }  // namespace hindsight

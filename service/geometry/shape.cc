@@ -13,7 +13,7 @@ std::optional<RayHit> CastAtBall(const Ray& ray, const Vec3& center, double radi
   const double depth_squared = radius * radius - LengthSquared(closest);
   if (approach < 0 || depth_squared < 0) return std::nullopt;
   const double depth = std::sqrt(depth_squared);
-  return RayHit{std::max(approach - depth, 0.0), (closest - ray.direction * depth) / radius};
+  return RayHit{std::max(approach - depth, 0.0), (closest - ray.direction * depth) * (1 / radius)};
 }
 
 std::optional<RayHit> CastAtSharpBox(const Ray& ray, const Vec3& half_extents) {
@@ -59,31 +59,36 @@ std::optional<RayHit> Cast(const Ray& ray, double radius, const Capsule& capsule
   const Vec3 offset = ray.origin - capsule.a;
   const Vec3 span = capsule.b - capsule.a;
   const double span_squared = LengthSquared(span);
-  const double per_span = span_squared > 1e-200 ? 1 / span_squared : 0;
-  const double start_along = Dot(offset, span) * per_span;
-  if (LengthSquared(offset - span * std::clamp(start_along, 0.0, 1.0)) <= radius * radius) {
-    return RayHit{0, -ray.direction};
-  }
-  if (per_span == 0) return CastAtBall(ray, capsule.a, radius);
-
-  // Meet the endless cylinder. Where that is past an end, only that end's ball can be hit.
-  const double rate_along = Dot(ray.direction, span) * per_span;
-  const Vec3 start = offset - span * start_along;
-  const Vec3 rate = ray.direction - span * rate_along;
+  // Places along the span count in units of its length squared, which spares a division.
+  const double start_along = Dot(offset, span);
+  const Vec3 moment = Cross(offset, span);
+  const bool in_cylinder = LengthSquared(moment) <= radius * radius * span_squared;
+  const bool is_ball = span_squared <= 1e-200;
   double along = start_along;
-  if (LengthSquared(start) > radius * radius) {
-    const double rate_squared = LengthSquared(rate);
-    if (rate_squared < 1e-200) return std::nullopt;
-    const double approach = -Dot(start, rate) / rate_squared;
-    const Vec3 closest = start + rate * approach;
-    const double depth_squared = radius * radius - LengthSquared(closest);
-    if (approach < 0 || depth_squared < 0) return std::nullopt;
-    const double depth = std::sqrt(depth_squared / rate_squared);
-    const double distance = std::max(approach - depth, 0.0);
-    along = start_along + rate_along * distance;
-    if (along >= 0 && along <= 1) return RayHit{distance, (closest - rate * depth) / radius};
+  if (in_cylinder || is_ball) {
+    const Vec3& end = 2 * along < span_squared ? capsule.a : capsule.b;
+    if ((!is_ball && along >= 0 && along <= span_squared) ||
+        LengthSquared(ray.origin - end) <= radius * radius) {
+      return RayHit{0, -ray.direction};
+    }
+  } else {
+    // Meet the endless cylinder. Where that is past an end, only that end's ball can be hit.
+    const Vec3 across = Cross(ray.direction, span);
+    const double across_squared = LengthSquared(across);
+    const double gap = Dot(offset, across);
+    const double depth_squared = radius * radius * across_squared - gap * gap;
+    const double approach = -Dot(moment, across);
+    if (across_squared < 1e-200 || approach < 0 || depth_squared < 0) return std::nullopt;
+    const double per_across = 1 / across_squared;
+    const double depth = std::sqrt(depth_squared * span_squared);
+    const double distance = std::max(approach - depth, 0.0) * per_across;
+    along += Dot(ray.direction, span) * distance;
+    if (along >= 0 && along <= span_squared) {
+      return RayHit{distance, (across * gap - Cross(span, across) * (depth / span_squared)) *
+                                  (per_across / radius)};
+    }
   }
-  return CastAtBall(ray, along < 0.5 ? capsule.a : capsule.b, radius);
+  return CastAtBall(ray, 2 * along < span_squared ? capsule.a : capsule.b, radius);
 }
 
 std::optional<BoxCrossing> CrossBox(const Ray& ray, const Vec3& half_extents) {

@@ -40,7 +40,6 @@ absl::Status Match::Step(const v1::Frame& frame, v1::FrameResult& result, TraceO
   ForgetLeavers(world_);
   ApplyLives(world_, frame);
   IngestPoses(world_, frame, world_.state.previous_us, world_.slots_by_id, &result);
-  world_.history.Settle();
   if (memory_bytes() > size_t{world_.config.limits.max_history_mib()} << 20) FailForMemory(world_);
   RunTimers(world_);
   AdvanceProjectiles(world_, 0);

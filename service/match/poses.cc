@@ -106,6 +106,7 @@ void IngestPoses(World& world, const v1::Frame& frame, int64_t previous_frame_us
   Ingest ingest(world, frame.time_us(), previous_frame_us, slots, result);
   if (!frame.packed_poses().empty()) ingest.AddPacked(frame.packed_poses());
   for (const v1::Pose& pose : frame.poses()) ingest.Add(pose);
+  world.history.Settle();
 }
 
 }  // namespace hindsight

@@ -76,7 +76,7 @@ struct Neighbour {
 std::vector<Neighbour> Neighbours(World& world, const Vec3& center, double radius, int64_t time_us,
                                   absl::FunctionRef<bool(const Actor&)> admits) {
   std::vector<Neighbour> neighbours;
-  for (const Slot slot : LivesNear(world, center, center, radius, time_us)) {
+  for (const Slot slot : LivesNear(world, center, center, radius, time_us, time_us)) {
     const Actor& actor = world.state.actors[slot];
     const std::optional<PosedBody> pose =
         admits(actor) ? world.PoseAt(actor, time_us) : std::nullopt;

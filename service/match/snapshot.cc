@@ -143,6 +143,7 @@ absl::Status RestoreAnchors(World& world, const std::vector<Anchor>& anchors) {
     }
     if (fault != PoseFault::kFine) return Unfit("a pose that does not fit its rig");
   }
+  world.history.Settle();
   return absl::OkStatus();
 }
 

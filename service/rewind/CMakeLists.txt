@@ -1,5 +1,6 @@
-hindsight_library(rewind
-  SOURCES broad_phase.cc cull_kernels.cc history.cc ingest_kernels.cc posed_body.cc raycast.cc track.cc
-  LINK hindsight_geometry hwy::hwy absl::function_ref)
 # Highway includes these once for each CPU target.
-set_source_files_properties(cull_kernels.cc ingest_kernels.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set(kernels box_kernels.cc ingest_kernels.cc ray_kernel.cc)
+hindsight_library(rewind
+  SOURCES box_tree.cc broad_phase.cc history.cc posed_body.cc track.cc ${kernels}
+  LINK hindsight_geometry hwy::hwy absl::function_ref)
+set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

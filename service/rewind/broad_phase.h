@@ -1,61 +1,66 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
 
-#include "service/rewind/kernels.h"
-#include "service/rewind/track.h"
+#include "service/rewind/box_tree.h"
+#include "service/rewind/sample.h"
 
 namespace hindsight {
 
-// A life's place in History. The caller hands these out, small and dense, and may reuse them.
-using Slot = uint32_t;
-
-// Finds the bodies near a segment. Moving ones are scanned, since that costs less than keeping a
-// tree of them. Ones that have had no pose for a while settle into a tree.
+// Keeps a box around each body for every time that can be asked about. A body with only one pose
+// in that window stays in a tree of still ones, which has no need of slices.
 class BroadPhase {
  public:
   void Reserve(size_t slots);
-  void Set(Slot slot, const Envelope& envelope);
+  // Takes a body's newest pose, which replaces one of the same time.
+  void Set(Slot slot, const Sample& sample, float part_reach, int64_t horizon_us);
   void Remove(Slot slot);
-  // Call it once a frame. It changes the cost of queries, and never what they can find.
+  // Queries see the poses that were set only after this. Call it once a frame.
   void Settle();
 
-  // The slots, in order, that may have come within `radius` of a segment in the `age_us` before
-  // their newest poses. Valid until the next call.
-  std::span<const Slot> Near(const Ray& ray, double length, double radius, int64_t age_us) const;
+  std::array<const BoxTree*, 2> trees() const { return {&moving_.tree, &still_.tree}; }
+
+  // The slots, in order, whose roots may have come within `radius` and their own reach of a segment
+  // in a span of time. Valid until the next call.
+  std::span<const Slot> Near(const Ray& ray, double length, double radius, int64_t from_us,
+                             int64_t to_us) const;
 
  private:
-  static constexpr uint32_t kNoLeaf = UINT32_MAX;
+  // A tree, and which of its groups have poses that it has not seen.
+  struct Side {
+    void MarkStale(uint32_t group, int64_t since_us);
 
-  struct Ball {
-    Vec3 center;
-    double radius;
-    Slot slot;
+    BoxTree tree;
+    std::vector<uint32_t> stale_groups;
+    // By group, and kForeverUs for one that is up to date.
+    std::vector<int64_t> stale_since_us;
   };
-  struct Place {
-    uint32_t leaf = kNoLeaf;
-    bool posed_lately = false;
+  struct Newest {
+    int64_t time_us = 0;
+    // Which of the Move's ends it is.
+    uint32_t end = 0;
   };
 
-  void LeaveTree(Slot slot);
-  void BuildTree(std::vector<Ball> balls);
+  void Hold(Slot slot);
+  void Wake(Slot slot);
+  void Flush();
+  void Flush(Side& side);
 
-  CullKernels cull_ = BestCullKernels();
-  // By slot. A settled body's lane is empty.
-  std::vector<SphereGroup> moving_;
-  std::vector<Place> places_;
-  // In order: the groups of `moving_` that may have a body.
-  std::vector<uint32_t> moving_groups_;
-  std::vector<uint8_t> is_listed_;
-  // The leaves first. Sphere i of each later level holds group i of the one before.
-  std::vector<std::vector<SphereGroup>> tree_;
-  std::vector<Slot> leaf_slots_;
+  BoxKernels kernels_ = BestBoxKernels();
+  Side moving_;
+  Side still_;
+  // By slot.
+  std::vector<Move> moves_;
+  std::vector<Newest> newest_;
+  // Of the poses since the last flush, which all have one time.
+  int64_t time_us_ = -kForeverUs;
+  int64_t horizon_us_ = -kForeverUs;
   uint32_t frames_ = 0;
-  std::vector<Ball> resting_;
   mutable std::vector<Slot> found_;
-  mutable std::vector<uint32_t> frontier_[2];
+  mutable std::vector<uint32_t> leaves_;
 };
 
 }  // namespace hindsight

@@ -11,18 +11,13 @@ namespace {
 constexpr Slot kPrefetchAhead = 2;
 // Each track is on pages of its own, and the CPU looks up several at once only if asked together.
 constexpr Slot kPagesAtOnce = 32;
-
-template <typename T>
-void GrowTo(std::vector<T>& scratch, size_t size) {
-  if (scratch.size() < size) scratch.resize(size);
-}
+// A ray's first bodies are part of its own price, so that most rays need not count theirs.
+constexpr uint64_t kFreeBodies = 16;
 
 }  // namespace
 
 void History::Open(Slot slot, const Body* body) {
-  GrowTo(tracks_, slot + size_t{1});
-  GrowTo(near_parts_, body->parts().size());
-  GrowTo(candidates_, tracks_.size());
+  if (tracks_.size() <= slot) tracks_.resize(slot + size_t{1});
   broad_phase_.Reserve(tracks_.size());
   tracks_[slot] = Track(body);
 }
@@ -43,13 +38,71 @@ void History::Close(Slot slot) {
   Track& track = tracks_[slot];
   const PoseFault fault = track.Add(pose, rules, ingest_, free_bytes_);
   if (fault != PoseFault::kFine) return fault;
-  newest_us_ = std::max(newest_us_, pose.time_us);
-  broad_phase_.Set(slot, track.envelope());
+  if (frames_.size() == 0 || pose.time_us > frames_.last())
+    NoteFrame(pose.time_us, rules.horizon_us);
+  broad_phase_.Set(slot, track.newest(), track.part_reach(), rules.horizon_us);
   return PoseFault::kFine;
 }
 
+[[gnu::noinline]] void History::NoteFrame(int64_t time_us, int64_t horizon_us) {
+  while (frames_.size() > 1 && frames_[1] <= horizon_us) frames_.DropFirst();
+  frames_.Append(time_us);
+}
+
+FrameGap History::GapAt(int64_t time_us) const {
+  const int64_t earlier = frames_.CountUpTo(time_us);
+  if (earlier == 0 || earlier == frames_.size()) return {};
+  const int64_t begin_us = frames_[earlier - 1];
+  const int64_t end_us = frames_[earlier];
+  return {begin_us, end_us, static_cast<uint32_t>(frames_.size() - earlier),
+          static_cast<double>(time_us - begin_us) / static_cast<double>(end_us - begin_us)};
+}
+
+void History::Raycast(const Ray& ray, double range, int64_t time_us, SlotFilter accept,
+                      std::vector<PartHit>& hits) const {
+  Cast({ray, range, time_us, accept, /*stops_at_first=*/false}, hits);
+}
+
+void History::RaycastFirst(const Ray& ray, double range, int64_t time_us, SlotFilter accept,
+                           std::vector<PartHit>& hits) const {
+  Cast({ray, range, time_us, accept, /*stops_at_first=*/true}, hits);
+}
+
+void History::Cast(const RayQuery& query, std::vector<PartHit>& hits) const {
+  const size_t earlier_hits = hits.size();
+  // The kernel's own count differs between CPUs, and a budget must not. It is never the lower.
+  if (cast_(query, GapAt(query.time_us), broad_phase_, tracks_.data(), hits) <= kFreeBodies) return;
+  double range = query.range;
+  for (size_t i = earlier_hits; query.stops_at_first && i < hits.size(); ++i) {
+    range = std::min(range, hits[i].distance);
+  }
+  const uint64_t entered = CountBodiesEntered(query.ray, range, query.time_us);
+  bodies_tested_ += std::max(entered, kFreeBodies) - kFreeBodies;
+}
+
+[[gnu::noinline]] uint64_t History::CountBodiesEntered(const Ray& ray, double range,
+                                                       int64_t time_us) const {
+  uint64_t entered = 0;
+  for (const Slot slot : Near(ray, range, 0, time_us, time_us)) {
+    const Track& track = tracks_[slot];
+    if (!track.Covers(time_us)) continue;
+    const Stretch stretch = track.StretchAt(time_us);
+    const Sample& from = *stretch.from.sample;
+    const Sample& to = *stretch.to.sample;
+    const auto corner = [](const float* f) { return Vec3{f[0], f[1], f[2]}; };
+    const Vec3 low = Min(corner(from.bounds.low), corner(to.bounds.low));
+    const Vec3 high = Max(corner(from.bounds.high), corner(to.bounds.high));
+    // This box stays within the parts' reach of the bones' box, and so inside the broad phase's.
+    const Vec3 half = (high - low) / 2 + Splat(track.body().part_reach() / std::numbers::sqrt3);
+    const Ray local = Blend(from.root, to.root, stretch.BlendAt(time_us)).ToLocal(ray);
+    const auto crossing = CrossBox({local.origin - (high + low) / 2, local.direction}, half);
+    entered += crossing && crossing->leave >= 0 && crossing->enter <= range ? 1 : 0;
+  }
+  return entered;
+}
+
 void History::Sweep(const MovingBall& ball, SlotFilter accept, std::vector<PartHit>& hits) const {
-  for (const Slot slot : Near(ball.path, ball.length, ball.radius, ball.from_us)) {
+  for (const Slot slot : Near(ball.path, ball.length, ball.radius, ball.from_us, ball.to_us)) {
     if (accept(slot)) SweepBody(slot, ball, hits);
   }
 }
@@ -81,7 +134,7 @@ void History::SweepBody(Slot slot, const MovingBall& ball, std::vector<PartHit>&
           const Vec3 local_end = after.BoneInWorld(part.bone).ToLocal(end);
           const double length = Distance(local_start, local_end);
           const std::optional<RayHit> hit =
-              Cast(RayThrough(local_start, local_end), ball.radius, part.shape);
+              hindsight::Cast(RayThrough(local_start, local_end), ball.radius, part.shape);
           if (!hit || hit->distance > length) continue;
           const double part_way = hit->distance > 0 ? hit->distance / length : 0;
           hits.push_back(

@@ -4,18 +4,11 @@
 #include <span>
 #include <vector>
 
-#include "absl/functional/function_ref.h"
 #include "service/rewind/broad_phase.h"
+#include "service/rewind/ray_kernel.h"
 #include "service/rewind/track.h"
 
 namespace hindsight {
-
-struct PartHit {
-  Slot slot = 0;
-  uint32_t part = 0;
-  double distance = 0;
-  Vec3 normal;
-};
 
 // A ball that moves in a straight line over a span of time.
 struct MovingBall {
@@ -30,15 +23,13 @@ struct MovingBall {
 // Queries share scratch space, so one thread at a time may use it, and they do not nest.
 class History {
  public:
-  using SlotFilter = absl::FunctionRef<bool(Slot)>;
-
   explicit History(size_t max_bytes) : max_bytes_(max_bytes), free_bytes_(max_bytes) {}
 
   // `body` must outlive the slot.
   void Open(Slot slot, const Body* body);
   void Close(Slot slot);
   PoseFault Add(Slot slot, const PoseInput& pose, const IngestRules& rules);
-  // Call it after each frame's poses, so that still bodies cost queries less.
+  // Call it after each frame's poses. Until then, queries may miss them.
   void Settle() { broad_phase_.Settle(); }
 
   const Track& track(Slot slot) const { return tracks_[slot]; }
@@ -46,13 +37,14 @@ class History {
   // Counts what queries have looked at, for the caller's budget.
   uint64_t bodies_tested() const { return bodies_tested_; }
 
-  // The slots, in order, that may have come within `radius` of a segment at `since_us` or later.
-  // Valid until the next query.
-  std::span<const Slot> Near(const Ray& ray, double length, double radius, int64_t since_us) const {
-    return broad_phase_.Near(ray, length, radius, std::max<int64_t>(newest_us_ - since_us, 0));
+  // The slots, in order, whose roots may have come within `radius` and their own reach of a segment
+  // in a span of time. Valid until the next query.
+  std::span<const Slot> Near(const Ray& ray, double length, double radius, int64_t from_us,
+                             int64_t to_us) const {
+    return broad_phase_.Near(ray, length, radius, from_us, to_us);
   }
 
-  // These add to `hits` every part that is entered, in order of slot.
+  // These add to `hits` every part that is entered, in no order that a result may depend on.
   void Raycast(const Ray& ray, double range, int64_t time_us, SlotFilter accept,
                std::vector<PartHit>& hits) const;
   // Each body moves as it really did meanwhile. Distances are along the ball's path.
@@ -65,37 +57,21 @@ class History {
                     std::vector<PartHit>& hits) const;
 
  private:
-  // A body whose bounding sphere a ray enters.
-  struct Candidate {
-    Slot slot;
-    Keyframe from;
-    Keyframe to;
-    double blend;
-    // How far along the ray it is nearest to the root, and where that is from the root.
-    double approach;
-    Vec3 nearest;
-    double reach;
-  };
-  class Decider;
-
-  std::span<const Candidate> FindCandidates(const Ray& ray, double range, int64_t time_us) const;
-  // Valid until the next call.
-  std::span<const NearPart> FindNearParts(const Candidate& candidate, const Ray& ray) const;
-  // Returns the distance of the farthest hit that it added, or else `range`.
-  double CastAtLeadingParts(const Candidate& candidate, const Ray& ray, double range,
-                            std::vector<PartHit>& hits) const;
+  void NoteFrame(int64_t time_us, int64_t horizon_us);
+  FrameGap GapAt(int64_t time_us) const;
+  void Cast(const RayQuery& query, std::vector<PartHit>& hits) const;
+  uint64_t CountBodiesEntered(const Ray& ray, double range, int64_t time_us) const;
   void SweepBody(Slot slot, const MovingBall& ball, std::vector<PartHit>& hits) const;
 
   IngestKernels ingest_ = BestIngestKernels();
-  CullKernels cull_ = BestCullKernels();
+  RayKernel cast_ = BestRayKernel();
   std::vector<Track> tracks_;
   BroadPhase broad_phase_;
-  int64_t newest_us_ = -kForeverUs;
+  // The times that poses have come at, back to the horizon.
+  Timeline frames_;
   size_t max_bytes_;
   size_t free_bytes_;
   mutable uint64_t bodies_tested_ = 0;
-  mutable std::vector<Candidate> candidates_;
-  mutable std::vector<NearPart> near_parts_;
 };
 
 }  // namespace hindsight

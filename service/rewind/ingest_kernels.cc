@@ -8,7 +8,7 @@
 #define HWY_TARGET_INCLUDE "service/rewind/ingest_kernels.cc"
 #include <hwy/foreach_target.h>
 
-#include "service/rewind/lanes-inl.h"
+#include "service/rewind/bones-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace hindsight::HWY_NAMESPACE {
@@ -16,14 +16,13 @@ namespace hindsight::HWY_NAMESPACE {
 namespace {
 
 HWY_INLINE float FarthestCorner(const BoneBounds& bounds) {
-  float sum = 0;
-#pragma GCC unroll 3
-  for (int i = 0; i < 3; ++i) {
-    const float high = bounds.high[i] * bounds.high[i];
-    const float low = bounds.low[i] * bounds.low[i];
-    sum += high > low ? high : low;
-  }
-  return std::sqrt(sum);
+  Quad low;
+  Quad high;
+  std::memcpy(&low, bounds.low, sizeof low);
+  std::memcpy(&high, bounds.high, sizeof high);
+  const Quad corner = high > -low ? high : -low;
+  const Quad squares = corner * corner;
+  return std::sqrt(squares[0] + squares[1] + squares[2]);
 }
 
 float CopyBones(const float* HWY_RESTRICT from, int32_t count, float* HWY_RESTRICT to,
@@ -46,13 +45,18 @@ float CopyBones(const float* HWY_RESTRICT from, int32_t count, float* HWY_RESTRI
     const hn::RebindToUnsigned<Wide> wide_unsigned;
     auto wide_high = hn::Zero(Ints());
     auto wide_low = hn::Set(wide_unsigned, 0x80000000U);
-#pragma GCC unroll 4
-    for (int32_t left = count - 1; left > 0; --left, i += 7) {
-      const Floats bone = hn::LoadU(Wide(), from + i);
-      hn::StoreU(bone, Wide(), to + i);
+    const auto copy = [&](size_t at) HWY_ATTR {
+      const Floats bone = hn::LoadU(Wide(), from + at);
+      hn::StoreU(bone, Wide(), to + at);
       wide_high = hn::Max(wide_high, hn::BitCast(Ints(), bone));
       wide_low = hn::Max(wide_low, hn::BitCast(wide_unsigned, bone));
+    };
+    for (; i + 21 < end; i += 21) {
+      copy(i);
+      copy(i + 7);
+      copy(i + 14);
     }
+    for (; i + 7 < end; i += 7) copy(i);
     high = hn::LowerHalf(as_signed, wide_high);
     low = hn::LowerHalf(as_unsigned, wide_low);
     poison = hn::Or(hn::BitCast(d, hn::UpperHalf(as_signed, wide_high)) * hn::Zero(d),

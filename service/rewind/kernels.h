@@ -6,21 +6,18 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <span>
 #include <vector>
 
 #include "service/geometry/body.h"
+#include "service/rewind/quad.h"
+#include "service/rewind/sample.h"
 
 namespace hindsight {
 
 // Highway's numbers for the targets that are both compiled in and on this CPU, the best first.
 std::vector<int64_t> UsableSimdTargets();
-
-// A box, in the root's space, around the root and the position of every bone.
-struct BoneBounds {
-  float low[4];
-  float high[4];
-};
 
 // Each fills in the bounds, and returns the distance from the root to their farthest corner.
 struct IngestKernels {
@@ -33,58 +30,73 @@ struct IngestKernels {
 
 IngestKernels BestIngestKernels();
 
-// kLanes bounding spheres, each of which grows by `speed` for every microsecond that a query looks
-// back, but by no more than `path`. An empty lane has a radius of NaN.
-struct alignas(64) SphereGroup {
-  float center[3][kLanes];
-  float radius[kLanes];
-  float speed[kLanes];
-  float path[kLanes];
+// Many times what rounding to floats can cost, as a part of the largest coordinate involved.
+inline constexpr float kBroadMargin = 2e-6F;
+inline constexpr float kEndless = std::numeric_limits<float>::infinity();
+
+// A pose, as far as the broad phase cares.
+struct Outline {
+  // The fourth is how far a part reaches from its bone, at most.
+  Quad position;
+  Quad rotation;
+  BoneBounds bounds;
 };
 
-struct FloatSegment {
-  float origin[3];
-  float direction[3];
+// A body's last two poses, in either order.
+struct alignas(64) Move {
+  Outline ends[2];
+};
+
+// kLanes boxes along the world's axes. An empty one runs from +infinity to -infinity.
+struct alignas(64) BoxGroup {
+  float low[3][kLanes];
+  float high[3][kLanes];
+  // At least the Sample::reach of what is inside.
+  float reach[kLanes];
+};
+
+// A thick segment, made ready to meet boxes: it crosses a face at face x `per_length` - start.
+struct Slabs {
+  Slabs(const Ray& ray, double segment_length, double radius)
+      : length(static_cast<float>(segment_length)) {
+    const Quad origin = ToQuad(ray.origin);
+    const Quad heading = ToQuad(ray.direction);
+    const Quad grown =
+        Sum(Magnitudes(origin)) * kBroadMargin + static_cast<float>(radius) * (1 + kBroadMargin);
+    const QuadBits signs = std::bit_cast<QuadBits>(heading) & INT32_MIN;
+    // Never endless, so that every product is a number.
+    const Quad size = 1 / (Magnitudes(heading) + 1e-20F);
+    per_length = std::bit_cast<Quad>(std::bit_cast<QuadBits>(size) | signs);
+    near_start = origin * per_length + grown * size;
+    far_start = origin * per_length - grown * size;
+    constexpr QuadBits kLow = {0, kLanes, 2 * kLanes, 0};
+    near_row = kLow + (signs >> 31 & 3 * kLanes);
+    far_row = kLow + (~signs >> 31 & 3 * kLanes);
+  }
+
+  Quad per_length;
+  Quad near_start;
+  Quad far_start;
+  // Where in a BoxGroup the faces are that it meets first and last, in floats.
+  QuadBits near_row;
+  QuadBits far_row;
   float length;
-  float radius;
+  // Whether each box is first grown by its reach.
+  bool by_reach = false;
 };
 
-// One pose's bones, as history keeps them: floats, or packed if there is a step.
-struct StoredBones {
-  const float* data;
-  const BoneBounds* bounds;
-  float packed_step;
+struct BoxKernels {
+  // A box for each of kLanes bodies, that holds it all through its move.
+  void (*bound_moves)(const Move* const* moves, BoxGroup& boxes);
+  // Each of `grown` comes to hold its like in `boxes`.
+  void (*unite)(const BoxGroup& boxes, BoxGroup& grown);
+  // One of `grown` comes to hold all of `boxes`.
+  void (*unite_in_lane)(const BoxGroup& boxes, BoxGroup& grown, uint32_t lane);
+  // Lists the boxes of the `chosen` groups that the segment may touch, and returns how many.
+  size_t (*list)(const BoxGroup* groups, std::span<const uint32_t> chosen, const Slabs& segment,
+                 uint32_t* found);
 };
 
-// A line, and a body at one moment between two poses.
-struct LineAtBody {
-  StoredBones from;
-  StoredBones to;
-  float blend;
-  // The root's rotation, at any length near 1.
-  float root_axis[3];
-  float root_w;
-  // From the root, along the world's axes.
-  float origin[3];
-  float direction[3];
-  float margin;
-};
-
-struct NearPart {
-  uint32_t part;
-  // The line does not enter it before this distance from its origin.
-  float earliest;
-};
-
-// Each lists what it finds in order, and returns how many.
-struct CullKernels {
-  // The broad phase: the spheres of the `chosen` groups that the segment may touch.
-  size_t (*spheres)(const SphereGroup* groups, std::span<const uint32_t> chosen,
-                    const FloatSegment& segment, float age_us, uint32_t* found);
-  // The narrow phase: the parts that the whole line may touch.
-  size_t (*parts)(const Body& body, const LineAtBody& line, NearPart* found);
-};
-
-CullKernels BestCullKernels();
+BoxKernels BestBoxKernels();
 
 }  // namespace hindsight

@@ -12,7 +12,6 @@
 #include <cstring>
 
 #include "service/geometry/body.h"
-#include "service/geometry/packed_pose.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace hindsight::HWY_NAMESPACE {
@@ -21,6 +20,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 using Wide = hn::CappedTag<float, kLanes>;
 using Ints = hn::RebindToSigned<Wide>;
+using Words = hn::RebindToUnsigned<Wide>;
 using Floats = hn::Vec<Wide>;
 constexpr int kWidth = static_cast<int>(hn::MaxLanes(Wide()));
 
@@ -107,47 +107,6 @@ HWY_INLINE Columns Transposed(const Rows& rows) {
            hn::InterleaveLower(d, zw_even, zw_odd)},
           hn::InterleaveUpper(d, zw_even, zw_odd)};
 #endif
-}
-
-// The bits from kFirst on, of the packed bone in each lane.
-template <int kFirst, int kCount>
-HWY_INLINE hn::Vec<Ints> PackedBits(const Columns& words) {
-  const hn::RebindToUnsigned<Wide> d;
-  const auto word = [&](int index) HWY_ATTR {
-    return hn::BitCast(d, index == 0 ? words.xyz.x : index == 1 ? words.xyz.y : words.xyz.z);
-  };
-  auto bits = hn::ShiftRight<kFirst % 32>(word(kFirst / 32));
-  if constexpr (kFirst % 32 + kCount > 32) {
-    bits = hn::Or(bits, hn::ShiftLeft<32 - kFirst % 32>(word(kFirst / 32 + 1)));
-  }
-  return hn::BitCast(Ints(), hn::And(bits, hn::Set(d, (1U << kCount) - 1)));
-}
-
-template <int kFirstField>
-HWY_INLINE Points PackedSteps(const Columns& words) {
-  constexpr int kBits = packed::kBoneBits;
-  const auto steps = [](hn::Vec<Ints> field) HWY_ATTR {
-    return hn::ConvertTo(Wide(), field - hn::Set(Ints(), packed::Bias(kBits)));
-  };
-  return {steps(PackedBits<kFirstField * kBits, kBits>(words)),
-          steps(PackedBits<(kFirstField + 1) * kBits, kBits>(words)),
-          steps(PackedBits<(kFirstField + 2) * kBits, kBits>(words))};
-}
-
-HWY_INLINE Columns UnpackedRotations(const Columns& words) {
-  constexpr auto kRotationStep =
-      static_cast<float>(std::numbers::sqrt2 / 2 / packed::Bias(packed::kBoneBits));
-  const Points rest = Scale(PackedSteps<3>(words), All(kRotationStep));
-  const Floats left = All(1) - Dot(rest, rest);
-  // No packer leaves so little, and its root would be inexact. The odd size marks it as untrusted.
-  const Floats largest = hn::IfThenElse(left > All(0.01F), hn::Sqrt(left), All(2));
-  const Floats place = hn::ConvertTo(Wide(), PackedBits<6 * packed::kBoneBits, 2>(words));
-  const auto pick = [&](float index, Floats before, Floats after) HWY_ATTR {
-    return hn::IfThenElse(place == All(index), largest,
-                          hn::IfThenElse(place < All(index), before, after));
-  };
-  return {{pick(0, rest.x, rest.x), pick(1, rest.x, rest.y), pick(2, rest.y, rest.z)},
-          pick(3, rest.z, rest.z)};
 }
 
 HWY_INLINE Floats Dot(const Columns& a, const Columns& b) {

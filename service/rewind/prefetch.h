@@ -10,13 +10,16 @@ inline void Prefetch(const void* address) {
   asm volatile("");
 }
 
-// `bytes` must be above 0.
+// It may fetch a few lines more.
 inline void Prefetch(const void* start, size_t bytes) {
   constexpr size_t kLineBytes = 64;
-  const auto* first = static_cast<const char*>(start);
+  const auto* line = static_cast<const char*>(start);
+  const char* const end = line + bytes;
+  do {
 #pragma GCC unroll 4
-  for (size_t offset = 0; offset < bytes; offset += kLineBytes) Prefetch(first + offset);
-  Prefetch(first + bytes - 1);
+    for (size_t i = 0; i < 4; ++i) Prefetch(line + i * kLineBytes);
+    line += 4 * kLineBytes;
+  } while (line < end);
 }
 
 }  // namespace hindsight

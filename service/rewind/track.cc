@@ -10,50 +10,51 @@ namespace {
 using packed::kFloatsPerBone;
 
 constexpr size_t kBoneRoom = kFloatsPerBone * sizeof(float);
-// Large enough for any path, and finite, so that no time at all still gives no distance.
-constexpr float kJumpSpeed = 1e20F;
 
-// std::max gives a reference, which GCC then finds with a branch.
-float Most(float a, float b) { return a > b ? a : b; }
+constexpr BoneFloats kUnmoved = {0, 0, 0, 0, 0, 0, 1};
+constexpr packed::Bits kPackedUnmoved = [] {
+  // The two bits after the fields say that w is the largest.
+  packed::Bits bits = 3;
+  for (int field = 0; field < 6; ++field) {
+    bits = bits << packed::kBoneBits | packed::Bias(packed::kBoneBits);
+  }
+  return bits;
+}();
 
-float ReachOf(const Body& body, float farthest_bone) {
-  return (farthest_bone + static_cast<float>(body.part_reach())) * 1.0001F;
-}
-
-std::array<float, kFloatsPerBone> Unpacked(StoredBones bones, int32_t bone) {
-  return packed::UnpackBone(
-      reinterpret_cast<const uint8_t*>(bones.data) + bone * packed::kBoneBytes, bones.packed_step);
+float ReachOf(float farthest_bone, float part_reach) {
+  return (farthest_bone + part_reach) * 1.0001F;
 }
 
 }  // namespace
 
 std::vector<float> Keyframe::BonesAsFloats(int32_t count) const {
-  if (sample->packed_step == 0)
-    return {bones().data, bones().data + ptrdiff_t{count} * kFloatsPerBone};
   std::vector<float> floats(size_t{kFloatsPerBone} * count);
+  BoneFloats room;
   for (int32_t bone = 0; bone < count; ++bone) {
-    std::memcpy(&floats[size_t{kFloatsPerBone} * bone], Unpacked(bones(), bone).data(), kBoneRoom);
+    std::memcpy(&floats[size_t{kFloatsPerBone} * bone], sample->Bone(bone, room), kBoneRoom);
   }
   return floats;
 }
 
 Transform Keyframe::Bone(int32_t bone) const {
   if (bone == kRootBone) return {};
-  const auto read = [](const float* f) -> Transform {
-    return {{f[0], f[1], f[2]}, Normalized({f[3], f[4], f[5], f[6]})};
-  };
-  if (sample->packed_step != 0) return read(Unpacked(bones(), bone).data());
-  return read(bones().data + ptrdiff_t{bone} * kFloatsPerBone);
+  BoneFloats room;
+  const float* const f = sample->Bone(bone, room);
+  return {{f[0], f[1], f[2]}, Normalized({f[3], f[4], f[5], f[6]})};
 }
 
-// The narrow phase reads one bone even of a body that has none.
 Track::Track(const Body* body)
     : body_(body),
-      record_bytes_(sizeof(Sample) + (std::max(body->bone_count(), 1) * kBoneRoom + 7) / 8 * 8) {}
+      record_bytes_(sizeof(Sample) + ((body->bone_count() + 1) * kBoneRoom + 7) / 8 * 8),
+      part_reach_(static_cast<float>(body->part_reach())) {}
 
 PoseFault Track::Add(const PoseInput& pose, const IngestRules& rules, const IngestKernels& kernels,
                      size_t& free_bytes) {
-  if (!InRange(pose.root.position) || !IsFinite(pose.root.rotation)) return PoseFault::kBadRoot;
+  const Quat& turn = pose.root.rotation;
+  if (!InRange(pose.root.position) || !(Dot(turn, turn) < 2 || IsFinite(turn))) {
+    return PoseFault::kBadRoot;
+  }
+  const Quat rotation = Normalized(turn);
   const auto bone_count = static_cast<size_t>(body_->bone_count());
   if ((!pose.bones.empty() && pose.bones.size() != bone_count * kFloatsPerBone) ||
       (!pose.packed_bones.empty() && pose.packed_bones.size() != bone_count * packed::kBoneBytes)) {
@@ -64,14 +65,15 @@ PoseFault Track::Add(const PoseInput& pose, const IngestRules& rules, const Inge
 
   // Bones are checked as they are copied, so they go to the free place, where bad ones harm
   // nothing.
-  Sample& sample = At(size_);
+  const ptrdiff_t offset = NextOffset();
+  Sample& sample = Writable(offset);
   if (!StoreBones(pose, kernels, sample)) return PoseFault::kBadBones;
   sample.time_us = pose.time_us;
-  sample.root = {pose.root.position, Normalized(pose.root.rotation)};
+  sample.root = {pose.root.position, rotation};
   if (size_ > 0 && newest_us_ == pose.time_us) [[unlikely]] {
     ReplaceNewest(pose.teleported, rules);
   } else {
-    Commit(sample, pose.teleported, rules);
+    Commit(offset, pose.teleported, rules);
   }
   return PoseFault::kFine;
 }
@@ -81,74 +83,66 @@ bool Track::StoreBones(const PoseInput& pose, const IngestKernels& kernels, Samp
   float farthest = 0;
   if (!pose.bones.empty()) {
     sample.packed_step = 0;
-    farthest = kernels.copy_bones(pose.bones.data(), count, reinterpret_cast<float*>(&sample + 1),
-                                  sample.bounds);
+    auto* const bones = reinterpret_cast<float*>(&sample + 1);
+    std::memcpy(bones, kUnmoved.data(), kBoneRoom);
+    farthest = kernels.copy_bones(pose.bones.data(), count, bones + kFloatsPerBone, sample.bounds);
   } else if (!pose.packed_bones.empty()) {
     auto* const bones = reinterpret_cast<uint8_t*>(&sample + 1);
-    std::memcpy(bones, pose.packed_bones.data(), pose.packed_bones.size());
+    std::memcpy(bones, &kPackedUnmoved, packed::kBoneBytes);
+    std::memcpy(bones + packed::kBoneBytes, pose.packed_bones.data(), pose.packed_bones.size());
     sample.packed_step = pose.packed_step;
-    farthest = kernels.bound_packed_bones(bones, count, pose.packed_step, sample.bounds);
+    farthest = kernels.bound_packed_bones(bones + packed::kBoneBytes, count, pose.packed_step,
+                                          sample.bounds);
   } else {
     KeepLastBones(sample);
     return true;
   }
-  sample.reach = ReachOf(*body_, farthest);
+  sample.reach = ReachOf(farthest, part_reach_);
   return farthest >= 0;
 }
 
 [[gnu::noinline]] void Track::KeepLastBones(Sample& sample) {
   if (size_ > 0) {
-    std::memcpy(&sample, &At(size_ - 1), record_bytes_);
+    std::memcpy(&sample, &Back(0), record_bytes_);
     return;
   }
-  sample = {.reach = ReachOf(*body_, 0)};
+  sample = {.reach = ReachOf(0, part_reach_)};
   auto* const bones = reinterpret_cast<float*>(&sample + 1);
-  for (int32_t i = 0; i < body_->bone_count() * kFloatsPerBone; ++i)
-    bones[i] = i % kFloatsPerBone == 6 ? 1 : 0;
+  for (ptrdiff_t place = 0; place <= body_->bone_count(); ++place) {
+    std::memcpy(bones + place * kFloatsPerBone, kUnmoved.data(), kBoneRoom);
+  }
 }
 
 [[gnu::noinline]] void Track::ReplaceNewest(bool teleported, const IngestRules& rules) {
-  Sample& newest = At(--size_);
+  Sample& newest = Writable(newest_offset_);
   const bool jumped = newest.blend_from_us == newest.time_us;
-  std::memcpy(&newest, &At(size_ + 1), record_bytes_);
-  if (size_ > 0) {
-    newest_us_ = At(size_ - 1).time_us;
-    newest_position_ = At(size_ - 1).root.position;
-  }
-  Commit(newest, teleported || jumped, rules);
+  std::memcpy(&newest, &AtOffset(NextOffset()), record_bytes_);
+  if (size_ > 1) newest_us_ = Back(1).time_us;
+  --size_;
+  Commit(newest_offset_, teleported || jumped, rules);
 }
 
-void Track::Commit(Sample& sample, bool teleported, const IngestRules& rules) {
+void Track::Commit(ptrdiff_t offset, bool teleported, const IngestRules& rules) {
+  Sample& sample = Writable(offset);
   const int64_t time_us = sample.time_us;
   if (size_ == 0) oldest_us_ = time_us;
-  if (rules.horizon_us >= epoch_us_) {
-    earlier_ = std::exchange(lately_, {});
-    epoch_us_ = time_us;
-  }
   sample.blend_from_us = time_us;
-  if (size_ > 0) {
-    if (!teleported) {
-      const bool stood_still = time_us - newest_us_ > rules.max_gap_us;
-      sample.blend_from_us =
-          stood_still ? std::clamp(rules.previous_frame_us, newest_us_, time_us) : newest_us_;
-    }
-    const float step =
-        std::sqrt(static_cast<float>(LengthSquared(sample.root.position - newest_position_)));
-    const auto moving_us = static_cast<float>(time_us - sample.blend_from_us);
-    lately_.speed = Most(lately_.speed, moving_us > 0 ? step / moving_us : kJumpSpeed);
-    lately_.path += step;
+  if (size_ > 0 && !teleported) {
+    const bool stood_still = time_us - newest_us_ > rules.max_gap_us;
+    sample.blend_from_us =
+        stood_still ? std::clamp(rules.previous_frame_us, newest_us_, time_us) : newest_us_;
   }
-  lately_.reach = Most(lately_.reach, sample.reach);
   newest_us_ = time_us;
-  newest_position_ = sample.root.position;
+  newest_offset_ = offset;
   ++size_;
 }
 
 // Only a full ring drops a pose, since then the one to look at lies just after the one to write.
 bool Track::DropOldest(int64_t horizon_us) {
-  if (size_ < 2 || At(1).time_us > horizon_us) return false;
-  oldest_us_ = At(1).time_us;
-  oldest_ = oldest_ + 1 == capacity_ ? 0 : oldest_ + 1;
+  if (size_ < 2) return false;
+  const int64_t second_us = AtOffset(After(NextOffset())).time_us;
+  if (second_us > horizon_us) return false;
+  oldest_us_ = second_us;
   --size_;
   return true;
 }
@@ -159,11 +153,11 @@ bool Track::DropOldest(int64_t horizon_us) {
   if (added_bytes > free_bytes) return false;
   free_bytes -= added_bytes;
   std::vector<std::byte> records(records_.size() + added_bytes);
-  const auto oldest = records_.begin() + ptrdiff_t{oldest_} * record_bytes_;
-  std::rotate_copy(records_.begin(), oldest, records_.end(), records.begin());
+  std::rotate_copy(records_.begin(), records_.begin() + NextOffset(), records_.end(),
+                   records.begin());
+  newest_offset_ = std::max<ptrdiff_t>(std::ssize(records_) - record_bytes_, 0);
   records_ = std::move(records);
   capacity_ += added;
-  oldest_ = 0;
   return true;
 }
 
@@ -196,7 +190,7 @@ Stretch Track::StretchAt(int64_t time_us) const {
   const Keyframe to{&At(index + 1)};
   const int64_t blend_from_us = to.sample->blend_from_us;
   if (time_us < blend_from_us) return {from, from, from.sample->time_us, blend_from_us};
-  return {from, to, blend_from_us, to.sample->time_us, size_ - index - 1};
+  return {from, to, blend_from_us, to.sample->time_us};
 }
 
 bool Track::JumpsAt(int64_t time_us) const {
@@ -211,26 +205,9 @@ Vec3 Track::VelocityAt(int64_t time_us) const {
          (1e6 / static_cast<double>(stretch.end_us - stretch.begin_us));
 }
 
-Envelope Track::envelope() const {
-  return {newest_position_, Most(lately_.reach, earlier_.reach),
-          Most(lately_.speed, earlier_.speed), static_cast<float>(lately_.path + earlier_.path)};
-}
-
-void Track::PrefetchAt(int64_t time_us) const {
-  if (time_us < oldest_us_ || time_us >= newest_us_) return;
-  const uint32_t index = GuessIndex(time_us);
-  Prefetch(&At(index), sizeof(Sample));
-  Prefetch(&At(index + 1), sizeof(Sample));
-}
-
-void Track::PrefetchBones(const Keyframe& keyframe) const {
-  const size_t bone_bytes = keyframe.sample->packed_step != 0 ? packed::kBoneBytes : kBoneRoom;
-  // A large skeleton's hitboxes may use few of its bones.
-  Prefetch(keyframe.sample + 1, std::clamp<size_t>(body_->bone_count() * bone_bytes, 1, 1024));
-}
-
 void Track::PrefetchForAdd() const {
-  if (size_ > 0) Prefetch(&At(size_), record_bytes_ + sizeof(int64_t));
+  if (size_ == 0) return;
+  Prefetch(&AtOffset(NextOffset()), record_bytes_ + sizeof(int64_t));
 }
 
 }  // namespace hindsight

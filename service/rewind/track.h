@@ -13,9 +13,6 @@
 
 namespace hindsight {
 
-// Beyond any time accepted from outside, yet safe to add a duration to.
-inline constexpr int64_t kForeverUs = int64_t{1} << 60;
-
 // A pose as it arrives. With neither kind of bones, the last ones are kept.
 struct PoseInput {
   int64_t time_us = 0;
@@ -28,26 +25,10 @@ struct PoseInput {
 
 enum class PoseFault { kFine, kBadRoot, kWrongBoneCount, kBadBones, kOutOfMemory };
 
-// A pose as it is kept. Its bones follow it in memory.
-struct Sample {
-  int64_t time_us = 0;
-  // The sample before this one holds until then.
-  int64_t blend_from_us = 0;
-  // No part of the body is further than this from the root.
-  float reach = 0;
-  // 0 if the bones are floats.
-  float packed_step = 0;
-  Transform root;
-  BoneBounds bounds = {};
-};
-
 // A sample with its bones. Valid until its track next changes.
 struct Keyframe {
   const Sample* sample = nullptr;
 
-  StoredBones bones() const {
-    return {reinterpret_cast<const float*>(sample + 1), &sample->bounds, sample->packed_step};
-  }
   // Each one's position, then its rotation, as they came.
   std::vector<float> BonesAsFloats(int32_t count) const;
   Transform Bone(int32_t bone) const;
@@ -59,8 +40,6 @@ struct Stretch {
   Keyframe to;
   int64_t begin_us = 0;
   int64_t end_us = 0;
-  // How many poses the track has after `from`, or 0 if the body is not moving.
-  uint32_t later_poses = 0;
 
   double BlendAt(int64_t time_us) const {
     if (from.sample == to.sample) return 0;
@@ -73,21 +52,21 @@ struct Stretch {
   }
 };
 
+// Where a time lies between two frames.
+struct FrameGap {
+  int64_t begin_us = 0;
+  int64_t end_us = 0;
+  // How many frames have come from `end_us` on. With no such gap, it is more than any track holds.
+  uint32_t later_frames = UINT32_MAX;
+  double blend = 0;
+};
+
 // What History tells a track about the frame that a pose arrives in.
 struct IngestRules {
   // Nothing will ask about a time before this.
   int64_t horizon_us = -kForeverUs;
   int64_t previous_frame_us = -kForeverUs;
   int64_t max_gap_us = 0;
-};
-
-// Where a body has been. Some microseconds before its newest pose, no part of it was further from
-// `center` than `reach` + min(`speed` x those microseconds, `path`).
-struct Envelope {
-  Vec3 center;
-  float reach = 0;
-  float speed = 0;
-  float path = 0;
 };
 
 // The poses of one life, oldest first, in a ring that grows to fit the time it must cover.
@@ -108,15 +87,16 @@ class Track {
 
   // Needs Covers(time_us).
   Stretch StretchAt(int64_t time_us) const;
-  // Tracks that are posed in the same frames have the same moves in the same places, so one search
-  // serves them all. If this one has a move like another's `stretch`, it puts that in its place.
-  bool FindLike(Stretch& stretch) const {
-    if (stretch.later_poses == 0 || stretch.later_poses >= size_) return false;
-    const Sample& to = At(size_ - stretch.later_poses);
-    if (to.time_us != stretch.end_us || to.blend_from_us != stretch.begin_us) return false;
-    stretch.from = {&At(size_ - stretch.later_poses - 1)};
-    stretch.to = {&to};
-    return true;
+  // Tracks that are posed in every frame have the same moves in the same places, so one search
+  // serves them all. False if this one has no such move.
+  bool FindMove(const FrameGap& gap, Moment& moment) const {
+    if (gap.later_frames >= size_) return false;
+    moment.from = &Back(gap.later_frames);
+    moment.to = &Back(gap.later_frames - 1);
+    PrefetchWhole(*moment.from);
+    PrefetchWhole(*moment.to);
+    moment.blend = gap.blend;
+    return moment.to->time_us == gap.end_us && moment.to->blend_from_us == gap.begin_us;
   }
   // Of the move that brought the root to `time_us`, in lengths a second.
   Vec3 VelocityAt(int64_t time_us) const;
@@ -134,30 +114,35 @@ class Track {
     }
   }
 
-  Envelope envelope() const;
+  // Needs a pose.
+  const Sample& newest() const { return AtOffset(newest_offset_); }
+  float part_reach() const { return part_reach_; }
 
   // These ask the cache for what Add, or a ray, will soon need.
-  void PrefetchPage() const {
-    if (size_ > 0) Prefetch(&At(size_));
-  }
+  void PrefetchPage() const { Prefetch(records_.data() + NextOffset()); }
   void PrefetchForAdd() const;
-  void PrefetchAt(int64_t time_us) const;
-  void PrefetchBones(const Keyframe& keyframe) const;
+  void PrefetchWhole(const Sample& sample) const {
+    // A large skeleton's hitboxes may use few of its bones.
+    constexpr ptrdiff_t kMostBytes = 1024;
+    Prefetch(&sample, std::min(record_bytes_, kMostBytes));
+  }
 
  private:
-  struct Extremes {
-    float reach = 0;
-    float speed = 0;
-    double path = 0;
-  };
-
-  // An index may be size(), the place of the next pose.
-  const Sample& At(uint32_t index) const {
-    const uint32_t place = oldest_ + index;
-    const size_t offset = size_t{place >= capacity_ ? place - capacity_ : place} * record_bytes_;
+  const Sample& AtOffset(ptrdiff_t offset) const {
     return *reinterpret_cast<const Sample*>(records_.data() + offset);
   }
-  Sample& At(uint32_t index) { return const_cast<Sample&>(std::as_const(*this).At(index)); }
+  // Counting back from the newest.
+  const Sample& Back(uint32_t count) const {
+    const ptrdiff_t offset = newest_offset_ - count * record_bytes_;
+    return AtOffset(offset < 0 ? offset + std::ssize(records_) : offset);
+  }
+  const Sample& At(uint32_t index) const { return Back(size_ - 1 - index); }
+  // Where the next pose goes. In a full ring, that is the oldest.
+  ptrdiff_t NextOffset() const { return After(newest_offset_); }
+  ptrdiff_t After(ptrdiff_t offset) const {
+    return offset + record_bytes_ >= std::ssize(records_) ? 0 : offset + record_bytes_;
+  }
+  Sample& Writable(ptrdiff_t offset) { return const_cast<Sample&>(AtOffset(offset)); }
   // The time must be from the oldest pose on, and before the newest.
   uint32_t GuessIndex(int64_t time_us) const;
   uint32_t IndexAt(int64_t time_us) const;
@@ -168,24 +153,19 @@ class Track {
   void KeepLastBones(Sample& sample);
   // Puts the pose after the newest in the newest's place.
   void ReplaceNewest(bool teleported, const IngestRules& rules);
-  void Commit(Sample& sample, bool teleported, const IngestRules& rules);
+  void Commit(ptrdiff_t offset, bool teleported, const IngestRules& rules);
 
   const Body* body_ = nullptr;
   // Each is a Sample, and room for its bones as floats.
   std::vector<std::byte> records_;
-  uint32_t record_bytes_ = 0;
+  ptrdiff_t record_bytes_ = 0;
+  ptrdiff_t newest_offset_ = 0;
   uint32_t capacity_ = 0;
-  uint32_t oldest_ = 0;
   uint32_t size_ = 0;
+  float part_reach_ = 0;
   // Copies from the two ends, which spare a cache miss each.
   int64_t oldest_us_ = std::numeric_limits<int64_t>::max();
   int64_t newest_us_ = 0;
-  Vec3 newest_position_;
-  // Since `epoch_us_`, and in the epoch before. An epoch ends once the horizon has reached its
-  // start, so the two cover all that can be asked about without a scan.
-  Extremes lately_;
-  Extremes earlier_;
-  int64_t epoch_us_ = -kForeverUs;
 };
 
 }  // namespace hindsight

@@ -19,6 +19,7 @@ class HistoryContender : public Contender {
     for (const Workload::ActorPose& pose : workload_.PosesAt(tick)) {
       history_.Add(slot++, {.time_us = time_us, .root = pose.root, .bones = pose.bones}, rules);
     }
+    history_.Settle();
   }
 
   std::optional<Struck> Cast(const Ray& ray, int64_t time_us) override {

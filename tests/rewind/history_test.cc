@@ -26,6 +26,7 @@ class Crowd {
     for (Slot slot = 0; slot < kActors; ++slot) {
       if (random_.Chance(slot % 4 == 0 ? 0.15 : 0.9)) AddPose(slot, previous_us);
     }
+    history_.Settle();
   }
 
   // Returns how many parts it hit.
@@ -227,6 +228,7 @@ TEST(History, StillBodiesAreFoundAfterTheySettleMoveAgainOrLeave) {
       std::vector<Slot> struck(hits.size());
       std::transform(hits.begin(), hits.end(), struck.begin(),
                      [](const PartHit& hit) { return hit.slot; });
+      std::sort(struck.begin(), struck.end());
       ASSERT_EQ(struck, expected) << "frame " << frame;
       found += hits.size();
     }
@@ -244,6 +246,7 @@ TEST(History, ABodyIsFoundWhereItWasForAsLongAsTheWindowReachesThere) {
       ASSERT_EQ(
           history.Add(0, {now, {{0, now < leaves ? 0.0 : 50.0, 0}}}, {now - kWindow, now - 1, 1}),
           PoseFault::kFine);
+      history.Settle();
     }
     std::vector<PartHit> hits;
     history.Raycast(

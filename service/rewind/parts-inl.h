@@ -1,0 +1,139 @@
+// Culls the parts of one body. Highway includes this once for each CPU target.
+#if defined(HINDSIGHT_PARTS_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef HINDSIGHT_PARTS_INL_H
+#undef HINDSIGHT_PARTS_INL_H
+#else
+#define HINDSIGHT_PARTS_INL_H
+#endif
+
+#include <array>
+#include <cfloat>
+
+#include "service/rewind/bones-inl.h"
+#include "service/rewind/shortlist-inl.h"
+#include "service/rewind/view-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace hindsight::HWY_NAMESPACE {
+
+// A part's index times this is a "place": it fits a byte, and counts the words before its capsule.
+inline constexpr int kWordsACapsule = 4;
+static_assert(sizeof(PartCapsule) == kWordsACapsule * sizeof(uint64_t));
+
+// For each byte, the places of its set bits, a byte each.
+inline constexpr std::array<uint64_t, 256> kPlacesOfBits = [] {
+  std::array<uint64_t, 256> table = {};
+  for (uint32_t byte = 0; byte < 256; ++byte) {
+    for (uint64_t bit = 8; bit-- > 0;) {
+      if ((byte >> bit & 1) != 0) table[byte] = table[byte] << 8 | bit * kWordsACapsule;
+    }
+  }
+  return table;
+}();
+
+// Lists the places of the parts whose bones are within their reach of the line, and returns how
+// many. A vector's worth of zeros follows them.
+template <typename Poses>
+HWY_INLINE size_t ListInReach(const Poses& poses, const View& view,
+                              std::span<const PartGroup> groups, uint8_t* HWY_RESTRICT places) {
+  constexpr uint64_t kEachByte = 0x0101010101010101;
+  uint8_t* out = places;
+  uint64_t first_places = 0;
+  for (const PartGroup& group : groups) {
+    uint64_t bits = 0;
+    for (int first = 0; first < kLanes; first += kWidth) {
+      const auto bone = [&](int lane) { return group.bone_offset[first + lane]; };
+      const Points at = view.Placed(poses.Positions(bone, view.blend()));
+      const Floats reach = hn::Load(Wide(), group.reach + first) + view.margin();
+      bits |= BitsOf(hn::MulAdd(at.x, at.x, at.y * at.y) <= reach * reach) << first;
+    }
+    const uint64_t listed = kPlacesOfBits[bits] + first_places;
+    std::memcpy(out, &listed, sizeof listed);
+    out += std::popcount(bits);
+    first_places += kEachByte * kWordsACapsule * kLanes;
+  }
+  std::memset(out, 0, kLanes);
+  return out - places;
+}
+
+// Nlerp, at any size. Floats cannot be trusted with rotations of an odd size, or half a turn apart.
+HWY_INLINE Columns MixRotations(const Columns& a, const Columns& b, Floats blend,
+                                hn::Mask<Wide>& trusted) {
+  const Floats a_excess = Dot(a, a) - All(1);
+  const Floats b_excess = Dot(b, b) - All(1);
+  const Floats agreement = Dot(a, b);
+  trusted =
+      hn::And(hn::Abs(a_excess) + hn::Abs(b_excess) < All(4e-3F), hn::Abs(agreement) > All(1e-3F));
+  // To first order, blend x |a| / |b|.
+  const Floats b_weight =
+      hn::CopySign(hn::MulAdd(a_excess - b_excess, blend * All(0.5F), blend), agreement);
+  return {AddScaled(SubScaled(a.xyz, a.xyz, blend), b.xyz, b_weight),
+          hn::MulAdd(b.w, b_weight, hn::NegMulAdd(a.w, blend, a.w))};
+}
+
+// Whether the line surely misses the capsule at each place, and how soon it might enter.
+template <typename Poses>
+HWY_INLINE hn::Mask<Wide> MissesCapsules(const Poses& poses, const View& view,
+                                         const PartCapsule* capsules, const uint8_t* places,
+                                         Floats& earliest) {
+  const auto part = [&](int lane) {
+    return reinterpret_cast<const PartCapsule*>(reinterpret_cast<const uint64_t*>(capsules) +
+                                                places[lane]);
+  };
+  const auto bone = [&](int lane) { return part(lane)->bone_offset; };
+  hn::Mask<Wide> trusted;
+  const Columns q = MixRotations(Poses::Rotations(poses.from, bone),
+                                 Poses::Rotations(poses.to, bone), view.blend(), trusted);
+  const Floats scale = All(2) / Dot(q, q);
+  const Points bones = poses.Positions(bone, view.blend());
+  const auto [local_start, radius] =
+      Transposed(LoadRows([&](int lane) { return part(lane)->start; }));
+  const Points start = view.Placed(Add(bones, Rotate(q, scale, local_start)));
+  const Points local_span = Transposed(LoadRows([&](int lane) { return part(lane)->span; })).xyz;
+  const Points span = view.Turned(Rotate(q, scale, local_span));
+
+  const Floats nearest = hn::NegMulSub(start.x, span.x, start.y * span.y) /
+                         hn::MulAdd(span.x, span.x, hn::MulAdd(span.y, span.y, All(FLT_MIN)));
+  const Points gap = AddScaled(start, span, hn::Min(hn::Max(nearest, All(0)), All(1)));
+  const Floats grown = radius + view.margin();
+  const Floats depth_squared =
+      hn::NegMulAdd(gap.x, gap.x, hn::NegMulAdd(gap.y, gap.y, grown * grown));
+  // No ball along the capsule is nearer than its nearer end, or cut deeper than the deepest.
+  const Floats entry = start.z + hn::Min(span.z, All(0)) - hn::Sqrt(depth_squared);
+  earliest = hn::IfThenElseZero(trusted, hn::Max(entry, All(0)));
+  return hn::And(trusted, depth_squared < All(0));
+}
+
+// Lists the parts that the ray's whole line may touch, from as many groups as fit, and returns the
+// nearest.
+template <typename Poses>
+HWY_NOINLINE HWY_FLATTEN Shortlist::Key ListParts(const Sight& sight, const Moment& moment,
+                                                  size_t first_group, Shortlist& found) {
+  const View view(sight, moment);
+  const Poses poses{*moment.from, *moment.to};
+  const std::span groups = std::span(moment.body->groups()).subspan(first_group);
+  uint8_t places[Shortlist::kRoom + kLanes];
+  const size_t count = ListInReach(
+      poses, view, groups.first(std::min<size_t>(groups.size(), Shortlist::kGroups)), places);
+  if (count == 0) return {};
+
+  // Few parts are left, so the costly test usually takes one vector.
+  const PartCapsule* const capsules = &moment.body->capsules()[first_group * kLanes];
+  found.Clear();
+  Shortlist::Keys least = Shortlist::NoKeys();
+  for (size_t i = 0; i < count; i += kWidth) {
+    Floats earliest;
+    const hn::Mask<Wide> missed =
+        hn::Or(MissesCapsules(poses, view, capsules, places + i, earliest),
+               hn::Not(hn::FirstN(Wide(), count - i)));
+    const auto wide_places =
+        hn::PromoteTo(Words(), hn::LoadU(hn::Rebind<uint8_t, Words>(), places + i));
+    least = hn::Min(least, found.Put(i, missed, earliest, hn::ShiftRight<2>(wide_places)));
+  }
+  return Shortlist::Least(least);
+}
+
+}  // namespace hindsight::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
