@@ -7,8 +7,7 @@
 namespace hindsight {
 namespace {
 
-TEST(Memory, ASteadyFrameAllocatesNothing) {
-  const Workload workload({.with_level = true});
+void ExpectSteadyFramesToAllocateNothing(const Workload& workload) {
   Match match({.rules = workload.rules(), .level = workload.level(), .resumable = true});
   std::vector<char> block(1 << 20);
   google::protobuf::Arena arena(block.data(), block.size());
@@ -27,6 +26,14 @@ TEST(Memory, ASteadyFrameAllocatesNothing) {
     hits += result.hits_size();
   }
   EXPECT_GT(hits, 1000);
+}
+
+TEST(Memory, ASteadyFrameAllocatesNothing) {
+  ExpectSteadyFramesToAllocateNothing(Workload({.with_level = true}));
+}
+
+TEST(Memory, ASteadyFrameAllocatesNothingInACrowdThatIsClusteredAgain) {
+  ExpectSteadyFramesToAllocateNothing(Workload({.actors = 640}));
 }
 
 // Ten times the usual actors, with one replaced under a new id in every frame.
