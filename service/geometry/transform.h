@@ -36,14 +36,14 @@ inline bool IsFinite(const Quat& q) {
 }
 
 // Zero is the identity. A second call changes no bit, so a restored pose equals the original.
-inline Quat Normalized(const Quat& q) {
-  const double norm = Dot(q, q);
-  if (std::abs(norm - 1) < 1e-14) return q;
-  if (norm > 1e-200 && norm < 1e200) return q * (1 / std::sqrt(norm));
-  const double largest = std::max(MaxAbs({q.x, q.y, q.z}), std::abs(q.w));
-  if (largest == 0) return {};
-  const Quat scaled{q.x / largest, q.y / largest, q.z / largest, q.w / largest};
-  return scaled * (1 / std::sqrt(Dot(scaled, scaled)));
+inline Quat Normalized(Quat q) {
+  double norm = Dot(q, q);
+  if (!(norm > 1e-200 && norm < 1e200)) [[unlikely]] {
+    const double largest = std::max(MaxAbs({q.x, q.y, q.z}), std::abs(q.w));
+    q = largest == 0 ? Quat{} : Quat{q.x / largest, q.y / largest, q.z / largest, q.w / largest};
+    norm = Dot(q, q);
+  }
+  return q * (std::abs(norm - 1) < 1e-14 ? 1 : 1 / std::sqrt(norm));
 }
 
 inline Vec3 Rotate(const Quat& q, const Vec3& v) {

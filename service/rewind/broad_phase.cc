@@ -10,7 +10,7 @@ namespace {
 constexpr uint32_t kFramesToTidy = 64;
 
 // Its box comes out empty.
-constexpr Outline kNowhere = {{0, 0, 0, -kEndless}, {0, 0, 0, 1}, {}};
+constexpr Outline kNowhere = {Quad{0, 0, 0, -kEndless}, Quad{0, 0, 0, 1}, {}};
 constexpr Move kNobody = {{kNowhere, kNowhere}};
 
 }  // namespace
@@ -40,7 +40,7 @@ void BroadPhase::Set(Slot slot, const Sample& sample, float part_reach, int64_t 
   Outline& outline = moves_[slot].ends[newest.end];
   outline.position = ToQuad(sample.root.position, part_reach);
   outline.rotation = ToQuad(sample.root.rotation);
-  std::memcpy(&outline.bounds, &sample.bounds, sizeof outline.bounds);
+  outline.bounds = sample.bounds;
   if (!moving_.tree.Has(slot)) [[unlikely]] {
     if (!still_.tree.Has(slot)) return Hold(slot);
     Wake(slot);

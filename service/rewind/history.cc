@@ -8,7 +8,7 @@ namespace hindsight {
 namespace {
 
 // Poses mostly come in order of slot, and this many cover a trip to memory.
-constexpr Slot kPrefetchAhead = 2;
+constexpr Slot kPrefetchAhead = 5;
 // Each track is on pages of its own, and the CPU looks up several at once only if asked together.
 constexpr Slot kPagesAtOnce = 32;
 // A ray's first bodies are part of its own price, so that most rays need not count theirs.
@@ -89,7 +89,7 @@ void History::Cast(const RayQuery& query, std::vector<PartHit>& hits) const {
     const Stretch stretch = track.StretchAt(time_us);
     const Sample& from = *stretch.from.sample;
     const Sample& to = *stretch.to.sample;
-    const auto corner = [](const float* f) { return Vec3{f[0], f[1], f[2]}; };
+    const auto corner = [](Quad f) { return Vec3{f[0], f[1], f[2]}; };
     const Vec3 low = Min(corner(from.bounds.low), corner(to.bounds.low));
     const Vec3 high = Max(corner(from.bounds.high), corner(to.bounds.high));
     // This box stays within the parts' reach of the bones' box, and so inside the broad phase's.

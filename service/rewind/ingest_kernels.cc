@@ -15,24 +15,14 @@ namespace hindsight::HWY_NAMESPACE {
 
 namespace {
 
-HWY_INLINE float FarthestCorner(const BoneBounds& bounds) {
-  Quad low;
-  Quad high;
-  std::memcpy(&low, bounds.low, sizeof low);
-  std::memcpy(&high, bounds.high, sizeof high);
-  const Quad corner = high > -low ? high : -low;
-  const Quad squares = corner * corner;
-  return std::sqrt(squares[0] + squares[1] + squares[2]);
-}
-
-float CopyBones(const float* HWY_RESTRICT from, int32_t count, float* HWY_RESTRICT to,
-                BoneBounds& bounds) {
+bool CopyBones(const float* HWY_RESTRICT from, int32_t count, float* HWY_RESTRICT to,
+               BoneBounds& bounds) {
   // Read as integers, floats order by size within each sign, and NaN comes last. So a signed
   // maximum finds the highest value, an unsigned one the lowest, and neither loses a NaN.
-  using Quad = hn::CappedTag<float, 4>;
-  const Quad d;
-  const hn::RebindToSigned<Quad> as_signed;
-  const hn::RebindToUnsigned<Quad> as_unsigned;
+  using Four = hn::CappedTag<float, 4>;
+  const Four d;
+  const hn::RebindToSigned<Four> as_signed;
+  const hn::RebindToUnsigned<Four> as_unsigned;
   bool valid = true;
   for (int lane = 0; lane < 4; lane += static_cast<int>(hn::MaxLanes(d))) {
     auto high = hn::Zero(as_signed);
@@ -73,8 +63,8 @@ float CopyBones(const float* HWY_RESTRICT from, int32_t count, float* HWY_RESTRI
     }
     const auto highest = hn::BitCast(d, high);
     const auto lowest = hn::BitCast(d, low);
-    hn::StoreU(highest, d, bounds.high + lane);
-    hn::StoreU(lowest, d, bounds.low + lane);
+    hn::StoreU(highest, d, reinterpret_cast<float*>(&bounds.high) + lane);
+    hn::StoreU(lowest, d, reinterpret_cast<float*>(&bounds.low) + lane);
     // The fourth lane holds part of a rotation, which may have any size.
     constexpr auto kMost = static_cast<float>(kMaxCoordinate);
     static constexpr float kLimits[4] = {kMost, kMost, kMost, FLT_MAX};
@@ -82,11 +72,11 @@ float CopyBones(const float* HWY_RESTRICT from, int32_t count, float* HWY_RESTRI
     valid &= hn::AllTrue(
         d, hn::And(hn::And(highest <= limit, hn::Neg(lowest) <= limit), poison == hn::Zero(d)));
   }
-  return valid ? FarthestCorner(bounds) : -1;
+  return valid;
 }
 
-HWY_FLATTEN float BoundPackedBones(const uint8_t* bones, int32_t count, float step,
-                                   BoneBounds& bounds) {
+HWY_FLATTEN void BoundPackedBones(const uint8_t* bones, int32_t count, float step,
+                                  BoneBounds& bounds) {
   const auto least = [](Floats a, Floats b) HWY_ATTR { return hn::Min(a, b); };
   const auto most = [](Floats a, Floats b) HWY_ATTR { return hn::Max(a, b); };
   Points low = {All(0), All(0), All(0)};
@@ -101,9 +91,8 @@ HWY_FLATTEN float BoundPackedBones(const uint8_t* bones, int32_t count, float st
                           HWY_ATTR { return hn::GetLane(hn::MinOfLanes(Wide(), v)) * step; };
   const auto highest = [&](Floats v)
                            HWY_ATTR { return hn::GetLane(hn::MaxOfLanes(Wide(), v)) * step; };
-  bounds = {{lowest(low.x), lowest(low.y), lowest(low.z)},
-            {highest(high.x), highest(high.y), highest(high.z)}};
-  return FarthestCorner(bounds);
+  bounds = {Quad{lowest(low.x), lowest(low.y), lowest(low.z)},
+            Quad{highest(high.x), highest(high.y), highest(high.z)}};
 }
 
 }  // namespace

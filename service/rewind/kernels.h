@@ -19,13 +19,13 @@ namespace hindsight {
 // Highway's numbers for the targets that are both compiled in and on this CPU, the best first.
 std::vector<int64_t> UsableSimdTargets();
 
-// Each fills in the bounds, and returns the distance from the root to their farthest corner.
+// Each fills in the bounds.
 struct IngestKernels {
-  // Copies `count` bones of seven floats. Negative if one is not finite or a position is out of
+  // Copies `count` bones of seven floats. False if one is not finite or a position is out of
   // range.
-  float (*copy_bones)(const float* from, int32_t count, float* to, BoneBounds& bounds);
+  bool (*copy_bones)(const float* from, int32_t count, float* to, BoneBounds& bounds);
   // Six more bytes must be readable after the bones.
-  float (*bound_packed_bones)(const uint8_t* bones, int32_t count, float step, BoneBounds& bounds);
+  void (*bound_packed_bones)(const uint8_t* bones, int32_t count, float step, BoneBounds& bounds);
 };
 
 IngestKernels BestIngestKernels();
@@ -51,7 +51,7 @@ struct alignas(64) Move {
 struct alignas(64) BoxGroup {
   float low[3][kLanes];
   float high[3][kLanes];
-  // At least the Sample::reach of what is inside.
+  // At least the PosedBody::reach of what is inside.
   float reach[kLanes];
 };
 

@@ -29,7 +29,11 @@ class PosedBody {
   const Body& body() const { return *body_; }
   const Transform& root() const { return root_; }
   // No part is further than this from the root.
-  double reach() const { return std::max(stretch_.from.sample->reach, stretch_.to.sample->reach); }
+  double reach() const {
+    const float farthest_bone = std::max(stretch_.from.sample->bounds.FarthestCorner(),
+                                         stretch_.to.sample->bounds.FarthestCorner());
+    return (farthest_bone + body_->part_reach()) * 1.0001;
+  }
 
   Transform BoneInRoot(int32_t bone) const { return stretch_.BoneAt(bone, blend_); }
   Transform BoneInWorld(int32_t bone) const {

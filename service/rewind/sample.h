@@ -5,6 +5,7 @@
 
 #include "service/geometry/body.h"
 #include "service/geometry/packed_pose.h"
+#include "service/rewind/quad.h"
 
 namespace hindsight {
 
@@ -13,8 +14,16 @@ inline constexpr int64_t kForeverUs = int64_t{1} << 60;
 
 // A box, in the root's space, around the root and the position of every bone.
 struct BoneBounds {
-  float low[4];
-  float high[4];
+  Quad Size() const { return high - low; }
+  float FarthestCorner() const {
+    const Quad corner = high > -low ? high : -low;
+    const Quad squares = corner * corner;
+    return std::sqrt(squares[0] + squares[1] + squares[2]);
+  }
+
+  // The fourth numbers mean nothing.
+  Quad low;
+  Quad high;
 };
 
 // A position, then a rotation.
@@ -26,8 +35,6 @@ struct Sample {
   int64_t time_us = 0;
   // The sample before this one holds until then.
   int64_t blend_from_us = 0;
-  // No part of the body is further than this from the root.
-  float reach = 0;
   // 0 if the bones are floats.
   float packed_step = 0;
   Transform root;

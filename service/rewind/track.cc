@@ -21,10 +21,6 @@ constexpr packed::Bits kPackedUnmoved = [] {
   return bits;
 }();
 
-float ReachOf(float farthest_bone, float part_reach) {
-  return (farthest_bone + part_reach) * 1.0001F;
-}
-
 }  // namespace
 
 std::vector<float> Keyframe::BonesAsFloats(int32_t count) const {
@@ -45,7 +41,9 @@ Transform Keyframe::Bone(int32_t bone) const {
 
 Track::Track(const Body* body)
     : body_(body),
-      record_bytes_(sizeof(Sample) + ((body->bone_count() + 1) * kBoneRoom + 7) / 8 * 8),
+      record_bytes_(static_cast<int32_t>(
+          sizeof(Sample) + ((body->bone_count() + 1) * kBoneRoom + alignof(Sample) - 1) /
+                               alignof(Sample) * alignof(Sample))),
       part_reach_(static_cast<float>(body->part_reach())) {}
 
 PoseFault Track::Add(const PoseInput& pose, const IngestRules& rules, const IngestKernels& kernels,
@@ -54,7 +52,6 @@ PoseFault Track::Add(const PoseInput& pose, const IngestRules& rules, const Inge
   if (!InRange(pose.root.position) || !(Dot(turn, turn) < 2 || IsFinite(turn))) {
     return PoseFault::kBadRoot;
   }
-  const Quat rotation = Normalized(turn);
   const auto bone_count = static_cast<size_t>(body_->bone_count());
   if ((!pose.bones.empty() && pose.bones.size() != bone_count * kFloatsPerBone) ||
       (!pose.packed_bones.empty() && pose.packed_bones.size() != bone_count * packed::kBoneBytes)) {
@@ -67,9 +64,10 @@ PoseFault Track::Add(const PoseInput& pose, const IngestRules& rules, const Inge
   // nothing.
   const ptrdiff_t offset = NextOffset();
   Sample& sample = Writable(offset);
-  if (!StoreBones(pose, kernels, sample)) return PoseFault::kBadBones;
   sample.time_us = pose.time_us;
-  sample.root = {pose.root.position, rotation};
+  sample.root.position = pose.root.position;
+  sample.root.rotation = Normalized(turn);
+  if (!StoreBones(pose, kernels, sample)) return PoseFault::kBadBones;
   if (size_ > 0 && newest_us_ == pose.time_us) [[unlikely]] {
     ReplaceNewest(pose.teleported, rules);
   } else {
@@ -80,33 +78,33 @@ PoseFault Track::Add(const PoseInput& pose, const IngestRules& rules, const Inge
 
 bool Track::StoreBones(const PoseInput& pose, const IngestKernels& kernels, Sample& sample) {
   const int32_t count = body_->bone_count();
-  float farthest = 0;
   if (!pose.bones.empty()) {
     sample.packed_step = 0;
     auto* const bones = reinterpret_cast<float*>(&sample + 1);
     std::memcpy(bones, kUnmoved.data(), kBoneRoom);
-    farthest = kernels.copy_bones(pose.bones.data(), count, bones + kFloatsPerBone, sample.bounds);
-  } else if (!pose.packed_bones.empty()) {
-    auto* const bones = reinterpret_cast<uint8_t*>(&sample + 1);
-    std::memcpy(bones, &kPackedUnmoved, packed::kBoneBytes);
-    std::memcpy(bones + packed::kBoneBytes, pose.packed_bones.data(), pose.packed_bones.size());
-    sample.packed_step = pose.packed_step;
-    farthest = kernels.bound_packed_bones(bones + packed::kBoneBytes, count, pose.packed_step,
-                                          sample.bounds);
-  } else {
+    return kernels.copy_bones(pose.bones.data(), count, bones + kFloatsPerBone, sample.bounds);
+  }
+  if (pose.packed_bones.empty()) {
     KeepLastBones(sample);
     return true;
   }
-  sample.reach = ReachOf(farthest, part_reach_);
-  return farthest >= 0;
+  auto* const bones = reinterpret_cast<uint8_t*>(&sample + 1);
+  std::memcpy(bones, &kPackedUnmoved, packed::kBoneBytes);
+  std::memcpy(bones + packed::kBoneBytes, pose.packed_bones.data(), pose.packed_bones.size());
+  sample.packed_step = pose.packed_step;
+  kernels.bound_packed_bones(bones + packed::kBoneBytes, count, pose.packed_step, sample.bounds);
+  return true;
 }
 
 [[gnu::noinline]] void Track::KeepLastBones(Sample& sample) {
   if (size_ > 0) {
-    std::memcpy(&sample, &Back(0), record_bytes_);
+    sample.packed_step = newest().packed_step;
+    sample.bounds = newest().bounds;
+    std::memcpy(&sample + 1, &newest() + 1, record_bytes_ - sizeof(Sample));
     return;
   }
-  sample = {.reach = ReachOf(0, part_reach_)};
+  sample.packed_step = 0;
+  sample.bounds = BoneBounds();
   auto* const bones = reinterpret_cast<float*>(&sample + 1);
   for (ptrdiff_t place = 0; place <= body_->bone_count(); ++place) {
     std::memcpy(bones + place * kFloatsPerBone, kUnmoved.data(), kBoneRoom);
@@ -152,11 +150,12 @@ bool Track::DropOldest(int64_t horizon_us) {
   const size_t added_bytes = size_t{added} * record_bytes_;
   if (added_bytes > free_bytes) return false;
   free_bytes -= added_bytes;
-  std::vector<std::byte> records(records_.size() + added_bytes);
-  std::rotate_copy(records_.begin(), records_.begin() + NextOffset(), records_.end(),
-                   records.begin());
-  newest_offset_ = std::max<ptrdiff_t>(std::ssize(records_) - record_bytes_, 0);
+  auto records = std::make_unique<std::byte[]>(ring_bytes_ + added_bytes);
+  std::rotate_copy(records_.get(), records_.get() + NextOffset(), records_.get() + ring_bytes_,
+                   records.get());
+  newest_offset_ = std::max<ptrdiff_t>(ring_bytes_ - record_bytes_, 0);
   records_ = std::move(records);
+  ring_bytes_ += static_cast<ptrdiff_t>(added_bytes);
   capacity_ += added;
   return true;
 }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <memory>
 #include <span>
 #include <utility>
 #include <vector>
@@ -70,7 +71,7 @@ struct IngestRules {
 };
 
 // The poses of one life, oldest first, in a ring that grows to fit the time it must cover.
-class Track {
+class alignas(64) Track {
  public:
   Track() = default;
   explicit Track(const Body* body);
@@ -81,7 +82,7 @@ class Track {
                 size_t& free_bytes);
 
   const Body& body() const { return *body_; }
-  size_t bytes() const { return records_.size(); }
+  size_t bytes() const { return ring_bytes_; }
   uint32_t size() const { return size_; }
   bool Covers(int64_t time_us) const { return oldest_us_ <= time_us; }
 
@@ -119,28 +120,28 @@ class Track {
   float part_reach() const { return part_reach_; }
 
   // These ask the cache for what Add, or a ray, will soon need.
-  void PrefetchPage() const { Prefetch(records_.data() + NextOffset()); }
+  void PrefetchPage() const { Prefetch(records_.get() + NextOffset()); }
   void PrefetchForAdd() const;
   void PrefetchWhole(const Sample& sample) const {
     // A large skeleton's hitboxes may use few of its bones.
-    constexpr ptrdiff_t kMostBytes = 1024;
+    constexpr int32_t kMostBytes = 1024;
     Prefetch(&sample, std::min(record_bytes_, kMostBytes));
   }
 
  private:
   const Sample& AtOffset(ptrdiff_t offset) const {
-    return *reinterpret_cast<const Sample*>(records_.data() + offset);
+    return *reinterpret_cast<const Sample*>(records_.get() + offset);
   }
   // Counting back from the newest.
   const Sample& Back(uint32_t count) const {
-    const ptrdiff_t offset = newest_offset_ - count * record_bytes_;
-    return AtOffset(offset < 0 ? offset + std::ssize(records_) : offset);
+    const ptrdiff_t offset = newest_offset_ - ptrdiff_t{count} * record_bytes_;
+    return AtOffset(offset < 0 ? offset + ring_bytes_ : offset);
   }
   const Sample& At(uint32_t index) const { return Back(size_ - 1 - index); }
   // Where the next pose goes. In a full ring, that is the oldest.
   ptrdiff_t NextOffset() const { return After(newest_offset_); }
   ptrdiff_t After(ptrdiff_t offset) const {
-    return offset + record_bytes_ >= std::ssize(records_) ? 0 : offset + record_bytes_;
+    return offset + record_bytes_ >= ring_bytes_ ? 0 : offset + record_bytes_;
   }
   Sample& Writable(ptrdiff_t offset) { return const_cast<Sample&>(AtOffset(offset)); }
   // The time must be from the oldest pose on, and before the newest.
@@ -157,9 +158,10 @@ class Track {
 
   const Body* body_ = nullptr;
   // Each is a Sample, and room for its bones as floats.
-  std::vector<std::byte> records_;
-  ptrdiff_t record_bytes_ = 0;
+  std::unique_ptr<std::byte[]> records_;
+  ptrdiff_t ring_bytes_ = 0;
   ptrdiff_t newest_offset_ = 0;
+  int32_t record_bytes_ = 0;
   uint32_t capacity_ = 0;
   uint32_t size_ = 0;
   float part_reach_ = 0;

@@ -63,8 +63,10 @@ class View {
           hn::MulAdd(row(0), all(away[0]), hn::MulAdd(row(1), all(away[1]), row(2) * all(away[2]))),
           d, root_ + lane);
     }
-    margin_ =
-        std::abs(root_[2]) * kBroadMargin + (moment.from->reach + moment.to->reach) * kNarrowMargin;
+    const Quad size = moment.from->bounds.Size() + moment.to->bounds.Size();
+    const float reach =
+        size[0] + size[1] + size[2] + 2 * static_cast<float>(moment.body->part_reach());
+    margin_ = std::abs(root_[2]) * kBroadMargin + reach * kNarrowMargin;
   }
 
   HWY_INLINE Floats blend() const { return All(blend_); }
