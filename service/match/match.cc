@@ -15,10 +15,11 @@ namespace {
 
 // With many matches on a core, each frame finds its actors gone from the cache. Asking for them all
 // at once costs one trip to memory, and not one each.
-void PrefetchCommanders(World& world, const v1::Frame& frame) {
-  constexpr int kMost = 32;
-  absl::InlinedVector<const Actor*, kMost> actors;
-  for (int i = 0; i < std::min(frame.commands_size(), kMost); ++i) {
+constexpr int kCommandsAtOnce = 16;
+
+void PrefetchCommanders(World& world, const v1::Frame& frame, int first) {
+  absl::InlinedVector<const Actor*, kCommandsAtOnce> actors;
+  for (int i = first; i < std::min(frame.commands_size(), first + kCommandsAtOnce); ++i) {
     if (const Actor* actor = world.Find(frame.commands(i).actor_id())) {
       Prefetch(actors.emplace_back(actor), sizeof(Actor));
     }
@@ -94,8 +95,9 @@ void Match::AdvanceClock(int64_t time_us) {
 
 void Match::RunCommands(const v1::Frame& frame) {
   world_.result->mutable_verdicts()->Reserve(frame.commands_size());
-  PrefetchCommanders(world_, frame);
-  for (const v1::Command& command : frame.commands()) {
+  for (int i = 0; i < frame.commands_size(); ++i) {
+    if (i % kCommandsAtOnce == 0) PrefetchCommanders(world_, frame, i);
+    const v1::Command& command = frame.commands(i);
     if (!world_.Spend(1)) return;
     const uint64_t first_projectile = world_.state.next_projectile_id;
     const size_t first_swing = world_.state.swings.size();
