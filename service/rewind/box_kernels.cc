@@ -1,7 +1,5 @@
 #include "service/rewind/kernels.h"
 
-#include <bit>
-
 #include "service/rewind/simd_targets.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -116,22 +114,15 @@ void UniteInLane(const BoxGroup& boxes, BoxGroup& grown, uint32_t grown_lane) {
 template <bool kByReach>
 HWY_INLINE size_t ListCrossed(const BoxGroup* groups, std::span<const uint32_t> chosen,
                               const Slabs& segment, uint32_t* HWY_RESTRICT found) {
-  // A word of answers is gathered before any is looked at, so that no branch waits on a vector.
-  constexpr size_t kGroupsAWord = 64 / kLanes;
   const Probe probe(segment, groups);
   uint32_t* out = found;
-  for (size_t first = 0; first < chosen.size(); first += kGroupsAWord) {
-    uint64_t bits = 0;
-    for (size_t i = 0; i < std::min(chosen.size() - first, kGroupsAWord); ++i) {
-      for (int lane = 0; lane < kLanes; lane += kWidth) {
-        Floats enter;
-        bits |= BitsOf(hn::Not(probe.Misses<kByReach>(chosen[first + i], lane, enter)))
-                << (i * kLanes + lane);
-      }
-    }
-    for (; bits != 0; bits &= bits - 1) {
-      const unsigned bit = std::countr_zero(bits);
-      *out++ = chosen[first + bit / kLanes] * kLanes + bit % kLanes;
+  for (const uint32_t group : chosen) {
+    for (int lane = 0; lane < kLanes; lane += kWidth) {
+      Floats enter;
+      const hn::Mask<Wide> met = hn::Not(probe.Misses<kByReach>(group, lane, enter));
+      const auto boxes = hn::Iota(Words(), 0) + hn::Set(Words(), group * kLanes + lane);
+      hn::StoreU(hn::Compress(boxes, hn::RebindMask(Words(), met)), Words(), out);
+      out += hn::CountTrue(Wide(), met);
     }
   }
   return out - found;

@@ -57,7 +57,7 @@ void BoxTree::Add(Slot slot) {
     slots_.resize(slots_.size() + kLanes, kNoSlot);
     counting_.push_back(counting_.size());
     for (Slice& slice : slices_) slice.push_back(kEmpty);
-    for (std::vector<uint32_t>& frontier : frontier_) frontier.resize(counting_.size());
+    for (std::vector<uint32_t>& frontier : frontier_) frontier.resize(counting_.size() + kLanes);
   }
   if (leaf_of_.size() <= slot) leaf_of_.resize(slot + size_t{1}, kNoLeaf);
   slots_[leaf_count_] = slot;

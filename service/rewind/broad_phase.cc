@@ -25,7 +25,7 @@ void BroadPhase::Reserve(size_t slots) {
   if (slots <= moves_.size()) return;
   moves_.resize(slots);
   newest_.resize(slots);
-  leaves_.resize(slots);
+  leaves_.resize(slots + kLanes);
 }
 
 void BroadPhase::Set(Slot slot, const Sample& sample, float part_reach, int64_t horizon_us) {
