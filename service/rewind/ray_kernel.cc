@@ -23,22 +23,39 @@ HWY_NOINLINE HWY_FLATTEN std::optional<RayHit> Decide(const Ray& ray, const Mome
   return ExactHit(ray, moment, part);
 }
 
-// An index counts through the lanes of the `chosen` groups. Returns the nearest.
-HWY_INLINE Shortlist::Key ListBodies(const Probe& probe, std::span<const uint32_t> chosen,
-                                     Shortlist& found) {
-  if (chosen.size() < Shortlist::kGroups) found.Clear();
-  Shortlist::Keys indices = hn::Iota(Words(), 0);
-  Shortlist::Keys least = Shortlist::NoKeys();
-  for (size_t i = 0; i < chosen.size(); ++i) {
-    for (int lane = 0; lane < kLanes; lane += kWidth) {
-      Floats enter;
-      const hn::Mask<Wide> missed = probe.Misses<false>(chosen[i], lane, enter);
-      least = hn::Min(least, found.Put(i * kLanes + lane, missed, enter, indices));
-      indices += hn::Set(Words(), kWidth);
+// The bodies of some groups whose boxes a segment may enter, nearest first.
+class Candidates {
+ public:
+  HWY_INLINE Candidates(const Slabs& segment, const BoxTree& tree, int64_t time_us,
+                        std::span<const uint32_t> groups)
+      : tree_(tree), groups_(groups) {
+    const Probe probe(segment, tree.SliceAt(time_us)->data());
+    if (groups.size() < Shortlist::kGroups) list_.Clear();
+    Shortlist::Keys indices = hn::Iota(Words(), 0);
+    Shortlist::Keys least = Shortlist::NoKeys();
+    for (size_t i = 0; i < groups.size(); ++i) {
+      for (int lane = 0; lane < kLanes; lane += kWidth) {
+        Floats enter;
+        const hn::Mask<Wide> missed = probe.Misses<false>(groups[i], lane, enter);
+        least = hn::Min(least, list_.Put(i * kLanes + lane, missed, enter, indices));
+        indices += hn::Set(Words(), kWidth);
+      }
     }
+    key_ = Shortlist::Least(least);
   }
-  return Shortlist::Least(least);
-}
+
+  HWY_INLINE bool AnyWithin(double range) const { return key_.earliest() <= range; }
+  HWY_INLINE Slot Nearest() const {
+    return tree_.slots()[groups_[key_.index() / kLanes] * kLanes + key_.index() % kLanes];
+  }
+  HWY_INLINE void DropNearest() { key_ = list_.After(key_); }
+
+ private:
+  Shortlist list_;
+  const BoxTree& tree_;
+  std::span<const uint32_t> groups_;
+  Shortlist::Key key_;
+};
 
 // A query under way.
 struct Progress {
@@ -113,18 +130,16 @@ HWY_INLINE void CastAtBody(Progress& progress, Slot slot, const Moment& moment) 
 }
 
 HWY_NOINLINE HWY_FLATTEN void CastAtGroups(Progress& progress, const Slabs& segment,
-                                           const BoxTree& tree, std::span<const uint32_t> chosen) {
+                                           const BoxTree& tree, std::span<const uint32_t> groups) {
   const RayQuery& query = progress.query;
-  Shortlist bodies;
-  Shortlist::Key key =
-      ListBodies(Probe(segment, tree.SliceAt(query.time_us)->data()), chosen, bodies);
-  while (key.earliest() <= progress.range) {
-    const Slot slot = tree.slots()[chosen[key.index() / kLanes] * kLanes + key.index() % kLanes];
+  Candidates bodies(segment, tree, query.time_us, groups);
+  while (bodies.AnyWithin(progress.range)) {
+    const Slot slot = bodies.Nearest();
     const Track& track = progress.tracks[slot];
     Moment moment;
     moment.body = &track.body();
     const bool posed = track.FindMove(progress.gap, moment) || Search(track, query.time_us, moment);
-    key = bodies.After(key);
+    bodies.DropNearest();
     ++progress.bodies;
     if (posed && query.accept(slot)) CastAtBody(progress, slot, moment);
   }

@@ -48,7 +48,7 @@ Track::Track(const Body* body)
 
 PoseFault Track::Add(const PoseInput& pose, const IngestRules& rules, const IngestKernels& kernels,
                      size_t& free_bytes) {
-  const Quat& turn = pose.root.rotation;
+  const Quat turn = pose.root.rotation;
   if (!InRange(pose.root.position) || !(Dot(turn, turn) < 2 || IsFinite(turn))) {
     return PoseFault::kBadRoot;
   }
