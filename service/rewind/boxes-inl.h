@@ -12,6 +12,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace hindsight::HWY_NAMESPACE {
 
+// It reads only the faces that the segment meets first and last, so it needs no swaps.
 class Probe {
  public:
   HWY_INLINE Probe(const Slabs& segment, const BoxGroup* groups)

@@ -34,7 +34,8 @@ class History {
 
   const Track& track(Slot slot) const { return tracks_[slot]; }
   size_t bytes() const { return max_bytes_ - free_bytes_; }
-  // Counts what queries have looked at, for the caller's budget.
+  // Counts the bodies that queries have had to test, for the caller's budget. It is the same on
+  // every CPU.
   uint64_t bodies_tested() const { return bodies_tested_; }
 
   // The slots, in order, whose roots may have come within `radius` and their own reach of a segment

@@ -92,7 +92,8 @@ struct BoxKernels {
   void (*unite)(const BoxGroup& boxes, BoxGroup& grown);
   // One of `grown` comes to hold all of `boxes`.
   void (*unite_in_lane)(const BoxGroup& boxes, BoxGroup& grown, uint32_t lane);
-  // Lists the boxes of the `chosen` groups that the segment may touch, and returns how many. `found` needs room for kLanes more than that.
+  // Lists the boxes of the `chosen` groups that the segment may touch, and returns how many.
+  // `found` needs room for kLanes more than that.
   size_t (*list)(const BoxGroup* groups, std::span<const uint32_t> chosen, const Slabs& segment,
                  uint32_t* found);
 };

@@ -21,7 +21,7 @@ struct BoneBounds {
     return std::sqrt(squares[0] + squares[1] + squares[2]);
   }
 
-  // The fourth numbers mean nothing.
+  // The fourth number of each means nothing.
   Quad low;
   Quad high;
 };

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstring>
+#include <deque>
 
 #include "google/protobuf/arena.h"
 #include "hindsight/packed_poses.h"
@@ -56,21 +57,23 @@ struct Stream {
   bool packed = false;
   // As the SDK asks by default. It adds the state digest to each frame.
   bool resumable = true;
+  // They take turns, and push each other out of the cache.
+  size_t matches = 1;
 };
 
 // All that the engine does with a frame: ingest, fairness, rays, damage, cosmetics and the result.
 class Stepper {
  public:
-  Stepper(const Workload::Options& options, Stream stream)
-      : workload_(options),
-        match_({.rules = workload_.rules(),
-                .level = workload_.level(),
-                .resumable = stream.resumable}) {
+  Stepper(const Workload::Options& options, Stream stream) : workload_(options) {
     for (int tick = 0; tick < Workload::kTicks; ++tick) {
       frames_.push_back(workload_.FrameAt(Workload::kTicks + tick));
       if (stream.packed) sdk::PackPoses(v1::Frame(frames_.back()), 1, frames_.back());
     }
-    Resolve(workload_.FrameAt(0));
+    for (; turn_ < stream.matches; ++turn_) {
+      matches_.emplace_back(MatchConfig{
+          .rules = workload_.rules(), .level = workload_.level(), .resumable = stream.resumable});
+      Resolve(workload_.FrameAt(0));
+    }
     while (tick_ < kWarmTicks) Resolve(NextFrame());
   }
 
@@ -78,21 +81,26 @@ class Stepper {
   const v1::Frame& NextFrame() {
     arena_.Reset();
     auto& frame = *static_cast<v1::Frame*>(v1::Frame::default_instance().New(&arena_));
-    frame = frames_[++tick_ % Workload::kTicks];
+    if (++turn_ >= matches_.size()) {
+      turn_ = 0;
+      ++tick_;
+    }
+    frame = frames_[tick_ % Workload::kTicks];
     workload_.Restamp(tick_, frame);
     return frame;
   }
 
   void Resolve(const v1::Frame& frame) {
     auto& result = *static_cast<v1::FrameResult*>(v1::FrameResult::default_instance().New(&arena_));
-    if (!match_.Step(frame, result).ok() || result.problems_size() > 0) {
+    if (!matches_[turn_].Step(frame, result).ok() || result.problems_size() > 0) {
       throw std::runtime_error("a frame was refused");
     }
   }
 
  private:
   Workload workload_;
-  Match match_;
+  std::deque<Match> matches_;
+  size_t turn_ = 0;
   std::vector<v1::Frame> frames_;
   std::vector<char> block_ = std::vector<char>(size_t{1} << 20);
   google::protobuf::Arena arena_{block_.data(), block_.size()};
@@ -175,6 +183,7 @@ void MeasureEngine(bool quick, Figures& figures) {
       {"engine_640_actors_tick_us", Stepping({.actors = 640, .rays = 160})},
       {"engine_level_tick_us", Stepping({.with_level = true})},
       {"engine_obstacles_tick_us", Stepping({.obstacles = 10'000})},
+      {"engine_50_matches_tick_us", Stepping({}, {.matches = 50})},
       {"engine_no_failover_tick_us", Stepping({}, {.resumable = false})},
       {"engine_packed_tick_us", Stepping({}, {.packed = true})}};
   Time(jobs, quick, figures);
