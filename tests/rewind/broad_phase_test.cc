@@ -54,6 +54,20 @@ class Field {
     return hits.size();
   }
 
+  // A ray of no length finds a part only if the body's box holds that very point.
+  void CheckEveryHand() {
+    for (Slot slot = 0; slot < runners_.size(); ++slot) {
+      const int64_t time_us = now_us_ - random_.Below(kWindowUs);
+      const std::optional<PosedBody> posed = At(slot, time_us);
+      if (!posed) continue;
+      std::vector<PartHit> hits;
+      history_.Raycast(
+          {std::get<Capsule>(posed->PartInWorld(1)).b, {0, 0, 1}}, 0, time_us,
+          [&](Slot other) { return other == slot; }, hits);
+      ASSERT_FALSE(hits.empty()) << "slot " << slot << " at " << time_us << " of " << now_us_;
+    }
+  }
+
   // Returns how many bodies were listed.
   size_t CheckOneNeighbourhood() {
     constexpr double kRadius = 1.5;
@@ -110,7 +124,8 @@ class Field {
     if (jumps) {
       runner.root = {AnyPlace(), random_.Rotation()};
       runner.velocity = random_.Within(0.1);
-      runner.spin = Blend({}, {{}, random_.Rotation()}, random_.Between(0, 0.3)).rotation;
+      runner.spin =
+          Blend({}, {{}, random_.Rotation()}, random_.Between(0, slot % 3 == 0 ? 1 : 0.1)).rotation;
     }
     runner.root = {runner.root.position + runner.velocity,
                    Normalized(runner.root.rotation * runner.spin)};
@@ -118,7 +133,8 @@ class Field {
     const auto [x, y, z] = runner.hand;
     const BoneFloats hand = {
         static_cast<float>(x), static_cast<float>(y), static_cast<float>(z), 0, 0, 0, 1};
-    ASSERT_EQ(history_.Add(slot, {now_us_, runner.root, hand, {}, 0, jumps},
+    const auto bones = std::span(hand).first(random_.Chance(0.1) ? 0 : hand.size());
+    ASSERT_EQ(history_.Add(slot, {now_us_, runner.root, bones, {}, 0, jumps},
                            {now_us_ - kWindowUs, previous_us_, 50'000}),
               PoseFault::kFine);
   }
@@ -144,6 +160,7 @@ TEST(BroadPhase, LosesNoHitAndListsFewBodiesAsACrowdRunsRestsAndLeaves) {
       for (size_t frame = 0; frame < kFrames && !testing::Test::HasFailure(); ++frame) {
         field.Advance();
         for (int ray = 0; ray < 6; ++ray) hits += field.CheckOneRay();
+        field.CheckEveryHand();
         listed += field.CheckOneNeighbourhood();
       }
       EXPECT_GT(hits, 3 * kFrames);

@@ -141,9 +141,15 @@ class Crowd {
       pose.move_from_us =
           now_us_ - poses.back().time_us > kGapUs ? previous_us : poses.back().time_us;
     }
+    if (!poses.empty() && random_.Chance(0.1)) {
+      // With no bones, the last ones are kept.
+      std::copy(poses.back().transforms.begin() + 1, poses.back().transforms.end(),
+                pose.transforms.begin() + 1);
+    } else {
+      input.bones = bones;
+      input.packed_bones = packed_bones;
+    }
     poses.push_back(pose);
-    input.bones = bones;
-    input.packed_bones = packed_bones;
     ASSERT_EQ(history_.Add(slot, input, {now_us_ - kWindowUs, previous_us, kGapUs}),
               PoseFault::kFine);
   }
@@ -192,6 +198,18 @@ TEST(History, EverySimdTargetRefusesABadNumberAnywhereInTheBones) {
       }
     }
   });
+}
+
+TEST(History, ARefusedPoseLeavesNoTrace) {
+  const Body body(1, {{0, Capsule{{}, {}, 1}}});
+  History history(1 << 20);
+  history.Open(0, &body);
+  const BoneFloats bad = {NAN, 1e30F, -1e30F, 0, 0, 0, 1};
+  ASSERT_EQ(history.Add(0, {.bones = bad}, {}), PoseFault::kBadBones);
+  ASSERT_EQ(history.Add(0, {}, {}), PoseFault::kFine);
+  history.Settle();
+  EXPECT_EQ(history.Near({{0, 0, 0}, {1, 0, 0}}, 0, 0, 0, 0).size(), 1U);
+  EXPECT_EQ(history.Near({{0, 9, 0}, {1, 0, 0}}, 0, 0, 0, 0).size(), 0U);
 }
 
 TEST(History, StillBodiesAreFoundAfterTheySettleMoveAgainOrLeave) {
