@@ -12,9 +12,6 @@ HWY_BEFORE_NAMESPACE();
 namespace hindsight::HWY_NAMESPACE {
 namespace {
 
-HWY_INLINE Points Least(const Points& a, const Points& b) {
-  return {hn::Min(a.x, b.x), hn::Min(a.y, b.y), hn::Min(a.z, b.z)};
-}
 HWY_INLINE Points Most(const Points& a, const Points& b) {
   return {hn::Max(a.x, b.x), hn::Max(a.y, b.y), hn::Max(a.z, b.z)};
 }
