@@ -10,7 +10,7 @@ Body::Body(int32_t bone_count, std::vector<BodyPart> parts)
     : bone_count_(bone_count),
       parts_(std::move(parts)),
       groups_((parts_.size() + kLanes - 1) / kLanes),
-      capsules_(groups_.size() * kLanes) {
+      capsules_(parts_.size()) {
   for (PartGroup& group : groups_) std::fill_n(group.reach, kLanes, NAN);
   for (size_t i = 0; i < parts_.size(); ++i) {
     const Capsule capsule = EnclosingCapsule(parts_[i].shape);

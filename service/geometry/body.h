@@ -16,7 +16,7 @@ struct BodyPart {
   int32_t priority = 0;
 };
 
-// The widest vector that the kernels use, in floats. Their tables are padded to it.
+// The widest vector that the kernels use, in floats.
 inline constexpr int kLanes = 8;
 
 // Where kLanes parts hang, and how far each reaches from there.

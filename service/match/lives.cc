@@ -125,8 +125,8 @@ void ForgetLeavers(World& world) {
 }
 
 size_t MemoryBytes(const World& world) {
-  const size_t per_life =
-      sizeof(Actor) + sizeof(Track) + world.rules.attributes.size() * sizeof(AttributeState);
+  const size_t per_life = sizeof(Actor) + History::kBytesPerSlot +
+                          world.rules.attributes.size() * sizeof(AttributeState);
   return world.history.bytes() + (world.slots_by_id.size() + world.leavers.size()) * per_life;
 }
 

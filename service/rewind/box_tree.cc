@@ -7,8 +7,7 @@
 namespace hindsight {
 namespace {
 
-// About this many cover the window, however long it is and however many frames it holds.
-constexpr int64_t kSlices = 40;
+constexpr int64_t kSpareSlices = 3;
 // Scanning this many groups costs less than another level does.
 constexpr size_t kMostTopGroups = 16;
 
@@ -86,6 +85,11 @@ bool BoxTree::Advance(int64_t time_us, int64_t horizon_us) {
   if (start_us == -kForeverUs) return false;
   if (starts_.size() > 0 && start_us - starts_.last() < (time_us - horizon_us) / kSlices)
     return false;
+  // A few spare slices stay, so that uneven frames do not free and allocate them by turns.
+  while (starts_.size() > kSpareSlices && starts_[kSpareSlices] <= horizon_us) {
+    starts_.DropFirst();
+    slices_.erase(slices_.begin());
+  }
   if (starts_.size() > 0 && starts_[0] <= horizon_us) {
     starts_.DropFirst();
     std::rotate(slices_.begin(), slices_.begin() + 1, slices_.end());

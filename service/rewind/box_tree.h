@@ -18,6 +18,8 @@ using Slot = uint32_t;
 class BoxTree {
  public:
   static constexpr Slot kNoSlot = UINT32_MAX;
+  // At most about this many cover the window, however long it is and however many frames it holds.
+  static constexpr int64_t kSlices = 40;
 
   using Slice = std::vector<BoxGroup>;
 
@@ -42,6 +44,7 @@ class BoxTree {
   bool has_levels() const { return !levels_.empty(); }
   void Rebuild();
 
+  size_t slice_count() const { return slices_.size(); }
   const Slice* SliceAt(int64_t time_us) const { return &slices_[starts_.CountUpTo(time_us)]; }
 
   // The groups that the segment may touch at any time. Valid until the next call.

@@ -10,15 +10,19 @@
 
 namespace hindsight {
 
-// Keeps a box around each body for every time that can be asked about. A body with only one pose
-// in that window stays in a tree of still ones, which has no need of slices.
+// Keeps a box around each body for every time that can be asked about. A body that has had only one
+// pose, or none since the horizon, stays in a tree of still ones, which has no need of slices.
 class BroadPhase {
  public:
+  // About the most that a body takes.
+  static constexpr size_t kBytesPerBody =
+      sizeof(Move) + BoxTree::kSlices * sizeof(BoxGroup) / kLanes;
+
   void Reserve(size_t slots);
   // Takes a body's newest pose, which replaces one of the same time.
   void Set(Slot slot, const Sample& sample, float part_reach, int64_t horizon_us);
   void Remove(Slot slot);
-  // Queries see the poses that were set only after this. Call it once a frame.
+  // Call it once a frame. Queries may miss the poses set since the last call.
   void Settle();
 
   std::array<const BoxTree*, 2> trees() const { return {&moving_.tree, &still_.tree}; }

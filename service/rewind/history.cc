@@ -84,18 +84,10 @@ void History::Cast(const RayQuery& query, std::vector<PartHit>& hits) const {
                                                        int64_t time_us) const {
   uint64_t entered = 0;
   for (const Slot slot : Near(ray, range, 0, time_us, time_us)) {
-    const Track& track = tracks_[slot];
-    if (!track.Covers(time_us)) continue;
-    const Stretch stretch = track.StretchAt(time_us);
-    const Sample& from = *stretch.from.sample;
-    const Sample& to = *stretch.to.sample;
-    const auto corner = [](Quad f) { return Vec3{f[0], f[1], f[2]}; };
-    const Vec3 low = Min(corner(from.bounds.low), corner(to.bounds.low));
-    const Vec3 high = Max(corner(from.bounds.high), corner(to.bounds.high));
-    // This box stays within the parts' reach of the bones' box, and so inside the broad phase's.
-    const Vec3 half = (high - low) / 2 + Splat(track.body().part_reach() / std::numbers::sqrt3);
-    const Ray local = Blend(from.root, to.root, stretch.BlendAt(time_us)).ToLocal(ray);
-    const auto crossing = CrossBox({local.origin - (high + low) / 2, local.direction}, half);
+    const std::optional<PosedBody> posed = PosedBody::At(tracks_[slot], time_us);
+    if (!posed) continue;
+    const auto [middle, half] = posed->BoxInWorld();
+    const auto crossing = CrossBox({ray.origin - middle, ray.direction}, half);
     entered += crossing && crossing->leave >= 0 && crossing->enter <= range ? 1 : 0;
   }
   return entered;

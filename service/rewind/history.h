@@ -23,6 +23,10 @@ struct MovingBall {
 // Queries share scratch space, so one thread at a time may use it, and they do not nest.
 class History {
  public:
+  // What an open slot takes beside its poses. It is a fixed figure, so that a limit on it is
+  // reached in the same frame by a restored match.
+  static constexpr size_t kBytesPerSlot = sizeof(Track) + BroadPhase::kBytesPerBody;
+
   explicit History(size_t max_bytes) : max_bytes_(max_bytes), free_bytes_(max_bytes) {}
 
   // `body` must outlive the slot.
@@ -34,8 +38,8 @@ class History {
 
   const Track& track(Slot slot) const { return tracks_[slot]; }
   size_t bytes() const { return max_bytes_ - free_bytes_; }
-  // Counts the bodies that queries have had to test, for the caller's budget. It is the same on
-  // every CPU.
+  // For the caller's budget, and the same on every CPU: the bodies that sweeps have come near, and
+  // those whose boxes each ray has entered before it stopped, past its first few.
   uint64_t bodies_tested() const { return bodies_tested_; }
 
   // The slots, in order, whose roots may have come within `radius` and their own reach of a segment

@@ -19,7 +19,8 @@ namespace hindsight {
 // Highway's numbers for the targets that are both compiled in and on this CPU, the best first.
 std::vector<int64_t> UsableSimdTargets();
 
-// Each fills in the bounds.
+// Each fills in the bounds. Results depend on those, so they must be exact: the same on every
+// target, and for packed bones as for their floats.
 struct IngestKernels {
   // Copies `count` bones of seven floats. False if one is not finite or a position is out of
   // range.
@@ -55,7 +56,7 @@ struct alignas(64) BoxGroup {
   float reach[kLanes];
 };
 
-// A thick segment, made ready to meet boxes: it crosses a face at face x `per_length` - start.
+// A thick segment, made ready to meet boxes: it crosses a face at `face * per_length - start`.
 struct Slabs {
   Slabs(const Ray& ray, double segment_length, double radius)
       : length(static_cast<float>(segment_length)) {

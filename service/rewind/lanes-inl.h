@@ -49,11 +49,6 @@ HWY_INLINE Points Cross(const Points& a, const Points& b) {
           hn::MulSub(a.x, b.y, a.y * b.x)};
 }
 HWY_INLINE Floats All(float value) { return hn::Set(Wide(), value); }
-HWY_INLINE Points All(const float (&v)[3]) { return {All(v[0]), All(v[1]), All(v[2])}; }
-HWY_INLINE Points LoadPoints(const float (&rows)[3][kLanes], int lane) {
-  return {hn::Load(Wide(), rows[0] + lane), hn::Load(Wide(), rows[1] + lane),
-          hn::Load(Wide(), rows[2] + lane)};
-}
 
 HWY_INLINE uint64_t BitsOf(hn::Mask<Wide> mask) {
   uint8_t bytes[8] = {};

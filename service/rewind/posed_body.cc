@@ -8,6 +8,20 @@ std::optional<PosedBody> PosedBody::At(const Track& track, int64_t time_us) {
   return PosedBody(track.body(), stretch, stretch.BlendAt(time_us));
 }
 
+UprightBox PosedBody::BoxInWorld() const {
+  const BoneBounds& from = stretch_.from.sample->bounds;
+  const BoneBounds& to = stretch_.to.sample->bounds;
+  const auto corner = [](Quad v) { return Vec3{v[0], v[1], v[2]}; };
+  const Vec3 low = Min(corner(from.low), corner(to.low));
+  const Vec3 high = Max(corner(from.high), corner(to.high));
+  Vec3 half_extents = Splat(body_->part_reach());
+  for (int axis = 0; axis < 3; ++axis) {
+    half_extents =
+        half_extents + Abs(Rotate(root_.rotation, AlongAxis(axis, (high - low)[axis] / 2)));
+  }
+  return {root_.ToParent((high + low) / 2), half_extents};
+}
+
 Shape PosedBody::PartInWorld(uint32_t part) const {
   const Shape& shape = body_->parts()[part].shape;
   const Transform placed = BoneInWorld(body_->parts()[part].bone);

@@ -14,6 +14,12 @@ struct NearestPart {
   double distance = 0;
 };
 
+// Along the world's axes.
+struct UprightBox {
+  Vec3 middle;
+  Vec3 half_extents;
+};
+
 // A body at one moment. Bones are blended only as they are asked for.
 class PosedBody {
  public:
@@ -34,6 +40,9 @@ class PosedBody {
                                          stretch_.to.sample->bounds.FarthestCorner());
     return (farthest_bone + body_->part_reach()) * 1.0001;
   }
+
+  // It holds every part, and lies within the broad phase's box.
+  UprightBox BoxInWorld() const;
 
   Transform BoneInRoot(int32_t bone) const { return stretch_.BoneAt(bone, blend_); }
   Transform BoneInWorld(int32_t bone) const {

@@ -17,12 +17,6 @@ HWY_BEFORE_NAMESPACE();
 namespace hindsight::HWY_NAMESPACE {
 namespace {
 
-// Compiled for each target only to have its shorter instructions.
-HWY_NOINLINE HWY_FLATTEN std::optional<RayHit> Decide(const Ray& ray, const Moment& moment,
-                                                      const BodyPart& part) {
-  return ExactHit(ray, moment, part);
-}
-
 // The bodies of some groups whose boxes a segment may enter, nearest first.
 class Candidates {
  public:
@@ -82,7 +76,7 @@ class PartCaster {
       const bool hidden = key.earliest() > nearest_ && part.priority <= nearest_priority_;
       key = parts.After(key);
       if (hidden) continue;
-      const std::optional<RayHit> hit = Decide(progress_.query.ray, moment_, part);
+      const std::optional<RayHit> hit = ExactHit(progress_.query.ray, moment_, part);
       if (!hit || hit->distance > limit_) continue;
       PartHit& added = progress_.hits.emplace_back();
       added = {slot_, index, hit->distance, hit->normal};

@@ -28,7 +28,8 @@ struct PartHit {
   Vec3 normal;
 };
 
-// Adds to `hits`, and returns how many bodies it looked at. `gap` is that of the query's time.
+// Adds to `hits`, and returns how many bodies it looked at: at least those whose boxes the ray
+// enters before it stops. `gap` is that of the query's time.
 using RayKernel = size_t (*)(const RayQuery& query, const FrameGap& gap,
                              const BroadPhase& broad_phase, const Track* tracks,
                              std::vector<PartHit>& hits);

@@ -60,11 +60,13 @@ class Field {
       const int64_t time_us = now_us_ - random_.Below(kWindowUs);
       const std::optional<PosedBody> posed = At(slot, time_us);
       if (!posed) continue;
+      const Vec3 hand = std::get<Capsule>(posed->PartInWorld(1)).b;
       std::vector<PartHit> hits;
       history_.Raycast(
-          {std::get<Capsule>(posed->PartInWorld(1)).b, {0, 0, 1}}, 0, time_us,
-          [&](Slot other) { return other == slot; }, hits);
+          {hand, {0, 0, 1}}, 0, time_us, [&](Slot other) { return other == slot; }, hits);
       ASSERT_FALSE(hits.empty()) << "slot " << slot << " at " << time_us << " of " << now_us_;
+      const auto [middle, half_extents] = posed->BoxInWorld();
+      ASSERT_EQ(Max(Abs(hand - middle), half_extents), half_extents);
     }
   }
 
@@ -193,9 +195,21 @@ TEST(BroadPhase, EverySimdTargetChargesARayAlikeForTheBodiesThatItEnters) {
       return history.bodies_tested() - before;
     };
     EXPECT_EQ(charge(&History::Raycast, 5 * kFree), 0U);
-    EXPECT_EQ(charge(&History::Raycast, 1000), kGates - 1 - kFree);
-    EXPECT_EQ(charge(&History::RaycastFirst, 1000), kInTheWay - kFree);
+    EXPECT_EQ(charge(&History::Raycast, 1000), kGates - kFree);
+    EXPECT_EQ(charge(&History::RaycastFirst, 1000), kInTheWay + 1 - kFree);
   });
+}
+
+// Refills come with the horizon of the last of them, so the first are each given a slice.
+TEST(BroadPhase, GivesBackTheSlicesThatARestoreAdded) {
+  constexpr int64_t kTickUs = 1000;
+  constexpr int64_t kWindowUs = 1000 * kTickUs;
+  BoxTree tree;
+  int64_t now_us = 0;
+  for (; now_us < kWindowUs; now_us += kTickUs) tree.Advance(now_us, 0);
+  EXPECT_GT(tree.slice_count(), 2 * BoxTree::kSlices);
+  for (; now_us < 3 * kWindowUs; now_us += kTickUs) tree.Advance(now_us, now_us - kWindowUs);
+  EXPECT_LE(tree.slice_count(), BoxTree::kSlices + 5);
 }
 
 }  // namespace
