@@ -2,6 +2,7 @@
 
 #include "service/effects/attributes.h"
 #include "service/geometry/hash.h"
+#include "service/match/radix_sort.h"
 #include "service/rules/wire.h"
 #include "service/state/inventory.h"
 
@@ -107,8 +108,7 @@ template <typename T>
 void ReportChanges(World& world, const std::vector<uint32_t>& pool_use_before) {
   const Rules& rules = world.rules;
   std::vector<Actor>& actors = world.state.actors;
-  std::sort(world.touched.begin(), world.touched.end(),
-            [&](Slot a, Slot b) { return actors[a].id < actors[b].id; });
+  RadixSort(world.touched, world.scratch.sorting, [&](Slot slot) { return actors[slot].id; });
   for (const Slot slot : world.touched) {
     Actor& actor = actors[slot];
     if (!actor.gone()) ChangeReport(world, actor).Write();

@@ -125,6 +125,7 @@ struct World {
     std::vector<PartHit> path_hits;
     std::vector<PartHit> sight_hits;
     std::vector<Slot> nearby;
+    std::vector<Slot> sorting;
     Pellet pellet;
   } scratch;
 
