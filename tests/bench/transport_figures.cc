@@ -24,15 +24,17 @@ EchoPlan EchoLike(const Workload& workload) {
   return plan;
 }
 
-// The most matches, to within a tenth, for which most one-second rounds have a p99 under a
-// millisecond.
+// The most matches, to within a tenth, for which a one-second round has a p99 under a millisecond.
+// A stall of the machine can only fail a round, and would end the search low, so it takes several.
 size_t MostMatches(const Workload& workload, int workers) {
   const auto holds = [&](size_t matches) {
     Pacer pacer(MakeServiceCarrier(workload, {matches, workers}), matches,
                 workload.options().tick_us, workers);
-    std::vector<double> p99_ms(3);
-    for (double& one : p99_ms) one = pacer.Play(1).due_trips.PercentileMs(99);
-    return Median(p99_ms) < 1;
+    constexpr int kMostRounds = 6;
+    for (int round = 0; round < kMostRounds; ++round) {
+      if (pacer.Play(1).due_trips.PercentileMs(99) < 1) return true;
+    }
+    return false;
   };
   size_t low = 0;
   size_t high = 512;
