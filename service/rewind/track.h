@@ -119,16 +119,16 @@ class alignas(64) Track {
   const Sample& newest() const { return AtOffset(newest_offset_); }
   float part_reach() const { return part_reach_; }
 
-  // These ask the cache for what Add, or a ray, will soon need.
+  // These ask the cache for what Add will soon need.
   void PrefetchPage() const { Prefetch(records_.get() + NextOffset()); }
   void PrefetchForAdd() const;
+
+ private:
   void PrefetchWhole(const Sample& sample) const {
     // A large skeleton's hitboxes may use few of its bones.
     constexpr int32_t kMostBytes = 1024;
     Prefetch(&sample, std::min(record_bytes_, kMostBytes));
   }
-
- private:
   const Sample& AtOffset(ptrdiff_t offset) const {
     return *reinterpret_cast<const Sample*>(records_.get() + offset);
   }
