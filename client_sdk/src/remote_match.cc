@@ -30,10 +30,13 @@ bool IsFinal(const absl::Status& status, bool opening_a_resume) {
 }  // namespace
 
 void RemoteMatch::Open() {
+  {
+    const std::lock_guard lock(mutex_);
+    owed_since_ = Clock::now();
+    Connect();
+  }
+  // Only now, since an earlier tick would find an answer owed since the clock began, and give up.
   services_.transport.Watch(weak_from_this());
-  const std::lock_guard lock(mutex_);
-  owed_since_ = Clock::now();
-  Connect();
 }
 
 void RemoteMatch::Close() {

@@ -38,7 +38,7 @@ class StreamListener {
 class Transport {
  public:
   virtual ~Transport() = default;
-  // Ticks the listener for as long as it lives.
+  // Ticks the listener for as long as it lives. The first tick may come before this returns.
   virtual void Watch(std::weak_ptr<StreamListener> listener) = 0;
   virtual std::unique_ptr<Stream> Connect(const std::string& address,
                                           std::weak_ptr<StreamListener> listener,

@@ -32,6 +32,8 @@ class FakeReplicas : public Transport {
   }
 
   void Watch(std::weak_ptr<StreamListener> listener) override {
+    // A real transport's first tick can come this soon.
+    listener.lock()->OnTick();
     const std::lock_guard lock(mutex_);
     listeners_.push_back(std::move(listener));
   }
