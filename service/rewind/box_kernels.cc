@@ -116,10 +116,10 @@ HWY_INLINE size_t ListCrossed(const BoxGroup* groups, std::span<const uint32_t> 
   for (const uint32_t group : chosen) {
     for (int lane = 0; lane < kLanes; lane += kWidth) {
       Floats enter;
-      const hn::Mask<Wide> met = hn::Not(probe.Misses<kByReach>(group, lane, enter));
-      const auto boxes = hn::Iota(Words(), 0) + hn::Set(Words(), group * kLanes + lane);
-      hn::StoreU(hn::Compress(boxes, hn::RebindMask(Words(), met)), Words(), out);
-      out += hn::CountTrue(Wide(), met);
+      const uint64_t met = BitsOf(hn::Not(probe.Misses<kByReach>(group, lane, enter)));
+      hn::StoreU(WordsOfBytes(&kIndicesOfBits[met]) + hn::Set(Words(), group * kLanes + lane),
+                 Words(), out);
+      out += std::popcount(met);
     }
   }
   return out - found;

@@ -9,6 +9,7 @@
 
 #include <hwy/highway.h>
 
+#include <array>
 #include <cstring>
 
 #include "service/geometry/body.h"
@@ -54,6 +55,23 @@ HWY_INLINE uint64_t BitsOf(hn::Mask<Wide> mask) {
   uint8_t bytes[8] = {};
   hn::StoreMaskBits(Wide(), mask, bytes);
   return bytes[0];
+}
+
+// For each byte, the indices of its set bits, a byte each. It stands in for Highway's Compress,
+// which in 1.0.3 copies a table of its own to the stack on every call under AVX2.
+inline constexpr std::array<uint64_t, 256> kIndicesOfBits = [] {
+  std::array<uint64_t, 256> table = {};
+  for (uint32_t byte = 0; byte < 256; ++byte) {
+    for (uint64_t bit = 8; bit-- > 0;) {
+      if ((byte >> bit & 1) != 0) table[byte] = table[byte] << 8 | bit;
+    }
+  }
+  return table;
+}();
+
+HWY_INLINE hn::Vec<Words> WordsOfBytes(const void* bytes) {
+  return hn::PromoteTo(Words(),
+                       hn::LoadU(hn::Rebind<uint8_t, Words>(), static_cast<const uint8_t*>(bytes)));
 }
 
 struct Columns {

@@ -6,7 +6,6 @@
 #define HINDSIGHT_PARTS_INL_H
 #endif
 
-#include <array>
 #include <cfloat>
 
 #include "service/rewind/bones-inl.h"
@@ -19,17 +18,6 @@ namespace hindsight::HWY_NAMESPACE {
 // A part's index times this is a "place": it fits a byte, and counts the words before its capsule.
 inline constexpr int kWordsACapsule = 4;
 static_assert(sizeof(PartCapsule) == kWordsACapsule * sizeof(uint64_t));
-
-// For each byte, the places of its set bits, a byte each.
-inline constexpr std::array<uint64_t, 256> kPlacesOfBits = [] {
-  std::array<uint64_t, 256> table = {};
-  for (uint32_t byte = 0; byte < 256; ++byte) {
-    for (uint64_t bit = 8; bit-- > 0;) {
-      if ((byte >> bit & 1) != 0) table[byte] = table[byte] << 8 | bit * kWordsACapsule;
-    }
-  }
-  return table;
-}();
 
 // Lists the places of the parts whose bones are within their reach of the line, and returns how
 // many. A vector's worth of zeros follows them.
@@ -47,7 +35,7 @@ HWY_INLINE size_t ListInReach(const Poses& poses, const View& view,
       const Floats reach = hn::Load(Wide(), group.reach + first) + view.margin();
       bits |= BitsOf(hn::MulAdd(at.x, at.x, at.y * at.y) <= reach * reach) << first;
     }
-    const uint64_t listed = kPlacesOfBits[bits] + first_places;
+    const uint64_t listed = kIndicesOfBits[bits] * kWordsACapsule + first_places;
     std::memcpy(out, &listed, sizeof listed);
     out += std::popcount(bits);
     first_places += kEachByte * kWordsACapsule * kLanes;
@@ -126,9 +114,8 @@ HWY_NOINLINE HWY_FLATTEN Shortlist::Key ListParts(const Sight& sight, const Mome
     const hn::Mask<Wide> missed =
         hn::Or(MissesCapsules(poses, view, capsules, places + i, earliest),
                hn::Not(hn::FirstN(Wide(), count - i)));
-    const auto wide_places =
-        hn::PromoteTo(Words(), hn::LoadU(hn::Rebind<uint8_t, Words>(), places + i));
-    least = hn::Min(least, found.Put(i, missed, earliest, hn::ShiftRight<2>(wide_places)));
+    const auto indices = hn::ShiftRight<2>(WordsOfBytes(places + i));
+    least = hn::Min(least, found.Put(i, missed, earliest, indices));
   }
   return Shortlist::Least(least);
 }
