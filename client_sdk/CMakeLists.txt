@@ -1,7 +1,7 @@
 # All that the two builds share. It has no gRPC and no Embree.
 hindsight_library(sdk_core
   SOURCES src/advisor.cc src/backend.cc src/client.cc src/cosmetic_packer.cc src/cosmetic_unpacker.cc
-          src/failover_backend.cc src/journal.cc src/packed_poses.cc src/prediction.cc src/remote_match.cc
+          src/failover_backend.cc src/journal.cc src/packed_bones.cc src/packed_poses.cc src/prediction.cc src/remote_match.cc
           src/unread_result.cc
   LINK hindsight_recording hindsight_rules)
 target_include_directories(hindsight_sdk_core PUBLIC

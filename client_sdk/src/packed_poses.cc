@@ -4,6 +4,7 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "client_sdk/src/default_float_mode.h"
+#include "client_sdk/src/packed_bones.h"
 #include "service/geometry/packed_pose.h"
 #include "service/rules/wire.h"
 
@@ -19,15 +20,16 @@ Bits PackSteps(const Vec3& steps, int width) {
   return field(steps.x) | field(steps.y) << width | field(steps.z) << (2 * width);
 }
 
-Bits PackRotation(const Quat& given, int width) {
+Bits PackRootRotation(const Quat& given) {
+  constexpr int kWidth = packed::kRootRotationBits;
   const Quat q = Normalized(given);
   const double parts[] = {q.x, q.y, q.z, q.w};
   int largest = 0;
   for (int i = 1; i < 4; ++i) largest = std::abs(parts[i]) > std::abs(parts[largest]) ? i : largest;
   const Vec3 rest{parts[largest < 1 ? 1 : 0], parts[largest < 2 ? 2 : 1],
                   parts[largest < 3 ? 3 : 2]};
-  const double scale = std::copysign(packed::Bias(width) * std::numbers::sqrt2, parts[largest]);
-  return PackSteps(rest * scale, width) | Bits{static_cast<unsigned>(largest)} << (3 * width);
+  const double scale = std::copysign(packed::Bias(kWidth) * std::numbers::sqrt2, parts[largest]);
+  return PackSteps(rest * scale, kWidth) | Bits{static_cast<unsigned>(largest)} << (3 * kWidth);
 }
 
 void AppendVarint(uint32_t value, std::string& out) {
@@ -36,7 +38,7 @@ void AppendVarint(uint32_t value, std::string& out) {
 }
 
 // False, perhaps with some bytes added, if it does not fit.
-bool AppendPose(const v1::Pose& pose, const Vec3& origin, double step, std::string& out) {
+bool AppendPose(const v1::Pose& pose, const Vec3& origin, float step, std::string& out) {
   const Vec3 root = (FromWire(pose.position()) - origin) * (packed::kRootStepsPerBoneStep / step);
   const Quat rotation = FromWire(pose.rotation());
   if (!InRange(root) || MaxAbs(root) > packed::Bias(packed::kRootPositionBits) ||
@@ -48,21 +50,11 @@ bool AppendPose(const v1::Pose& pose, const Vec3& origin, double step, std::stri
   AppendVarint(count << 1 | (pose.teleported() ? 1 : 0), out);
   const size_t start = out.size();
   out.resize(start + packed::kRootBytes + count * packed::kBoneBytes);
-  Bits bits = PackSteps(root, packed::kRootPositionBits) |
-              PackRotation(rotation, packed::kRootRotationBits) << (3 * packed::kRootPositionBits);
+  const Bits bits = PackSteps(root, packed::kRootPositionBits) |
+                    PackRootRotation(rotation) << (3 * packed::kRootPositionBits);
   std::memcpy(&out[start], &bits, packed::kRootBytes);
-  constexpr double kMostSteps = packed::Bias(packed::kBoneBits) + 0.25;
-  for (size_t i = 0; i < count; ++i) {
-    const float* bone = pose.bones().data() + i * packed::kFloatsPerBone;
-    const Vec3 steps = Vec3{bone[0], bone[1], bone[2]} * (1 / step);
-    const Quat turn{bone[3], bone[4], bone[5], bone[6]};
-    if (!(LengthSquared(steps) <= kMostSteps * kMostSteps) || !IsFinite(turn)) return false;
-    bits = PackSteps(steps, packed::kBoneBits) | PackRotation(turn, packed::kBoneBits)
-                                                     << (3 * packed::kBoneBits);
-    std::memcpy(&out[start + packed::kRootBytes + i * packed::kBoneBytes], &bits,
-                packed::kBoneBytes);
-  }
-  return true;
+  return PackBones({pose.bones().data(), static_cast<size_t>(pose.bones_size())}, step,
+                   &out[start + packed::kRootBytes]);
 }
 
 }  // namespace

@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "service/geometry/body.h"
-#include "service/rewind/quad.h"
+#include "service/geometry/quad.h"
 #include "service/rewind/sample.h"
 
 namespace hindsight {

@@ -5,7 +5,7 @@
 
 #include "service/geometry/body.h"
 #include "service/geometry/packed_pose.h"
-#include "service/rewind/quad.h"
+#include "service/geometry/quad.h"
 
 namespace hindsight {
 

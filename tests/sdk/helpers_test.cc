@@ -2,6 +2,7 @@
 #include "hindsight/cosmetic_packets.h"
 #include "hindsight/packed_poses.h"
 #include "hindsight/prediction.h"
+#include "service/geometry/packed_pose.h"
 #include "service/match/match.h"
 #include "service/rules/wire.h"
 #include "tests/support/fixtures.h"
@@ -60,6 +61,58 @@ TEST(PackedPoses, WhatDoesNotFitStaysAsFloatsAndKeepsItsOrder) {
   std::vector<uint32_t> left;
   for (const v1::Pose& pose : packed.poses()) left.push_back(pose.actor_id());
   EXPECT_THAT(left, testing::ElementsAre(2, 2, 3, 4, 5));
+}
+
+v1::Frame FrameOfBones(const std::vector<float>& bones) {
+  v1::Frame frame;
+  frame.add_poses()->mutable_bones()->Add(bones.begin(), bones.end());
+  return frame;
+}
+
+TEST(PackedPoses, EachBoneKeepsItsPlaceAndItsRotationAtAnySize) {
+  constexpr float kStep = 1 / packed::kBoneStepsPerMeter;
+  // Ties for the largest component, and zero, which is the identity.
+  const std::array<Quat, 5> awkward = {
+      {{1, 1, 1, 1}, {-1, 1, 0, 0}, {0, -1, 0, 1}, {0, 0, -1, -1}, {0, 0, 0, 0}}};
+  Random random(11);
+  for (size_t round = 0; round < 900; ++round) {
+    std::vector<float> bones;
+    const size_t count = 1 + round % 9;
+    for (size_t i = 0; i < count; ++i) {
+      const Vec3 p = random.Within(1.1);
+      const double size = std::array{1.0, -7.0, 1e-42, 3e38}[random.Below(4)];
+      const Quat q = (random.Chance(0.3) ? awkward[random.Below(5)] : random.Rotation()) * size;
+      for (const double value : {p.x, p.y, p.z, q.x, q.y, q.z, q.w})
+        bones.push_back(static_cast<float>(value));
+    }
+    v1::Frame frame;
+    PackPoses(FrameOfBones(bones), 1, frame);
+    const size_t first = packed::kHeaderBytes + 2 + packed::kRootBytes;
+    ASSERT_EQ(frame.packed_poses().size(), first + count * packed::kBoneBytes);
+    const auto* bytes = reinterpret_cast<const uint8_t*>(frame.packed_poses().data()) + first;
+    for (size_t i = 0; i < count; ++i) {
+      const float* a = &bones[i * packed::kFloatsPerBone];
+      const auto b = packed::UnpackBone(bytes + i * packed::kBoneBytes, kStep);
+      ASSERT_LT(MaxAbs({a[0] - b[0], a[1] - b[1], a[2] - b[2]}), 0.501 * kStep);
+      const double cosine =
+          Dot(Normalized({a[3], a[4], a[5], a[6]}), Normalized({b[3], b[4], b[5], b[6]}));
+      ASSERT_LT(2 * std::acos(std::min(std::abs(cosine), 1.0)), 7e-4) << round << " " << i;
+    }
+  }
+}
+
+TEST(PackedPoses, ANumberThatDoesNotFitIsFoundInAnyBone) {
+  constexpr size_t kFloats = size_t{6} * packed::kFloatsPerBone;
+  for (size_t i = 0; i < kFloats; ++i) {
+    for (const float odd : {NAN, INFINITY, -INFINITY, 3e38F, -2.001F}) {
+      std::vector<float> bones(kFloats);
+      bones[i] = odd;
+      v1::Frame frame;
+      PackPoses(FrameOfBones(bones), 1, frame);
+      const bool fits = std::isfinite(odd) && i % packed::kFloatsPerBone >= 3;
+      EXPECT_EQ(frame.poses_size(), fits ? 0 : 1) << i << " " << odd;
+    }
+  }
 }
 
 TEST(PackedPoses, HitWhatFloatsHitAndSurviveCheckpoints) {
