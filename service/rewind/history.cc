@@ -23,7 +23,7 @@ void History::Open(Slot slot, const Body* body) {
 }
 
 void History::Close(Slot slot) {
-  free_bytes_ += tracks_[slot].bytes();
+  free_bytes_ += tracks_[slot].charged_bytes();
   tracks_[slot] = Track();
   broad_phase_.Remove(slot);
 }

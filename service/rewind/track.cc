@@ -21,6 +21,20 @@ constexpr packed::Bits kPackedUnmoved = [] {
   return bits;
 }();
 
+int32_t RecordBytes(size_t bone_bytes) {
+  constexpr size_t kAlign = alignof(Sample);
+  return static_cast<int32_t>(sizeof(Sample) + (bone_bytes + kAlign - 1) / kAlign * kAlign);
+}
+
+int32_t FloatRecordBytes(const Body& body) {
+  return RecordBytes((body.bone_count() + 1) * kBoneRoom);
+}
+
+// The kernels read a whole Quad from the start of each bone.
+int32_t PackedRecordBytes(const Body& body) {
+  return RecordBytes(body.bone_count() * packed::kBoneBytes + sizeof(Quad));
+}
+
 }  // namespace
 
 std::vector<float> Keyframe::BonesAsFloats(int32_t count) const {
@@ -41,10 +55,12 @@ Transform Keyframe::Bone(int32_t bone) const {
 
 Track::Track(const Body* body)
     : body_(body),
-      record_bytes_(static_cast<int32_t>(
-          sizeof(Sample) + ((body->bone_count() + 1) * kBoneRoom + alignof(Sample) - 1) /
-                               alignof(Sample) * alignof(Sample))),
+      record_bytes_(PackedRecordBytes(*body)),
       part_reach_(static_cast<float>(body->part_reach())) {}
+
+size_t Track::charged_bytes() const {
+  return capacity_ == 0 ? 0 : size_t{capacity_} * FloatRecordBytes(*body_);
+}
 
 PoseFault Track::Add(const PoseInput& pose, const IngestRules& rules, const IngestKernels& kernels,
                      size_t& free_bytes) {
@@ -56,6 +72,10 @@ PoseFault Track::Add(const PoseInput& pose, const IngestRules& rules, const Inge
   if ((!pose.bones.empty() && pose.bones.size() != bone_count * kFloatsPerBone) ||
       (!pose.packed_bones.empty() && pose.packed_bones.size() != bone_count * packed::kBoneBytes)) {
     return PoseFault::kWrongBoneCount;
+  }
+  const bool as_floats = !pose.bones.empty() || (pose.packed_bones.empty() && size_ == 0);
+  if (as_floats && record_bytes_ != FloatRecordBytes(*body_)) [[unlikely]] {
+    MoveToRing(capacity_, FloatRecordBytes(*body_));
   }
   if (size_ == capacity_ && !DropOldest(rules.horizon_us) && !Grow(free_bytes))
     return PoseFault::kOutOfMemory;
@@ -147,17 +167,26 @@ bool Track::DropOldest(int64_t horizon_us) {
 
 [[gnu::noinline]] bool Track::Grow(size_t& free_bytes) {
   const uint32_t added = capacity_ / 4 + 1;
-  const size_t added_bytes = size_t{added} * record_bytes_;
-  if (added_bytes > free_bytes) return false;
-  free_bytes -= added_bytes;
-  auto records = std::make_unique<std::byte[]>(ring_bytes_ + added_bytes);
-  std::rotate_copy(records_.get(), records_.get() + NextOffset(), records_.get() + ring_bytes_,
-                   records.get());
-  newest_offset_ = std::max<ptrdiff_t>(ring_bytes_ - record_bytes_, 0);
-  records_ = std::move(records);
-  ring_bytes_ += static_cast<ptrdiff_t>(added_bytes);
-  capacity_ += added;
+  const size_t charge = size_t{added} * FloatRecordBytes(*body_);
+  if (charge > free_bytes) return false;
+  free_bytes -= charge;
+  MoveToRing(capacity_ + added, record_bytes_);
   return true;
+}
+
+[[gnu::noinline]] void Track::MoveToRing(uint32_t capacity, int32_t record_bytes) {
+  const ptrdiff_t ring_bytes = ptrdiff_t{capacity} * record_bytes;
+  auto records = std::make_unique<std::byte[]>(ring_bytes);
+  ptrdiff_t offset = 0;
+  for (uint32_t index = 0; index < size_; ++index) {
+    offset = ptrdiff_t{index} * record_bytes;
+    std::memcpy(records.get() + offset, &At(index), record_bytes_);
+  }
+  records_ = std::move(records);
+  ring_bytes_ = ring_bytes;
+  newest_offset_ = offset;
+  record_bytes_ = record_bytes;
+  capacity_ = capacity;
 }
 
 // Frames are nearly always even, so a guess by proportion is usually right.

@@ -26,7 +26,7 @@ struct PoseInput {
 
 enum class PoseFault { kFine, kBadRoot, kWrongBoneCount, kBadBones, kOutOfMemory };
 
-// A sample with its bones. Valid until its track next changes.
+// A sample with its bones. Valid until its track is next offered a pose.
 struct Keyframe {
   const Sample* sample = nullptr;
 
@@ -82,7 +82,9 @@ class alignas(64) Track {
                 size_t& free_bytes);
 
   const Body& body() const { return *body_; }
-  size_t bytes() const { return ring_bytes_; }
+  // What it has taken from `free_bytes`. That is the room for floats even while it holds packed
+  // bones, since a checkpoint restores those as floats and must not come to cost more.
+  size_t charged_bytes() const;
   uint32_t size() const { return size_; }
   bool Covers(int64_t time_us) const { return oldest_us_ <= time_us; }
 
@@ -150,6 +152,8 @@ class alignas(64) Track {
   bool JumpsAt(int64_t time_us) const;
   bool DropOldest(int64_t horizon_us);
   bool Grow(size_t& free_bytes);
+  // Neither may shrink.
+  void MoveToRing(uint32_t capacity, int32_t record_bytes);
   bool StoreBones(const PoseInput& pose, const IngestKernels& kernels, Sample& sample);
   void KeepLastBones(Sample& sample);
   // Puts the pose after the newest in the newest's place.
@@ -157,7 +161,7 @@ class alignas(64) Track {
   void Commit(ptrdiff_t offset, bool teleported, const IngestRules& rules);
 
   const Body* body_ = nullptr;
-  // Each is a Sample, and room for its bones as floats.
+  // Each is a Sample and room for its bones: packed, until the first that come as floats.
   std::unique_ptr<std::byte[]> records_;
   ptrdiff_t ring_bytes_ = 0;
   ptrdiff_t newest_offset_ = 0;

@@ -53,8 +53,9 @@ Metrics::Metrics()
       matches_limit(NewGauge("hindsight_matches_limit", "The value of --max-matches.")),
       actors(NewGauge("hindsight_actors", "Actors in all matches.")),
       projectiles(NewGauge("hindsight_projectiles", "Live projectiles in all matches.")),
-      history_bytes(
-          NewGauge("hindsight_history_bytes", "Memory that poses and lives take in all matches.")),
+      history_bytes(NewGauge(
+          "hindsight_history_bytes",
+          "Memory for poses and lives in all matches, with packed poses counted as floats.")),
       draining(NewGauge("hindsight_draining", "1 while the server is shutting down.")),
       broken_files(NewGauge("hindsight_content_broken_files",
                             "Rulesets and levels that do not load as they stand.")),

@@ -7,6 +7,7 @@
 #include <map>
 
 #include "tests/rewind/reference.h"
+#include "tests/support/allocations.h"
 #include "tests/support/random.h"
 #include "tests/support/simd_targets.h"
 
@@ -119,9 +120,10 @@ class Crowd {
     const auto& [p, q] = input.root;
     reference::Pose pose{now_us_, now_us_, {{p.x, p.y, p.z, q.x, q.y, q.z, q.w}}};
     std::vector<float> bones;
+    // Some rings go round many times before they must make room for floats.
+    const bool packs = random_.Chance(0.3) || (slot % 2 == 1 && now_us_ < slot * kWindowUs);
     // Any bytes are packed bones.
-    std::vector<uint8_t> packed_bones(
-        random_.Chance(0.3) ? bodies_[slot].bone_count() * packed::kBoneBytes : 0);
+    std::vector<uint8_t> packed_bones(packs ? bodies_[slot].bone_count() * packed::kBoneBytes : 0);
     for (uint8_t& byte : packed_bones) byte = random_.Below(256);
     input.packed_step = 1.0F / 4096;
     for (size_t i = 0; i < packed_bones.size(); i += packed::kBoneBytes) {
@@ -283,6 +285,26 @@ TEST(History, RefusesAPoseRatherThanDropOneInsideTheWindow) {
   EXPECT_LE(history.bytes(), 10'000U);
   history.Close(0);
   EXPECT_EQ(history.bytes(), 0U);
+}
+
+TEST(History, PackedBonesTakeUnderHalfTheMemoryButCountAsFloatsTowardsTheLimit) {
+  constexpr size_t kBones = 30;
+  const Body body(kBones, {{0, Capsule{{}, {}, 1}}});
+  const auto allocated_and_charged = [&](PoseInput pose) {
+    History history(1 << 24);
+    history.Open(0, &body);
+    const uint64_t before = AllocatedBytes();
+    for (; pose.time_us < 1000; ++pose.time_us) {
+      EXPECT_EQ(history.Add(0, pose, {}), PoseFault::kFine);
+    }
+    return std::pair(AllocatedBytes() - before, history.bytes());
+  };
+  const std::vector<float> floats(kBones * packed::kFloatsPerBone);
+  const std::vector<uint8_t> bytes(kBones * packed::kBoneBytes);
+  const auto as_floats = allocated_and_charged({.bones = floats});
+  const auto as_packed = allocated_and_charged({.packed_bones = bytes, .packed_step = 1});
+  EXPECT_LT(2 * as_packed.first, as_floats.first);
+  EXPECT_EQ(as_packed.second, as_floats.second);
 }
 
 }  // namespace
