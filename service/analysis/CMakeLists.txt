@@ -13,6 +13,7 @@ hindsight_library(analysis
   SOURCES balance.cc balance_page.cc comparison.cc inspector.cc inspector_page.cc near_miss.cc
           player_report.cc replay.cc text_table.cc
   LINK hindsight_session)
+# Link-time optimisation would part the assembly that holds the page from the code that reads it.
 set_source_files_properties(inspector_page.cc PROPERTIES
   OBJECT_DEPENDS "${page}" COMPILE_DEFINITIONS "HINDSIGHT_INSPECTOR_PAGE=\"${page}\""
-  SKIP_UNITY_BUILD_INCLUSION ON)
+  COMPILE_OPTIONS -fno-lto SKIP_UNITY_BUILD_INCLUSION ON)
