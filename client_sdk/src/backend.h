@@ -23,7 +23,8 @@ class Link {
  public:
   virtual ~Link() = default;
 
-  virtual absl::Status Send(const v1::Frame& frame) = 0;
+  // Its round trip counts from `submitted`, which is before it was packed or written out.
+  virtual absl::Status Send(const v1::Frame& frame, Clock::time_point submitted) = 0;
   // Unless it gives true, it leaves `round_trip` as it was.
   virtual absl::StatusOr<bool> Receive(v1::FrameResult& result, Clock::duration& round_trip,
                                        Clock::time_point deadline) = 0;

@@ -45,9 +45,10 @@ Match::Match(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
 Match::~Match() = default;
 
 absl::Status Match::Submit(const v1::Frame& frame) {
+  const Clock::time_point submitted = Clock::now();
   const bool packs = parts_->pack_units_per_meter > 0;
   if (packs) PackPoses(frame, parts_->pack_units_per_meter, parts_->packed);
-  absl::Status status = parts_->link->Send(packs ? parts_->packed : frame);
+  absl::Status status = parts_->link->Send(packs ? parts_->packed : frame, submitted);
   if (status.ok()) parts_->advisor.Saw(frame);
   parts_->Report();
   return status;

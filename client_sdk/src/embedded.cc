@@ -35,12 +35,11 @@ class EmbeddedLink : public Link {
     stats_.set_engine_version(ready_.engine_version());
   }
 
-  absl::Status Send(const v1::Frame& frame) override {
+  absl::Status Send(const v1::Frame& frame, Clock::time_point submitted) override {
     if (!status_.ok()) return status_;
     if (stats_.buffered_bytes() > most_bytes_) {
       return absl::ResourceExhaustedError("results are not being read, and fill max_buffered_mib");
     }
-    const Clock::time_point start = Clock::now();
     const DefaultFloatMode mode;
     Delivery delivery{std::move(spare_)};
     delivery.result.Clear();
@@ -51,7 +50,7 @@ class EmbeddedLink : public Link {
           status, UnresolvedNote(stats_.frames_resolved(), stats_.frames_submitted()));
       return absl::OkStatus();
     }
-    delivery.round_trip = Clock::now() - start;
+    delivery.round_trip = Clock::now() - submitted;
     delivery.bytes = sizeof(Delivery) + delivery.result.ByteSizeLong();
     stats_.set_frames_resolved(stats_.frames_submitted());
     stats_.set_buffered_bytes(stats_.buffered_bytes() + delivery.bytes);

@@ -14,7 +14,9 @@ class RemoteLink : public Link {
   }
   ~RemoteLink() override { match_->Close(); }
 
-  absl::Status Send(const v1::Frame& frame) override { return match_->Send(frame); }
+  absl::Status Send(const v1::Frame& frame, Clock::time_point submitted) override {
+    return match_->Send(frame, submitted);
+  }
   absl::StatusOr<bool> Receive(v1::FrameResult& result, Clock::duration& round_trip,
                                Clock::time_point deadline) override {
     return match_->Receive(result, round_trip, deadline);

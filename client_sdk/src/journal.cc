@@ -9,8 +9,8 @@ size_t CostOf(const Journal::Entry& entry) {
 
 }  // namespace
 
-void Journal::Add(std::string bytes) {
-  entries_.push_back({std::make_shared<const std::string>(std::move(bytes)), Clock::now()});
+void Journal::Add(std::string bytes, Clock::time_point submitted) {
+  entries_.push_back({std::make_shared<const std::string>(std::move(bytes)), submitted});
   bytes_ += CostOf(entries_.back());
   unanswered_bytes_ += CostOf(entries_.back());
 }

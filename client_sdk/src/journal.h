@@ -21,7 +21,7 @@ class Journal {
     uint64_t state_digest = 0;
   };
 
-  void Add(std::string bytes);
+  void Add(std::string bytes, Clock::time_point submitted);
   // For an index from first() up to end().
   const Entry& at(uint64_t index) const { return entries_[index - first_]; }
 

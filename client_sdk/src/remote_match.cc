@@ -47,7 +47,7 @@ void RemoteMatch::Close() {
   recording_.reset();
 }
 
-absl::Status RemoteMatch::Send(const v1::Frame& frame) {
+absl::Status RemoteMatch::Send(const v1::Frame& frame, Clock::time_point submitted) {
   std::string bytes = AsField(v1::RunMatchRequest::kFrameFieldNumber, frame);
   const std::lock_guard lock(mutex_);
   if (!status_.ok()) return status_;
@@ -67,7 +67,7 @@ absl::Status RemoteMatch::Send(const v1::Frame& frame) {
     journal_.ForgetAnswered();
   }
   if (!IsOwed()) owed_since_ = heard_ = Clock::now();
-  journal_.Add(std::move(bytes));
+  journal_.Add(std::move(bytes), submitted);
   if (stream_) stream_->Write(journal_.at(journal_.end() - 1).bytes, false);
   return absl::OkStatus();
 }

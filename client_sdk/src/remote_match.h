@@ -30,7 +30,7 @@ class RemoteMatch : public StreamListener, public std::enable_shared_from_this<R
   void Close();
 
   // As Link's.
-  absl::Status Send(const v1::Frame& frame);
+  absl::Status Send(const v1::Frame& frame, Clock::time_point submitted);
   absl::StatusOr<bool> Receive(v1::FrameResult& result, Clock::duration& round_trip,
                                Clock::time_point deadline);
   absl::StatusOr<v1::MatchReady> WaitReady(Clock::time_point deadline);

@@ -184,6 +184,21 @@ TEST_F(Failover, AResultThatIsUsedAgainKeepsNothingOfTheLast) {
   }
 }
 
+TEST_F(Failover, BothBuildsCountARoundTripFromTheTimeThatTheyAreGiven) {
+  constexpr std::chrono::seconds kSpentPacking{30};
+  const v1::ClientOptions options = Must(CompleteOptions({}));
+  auto replicas = std::make_unique<FakeReplicas>([](const Exchange&) { return absl::OkStatus(); });
+  for (const auto& backend :
+       {MakeFailoverBackend(options, std::move(replicas)), Must(MakeEmbeddedBackend(options))}) {
+    const std::unique_ptr<Link> link = backend->Open(input_.setup());
+    ASSERT_OK(link->Send(input_.frames(0), Clock::now() - kSpentPacking));
+    v1::FrameResult result;
+    Clock::duration round_trip = {};
+    ASSERT_TRUE(Must(link->Receive(result, round_trip, Clock::now() + kPatience)));
+    EXPECT_GE(round_trip, kSpentPacking);
+  }
+}
+
 TEST(Threads, APoolRunsEveryJobWhileALibraryReloads) {
   const ScratchFolder folder;
   folder.Write("rulesets/a.yaml", "tags: [A]");
