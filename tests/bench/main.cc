@@ -2,6 +2,7 @@
 #include <fstream>
 #include <iostream>
 
+#include "absl/functional/function_ref.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "service/analysis/text_table.h"
@@ -15,22 +16,29 @@ struct Target {
   const char* figure;
   bool at_most;
   double value;
+  bool is_tail = false;
 };
 
+// A stall of either core holds up a round trip, so past this the slowest 1% are the hypervisor's.
+constexpr double kMostStolenPercentForTails = 0.5;
+constexpr char kStolenInTransport[] = "stolen_in_transport_percent";
+
 constexpr Target kTargets[] = {
-    {"cpu_vs_grpc_echo", true, 1.3}, {"p99_vs_grpc_echo", true, 1.5},
+    {"cpu_vs_grpc_echo", true, 1.3}, {"p99_vs_grpc_echo", true, 1.5, /*is_tail=*/true},
     {"tick_vs_embree", false, 40},   {"tick_vs_bullet", false, 15},
     {"ray_vs_embree", false, 2.5},   {"ingest_vs_memcpy", true, 3},
     {"scale_10x", true, 12},         {"packed_bytes_per_bone", true, 10.5}};
 
 void Print(Figures figures) {
   TextTable targets({"figure", "target", "", "measured"}, 3);
-  for (const auto& [name, at_most, goal] : kTargets) {
+  for (const auto& [name, at_most, goal, is_tail] : kTargets) {
     const auto measured = figures.extract(name);
     if (!measured) continue;
     const bool met = at_most ? measured.mapped() <= goal : measured.mapped() >= goal;
-    targets.Add({name, (at_most ? "at most " : "at least ") + Figure(goal), met ? "met" : "MISSED",
-                 Figure(measured.mapped())});
+    const bool noisy = is_tail && figures.at(kStolenInTransport) > kMostStolenPercentForTails;
+    const char* const verdict = met ? "met" : "MISSED";
+    targets.Add({name, (at_most ? "at most " : "at least ") + Figure(goal),
+                 noisy ? "NOISY" : verdict, Figure(measured.mapped())});
   }
   TextTable details({"detail", "measured"}, 1);
   for (const auto& [name, value] : figures) details.Add({name, Figure(value)});
@@ -68,6 +76,13 @@ CpuTicks ReadCpuTicks() {
   return ticks;
 }
 
+double StolenPercentDuring(absl::FunctionRef<void()> work) {
+  const CpuTicks before = ReadCpuTicks();
+  work();
+  const CpuTicks after = ReadCpuTicks();
+  return 100 * (after.stolen - before.stolen) / std::max(after.all - before.all, 1.0);
+}
+
 int Run(int argc, char** argv) {
   CLI::App app("Compares Hindsight with its peers and its floors, side by side.");
   bool quick = false;
@@ -99,14 +114,14 @@ int Run(int argc, char** argv) {
     return wanted;
   };
   Figures figures;
-  const CpuTicks before = ReadCpuTicks();
   if (starts("agreement")) MeasureAgreement(figures);
   if (starts("engine")) MeasureEngine(quick, figures);
-  if (starts("transport")) MeasureTransport(quick, figures);
-  if (starts("capacity", !quick)) MeasureCapacity(figures);
-  const CpuTicks after = ReadCpuTicks();
-  figures["stolen_cpu_percent"] =
-      100 * (after.stolen - before.stolen) / std::max(after.all - before.all, 1.0);
+  if (starts("transport")) {
+    figures[kStolenInTransport] = StolenPercentDuring([&] { MeasureTransport(quick, figures); });
+  }
+  if (starts("capacity", !quick)) {
+    figures["stolen_in_capacity_percent"] = StolenPercentDuring([&] { MeasureCapacity(figures); });
+  }
   Print(figures);
   if (!json.empty()) WriteJson(figures, json);
   return 0;

@@ -45,6 +45,15 @@ size_t MostMatches(const Workload& workload, int workers) {
   return low;
 }
 
+double MibPerMatch(const Workload& workload, bool packs) {
+  const auto resident_mib = [&](size_t matches) {
+    const Pacer pacer(MakeServiceCarrier(workload, {matches, 1, packs}), matches,
+                      workload.options().tick_us);
+    return pacer.server().ResidentBytes() / (1 << 20);
+  };
+  return (resident_mib(kMatches + 1) - resident_mib(1)) / kMatches;
+}
+
 }  // namespace
 
 void MeasureTransport(bool quick, Figures& figures) {
@@ -87,14 +96,9 @@ void MeasureCapacity(Figures& figures) {
        {std::pair("10_players_128_hz", &small), std::pair("64_players_64_hz", &usual)}) {
     figures[absl::StrCat("matches_per_core_", name)] =
         static_cast<double>(MostMatches(*workload, 1));
-    const auto resident_mib = [&, played = workload](size_t matches) {
-      return Pacer(MakeServiceCarrier(*played, {matches}), matches, played->options().tick_us)
-                 .server()
-                 .ResidentBytes() /
-             (1 << 20);
-    };
-    figures[absl::StrCat("mib_per_match_", name)] =
-        (resident_mib(kMatches + 1) - resident_mib(1)) / kMatches;
+    figures[absl::StrCat("mib_per_match_", name)] = MibPerMatch(*workload, /*packs=*/false);
+    figures[absl::StrCat("mib_per_match_", name, "_packed")] =
+        MibPerMatch(*workload, /*packs=*/true);
   }
   figures["matches_on_two_workers_64_players_64_hz"] = static_cast<double>(MostMatches(usual, 2));
 }
