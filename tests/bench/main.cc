@@ -12,10 +12,12 @@
 namespace hindsight {
 namespace {
 
+enum Bound : uint8_t { kAtMost, kAtLeast };
+
 struct Target {
   const char* figure;
-  bool at_most;
-  double value;
+  double goal;
+  Bound bound;
   bool is_tail = false;
 };
 
@@ -24,16 +26,17 @@ constexpr double kMostStolenPercentForTails = 0.5;
 constexpr char kStolenInTransport[] = "stolen_in_transport_percent";
 
 constexpr Target kTargets[] = {
-    {"cpu_vs_grpc_echo", true, 1.3}, {"p99_vs_grpc_echo", true, 1.5, /*is_tail=*/true},
-    {"tick_vs_embree", false, 40},   {"tick_vs_bullet", false, 15},
-    {"ray_vs_embree", false, 2.5},   {"ingest_vs_memcpy", true, 3},
-    {"scale_10x", true, 12},         {"packed_bytes_per_bone", true, 10.5}};
+    {"cpu_vs_grpc_echo", 1.3, kAtMost}, {"p99_vs_grpc_echo", 1.5, kAtMost, /*is_tail=*/true},
+    {"tick_vs_embree", 40, kAtLeast},   {"tick_vs_bullet", 15, kAtLeast},
+    {"ray_vs_embree", 2.5, kAtLeast},   {"ingest_vs_memcpy", 3, kAtMost},
+    {"scale_10x", 12, kAtMost},         {"packed_bytes_per_bone", 10.5, kAtMost}};
 
 void Print(Figures figures) {
   TextTable targets({"figure", "target", "", "measured"}, 3);
-  for (const auto& [name, at_most, goal, is_tail] : kTargets) {
+  for (const auto& [name, goal, bound, is_tail] : kTargets) {
     const auto measured = figures.extract(name);
     if (!measured) continue;
+    const bool at_most = bound == kAtMost;
     const bool met = at_most ? measured.mapped() <= goal : measured.mapped() >= goal;
     const bool noisy = is_tail && figures.at(kStolenInTransport) > kMostStolenPercentForTails;
     const char* const verdict = met ? "met" : "MISSED";
