@@ -1,4 +1,6 @@
 // The real program, over real sockets.
+#include <sys/resource.h>
+
 #include <csignal>
 #include <thread>
 
@@ -43,6 +45,34 @@ TEST(Service, ManyMatchesAtOnceEachGetTheirOwnResultsAndAreCounted) {
   EXPECT_TRUE(Eventually(
       [&] { return server.Metric("grpc_server_handled_total", "grpc_code=\"OK\"") == 16; }));
   EXPECT_EQ(server.Metric("hindsight_matches") + server.Metric("hindsight_actors"), 0);
+}
+
+int64_t TimesThisThreadSlept() {
+  rusage usage = {};
+  getrusage(RUSAGE_THREAD, &usage);
+  return usage.ru_nvcsw;
+}
+
+TEST(Service, SpinningEndsStayAwakeAndStillHeedResultsTimeoutsAndSigterm) {
+  const std::string an_hour_us = "3600000000";
+  ServerProcess server({"--workers", "1", "--spin-us", an_hour_us});
+  {
+    const sdk::Client client = ClientOf(Addressed(server) + ", spin_us: " + an_hour_us);
+    const v1::SimulateRequest input = RandomMatch({.frames = 50});
+    const std::unique_ptr<sdk::Match> match = client.Open(input.setup());
+    EXPECT_OK(PlayExpecting(*match, input, PlayUnbroken(input)));
+
+    EXPECT_TRUE(Eventually([&] {
+      v1::FrameResult result;
+      const int64_t slept = TimesThisThreadSlept();
+      return !Must(match->Wait(result, std::chrono::milliseconds(20))) &&
+             TimesThisThreadSlept() == slept;
+    }));
+    const double used_seconds = server.CpuSeconds();
+    EXPECT_TRUE(Eventually([&] { return server.CpuSeconds() > used_seconds + 1; }));
+  }
+  server.Signal(SIGTERM);
+  EXPECT_EQ(server.Wait(), 0);
 }
 
 TEST(Service, AnAddressInUseIsAnErrorAndSigtermIsACleanExit) {
