@@ -20,6 +20,7 @@ Bits PackSteps(const Vec3& steps, int width) {
   return field(steps.x) | field(steps.y) << width | field(steps.z) << (2 * width);
 }
 
+// PackBones does the like in floats, which a root's doubles need not fit.
 Bits PackRootRotation(const Quat& given) {
   constexpr int kWidth = packed::kRootRotationBits;
   const Quat q = Normalized(given);
