@@ -275,6 +275,38 @@ TEST(History, ABodyIsFoundWhereItWasForAsLongAsTheWindowReachesThere) {
   }
 }
 
+TEST(History, ASecondPoseAtOneTimeReplacesTheFirstButKeepsItsJump) {
+  constexpr int64_t kStepUs = 10;
+  const Body ball(0, {{kRootBone, Capsule{{}, {}, 1}}});
+  for (const bool jumps : {false, true}) {
+    // The replaced pose comes to lie at each place in the ring, and in its slice of time.
+    for (int64_t last_us = kStepUs; last_us < 40 * kStepUs; last_us += kStepUs) {
+      SCOPED_TRACE(testing::Message() << "jumps " << jumps << ", at " << last_us);
+      History history(1 << 20);
+      history.Open(0, &ball);
+      const auto put = [&](int64_t time_us, double y, bool teleported) {
+        const PoseInput pose{.time_us = time_us, .root = {{0, y, 0}}, .teleported = teleported};
+        EXPECT_EQ(history.Add(0, pose, {time_us - 5 * kStepUs, time_us - kStepUs, kStepUs}),
+                  PoseFault::kFine);
+        history.Settle();
+      };
+      const auto is_at = [&](int64_t time_us, double y) {
+        std::vector<PartHit> hits;
+        history.Raycast(
+            {{-5, y, 0}, {1, 0, 0}}, 10, time_us, [](Slot) { return true; }, hits);
+        return !hits.empty();
+      };
+      for (int64_t time_us = 0; time_us < last_us; time_us += kStepUs) put(time_us, 0, false);
+      put(last_us, -50, jumps);
+      put(last_us, 20, false);
+      EXPECT_TRUE(is_at(last_us, 20));
+      EXPECT_FALSE(is_at(last_us, -50));
+      EXPECT_TRUE(is_at(last_us - kStepUs / 2, jumps ? 0 : 10));
+      EXPECT_TRUE(is_at(last_us - kStepUs, 0));
+    }
+  }
+}
+
 TEST(History, RefusesAPoseRatherThanDropOneInsideTheWindow) {
   const Body body(0, {{kRootBone, Capsule{{}, {}, 1}}});
   History history(10'000);

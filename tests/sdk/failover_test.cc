@@ -24,7 +24,9 @@ class Failover : public testing::Test {
         FromYaml<v1::ClientOptions>("{addresses: [a, b, c], checkpoint_interval_ms: 300, <<: "
                                     "{silence_timeout_ms: 60000, give_up_ms: 100000}, " +
                                     settings + "}")));
-    return {MakeFailoverBackend(options, std::make_unique<FakeReplicas>(std::move(fault))), options,
+    auto replicas = std::make_unique<FakeReplicas>(std::move(fault));
+    replicas_ = replicas.get();
+    return {MakeFailoverBackend(options, std::move(replicas)), options,
             [this](Severity, const std::string& message) {
               const std::lock_guard lock(mutex_);
               log_.push_back(message);
@@ -33,6 +35,8 @@ class Failover : public testing::Test {
 
   const v1::SimulateRequest input_ = RandomMatch({.frames = 300});
   const std::vector<v1::FrameResult> unbroken_ = PlayUnbroken(input_);
+  // The newest client's, which owns them.
+  FakeReplicas* replicas_ = nullptr;
   std::mutex mutex_;
   std::vector<std::string> log_;
 };
@@ -78,6 +82,17 @@ TEST_F(Failover, AFrameThatBreaksTwoReplicasIsGivenUpOn) {
   EXPECT_THAT(PlayExpecting(*match, input_, unbroken_),
               Fails(absl::StatusCode::kAborted, "frame 50 broke two replicas"));
   EXPECT_EQ(match->stats().frames_resolved(), 50U);
+}
+
+TEST_F(Failover, AStreamThatEndedBeforeAFrameWasSentDoesNotCountAgainstIt) {
+  const auto match = ClientWith([crashed = false](const Exchange& e) mutable {
+                       const bool crash = IsResult(e, 50) && !std::exchange(crashed, true);
+                       return crash ? absl::UnavailableError("crashed") : absl::OkStatus();
+                     }).Open(input_.setup());
+  ASSERT_OK(PlayExpecting(*match, input_, unbroken_, 0, 50));
+  replicas_->EndNewestStream(absl::UnavailableError("crashed while idle"));
+  EXPECT_OK(PlayExpecting(*match, input_, unbroken_, 50, 60));
+  EXPECT_EQ(match->stats().resumes(), 2U);
 }
 
 TEST_F(Failover, InvalidArgumentIsNeverRetried) {

@@ -41,8 +41,18 @@ class FakeReplicas : public Transport {
   std::unique_ptr<Stream> Connect(const std::string& address,
                                   std::weak_ptr<StreamListener> listener,
                                   uint64_t stream_id) override {
-    return std::make_unique<FakeStream>(
-        *this, std::make_shared<Call>(host_, address, std::move(listener), stream_id));
+    auto call = std::make_shared<Call>(host_, address, std::move(listener), stream_id);
+    const std::lock_guard lock(mutex_);
+    newest_call_ = call;
+    return std::make_unique<FakeStream>(*this, std::move(call));
+  }
+
+  // A Fault needs a request to act on. This needs none, but the stream must be open.
+  void EndNewestStream(const absl::Status& status) {
+    std::unique_lock lock(mutex_);
+    const std::shared_ptr<Call> call = newest_call_.lock();
+    lock.unlock();
+    call->listener.lock()->OnEnd(call->id, status, false);
   }
 
  private:
@@ -123,6 +133,7 @@ class FakeReplicas : public Transport {
   const SessionHost host_{&library_};
   std::mutex mutex_;
   std::deque<Message> queue_;
+  std::weak_ptr<Call> newest_call_;
   std::vector<std::weak_ptr<StreamListener>> listeners_;
   std::atomic<bool> stopping_ = false;
   std::thread thread_;
