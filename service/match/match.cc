@@ -115,7 +115,7 @@ size_t Match::memory_bytes() const {
   return MemoryBytes(world_) + (marks_.size() - first_mark_) * sizeof(FrameMark);
 }
 
-Snapshot Match::TakeSnapshot() const {
+SnapshotView Match::TakeSnapshot() const {
   return {.state = world_.state,
           .refill_frame_index = marks_[first_mark_].index,
           .before_refill_us = marks_[first_mark_].previous_us,

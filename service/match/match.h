@@ -26,7 +26,7 @@ class Match {
                     TraceObserver* observer = nullptr);
 
   // The config must be resumable, and there must have been a frame.
-  Snapshot TakeSnapshot() const;
+  SnapshotView TakeSnapshot() const;
   // On a new match. The snapshot may come from anywhere, and is checked. Then give Refill each
   // frame that it asks for.
   absl::Status Restore(Snapshot snapshot);

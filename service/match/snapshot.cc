@@ -116,6 +116,7 @@ class SnapshotCheck {
 
 std::vector<Anchor> TakeAnchors(const World& world) {
   std::vector<Anchor> anchors;
+  world.history.PrefetchPoses(world.HorizonUs());
   for (const Actor& actor : world.state.actors) {
     if (actor.serial == 0) continue;
     const Track& track = world.history.track(world.SlotOf(actor));

@@ -21,8 +21,9 @@ struct Anchor {
 };
 
 // With the frames from `refill_frame_index` on, this is all of a match.
-struct Snapshot {
-  MatchState state;
+template <typename State>
+struct SnapshotOf {
+  State state;
   uint64_t refill_frame_index = 0;
   // The last frame time before that frame's.
   int64_t before_refill_us = 0;
@@ -32,6 +33,10 @@ struct Snapshot {
     visit(s.state, s.refill_frame_index, s.before_refill_us, s.anchors);
   }
 };
+
+using Snapshot = SnapshotOf<MatchState>;
+// Valid until its match next changes. It spares a copy of every actor's lists.
+using SnapshotView = SnapshotOf<const MatchState&>;
 
 std::vector<Anchor> TakeAnchors(const World& world);
 absl::Status RestoreAnchors(World& world, const std::vector<Anchor>& anchors);

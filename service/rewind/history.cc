@@ -68,6 +68,11 @@ void History::RaycastFirst(const Ray& ray, double range, int64_t time_us, SlotFi
   Cast({ray, range, time_us, accept, /*stops_at_first=*/true}, hits);
 }
 
+void History::PrefetchPoses(int64_t time_us) const {
+  const FrameGap gap = GapAt(time_us);
+  for (const Track& track : tracks_) track.PrefetchPoseBefore(gap);
+}
+
 void History::Cast(const RayQuery& query, std::vector<PartHit>& hits) const {
   const size_t earlier_hits = hits.size();
   // The kernel's own count differs between CPUs, and a budget must not. It is never the lower.

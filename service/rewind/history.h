@@ -61,6 +61,9 @@ class History {
   void RaycastFirst(const Ray& ray, double range, int64_t time_us, SlotFilter accept,
                     std::vector<PartHit>& hits) const;
 
+  // Asks the cache for every body's last pose by that time, so that the misses overlap.
+  void PrefetchPoses(int64_t time_us) const;
+
  private:
   void NoteFrame(int64_t time_us, int64_t horizon_us);
   FrameGap GapAt(int64_t time_us) const;

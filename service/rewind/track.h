@@ -124,6 +124,10 @@ class alignas(64) Track {
   // These ask the cache for what Add will soon need.
   void PrefetchPage() const { Prefetch(records_.get() + NextOffset()); }
   void PrefetchForAdd() const;
+  // And this, for the pose that begins a gap, if it is where FindMove would look.
+  void PrefetchPoseBefore(const FrameGap& gap) const {
+    if (gap.later_frames < size_) PrefetchWhole(Back(gap.later_frames));
+  }
 
  private:
   void PrefetchWhole(const Sample& sample) const {

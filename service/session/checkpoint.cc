@@ -174,7 +174,7 @@ uint64_t ChecksumOf(const std::string& state) {
   return Hasher(sum.value()).Add(state.size(), std::string_view(state).substr(done)).value();
 }
 
-void EncodeCheckpoint(const Snapshot& snapshot, v1::Checkpoint& checkpoint) {
+void EncodeCheckpoint(const SnapshotView& snapshot, v1::Checkpoint& checkpoint) {
   checkpoint.set_format_version(kCheckpointFormatVersion);
   checkpoint.set_engine_version(kEngineVersion);
   checkpoint.set_next_frame_index(snapshot.state.next_frame_index);

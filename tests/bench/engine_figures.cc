@@ -8,6 +8,7 @@
 #include "hindsight/packed_poses.h"
 #include "service/geometry/packed_pose.h"
 #include "service/match/match.h"
+#include "service/session/checkpoint.h"
 #include "tests/bench/contenders.h"
 #include "tests/bench/figures.h"
 #include "tests/support/fixtures.h"
@@ -97,6 +98,11 @@ class Stepper {
     }
   }
 
+  void Checkpoint() const {
+    v1::Checkpoint checkpoint;
+    EncodeCheckpoint(matches_[turn_].TakeSnapshot(), checkpoint);
+  }
+
  private:
   Workload workload_;
   std::deque<Match> matches_;
@@ -107,14 +113,28 @@ class Stepper {
   int64_t tick_ = 0;
 };
 
+template <typename Work>
+void TimeOnly(benchmark::State& state, Work work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  state.SetIterationTime(
+      std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+}
+
 Job Stepping(const Workload::Options& options, Stream stream = {}) {
   return [stepper = std::make_shared<Stepper>(options, stream)](benchmark::State& state) {
     while (state.KeepRunning()) {
       const v1::Frame& frame = stepper->NextFrame();
-      const auto start = std::chrono::steady_clock::now();
-      stepper->Resolve(frame);
-      state.SetIterationTime(
-          std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+      TimeOnly(state, [&] { stepper->Resolve(frame); });
+    }
+  };
+}
+
+Job Checkpointing(const Workload::Options& options, Stream stream) {
+  return [stepper = std::make_shared<Stepper>(options, stream)](benchmark::State& state) {
+    while (state.KeepRunning()) {
+      stepper->Resolve(stepper->NextFrame());
+      TimeOnly(state, [&] { stepper->Checkpoint(); });
     }
   };
 }
@@ -184,6 +204,7 @@ void MeasureEngine(bool quick, Figures& figures) {
       {"engine_level_tick_us", Stepping({.with_level = true})},
       {"engine_obstacles_tick_us", Stepping({.obstacles = 10'000})},
       {"engine_50_matches_tick_us", Stepping({}, {.matches = 50})},
+      {"engine_50_matches_checkpoint_us", Checkpointing({}, {.matches = 50})},
       {"engine_no_failover_tick_us", Stepping({}, {.resumable = false})},
       {"engine_packed_tick_us", Stepping({}, {.packed = true})}};
   Time(jobs, quick, figures);

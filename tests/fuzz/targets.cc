@@ -88,31 +88,26 @@ bool FuzzRuleset(const std::string& input) {
   return rules.ok() && PlayAndCheckpoint(ConfigWith(*rules), Brawl().frames());
 }
 
-Snapshot BrawlSnapshot() {
+v1::Checkpoint BrawlCheckpoint() {
   Match match(BrawlConfig());
   Play(match, {Brawl().frames().begin(), Brawl().frames().begin() + kCheckpointFrame});
-  return match.TakeSnapshot();
+  v1::Checkpoint checkpoint;
+  EncodeCheckpoint(match.TakeSnapshot(), checkpoint);
+  return checkpoint;
 }
 
 bool FuzzCheckpoint(const std::string& input) {
-  static const auto& good = *new auto(BrawlSnapshot());
-  v1::Checkpoint checkpoint;
-  checkpoint.set_format_version(kCheckpointFormatVersion);
-  checkpoint.set_next_frame_index(good.state.next_frame_index);
-  checkpoint.set_refill_frame_index(good.refill_frame_index);
+  static const auto& good = *new auto(BrawlCheckpoint());
+  v1::Checkpoint checkpoint = good;
   checkpoint.set_state(input);
   checkpoint.set_state_checksum(ChecksumOf(input));
   absl::StatusOr<Snapshot> snapshot = DecodeCheckpoint(checkpoint);
   Match match(BrawlConfig());
   return snapshot.ok() && match.Restore(*std::move(snapshot)).ok() &&
-         Play(match, Brawl().frames(), static_cast<int>(good.refill_frame_index));
+         Play(match, Brawl().frames(), static_cast<int>(good.refill_frame_index()));
 }
 
-Seeds CheckpointSeeds() {
-  v1::Checkpoint checkpoint;
-  EncodeCheckpoint(BrawlSnapshot(), checkpoint);
-  return {checkpoint.state()};
-}
+Seeds CheckpointSeeds() { return {BrawlCheckpoint().state()}; }
 
 bool FuzzYaml(const std::string& input) {
   const absl::StatusOr<std::string> text = DecodeText(input);

@@ -1,5 +1,6 @@
 #include "google/protobuf/arena.h"
 #include "service/match/match.h"
+#include "service/session/checkpoint.h"
 #include "tests/bench/workload.h"
 #include "tests/support/allocations.h"
 #include "tests/support/fixtures.h"
@@ -34,6 +35,20 @@ TEST(Memory, ASteadyFrameAllocatesNothing) {
 
 TEST(Memory, ASteadyFrameAllocatesNothingInACrowdThatIsClusteredAgain) {
   ExpectSteadyFramesToAllocateNothing(Workload({.actors = 640}));
+}
+
+TEST(Memory, ACheckpointCopiesOnlyOnePoseOfEachActor) {
+  const Workload workload({});
+  Match match({.rules = workload.rules(), .resumable = true});
+  for (int tick = 0; tick < 2 * Workload::kTicks; ++tick) {
+    v1::FrameResult result;
+    ASSERT_OK(match.Step(workload.FrameAt(tick), result));
+  }
+  v1::Checkpoint checkpoint;
+  const uint64_t before = AllocationCount();
+  EncodeCheckpoint(match.TakeSnapshot(), checkpoint);
+  EXPECT_LT(AllocationCount() - before, 2 * workload.options().actors);
+  EXPECT_EQ(Must(DecodeCheckpoint(checkpoint)).anchors.size(), workload.options().actors);
 }
 
 // Ten times the usual actors, with one replaced under a new id in every frame.
