@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "absl/functional/function_ref.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "service/analysis/text_table.h"
@@ -18,33 +19,42 @@ struct Target {
   const char* figure;
   double goal;
   Bound bound;
-  bool is_tail = false;
 };
 
 // A stall of either core holds up a round trip, so past this the slowest 1% are the hypervisor's.
 constexpr double kMostStolenPercentForTails = 0.5;
 constexpr char kStolenInTransport[] = "stolen_in_transport_percent";
+constexpr char kStolenInCapacity[] = "stolen_in_capacity_percent";
 
 constexpr Target kTargets[] = {
-    {"cpu_vs_grpc_echo", 1.3, kAtMost}, {"p99_vs_grpc_echo", 1.5, kAtMost, /*is_tail=*/true},
+    {"cpu_vs_grpc_echo", 1.3, kAtMost}, {"p99_vs_grpc_echo", 1.5, kAtMost},
     {"tick_vs_embree", 40, kAtLeast},   {"tick_vs_bullet", 15, kAtLeast},
     {"ray_vs_embree", 2.5, kAtLeast},   {"ingest_vs_memcpy", 3, kAtMost},
     {"scale_10x", 12, kAtMost},         {"packed_bytes_per_bone", 10.5, kAtMost}};
 
+// Whether a figure rests on the slowest round trips, and the hypervisor took too much meanwhile.
+bool IsNoisy(const Figures& figures, const std::string& name) {
+  const bool is_capacity = name.starts_with("matches_");
+  if (!is_capacity && !absl::StrContains(name, "p99")) return false;
+  return figures.at(is_capacity ? kStolenInCapacity : kStolenInTransport) >
+         kMostStolenPercentForTails;
+}
+
 void Print(Figures figures) {
   TextTable targets({"figure", "target", "", "measured"}, 3);
-  for (const auto& [name, goal, bound, is_tail] : kTargets) {
+  for (const auto& [name, goal, bound] : kTargets) {
     const auto measured = figures.extract(name);
     if (!measured) continue;
     const bool at_most = bound == kAtMost;
     const bool met = at_most ? measured.mapped() <= goal : measured.mapped() >= goal;
-    const bool noisy = is_tail && figures.at(kStolenInTransport) > kMostStolenPercentForTails;
     const char* const verdict = met ? "met" : "MISSED";
     targets.Add({name, (at_most ? "at most " : "at least ") + Figure(goal),
-                 noisy ? "NOISY" : verdict, Figure(measured.mapped())});
+                 IsNoisy(figures, name) ? "NOISY" : verdict, Figure(measured.mapped())});
   }
-  TextTable details({"detail", "measured"}, 1);
-  for (const auto& [name, value] : figures) details.Add({name, Figure(value)});
+  TextTable details({"detail", "", "measured"}, 2);
+  for (const auto& [name, value] : figures) {
+    details.Add({name, IsNoisy(figures, name) ? "NOISY" : "", Figure(value)});
+  }
   std::cout << details.Aligned() << "\n" << targets.Aligned();
 }
 
@@ -123,7 +133,7 @@ int Run(int argc, char** argv) {
     figures[kStolenInTransport] = StolenPercentDuring([&] { MeasureTransport(quick, figures); });
   }
   if (starts("capacity", !quick)) {
-    figures["stolen_in_capacity_percent"] = StolenPercentDuring([&] { MeasureCapacity(figures); });
+    figures[kStolenInCapacity] = StolenPercentDuring([&] { MeasureCapacity(figures); });
   }
   Print(figures);
   if (!json.empty()) WriteJson(figures, json);
