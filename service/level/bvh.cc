@@ -45,6 +45,7 @@ bool VisitInSphere(RTCPointQueryFunctionArguments* args) {
 
 }  // namespace
 
+void Bvh::Release::operator()(RTCDeviceTy* device) const { rtcReleaseDevice(device); }
 void Bvh::Release::operator()(RTCSceneTy* scene) const { rtcReleaseScene(scene); }
 
 absl::StatusOr<Bvh> Bvh::Build(const std::vector<Bounds>& items, const std::string& isa) {
@@ -66,7 +67,8 @@ absl::StatusOr<Bvh> Bvh::Build(const std::vector<Bounds>& items, const std::stri
 
   // One device serves every level, and builds on the caller's thread.
   static RTCDevice shared_device = rtcNewDevice("threads=1");
-  RTCDevice device = isa.empty() ? shared_device : rtcNewDevice(("threads=1,isa=" + isa).c_str());
+  if (!isa.empty()) bvh.own_device_.reset(rtcNewDevice(("threads=1,isa=" + isa).c_str()));
+  RTCDevice device = isa.empty() ? shared_device : bvh.own_device_.get();
   if (device == nullptr) return absl::InternalError("Embree could not start");
   bvh.scene_.reset(rtcNewScene(device));
   rtcSetSceneFlags(bvh.scene_.get(), RTC_SCENE_FLAG_ROBUST);
@@ -80,7 +82,6 @@ absl::StatusOr<Bvh> Bvh::Build(const std::vector<Bounds>& items, const std::stri
   rtcReleaseGeometry(geometry);
   rtcCommitScene(bvh.scene_.get());
   const RTCError error = rtcGetDeviceError(device);
-  if (device != shared_device) rtcReleaseDevice(device);
   if (error != RTC_ERROR_NONE) {
     return absl::InternalError(absl::StrCat("Embree failed with error ", static_cast<int>(error)));
   }

@@ -9,6 +9,7 @@
 #include "absl/status/statusor.h"
 #include "service/geometry/vec3.h"
 
+struct RTCDeviceTy;
 struct RTCSceneTy;
 
 namespace hindsight {
@@ -32,9 +33,12 @@ class Bvh {
 
  private:
   struct Release {
+    void operator()(RTCDeviceTy* device) const;
     void operator()(RTCSceneTy* scene) const;
   };
 
+  // Only for a forced `isa`. It must outlive the scene, which in Embree 4.4 does not hold on to it.
+  std::unique_ptr<RTCDeviceTy, Release> own_device_;
   std::unique_ptr<RTCSceneTy, Release> scene_;
   // Embree's floats are measured from here, so a level far from the origin loses nothing.
   Vec3 center_;
