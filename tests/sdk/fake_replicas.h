@@ -112,7 +112,7 @@ class FakeReplicas : public Transport {
     v1::RunMatchRequest request;
     v1::RunMatchResponse response;
     std::vector<v1::RunMatchResponse> earlier;
-    request.ParseFromString(*message.bytes);
+    ASSERT_TRUE(request.ParseFromString(*message.bytes));
     absl::Status status = message.as_refill ? call.session.Refill(request.frame())
                                             : call.session.Handle(request, response);
     if (status.ok() && !message.as_refill)

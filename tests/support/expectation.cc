@@ -54,8 +54,9 @@ std::string CompareField(const Node& expected, const Message& owner, const Field
     const bool set = reflection.HasField(owner, &field);
     if (expected.kind == Node::Kind::kNull)
       return set ? Differs(expected, path, "set", "null") : "";
-    if (!set && field.has_optional_keyword())
-      return Differs(expected, path, "unset", expected.text);
+    // The `optional` keyword, which newer Protobuf tells only by the oneof that it makes.
+    const bool is_optional = field.containing_oneof() != field.real_containing_oneof();
+    if (!set && is_optional) return Differs(expected, path, "unset", expected.text);
     return CompareValue(expected, owner, field, -1, tolerance, path);
   }
   const int size = reflection.FieldSize(owner, &field);
