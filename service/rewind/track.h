@@ -124,7 +124,7 @@ class alignas(64) Track {
   // These ask the cache for what Add will soon need.
   void PrefetchPage() const { Prefetch(records_.get() + NextOffset()); }
   void PrefetchForAdd() const;
-  // And this, for the pose that begins a gap, if it is where FindMove would look.
+  // Asks the cache for the pose that FindMove would give as the start of this gap.
   void PrefetchPoseBefore(const FrameGap& gap) const {
     if (gap.later_frames < size_) PrefetchWhole(Back(gap.later_frames));
   }
