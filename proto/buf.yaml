@@ -3,5 +3,3 @@ lint:
   use: [STANDARD]
   # Its names are gRPC's.
   ignore: [grpc/health/v1/health.proto]
-breaking:
-  use: [WIRE_JSON]

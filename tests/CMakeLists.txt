@@ -36,8 +36,8 @@ endif()
 
 # No gRPC is linked here, so ThreadSanitizer can run it.
 hindsight_test(sdk_tests
-  SOURCES formats/format1_test.cc fuzz/targets_test.cc sdk/embedded_test.cc sdk/failover_test.cc
-          sdk/helpers_test.cc
+  SOURCES formats/cxx_api1_test.cc formats/format1_test.cc fuzz/targets_test.cc sdk/embedded_test.cc
+          sdk/failover_test.cc sdk/helpers_test.cc
   LINK hindsight_c_objects hindsight_embedded hindsight_fuzz_targets hindsight_rpc_support)
 
 hindsight_library(test_processes SOURCES integration/chaos.cc support/process.cc

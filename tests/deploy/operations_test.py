@@ -32,11 +32,7 @@ class MetricsTest(unittest.TestCase):
         self.assertEqual([series for series in played if series not in idle], [])
 
     def test_the_manual_lists_every_metric_with_its_type_and_labels(self):
-        series = support.samples(self.played)
-        actual = {}
-        for metric, kind in re.findall(r"^# TYPE (\w+) (\w+)$", self.played, re.MULTILINE):
-            actual[metric] = (kind, {label for name, labels, _ in series if name in (metric, f"{metric}_count")
-                                     for label in labels})
+        actual = support.metric_shapes(self.played)
         documented = {metric: (kind, set(re.findall(r"\w+", labels)))
                       for metric, (kind, labels, _) in rows_under("Metrics").items()}
         self.assertCountEqual(documented, actual)

@@ -144,9 +144,17 @@ def run_match_requests():
     return [json_format.ParseDict(item, messages().RunMatchRequest()) for item in ghz_data("run_match")]
 
 
-def flags_in_help():
-    """Each flag of `hindsight serve`, with its entry in the help."""
-    entries = re.split(r"^ {1,4}(?=--[a-z])", run(binary(), "serve", "--help").stdout, flags=re.MULTILINE)[1:]
+def metric_shapes(scrape):
+    """Each metric's type and label names."""
+    series = samples(scrape)
+    return {metric: (kind, {label for name, labels, _ in series if name in (metric, f"{metric}_count")
+                            for label in labels})
+            for metric, kind in re.findall(r"^# TYPE (\w+) (\w+)$", scrape, re.MULTILINE)}
+
+
+def flags_in_help(command="serve"):
+    """Each flag of a subcommand, with its entry in the help."""
+    entries = re.split(r"^ {1,4}(?=--[a-z])", run(binary(), command, "--help").stdout, flags=re.MULTILINE)[1:]
     return {entry.split()[0]: entry for entry in entries}
 
 
