@@ -45,7 +45,8 @@ hindsight_library(test_processes SOURCES integration/chaos.cc support/process.cc
 target_compile_definitions(hindsight_test_processes PUBLIC HINDSIGHT_PROGRAM="$<TARGET_FILE:hindsight>")
 
 hindsight_test(integration_tests
-  SOURCES integration/cli_test.cc integration/security_test.cc integration/service_test.cc
+  SOURCES integration/cli_test.cc integration/load_test.cc integration/security_test.cc
+          integration/service_test.cc
   LINK hindsight_grpc_proto hindsight_health_proto hindsight_test_processes)
 add_dependencies(integration_tests hindsight)
 

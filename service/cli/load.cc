@@ -79,10 +79,10 @@ absl::Status Load(LoadFlags& flags) {
   flags.plan.setup.set_ruleset_name(flags.rules);
   if (!flags.level.empty()) flags.plan.setup.set_level_name(flags.level);
   flags.plan.on_progress = [](const LoadTotals& totals) {
-    std::cerr << absl::StrFormat(
-        "%4.0f s  %8d frames  %6d unanswered  p50 %.3f ms  p99 %.3f ms\n", totals.seconds,
-        totals.frames_sent, totals.frames_sent - totals.round_trips.count(),
-        totals.round_trips.PercentileMs(50), totals.round_trips.PercentileMs(99));
+    std::cerr << absl::StrFormat("%4.0f s  %8d frames  %6d overdue  p50 %.3f ms  p99 %.3f ms\n",
+                                 totals.seconds, totals.frames_sent, totals.frames_overdue,
+                                 totals.round_trips.PercentileMs(50),
+                                 totals.round_trips.PercentileMs(99));
   };
   ASSIGN_OR_RETURN(const LoadTotals totals, RunOpenLoop(client, flags.plan));
   PrintTotals(flags, totals);

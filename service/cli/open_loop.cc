@@ -5,6 +5,7 @@
 #include <cmath>
 #include <deque>
 #include <thread>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "service/rules/status_macros.h"
@@ -23,6 +24,7 @@ struct LiveMatch {
   BotMatch bots;
   // How long after it was due each unanswered frame went.
   std::deque<Clock::duration> lateness;
+  uint64_t frames_overdue = 0;
 };
 
 absl::StatusOr<std::vector<LiveMatch>> OpenAll(const sdk::Client& client, const LoadPlan& plan) {
@@ -61,6 +63,9 @@ absl::Status Collect(LiveMatch& live, std::chrono::microseconds timeout, const L
     live.bots.Observe(result);
     if (plan.on_result) plan.on_result(live.bots, result);
   }
+  // The newest frame has not had a whole tick.
+  const uint64_t overdue = std::max<size_t>(live.lateness.size(), 1) - 1;
+  totals.frames_overdue += overdue - std::exchange(live.frames_overdue, overdue);
   return absl::OkStatus();
 }
 

@@ -24,6 +24,8 @@ class Latencies {
 struct LoadTotals {
   double seconds = 0;
   uint64_t frames_sent = 0;
+  // Those with no answer yet that went over a tick ago.
+  uint64_t frames_overdue = 0;
   uint64_t commands = 0;
   uint64_t refusals = 0;
   uint64_t hits = 0;

@@ -28,6 +28,7 @@ struct ServicePlan {
   size_t matches = 50;
   int workers = 1;
   bool packs = false;
+  int64_t spin_us = 0;
 };
 
 // `hindsight serve` and the SDK, with their defaults: metrics and checkpoints are on.

@@ -11,7 +11,9 @@ constexpr int64_t kCheckpointMs = 500;
 class ServiceCarrier : public Carrier {
  public:
   ServiceCarrier(const Workload& workload, const ServicePlan& plan)
-      : workload_(workload), server_({"--workers", std::to_string(plan.workers)}) {
+      : workload_(workload),
+        server_({"--workers", std::to_string(plan.workers), "--spin-us",
+                 std::to_string(plan.spin_us)}) {
     v1::ClientOptions options;
     options.add_addresses(server_.address());
     options.set_pack_poses_units_per_meter(plan.packs ? 1 : 0);

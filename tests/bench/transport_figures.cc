@@ -6,6 +6,7 @@ namespace hindsight {
 namespace {
 
 constexpr size_t kMatches = 50;
+constexpr uint64_t kFewestFramesForTails = 1000;
 
 // An echo with the sizes of a usual frame and its result.
 EchoPlan EchoLike(const Workload& workload) {
@@ -69,6 +70,15 @@ void MeasureTransport(bool quick, Figures& figures) {
   if (!quick) {
     pacers.try_emplace("service_packed", MakeServiceCarrier(workload, {kMatches, 1, true}),
                        kMatches, Workload::kTickUs);
+    // As a sidecar runs: each frame finds both ends asleep, and their caches cold.
+    pacers.try_emplace("service_lone", MakeServiceCarrier(workload, {1}), 1, Workload::kTickUs);
+    pacers.try_emplace(
+        "service_lone_spinning",
+        MakeServiceCarrier(workload, {.matches = 1, .spin_us = 2 * Workload::kTickUs}), 1,
+        Workload::kTickUs);
+    pacers.try_emplace("grpc_echo_lone",
+                       MakeGrpcEchoCarrier({1, echo.request_bytes, echo.response_bytes}), 1,
+                       Workload::kTickUs);
   }
 
   // They take turns, and each figure is the median of its rounds.
@@ -78,10 +88,11 @@ void MeasureTransport(bool quick, Figures& figures) {
       const PacedRound round = pacer.Play(1);
       rounds[name + "_cpu_us"].push_back(round.server_us_per_frame);
       rounds[name + "_p50_us"].push_back(1000 * round.round_trips.PercentileMs(50));
-      rounds[name + "_p99_us"].push_back(1000 * round.round_trips.PercentileMs(99));
-      rounds[name + "_p999_us"].push_back(1000 * round.round_trips.PercentileMs(99.9));
       rounds[name + "_send_us"].push_back(1000 * round.sends.PercentileMs(50));
       rounds[name + "_collect_us"].push_back(1000 * round.collects.PercentileMs(50));
+      if (round.round_trips.count() < kFewestFramesForTails) continue;
+      rounds[name + "_p99_us"].push_back(1000 * round.round_trips.PercentileMs(99));
+      rounds[name + "_p999_us"].push_back(1000 * round.round_trips.PercentileMs(99.9));
     }
   }
   for (const auto& [name, values] : rounds) figures[name] = Median(values);
