@@ -44,10 +44,10 @@ class Activation {
       return Refuse(v1::OUTCOME_NO_MOVE, "no moveset of actor ", actor_.id,
                     " or its weapon has, in this stance, a move for ", Name());
     }
-    RETURN_IF_REFUSED(CheckTags(rules_, actor_, action_.required_tags, action_.blocking_tags));
+    RETURN_IF_REFUSED(CheckTags(world_, actor_, action_.required_tags, action_.blocking_tags));
     if (strikes) {
       const WeaponRules& weapon = rules_.weapon(weapon_);
-      RETURN_IF_REFUSED(CheckTags(rules_, actor_, weapon.required_tags, weapon.blocking_tags));
+      RETURN_IF_REFUSED(CheckTags(world_, actor_, weapon.required_tags, weapon.blocking_tags));
     }
     RETURN_IF_REFUSED(CheckNotBusy());
     RETURN_IF_REFUSED(CheckVitals());
@@ -240,7 +240,7 @@ void LaunchFromRun(World& world, const Actor& actor, const ActionRun& run, Index
          .origin = world.EyeOf(actor, *pose),
          .aim = run.aim != Vec3{} ? run.aim : world.FacingOf(actor, *pose),
          .time_us = world.clock_us - run.lag_us,
-         .half_angle_degrees = HalfAngleDegrees(world.rules, weapon.spread, actor, 0),
+         .half_angle_degrees = HalfAngleDegrees(world, weapon.spread, actor, 0),
          .damage_scale = world.rules.moves[run.move].damage_scale,
          .shooter_velocity = world.history.track(world.SlotOf(actor)).VelocityAt(world.clock_us)});
 }

@@ -23,6 +23,48 @@ void AnnounceBlast(World& world, const Detonation& detonation, const WeaponRules
   cue.set_radius(radius);
 }
 
+// Sight starts just off what was struck, so that it hides only its far side.
+Vec3 SightOrigin(const World& world, const Detonation& detonation) {
+  const PelletStop& impact = detonation.impact;
+  const double gap = 4 * Hair(detonation.center);
+  const Vec3 eye = detonation.center + impact.normal * gap;
+  if (!impact.body) return eye;
+  const Actor& struck = world.state.actors[impact.body->slot];
+  const std::optional<PosedBody> pose = world.PoseAt(struck, detonation.time_us);
+  if (!pose || !world.ArchetypeOf(struck).obstacle) return eye;
+  // Time is in whole microseconds, by when a moving door has come a little way over the point.
+  const Ray back{eye + impact.normal * (2 * pose->reach()), -impact.normal};
+  const std::optional<RayHit> surface = Cast(back, 0, pose->PartInWorld(impact.body->part));
+  if (!surface || surface->distance > 2 * pose->reach()) return eye;
+  return back.At(surface->distance - gap);
+}
+
+// From the centre, unless that is on the victim, where the way from it would be only rounding.
+Vec3 DirectionTo(const World& world, const Detonation& detonation, Slot victim,
+                 const NearestPart& nearest) {
+  const PelletStop& impact = detonation.impact;
+  if (nearest.distance > Hair(detonation.center)) {
+    return RayThrough(detonation.center, nearest.point).direction;
+  }
+  return impact.body && impact.body->slot == victim ? -impact.normal : world.rules.up;
+}
+
+// The ids, in order, of the obstacles around a point that have died or left, such as the barrel
+// that is exploding. A life lasts through the moment that ends it, and would smother the blast.
+std::vector<uint32_t> WrecksAround(World& world, const Vec3& point, int64_t time_us) {
+  std::vector<uint32_t> ids;
+  if (world.obstacle_count == 0) return ids;
+  // Enough for a root on its bottom face, after a game's rounding to floats.
+  const double touching = 1e-3 * world.rules.units_per_meter;
+  for (const Slot slot : LivesNear(world, point, point, touching, time_us, time_us)) {
+    const Actor& actor = world.state.actors[slot];
+    if (actor.alive() || actor.ended_us < time_us || !world.ArchetypeOf(actor).obstacle) continue;
+    const std::optional<PosedBody> pose = world.PoseAt(actor, time_us);
+    if (pose && NearestWithin(world, *pose, point, touching)) ids.push_back(actor.id);
+  }
+  return ids;
+}
+
 }  // namespace
 
 void Detonate(World& world, const Detonation& detonation) {
@@ -36,8 +78,7 @@ void Detonate(World& world, const Detonation& detonation) {
   Attack attack(world, blow);
 
   const Vec3& center = detonation.center;
-  // Sight starts just off the wall that was struck, so that the wall hides only its far side.
-  const Vec3 eye = center + detonation.normal * (4 * Hair(center));
+  const Vec3 eye = SightOrigin(world, detonation);
   const TargetFilter filter{.ignored = detonation.ignored};
   for (const Slot slot : LivesNear(world, center, center, blast.outer_radius,
                                    std::min(detonation.time_us, world.clock_us),
@@ -52,7 +93,7 @@ void Detonate(World& world, const Detonation& detonation) {
         NearestWithin(world, *pose, center, blast.outer_radius);
     if (!nearest || ShareAt(blast, nearest->distance) <= 0) continue;
     if (!AnyPartInSight(world, eye, target, *pose, detonation.time_us, filter)) continue;
-    const Vec3 direction = UnitVector(nearest->point - center).value_or(world.rules.up);
+    const Vec3 direction = DirectionTo(world, detonation, slot, *nearest);
     attack.Strike(target, {.pellet = detonation.pellet,
                            .hitbox = &world.HitboxOf(target, nearest->part),
                            .point = nearest->point,
@@ -76,10 +117,15 @@ Objection Explode(Request& request) {
     return Refuse(v1::OUTCOME_UNKNOWN_WEAPON, Quoted(explode.weapon()), " has no blast");
   }
   request.Rewind(nullptr, false);
-  Detonate(request.world, {.weapon = weapon,
-                           .credit = request.credit(),
-                           .center = FromWire(explode.center()),
-                           .time_us = request.rewind.used_us});
+  Detonation detonation{.weapon = weapon,
+                        .credit = request.credit(),
+                        .center = FromWire(explode.center()),
+                        .time_us = request.rewind.used_us};
+  if (explode.has_team()) detonation.credit.team = explode.team();
+  const std::vector<uint32_t> wrecks =
+      WrecksAround(request.world, detonation.center, detonation.time_us);
+  detonation.ignored = wrecks;
+  Detonate(request.world, detonation);
   return std::nullopt;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "service/attacks/pellets.h"
 #include "service/attacks/request.h"
 
 namespace hindsight {
@@ -10,8 +11,8 @@ struct Detonation {
   double damage_scale = 1;
   uint32_t pellet = 0;
   Vec3 center;
-  // Out of the surface that it went off on, if any.
-  Vec3 normal;
+  // What it went off on, if anything.
+  PelletStop impact;
   int64_t time_us = 0;
   std::span<const uint32_t> ignored;
 };

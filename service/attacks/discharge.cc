@@ -12,8 +12,11 @@ namespace {
 // Fills in `pellet`, and returns its direction.
 Vec3 LoadPellet(const World& world, const Discharge& shot, uint32_t index, Pellet& pellet) {
   const WeaponRules& weapon = world.rules.weapon(shot.weapon);
-  pellet = {
-      .index = index, .penetration_left = weapon.penetration, .ignored = std::move(pellet.ignored)};
+  pellet = {.index = index,
+            .penetration_left = weapon.penetration,
+            .ignored = std::move(pellet.ignored),
+            .pierced = std::move(pellet.pierced)};
+  pellet.pierced.clear();
   pellet.ignored.assign(shot.ignored.begin(), shot.ignored.end());
   if (shot.pellets == nullptr) {
     const Dice dice{world.config.seed, shot.credit.actor_id, shot.credit.roll_key};
@@ -27,7 +30,7 @@ Vec3 LoadPellet(const World& world, const Discharge& shot, uint32_t index, Pelle
 
 std::optional<PelletStop> TraceHitscan(World& world, Attack& attack, Pellet& pellet,
                                        const PelletPath& path, v1::CosmeticBatch::Shot& cue) {
-  const std::optional<LevelHit> wall = NextWall(world, pellet, path);
+  const std::span<const Wall> walls = WallsAhead(world, *attack.blow().weapon, pellet, path);
   const TargetFilter filter = FilterFor(world.rules, attack.blow().credit, pellet.ignored);
   const auto admits = [&](Slot slot) {
     Prefetch(&world.state.actors[slot], sizeof(Actor));
@@ -38,11 +41,11 @@ std::optional<PelletStop> TraceHitscan(World& world, Attack& attack, Pellet& pel
   if (pellet.penetration_left > 0) {
     world.history.Raycast(path.ray, path.length, path.start_us, admits, hits);
   } else {
-    world.history.RaycastFirst(path.ray, wall ? wall->distance : path.length, path.start_us, admits,
-                               hits);
+    world.history.RaycastFirst(path.ray, walls.empty() ? path.length : walls.front().distance,
+                               path.start_us, admits, hits);
   }
   if (!hits.empty()) world.state.actors[hits.front().slot].PrefetchLists();
-  return FollowPellet(world, attack, pellet, path, wall, hits,
+  return FollowPellet(world, attack, pellet, path, walls, hits,
                       [&]() -> v1::CosmeticBatch::Shot& { return cue; });
 }
 
@@ -64,7 +67,7 @@ void ShootHitscan(World& world, const Discharge& shot, uint32_t pellets, double 
     }
     if (attack.blow().weapon->blast) {
       detonations.push_back({shot.weapon, shot.credit, shot.damage_scale, i, end,
-                             stop ? stop->normal : Vec3{}, shot.time_us, shot.ignored});
+                             stop.value_or(PelletStop{}), shot.time_us, shot.ignored});
     }
   }
   attack.Finish();

@@ -58,8 +58,9 @@ class HeldWeapon {
       return Refuse(v1::OUTCOME_TRIGGER_NOT_RELEASED, "one pull of the trigger fires ",
                     rules_.rounds_per_pull);
     }
-    const int64_t early_us =
-        TooSoonFor(starts_pull ? Later(state_->ready, state_->next_pull) : state_->ready);
+    // With no interval there is no rate to beat, and an older stamp is for the rewind to deal with.
+    const TwoClocks ready = rules_.fire_interval_us > 0 ? state_->ready : TwoClocks{};
+    const int64_t early_us = TooSoonFor(starts_pull ? Later(ready, state_->next_pull) : ready);
     if (early_us == 0) return std::nullopt;
     return Refuse(v1::OUTCOME_TOO_FAST, "it is ", Milliseconds(early_us),
                   " too soon, beyond the tolerance, for a round every ",
@@ -72,8 +73,7 @@ class HeldWeapon {
     ItemState& state = Record();
     const TwoClocks fired_at = Later(
         request_.rewind.clocks, fired == 0 ? Later(state.ready, state.next_pull) : state.ready);
-    // With no interval there is no rate to beat, and an older stamp is for the rewind to deal with.
-    if (rules_.fire_interval_us > 0) state.ready = fired_at + rules_.fire_interval_us;
+    state.ready = fired_at + rules_.fire_interval_us;
     if (rules_.rounds_per_pull > 0) {
       state.rounds_this_pull = (fired + 1) % rules_.rounds_per_pull;
       if (rules_.burst_delay_us > 0) state.next_pull = fired_at + rules_.burst_delay_us;
@@ -162,10 +162,11 @@ class HeldWeapon {
 
 }  // namespace
 
-double HalfAngleDegrees(const Rules& rules, const SpreadRules& spread, const Actor& actor,
+double HalfAngleDegrees(const World& world, const SpreadRules& spread, const Actor& actor,
                         double bloom_degrees) {
   double degrees = spread.half_angle_degrees + bloom_degrees;
-  for (const WeightedIndex* scale : SelectByTags(rules.tags, spread.tag_scales, actor.tags)) {
+  for (const WeightedIndex* scale :
+       SelectByTags(world.rules.tags, spread.tag_scales, world.TagsOf(actor))) {
     degrees = std::min(degrees * scale->value, kMaxFigure);
   }
   return std::min(degrees, 180.0);
@@ -195,7 +196,7 @@ Objection Fire(Request& request) {
       world, shooter, fire.has_origin() ? std::optional(FromWire(fire.origin())) : std::nullopt,
       shot.time_us, shot.ignored, shot.origin));
   RETURN_IF_REFUSED(request.CheckEquipped(shot.weapon));
-  RETURN_IF_REFUSED(CheckTags(world.rules, shooter, weapon.required_tags, weapon.blocking_tags));
+  RETURN_IF_REFUSED(CheckTags(world, shooter, weapon.required_tags, weapon.blocking_tags));
   RETURN_IF_REFUSED(held.CheckCanFire(fire.trigger_held()));
   const auto* projectile = std::get_if<ProjectileRules>(&weapon.delivery);
   if (projectile != nullptr) request.verdict.set_pool_left(PoolLeft(world, *projectile));
@@ -211,10 +212,9 @@ Objection Fire(Request& request) {
   if (!fire.pellets().empty()) {
     shot.pellets = &fire.pellets();
   } else {
-    shot.half_angle_degrees =
-        fire.has_half_angle_degrees()
-            ? fire.half_angle_degrees()
-            : HalfAngleDegrees(world.rules, weapon.spread, shooter, bloom_degrees);
+    shot.half_angle_degrees = fire.has_half_angle_degrees()
+                                  ? fire.half_angle_degrees()
+                                  : HalfAngleDegrees(world, weapon.spread, shooter, bloom_degrees);
     request.verdict.set_half_angle_degrees(shot.half_angle_degrees);
   }
   if (projectile != nullptr) {

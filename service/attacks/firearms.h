@@ -9,7 +9,7 @@ Objection Reload(Request& request);
 Objection Equip(Request& request);
 
 // A weapon's cone with this much bloom, scaled by the actor's tags.
-double HalfAngleDegrees(const Rules& rules, const SpreadRules& spread, const Actor& actor,
+double HalfAngleDegrees(const World& world, const SpreadRules& spread, const Actor& actor,
                         double bloom_degrees);
 
 }  // namespace hindsight

@@ -120,7 +120,7 @@ Objection SweepForGame(Request& request) {
   RETURN_IF_REFUSED(ChooseOrigin(world, actor, std::nullopt, now_us, {}, eye));
   RETURN_IF_REFUSED(request.CheckEquipped(weapon));
   const WeaponRules& rules = world.rules.weapon(weapon);
-  RETURN_IF_REFUSED(CheckTags(world.rules, actor, rules.required_tags, rules.blocking_tags));
+  RETURN_IF_REFUSED(CheckTags(world, actor, rules.required_tags, rules.blocking_tags));
 
   request.AcceptClaimedTime();
   GameSwing& remembered = RememberedSwing(actor, sweep.swing_id());

@@ -8,11 +8,10 @@
 namespace hindsight {
 namespace {
 
-constexpr double kUnlimited = std::numeric_limits<double>::infinity();
-
 // Null if the pellet cannot pass this surface at any price.
-const SurfaceRules* Penetrable(const Rules& rules, const Attack& attack, const std::string& name) {
-  if (attack.blow().weapon->penetration == 0) return nullptr;
+const SurfaceRules* Penetrable(const Rules& rules, const WeaponRules& weapon,
+                               const std::string& name) {
+  if (weapon.penetration == 0) return nullptr;
   const Index surface = rules.surfaces.names.Find(name);
   return surface != kNone ? &rules.surfaces[surface] : nullptr;
 }
@@ -42,62 +41,79 @@ bool StrikeBody(World& world, Attack& attack, Pellet& pellet, const PelletPath& 
                          .falloff = attack.blow().weapon->falloff.At(distance),
                          .penetration_scale = pellet.penetration_scale});
   AddImpact(shot, point, hit.normal, hitbox.surface, target.id);
-  const SurfaceRules* surface = Penetrable(world.rules, attack, hitbox.surface);
+  const SurfaceRules* surface = Penetrable(world.rules, *attack.blow().weapon, hitbox.surface);
   if (surface == nullptr || !Pay(pellet, *surface, 0)) return false;
-  pellet.ignored.insert(std::lower_bound(pellet.ignored.begin(), pellet.ignored.end(), target.id),
+  pellet.pierced.insert(std::lower_bound(pellet.pierced.begin(), pellet.pierced.end(), target.id),
                         target.id);
   return true;
 }
 
 // True if the pellet goes on.
 bool StrikeWall(const World& world, const Attack& attack, Pellet& pellet, const PelletPath& path,
-                const LevelHit& wall, v1::CosmeticBatch::Shot& shot) {
-  const Level& level = *world.config.level;
-  const std::string& name = level.SurfaceOf(wall.primitive);
-  AddImpact(shot, path.ray.At(wall.distance) - wall.normal * path.radius, wall.normal, name, 0);
-  const SurfaceRules* surface = Penetrable(world.rules, attack, name);
-  if (surface == nullptr) return false;
-  const double exit = level.ExitDistance(path.ray, wall);
-  if (!Pay(pellet, *surface, exit - wall.distance)) return false;
-  pellet.inside_until =
-      pellet.travelled + exit + Hair(path.ray.At(exit)) + Hair({exit, pellet.travelled, 0});
+                const Wall& wall, v1::CosmeticBatch::Shot& shot) {
+  const std::string& name = world.config.level->SurfaceOf(wall.primitive);
+  const Vec3 point = path.ray.At(wall.distance);
+  AddImpact(shot, point - wall.normal * path.radius, wall.normal, name, 0);
+  const SurfaceRules* surface = Penetrable(world.rules, *attack.blow().weapon, name);
+  if (surface == nullptr || !Pay(pellet, *surface, wall.thickness)) return false;
+  const double distance = pellet.travelled + wall.distance;
+  pellet.paid_until = distance + 4 * (Hair(point) + Hair({distance, 0, 0}));
   return true;
 }
 
 }  // namespace
 
-std::optional<LevelHit> NextWall(const World& world, const Pellet& pellet, const PelletPath& path) {
-  const double skipped = std::max(pellet.inside_until - pellet.travelled, 0.0);
-  if (!world.config.level || skipped > path.length) return std::nullopt;
+std::span<const Wall> WallsAhead(World& world, const WeaponRules& weapon, const Pellet& pellet,
+                                 const PelletPath& path) {
+  const Level* level = world.config.level.get();
+  if (level == nullptr) return {};
   // The extra hair keeps a wall from slipping between one step's end and the next one's start.
-  const double range = path.length - skipped + Hair(path.ray.origin);
-  std::optional<LevelHit> wall =
-      world.config.level->Sweep({path.ray.At(skipped), path.ray.direction}, range, path.radius);
-  if (wall) wall->distance = std::min(wall->distance + skipped, path.length);
-  return wall;
+  const double hair = Hair(path.ray.origin);
+  const double range = path.length + hair;
+  const std::optional<LevelHit> first = level->Sweep(path.ray, range, path.radius);
+  if (!first) return {};
+  std::vector<Wall>& walls = world.scratch.walls;
+  if (pellet.paid_until == 0 &&
+      Penetrable(world.rules, weapon, level->SurfaceOf(first->primitive)) == nullptr) {
+    walls.assign(1, {*first});
+  } else {
+    // Only the ways in that lie behind can tell which faces ahead are ways out.
+    level->ListWalls({path.ray.At(-pellet.travelled), path.ray.direction}, walls);
+    world.Spend(1 + walls.size() / 2);
+    // The list's distances are less exact, most of all at a glancing angle.
+    const double slack = 1000 * hair;
+    const double from = std::max(pellet.paid_until, pellet.travelled - slack);
+    std::erase_if(walls, [&](const Wall& wall) {
+      return wall.distance < from || wall.distance > pellet.travelled + range + slack;
+    });
+    for (Wall& wall : walls) wall.distance -= pellet.travelled;
+  }
+  for (Wall& wall : walls) wall.distance = std::clamp(wall.distance, 0.0, path.length);
+  return walls;
 }
 
 std::optional<PelletStop> FollowPellet(World& world, Attack& attack, Pellet& pellet,
-                                       const PelletPath& path, std::optional<LevelHit> wall,
+                                       const PelletPath& path, std::span<const Wall> walls,
                                        std::vector<PartHit>& hits,
                                        absl::FunctionRef<v1::CosmeticBatch::Shot&()> shot) {
-  const double blocked = pellet.blocked_at >= 0 ? pellet.blocked_at - pellet.travelled : kUnlimited;
+  const double blocked = BlockedAfter(pellet);
   // The first look has a fixed price, since how many hits RaycastFirst gives depends on the CPU.
   for (uint64_t work = 1; world.Spend(work); work = 1 + hits.size() / 16) {
-    if (wall && wall->distance > blocked) wall.reset();
-    if (const PartHit* first = FirstStruck(world, hits, wall ? wall->distance : blocked)) {
+    const Wall* wall = !walls.empty() && walls.front().distance <= blocked ? walls.data() : nullptr;
+    if (const PartHit* first =
+            FirstStruck(world, hits, wall != nullptr ? wall->distance : blocked)) {
       const PartHit hit = *first;
       if (!StrikeBody(world, attack, pellet, path, hit, shot())) {
-        return PelletStop{hit.distance, hit.normal};
+        return PelletStop{hit.distance, hit.normal, hit};
       }
       const uint32_t id = world.state.actors[hit.slot].id;
       std::erase_if(hits,
                     [&](const PartHit& other) { return world.state.actors[other.slot].id == id; });
-    } else if (wall) {
+    } else if (wall != nullptr) {
       if (!StrikeWall(world, attack, pellet, path, *wall, shot())) {
         return PelletStop{wall->distance, wall->normal};
       }
-      wall = NextWall(world, pellet, path);
+      walls = walls.subspan(1);
     } else if (blocked <= path.length) {
       AddImpact(shot(), path.ray.At(blocked), -path.ray.direction, "", 0);
       return PelletStop{blocked, -path.ray.direction};
@@ -106,6 +122,11 @@ std::optional<PelletStop> FollowPellet(World& world, Attack& attack, Pellet& pel
     }
   }
   return std::nullopt;
+}
+
+double BlockedAfter(const Pellet& pellet) {
+  return pellet.blocked_at >= 0 ? pellet.blocked_at - pellet.travelled
+                                : std::numeric_limits<double>::infinity();
 }
 
 void AddImpact(v1::CosmeticBatch::Shot& shot, const Vec3& point, const Vec3& normal,

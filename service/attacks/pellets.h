@@ -15,7 +15,8 @@ struct PelletPath {
   double us_per_length = 0;
 
   int64_t TimeAt(double distance) const {
-    return start_us + static_cast<int64_t>(std::ceil(distance * us_per_length - 1e-6));
+    return start_us +
+           static_cast<int64_t>(std::ceil(std::min(distance, length) * us_per_length - 1e-6));
   }
 };
 
@@ -23,17 +24,24 @@ struct PelletPath {
 struct PelletStop {
   double distance = 0;
   Vec3 normal;
+  // The hitbox that it stopped in, if any.
+  std::optional<PartHit> body;
 };
 
-// The first of the level along the path, past whatever the pellet is passing through.
-std::optional<LevelHit> NextWall(const World& world, const Pellet& pellet, const PelletPath& path);
+// The walls along the path that the pellet has yet to meet, nearest first. Those behind one that is
+// sure to stop it may be left out. Valid until the next call.
+std::span<const Wall> WallsAhead(World& world, const WeaponRules& weapon, const Pellet& pellet,
+                                 const PelletPath& path);
 
-// Strikes bodies and walls in turn until one stops the pellet. `wall` is NextWall's answer, and
+// Strikes bodies and walls in turn until one stops the pellet. `walls` is WallsAhead's answer, and
 // `hits` has the parts that the path enters. Impacts go to the entry that `shot` returns.
 std::optional<PelletStop> FollowPellet(World& world, Attack& attack, Pellet& pellet,
-                                       const PelletPath& path, std::optional<LevelHit> wall,
+                                       const PelletPath& path, std::span<const Wall> walls,
                                        std::vector<PartHit>& hits,
                                        absl::FunctionRef<v1::CosmeticBatch::Shot&()> shot);
+
+// How far along a path the game's own level stops the pellet. Infinity if nowhere.
+double BlockedAfter(const Pellet& pellet);
 
 void AddImpact(v1::CosmeticBatch::Shot& shot, const Vec3& point, const Vec3& normal,
                const std::string& surface, uint32_t actor_id);

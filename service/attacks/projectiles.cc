@@ -1,20 +1,15 @@
 #include "service/attacks/projectiles.h"
 
 #include "service/attacks/blasts.h"
-#include "service/attacks/pellets.h"
+#include "service/attacks/bounces.h"
 #include "service/attacks/targets.h"
+#include "service/attacks/touches.h"
 #include "service/rules/wire.h"
 
 namespace hindsight {
 namespace {
 
 using FlightCue = v1::CosmeticBatch::Flight;
-
-// An arc is flown as chords this long, counted from its start and so the same at any tick rate. In
-// Earth's gravity a chord is never 0.13 mm off the parabola.
-constexpr int64_t kStepUs = 10'000;
-// One that is wedged in a crack would otherwise rattle there for ever.
-constexpr uint32_t kMostBounces = 64;
 
 const ProjectileRules& KindOf(const Rules& rules, const Projectile& projectile) {
   return std::get<ProjectileRules>(rules.weapon(projectile.weapon).delivery);
@@ -31,7 +26,7 @@ class Flight {
     const int64_t until_us = std::min(world_.state.now_us, projectile_.expires_us);
     // Even with no time to fly, one that starts inside something hits it.
     do {
-      if (projectile_.resting) projectile_.flown_us = until_us;
+      if (projectile_.resting && !Rest(world_, projectile_, until_us)) AnnounceArc();
       if (!projectile_.resting && !Step(until_us)) return false;
     } while (projectile_.flown_us < until_us && world_.Spend(1));
     if (until_us < projectile_.expires_us) return true;
@@ -47,6 +42,7 @@ class Flight {
     cue.set_cue(world_.rules.weapon(projectile_.weapon).cue);
     cue.set_time_us(time_us);
     ToWire(position, cue.mutable_position());
+    if (kind == FlightCue::KIND_REST) cue.set_carrier_id(projectile_.perch.actor_id);
     if (kind != FlightCue::KIND_LAUNCH && kind != FlightCue::KIND_BOUNCE) return;
     ToWire(projectile_.arc_velocity, cue.mutable_velocity());
     ToWire(kind_.acceleration, cue.mutable_acceleration());
@@ -61,8 +57,8 @@ class Flight {
   Vec3 PositionAt(int64_t time_us) const {
     if (projectile_.resting) return projectile_.arc_position;
     const int64_t step_us = StepStart(time_us);
-    return Lerp(OnArc(step_us), OnArc(step_us + kStepUs),
-                static_cast<double>(time_us - step_us) / kStepUs);
+    return Lerp(OnArc(step_us), OnArc(step_us + kFlightStepUs),
+                static_cast<double>(time_us - step_us) / kFlightStepUs);
   }
 
  private:
@@ -74,117 +70,92 @@ class Flight {
     return projectile_.arc_position + (projectile_.arc_velocity + kind_.acceleration * (t / 2)) * t;
   }
   int64_t StepStart(int64_t time_us) const {
-    return time_us - (time_us - projectile_.arc_us) % kStepUs;
+    return time_us - (time_us - projectile_.arc_us) % kFlightStepUs;
   }
 
   // Flies the rest of one chord, or as much of it as comes before `until_us`.
   bool Step(int64_t until_us) {
     const int64_t step_us = StepStart(projectile_.flown_us);
-    const int64_t to_us = std::min(step_us + kStepUs, until_us);
+    const int64_t to_us = std::min(step_us + kFlightStepUs, until_us);
     const Vec3 start = OnArc(step_us);
-    const Vec3 end = OnArc(step_us + kStepUs);
+    const Vec3 end = OnArc(step_us + kFlightStepUs);
     if (!InRange(start / 2)) {
       Release(projectile_.flown_us, start);
       return false;
     }
     const double chord = Distance(start, end);
     const auto distance_at = [&](int64_t time_us) {
-      return chord * (static_cast<double>(time_us - step_us) / kStepUs);
+      return chord * (static_cast<double>(time_us - step_us) / kFlightStepUs);
     };
     const PelletPath path{.ray = RayThrough(start, end),
                           .length = distance_at(to_us),
                           .radius = kind_.radius,
                           .start_us = step_us,
-                          .us_per_length = chord > 1e-12 ? kStepUs / chord : 0};
-    FindBodies(path, distance_at(projectile_.flown_us), to_us);
-    const std::optional<LevelHit> wall = NextWall(world_, projectile_.pellet, path);
-    if (kind_.bounce && BounceOffFirst(path, wall, to_us)) return true;
-    if (!kind_.bounce && !Pierce(path, wall, to_us)) return false;
+                          .us_per_length = chord > 1e-12 ? kFlightStepUs / chord : 0};
+    FindTouches(world_, projectile_, kind_, path, distance_at(projectile_.flown_us), to_us);
+    const std::span<const Wall> walls =
+        WallsAhead(world_, world_.rules.weapon(projectile_.weapon), projectile_.pellet, path);
+    if (kind_.bounce && BounceOffFirst(path, walls, to_us)) return true;
+    if (!kind_.bounce && !Pierce(path, walls, to_us)) return false;
     Observe(path, path.length);
     projectile_.flown_us = to_us;
-    if (to_us == step_us + kStepUs) projectile_.pellet.travelled += chord;
+    if (to_us == step_us + kFlightStepUs) projectile_.pellet.travelled += chord;
     return true;
   }
 
-  // Fills the scratch hits for the part of the path beyond `flown`.
-  void FindBodies(const PelletPath& path, double flown, int64_t to_us) const {
-    std::vector<PartHit>& hits = world_.scratch.path_hits;
-    hits.clear();
-    if (kind_.bounce && world_.obstacle_count == 0) return;
-    const TargetFilter filter =
-        FilterFor(world_.rules, projectile_.credit, projectile_.pellet.ignored);
-    const auto admits = [&](Slot slot) {
-      const Actor& actor = world_.state.actors[slot];
-      return filter.Admits(actor, projectile_.flown_us) &&
-             (!kind_.bounce || world_.ArchetypeOf(actor).obstacle);
-    };
-    world_.history.Sweep({{path.ray.At(flown), path.ray.direction},
-                          path.length - flown,
-                          kind_.radius,
-                          projectile_.flown_us,
-                          to_us},
-                         admits, hits);
-    // A grenade that a door has swung onto is let out rather than bounced about inside.
-    if (kind_.bounce) std::erase_if(hits, [](const PartHit& hit) { return hit.distance == 0; });
-    for (PartHit& hit : hits) hit.distance += flown;
-    std::erase_if(hits, [&](const PartHit& hit) {
-      return path.TimeAt(hit.distance) > world_.state.actors[hit.slot].ended_us;
-    });
-  }
-
   // False if something stopped it.
-  bool Pierce(const PelletPath& path, const std::optional<LevelHit>& wall, int64_t to_us) {
-    if (!wall && world_.scratch.path_hits.empty() && projectile_.pellet.blocked_at < 0) return true;
+  bool Pierce(const PelletPath& path, std::span<const Wall> walls, int64_t to_us) {
+    if (walls.empty() && world_.scratch.path_hits.empty() && projectile_.pellet.blocked_at < 0)
+      return true;
     Attack attack(world_, WeaponBlow(world_.rules, projectile_.weapon, v1::CAUSE_PROJECTILE,
                                      projectile_.credit, projectile_.damage_scale));
     const std::optional<PelletStop> stop =
-        FollowPellet(world_, attack, projectile_.pellet, path, wall, world_.scratch.path_hits,
+        FollowPellet(world_, attack, projectile_.pellet, path, walls, world_.scratch.path_hits,
                      [&]() -> v1::CosmeticBatch::Shot& { return ShotCue(); });
     attack.Finish();
     if (!stop) return true;
     Observe(path, stop->distance);
     End(std::clamp(path.TimeAt(stop->distance), projectile_.flown_us, to_us),
-        path.ray.At(stop->distance), stop->normal);
+        path.ray.At(stop->distance), *stop);
     return false;
   }
 
-  bool BounceOffFirst(const PelletPath& path, const std::optional<LevelHit>& wall, int64_t to_us) {
-    const PartHit* obstacle =
-        FirstStruck(world_, world_.scratch.path_hits, wall ? wall->distance : kMaxFigure);
-    if (obstacle == nullptr && !wall) return false;
-    const double distance = obstacle != nullptr ? obstacle->distance : wall->distance;
-    const int64_t time_us = std::clamp(path.TimeAt(distance), projectile_.flown_us, to_us);
-    Observe(path, distance);
+  bool BounceOffFirst(const PelletPath& path, std::span<const Wall> walls, int64_t to_us) {
+    const double blocked = BlockedAfter(projectile_.pellet);
+    PelletStop impact{blocked};
+    if (!walls.empty() && walls[0].distance <= blocked)
+      impact = {walls[0].distance, walls[0].normal};
+    if (const PartHit* obstacle = FirstStruck(world_, world_.scratch.path_hits, impact.distance)) {
+      impact = {obstacle->distance, obstacle->normal, *obstacle};
+    } else if (impact.distance > path.length) {
+      return false;
+    }
+    const int64_t time_us = std::clamp(path.TimeAt(impact.distance), projectile_.flown_us, to_us);
+    Observe(path, impact.distance);
     // Backing up along the path, which is known to be clear, cannot push it through another wall.
-    const double skin = 1e-4 * world_.rules.units_per_meter + Hair(path.ray.origin);
-    Bounce(time_us, path.ray.At(std::max(distance - skin, 0.0)),
-           obstacle != nullptr ? obstacle->normal : wall->normal);
+    // It would push it into an obstacle that has caught up from behind.
+    const double skin = Dot(path.ray.direction, impact.normal) > 0
+                            ? 0
+                            : 1e-4 * world_.rules.units_per_meter + Hair(path.ray.origin);
+    Bounce(world_, projectile_, kind_, time_us, path.ray.At(std::max(impact.distance - skin, 0.0)),
+           impact);
+    // The game's own level gives no normal to rebound by.
+    projectile_.resting |= impact.normal == Vec3{};
+    AnnounceArc();
     return true;
   }
 
-  void Bounce(int64_t time_us, const Vec3& position, const Vec3& normal) {
-    const ProjectileRules::Bounce bounce = kind_.bounce.value_or(ProjectileRules::Bounce{});
-    const Vec3 incoming = projectile_.arc_velocity + kind_.acceleration * ArcSeconds(time_us);
-    const Vec3 along = Across(incoming, normal) * (1 - bounce.friction);
-    const double away = std::max(-Dot(incoming, normal), 0.0) * bounce.restitution;
-    const double pressed = std::max(-Dot(kind_.acceleration, normal), 0.0);
-    const bool on_floor = pressed >= 0.7 * Length(kind_.acceleration);
-    projectile_.resting = ++projectile_.bounces >= kMostBounces ||
-                          (on_floor && Length(along + normal * away) < bounce.rest_speed);
-    projectile_.flown_us = projectile_.arc_us = time_us;
-    projectile_.arc_position = position;
-    // It always leaves fast enough to stay off the surface for a step, so it rolls in small hops.
-    projectile_.arc_velocity = along + normal * std::max(away, pressed * (kStepUs / 1e6));
-    Announce(projectile_.resting ? FlightCue::KIND_REST : FlightCue::KIND_BOUNCE, time_us,
-             position);
+  void AnnounceArc() const {
+    Announce(projectile_.resting ? FlightCue::KIND_REST : FlightCue::KIND_BOUNCE,
+             projectile_.arc_us, projectile_.arc_position);
   }
 
-  void End(int64_t time_us, const Vec3& position, const Vec3& normal) const {
+  void End(int64_t time_us, const Vec3& position, const PelletStop& impact) const {
     Release(time_us, position);
     if (!world_.rules.weapon(projectile_.weapon).blast) return;
     Detonate(world_,
              {projectile_.weapon, projectile_.credit, projectile_.damage_scale,
-              projectile_.pellet.index, position, normal, time_us, projectile_.pellet.ignored});
+              projectile_.pellet.index, position, impact, time_us, projectile_.pellet.ignored});
   }
 
   // A shot's projectiles fly one after another, so its entry is the last one if it has any.

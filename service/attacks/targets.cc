@@ -74,10 +74,23 @@ bool AnyPartInSight(World& world, const Vec3& eye, const Actor& actor, const Pos
                     int64_t time_us, const TargetFilter& filter) {
   for (uint32_t part = 0; part < pose.body().parts().size(); ++part) {
     const Shape shape = pose.PartInWorld(part);
+    const auto sees = [&](const Vec3& point) {
+      return InSight(world, eye, point, time_us, filter, &actor);
+    };
     const Capsule spine = EnclosingCapsule(shape);
-    for (const Vec3& point :
-         {NearestPoint(shape, eye), (spine.a + spine.b) / 2, spine.a, spine.b}) {
-      if (InSight(world, eye, point, time_us, filter, &actor)) return true;
+    const Vec3 middle = (spine.a + spine.b) / 2;
+    if (sees(NearestPoint(shape, eye)) || sees(middle) || sees(spine.a) || sees(spine.b))
+      return true;
+    // Then its outline, which is all that shows over or around cover.
+    const Vec3 view = RayThrough(eye, middle).direction;
+    const Vec3 side =
+        UnitVector(Cross(view, world.rules.up))
+            .value_or(RayThrough({}, Cross(view, {view.z, -view.x, view.y})).direction);
+    const Vec3 top = Cross(side, view);
+    const double far = 16 * (Distance(spine.a, spine.b) + spine.radius);
+    for (const Vec3& outwards : {top, side, -side, -top}) {
+      // A little inside, so that cover which is flush with it hides it.
+      if (sees(Lerp(middle, NearestPoint(shape, middle + outwards * far), 0.95))) return true;
     }
   }
   return false;

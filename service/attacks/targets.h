@@ -49,7 +49,8 @@ std::span<const Slot> LivesNear(World& world, const Vec3& from, const Vec3& to, 
 std::optional<NearestPart> NearestWithin(World& world, const PosedBody& pose, const Vec3& point,
                                          double radius);
 
-// Whether `eye` sees the nearest point, the middle or an end of any of the actor's hitboxes.
+// Whether `eye` sees any of eight points of any of the actor's hitboxes: the nearest, the middle,
+// the ends and four on the outline.
 bool AnyPartInSight(World& world, const Vec3& eye, const Actor& actor, const PosedBody& pose,
                     int64_t time_us, const TargetFilter& filter);
 

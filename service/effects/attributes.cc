@@ -155,7 +155,7 @@ void Refresh(World& world, Actor& actor) {
   Recompute(world, actor);
   world.Touch(actor);
   world.Reschedule(actor);
-  DieIfSpent(world, actor, {}, "");
+  DieIfDrained(world, actor, {}, "");
 }
 
 void StartAttributes(World& world, Actor& actor) {

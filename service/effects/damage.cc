@@ -1,5 +1,6 @@
 #include "service/effects/damage.h"
 
+#include "absl/container/inlined_vector.h"
 #include "service/effects/attributes.h"
 #include "service/effects/defenses.h"
 #include "service/effects/effects.h"
@@ -64,11 +65,27 @@ bool Covers(const Rules& rules, const ArmorRules& armor, const HitboxRules* zone
   return armor.covers.empty() || rules.tags.FirstHeld(zone->tags, armor.covers) != kNone;
 }
 
+// In the order of their definitions, whichever rows name them.
+absl::InlinedVector<ItemState*, 8> ArmorOver(const Rules& rules, Actor& actor,
+                                             const HitboxRules* zone) {
+  absl::InlinedVector<ItemState*, 8> pieces;
+  for (ItemState& item : actor.items) {
+    const ArmorRules* armor = rules.items[item.item].armor();
+    if (armor != nullptr && item.count > 0 && Covers(rules, *armor, zone)) pieces.push_back(&item);
+  }
+  const auto order = [&](const ItemState* piece) {
+    return std::pair(rules.items[piece->item].armor()->layer, piece->item);
+  };
+  std::sort(pieces.begin(), pieces.end(),
+            [&](const ItemState* a, const ItemState* b) { return order(a) < order(b); });
+  return pieces;
+}
+
 void WearArmor(World& world, const Blow& blow, const HitboxRules* zone, Actor& target,
                Tally& tally) {
-  for (ItemState& item : target.items) {
+  for (ItemState* piece : ArmorOver(world.rules, target, zone)) {
+    ItemState& item = *piece;
     const ArmorRules* armor = world.rules.items[item.item].armor();
-    if (armor == nullptr || item.count == 0 || !Covers(world.rules, *armor, zone)) continue;
     const double share =
         armor->absorb * (1 - (blow.weapon != nullptr ? blow.weapon->armor_penetration : 0));
     const double points =
@@ -118,8 +135,9 @@ Landing ResolveDamage(World& world, const Blow& blow, const Contact& contact, Ac
   tally.Scale("penetration", contact.penetration_scale);
   if (zone != nullptr) tally.ScaleByTags(rules.tags, blow.weapon->tag_multipliers, zone->tags);
   if (source != nullptr) {
-    tally.ScaleByTags(rules.tags, common.source_tag_multipliers, source->tags);
-    if (is_attack) tally.ScaleByTags(rules.tags, blow.weapon->source_tag_multipliers, source->tags);
+    const std::span<const Index> tags = world.TagsOf(*source);
+    tally.ScaleByTags(rules.tags, common.source_tag_multipliers, tags);
+    if (is_attack) tally.ScaleByTags(rules.tags, blow.weapon->source_tag_multipliers, tags);
   }
   if (happens(Purpose::kCritical, source, common.critical_chance)) {
     tally.Scale("critical", common.critical_multiplier);

@@ -23,6 +23,7 @@ void Die(World& world, Actor& actor, const Credit& killer, absl::string_view wea
     SetValue(world, actor, vital, vital == kHealth ? 0 : ValueNow(world, actor, vital));
   }
   actor.ended_us = world.state.now_us;
+  if (world.rules.fairness.trade_window_us > 0) actor.tags_at_death = actor.tags;
   InterruptAll(world, actor);
   EndEffects(actor, [](const EffectState&) { return true; });
   Refresh(world, actor);
@@ -46,6 +47,25 @@ bool DieIfSpent(World& world, Actor& actor, const Credit& killer, absl::string_v
   if (!actor.alive() || !world.ArchetypeOf(actor).keeps_health) return false;
   if (ValueNow(world, actor, kHealth) > 0) return false;
   Die(world, actor, killer, weapon);
+  return true;
+}
+
+bool DieIfDrained(World& world, Actor& actor, const Credit& killer, absl::string_view effect) {
+  if (!DieIfSpent(world, actor, killer, effect)) return false;
+  const double health = actor.introduced ? actor.attributes[kHealth].reported
+                                         : MaximumOf(world.rules, actor, kHealth);
+  // A life that begins with no maximum has lost nothing.
+  if (health <= 0) return true;
+  v1::Damage& damage = *world.result->add_damages();
+  damage.set_command_id(killer.command_id);
+  damage.set_source_id(killer.actor_id);
+  damage.set_target_id(actor.id);
+  damage.set_target_life(actor.life);
+  damage.set_cause(v1::CAUSE_ATTRIBUTE);
+  damage.set_weapon(effect.data(), effect.size());
+  damage.set_amount(health);
+  damage.set_health_left(0);
+  damage.set_fatal(true);
   return true;
 }
 

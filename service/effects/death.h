@@ -13,4 +13,7 @@ void Die(World& world, Actor& actor, const Credit& killer, absl::string_view wea
 // True if the service keeps its health, that is gone, and so it has now died.
 bool DieIfSpent(World& world, Actor& actor, const Credit& killer, absl::string_view weapon);
 
+// The same, for health that has gone with no hit. A game that watches for a fatal Damage gets one.
+bool DieIfDrained(World& world, Actor& actor, const Credit& killer, absl::string_view effect);
+
 }  // namespace hindsight

@@ -33,7 +33,7 @@ void Execute(World& world, Actor& target, Index index, uint32_t stacks, Credit c
                               ? ValueNow(world, target, attribute)
                               : BaseValue(world, target, attribute);
     SetValue(world, target, attribute, Modified(before, modifier, stacks));
-    if (DieIfSpent(world, target, credit, name)) return;
+    if (DieIfDrained(world, target, credit, name)) return;
     Refresh(world, target);
     if (!target.alive()) return;
   }
@@ -63,7 +63,7 @@ bool IsImmune(const Rules& rules, const Actor& actor, std::span<const Index> tag
 Objection CheckEffect(const World& world, const Actor& target, Index effect) {
   const Rules& rules = world.rules;
   const EffectRules& given = rules.effects[effect];
-  RETURN_IF_REFUSED(CheckTags(rules, target, given.required_tags, given.blocking_tags));
+  RETURN_IF_REFUSED(CheckTags(world, target, given.required_tags, given.blocking_tags));
   if (IsImmune(rules, target, given.tags) || IsImmune(rules, target, given.granted_tags)) {
     return Refuse(v1::OUTCOME_IMMUNE, "actor ", target.id, " is immune to ",
                   Quoted(rules.effects.names[effect]));

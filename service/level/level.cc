@@ -1,8 +1,10 @@
 #include "service/level/level.h"
 
+#include <algorithm>
 #include <limits>
 #include <utility>
 
+#include "absl/container/inlined_vector.h"
 #include "service/geometry/hash.h"
 
 namespace hindsight {
@@ -34,8 +36,12 @@ uint64_t HashOf(const LevelGeometry& geometry) {
 
 // Flush blocks must leave no seam, yet a shot from an actor who stands on one must get away. So a
 // block is a little larger to rays from outside, and a little smaller to those that start on it.
+Vec3 SkinOf(const Box& box) {
+  return Splat(Hair(Abs(box.placement.position) + box.half_extents) / 8);
+}
+
 std::optional<RayHit> CastAtBlock(const Ray& ray, const Box& box) {
-  const Vec3 skin = Splat(Hair(Abs(box.placement.position) + box.half_extents) / 8);
+  const Vec3 skin = SkinOf(box);
   std::optional<RayHit> hit = Cast(ray, 0, Box{box.placement, box.half_extents + skin});
   if (!hit) return std::nullopt;
   if (hit->distance == 0 && !Cast(ray, 0, Box{box.placement, Max(box.half_extents - skin, {})})) {
@@ -110,23 +116,67 @@ std::optional<LevelHit> Level::Sweep(const Ray& ray, double range, double radius
   return best;
 }
 
-double Level::ExitDistance(const Ray& ray, const LevelHit& entry) const {
-  if (IsBlock(entry.primitive)) {
-    const Box& box = geometry_.blocks[entry.primitive].box;
-    const std::optional<BoxCrossing> inside = CrossBox(
-        box.placement.ToLocal(ray),
-        box.half_extents + Splat(Hair(Abs(box.placement.position) + box.half_extents) / 8));
-    return inside ? std::max(inside->leave, entry.distance) : entry.distance;
-  }
-  const auto faces_ray = [&](uint32_t primitive) {
-    return Dot(AreaNormal(FaceOf(primitive).triangle()), ray.direction) < 0;
+void Level::ListWalls(const Ray& ray, std::vector<Wall>& walls) const {
+  // A ray through an edge meets both of its triangles. One that is a hair aside, by no round
+  // figure, meets each surface once.
+  const double hair = Hair(ray.origin);
+  const Ray aside{ray.origin + Across({0.318310, 0.577216, 0.693147}, ray.direction) * hair,
+                  ray.direction};
+  constexpr double kEndless = std::numeric_limits<float>::max();
+  walls.clear();
+  bvh_.AlongRay(ray, kEndless, [&](uint32_t primitive) {
+    if (IsBlock(primitive)) {
+      if (const std::optional<Wall> wall = CrossBlock(ray, primitive)) walls.push_back(*wall);
+    } else if (const std::optional<RayHit> hit = Cast(aside, FaceOf(primitive).triangle())) {
+      const bool faces_away = Dot(AreaNormal(FaceOf(primitive).triangle()), ray.direction) > 0;
+      walls.push_back({{hit->distance, hit->normal, primitive}, 0, faces_away});
+    }
+    return kEndless;
+  });
+  // The way in comes before the way out, even where a sheet has two sides in one place.
+  const auto order = [&](const Wall& wall) {
+    return std::pair(wall.distance + (wall.faces_away ? hair : 0), wall.primitive);
   };
-  if (!faces_ray(entry.primitive)) return entry.distance;
-  const double inside = entry.distance + Hair(ray.At(entry.distance));
-  const std::optional<LevelHit> next =
-      Raycast({ray.At(inside), ray.direction}, std::numeric_limits<float>::max());
-  if (!next || IsBlock(next->primitive) || faces_ray(next->primitive)) return entry.distance;
-  return inside + next->distance;
+  std::sort(walls.begin(), walls.end(),
+            [&](const Wall& a, const Wall& b) { return order(a) < order(b); });
+  const auto same = [](const Wall& a, const Wall& b) { return a.primitive == b.primitive; };
+  walls.erase(std::unique(walls.begin(), walls.end(), same), walls.end());
+  PairFaces(walls);
+}
+
+std::optional<Wall> Level::CrossBlock(const Ray& ray, uint32_t primitive) const {
+  const Box& box = geometry_.blocks[primitive].box;
+  const std::optional<RayHit> hit = CastAtBlock(ray, box);
+  if (!hit) return std::nullopt;
+  const std::optional<BoxCrossing> inside =
+      CrossBox(box.placement.ToLocal(ray), box.half_extents + SkinOf(box));
+  return Wall{{hit->distance, hit->normal, primitive},
+              inside ? std::max(inside->leave - hit->distance, 0.0) : 0};
+}
+
+// A face that turns away ends the last solid entered through its surface, or else the last entered
+// at all, since a wall's two sides may differ. A face with no partner is a sheet.
+void Level::PairFaces(std::vector<Wall>& walls) const {
+  // Sheets that face the ray are never left, and must not make the search long.
+  constexpr size_t kMostOpen = 16;
+  absl::InlinedVector<Wall*, kMostOpen> open;
+  size_t kept = 0;
+  for (const Wall wall : walls) {
+    if (wall.faces_away && !open.empty()) {
+      auto entry = std::find_if(open.rbegin(), open.rend(), [&](const Wall* entered) {
+        return SurfaceOf(entered->primitive) == SurfaceOf(wall.primitive);
+      });
+      if (entry == open.rend()) entry = open.rbegin();
+      (*entry)->thickness = std::max(wall.distance - (*entry)->distance, 0.0);
+      open.erase(std::next(entry).base());
+      continue;
+    }
+    Wall& entered = walls[kept++] = wall;
+    if (wall.faces_away || IsBlock(wall.primitive)) continue;
+    if (open.size() == kMostOpen) open.erase(open.begin());
+    open.push_back(&entered);
+  }
+  walls.resize(kept);
 }
 
 const std::string& Level::SurfaceOf(uint32_t primitive) const {

@@ -41,6 +41,14 @@ struct LevelHit {
   uint32_t primitive = 0;
 };
 
+// A way into a block or a closed mesh, or through a sheet.
+struct Wall : LevelHit {
+  // Along the ray. A sheet has none.
+  double thickness = 0;
+  // It is a triangle, met from behind.
+  bool faces_away = false;
+};
+
 // Static geometry, built once and shared by any number of matches and threads. It is watertight,
 // and ties go to the lowest primitive, so every CPU gives the same answer.
 class Level {
@@ -54,9 +62,9 @@ class Level {
   // The same for a ball. Meant for short steps: it tests all that is near the whole of the path.
   std::optional<LevelHit> Sweep(const Ray& ray, double range, double radius) const;
 
-  // Where a ray comes out of what it struck. A face is the way into a solid if it faces the ray and
-  // the next one faces away; otherwise it is a sheet, and the way out is the way in.
-  double ExitDistance(const Ray& ray, const LevelHit& entry) const;
+  // Every wall along the whole ray, nearest first. Solids may touch and overlap, and each is a wall
+  // of its own.
+  void ListWalls(const Ray& ray, std::vector<Wall>& walls) const;
 
   // The primitives that may come within `radius` of a point, in no order.
   void ForEachNear(const Vec3& point, double radius,
@@ -72,6 +80,8 @@ class Level {
  private:
   Level(LevelGeometry geometry, Bvh bvh);
   bool IsBlock(uint32_t primitive) const { return primitive < geometry_.blocks.size(); }
+  std::optional<Wall> CrossBlock(const Ray& ray, uint32_t primitive) const;
+  void PairFaces(std::vector<Wall>& walls) const;
   const LevelGeometry::Face& FaceOf(uint32_t primitive) const {
     return geometry_.faces[primitive - geometry_.blocks.size()];
   }

@@ -86,8 +86,9 @@ class SnapshotCheck {
     const auto counted = [&](const TagCount& held) {
       return known(held.tag) && held.count < 1U << 16;
     };
-    return All(actor.tags, known) && All(actor.game_tags, counted) &&
-           All(actor.tag_counts, counted) && All(actor.reported_tags, counted);
+    return All(actor.tags, known) && All(actor.tags_at_death, known) &&
+           All(actor.game_tags, counted) && All(actor.tag_counts, counted) &&
+           All(actor.reported_tags, counted);
   }
 
   bool ItemsFit(const Actor& actor) const {

@@ -28,7 +28,15 @@ void DropRespelledKeys(const NumberMap& child, NumberMap& base) {
   }
 }
 
+// A grenade is its own ammo, and so is each variant of it.
+void Rename(const std::string& id, v1::Weapon& weapon) {
+  if (!weapon.ammo().empty() && absl::EqualsIgnoreCase(weapon.ammo(), weapon.id()))
+    weapon.set_ammo(id);
+  weapon.set_id(id);
+}
+
 void Extend(const v1::Weapon& child, v1::Weapon& base) {
+  Rename(child.id(), base);
   DropRespelledKeys(child.tag_multipliers(), *base.mutable_tag_multipliers());
   DropRespelledKeys(child.source_tag_multipliers(), *base.mutable_source_tag_multipliers());
   DropRespelledKeys(child.target_tag_multipliers(), *base.mutable_target_tag_multipliers());
@@ -113,7 +121,8 @@ ArmorRules CompileArmor(const Place& place, const v1::Armor& given, const Rules&
                    .wear = given.has_wear() ? given.wear() : 1,
                    .wear_rounding = given.wear_rounding(),
                    .durability = given.durability(),
-                   .vital = FindVital(place.Field("vital"), rules, given.vital())};
+                   .vital = FindVital(place.Field("vital"), rules, given.vital()),
+                   .layer = rules.items.names.Find(given.id())};
   place.Require(given.has_absorb(), "armour needs `absorb`, the share that it takes");
   place.Require(armor.wear == 0 || armor.durability > 0 || !given.vital().empty(),
                 "armour that wears needs a durability or a vital");
@@ -133,7 +142,7 @@ class ItemCompiler {
     ItemRules item{.stack_size = std::max(row.stack_size(), 1U)};
     const std::string& id = row.definition().empty() ? row.id() : row.definition();
     const bool is_weapon = weapons_.Resolve(id, [&](const Place& at, v1::Weapon& weapon) {
-      weapon.set_id(row.id());
+      Rename(row.id(), weapon);
       ApplyRow(place, row, rules_, weapon);
       item.definition = CompileWeapon(at, weapon, rules_);
     });

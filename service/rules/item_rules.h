@@ -118,6 +118,8 @@ struct ArmorRules {
   v1::Rounding wear_rounding = v1::ROUNDING_UNSPECIFIED;
   double durability = 0;
   Index vital = kNone;
+  // Lower ones act first.
+  Index layer = 0;
 };
 
 struct ConsumableRules {

@@ -176,6 +176,8 @@ struct Actor {
   // From every source, in order of tag. `tags` is the same without the counts.
   std::vector<TagCount> tag_counts;
   std::vector<Index> tags;
+  // Kept only where the dead's shots can still count.
+  std::vector<Index> tags_at_death;
   std::vector<EffectState> effects;
   std::vector<Attacker> attackers;
 
@@ -211,7 +213,7 @@ struct Actor {
           s.gone_frame, s.latest_client_us, s.level, s.attributes, s.game_tags, s.tag_counts,
           s.tags, s.effects, s.attackers, s.items, s.equipped, s.swapped, s.runs, s.cooldowns,
           s.game_swings, s.touched, s.introduced, s.reported_equipped, s.reported_tags,
-          s.ended_effects);
+          s.ended_effects, s.tags_at_death);
   }
 };
 

@@ -3,7 +3,7 @@
 namespace hindsight {
 namespace {
 
-// Records are in order of item, so that armour applies in the ruleset's order.
+// Records are in order of item.
 auto PlaceOf(auto& items, Index item) {
   return std::partition_point(items.begin(), items.end(),
                               [&](const ItemState& record) { return record.item < item; });

@@ -17,15 +17,28 @@ struct Pellet {
   double travelled = 0;
   double penetration_left = 0;
   double penetration_scale = 1;
-  // It is passing through the level until it has come this far.
-  double inside_until = 0;
-  // Actor ids, in order: the shot's own list, and those passed through.
+  // It has paid for every wall that begins nearer than this.
+  double paid_until = 0;
+  // Actor ids, each list in order: the shot's own, and those passed through.
   std::vector<uint32_t> ignored;
+  std::vector<uint32_t> pierced;
 
   static void Fields(auto& s, auto&& visit) {
-    visit(s.index, s.blocked_at, s.travelled, s.penetration_left, s.penetration_scale,
-          s.inside_until, s.ignored);
+    visit(s.index, s.blocked_at, s.travelled, s.penetration_left, s.penetration_scale, s.paid_until,
+          s.ignored, s.pierced);
   }
+};
+
+// Where on an obstacle a projectile has come to rest.
+struct Perch {
+  // 0: on none.
+  uint32_t actor_id = 0;
+  uint64_t serial = 0;
+  uint32_t part = 0;
+  // In the space of that part's bone.
+  Vec3 position;
+
+  static void Fields(auto& s, auto&& visit) { visit(s.actor_id, s.serial, s.part, s.position); }
 };
 
 struct Projectile {
@@ -43,10 +56,11 @@ struct Projectile {
   uint32_t bounces = 0;
   bool resting = false;
   Pellet pellet;
+  Perch perch;
 
   static void Fields(auto& s, auto&& visit) {
     visit(s.id, s.weapon, s.credit, s.damage_scale, s.origin, s.arc_us, s.arc_position,
-          s.arc_velocity, s.flown_us, s.expires_us, s.bounces, s.resting, s.pellet);
+          s.arc_velocity, s.flown_us, s.expires_us, s.bounces, s.resting, s.pellet, s.perch);
   }
 };
 

@@ -71,12 +71,14 @@ void World::FailForWork() {
                          "max-frame-work", config.limits.max_frame_work());
 }
 
-Objection CheckTags(const Rules& rules, const Actor& actor, const TagList& required,
+Objection CheckTags(const World& world, const Actor& actor, const TagList& required,
                     const TagList& blocking) {
-  if (const Index tag = rules.tags.FirstMissing(actor.tags, required); tag != kNone) {
+  const Rules& rules = world.rules;
+  const std::span<const Index> held = world.TagsOf(actor);
+  if (const Index tag = rules.tags.FirstMissing(held, required); tag != kNone) {
     return Refuse(v1::OUTCOME_MISSING_TAG, "actor ", actor.id, " lacks ", rules.tags.names()[tag]);
   }
-  if (const Index tag = rules.tags.FirstHeld(actor.tags, blocking); tag != kNone) {
+  if (const Index tag = rules.tags.FirstHeld(held, blocking); tag != kNone) {
     return Refuse(v1::OUTCOME_BLOCKED_BY_TAG, "actor ", actor.id, " has ", rules.tags.names()[tag]);
   }
   return std::nullopt;

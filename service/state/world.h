@@ -72,6 +72,14 @@ struct World {
     return ArchetypeOf(actor).rig->hitboxes[part];
   }
 
+  // Death ends effects, but a shot that is traded was fired while they held.
+  std::span<const Index> TagsOf(const Actor& actor) const {
+    const int64_t window_us = rules.fairness.trade_window_us;
+    const bool trades =
+        !actor.alive() && window_us > 0 && state.now_us - actor.ended_us <= window_us;
+    return trades ? actor.tags_at_death : actor.tags;
+  }
+
   // Nothing before its first pose.
   std::optional<PosedBody> PoseAt(const Actor& actor, int64_t time_us) const {
     return PosedBody::At(history.track(SlotOf(actor)), time_us);
@@ -124,6 +132,7 @@ struct World {
   struct Scratch {
     std::vector<PartHit> path_hits;
     std::vector<PartHit> sight_hits;
+    std::vector<Wall> walls;
     std::vector<Slot> nearby;
     std::vector<Slot> sorting;
     Pellet pellet;
@@ -139,7 +148,7 @@ struct World {
 inline bool AreAllies(uint32_t team, const Actor& other) { return team != 0 && team == other.team; }
 
 // MISSING_TAG or BLOCKED_BY_TAG.
-Objection CheckTags(const Rules& rules, const Actor& actor, const TagList& required,
+Objection CheckTags(const World& world, const Actor& actor, const TagList& required,
                     const TagList& blocking);
 
 // Seen down the up axis. What is straight above or below is inside every arc.

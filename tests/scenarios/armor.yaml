@@ -124,3 +124,14 @@ scenarios:
         spawns: [{actor_id: 1, archetype: body, team: 1}, {actor_id: 2, archetype: body, team: 1}]
         commands: [*plate, *chest]
         mirror: {2: {items: {plate: {durability: 100}}}}
+
+  - name: RowActsInThePlaceOfItsDefinition
+    setup:
+      ruleset:
+        <<: *rules
+        armors: [{id: shield, absorb: 1, durability: 20}, {id: plate, absorb: 0.5, durability: 100}]
+        items: [{id: blue_shield, definition: shield}]
+    frames:
+      - <<: *start
+        commands: [*plate, {actor_id: 2, give_item: {item: blue_shield}}, *chest]
+        expect: {hits: [{damage: 10, factors: [{name: base}, {name: blue_shield, value: 20}, {name: plate, value: 10}]}]}

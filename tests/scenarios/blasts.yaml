@@ -101,3 +101,67 @@ scenarios:
         poses: [{actor_id: 1}, {actor_id: 2, position: [6.5, 0, 0]}]
         commands: [{actor_id: 1, fire: {weapon: zapper, direction: [1, 0, 0]}}]
         expect: {damages: [{target_id: 1, amount: 75, knockback: [-6, 0, 0]}]}
+
+  # Rounding leaves each shot's end a little in or out of the body, and must not choose the direction.
+  - name: DirectHitPushesIntoTheSurfaceThatItStruck
+    setup: {ruleset: *rules}
+    frames:
+      - <<: *start
+        poses: [{actor_id: 1, position: [-20.3, 0.7, 0.1]}, {actor_id: 2, position: [6.7, 0.7, 0.1]}]
+        commands:
+          - {actor_id: 1, fire: {weapon: zapper, direction: [1, 0, 0]}}
+          - {actor_id: 1, fire: {weapon: rocket, direction: [1, 0, 0]}}
+        expect: {damages: [{cause: BLAST, knockback: [8, 0, 0]}]}
+      - {ms: 300, expect: {damages: [{cause: PROJECTILE}, {cause: BLAST, knockback: [8, 0, 0]}]}}
+
+  - name: RocketOnAnApproachingDoorHurtsThoseBeforeItAndNoneBehind
+    setup: {ruleset: *rules}
+    frames:
+      - ms: 0
+        spawns:
+          - {actor_id: 1, archetype: body}
+          - {actor_id: 2, archetype: body}
+          - {actor_id: 3, archetype: door}
+          - {actor_id: 4, archetype: body}
+        poses:
+          - {actor_id: 1, position: [-20, 0, 0]}
+          - {actor_id: 2, position: [-13, 1.5, 0]}
+          - {actor_id: 3, position: [-11, 0, 0]}
+          - {actor_id: 4, position: [-9, 0, 0]}
+        commands: [{actor_id: 1, fire: {weapon: rocket, direction: [1, 0, 0]}}]
+      - ms: 100
+        poses: [{actor_id: 3, position: [-11.1, 0, 0]}]
+        expect: {hits: [{target_id: 3}, {target_id: 1, cause: BLAST}, {target_id: 2, damage: 100}, {target_id: 3}]}
+
+  - name: ObstacleThatHasJustGoneDoesNotSmotherABlastInsideIt
+    setup: {ruleset: *rules}
+    frames:
+      - ms: 0
+        spawns: [{actor_id: 2, archetype: body}, {actor_id: 3, archetype: door}]
+        poses: [{actor_id: 2, position: [6.5, 0, 0]}, {actor_id: 3}]
+        commands: [*boom]
+        expect: {hits: [{target_id: 3}]}
+      - ms: 100
+        despawns: [3]
+        # One that starts outside is still hidden, since a life lasts through its last moment.
+        commands: [*boom, {explode: {weapon: rocket, center: [-1, 0, 0]}}]
+        expect: {damages: [{command_id: 2, target_id: 2, amount: 50}]}
+
+  - name: ExplodeCanNameTheTeamOfAnActorThatHasLeft
+    setup: {ruleset: *rules}
+    frames:
+      - <<: *start
+        commands:
+          - {actor_id: 7, explode: {weapon: rocket, center: [0, 0, 0], team: 2}}
+          - {actor_id: 7, explode: {weapon: rocket, center: [0, 0, 0], team: 1}}
+        expect: {hits: [{source_id: 7, damage: 0}, {source_id: 7, damage: 50}]}
+
+  - name: HitboxThatShowsOnlyItsEdgeIsInSight
+    setup:
+      ruleset: *rules
+      # Seen from the origin, the trunk's top edge is 0.46 high at the wall, and the crown's bottom 2.3.
+      level:
+        blocks:
+          - {box: {center: [5.9, 0, -4.8], half_extents: [0.05, 9, 5]}}
+          - {box: {center: [5.9, 0, 6], half_extents: [0.05, 9, 5]}}
+    frames: [{<<: *start, commands: [*boom], expect: {damages: [{target_id: 2, amount: 50}]}}]

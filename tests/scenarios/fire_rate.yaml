@@ -106,3 +106,11 @@ scenarios:
         spawns: [{actor_id: 1, archetype: freehand}]
         commands: [*pistol, *pistol, *pistol, *rifle, *rifle]
         expect: {verdicts: [*ok, *ok, {<<: *ok, ammo_left: null}, *ok, *fast]}
+
+  - name: BackdatingAReloadGainsNothingWithNoFireInterval
+    setup: *setup
+    frames:
+      - *start
+      - {ms: 1000, commands: [*pistol, {actor_id: 1, client_time_us: 750000, reload: {weapon: pistol}}]}
+      - {ms: 1300, commands: [*pistol], expect: {verdicts: [{outcome: RELOADING}]}}
+      - {ms: 1500, commands: [*pistol]}

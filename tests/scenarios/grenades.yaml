@@ -226,3 +226,48 @@ scenarios:
           pools: [{pool: bombs, left: 3}]
           cosmetics: {detonations: [], flights: [{kind: END, position: [5, 0, 5.1]}, {kind: END}]}
       - {ms: 2000, expect: {damages: []}}
+
+  # They close at 20 and meet at 3.45 m, so the orb leaves at 10 from a door that is doing 10.
+  - name: GrenadeReboundsFromAMovingObstacleAtItsSpeed
+    tolerance: 1e-2
+    setup: {ruleset: {<<: *rules, fairness: {max_pose_gap_ms: 1000}}}
+    frames:
+      - {ms: 0, spawns: [*one, {actor_id: 3, archetype: door}], poses: [*high, {actor_id: 3, position: [7.1, 0, 5.1]}],
+         commands: [*orb]}
+      - ms: 500
+        poses: [{actor_id: 3, position: [2.1, 0, 5.1]}]
+        expect: {cosmetics: {flights: [{kind: BOUNCE, position: [3.45, 0, 5.1], velocity: [-20, 0, 0]}]}}
+
+  # The door's top is at 4, so a dropped grenade rests at 4.1.
+  - name: RestingGrenadeRidesItsObstacleAndFallsWhenThatGoes
+    tolerance: 1e-2
+    setup: *setup
+    frames:
+      - ms: 0
+        spawns: [*one, {actor_id: 3, archetype: door}]
+        poses: [{actor_id: 1, position: [0, 0, 4.11]}, {actor_id: 3, position: [0, 0, 2]}]
+        commands: [&drop {actor_id: 1, fire: {weapon: grenade, direction: [0, 0, -1], speed_scale: 0}}]
+      - {ms: 1000, expect: {cosmetics: {flights: [{kind: REST, position: [0, 0, 4.1], carrier_id: 3}]}}}
+      - {ms: 1500, commands: [*drop]}
+      - {ms: 2000}
+      - {ms: 2500, poses: [{actor_id: 3, position: [30, 0, 9]}]}
+      - {ms: 3000, expect: {cosmetics: {detonations: [{center: [30, 0, 11.1]}]}}}
+      - {ms: 3500, despawns: [3], expect: {cosmetics: {flights: [{kind: BOUNCE, velocity: [0, 0, 0]}]}}}
+      - {ms: 4500, expect: {cosmetics: {detonations: [{center: [30, 0, 6.1]}]}}}
+
+  - name: GrenadeReboundsFromItsOwnTeamsObstacle
+    tolerance: 1e-2
+    setup: {ruleset: {<<: *rules, shots_pass_allies: true}}
+    frames:
+      - ms: 0
+        spawns: [{<<: *one, team: 1}, {actor_id: 3, archetype: door, team: 1}]
+        poses: [*high, {actor_id: 3, position: [5.2, 0, 5.1]}]
+        commands: [*orb]
+      - {ms: 1000, expect: {cosmetics: {detonations: [{center: [2.5, 0, 5.1]}]}}}
+
+  - name: GrenadeRestsWhereTheGamesOwnLevelStopsIt
+    <<: *timed
+    tolerance: 1e-3
+    frames:
+      - {<<: *start, commands: [{actor_id: 1, fire: {weapon: orb, pellets: [{direction: [1, 0, 0], blocked_at: 4.25}]}}]}
+      - {ms: 1000, expect: {cosmetics: {flights: [{kind: REST}, {kind: END, position: [4.25, 0, 5.1]}]}}}

@@ -188,3 +188,22 @@ scenarios:
           - *drink
         expect: {verdicts: [{outcome: UNKNOWN_ITEM}, {outcome: WRONG_KIND}, *ok, {outcome: BLOCKED_BY_TAG}]}
         mirror: {1: {items: {potion: {count: 2}}}}
+
+  - name: VariantOfAWeaponThatIsItsOwnAmmoSpendsItself
+    setup:
+      ruleset:
+        archetypes: [{id: thrower, loadout: [lob], supplies: {knife: 5, gold_knife: 3, dagger: 2}}]
+        weapons:
+          - {id: knife, ammo: knife, hitscan: {range: 9}}
+          - {id: dagger, extends: knife}
+          - {id: lob, extends: knife, ammo: knife}
+        items: [{id: knife, stack_size: 5}, {id: dagger, stack_size: 5}, {id: gold_knife, definition: knife, stack_size: 5}]
+    frames:
+      - ms: 0
+        spawns: [{actor_id: 1, archetype: thrower}]
+        poses: [{actor_id: 1}]
+        commands:
+          - {actor_id: 1, fire: {<<: *x, weapon: gold_knife}}
+          - {actor_id: 1, fire: {<<: *x, weapon: dagger}}
+          - {actor_id: 1, fire: {<<: *x, weapon: lob}}
+        mirror: {1: {items: {gold_knife: {count: 2}, dagger: {count: 1}, knife: {count: 4}}}}

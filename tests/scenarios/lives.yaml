@@ -118,3 +118,36 @@ scenarios:
       - *start
       - {ms: 500, commands: [*shot]}
       - {ms: 601, commands: [{<<: *reply, client_time_us: 490000}], expect: {verdicts: [{outcome: ACTOR_DEAD}]}}
+
+  - name: TradedShotHasTheTagsThatItsShooterDiedWith
+    setup:
+      ruleset:
+        <<: *rules
+        fairness: {trade_window_ms: 100}
+        tags: [Quad, Stunned]
+        effects: [{id: quad, infinite: true, granted_tags: [Quad]}, {id: stun, infinite: true, granted_tags: [Stunned]}]
+        weapons:
+          - {id: gun, damage: 10, source_tag_multipliers: {Quad: 4}, blocking_tags: [Stunned], hitscan: {range: 100}}
+    frames:
+      - <<: *start
+        commands: [{actor_id: 1, apply_effect: {effect: quad}}]
+      - {ms: 10, deaths: [1], commands: [*shot], expect: {damages: [{target_id: 2, amount: 40}]}}
+      - {ms: 20, commands: [{actor_id: 2, apply_effect: {effect: stun}}]}
+      - {ms: 30, deaths: [2], commands: [*reply], expect: {verdicts: [{outcome: BLOCKED_BY_TAG}]}}
+
+  - name: DeathWithNoHitStillHasAFatalDamage
+    setup:
+      ruleset:
+        <<: *rules
+        effects: [{id: curse, duration_ms: 9000, period_ms: 1000, modifiers: [{attribute: Health, add: -60}]}]
+    frames:
+      - {<<: *start, commands: [{actor_id: 2, apply_effect: {effect: curse, source_id: 1}}]}
+      - {ms: 1000, expect: {damages: []}}
+      - ms: 2000
+        commands: [{actor_id: 1, set_attributes: {values: {Health: 0}}}]
+        expect:
+          hits: []
+          damages:
+            - {target_id: 2, target_life: 7, source_id: 1, cause: ATTRIBUTE, weapon: curse, amount: 40, health_left: 0,
+               fatal: true}
+            - {target_id: 1, cause: ATTRIBUTE, amount: 100, fatal: true}

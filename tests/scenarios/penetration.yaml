@@ -4,6 +4,7 @@ shared:
     surfaces:
       - {id: flesh, cost: 4, damage_scale: 0.5}
       - {id: wood, cost: 1, cost_per_length: 6, damage_scale: 0.8}
+      - {id: felt, cost: 0.5}
     rigs:
       - id: body
         hitboxes:
@@ -33,6 +34,20 @@ shared:
   x: &x {direction: [1, 0, 0]}
   shot: &shot {actor_id: 1, fire: {<<: *x, weapon: rifle}}
   plank: &plank {box: {center: [5, 0, 0], half_extents: [0.25, 9, 9]}, surface: wood}
+  # A front triangle and a back one.
+  slab: &slab {surface: wood, indices: [0, 1, 2, 3, 4, 5]}
+  beam: &beam {<<: *slab, vertices: [4, -9, -9, 4, 0, 9, 4, 9, -9, 5, -9, -9, 5, 9, -9, 5, 0, 9]}
+  skins:
+    - &flush_in_front {<<: *slab, surface: felt, vertices: [3, -9, -9, 3, 0, 9, 3, 9, -9, 4, -9, -9, 4, 9, -9, 4, 0, 9]}
+    - &sunk_in_front {<<: *slab, surface: felt, vertices: [3, -9, -9, 3, 0, 9, 3, 9, -9, 4.1, -9, -9, 4.1, 9, -9, 4.1, 0, 9]}
+    - &sunk_behind {<<: *slab, surface: felt, vertices: [4.9, -9, -9, 4.9, 0, 9, 4.9, 9, -9, 6, -9, -9, 6, 9, -9, 6, 0, 9]}
+  # The beam costs 7 and each skin 0.5, which leaves too little to pass a body.
+  one_body_behind: &one_body_behind
+    tick_rates: [30, 128]
+    frames:
+      - {<<: *start, commands: [*shot], expect: {hits: [{target_id: 2, damage: 64}]}}
+      - {ms: 10, commands: [{actor_id: 1, fire: {<<: *x, weapon: spear}}]}
+      - {ms: 2000, expect: {hits: [{target_id: 2, damage: 57.6}]}}
 scenarios:
   - name: PelletStrikesEachBodyOnceUntilItCannotPay
     setup: {ruleset: *rules}
@@ -95,3 +110,53 @@ scenarios:
     frames:
       - {<<: *start, commands: [{actor_id: 1, fire: {<<: *x, weapon: spear}}]}
       - {ms: 2000, expect: {hits: [{target_id: 2, damage: 57.6}, {target_id: 3, damage: 25.6}]}}
+
+  - name: MeshThatIsFlushWithAnotherCostsItsWholeThickness
+    <<: *one_body_behind
+    setup: {ruleset: *rules, level: {meshes: [*flush_in_front, *beam]}}
+
+  - name: MeshThatOthersAreSunkIntoCostsItsWholeThickness
+    <<: *one_body_behind
+    setup: {ruleset: *rules, level: {meshes: [*sunk_behind, *beam, *sunk_in_front]}}
+
+  - name: WallWithTwoSurfacesCostsByTheOneEntered
+    <<: *one_body_behind
+    setup:
+      ruleset: *rules
+      level:
+        meshes:
+          - {surface: wood, vertices: [4, -9, -9, 4, 0, 9, 4, 9, -9], indices: [0, 1, 2]}
+          - {surface: steel, vertices: [5, -9, -9, 5, 9, -9, 5, 0, 9], indices: [0, 1, 2]}
+
+  - name: UnlistedSurfaceInsideAWallStopsEverything
+    tick_rates: [30, 128]
+    setup:
+      ruleset: *rules
+      level: {blocks: [*plank, {box: {center: [5.1, 0, 0], half_extents: [0.05, 9, 9]}, surface: steel}]}
+    frames:
+      - <<: *start
+        commands: [*shot, {actor_id: 1, fire: {<<: *x, weapon: spear}}]
+        expect: {hits: [], cosmetics: {shots: [{impacts: [{surface: wood}, {surface: steel, point: [5.05, 0, 0]}]}, {}]}}
+      - {ms: 2000, expect: {hits: []}}
+
+  - name: SheetsWithTwoSidesHaveNoThickness
+    setup:
+      ruleset: *rules
+      level:
+        meshes:
+          - {surface: wood, vertices: [2, -9, -9, 2, 0, 9, 2, 9, -9], indices: [0, 1, 2, 2, 1, 0]}
+          - {surface: wood, vertices: [8, -9, -9, 8, 0, 9, 8, 9, -9], indices: [2, 1, 0, 0, 1, 2]}
+    # Each costs 1, so two bodies are passed: 80 x 0.8 x 0.8, and then halved.
+    frames: [{<<: *start, commands: [*shot], expect: {hits: [{damage: 51.2}, {damage: 25.6}, {damage: 12.8}]}}]
+
+  - name: BlastReachesThoseThatItsProjectilePassedThrough
+    setup:
+      ruleset:
+        <<: *rules
+        weapons:
+          - {id: bolt, damage: 10, penetration: 5, projectile: {speed: 30, lifetime_ms: 5000},
+             blast: {damage: 100, inner_radius: 2, outer_radius: 2}}
+      level: {blocks: [{box: {center: [14, 0, 0], half_extents: [1, 9, 9]}}]}
+    frames:
+      - {<<: *start, commands: [{actor_id: 1, fire: {<<: *x, weapon: bolt}}]}
+      - {ms: 1000, expect: {damages: [{target_id: 2, amount: 10}, {target_id: 2, cause: BLAST, amount: 100}]}}

@@ -104,3 +104,31 @@ scenarios:
     frames:
       - {<<: *start, commands: [{actor_id: 1, fire: {<<: *fire, damage_scale: 4}}]}
       - {ms: 210, commands: [{actor_id: 2, fire: *fire}], expect: {verdicts: [{outcome: ACTOR_DEAD}]}}
+
+  # The arm is entered at 99 ms, and the head at 103.
+  - name: PriorityHoldsThoughAStepEndsBetweenTheHitboxes
+    tick_rates: [20, 64, 128]
+    setup: &armed
+      ruleset:
+        <<: *rules
+        rigs:
+          - id: ball
+            hitboxes:
+              - {name: arm, sphere: {radius: 0.1}}
+              - {name: head, priority: 1, sphere: {center: [0.4, 0, 0], radius: 0.1}}
+    frames:
+      - &shoot_at_arm {<<: *start, poses: [{actor_id: 1}, {actor_id: 2, position: [10, 0, 0]}], commands: [*shot]}
+      - {ms: 500, expect: {hits: [{hitbox: head, distance: 10.3}]}}
+
+  - name: PriorityDoesNotReachThroughAWallInTheNextStep
+    tick_rates: [20, 128]
+    setup: {<<: *armed, level: {blocks: [{box: {center: [10.2, 0, 0], half_extents: [0.01, 1, 1]}}]}}
+    frames: [*shoot_at_arm, {ms: 500, expect: {hits: [{hitbox: arm, distance: 9.9}]}}]
+
+  - name: PriorityDoesNotReachThroughAnotherActorInTheNextStep
+    tick_rates: [20, 128]
+    setup: *armed
+    frames:
+      - *shoot_at_arm
+      - {ms: 1, spawns: [{actor_id: 3, archetype: ball}], poses: [{actor_id: 3, position: [10.25, 0, 0]}]}
+      - {ms: 500, expect: {hits: [{target_id: 2, hitbox: arm}]}}

@@ -1,0 +1,20 @@
+// How a grenade rebounds, comes to rest, and rides on what it rests on.
+#pragma once
+
+#include "service/attacks/pellets.h"
+
+namespace hindsight {
+
+// An arc is flown as chords this long, counted from its start and so the same at any tick rate. In
+// Earth's gravity a chord is never 0.13 mm off the parabola.
+inline constexpr int64_t kFlightStepUs = 10'000;
+
+// Starts a new arc from an impact, or comes to rest there.
+void Bounce(const World& world, Projectile& projectile, const ProjectileRules& kind,
+            int64_t time_us, const Vec3& position, const PelletStop& impact);
+
+// Brings a resting projectile up to `until_us`. False if what it lay on has gone before then, and
+// it has begun to fall.
+bool Rest(World& world, Projectile& projectile, int64_t until_us);
+
+}  // namespace hindsight
