@@ -15,7 +15,7 @@ FROM debian:bookworm-slim
 RUN apt-get update \
  && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
       libabsl20220623 libassimp5 libembree3-3 libgrpc++1.51 libhwy1 libprometheus-cpp-core1.0 \
-      libprometheus-cpp-pull1.0 libprotobuf32 libyaml-cpp0.7 libzstd1 \
+      libprometheus-cpp-pull1.0 libprotobuf32 libssl3 libyaml-cpp0.7 libzstd1 \
  && rm -rf /var/lib/apt/lists/* \
  && useradd --uid 10001 --user-group --no-create-home --shell /usr/sbin/nologin hindsight \
  && install -d -o hindsight -g hindsight /var/lib/hindsight

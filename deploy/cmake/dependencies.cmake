@@ -34,6 +34,7 @@ if(HINDSIGHT_EMBEDDED)
 endif()
 
 if(HINDSIGHT_SERVER)
+  find_package(OpenSSL REQUIRED COMPONENTS Crypto)
   find_package(prometheus-cpp CONFIG REQUIRED)
   find_package(CLI11 CONFIG REQUIRED)
 endif()

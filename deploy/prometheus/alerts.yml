@@ -136,7 +136,7 @@ groups:
         for: 2m
         labels: {severity: warning}
         annotations:
-          summary: "{{ $labels.instance }} cannot load {{ $value }} of its rulesets and levels."
+          summary: "{{ $labels.instance }} cannot load {{ $value }} of its files."
           runbook_url: docs/operations.md#hindsightreloadfailed
 
       - alert: HindsightRecordingsLost

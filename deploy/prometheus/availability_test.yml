@@ -110,6 +110,28 @@ tests:
     alert_rule_test:
       - {alertname: HindsightCallsFailing, eval_time: 12m, exp_alerts: []}
 
+  - name: A full replica's refusals page only when no other has room
+    interval: 1m
+    input_series:
+      - series: 'grpc_server_handled_total{job="hindsight",instance="b",grpc_service="hindsight.v1.CombatService",grpc_code="OK"}'
+        values: 0+18x30
+      - series: 'grpc_server_handled_total{job="hindsight",instance="a",grpc_service="hindsight.v1.CombatService",grpc_code="ResourceExhausted"}'
+        values: 0+2x30
+      - {series: 'hindsight_limits_reached_total{job="hindsight",instance="a",limit="max-matches"}', values: 0+2x30}
+      - {series: 'hindsight_matches_limit{job="hindsight",instance="a"}', values: 100x30}
+      - {series: 'hindsight_matches_limit{job="hindsight",instance="b"}', values: 100x30}
+      - {series: 'hindsight_matches{job="hindsight",instance="a"}', values: 100x30}
+      - {series: 'hindsight_matches{job="hindsight",instance="b"}', values: 50x15 99x14}
+    alert_rule_test:
+      - {alertname: HindsightCallsFailing, eval_time: 14m, exp_alerts: []}
+      - alertname: HindsightCallsFailing
+        eval_time: 25m
+        exp_alerts:
+          - exp_labels: {severity: critical, job: hindsight}
+            exp_annotations:
+              summary: "10% of the calls to hindsight end in an error."
+              runbook_url: docs/operations.md#hindsightcallsfailing
+
   - name: A trickle of failures on a quiet night does not page
     interval: 1m
     input_series:

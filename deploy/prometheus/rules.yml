@@ -21,11 +21,20 @@ groups:
       - record: job:hindsight_calls:rate5m
         expr: sum by (job) (rate(grpc_server_handled_total{grpc_service="hindsight.v1.CombatService"}[5m]))
 
+      # Refusals that lose no match: a silent stream resumes, and a full replica's match goes to one with room.
+      - record: job:hindsight_retried_calls:rate5m
+        expr: |
+          sum by (job) (
+            rate(hindsight_limits_reached_total{limit=~"idle-timeout-seconds|setup-timeout-seconds"}[5m])
+            or rate(hindsight_limits_reached_total{limit="max-matches"}[5m])
+              and on (job) min by (job) (instance:hindsight_matches:utilisation) < 0.95)
+
       # Canceled is a client leaving, Unavailable is a drain, and Unauthenticated has its own alert.
       - record: job:hindsight_failed_calls:rate5m
         expr: |
           sum by (job) (rate(grpc_server_handled_total{
             grpc_service="hindsight.v1.CombatService", grpc_code!~"OK|Canceled|Unavailable|Unauthenticated"}[5m]))
+          - (job:hindsight_retried_calls:rate5m or 0 * job:hindsight_calls:rate5m)
 
       - record: job:hindsight_commands:rate5m
         expr: sum by (job) (rate(hindsight_commands_total[5m]))

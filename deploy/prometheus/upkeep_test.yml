@@ -15,7 +15,7 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, job: hindsight, instance: a}
             exp_annotations:
-              summary: "a cannot load 1 of its rulesets and levels."
+              summary: "a cannot load 1 of its files."
               runbook_url: docs/operations.md#hindsightreloadfailed
       - {alertname: HindsightReloadFailed, eval_time: 34m, exp_alerts: []}
 

@@ -18,7 +18,7 @@ constexpr int64_t kLongestFlightUs = 10'000'000;
 // No designer's id has a control character in it.
 std::string StandIn(absl::string_view what) { return absl::StrCat("\x01", what); }
 
-// Leaves only what decides damage and pace, and turns blades and grenades into what can be aimed.
+// Leaves only what decides damage and pace, and turns blades and arcs into what can be aimed.
 void Simplify(v1::Weapon& weapon, double units_per_meter) {
   weapon.set_ammo("");
   weapon.clear_required_tags();
@@ -29,7 +29,6 @@ void Simplify(v1::Weapon& weapon, double units_per_meter) {
     weapon.mutable_hitscan()->set_range(reach);
   } else if (weapon.has_projectile()) {
     v1::Projectile& projectile = *weapon.mutable_projectile();
-    projectile.clear_bounce();
     projectile.clear_pool();
     projectile.set_gravity_scale(0);
     projectile.set_speed(std::max(projectile.speed(), 1e-3));
@@ -48,11 +47,19 @@ class Volley {
     Place(kTarget, absl::StrCat(zone), range);
     int64_t due_us = 0;
     for (int shot = 1; shot <= most_shots; ++shot) {
+      RETURN_IF_ERROR(AwaitTicks(due_us));
+      if (duel_.shots_to_kill) break;
       fired_ = shot;
       v1::Fire& fire = *AddCommand().mutable_fire();
       fire.set_weapon(match_.world().rules.items.names[weapon_]);
       fire.mutable_direction()->set_x(1);
       fire.set_half_angle_degrees(0);
+      // A grenade passes through bodies, so it is thrown to arrive as its fuse ends.
+      if (const auto* kind = std::get_if<ProjectileRules>(&weapon.delivery);
+          kind != nullptr && kind->bounce) {
+        const double farthest = kind->speed * static_cast<double>(kind->lifetime_us) / 1e6;
+        fire.set_speed_scale(range < farthest ? range / farthest : 1);
+      }
       RETURN_IF_ERROR(Step(due_us));
       const bool reloads = weapon.magazine > 0 && shot % weapon.magazine == 0;
       const uint32_t in_magazine = weapon.magazine > 0 ? (shot - 1) % weapon.magazine + 1 : shot;
@@ -99,6 +106,21 @@ class Volley {
     return absl::OkStatus();
   }
 
+  // A burn can kill between two shots, and a death has the time of its frame.
+  absl::Status AwaitTicks(int64_t until_us) {
+    while (fired_ > 0 && !duel_.shots_to_kill) {
+      const World& world = match_.world();
+      int64_t tick_us = until_us;
+      for (const EffectState& effect : world.state.actors[world.slots_by_id.at(kTarget)].effects) {
+        if (effect.next_tick_us > world.state.now_us)
+          tick_us = std::min(tick_us, effect.next_tick_us);
+      }
+      if (tick_us == until_us) break;
+      RETURN_IF_ERROR(Step(tick_us));
+    }
+    return absl::OkStatus();
+  }
+
   absl::Status Step(int64_t time_us) {
     v1::FrameResult result;
     frame_.set_time_us(time_us);
@@ -106,9 +128,10 @@ class Volley {
     frame_.Clear();
     for (const v1::Damage& damage : result.damages()) {
       if (damage.target_id() != kTarget) continue;
-      if (damage.command_id() == 1 && damage.cause() != v1::CAUSE_EFFECT)
-        duel_.damage += damage.amount();
-      if (damage.cause() != v1::CAUSE_EFFECT) landed_ = static_cast<int>(damage.command_id());
+      if (damage.cause() != v1::CAUSE_EFFECT && damage.cause() != v1::CAUSE_ATTRIBUTE) {
+        landed_ = static_cast<int>(damage.command_id());
+        duel_.damage += landed_ == 1 ? damage.amount() : 0;
+      }
       if (!damage.fatal()) continue;
       duel_.shots_to_kill = std::max(landed_, 1);
       duel_.time_to_kill_ms = static_cast<double>(time_us) / 1000;

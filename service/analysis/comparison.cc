@@ -10,16 +10,24 @@ namespace hindsight {
 
 void Comparison::Add(const v1::Frame& frame, const v1::FrameResult& recorded,
                      const v1::FrameResult& other) {
+  const int64_t time_us = frame.time_us() - start_us_.value_or(frame.time_us());
+  if (!start_us_) start_us_ = frame.time_us();
   for (int side = 0; side < 2; ++side) {
     const v1::FrameResult& result = side == 0 ? recorded : other;
     const auto fate_of = [&](uint32_t actor_id, uint64_t command_id) -> Fate& {
-      return commands_.try_emplace({actor_id, command_id}, Command{frame.time_us()})
+      return commands_.try_emplace({actor_id, command_id}, Command{time_us})
           .first->second.fates[side];
     };
     for (int i = 0; i < frame.commands_size(); ++i) {
       if (result.verdicts(i).outcome() == v1::OUTCOME_ACCEPTED) continue;
       fate_of(frame.commands(i).actor_id(), frame.commands(i).id()).outcome =
           result.verdicts(i).outcome();
+    }
+    for (const v1::Problem& problem : result.problems()) {
+      // Other rules kill at other times, so the game's own deaths may well find the dead.
+      if (problem.kind() == v1::Problem::KIND_DEATH) continue;
+      if (++skipped_[side] > skipped_[0] && first_new_problem_.empty())
+        first_new_problem_ = absl::StrCat("actor ", problem.actor_id(), ": ", problem.detail());
     }
     for (const v1::Hit& hit : result.hits()) ++fate_of(hit.source_id(), hit.command_id()).hits;
     for (const v1::Damage& damage : result.damages()) {
@@ -59,7 +67,12 @@ std::string Comparison::Describe(size_t most_rows) const {
   summary.Add({"damage", Figure(totals[0].damage), Figure(totals[1].damage)});
   summary.Add({"kills", Figure(totals[0].kills), Figure(totals[1].kills)});
   summary.Add({"refusals", Figure(refusals[0]), Figure(refusals[1])});
-  if (differing.empty()) return summary.Aligned() + "\nNo command comes out differently.\n";
+  std::string head = summary.Aligned();
+  if (skipped_[1] > skipped_[0]) {
+    absl::StrAppend(&head, "\nThe other rules skip ", skipped_[1] - skipped_[0],
+                    " more spawns and poses, first for ", Printable(first_new_problem_), ".\n");
+  }
+  if (differing.empty()) return head + "\nNo command comes out differently.\n";
 
   std::stable_sort(differing.begin(), differing.end(), [](const auto* a, const auto* b) {
     return a->second.time_us < b->second.time_us;
@@ -70,7 +83,7 @@ std::string Comparison::Describe(size_t most_rows) const {
     rows.Add({Figure(static_cast<double>(command.time_us) / 1e6), absl::StrCat(key.first),
               absl::StrCat(key.second), InWords(command.fates[0]), InWords(command.fates[1])});
   }
-  return absl::StrCat(summary.Aligned(), "\n", differing.size(), " commands come out differently",
+  return absl::StrCat(head, "\n", differing.size(), " commands come out differently",
                       differing.size() > most_rows ? absl::StrCat("; the first ", most_rows) : "",
                       ":\n", rows.Aligned());
 }

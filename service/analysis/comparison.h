@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 
 #include "hindsight/v1/frame.pb.h"
@@ -35,6 +36,10 @@ class Comparison {
 
   // By actor and command id. A projectile may land in different frames under the two.
   std::map<std::pair<uint32_t, uint64_t>, Command> commands_;
+  std::optional<int64_t> start_us_;
+  // Spawns and poses, on each side, and the cause of the first that only the other rules skipped.
+  int skipped_[2] = {};
+  std::string first_new_problem_;
 };
 
 }  // namespace hindsight

@@ -14,9 +14,17 @@ bool IsHead(const v1::Hit& hit) {
          absl::StrContains("." + absl::AsciiStrToLower(name) + ".", ".head.");
 }
 
+// Hurting a door or oneself is no credit to a player.
+bool IsOnAnother(const World& world, const auto& strike) {
+  const auto target = world.slots_by_id.find(strike.target_id());
+  return strike.target_id() != strike.source_id() &&
+         (target == world.slots_by_id.end() ||
+          !world.ArchetypeOf(world.state.actors[target->second]).obstacle);
+}
+
 }  // namespace
 
-void PlayerReport::Add(const v1::Frame& frame, const v1::FrameResult& result) {
+void PlayerReport::Add(const World& world, const v1::Frame& frame, const v1::FrameResult& result) {
   for (int i = 0; i < frame.commands_size(); ++i) {
     if (!frame.commands(i).has_fire()) continue;
     Player& player = players_[frame.commands(i).actor_id()];
@@ -35,7 +43,7 @@ void PlayerReport::Add(const v1::Frame& frame, const v1::FrameResult& result) {
   }
   for (const v1::Hit& hit : result.hits()) {
     const auto player = players_.find(hit.source_id());
-    if (player == players_.end() || hit.target_id() == hit.source_id() ||
+    if (player == players_.end() || !IsOnAnother(world, hit) ||
         !player->second.accepted.contains(hit.command_id())) {
       continue;
     }
@@ -43,7 +51,7 @@ void PlayerReport::Add(const v1::Frame& frame, const v1::FrameResult& result) {
     if (IsHead(hit)) player->second.headshots.insert(hit.command_id());
   }
   for (const v1::Damage& damage : result.damages()) {
-    if (damage.source_id() == 0) continue;
+    if (damage.source_id() == 0 || !IsOnAnother(world, damage)) continue;
     players_[damage.source_id()].damage += damage.amount();
     players_[damage.source_id()].kills += damage.fatal() ? 1 : 0;
   }

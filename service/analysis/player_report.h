@@ -6,13 +6,15 @@
 #include "hindsight/v1/frame.pb.h"
 #include "hindsight/v1/results.pb.h"
 #include "service/analysis/text_table.h"
+#include "service/state/world.h"
 
 namespace hindsight {
 
 // Sums up each player's Fire commands over a match.
 class PlayerReport {
  public:
-  void Add(const v1::Frame& frame, const v1::FrameResult& result);
+  // `world` is as that frame left it.
+  void Add(const World& world, const v1::Frame& frame, const v1::FrameResult& result);
   TextTable Table() const;
 
  private:

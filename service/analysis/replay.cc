@@ -65,6 +65,7 @@ absl::Status Replay::BeginPart() {
   if (header.has_checkpoint()) *resume.mutable_checkpoint() = header.checkpoint();
   if (setup.has_level_name()) library_.Reload();
   session_ = std::make_unique<Session>(host_);
+  played_.clear();
   v1::MatchReady ready;
   absl::Status status = session_->Resume(resume, ready);
   if (!absl::IsNotFound(status)) return status;
@@ -84,9 +85,15 @@ absl::StatusOr<bool> Replay::Next(TraceObserver* observer) {
       RETURN_IF_ERROR(BeginPart());
     } else if (entry_.has_refill() && session_->match()->refills_needed() > 0) {
       RETURN_IF_ERROR(session_->Refill(entry_.refill()));
-    } else if (entry_.has_frame() && next_index_++ == world().state.next_frame_index) {
-      break;  // an earlier frame is one that the last part had too
+    } else if (entry_.has_frame()) {
+      const uint64_t index = next_index_++;
+      if (index == world().state.next_frame_index) break;
+      RETURN_IF_ERROR(CheckRepeatedFrame(index));
     }
+  }
+  if (parts_.size() > 1) {
+    played_.push_back({entry_.frame().time_us(), entry_.result_digest(),
+                       parts_[part_].header().engine_version()});
   }
   result_.Clear();
   RETURN_IF_ERROR(session_->Step(entry_.frame(), result_, observer));
@@ -95,6 +102,20 @@ absl::StatusOr<bool> Replay::Next(TraceObserver* observer) {
     first_differing_frame_ = result_.frame_index();
   }
   return true;
+}
+
+// Two matches may share an id and a seed, and the second must not pass for a repeat of the first.
+absl::Status Replay::CheckRepeatedFrame(uint64_t index) const {
+  const uint64_t frames_back = world().state.next_frame_index - index;
+  if (frames_back - 1 >= played_.size()) return absl::OkStatus();
+  const Played& played = played_[played_.size() - frames_back];
+  if (played.time_us == entry_.frame().time_us() &&
+      (played.result_digest == entry_.result_digest() ||
+       played.engine_version != parts_[part_].header().engine_version())) {
+    return absl::OkStatus();
+  }
+  return absl::InvalidArgumentError(absl::StrCat("two of the files differ in frame ", index,
+                                                 ", so they are not parts of one match"));
 }
 
 double Replay::progress() const {

@@ -45,6 +45,7 @@ class Replay {
  private:
   explicit Replay(const Options& options);
   absl::Status BeginPart();
+  absl::Status CheckRepeatedFrame(uint64_t index) const;
 
   const std::optional<v1::Ruleset> rules_;
   Library library_;
@@ -55,6 +56,13 @@ class Replay {
   std::unique_ptr<Session> session_;
   // The number of the part's next frame.
   uint64_t next_index_ = 0;
+  // Of the frames played since the session began, while another part might repeat them.
+  struct Played {
+    int64_t time_us = 0;
+    uint64_t result_digest = 0;
+    uint32_t engine_version = 0;
+  };
+  std::vector<Played> played_;
   v1::RecordingEntry entry_;
   v1::FrameResult result_;
   uint64_t frames_ = 0;

@@ -36,11 +36,15 @@ absl::Status CheckFolder(std::filesystem::path folder) {
 
 absl::Status Check(const CheckFlags& flags) {
   const bool is_folder = std::filesystem::is_directory(flags.path);
-  if (flags.json && (is_folder || IsMeshFile(flags.path)))
+  const bool in_levels = std::filesystem::absolute(flags.path).parent_path().filename() == "levels";
+  const std::filesystem::path mesh = in_levels && !IsMeshFile(flags.path)
+                                         ? MeshBeside(flags.path).value_or(flags.path)
+                                         : std::filesystem::path(flags.path);
+  if (flags.json && (is_folder || IsMeshFile(mesh)))
     return absl::InvalidArgumentError("--json needs one ruleset file");
   if (is_folder) return CheckFolder(flags.path);
-  if (IsMeshFile(flags.path)) {
-    ASSIGN_OR_RETURN(const auto level, LoadLevel(flags.path));
+  if (IsMeshFile(mesh)) {
+    ASSIGN_OR_RETURN(const auto level, LoadLevel(mesh));
     std::cout << absl::StrFormat("OK: %d triangles, hash %016x\n", level->geometry().faces.size(),
                                  level->hash());
     return absl::OkStatus();

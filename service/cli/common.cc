@@ -14,6 +14,12 @@
 
 namespace hindsight {
 
+std::string WithoutLeadingZeros(std::string number) {
+  while (number.size() > 1 && number[0] == '0' && absl::ascii_isdigit(number[1]))
+    number.erase(0, 1);
+  return number;
+}
+
 std::string VariableFor(const std::string& name) {
   return "HINDSIGHT_" + absl::StrReplaceAll(absl::AsciiStrToUpper(name), {{"-", "_"}});
 }

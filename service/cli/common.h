@@ -25,6 +25,9 @@ Run DeclareSchema(CLI::App& command);
 Run DeclareServe(CLI::App& command);
 Run DeclareSimulate(CLI::App& command);
 
+// CLI11 would read 0100 as octal.
+std::string WithoutLeadingZeros(std::string number);
+
 // These declare --NAME, with the environment variable HINDSIGHT_NAME.
 std::string VariableFor(const std::string& name);
 template <typename T>
@@ -32,9 +35,11 @@ CLI::Option* Flag(CLI::App& command, const std::string& name, T& value, const st
   if constexpr (std::is_same_v<T, bool>) {
     return command.add_flag("--" + name, value, help)->envname(VariableFor(name));
   } else {
-    return command.add_option("--" + name, value, help)
-        ->envname(VariableFor(name))
-        ->capture_default_str();
+    CLI::Option* option = command.add_option("--" + name, value, help);
+    if constexpr (!std::is_same_v<T, std::string> && !std::is_same_v<T, std::vector<std::string>>) {
+      option->transform(WithoutLeadingZeros);
+    }
+    return option->envname(VariableFor(name))->capture_default_str();
   }
 }
 

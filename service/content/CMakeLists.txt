@@ -1,5 +1,6 @@
 hindsight_library(content
-  SOURCES cells.cc csv.cc document.cc json_schema.cc level_file.cc level_wire.cc library.cc
-          message_reader.cc numbers.cc obj_text.cc ruleset_file.cc table.cc table_rows.cc text.cc
+  SOURCES cells.cc csv.cc document.cc inheritance.cc json_schema.cc level_file.cc level_wire.cc
+          library.cc message_reader.cc numbers.cc obj_text.cc ruleset_file.cc table.cc
+          table_rows.cc text.cc
   LINK hindsight_level hindsight_rules assimp::assimp ${HINDSIGHT_YAML_TARGET} Iconv::Iconv
        Threads::Threads)

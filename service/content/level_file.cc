@@ -17,6 +17,8 @@
 namespace hindsight {
 namespace {
 
+constexpr uint32_t kLevelImportFormatVersion = 1;
+
 // For each of the game's axes, the file's direction, at the import's scale.
 using AxisMap = std::array<Vec3, 3>;
 
@@ -133,6 +135,12 @@ absl::StatusOr<std::vector<std::filesystem::path>> FilesBeside(
   return found;
 }
 
+std::optional<std::filesystem::path> MeshBeside(const std::filesystem::path& file) {
+  const auto meshes = FilesBeside(file, {".obj", ".glb", ".gltf", ".fbx"});
+  if (!meshes.ok() || meshes->empty()) return std::nullopt;
+  return meshes->front();
+}
+
 absl::StatusOr<std::shared_ptr<const Level>> LoadLevel(const std::filesystem::path& path) {
   ASSIGN_OR_RETURN(const auto settings, FilesBeside(path, {".yaml", ".yml"}));
   if (settings.size() > 1) {
@@ -142,6 +150,10 @@ absl::StatusOr<std::shared_ptr<const Level>> LoadLevel(const std::filesystem::pa
   v1::LevelImport import;
   const std::filesystem::path& beside = settings.empty() ? path : settings.front();
   if (!settings.empty()) RETURN_IF_ERROR(LoadMessage(beside, import, OnlyComments::kIsEmptyMap));
+  if (import.format_version() > kLevelImportFormatVersion) {
+    return Fault(beside, absl::StrCat("format_version: this release reads formats up to ",
+                                      kLevelImportFormatVersion));
+  }
   ASSIGN_OR_RETURN(const AxisMap axes, ReadAxes(import, beside));
 
   Assimp::Importer importer;

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
 
 #include "service/level/level.h"
 
@@ -13,6 +14,9 @@ bool IsMeshFile(const std::filesystem::path& path);
 // The files in its folder with its name and one of these extensions, in any letter case.
 absl::StatusOr<std::vector<std::filesystem::path>> FilesBeside(
     const std::filesystem::path& mesh, std::initializer_list<const char*> extensions);
+
+// The mesh that a .yaml would say how to read.
+std::optional<std::filesystem::path> MeshBeside(const std::filesystem::path& file);
 
 // Reads a mesh, by the LevelImport in the .yaml beside it if there is one.
 absl::StatusOr<std::shared_ptr<const Level>> LoadLevel(const std::filesystem::path& path);

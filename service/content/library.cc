@@ -4,11 +4,13 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "service/content/level_file.h"
 #include "service/content/level_wire.h"
 #include "service/content/ruleset_file.h"
+#include "service/content/text.h"
 #include "service/geometry/hash.h"
 #include "service/rules/status_macros.h"
 
@@ -44,9 +46,23 @@ uint64_t Fingerprint(const fs::path& path, int depth = 0) {
   return hasher.value();
 }
 
-bool IsRulesetFile(const fs::path& path) {
-  const std::string extension = absl::AsciiStrToLower(path.extension().string());
-  return extension == ".yaml" || extension == ".yml" || extension == ".json";
+bool HasExtension(const fs::path& path, absl::string_view extension) {
+  return absl::EqualsIgnoreCase(path.extension().string(), extension);
+}
+bool IsYamlFile(const fs::path& path) {
+  return HasExtension(path, ".yaml") || HasExtension(path, ".yml");
+}
+bool IsRulesetFile(const fs::path& path) { return IsYamlFile(path) || HasExtension(path, ".json"); }
+
+// A misnamed .yaml counts as a broken level, since its mesh would otherwise load unscaled in
+// silence.
+bool IsLevelFile(const fs::path& path) {
+  return IsMeshFile(path) || (IsYamlFile(path) && !MeshBeside(path));
+}
+absl::StatusOr<std::shared_ptr<const Level>> LoadLevelFile(const fs::path& path) {
+  if (IsMeshFile(path)) return LoadLevel(path);
+  return absl::InvalidArgumentError(absl::StrCat(
+      path.string(), ": no mesh has its name; the settings of NAME.obj go in NAME.yaml"));
 }
 
 template <typename T>
@@ -56,6 +72,20 @@ struct Kind {
   // Of everything that one file's contents depend on.
   absl::FunctionRef<uint64_t(const fs::path&)> fingerprint;
 };
+
+template <typename T>
+absl::StatusOr<std::shared_ptr<const T>> LoadNamed(const Kind<T>& kind,
+                                                   const std::vector<fs::path>& paths) {
+  const std::string first = paths.front().string();
+  if (paths.size() > 1) {
+    return absl::InvalidArgumentError(
+        absl::StrCat(first, " and ", paths[1].string(), " have one name"));
+  }
+  // No match could ask for it, and Prometheus refuses a whole scrape for one such label.
+  if (!DecodeText(" " + paths.front().stem().string()).ok())
+    return absl::InvalidArgumentError(absl::StrCat(first, ": its name is not UTF-8; rename it"));
+  return kind.load(paths.front());
+}
 
 template <typename T>
 Library::Shelf<T> Restock(const Library::Shelf<T>& old, const fs::path& folder, const Kind<T>& kind,
@@ -71,10 +101,7 @@ Library::Shelf<T> Restock(const Library::Shelf<T>& old, const fs::path& folder, 
     const uint64_t fingerprint = kind.fingerprint(paths.front()) + paths.size();
     if (std::exchange(entry.fingerprint, fingerprint) != fingerprint || everything) {
       entry.name = paths.front().stem().string();
-      const auto loaded =
-          paths.size() == 1 ? kind.load(paths.front())
-                            : absl::InvalidArgumentError(absl::StrCat(
-                                  paths[0].string(), " and ", paths[1].string(), " have one name"));
+      const auto loaded = LoadNamed(kind, paths);
       entry.fault = loaded.status();
       if (loaded.ok()) {
         entry.value = *loaded;
@@ -109,6 +136,15 @@ Library::ReloadReport Library::Reload(bool everything) {
   ReloadReport report;
   if (folder_.empty()) return report;
   const std::lock_guard reloading(reload_mutex_);
+  // A volume that has dropped away must not take the rules with it.
+  std::error_code ignored;
+  const bool was_missing = std::exchange(is_missing_, !fs::is_directory(folder_, ignored));
+  if (is_missing_) {
+    report.broken = 1;
+    if (!was_missing || everything)
+      report.failures.push_back(absl::NotFoundError(folder_.string() + " is not a folder"));
+    return report;
+  }
   // Any ruleset may include any file there, and they are quick to read.
   const uint64_t all_rules = Fingerprint(folder_ / "rulesets");
   const auto of_rules = [&](const fs::path&) { return all_rules; };
@@ -122,7 +158,7 @@ Library::ReloadReport Library::Reload(bool everything) {
   Shelf<Rules> rulesets = Restock<Rules>(
       rulesets_, folder_ / "rulesets", {IsRulesetFile, LoadRuleset, of_rules}, everything, report);
   Shelf<Level> levels = Restock<Level>(levels_, folder_ / "levels",
-                                       {IsMeshFile, LoadLevel, of_level}, everything, report);
+                                       {IsLevelFile, LoadLevelFile, of_level}, everything, report);
 
   const auto now = std::chrono::steady_clock::now();
   const std::lock_guard lock(mutex_);

@@ -68,6 +68,7 @@ class Library {
   const std::chrono::seconds keep_replaced_levels_;
   // Held while files are read. `mutex_` never is, so a reload does not hold up a setup.
   std::mutex reload_mutex_;
+  bool is_missing_ = false;
   mutable std::mutex mutex_;
   Shelf<Rules> rulesets_;
   Shelf<Level> levels_;

@@ -187,6 +187,10 @@ void MessageReader::ReadFields(const Node& node, Message& message, const std::st
   for (const auto& [key, line, value, bare_key] : node.members) {
     if (path.empty() && key == "$schema") continue;
     const FieldDescriptor* field = FindField(type, key, source_.loose_names);
+    const bool is_empty = value->kind == Node::Kind::kNull ||
+                          (value->kind == Node::Kind::kList && value->items.empty());
+    if (field != nullptr && is_empty && !source_.loose_names)
+      empties_.try_emplace(path_to(*field), Location{source_.file, line});
     if (field == nullptr) {
       Report(line, path, NoSuchField(type, key));
     } else if (value->kind != Node::Kind::kNull) {
@@ -262,6 +266,11 @@ const Location* MessageReader::Locate(std::string path) const {
     const size_t last_step = path.find_last_of(".[");
     path.resize(last_step == std::string::npos ? 0 : last_step);
   }
+}
+
+const Location* MessageReader::LocateEmpty(const std::string& path) const {
+  const auto found = empties_.find(path);
+  return found != empties_.end() ? &found->second : nullptr;
 }
 
 absl::Status LoadMessage(const std::filesystem::path& path, Message& message,

@@ -26,6 +26,9 @@ class MessageReader {
 
   // Where a RuleProblem's path, or the nearest thing around it, was written. Null if nowhere.
   const Location* Locate(std::string path) const;
+  // Where a document gave this field as null or an empty list, which leaves it unset. Null if none
+  // did.
+  const Location* LocateEmpty(const std::string& path) const;
 
  private:
   void ReadFields(const Node& node, google::protobuf::Message& message, const std::string& path);
@@ -38,6 +41,7 @@ class MessageReader {
   FileProblems& problems_;
   Source source_;
   absl::flat_hash_map<std::string, Location> locations_;
+  absl::flat_hash_map<std::string, Location> empties_;
 };
 
 // Null if there is none.

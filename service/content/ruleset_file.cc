@@ -4,6 +4,7 @@
 #include <optional>
 #include <set>
 
+#include "service/content/inheritance.h"
 #include "service/content/table.h"
 #include "service/content/text.h"
 
@@ -29,6 +30,7 @@ class RulesetLoader {
     }
     // Rules about a file that could not be read would only bury the cause.
     if (missed_a_file_) return problems_.ToStatus();
+    CheckEmptyOverrides(ruleset_, reader_, problems_);
     std::vector<RuleProblem> mistakes;
     std::shared_ptr<const Rules> rules = CompileRules(ruleset_, mistakes);
     for (const RuleProblem& mistake : mistakes) {
@@ -61,6 +63,13 @@ class RulesetLoader {
     return std::nullopt;
   }
 
+  // Unlike any other value, each file may give it.
+  bool RepeatsFormatVersion(const Node::Member& member) const {
+    const auto* field = FindField(*v1::Ruleset::descriptor(), member.key, false);
+    return field != nullptr && field->number() == v1::Ruleset::kFormatVersionFieldNumber &&
+           member.value->text == std::to_string(ruleset_.format_version());
+  }
+
   void ReadOne(const fs::path& path, size_t depth) {
     if (!read_.insert(RealPath(path)).second) return;
     if (depth > kDeepestNesting) return Miss({path.string()}, "includes nest over 64 deep");
@@ -75,7 +84,7 @@ class RulesetLoader {
       const bool is_source =
           FindField(*v1::RulesetSources::descriptor(), member.key, false) != nullptr;
       if (is_source) sources.members.push_back(member);
-      return is_source;
+      return is_source || RepeatsFormatVersion(member);
     });
     v1::RulesetSources more;
     MessageReader sources_reader(problems_);

@@ -1,5 +1,8 @@
 #include "service/content/table.h"
 
+#include <set>
+
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
@@ -167,9 +170,24 @@ class RowMaker {
   double units_per_meter_;
 };
 
-// Moves join the moveset that their row names, which is made if it is new.
-void AddMove(Node row, const MessageReader::Source& source, MessageReader& reader,
-             v1::Ruleset& ruleset) {
+std::set<std::string> StanceIn(const Node& row) {
+  std::set<std::string> stance;
+  const Node* cell = row.Find("stance_tags");
+  if (cell == nullptr) return stance;
+  for (const Node::Ptr& tag : cell->items) stance.insert(absl::AsciiStrToLower(tag->text));
+  return stance;
+}
+
+std::set<std::string> StanceOf(const v1::Moveset& moveset) {
+  std::set<std::string> stance;
+  for (const std::string& tag : moveset.stance_tags()) stance.insert(absl::AsciiStrToLower(tag));
+  return stance;
+}
+
+// Moves join the moveset that their row names, which is made if it is new. False if the table gives
+// stances, and this row's is not that of the moves before it.
+bool AddMove(Node row, bool gives_stances, const MessageReader::Source& source,
+             MessageReader& reader, v1::Ruleset& ruleset) {
   const std::string id = row.Find("id")->text;
   auto& movesets = *ruleset.mutable_movesets();
   const int index = static_cast<int>(std::find_if(movesets.begin(), movesets.end(),
@@ -178,17 +196,19 @@ void AddMove(Node row, const MessageReader::Source& source, MessageReader& reade
                                                   }) -
                                      movesets.begin());
   const bool is_new = index == movesets.size();
+  const bool has_stance =
+      !is_new && (movesets[index].moves_size() > 0 || movesets[index].stance_tags_size() > 0);
+  if (gives_stances && has_stance && StanceIn(row) != StanceOf(movesets[index])) return false;
   Node moveset{Node::Kind::kMap, row.line};
   std::erase_if(row.members, [&](const Node::Member& member) {
     if (member.key != "id" && member.key != "stance_tags") return false;
-    if (member.key == "id" ? is_new : is_new || movesets[index].stance_tags().empty()) {
-      moveset.members.push_back(member);
-    }
+    if (member.key == "id" ? is_new : !has_stance) moveset.members.push_back(member);
     return true;
   });
   moveset.members.push_back({"moves", moveset.line, std::make_shared<const Node>(std::move(row))});
   reader.Read(moveset, source, is_new ? *movesets.Add() : movesets[index],
               absl::StrCat("movesets[", index, "]"));
+  return true;
 }
 
 std::vector<Target> FindTargets(const v1::Table& table, const Descriptor& type,
@@ -243,6 +263,9 @@ bool ImportTable(const v1::Table& table, const TableFile& file, MessageReader& r
                  ruleset.has_units_per_meter() ? ruleset.units_per_meter() : 1);
   for (const TableRows::Row& row : rows.rows) maker.Observe(row);
   const MessageReader::Source source{file.name, /*loose_names=*/true};
+  const bool gives_stances = std::any_of(targets.begin(), targets.end(), [](const Target& target) {
+    return target.keys.front() == "stance_tags";
+  });
   for (const TableRows::Row& row : rows.rows) {
     const int64_t filled = static_cast<int64_t>(row.cells.size()) -
                            std::count_if(row.cells.begin(), row.cells.end(), IsBlank);
@@ -254,7 +277,10 @@ bool ImportTable(const v1::Table& table, const TableFile& file, MessageReader& r
       problems.Add({file.name, row.line},
                    "this row has an id and nothing else; if it is a note, start it with \"# \"");
     } else if (list->name() == "movesets") {
-      AddMove(std::move(node), source, reader, ruleset);
+      if (AddMove(std::move(node), gives_stances, source, reader, ruleset)) continue;
+      problems.Add({file.name, row.line},
+                   "this row's stance is not that of its moveset's other moves; repeat the "
+                   "stance in each row, and give another stance another id");
     } else {
       const auto& reflection = *v1::Ruleset::GetReflection();
       const std::string path =

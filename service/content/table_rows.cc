@@ -143,6 +143,14 @@ TableRows ReadCsvRows(const std::string& text, const std::vector<std::string>& w
     return {};
   }
   const CsvRow& header = sheet.rows[sheet.header];
+  const auto is_name = [](const std::string& cell) { return LooseName(cell) == "name"; };
+  if (is_name(wanted.front()) && header.cells.front() == "---" &&
+      std::any_of(header.cells.begin(), header.cells.end(), is_name)) {
+    problems.Add({file, header.line},
+                 "\"Name\" could be the row names or the column so headed; map \"---\" to id, or "
+                 "rename that column");
+    return {};
+  }
   std::vector<ColumnPlace> places;
   size_t width_needed = 0;
   for (const std::string& name : wanted) {

@@ -120,14 +120,16 @@ void Recorder::Process(const Job& job) {
     Compress(file, {}, ZSTD_e_flush);
     Lose(file, RecordingLoss::kFellBehind, "the disk is not keeping up");
   } else {
-    if (file.descriptor < 0) Create(file);
+    const bool is_header = file.descriptor < 0;
+    if (is_header) Create(file);
     std::array<uint8_t, 10> length;
     const uint8_t* end = google::protobuf::io::CodedOutputStream::WriteVarint64ToArray(
         job.entry.size(), length.data());
     Compress(file,
              {reinterpret_cast<char*>(length.data()), static_cast<size_t>(end - length.data())},
              ZSTD_e_continue);
-    Compress(file, job.entry, ZSTD_e_continue);
+    // A cut spoils the whole of its block, and without the header nothing can be read.
+    Compress(file, job.entry, is_header ? ZSTD_e_flush : ZSTD_e_continue);
   }
 }
 
@@ -168,7 +170,10 @@ void Recorder::Compress(File& file, std::string_view bytes, int mode) {
 }
 
 void Recorder::Write(File& file, std::string_view bytes) {
-  if (used_bytes_ + bytes.size() > options_.budget_bytes) {
+  const auto fits = [&] { return used_bytes_ + bytes.size() <= options_.budget_bytes; };
+  // Recordings may have been moved away since the last count.
+  if (!fits()) used_bytes_ = RecordedBytesIn(options_.folder);
+  if (!fits()) {
     must_count_ = true;
     return Lose(file, RecordingLoss::kOverBudget, "the folder's budget is used up");
   }

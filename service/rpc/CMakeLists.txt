@@ -3,10 +3,10 @@ hindsight_library(rpc_support SOURCES addresses.cc thread_pool.cc tokens.cc LINK
 
 hindsight_library(rpc
   SOURCES call.cc health_desk.cc listener.cc server.cc simulate_call.cc stream_call.cc
-          worker.cc
+          tls_files.cc worker.cc
   LINK hindsight_rpc_support hindsight_telemetry)
 target_link_libraries(hindsight_rpc PRIVATE hindsight_grpc_proto hindsight_health_proto
-  absl::synchronization prometheus-cpp::pull
+  absl::synchronization OpenSSL::Crypto prometheus-cpp::pull
   # Nothing refers to the service's schema or the reflection library by name: they register as they load.
   $<TARGET_OBJECTS:hindsight_grpc_proto>
   "-Wl,--push-state,--no-as-needed" gRPC::grpc++_reflection "-Wl,--pop-state")

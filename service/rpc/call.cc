@@ -73,7 +73,8 @@ grpc::Status Call::Conclude(const absl::Status& status, const std::string& match
   // Clients drop trailers over a few kilobytes, and the cause with them.
   constexpr size_t kLongestMessage = 2000;
   Leave();
-  series_.handled[status.raw_code()]->Increment();
+  succeeded_ = status.ok();
+  if (!succeeded_) series_.handled[status.raw_code()]->Increment();
   series_.seconds.Observe(std::chrono::duration<double>(Clock::now() - started_).count());
   if (absl::IsResourceExhausted(status)) shared_.metrics.CountLimit(status.message());
   if (!status.ok() && !absl::IsCancelled(status)) {
@@ -85,6 +86,10 @@ grpc::Status Call::Conclude(const absl::Status& status, const std::string& match
   }
   return {static_cast<grpc::StatusCode>(status.raw_code()),
           std::string(status.message().substr(0, kLongestMessage))};
+}
+
+void Call::OnFinished(bool delivered) {
+  if (succeeded_) series_.handled[delivered ? grpc::OK : grpc::CANCELLED]->Increment();
 }
 
 grpc::ByteBuffer Serialize(const google::protobuf::Message& message) {

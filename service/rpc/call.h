@@ -45,8 +45,10 @@ class Call {
   // Marks the refusal as this server's alone, so that a client may try another.
   void AdviseRetry() { context_.AddTrailingMetadata("hindsight-retry", "elsewhere"); }
   absl::Status Parse(grpc::ByteBuffer& bytes, google::protobuf::Message& message) const;
-  // Logs and counts how the call ended, and gives up its place.
+  // Logs and counts a failure, and gives up the call's place.
   grpc::Status Conclude(const absl::Status& status, const std::string& match_id);
+  // Counts a success, once gRPC has said whether the client stayed to hear of it.
+  void OnFinished(bool delivered);
 
   Worker& worker_;
   Shared& shared_;
@@ -60,6 +62,7 @@ class Call {
   Clock::time_point started_;
   int pending_ = 0;
   bool admitted_ = false;
+  bool succeeded_ = false;
 };
 
 grpc::ByteBuffer Serialize(const google::protobuf::Message& message);

@@ -6,10 +6,9 @@
 #include <cstdlib>
 
 #include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
 #include "absl/synchronization/mutex.h"
-#include "service/content/text.h"
 #include "service/rpc/addresses.h"
-#include "service/rules/status_macros.h"
 
 namespace hindsight {
 namespace {
@@ -17,30 +16,13 @@ namespace {
 constexpr unsigned kCertificateCheckSeconds = 1;
 constexpr int kReadBufferBytes = 512 << 10;
 
-// gRPC would start with a file that it cannot use, and then fail every handshake.
-absl::Status CheckPem(const char* flag, const std::string& file, const char* wanted) {
-  const absl::StatusOr<std::string> text = ReadFile(file);
-  if (text.ok() && absl::StrContains(*text, wanted)) return absl::OkStatus();
-  return absl::InvalidArgumentError(absl::StrCat(
-      flag, " ", file, ": ",
-      text.ok() ? absl::StrCat("it has no PEM ", wanted) : std::string(text.status().message())));
-}
-
-absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> Credentials(const ServerOptions& options) {
-  const bool mutual = !options.tls_client_ca.empty();
-  if (options.tls_cert.empty() && options.tls_key.empty() && !mutual)
-    return grpc::InsecureServerCredentials();
-  if (options.tls_cert.empty() || options.tls_key.empty()) {
-    return absl::InvalidArgumentError("TLS needs both --tls-cert and --tls-key");
-  }
-  RETURN_IF_ERROR(CheckPem("--tls-cert", options.tls_cert, "CERTIFICATE"));
-  RETURN_IF_ERROR(CheckPem("--tls-key", options.tls_key, "PRIVATE KEY"));
-  if (mutual) RETURN_IF_ERROR(CheckPem("--tls-client-ca", options.tls_client_ca, "CERTIFICATE"));
+std::shared_ptr<grpc::ServerCredentials> Credentials(const TlsFiles::Paths& files) {
+  if (files.cert.empty()) return grpc::InsecureServerCredentials();
   grpc::experimental::TlsServerCredentialsOptions tls(
       std::make_shared<grpc::experimental::FileWatcherCertificateProvider>(
-          options.tls_key, options.tls_cert, options.tls_client_ca, kCertificateCheckSeconds));
+          files.key, files.cert, files.client_ca, kCertificateCheckSeconds));
   tls.watch_identity_key_cert_pairs();
-  if (mutual) {
+  if (!files.client_ca.empty()) {
     tls.watch_root_certs();
     tls.set_cert_request_type(GRPC_SSL_REQUEST_AND_REQUIRE_CLIENT_CERTIFICATE_AND_VERIFY);
   }
@@ -57,8 +39,8 @@ void PrepareGrpc() {
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
 }
 
-absl::Status ConfigureListener(const ServerOptions& options, grpc::ServerBuilder& builder,
-                               int& port) {
+absl::Status ConfigureListener(const ServerOptions& options, const TlsFiles& tls,
+                               grpc::ServerBuilder& builder, int& port) {
   if (!IsLocalAddress(options.listen) && options.token_file.empty() &&
       options.tls_client_ca.empty() && !options.allow_unauthenticated) {
     return absl::InvalidArgumentError(absl::StrCat(
@@ -69,8 +51,7 @@ absl::Status ConfigureListener(const ServerOptions& options, grpc::ServerBuilder
     return absl::UnavailableError(
         absl::StrCat("cannot listen on ", options.listen, ": it is in use"));
   }
-  ASSIGN_OR_RETURN(const auto credentials, Credentials(options));
-  builder.AddListeningPort(options.listen, credentials, &port);
+  builder.AddListeningPort(options.listen, Credentials(tls.copies()), &port);
   // Otherwise a second server would share the port in silence.
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
   // gRPC's own refusal cannot name the flag, so it only backs up ours.

@@ -3,12 +3,13 @@
 #include <grpcpp/grpcpp.h>
 
 #include "service/rpc/server.h"
+#include "service/rpc/tls_files.h"
 
 namespace hindsight {
 
 // Adds the main port with its TLS and transport settings. `port` is filled in when the server
 // starts.
-absl::Status ConfigureListener(const ServerOptions& options, grpc::ServerBuilder& builder,
-                               int& port);
+absl::Status ConfigureListener(const ServerOptions& options, const TlsFiles& tls,
+                               grpc::ServerBuilder& builder, int& port);
 
 }  // namespace hindsight

@@ -44,6 +44,7 @@ class GrpcServer : public Server {
           absl::StrCat("--content ", options_.content, " is not a folder"));
     }
     RETURN_IF_ERROR(tokens_.Reload());
+    RETURN_IF_ERROR(tls_.Reload());
     options_.host.library = &library_;
     StartRecorder();
     Reload(true);
@@ -66,12 +67,15 @@ class GrpcServer : public Server {
   }
 
   void Reload(bool everything) override {
-    const absl::Status tokens = tokens_.Reload();
-    if (!tokens.ok() && tokens != std::exchange(tokens_status_, tokens)) {
-      log_.Write(Log::Level::kError, "tokens_not_reloaded", {{"cause", tokens.message()}});
-    }
+    LogNewFault("tokens_not_reloaded", tokens_.Reload(), tokens_status_);
+    LogNewFault("tls_not_reloaded", tls_.Reload(), tls_status_);
     const Library::ReloadReport report = library_.Reload(everything);
-    metrics_->broken_files.Set(report.broken);
+    metrics_->broken_files.Set(report.broken + (tokens_status_.ok() ? 0 : 1) +
+                               (tls_status_.ok() ? 0 : 1));
+    if (everything && !options_.content.empty() && report.loaded + report.broken == 0) {
+      log_.Write(Log::Level::kError, "content_not_loaded",
+                 {{"cause", options_.content + " has nothing in rulesets/ or levels/"}});
+    }
     for (const absl::Status& failure : report.failures) {
       metrics_->reloads.at("failure")->Increment();
       log_.Write(Log::Level::kError, "content_not_loaded", {{"cause", failure.message()}});
@@ -94,6 +98,11 @@ class GrpcServer : public Server {
   uint32_t open_matches() const override { return shared_.open_matches; }
 
  private:
+  void LogNewFault(const std::string& event, const absl::Status& status, absl::Status& last) {
+    if (status != std::exchange(last, status) && !status.ok())
+      log_.Write(Log::Level::kError, event, {{"cause", status.message()}});
+  }
+
   void StartRecorder() {
     if (options_.record.empty()) return;
     const auto on_loss = [this](RecordingLoss loss, const std::string& message) {
@@ -120,7 +129,7 @@ class GrpcServer : public Server {
   absl::Status StartGrpc() {
     grpc::reflection::InitProtoReflectionServerBuilderPlugin();
     grpc::ServerBuilder builder;
-    RETURN_IF_ERROR(ConfigureListener(options_, builder, port_));
+    RETURN_IF_ERROR(ConfigureListener(options_, tls_, builder, port_));
     builder.RegisterService(&shared_.service);
     for (unsigned i = 0; i < worker_count_; ++i) {
       workers_.push_back(std::make_unique<Worker>(shared_, builder.AddCompletionQueue()));
@@ -154,6 +163,8 @@ class GrpcServer : public Server {
   Library library_{options_.content, std::chrono::seconds(options_.keep_levels_seconds)};
   Tokens tokens_{options_.token_file};
   absl::Status tokens_status_;
+  TlsFiles tls_{{options_.tls_cert, options_.tls_key, options_.tls_client_ca}};
+  absl::Status tls_status_;
   std::unique_ptr<Recorder> recorder_;
   ThreadPool stream_pool_{std::max(2 * worker_count_, 8U)};
   ThreadPool simulate_pool_{std::max(worker_count_, 2U)};

@@ -65,7 +65,7 @@ class SimulateCall : public Call {
   Event accepted_{this, [this](bool ok) { OnAccepted(ok); }};
   Event simulated_{this, [this](bool) { Respond(); }};
   Event done_{this, [this](bool) { abandoned_ = true; }};
-  Event finished_{this, [](bool) {}};
+  Event finished_{this, [this](bool ok) { OnFinished(ok); }};
   // The request, then the response.
   grpc::ByteBuffer bytes_;
   absl::Status status_;

@@ -214,7 +214,7 @@ class StreamCall : public Call {
   Event read_{this, [this](bool ok) { OnRead(ok); }};
   Event processed_{this, [this](bool) { OnProcessed(); }};
   Event written_{this, [this](bool ok) { OnWritten(ok); }};
-  Event finished_{this, [](bool) {}};
+  Event finished_{this, [this](bool ok) { OnFinished(ok); }};
 
   // The worker's alone.
   std::deque<grpc::ByteBuffer> outbox_;

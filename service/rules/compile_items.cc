@@ -8,6 +8,19 @@ namespace {
 
 constexpr size_t kLongestAncestry = 32;
 
+// Clears in `base` the fields that `child` goes without.
+template <typename Definition>
+void DropUnwanted(const Place& place, const Definition& child, Definition& base) {
+  if constexpr (requires { child.without(); }) {
+    for (int i = 0; i < child.without_size(); ++i) {
+      const auto* field = Definition::GetDescriptor()->FindFieldByName(child.without(i));
+      if (field != nullptr) Definition::GetReflection()->ClearField(&base, field);
+      place.Field("without").At(i).Require(
+          field != nullptr, absl::StrCat(Quoted(child.without(i)), " is not one of its fields"));
+    }
+  }
+}
+
 // Each field that `child` sets replaces the same field of `base`, but maps merge by key.
 template <typename Definition>
 void Overlay(const Definition& child, Definition& base) {
@@ -75,7 +88,10 @@ class Definitions {
       ancestry.push_back(positions_[parent]);
     }
     Definition whole;
-    for (auto i = ancestry.rbegin(); i != ancestry.rend(); ++i) Extend(list_[*i], whole);
+    for (auto i = ancestry.rbegin(); i != ancestry.rend(); ++i) {
+      DropUnwanted(place_.At(*i), list_[*i], whole);
+      Extend(list_[*i], whole);
+    }
     use(place_.At(ancestry.front()), whole);
     return true;
   }

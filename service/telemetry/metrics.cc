@@ -57,8 +57,9 @@ Metrics::Metrics()
           "hindsight_history_bytes",
           "Memory for poses and lives in all matches, with packed poses counted as floats.")),
       draining(NewGauge("hindsight_draining", "1 while the server is shutting down.")),
-      broken_files(NewGauge("hindsight_content_broken_files",
-                            "Rulesets and levels that do not load as they stand.")),
+      broken_files(
+          NewGauge("hindsight_content_broken_files",
+                   "Rulesets, levels, and token or TLS files that do not load as they stand.")),
       matches_started(
           NewCounter("hindsight_matches_started_total", "Matches set up or resumed here.")),
       frames(NewCounter("hindsight_frames_total", "Frames resolved.")),

@@ -34,6 +34,21 @@ TEST(Balance, CountsReloadsFalloffAndFlight) {
   EXPECT_THAT(page, HasSubstr("<polyline"));
 }
 
+TEST(Balance, CountsABurnBetweenShotsAndAGrenadesFuse) {
+  auto rules = FromYaml<v1::Ruleset>(kRangeRules);
+  rules.MergeFrom(FromYaml<v1::Ruleset>(R"(
+    effects: [{id: poison, duration_ms: 1000, period_ms: 100, damage: 10}]
+    weapons:
+      - {id: dart, damage: 60, hitscan: {range: 99}, fire_interval_ms: 3000, on_hit: [{effect: poison}]}
+      - {id: grenade, projectile: {speed: 14, fuse_ms: 2500, bounce: {}},
+         blast: {damage: 120, inner_radius: 1, outer_radius: 2}})"));
+  const std::string csv =
+      Must(Must(BalanceRange::Create(*Must(CompileRules(rules)), "")).Table({10, 50})).Csv();
+  EXPECT_THAT(csv, HasSubstr("dart,untagged,10,60,1,400\n"));
+  // It cannot be thrown past 35 m.
+  EXPECT_THAT(csv, HasSubstr("grenade,untagged,10,120,1,2500\ngrenade,untagged,50,0,,\n"));
+}
+
 // The target's head crosses the line of fire at 50 ms, at 10 m/s.
 class DisputedMatch : public testing::Test {
  protected:
@@ -90,13 +105,62 @@ TEST_F(DisputedMatch, TheReportAndTheComparisonAddUp) {
   PlayerReport report;
   Comparison comparison;
   while (Must(replay->Next()) && Must(other->Next())) {
-    report.Add(replay->frame(), replay->result());
+    report.Add(replay->world(), replay->frame(), replay->result());
     comparison.Add(replay->frame(), replay->result(), other->result());
   }
   EXPECT_THAT(report.Table().Csv(), HasSubstr("\n1,2,50%,100%,60,0,75,100,0,1\n"));
   EXPECT_THAT(
       comparison.Describe(10),
       ContainsRegex("1 commands come out differently:\n.*refused: too_fast +1 hit for 60, kills"));
+}
+
+// An hour into the clock, actor 1 shoots through a door into actor 2, and kills both.
+class BreachedDoor : public testing::Test {
+ protected:
+  BreachedDoor() { Record(match_, {folder_.path()}); }
+
+  v1::SimulateRequest match_ = FromYaml<v1::SimulateRequest>(R"(
+    setup:
+      ruleset:
+        rigs: [{id: ball, hitboxes: [{name: ball, sphere: {radius: 1}}]}]
+        archetypes: [{id: doll, rig: ball, max_health: 10, any_weapon: true},
+                     {id: door, rig: ball, max_health: 10, obstacle: true}]
+        weapons: [{id: gun, damage: 30, hitscan: {range: 100}}]
+    frames:
+      - time_us: 3600000000
+        spawns: [{actor_id: 1, archetype: doll}, {actor_id: 2, archetype: doll}, {actor_id: 3, archetype: door}]
+        poses: [{actor_id: 1}, {actor_id: 2, position: [10, 0, 0]}, {actor_id: 3, position: [5, 0, 0]}]
+        commands: [{id: 1, actor_id: 1, fire: &shot {weapon: gun, direction: [1, 0, 0]}}]
+      - {time_us: 3600500000, commands: [{id: 2, actor_id: 1, fire: *shot}]})");
+  const ScratchFolder folder_;
+};
+
+TEST_F(BreachedDoor, TheReportLeavesOutTheDoorAndTheComparisonSaysWhatWasSkipped) {
+  v1::Ruleset no_dolls = match_.setup().ruleset();
+  no_dolls.mutable_archetypes(0)->set_id("puppet");
+  const auto replay = Must(Replay::Open({folder_.Files()}));
+  const auto other = Must(Replay::Open({folder_.Files(), "", no_dolls}));
+  PlayerReport report;
+  Comparison comparison;
+  while (Must(replay->Next()) && Must(other->Next())) {
+    report.Add(replay->world(), replay->frame(), replay->result());
+    comparison.Add(replay->frame(), replay->result(), other->result());
+  }
+  EXPECT_THAT(report.Table().Csv(), HasSubstr("\n1,2,50%,0%,30,1,"));
+  EXPECT_THAT(
+      comparison.Describe(10),
+      ContainsRegex("skip 4 more spawns and poses, first for actor 1: .*doll.*\n0.5 +1 +2 "));
+}
+
+TEST_F(BreachedDoor, AnotherMatchWithTheSameIdAndSeedIsNoPartOfIt) {
+  Record(match_, {folder_.path()});
+  EXPECT_EQ(ReplayAll({folder_.Files()})->frames(), 2U);
+  match_.mutable_frames(1)->clear_commands();
+  Record(match_, {folder_.path()});
+  const auto replay = Must(Replay::Open({folder_.Files()}));
+  absl::StatusOr<bool> more = true;
+  while (more.ok() && *more) more = replay->Next();
+  EXPECT_THAT(more.status(), IsInvalid("differ in frame 1"));
 }
 
 }  // namespace

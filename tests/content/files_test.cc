@@ -69,6 +69,33 @@ TEST(RulesetFiles, AnIncludeMayHaveOnlyCommentsButMayNotBeEmpty) {
   EXPECT_THAT(LoadRuleset(path).status(), IsInvalid("empty"));
 }
 
+TEST(RulesetFiles, EachFileMayGiveTheFormatVersion) {
+  const ScratchFolder folder;
+  const std::string path = folder.Write("rules.yaml", "{format_version: 1, include: [part.yaml]}");
+  folder.Write("part.yaml", "format_version: 1");
+  EXPECT_OK(LoadRuleset(path).status());
+  folder.Write("part.yaml", "format_version: 2");
+  EXPECT_THAT(LoadRuleset(path).status(), IsInvalid("part.yaml:1: format_version"));
+}
+
+TEST(RulesetFiles, AnInheritedFieldIsDroppedByNameAndNotByAnEmptyValue) {
+  const ScratchFolder folder;
+  const auto load = [&](const std::string& child) {
+    return LoadRuleset(folder.Write("rules.yaml", R"(tags: [Aiming]
+weapons:
+  - {id: rocket, hitscan: {range: 9}, required_tags: [Aiming], blast: {outer_radius: 1}}
+  - {id: middle, extends: rocket}
+  - {id: dud, extends: middle, )" + child + "}"));
+  };
+  EXPECT_THAT(load("required_tags: [], blast: null").status(),
+              AllOf(IsInvalid("rules.yaml:5: weapons[2].required_tags: an empty value"),
+                    IsInvalid("`without: [blast]`")));
+  EXPECT_THAT(load("without: [blst]").status(), IsInvalid("\"blst\" is not one of its fields"));
+  const auto rules = Must(load("without: [required_tags, blast], blast: null, on_hit: []"));
+  EXPECT_TRUE(rules->weapon(1).blast && !rules->weapon(2).blast);
+  EXPECT_THAT(rules->weapon(2).required_tags, testing::IsEmpty());
+}
+
 TEST(RulesetFiles, BombsAndEndlessNestingAreRefused) {
   std::string bomb = "a0: &a0 [x, x, x, x, x, x, x, x, x]\n";
   std::string nested;
@@ -121,6 +148,8 @@ TEST(LevelFiles, TheFileBesideAMeshGivesScaleAxesAndSurfaces) {
   EXPECT_EQ(Must(BuildLevel(wire))->hash(), level->hash());
   folder.Write("deck.yaml", "surfaces: {Plank: wood}");
   EXPECT_THAT(LoadLevel(mesh).status(), IsInvalid("did you mean \"Planks\""));
+  folder.Write("deck.yaml", "format_version: 2");
+  EXPECT_THAT(LoadLevel(mesh).status(), IsInvalid("reads formats up to 1"));
 }
 
 TEST(LevelFiles, TheFileBesideAMeshIsFoundInAnyCaseAndMustBeTheOnlyOne) {
@@ -195,6 +224,32 @@ TEST(Library, ABrokenEditKeepsTheLastGoodVersion) {
   EXPECT_EQ(Must(library.FindRuleset("guns")).value->weapon(0).damage, 1);
   EXPECT_THAT(library.FindRuleset("../rulesets/Guns").status(),
               Fails(absl::StatusCode::kNotFound, "no ruleset"));
+}
+
+TEST(Library, AFileThatNoMatchCouldUseIsBroken) {
+  const ScratchFolder folder;
+  folder.Write(
+      "rulesets/\xFC"
+      "bung.yaml",
+      GunDealing(1));
+  folder.Write("levels/deck.obj", kQuad);
+  folder.Write("levels/deck.obj.yaml", "scale: 100");
+  EXPECT_THAT(Library(folder.path()).Reload().failures,
+              testing::ElementsAre(IsInvalid("not UTF-8"), IsInvalid("no mesh has its name")));
+}
+
+TEST(Library, KeepsEverythingWhileItsFolderIsGone) {
+  const ScratchFolder folder;
+  folder.Write("content/rulesets/guns.yaml", GunDealing(1));
+  Library library(folder / "content");
+  library.Reload();
+  std::filesystem::rename(folder / "content", folder / "away");
+  EXPECT_EQ(library.Reload().failures.size(), 1U);
+  const Library::ReloadReport again = library.Reload();
+  EXPECT_TRUE(again.failures.empty() && again.broken == 1);
+  EXPECT_OK(library.FindRuleset("guns").status());
+  std::filesystem::rename(folder / "away", folder / "content");
+  EXPECT_EQ(library.Reload().broken, 0);
 }
 
 TEST(Library, SeesAConfigMapSwap) {

@@ -165,5 +165,33 @@ tables:
                                              .DebugString());
 }
 
+TEST(Tables, TheRowsOfAMovesetMustAgreeOnItsStance) {
+  const ScratchFolder folder;
+  const auto load = [&](const std::string& first, const std::string& second) {
+    folder.Write("moves.csv", absl::StrCat("Set,Stance,Action,Length\nsword,", first,
+                                           ",slash,400\nsword,", second, ",stab,500\n"));
+    return LoadRuleset(folder.Write("rules.yaml", R"(
+tags: [Air, Low]
+actions: [{id: slash}, {id: stab}]
+tables: [{file: moves.csv, into: movesets, columns: {Set: id, Stance: stance_tags, Action: action, Length: duration_ms}}])"));
+  };
+  EXPECT_EQ(Must(load("Air|Low", "low|air"))->source.movesets(0).stance_tags_size(), 2);
+  EXPECT_OK(load("\"(GameplayTags=)\"", "").status());
+  for (const auto& [first, second] : {std::pair("", "Air"), {"Air", ""}, {"Air", "Low"}})
+    EXPECT_THAT(load(first, second).status(), IsInvalid("moves.csv:3: this row's stance"));
+}
+
+TEST(Tables, AnUnrealTableWithItsOwnNameColumnMustSayWhichIsTheId) {
+  const ScratchFolder folder;
+  folder.Write("ammo.csv", "---,Name\nammo_556,Rifle rounds\n");
+  const auto load = [&](const std::string& columns) {
+    return LoadRuleset(folder.Write(
+        "rules.yaml", "tables: [{file: ammo.csv, into: items, columns: {" + columns + "}}]"));
+  };
+  EXPECT_THAT(load("Name: id").status(), IsInvalid("map \"---\" to id"));
+  EXPECT_EQ(Must(load("'---': id, Name: name"))->source.items(0).ShortDebugString(),
+            FromYaml<v1::Item>("{id: ammo_556, name: Rifle rounds}").ShortDebugString());
+}
+
 }  // namespace
 }  // namespace hindsight

@@ -1,6 +1,7 @@
 // tests/data/format1/ is what the first release wrote or read. It is never regenerated. The saved
 // actor is in scenarios/saved_actors.yaml.
 #include "hindsight/cosmetic_packets.h"
+#include "service/content/level_file.h"
 #include "service/content/ruleset_file.h"
 #include "service/content/text.h"
 #include "tests/support/random_match.h"
@@ -49,6 +50,15 @@ TEST(Format1, ACosmeticPacketStillDecodes) {
              impacts: [{point: [700, 31, 150], normal: [-1, 0, 0], surface: flesh, actor_id: 6}]}]
     deaths: [{actor_id: 6}])")
                                      .DebugString());
+}
+
+// Checkpoints and recordings find a level by its hash.
+TEST(Format1, ALevelWithItsSettingsStillHasTheSameHash) {
+  const auto level = Must(LoadLevel(kFormat1 / "level/deck.obj"));
+  const LevelHit hit = level->Raycast({{100, -300, 500}, {0, 0, -1}}, 900).value_or(LevelHit{});
+  EXPECT_EQ(hit.distance, 300);
+  EXPECT_EQ(level->SurfaceOf(hit.primitive), "wood");
+  EXPECT_EQ(level->hash(), 0xfe9df9849ed166c3U);
 }
 
 }  // namespace

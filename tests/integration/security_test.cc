@@ -71,5 +71,35 @@ TEST(Security, MutualTlsAdmitsOnlyKnownClientsAndPicksUpANewCertificate) {
   EXPECT_OK(TryToPlay(server, tls("renewed-root", "game")));
 }
 
+TEST(Security, AKeyThatDoesNotMatchStopsAStartAndSpoilsNoRenewal) {
+  const ScratchFolder folder;
+  for (const char* name : {"server", "renewed"}) MakeCertificate(folder, name);
+  Process mismatched({HINDSIGHT_PROGRAM, "serve", "--listen", "127.0.0.1:0", "--metrics-listen", "",
+                      "--tls-cert", folder / "server.pem", "--tls-key", folder / "renewed.key"});
+  EXPECT_EQ(mismatched.Wait(), 1);
+  EXPECT_THAT(mismatched.output(), testing::HasSubstr("is not the key of the first certificate"));
+
+  std::filesystem::copy(folder / "server.pem", folder / "old-root.pem");
+  const ServerProcess server(
+      {"--tls-cert", folder / "server.pem", "--tls-key", folder / "server.key"});
+  std::filesystem::rename(folder / "renewed.pem", folder / "server.pem");
+  EXPECT_TRUE(Eventually([&] { return server.Metric("hindsight_content_broken_files") == 1; }));
+  EXPECT_THAT(server.output(), testing::HasSubstr("tls_not_reloaded"));
+  EXPECT_OK(TryToPlay(server, "tls: {ca_file: " + folder / "old-root.pem" + "}"));
+  std::filesystem::rename(folder / "renewed.key", folder / "server.key");
+  EXPECT_OK(TryToPlay(server, "tls: {ca_file: " + folder / "server.pem" + "}"));
+}
+
+TEST(Security, ATokenFileIsLoggedEachTimeThatItBreaks) {
+  const ScratchFolder folder;
+  const ServerProcess server({"--token-file", folder.Write("tokens", "secret")});
+  for (const std::string text : {"", "secret", ""}) {
+    folder.Write("tokens", text);
+    ASSERT_TRUE(Eventually(
+        [&] { return server.Metric("hindsight_content_broken_files") == (text.empty() ? 1 : 0); }));
+  }
+  EXPECT_THAT(server.output(), testing::ContainsRegex("tokens_not_reloaded.*tokens_not_reloaded"));
+}
+
 }  // namespace
 }  // namespace hindsight

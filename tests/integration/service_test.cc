@@ -123,6 +123,18 @@ TEST(Service, HealthAnswersByNameAndTellsAWatcherOfADrain) {
   EXPECT_EQ(server.Wait(), 0) << "a watcher must not keep the server from leaving";
 }
 
+TEST(Service, AClientThatCancelsIsNotCountedAsASuccess) {
+  const ServerProcess server;
+  EXPECT_TRUE(RawStream(server.address()).Ask(kEmptySetup).has_ready());
+  EXPECT_TRUE(Eventually(
+      [&] { return server.Metric("grpc_server_handled_total", "grpc_code=\"Canceled\"") == 1; }));
+  EXPECT_EQ(server.Metric("grpc_server_handled_total"), 1);
+}
+
+TEST(Service, ANumberWithALeadingZeroIsDecimal) {
+  EXPECT_EQ(ServerProcess({"--max-matches", "0100"}).Metric("hindsight_matches_limit"), 100);
+}
+
 TEST(Service, EachLimitsRefusalNamesItsFlag) {
   const std::string setup =
       "setup: {ruleset: {rigs: [{id: r, bones: [a, b], hitboxes: [&h {sphere: {radius: 1}}, *h]}], "

@@ -4,6 +4,7 @@
 
 #include "service/analysis/replay.h"
 #include "service/content/text.h"
+#include "tests/support/eventually.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/random_match.h"
 #include "tests/support/recordings.h"
@@ -61,6 +62,33 @@ TEST(Recordings, TheBudgetOrAFullDiskStopsTheRecordingAndNotTheMatch) {
   setrlimit(RLIMIT_FSIZE, &usual);
   EXPECT_THAT(losses, ElementsAre(RecordingLoss::kWriteFailed));
   EXPECT_GT(ReplayAll({folder.Files("full")})->frames(), 0U);
+}
+
+TEST(Recordings, OneThatIsCutInItsFirstFramesStillOpens) {
+  const ScratchFolder folder;
+  EXPECT_THAT(Record(RandomMatch({.frames = 200}), {folder.path(), 4000}),
+              ElementsAre(RecordingLoss::kOverBudget));
+  EXPECT_OK(Replay::Open({folder.Files()}).status());
+}
+
+TEST(Recordings, ThoseThatWereMovedAwayLeaveRoomInTheBudget) {
+  const v1::SimulateRequest match = RandomMatch({.frames = 200});
+  const ScratchFolder folder;
+  Record(match, {folder / "sample"});
+  const uint64_t size = std::filesystem::file_size(folder.Files("sample").front());
+  std::filesystem::create_directory(folder / "live");
+  Recorder recorder({folder / "live", size * 3 / 2});
+  Library library;
+  for (int turn = 0; turn < 2; ++turn) {
+    v1::SimulateResponse response;
+    ASSERT_OK(Simulate({.library = &library, .recorder = &recorder}, match, response,
+                       [](const auto&, const auto&) { return absl::OkStatus(); }));
+    ASSERT_TRUE(Eventually([&] {
+      return Replay::Open({folder.Files("live")}).ok() &&
+             ReplayAll({folder.Files("live")})->frames() == 200;
+    }));
+    std::filesystem::remove(folder.Files("live").front());
+  }
 }
 
 }  // namespace
