@@ -200,6 +200,11 @@ int32_t hindsight_add_command(hindsight_match* match, const hindsight_command* c
                               size_t struct_size) {
   return Guard({match, command}, [&] {
     ASSIGN_OR_RETURN(const hindsight_command given, ReadStruct(command, struct_size));
+    constexpr uint64_t kKnownFlags = HINDSIGHT_HAS_CLIENT_TIME | HINDSIGHT_HAS_LATENCY |
+                                     HINDSIGHT_HAS_ORIGIN | HINDSIGHT_HAS_DAMAGE_SCALE |
+                                     HINDSIGHT_TRIGGER_HELD;
+    if ((given.flags & ~kKnownFlags) != 0)
+      return absl::InvalidArgumentError("the command has a flag that this release does not know");
     v1::Command out;
     RETURN_IF_ERROR(FillKind(given, out));
     out.set_id(given.id);

@@ -137,7 +137,8 @@ int32_t hindsight_pack_cosmetics(hindsight_match* match, uint32_t player_id, dou
                                  size_t max_packet_bytes, hindsight_relevance_test is_relevant,
                                  hindsight_bytes_sink sink, void* user) {
   return Guard({match, reinterpret_cast<const void*>(sink)}, [&] {
-    PacketOptions options{player_id, units_per_meter, max_packet_bytes};
+    PacketOptions options{player_id, units_per_meter};
+    if (max_packet_bytes != 0) options.max_packet_bytes = max_packet_bytes;
     options.is_relevant = [&](const v1::Vec3* point, uint32_t actor_id) {
       const hindsight_vec3 plain = point != nullptr ? ToC(*point) : hindsight_vec3{};
       return is_relevant == nullptr ||

@@ -8,6 +8,7 @@ namespace {
 
 using std::chrono::milliseconds;
 
+constexpr std::chrono::milliseconds kLongestUsualTickGap{100};
 constexpr size_t kMostNotices = 64;
 
 // Whether every replica would say the same.
@@ -273,6 +274,13 @@ void RemoteMatch::OnTick() {
   const std::lock_guard lock(mutex_);
   if (!status_.ok()) return;
   const Clock::time_point now = Clock::now();
+  // While this process was stopped, as at a breakpoint, it could hear nothing, and nobody was
+  // silent.
+  const Clock::duration stopped = now - std::exchange(ticked_, now) - kLongestUsualTickGap;
+  if (stopped > Clock::duration::zero()) {
+    owed_since_ = std::min(owed_since_ + stopped, now);
+    heard_ = std::min(heard_ + stopped, now);
+  }
   const milliseconds give_up(services_.options.give_up_ms());
   if (IsOwed() && now - owed_since_ >
                       std::max<Clock::duration>(give_up, attempts_ <= 1 ? patience_ : give_up)) {

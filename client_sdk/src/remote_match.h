@@ -96,6 +96,8 @@ class RemoteMatch : public StreamListener, public std::enable_shared_from_this<R
   std::string last_trouble_ = "there was no reply";
   Clock::time_point owed_since_;
   Clock::time_point retry_at_;
+
+  Clock::time_point ticked_ = Clock::now();
 };
 
 }  // namespace hindsight::sdk

@@ -39,7 +39,8 @@ class Activation {
     if (strikes) RETURN_IF_REFUSED(CheckCanSwing(world_, actor_, weapon_));
     RETURN_IF_REFUSED(
         request_.RewindPlayer(attacks ? Request::Kind::kAttack : Request::Kind::kPlain));
-    if (attacks && weapon_ != kNone) RETURN_IF_REFUSED(request_.CheckEquipped(weapon_));
+    const bool stowed = IsWeaponsMove() && weapon_ != actor_.equipped;
+    if (stowed || (attacks && weapon_ != kNone)) RETURN_IF_REFUSED(request_.CheckEquipped(weapon_));
     if (move_ == kNone) {
       return Refuse(v1::OUTCOME_NO_MOVE, "no moveset of actor ", actor_.id,
                     " or its weapon has, in this stance, a move for ", Name());
@@ -108,8 +109,13 @@ class Activation {
     return kNone;
   }
 
+  Index FirstMoveOfWeapon() const {
+    return weapon_ != kNone ? FirstMove(rules_.weapon(weapon_).movesets) : kNone;
+  }
+  bool IsWeaponsMove() const { return FirstMoveOfWeapon() != kNone; }
+
   Index ChooseMove() const {
-    Index first = weapon_ != kNone ? FirstMove(rules_.weapon(weapon_).movesets) : kNone;
+    Index first = FirstMoveOfWeapon();
     if (first == kNone) first = FirstMove(world_.ArchetypeOf(actor_).movesets);
     const ActionRun* last = LastExclusiveRun();
     if (last == nullptr || !InComboWindow(*last)) return first;
@@ -174,6 +180,7 @@ class Activation {
                   .end_us = now_us + move.duration_us,
                   .lag_us = now_us - request_.rewind.used_us,
                   .aim = UnitVector(FromWire(activate.direction())).value_or(Vec3{})});
+    if (IsWeaponsMove() || !move.active.empty()) run.needs = weapon_;
     if (!move.active.empty()) {
       run.weapon = weapon_;
       run.swept_us = now_us + move.active.from_us;

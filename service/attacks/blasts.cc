@@ -32,11 +32,7 @@ Vec3 SightOrigin(const World& world, const Detonation& detonation) {
   const Actor& struck = world.state.actors[impact.body->slot];
   const std::optional<PosedBody> pose = world.PoseAt(struck, detonation.time_us);
   if (!pose || !world.ArchetypeOf(struck).obstacle) return eye;
-  // Time is in whole microseconds, by when a moving door has come a little way over the point.
-  const Ray back{eye + impact.normal * (2 * pose->reach()), -impact.normal};
-  const std::optional<RayHit> surface = Cast(back, 0, pose->PartInWorld(impact.body->part));
-  if (!surface || surface->distance > 2 * pose->reach()) return eye;
-  return back.At(surface->distance - gap);
+  return ClearOf(*pose, eye, 0, impact.normal, gap);
 }
 
 // From the centre, unless that is on the victim, where the way from it would be only rounding.

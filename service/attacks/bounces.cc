@@ -1,5 +1,7 @@
 #include "service/attacks/bounces.h"
 
+#include "service/attacks/targets.h"
+
 namespace hindsight {
 namespace {
 
@@ -7,12 +9,13 @@ namespace {
 constexpr uint32_t kMostBounces = 64;
 
 // Of a point on an obstacle, over the move that brought it to `time_us`.
-Vec3 SurfaceVelocity(const World& world, const PartHit& hit, const Vec3& point, int64_t time_us) {
-  const Track& track = world.history.track(hit.slot);
+Vec3 SurfaceVelocity(const World& world, Slot slot, uint32_t part, const Vec3& point,
+                     int64_t time_us) {
+  const Track& track = world.history.track(slot);
   if (!track.Covers(time_us - 1)) return {};
   const Stretch stretch = track.StretchAt(time_us - 1);
   const auto bone_at = [&](double blend) {
-    return PosedBody(track.body(), stretch, blend).BoneInWorld(track.body().parts()[hit.part].bone);
+    return PosedBody(track.body(), stretch, blend).BoneInWorld(track.body().parts()[part].bone);
   };
   const Vec3 local = bone_at(stretch.BlendAt(time_us)).ToLocal(point);
   return (bone_at(1).ToParent(local) - bone_at(0).ToParent(local)) *
@@ -26,54 +29,107 @@ std::optional<Transform> BoneOfPart(const World& world, const Actor& actor, uint
   return pose->BoneInWorld(pose->body().parts()[part].bone);
 }
 
+// Up to about 45 degrees. With no gravity, anything is.
+bool IsFloor(const ProjectileRules& kind, const Vec3& normal) {
+  return -Dot(kind.acceleration, normal) >= 0.7 * Length(kind.acceleration);
+}
+
+// How far off a surface a projectile starts its next arc.
+double SkinAt(const World& world, const Vec3& point) {
+  return 1e-4 * world.rules.units_per_meter + Hair(point);
+}
+
+// Where a move is stopped by the level, if it is.
+std::optional<Vec3> StopAtLevel(const World& world, double radius, const Vec3& from,
+                                const Vec3& to) {
+  if (!world.config.level || from == to) return std::nullopt;
+  const Ray move = RayThrough(from, to);
+  const std::optional<LevelHit> wall = world.config.level->Sweep(move, Distance(from, to), radius);
+  if (!wall) return std::nullopt;
+  return move.At(std::max(wall->distance - SkinAt(world, from), 0.0));
+}
+
+Vec3 JustOff(const World& world, double radius, const Ray& path, const PelletStop& impact,
+             int64_t time_us) {
+  // Backing up along the path, which is known to be clear, cannot push it through another wall.
+  const double skin = SkinAt(world, path.origin);
+  const Vec3 backed = path.At(std::max(impact.distance - skin, 0.0));
+  if (!impact.body) return backed;
+  // An obstacle may have caught up from behind.
+  const std::optional<PosedBody> pose =
+      world.PoseAt(world.state.actors[impact.body->slot], time_us);
+  const Vec3 clear = pose ? ClearOf(*pose, backed, radius, impact.normal, skin) : backed;
+  return InRange(clear / 2) ? StopAtLevel(world, radius, backed, clear).value_or(clear) : backed;
+}
+
+// Moves it with what it lies on. False if it can lie there no longer.
+bool Ride(const World& world, Projectile& projectile, const ProjectileRules& kind,
+          const Actor& obstacle) {
+  const Perch& perch = projectile.perch;
+  const std::optional<Transform> bone =
+      BoneOfPart(world, obstacle, perch.part, projectile.flown_us);
+  if (!bone || !InRange(bone->ToParent(perch.position) / 2)) return false;
+  const Vec3 carried = bone->ToParent(perch.position);
+  const std::optional<Vec3> stop =
+      StopAtLevel(world, kind.radius, projectile.arc_position, carried);
+  projectile.arc_position = stop.value_or(carried);
+  if (stop) return false;
+  if (IsFloor(kind, Rotate(bone->rotation, perch.normal))) return true;
+  projectile.arc_velocity =
+      SurfaceVelocity(world, world.SlotOf(obstacle), perch.part, carried, projectile.flown_us);
+  return false;
+}
+
 }  // namespace
 
 void Bounce(const World& world, Projectile& projectile, const ProjectileRules& kind,
-            int64_t time_us, const Vec3& position, const PelletStop& impact) {
+            const Ray& path, const PelletStop& impact, int64_t time_us) {
   const ProjectileRules::Bounce bounce = kind.bounce.value_or(ProjectileRules::Bounce{});
   const Vec3& normal = impact.normal;
+  const Vec3 position = JustOff(world, kind.radius, path, impact, time_us);
   const Vec3 carried =
-      impact.body ? SurfaceVelocity(world, *impact.body, position, time_us) : Vec3{};
+      impact.body ? SurfaceVelocity(world, impact.body->slot, impact.body->part, position, time_us)
+                  : Vec3{};
   const double seconds = static_cast<double>(time_us - projectile.arc_us) / 1e6;
   const Vec3 incoming = projectile.arc_velocity + kind.acceleration * seconds - carried;
   const Vec3 along = Across(incoming, normal) * (1 - bounce.friction);
   const double away = std::max(-Dot(incoming, normal), 0.0) * bounce.restitution;
-  const double pressed = std::max(-Dot(kind.acceleration, normal), 0.0);
-  const bool on_floor = pressed >= 0.7 * Length(kind.acceleration);
-  projectile.resting = ++projectile.bounces >= kMostBounces ||
+  const bool on_floor = IsFloor(kind, normal);
+  // The game's own level gives no normal to rebound by.
+  projectile.resting = ++projectile.bounces >= kMostBounces || normal == Vec3{} ||
                        (on_floor && Length(along + normal * away) < bounce.rest_speed);
   projectile.flown_us = projectile.arc_us = time_us;
   projectile.arc_position = position;
-  // It always leaves fast enough to stay off the surface for a step, so it rolls in small hops.
+  // It always leaves fast enough to stay off the surface for a step, so it rolls in small hops, and
+  // to keep ahead of a wall that is gathering speed.
+  const double hop = -Dot(kind.acceleration, normal) * (kFlightStepUs / 1e6);
+  const double lead = !on_floor && Dot(carried, normal) > 0 ? bounce.rest_speed : 0;
   projectile.arc_velocity =
-      carried + along + normal * std::max(away, pressed * (kFlightStepUs / 1e6));
+      projectile.resting ? Vec3{} : carried + along + normal * std::max({away, hop, lead});
   // The game traced only the first arc.
   projectile.pellet.blocked_at = -1;
   if (!projectile.resting || !impact.body) return;
   const Actor& obstacle = world.state.actors[impact.body->slot];
   if (const auto bone = BoneOfPart(world, obstacle, impact.body->part, time_us)) {
-    projectile.perch = {obstacle.id, obstacle.serial, impact.body->part, bone->ToLocal(position)};
+    projectile.perch = {obstacle.id, obstacle.serial, impact.body->part, bone->ToLocal(position),
+                        bone->ToLocal(Ray{position, normal}).direction};
   }
 }
 
-bool Rest(World& world, Projectile& projectile, int64_t until_us) {
-  const Perch perch = projectile.perch;
-  const Actor* obstacle = world.Find(Credit{perch.actor_id, perch.serial});
+bool Rest(World& world, Projectile& projectile, const ProjectileRules& kind, int64_t until_us) {
+  const Actor* obstacle = world.Find(Credit{projectile.perch.actor_id, projectile.perch.serial});
   projectile.flown_us = obstacle != nullptr
                             ? std::clamp(obstacle->ended_us, projectile.flown_us, until_us)
                             : until_us;
-  if (perch.actor_id == 0) return true;
-  if (obstacle != nullptr) {
-    const auto bone = BoneOfPart(world, *obstacle, perch.part, projectile.flown_us);
-    if (bone && InRange(bone->ToParent(perch.position) / 2))
-      projectile.arc_position = bone->ToParent(perch.position);
-    if (obstacle->ended_us >= until_us) return true;
+  if (projectile.perch.actor_id == 0 ||
+      (obstacle != nullptr && Ride(world, projectile, kind, *obstacle) &&
+       obstacle->ended_us >= until_us)) {
+    return true;
   }
   projectile.resting = false;
   projectile.perch = {};
   projectile.bounces = 0;
   projectile.arc_us = projectile.flown_us;
-  projectile.arc_velocity = {};
   return false;
 }
 

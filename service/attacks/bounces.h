@@ -9,12 +9,12 @@ namespace hindsight {
 // Earth's gravity a chord is never 0.13 mm off the parabola.
 inline constexpr int64_t kFlightStepUs = 10'000;
 
-// Starts a new arc from an impact, or comes to rest there.
+// Starts a new arc from an impact on `path`, or comes to rest there.
 void Bounce(const World& world, Projectile& projectile, const ProjectileRules& kind,
-            int64_t time_us, const Vec3& position, const PelletStop& impact);
+            const Ray& path, const PelletStop& impact, int64_t time_us);
 
-// Brings a resting projectile up to `until_us`. False if what it lay on has gone before then, and
-// it has begun to fall.
-bool Rest(World& world, Projectile& projectile, int64_t until_us);
+// Brings a resting projectile up to `until_us`. False if it has begun to fall: what it lay on has
+// gone or tipped over, or has carried it against the level.
+bool Rest(World& world, Projectile& projectile, const ProjectileRules& kind, int64_t until_us);
 
 }  // namespace hindsight

@@ -1,6 +1,7 @@
 #include "service/attacks/firearms.h"
 
 #include "service/attacks/projectiles.h"
+#include "service/effects/runs.h"
 #include "service/rules/wire.h"
 #include "service/state/inventory.h"
 
@@ -245,7 +246,9 @@ Objection Equip(Request& request) {
   RETURN_IF_REFUSED(request.FindHeldWeapon(request.command.equip().weapon(), weapon));
   RETURN_IF_REFUSED(request.RewindPlayer(Request::Kind::kPlain));
   request.AcceptClaimedTime();
-  if (std::exchange(request.actor->equipped, weapon) != weapon) {
+  if (const Index before = std::exchange(request.actor->equipped, weapon); before != weapon) {
+    if (request.world.ArchetypeOf(*request.actor).must_equip)
+      InterruptMovesOf(request.world, *request.actor, before);
     const int64_t equip_us = request.world.rules.weapon(weapon).equip_us;
     request.actor->swapped = equip_us > 0 ? request.rewind.clocks + equip_us : TwoClocks{};
   }

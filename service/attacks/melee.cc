@@ -11,38 +11,46 @@ namespace {
 
 constexpr size_t kGameSwingsRemembered = 4;
 
-// Strikes each new victim in the order met. Returns the hit that was parried, if one was.
-std::optional<Landing> StrikeAll(World& world, const Swing& swing, double damage_scale,
-                                 std::vector<uint64_t>& victims) {
+// True if it was parried.
+bool Strike(World& world, const Swing& swing, const BladeContact& met, double damage_scale,
+            std::vector<uint64_t>& victims) {
   const WeaponRules& weapon = world.rules.weapon(swing.weapon);
-  for (const BladeContact& met : FindContacts(world, swing, victims)) {
-    Actor& target = world.state.actors[met.slot];
-    const HitboxRules& hitbox = world.HitboxOf(target, met.part);
-    const double distance = Distance(met.eye, met.point);
-    victims.push_back(target.serial);
-    Attack attack(
-        world, WeaponBlow(world.rules, swing.weapon, v1::CAUSE_MELEE, swing.credit, damage_scale));
-    const Landing landing = attack.Strike(target, {.hitbox = &hitbox,
-                                                   .point = met.point,
-                                                   .normal = met.normal,
-                                                   .direction = met.direction,
-                                                   .distance = distance,
-                                                   .seen_us = met.time_us - swing.lag_us,
-                                                   .falloff = weapon.falloff.At(distance)});
-    v1::CosmeticBatch::Shot& cue = AddShot(world, swing.credit, weapon, met.eye);
-    cue.set_impacts_only(true);
-    AddImpact(cue, met.point, met.normal, hitbox.surface, target.id);
-    attack.Finish();
-    if (!landing.parried) continue;
-    ApplyEffectIfAllowed(world, *world.Find(swing.credit), landing.attacker_effect,
-                         world.CreditFor(target.id, swing.credit.command_id));
-    return landing;
-  }
-  return std::nullopt;
+  Actor& target = world.state.actors[met.slot];
+  const HitboxRules& hitbox = world.HitboxOf(target, met.part);
+  const double distance = Distance(met.eye, met.point);
+  victims.push_back(target.serial);
+  Attack attack(world,
+                WeaponBlow(world.rules, swing.weapon, v1::CAUSE_MELEE, swing.credit, damage_scale));
+  const Landing landing = attack.Strike(target, {.hitbox = &hitbox,
+                                                 .point = met.point,
+                                                 .normal = met.normal,
+                                                 .direction = met.direction,
+                                                 .distance = distance,
+                                                 .seen_us = met.time_us - swing.lag_us,
+                                                 .falloff = weapon.falloff.At(distance)});
+  v1::CosmeticBatch::Shot& cue = AddShot(world, swing.credit, weapon, met.eye);
+  cue.set_impacts_only(true);
+  AddImpact(cue, met.point, met.normal, hitbox.surface, target.id);
+  attack.Finish();
+  if (!landing.parried) return false;
+  ApplyEffectIfAllowed(world, *world.Find(swing.credit), landing.attacker_effect,
+                       world.CreditFor(target.id, swing.credit.command_id));
+  return true;
 }
 
+// A contact that lands unless an earlier one kills or interrupts its attacker.
+struct DueBlow {
+  Swing swing;
+  BladeContact met;
+  uint64_t sequence = 0;
+  // It may still land what it swept before a timer interrupted it.
+  bool was_interrupted = false;
+  size_t place = 0;
+};
+using DueBlows = absl::InlinedVector<DueBlow, 8>;
+
 // False once there is no more to sweep.
-bool AdvanceSwing(World& world, const PendingSwing& pending) {
+bool SweepRun(World& world, const PendingSwing& pending, DueBlows& blows) {
   Actor* actor = world.Find(pending.actor_id);
   ActionRun* run = actor != nullptr && actor->alive() ? FindRun(*actor, pending.sequence) : nullptr;
   if (run == nullptr || run->weapon == kNone) return false;
@@ -58,10 +66,24 @@ bool AdvanceSwing(World& world, const PendingSwing& pending) {
                     .lag_us = run->lag_us,
                     .aim = run->aim};
   run->swept_us = to_us;
-  if (!StrikeAll(world, swing, move.damage_scale, run->victims)) return to_us < closes_us;
-  EndRun(world, *actor, *run, RunEnding::kInterrupted);
-  Refresh(world, *actor);
-  return false;
+  for (const BladeContact& met : FindContacts(world, swing, run->victims))
+    blows.push_back({swing, met, run->sequence, run->interrupted, blows.size()});
+  return to_us < closes_us;
+}
+
+void Land(World& world, const DueBlow& blow, std::span<DueBlow> later) {
+  Actor& actor = *world.Find(blow.swing.credit);
+  ActionRun* run = FindRun(actor, blow.sequence);
+  if (run == nullptr || !actor.alive() || run->interrupted != blow.was_interrupted) return;
+  if (!Strike(world, blow.swing, blow.met, world.rules.moves[run->move].damage_scale, run->victims))
+    return;
+  EndRun(world, actor, *run, RunEnding::kInterrupted);
+  Refresh(world, actor);
+  // A run that ended in this frame cannot be interrupted, so its later blows are struck off.
+  world.Spend(later.size() / 16);
+  for (DueBlow& other : later) {
+    if (other.sequence == blow.sequence) other.sequence = 0;
+  }
 }
 
 GameSwing& RememberedSwing(Actor& actor, uint64_t id) {
@@ -94,10 +116,16 @@ Objection CheckCanSwing(const World& world, const Actor& actor, Index weapon) {
 void AdvanceSwings(World& world, size_t first) {
   std::vector<PendingSwing>& swings = world.state.swings;
   size_t kept = std::min(first, swings.size());
+  DueBlows blows;
   for (size_t i = kept; i < swings.size(); ++i) {
-    if (AdvanceSwing(world, swings[i])) swings[kept++] = swings[i];
+    if (SweepRun(world, swings[i], blows)) swings[kept++] = swings[i];
   }
   swings.resize(kept);
+  std::sort(blows.begin(), blows.end(), [](const DueBlow& a, const DueBlow& b) {
+    return std::pair(a.met.time_us, a.place) < std::pair(b.met.time_us, b.place);
+  });
+  for (size_t i = 0; i < blows.size() && world.failure.ok(); ++i)
+    Land(world, blows[i], std::span(blows).subspan(i + 1));
 }
 
 Objection SweepForGame(Request& request) {
@@ -132,9 +160,11 @@ Objection SweepForGame(Request& request) {
                     .to_us = now_us,
                     .grid_us = now_us,
                     .lag_us = lag_us};
-  remembered.parried = StrikeAll(world, swing, sweep.has_damage_scale() ? sweep.damage_scale() : 1,
-                                 remembered.victims)
-                           .has_value();
+  const double damage_scale = sweep.has_damage_scale() ? sweep.damage_scale() : 1;
+  for (const BladeContact& met : FindContacts(world, swing, remembered.victims)) {
+    remembered.parried = Strike(world, swing, met, damage_scale, remembered.victims);
+    if (remembered.parried) break;
+  }
   return std::nullopt;
 }
 

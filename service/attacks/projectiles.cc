@@ -26,7 +26,7 @@ class Flight {
     const int64_t until_us = std::min(world_.state.now_us, projectile_.expires_us);
     // Even with no time to fly, one that starts inside something hits it.
     do {
-      if (projectile_.resting && !Rest(world_, projectile_, until_us)) AnnounceArc();
+      if (projectile_.resting && !Rest(world_, projectile_, kind_, until_us)) AnnounceArc();
       if (!projectile_.resting && !Step(until_us)) return false;
     } while (projectile_.flown_us < until_us && world_.Spend(1));
     if (until_us < projectile_.expires_us) return true;
@@ -132,15 +132,7 @@ class Flight {
     }
     const int64_t time_us = std::clamp(path.TimeAt(impact.distance), projectile_.flown_us, to_us);
     Observe(path, impact.distance);
-    // Backing up along the path, which is known to be clear, cannot push it through another wall.
-    // It would push it into an obstacle that has caught up from behind.
-    const double skin = Dot(path.ray.direction, impact.normal) > 0
-                            ? 0
-                            : 1e-4 * world_.rules.units_per_meter + Hair(path.ray.origin);
-    Bounce(world_, projectile_, kind_, time_us, path.ray.At(std::max(impact.distance - skin, 0.0)),
-           impact);
-    // The game's own level gives no normal to rebound by.
-    projectile_.resting |= impact.normal == Vec3{};
+    Bounce(world_, projectile_, kind_, path.ray, impact, time_us);
     AnnounceArc();
     return true;
   }

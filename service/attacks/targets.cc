@@ -70,6 +70,20 @@ std::optional<NearestPart> NearestWithin(World& world, const PosedBody& pose, co
   return nearest && nearest->distance <= radius ? nearest : std::nullopt;
 }
 
+Vec3 ClearOf(const PosedBody& pose, Vec3 center, double radius, const Vec3& normal, double gap) {
+  constexpr int kMostLayers = 4;
+  const double far = 2 * (pose.reach() + radius);
+  for (int layer = 0; layer < kMostLayers; ++layer) {
+    const std::optional<NearestPart> nearest = pose.NearestTo(center);
+    if (!nearest || nearest->distance > radius + gap / 2) break;
+    const Ray back{center + normal * far, -normal};
+    const std::optional<RayHit> surface = Cast(back, radius, pose.PartInWorld(nearest->part));
+    if (!surface || surface->distance > far + gap) break;
+    center = back.At(surface->distance - gap);
+  }
+  return center;
+}
+
 bool AnyPartInSight(World& world, const Vec3& eye, const Actor& actor, const PosedBody& pose,
                     int64_t time_us, const TargetFilter& filter) {
   for (uint32_t part = 0; part < pose.body().parts().size(); ++part) {

@@ -49,6 +49,10 @@ std::span<const Slot> LivesNear(World& world, const Vec3& from, const Vec3& to, 
 std::optional<NearestPart> NearestWithin(World& world, const PosedBody& pose, const Vec3& point,
                                          double radius);
 
+// Moves a ball along `normal` until it is `gap` clear of a body, if it is inside it. An impact can
+// be: time is in whole microseconds, and priority can choose a part within another.
+Vec3 ClearOf(const PosedBody& pose, Vec3 center, double radius, const Vec3& normal, double gap);
+
 // Whether `eye` sees any of eight points of any of the actor's hitboxes: the nearest, the middle,
 // the ends and four on the outline.
 bool AnyPartInSight(World& world, const Vec3& eye, const Actor& actor, const PosedBody& pose,

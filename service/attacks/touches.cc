@@ -36,12 +36,12 @@ void SettlePriority(World& world, const Pellet& pellet, const PelletPath& path, 
     const Actor& actor = world.state.actors[slot];
     const std::optional<PosedBody> pose = world.PoseAt(actor, time_us);
     if (!pose || !admits(slot) || time_us > actor.ended_us) continue;
+    if (!world.Spend(1 + pose->body().parts().size() / 4)) return;
     for (uint32_t part = 0; part < pose->body().parts().size(); ++part) {
       if (const std::optional<RayHit> hit = Cast(on, path.radius, pose->PartInWorld(part)))
         ahead.push_back({slot, part, hit->distance, hit->normal});
     }
   }
-  world.Spend(1 + body.parts().size() / 4);
   const PartHit* best = FirstStruck(world, ahead, limit);
   if (best == nullptr || best->slot != touch.slot || body.parts()[best->part].priority <= priority)
     return;
@@ -80,7 +80,17 @@ void FindTouches(World& world, const Projectile& projectile, const ProjectileRul
   });
   KeepNearestOfEachBody(hits);
   if (bounces) return;
-  for (PartHit& touch : hits) SettlePriority(world, pellet, path, admits, touch);
+  // Farthest first, since a body is reached only once those touched sooner have been pierced.
+  std::sort(hits.begin(), hits.end(),
+            [](const PartHit& a, const PartHit& b) { return a.distance > b.distance; });
+  for (auto touch = hits.begin(); touch != hits.end() && world.failure.ok(); ++touch) {
+    const auto shields = [&](Slot slot) {
+      return admits(slot) && std::none_of(touch + 1, hits.end(), [&](const PartHit& sooner) {
+               return sooner.slot == slot && sooner.distance < touch->distance;
+             });
+    };
+    SettlePriority(world, pellet, path, shields, *touch);
+  }
 }
 
 }  // namespace hindsight

@@ -92,17 +92,20 @@ bool CancelOneByTag(World& world, Actor& actor) {
   return false;
 }
 
+void Derive(const World& world, Actor& actor, Index attribute) {
+  const AttributeRules& rules = world.rules.attributes[attribute];
+  actor.attributes[attribute].value =
+      std::clamp(WithModifiers(world, actor, attribute, BaseValue(world, actor, attribute)),
+                 rules.min, rules.max);
+}
+
 void Recompute(World& world, Actor& actor) {
   const Rules& rules = world.rules;
   for (const Index vital : rules.vitals) Settle(world, actor, vital);
   do {
     RebuildTags(world, actor);
   } while (CancelOneByTag(world, actor));
-  for (const Index attribute : rules.attribute_order) {
-    actor.attributes[attribute].value =
-        std::clamp(WithModifiers(world, actor, attribute, BaseValue(world, actor, attribute)),
-                   rules.attributes[attribute].min, rules.attributes[attribute].max);
-  }
+  for (const Index attribute : rules.attribute_order) Derive(world, actor, attribute);
   for (const Index vital : rules.vitals) {
     AttributeState& state = actor.attributes[vital];
     state.value = std::min(state.value, MaximumOf(rules, actor, vital));
@@ -136,7 +139,11 @@ void SetValue(World& world, Actor& actor, Index attribute, double value) {
   AttributeState& state = actor.attributes[attribute];
   world.Touch(actor);
   if (!rules.vital()) {
-    state.base_change = std::clamp(value, rules.min, rules.max) - Formula(world, actor, attribute);
+    // A formula may be past a bound for now, and a change must not be charged with the excess.
+    const double formula = Formula(world, actor, attribute);
+    const double base = formula + state.base_change;
+    state.base_change =
+        std::clamp(value, std::min(rules.min, base), std::max(rules.max, base)) - formula;
     return;
   }
   Settle(world, actor, attribute);
@@ -151,11 +158,25 @@ void SetValue(World& world, Actor& actor, Index attribute, double value) {
   }
 }
 
-void Refresh(World& world, Actor& actor) {
+void SetValues(World& world, Actor& actor, uint32_t level,
+               std::span<const std::optional<double>> values) {
+  for (const Index vital : world.rules.vitals) Settle(world, actor, vital);
+  actor.level = level;
+  for (const Index attribute : world.rules.attribute_order) {
+    if (const auto& value = values[attribute]) SetValue(world, actor, attribute, *value);
+    Derive(world, actor, attribute);
+  }
+  for (const Index vital : world.rules.vitals) {
+    if (const auto& value = values[vital]) SetValue(world, actor, vital, *value);
+  }
+  Refresh(world, actor);
+}
+
+void Refresh(World& world, Actor& actor, const Credit& cause, absl::string_view effect) {
   Recompute(world, actor);
   world.Touch(actor);
   world.Reschedule(actor);
-  DieIfDrained(world, actor, {}, "");
+  DieIfDrained(world, actor, cause, effect);
 }
 
 void StartAttributes(World& world, Actor& actor) {
@@ -170,7 +191,8 @@ void FillVitals(World& world, Actor& actor) {
     const std::optional<Curve>& own = world.ArchetypeOf(actor).attributes[vital];
     AttributeState& state = actor.attributes[vital];
     state.value = own ? std::clamp(own->At(actor.level), 0.0, maximum) : maximum;
-    state.exhausted = false;
+    state.exhausted =
+        state.value == 0 && vital != kHealth && world.rules.attributes[vital].exhausted_until;
   }
 }
 

@@ -23,9 +23,15 @@ double BaseValue(const World& world, const Actor& actor, Index attribute);
 // Sets a vital, or another attribute's base value. Follow it with Refresh, unless it is Health.
 void SetValue(World& world, Actor& actor, Index attribute, double value);
 
+// Sets the level and `values`, which are by attribute, as one change. So points can move between
+// two attributes without a maximum dipping on the way.
+void SetValues(World& world, Actor& actor, uint32_t level,
+               std::span<const std::optional<double>> values);
+
 // Brings all that follows from an actor's effects, actions, level and base values up to date: its
-// tags, attributes, drains and timers. It may interrupt the actor's actions, or kill it.
-void Refresh(World& world, Actor& actor);
+// tags, attributes, drains and timers. It may interrupt the actor's actions, or kill it, which
+// is then credited to `cause` and `effect`.
+void Refresh(World& world, Actor& actor, const Credit& cause = {}, absl::string_view effect = "");
 
 // Gives a new life its attributes, with every vital at its starting value.
 void StartAttributes(World& world, Actor& actor);

@@ -7,16 +7,6 @@
 namespace hindsight {
 namespace {
 
-// Where in the actor's effects the one that this application would join is. kNone if it stands
-// alone.
-Index StackOf(const Rules& rules, const Actor& actor, Index effect) {
-  if (rules.effects[effect].max_stacks == 0) return kNone;
-  for (size_t i = 0; i < actor.effects.size(); ++i) {
-    if (actor.effects[i].effect == effect) return static_cast<Index>(i);
-  }
-  return kNone;
-}
-
 double Modified(double value, const ModifierRules& modifier, uint32_t stacks) {
   if (modifier.operation == v1::Modifier::kAdd) return value + modifier.value * stacks;
   if (modifier.operation == v1::Modifier::kOverride) return modifier.value;
@@ -34,7 +24,7 @@ void Execute(World& world, Actor& target, Index index, uint32_t stacks, Credit c
                               : BaseValue(world, target, attribute);
     SetValue(world, target, attribute, Modified(before, modifier, stacks));
     if (DieIfDrained(world, target, credit, name)) return;
-    Refresh(world, target);
+    Refresh(world, target, credit, name);
     if (!target.alive()) return;
   }
   if (effect.damage == 0) return;
@@ -48,6 +38,14 @@ void Execute(World& world, Actor& target, Index index, uint32_t stacks, Credit c
 }
 
 }  // namespace
+
+Index StackOf(const Rules& rules, const Actor& actor, Index effect) {
+  if (rules.effects[effect].max_stacks == 0) return kNone;
+  for (size_t i = 0; i < actor.effects.size(); ++i) {
+    if (actor.effects[i].effect == effect) return static_cast<Index>(i);
+  }
+  return kNone;
+}
 
 bool EffectHasTag(const Rules& rules, Index effect, Index tag) {
   return rules.tags.AnyIsA(rules.effects[effect].tags, tag) ||
@@ -106,7 +104,7 @@ void ApplyEffect(World& world, Actor& target, Index effect, const Credit& credit
          .next_tick_us = given.period_us > 0 ? world.clock_us + given.period_us : kForeverUs,
          .innate = innate});
   }
-  Refresh(world, target);
+  Refresh(world, target, credit, rules.effects.names[effect]);
   if (target.alive() && (given.instant() || given.tick_on_apply)) {
     Execute(world, target, effect, stacks, credit);
   }

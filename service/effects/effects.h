@@ -19,6 +19,10 @@ void ApplyEffectIfAllowed(World& world, Actor& target, Index effect, const Credi
 // Follow it with Refresh.
 void EndEffects(Actor& actor, absl::FunctionRef<bool(const EffectState&)> ends);
 
+// Where in the actor's effects the one that a new application would join is. kNone if it would
+// stand alone.
+Index StackOf(const Rules& rules, const Actor& actor, Index effect);
+
 // Whether an effect is, or grants, the tag or one under it.
 bool EffectHasTag(const Rules& rules, Index effect, Index tag);
 

@@ -1,5 +1,7 @@
 #include "service/effects/runs.h"
 
+#include "service/effects/attributes.h"
+
 namespace hindsight {
 
 ActionRun* FindRun(Actor& actor, uint64_t sequence) {
@@ -33,6 +35,16 @@ void EndRun(World& world, const Actor& actor, ActionRun& run, RunEnding ending) 
 
 void InterruptAll(World& world, Actor& actor) {
   for (ActionRun& run : actor.runs) EndRun(world, actor, run, RunEnding::kInterrupted);
+}
+
+void InterruptMovesOf(World& world, Actor& actor, Index weapon) {
+  bool any = false;
+  for (ActionRun& run : actor.runs) {
+    if (!run.running || run.needs != weapon || weapon == kNone) continue;
+    EndRun(world, actor, run, RunEnding::kInterrupted);
+    any = true;
+  }
+  if (any) Refresh(world, actor);
 }
 
 }  // namespace hindsight

@@ -21,5 +21,7 @@ enum class RunEnding { kFinished, kStopped, kInterrupted };
 // Follow it with Refresh.
 void EndRun(World& world, const Actor& actor, ActionRun& run, RunEnding ending);
 void InterruptAll(World& world, Actor& actor);
+// For a weapon that has been put away or lost. It does its own Refresh.
+void InterruptMovesOf(World& world, Actor& actor, Index weapon);
 
 }  // namespace hindsight

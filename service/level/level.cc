@@ -126,16 +126,21 @@ void Level::ListWalls(const Ray& ray, std::vector<Wall>& walls) const {
   walls.clear();
   bvh_.AlongRay(ray, kEndless, [&](uint32_t primitive) {
     if (IsBlock(primitive)) {
-      if (const std::optional<Wall> wall = CrossBlock(ray, primitive)) walls.push_back(*wall);
+      const std::optional<Wall> wall = CrossBlock(ray, primitive);
+      if (wall && CrossBlock(aside, primitive)) walls.push_back(*wall);
     } else if (const std::optional<RayHit> hit = Cast(aside, FaceOf(primitive).triangle())) {
       const bool faces_away = Dot(AreaNormal(FaceOf(primitive).triangle()), ray.direction) > 0;
       walls.push_back({{hit->distance, hit->normal, primitive}, 0, faces_away});
     }
     return kEndless;
   });
-  // The way in comes before the way out, even where a sheet has two sides in one place.
+  // The way in comes before the way out, even where a sheet's two sides differ by a float's
+  // rounding.
   const auto order = [&](const Wall& wall) {
-    return std::pair(wall.distance + (wall.faces_away ? hair : 0), wall.primitive);
+    if (!wall.faces_away) return std::pair(wall.distance, wall.primitive);
+    const auto [a, b, c] = FaceOf(wall.primitive).triangle();
+    const double rounding = 2e-6 * MaxAbs(Abs(a) + Abs(b) + Abs(c));
+    return std::pair(wall.distance + rounding + hair, wall.primitive);
   };
   std::sort(walls.begin(), walls.end(),
             [&](const Wall& a, const Wall& b) { return order(a) < order(b); });

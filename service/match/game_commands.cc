@@ -37,8 +37,18 @@ void ResetActor(World& world, Actor& actor) {
   actor.attackers.clear();
   actor.swapped = {};
   for (ItemState& item : actor.items) {
-    item = {item.item, item.count, item.rounds, item.durability};
-    item.unreported = item.count > 0;
+    item = {.item = item.item,
+            .count = item.count,
+            .rounds = item.rounds,
+            .durability = item.durability,
+            .unreported = item.unreported};
+  }
+  const std::vector<Index>& own = world.ArchetypeOf(actor).effects;
+  for (EffectState& effect : actor.effects) {
+    const auto stacks = static_cast<uint32_t>(std::count(own.begin(), own.end(), effect.effect));
+    if (stacks == 0 || effect.stacks <= stacks) continue;
+    effect.stacks = stacks;
+    effect.unreported = true;
   }
   FillVitals(world, actor);
   Refresh(world, actor);
@@ -113,17 +123,7 @@ Objection SetAttributes(Request& request) {
   Actor& actor = *request.actor;
   RETURN_IF_REFUSED(CheckAlive(actor));
 
-  if (set.has_level()) actor.level = set.level();
-  Refresh(world, actor);
-  // Each is set after the ones that it depends on.
-  for (const auto* order : {&world.rules.attribute_order, &world.rules.vitals}) {
-    for (const Index attribute : *order) {
-      const std::optional<double>& value = values[attribute];
-      if (!value || !actor.alive()) continue;
-      SetValue(world, actor, attribute, *value);
-      Refresh(world, actor);
-    }
-  }
+  SetValues(world, actor, set.has_level() ? set.level() : actor.level, values);
   return std::nullopt;
 }
 

@@ -1,4 +1,5 @@
 #include "service/effects/effects.h"
+#include "service/effects/runs.h"
 #include "service/match/commands.h"
 #include "service/state/inventory.h"
 
@@ -81,6 +82,7 @@ Objection TakeItem(Request& request) {
   if (receiver != nullptr) RETURN_IF_REFUSED(CheckRoom(world.rules, *receiver, item, count));
 
   const ItemState taken = RemoveItems(world, *request.actor, item, count);
+  if (CountOf(*request.actor, item) == 0) InterruptMovesOf(world, *request.actor, item);
   if (receiver != nullptr) AddItems(world, *receiver, taken);
   ToWire(world.rules, taken, request.verdict.mutable_taken());
   return std::nullopt;

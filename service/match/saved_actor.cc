@@ -2,6 +2,7 @@
 
 #include "service/attacks/fairness.h"
 #include "service/effects/attributes.h"
+#include "service/effects/effects.h"
 #include "service/state/inventory.h"
 
 namespace hindsight {
@@ -90,7 +91,8 @@ void Save(const World& world, const Actor& actor, v1::SavedActor& saved) {
   }
   if (actor.equipped != kNone) saved.set_equipped(rules.items.names[actor.equipped]);
   for (const EffectState& effect : actor.effects) {
-    if (effect.innate) continue;
+    // A spawn applies its archetype's own afresh.
+    if (effect.innate && effect.stacks == 1) continue;
     v1::SavedActor::RunningEffect& out = *saved.add_effects();
     out.set_effect(rules.effects.names[effect.effect]);
     out.set_stacks(effect.stacks);
@@ -140,14 +142,23 @@ void Load(World& world, const v1::SavedActor& saved, Actor& actor) {
   for (const auto& change : saved.base_changes())
     state_of(change.attribute()).base_change = change.value();
   for (const std::string& tag : saved.tags()) CountGameTag(actor, rules.tags.names().Find(tag), 1);
-  for (const auto& effect : saved.effects()) actor.effects.push_back(LoadEffect(world, effect));
+  for (const auto& one : saved.effects()) {
+    EffectState effect = LoadEffect(world, one);
+    if (const Index stack = StackOf(rules, actor, effect.effect); stack != kNone) {
+      effect.innate = actor.effects[stack].innate;
+      actor.effects.erase(actor.effects.begin() + stack);
+    }
+    actor.effects.push_back(effect);
+  }
   for (const v1::ItemInstance& item : saved.items()) {
     AddItems(world, actor, ItemsFromWire(rules, rules.items.names.Find(item.item()), item));
   }
   actor.equipped = rules.items.names.Find(saved.equipped());
   FillVitals(world, actor);
-  for (const auto& vital : saved.vitals())
+  for (const auto& vital : saved.vitals()) {
     state_of(vital.attribute()).value = std::max(vital.value(), 0.0);
+    state_of(vital.attribute()).exhausted = false;
+  }
   for (const std::string& vital : saved.exhausted_vitals()) state_of(vital).exhausted = true;
 }
 

@@ -124,6 +124,8 @@ MovesetRules CompileMoveset(const Place& place, const v1::Moveset& given, Rules&
       MoveRules& before = rules.moves[last_moves[move.action]];
       at.Require(!before.combo.empty() || move.action == kNone,
                  "this step can never be reached: the one before it has no combo window");
+      at.Require(move.action == kNone || !rules.actions[move.action].concurrent,
+                 "this step can never be reached: a concurrent action has no combo");
       before.next = index;
       move.combo_step = before.combo_step + 1;
     }

@@ -112,6 +112,18 @@ ArchetypeRules CompileArchetype(const Place& place, const v1::Archetype& given,
       .must_equip = given.must_equip(),
       .movesets =
           place.Field("movesets").FindAll(rules.movesets.names, "moveset", given.movesets())};
+  for (const Index index : archetype.effects) {
+    const EffectRules& effect = rules.effects[index];
+    const auto on_vital = [&](const ModifierRules& modifier) {
+      return modifier.attribute != kNone && rules.attributes[modifier.attribute].vital();
+    };
+    place.Field("effects").Require(
+        !effect.instant() || (effect.damage == 0 && std::none_of(effect.modifiers.begin(),
+                                                                 effect.modifiers.end(), on_vital)),
+        absl::StrCat(
+            Quoted(rules.effects.names[index]),
+            " changes a vital before it is filled; give its starting value in `attributes`"));
+  }
   if (rig != kNone || given.rig().empty()) {
     archetype.eye_bone =
         place.Field("eye_bone").FindIfNamed(archetype.rig->bones, "bone", given.eye_bone());

@@ -116,10 +116,13 @@ struct ActionRun {
   Vec3 aim;
   int64_t swept_us = kForeverUs;
   std::vector<uint64_t> victims;
+  // The weapon that it strikes with or is a move of, and cannot go on without.
+  Index needs = kNone;
 
   static void Fields(auto& s, auto&& visit) {
     visit(s.sequence, s.move, s.weapon, s.command_id, s.start_us, s.end_us, s.running,
-          s.interrupted, s.guard_broken, s.next_moment, s.lag_us, s.aim, s.swept_us, s.victims);
+          s.interrupted, s.guard_broken, s.next_moment, s.lag_us, s.aim, s.swept_us, s.victims,
+          s.needs);
   }
 };
 

@@ -64,7 +64,9 @@ void AddItems(World& world, Actor& actor, const ItemState& items) {
   record.count += items.count;
   record.rounds = items.rounds;
   record.durability = items.durability;
-  if (world.rules.items[items.item].stack_size == 1) {
+  // Passing a gun round must not beat its rate. A consumable's cooldown is its user's.
+  const ItemRules& rules = world.rules.items[items.item];
+  if (rules.weapon() != nullptr && rules.stack_size == 1) {
     record.ready = Later(record.ready, items.ready);
     record.reloaded = Later(record.reloaded, items.reloaded);
   }

@@ -37,8 +37,11 @@ struct Perch {
   uint32_t part = 0;
   // In the space of that part's bone.
   Vec3 position;
+  Vec3 normal;
 
-  static void Fields(auto& s, auto&& visit) { visit(s.actor_id, s.serial, s.part, s.position); }
+  static void Fields(auto& s, auto&& visit) {
+    visit(s.actor_id, s.serial, s.part, s.position, s.normal);
+  }
 };
 
 struct Projectile {

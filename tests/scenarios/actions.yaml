@@ -302,3 +302,33 @@ scenarios:
       - {<<: *close, commands: [*blink, *light]}
       - {ms: 50, commands: [{reset_round: {}}, *blink], mirror: {1: {tags: {State.Swinging: 0}}}}
       - {ms: 300, expect: {damages: []}}
+
+  - name: SwingEndsWhenItsWeaponIsTaken
+    setup: *setup
+    frames:
+      - {<<: *close, commands: [*light]}
+      - ms: 50
+        commands: [{actor_id: 1, take_item: {item: sword}}]
+        expect: {cosmetics: {actions: [{phase: INTERRUPTED}]}}
+      - {ms: 500, expect: {hits: []}}
+
+  - name: WeaponsMoveEndsAndIsRefusedOnceItIsPutAway
+    setup: *setup
+    frames:
+      - {ms: 0, spawns: [{actor_id: 1, archetype: strict}], commands: [*heavy]}
+      - ms: 50
+        commands: [{actor_id: 1, equip: {weapon: gun}}, {actor_id: 1, activate: {action: heavy, weapon: sword}}]
+        expect: {verdicts: [*ok, {outcome: NOT_EQUIPPED}], cosmetics: {actions: [{phase: INTERRUPTED}]}}
+
+  # The club, started first, lands at 400 ms, and the sword at 380.
+  - name: OfTwoBlowsInOneFrameTheOneThatLandsFirstWins
+    tick_rates: [4, 128]
+    setup: *setup
+    frames:
+      - <<: *close
+        commands:
+          - {actor_id: 1, set_attributes: {values: {Health: 1}}}
+          - {actor_id: 2, set_attributes: {values: {Health: 1}}}
+          - {actor_id: 1, activate: {action: light, weapon: club}}
+      - {ms: 280, commands: [{actor_id: 2, activate: {action: light}}]}
+      - {ms: 500, expect: {damages: [{source_id: 2, target_id: 1, fatal: true}]}}

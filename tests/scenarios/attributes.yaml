@@ -118,3 +118,46 @@ scenarios:
             - {outcome: MALFORMED}
             - {outcome: UNKNOWN_DAMAGE_TYPE}
         mirror: {1: {attributes: {Vigor: 4, MaxHealth: 100, Health: 100, MaxMana: 50}}}
+
+  - name: PointsMoveBetweenAttributesWithNoDipInHealth
+    setup:
+      ruleset:
+        attributes: [{id: Might, base: 10}, {id: Vigor}, {id: MaxHealth, derived_from: {Might: 10, Vigor: 10}}]
+        archetypes: [{id: peasant, derived_health: true}]
+    frames:
+      - <<: *start
+        commands: [{actor_id: 1, set_attributes: {values: {Might: 0, Vigor: 10}}}]
+        mirror: {1: {attributes: {Might: 0, Vigor: 10, Health: 100}}}
+
+  # Toughness is 20 before the buff, and its formula gives 30 during it.
+  - name: AddingToAnAttributeThatIsPastItsMaximumTakesNothingAway
+    setup:
+      ruleset:
+        attributes: [{id: Vigor, base: 20}, {id: Toughness, derived_from: {Vigor: 1}, max: 25}]
+        archetypes: [{id: peasant}]
+        effects:
+          - {id: hearty, duration_ms: 1000, modifiers: [{attribute: Vigor, add: 10}]}
+          - {id: drill, modifiers: [{attribute: Toughness, add: 1}]}
+    frames:
+      - {<<: *start, commands: [{actor_id: 1, apply_effect: {effect: hearty}}, {actor_id: 1, apply_effect: {effect: drill}}]}
+      - {ms: 2000, mirror: {1: {attributes: {Toughness: 20}}}}
+
+  - name: DeathByAFallingMaximumIsCreditedToItsEffect
+    setup:
+      ruleset:
+        attributes: [{id: MaxHealth, base: 50}]
+        archetypes: [{id: peasant, derived_health: true}]
+        effects: [{id: wither, duration_ms: 1000, modifiers: [{attribute: MaxHealth, add: -50}]}]
+    frames:
+      - *start
+      - ms: 10
+        commands: [{actor_id: 1, apply_effect: {effect: wither, source_id: 4}}]
+        expect: {damages: [{source_id: 4, fatal: true}], cosmetics: {deaths: [{killer_id: 4, weapon: wither}]}}
+
+  - name: VitalThatStartsEmptyIsExhausted
+    setup:
+      ruleset:
+        tags: [Calm]
+        attributes: [{id: MaxRage, base: 9}, {id: Rage, max_attribute: MaxRage, exhaustion: {until_percent: 30, tag: Calm}}]
+        archetypes: [{id: peasant, attributes: {Rage: 0}}]
+    frames: [{<<: *start, mirror: {1: {tags: {Calm: 1}}}}]

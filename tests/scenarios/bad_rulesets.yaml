@@ -158,3 +158,14 @@ scenarios:
   - name: LevelWithAnIndexOutOfRangeIsRefused
     setup: {ruleset: {}, level: {meshes: [{vertices: [0, 0, 0, 1, 0, 0, 0, 1, 0], indices: [0, 1, 3]}]}}
     fails: {<<: *invalid, mentions: ["meshes[0]"]}
+
+  - name: WhatCouldNeverTakeEffectIsRefused
+    setup:
+      ruleset:
+        effects: [{id: mend, modifiers: [{attribute: Health, add: 5}]}]
+        archetypes: [{id: knight, max_health: 9, effects: [mend]}]
+        actions: [{id: shout, concurrent: true}]
+        movesets: [{id: all, moves: [{action: shout, duration_ms: 9, combo: {}}, {action: shout, duration_ms: 9}]}]
+    fails:
+      <<: *invalid
+      mentions: ['archetypes[0].effects: "mend" changes a vital', "moves[1]: this step can never be reached: a concurrent"]

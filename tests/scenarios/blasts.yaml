@@ -165,3 +165,18 @@ scenarios:
           - {box: {center: [5.9, 0, -4.8], half_extents: [0.05, 9, 5]}}
           - {box: {center: [5.9, 0, 6], half_extents: [0.05, 9, 5]}}
     frames: [{<<: *start, commands: [*boom], expect: {damages: [{target_id: 2, amount: 50}]}}]
+
+  - name: BlastOnAnObstaclesCoreIsNotSmotheredByItsHull
+    setup:
+      ruleset:
+        <<: *rules
+        rigs:
+          - {id: body, hitboxes: [{name: trunk, sphere: {radius: 0.5}}]}
+          - id: slab
+            hitboxes: [{name: hull, box: {half_extents: [0.5, 9, 9]}}, {name: core, priority: 1, sphere: {radius: 0.25}}]
+    frames:
+      - ms: 0
+        spawns: [{actor_id: 1, archetype: body}, {actor_id: 2, archetype: body}, {actor_id: 3, archetype: door}]
+        poses: [{actor_id: 1, position: [-20, 0, 0]}, {actor_id: 2, position: [-1.5, 1.5, 0]}, {actor_id: 3}]
+        commands: [{actor_id: 1, fire: {weapon: zapper, direction: [1, 0, 0]}}]
+        expect: {hits: [{hitbox: core}, {target_id: 2, damage: 100}, {target_id: 3}]}

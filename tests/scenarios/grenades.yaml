@@ -271,3 +271,57 @@ scenarios:
     frames:
       - {<<: *start, commands: [{actor_id: 1, fire: {weapon: orb, pellets: [{direction: [1, 0, 0], blocked_at: 4.25}]}}]}
       - {ms: 1000, expect: {cosmetics: {flights: [{kind: REST}, {kind: END, position: [4.25, 0, 5.1]}]}}}
+
+  - name: RestingGrenadeStaysOnTheFloorThatItsObstacleSinksThrough
+    tolerance: 1e-2
+    setup: *setup
+    frames:
+      - &on_the_door
+        ms: 0
+        spawns: [*one, {actor_id: 3, archetype: door}]
+        poses: [{actor_id: 1, position: [0, 0, 4.11]}, {actor_id: 3, position: [0, 0, 2]}]
+        commands: [*drop]
+      - {ms: 1000}
+      - {ms: 1100, poses: [{actor_id: 3, position: [0, 0, -9]}]}
+      - {ms: 3000, expect: {cosmetics: {detonations: [{center: [0, 0, 0.1]}]}}}
+
+  # A quarter turn about y takes the door's top from above its root to 2 along +x.
+  - name: RestingGrenadeFallsFromAnObstacleThatTipsOver
+    tolerance: 1e-2
+    setup: *setup
+    frames:
+      - *on_the_door
+      - {ms: 1000}
+      - {ms: 1100, poses: [{actor_id: 3, position: [0, 0, 2], rotation: [0, 1, 0, 1], teleported: true}]}
+      - {ms: 3000, expect: {cosmetics: {detonations: [{center: [2.1, 0, 0.1]}]}}}
+
+  - name: GrenadeWithNoRadiusRestsOnTopOfARisingLiftAndHurtsItsRider
+    setup:
+      ruleset:
+        <<: *rules
+        fairness: {max_pose_gap_ms: 5000}
+        weapons: [{id: grenade, projectile: {speed: 2, gravity_scale: 1, fuse_ms: 1000, bounce: {}}, blast: {damage: 100, inner_radius: 5, outer_radius: 5}}]
+        archetypes: [{id: thrower, rig: ball, loadout: [grenade]}, {id: door, rig: door, obstacle: true}]
+    frames:
+      - <<: *on_the_door
+        poses: [{actor_id: 1, position: [0, 0, 4.3]}, {actor_id: 3, position: [0, 0, 2]}]
+        commands: [{actor_id: 1, fire: {weapon: grenade, direction: [0, 0, 1]}}]
+      - ms: 1000
+        poses: [{actor_id: 1, position: [0, 1, 9]}, {actor_id: 3, position: [0, 0, 5]}]
+        expect: {damages: [{target_id: 1, amount: 100}, {target_id: 3}]}
+
+  # The door meets it at 1 a second, and it leaves at that and the 0.5 of rest_speed.
+  - name: GrenadeWithNoBounceInItKeepsAheadOfAnApproachingWall
+    tolerance: 1e-3
+    setup:
+      ruleset:
+        <<: *rules
+        fairness: {max_pose_gap_ms: 5000}
+        weapons: [{id: orb, projectile: {speed: 10, gravity_scale: 0.01, fuse_ms: 1000, bounce: {}}}]
+        archetypes: [{id: thrower, rig: ball, loadout: [orb]}, {id: door, rig: door, obstacle: true}]
+    frames:
+      - {ms: 0, spawns: [*one, {actor_id: 3, archetype: door}], poses: [*high, {actor_id: 3, position: [2.35, 0, 5.1]}],
+         commands: [*orb]}
+      - ms: 500
+        poses: [{actor_id: 3, position: [1.85, 0, 5.1]}]
+        expect: {cosmetics: {flights: [{kind: BOUNCE, velocity: {x: -1.5}}]}}

@@ -207,3 +207,26 @@ scenarios:
           - {actor_id: 1, fire: {<<: *x, weapon: dagger}}
           - {actor_id: 1, fire: {<<: *x, weapon: lob}}
         mirror: {1: {items: {gold_knife: {count: 2}, dagger: {count: 1}, knife: {count: 4}}}}
+
+  - name: RemovalIsReportedThoughTheRoundIsResetInTheSameFrame
+    setup: *setup
+    frames:
+      - *start
+      - ms: 10
+        commands: [{actor_id: 1, take_item: {item: potion}}, {reset_round: {}}]
+        mirror: {1: {items: {potion: {count: 0}}}}
+
+  - name: ConsumablesCooldownStaysWithItsUser
+    setup:
+      ruleset:
+        archetypes: [{id: scout, loadout: [potion]}, {id: mule}]
+        consumables: [{id: potion, effect: mend, cooldown_ms: 9000}]
+        effects: [{id: mend}]
+    frames:
+      - <<: *start
+        commands:
+          - *drink
+          - {actor_id: 1, give_item: {item: potion}}
+          - {actor_id: 1, take_item: {item: potion, to_actor_id: 2}}
+          - {actor_id: 2, use_item: {item: potion}}
+        mirror: {2: {items: {potion: {count: 0}}}}

@@ -160,3 +160,40 @@ scenarios:
     frames:
       - {<<: *start, commands: [{actor_id: 1, fire: {<<: *x, weapon: bolt}}]}
       - {ms: 1000, expect: {damages: [{target_id: 2, amount: 10}, {target_id: 2, cause: BLAST, amount: 100}]}}
+
+  - name: ShotAlongTheSeamOfTwoBlocksPaysForOne
+    setup:
+      ruleset: *rules
+      level:
+        blocks:
+          - {box: {center: [5, 1, 0], half_extents: [0.5, 1, 9]}, surface: wood}
+          - {box: {center: [5, -1, 0], half_extents: [0.5, 1, 9]}, surface: wood}
+    frames: [{<<: *start, commands: [*shot], expect: {hits: [{damage: 64}]}}]
+
+  # The sides are split along different diagonals, and the floats leave the quad not quite flat.
+  - name: SheetWhoseSidesDifferByRoundingIsPaidForOnce
+    setup:
+      ruleset: *rules
+      level:
+        meshes:
+          - {surface: wood, vertices: [2, -1, -1, 2, -1, 2, 2.0000005, 2, 2, 2, 2, -1], indices: &sides [0, 1, 2, 0, 2, 3, 3, 2, 1, 3, 1, 0]}
+          - {surface: wood, vertices: [8, -1, -1, 8, -1, 2, 7.999999, 2, 2, 8, 2, -1], indices: *sides}
+          - {surface: felt, vertices: [9, -1, -1, 9, -1, 2, 9, 2, 2, 9, 2, -1], indices: *sides}
+    frames: [{<<: *start, commands: [*shot], expect: {hits: [{damage: 51.2}, {damage: 25.6}]}}]
+
+  # The arms are entered at 9.9 and 10.1, and the heads at 10.3 and 10.5.
+  - name: BodyThatHasBeenPiercedShieldsNoHeadBehindIt
+    tick_rates: [20, 64, 128]
+    setup:
+      ruleset:
+        <<: *rules
+        rigs:
+          - id: body
+            hitboxes:
+              - {name: arm, surface: flesh, sphere: {radius: 0.1}}
+              - {name: head, surface: flesh, priority: 1, sphere: {center: [0.4, 0, 0], radius: 0.1}}
+    frames:
+      - <<: *start
+        poses: [{actor_id: 1}, {actor_id: 2, position: [10, 0, 0]}, {actor_id: 3, position: [10.2, 0, 0]}]
+        commands: [{actor_id: 1, fire: {<<: *x, weapon: spear, speed_scale: 2.5}}]
+      - {ms: 1000, expect: {hits: [{target_id: 2, hitbox: arm}, {target_id: 3, hitbox: head}]}}

@@ -124,3 +124,17 @@ scenarios:
             - {detail: out of range}
             - {detail: not a weapon}
           verdicts: [{saved: {level: 1, equipped: knife}}, {outcome: UNKNOWN_ACTOR}]
+
+  - name: SavedStackTakesThePlaceOfTheArchetypesOwnUntilTheRoundIsReset
+    setup:
+      ruleset:
+        attributes: [{id: Power}]
+        archetypes: [{id: ranger, effects: [rage]}]
+        effects: [{id: rage, infinite: true, max_stacks: 3, modifiers: [{attribute: Power, add: 10}]}]
+    frames:
+      - ms: 0
+        spawns: [{actor_id: 1, archetype: ranger}]
+        commands: [{actor_id: 1, apply_effect: {effect: rage}}, *export]
+        expect: {verdicts: [{}, {saved: &raging {format_version: 1, archetype: ranger, effects: [{effect: rage, stacks: 2}]}}]}
+      - {ms: 10, spawns: [{actor_id: 2, saved: *raging}], mirror: {2: {attributes: {Power: 20}}}}
+      - {ms: 20, commands: [{reset_round: {}}], mirror: {2: {attributes: {Power: 10}, effects: {rage: 1}}}}

@@ -135,7 +135,7 @@ TEST_F(CApi, PlaysATickInPlainStructs) {
   };
   std::string packet;
   std::string json;
-  EXPECT_EQ(hindsight_pack_cosmetics(match_, 2, 1, 1200, nullptr, keep, &packet), HINDSIGHT_OK);
+  EXPECT_EQ(hindsight_pack_cosmetics(match_, 2, 1, 0, nullptr, keep, &packet), HINDSIGHT_OK);
   EXPECT_EQ(
       hindsight_unpack_cosmetics(packet.data(), packet.size(), 1, HINDSIGHT_JSON, keep, &json),
       HINDSIGHT_OK);
@@ -151,6 +151,10 @@ TEST_F(CApi, TakesStructsOfOlderAndNewerReleases) {
   EXPECT_EQ(hindsight_add_pose(match_, &newer.pose, sizeof newer), HINDSIGHT_OK);
   newer.newer_field = 1;
   EXPECT_EQ(hindsight_add_pose(match_, &newer.pose, sizeof newer), HINDSIGHT_INVALID_ARGUMENT);
+  const hindsight_command newer_flag = {.kind = HINDSIGHT_RELOAD, .flags = 1U << 20};
+  EXPECT_EQ(hindsight_add_command(match_, &newer_flag, sizeof newer_flag),
+            HINDSIGHT_INVALID_ARGUMENT);
+  EXPECT_THAT(hindsight_last_error(), testing::HasSubstr("flag"));
   EXPECT_EQ(hindsight_submit(match_, 5), HINDSIGHT_OK);
   result_.verdict_count = 99;
   EXPECT_EQ(hindsight_wait(match_, 0, &result_, offsetof(hindsight_result, verdict_count)),

@@ -127,6 +127,17 @@ TEST_F(Failover, WithNoReplicaItNamesTheUnresolvedFramesAndBoundsItsMemory) {
               Fails(absl::StatusCode::kUnavailable, "(frame 3 is unresolved)"));
 }
 
+TEST_F(Failover, TimeThatItsOwnThreadWasStoppedIsNotHeldAgainstTheReplicas) {
+  const auto stop_once = [stopped = false](const Exchange& e) mutable {
+    if (!IsResult(e, 3) || std::exchange(stopped, true)) return absl::OkStatus();
+    std::this_thread::sleep_for(std::chrono::milliseconds(2100));
+    return absl::UnavailableError("it tired of waiting");
+  };
+  const auto match =
+      ClientWith(stop_once, "give_up_ms: 2000, silence_timeout_ms: 2000").Open(input_.setup());
+  EXPECT_OK(PlayExpecting(*match, input_, unbroken_, 0, 5));
+}
+
 TEST_F(Failover, DivergenceAndAnotherEngineVersionAreReported) {
   const auto match =
       ClientWith([resumed = false](const Exchange& e) mutable {

@@ -228,7 +228,8 @@ typedef int32_t (*hindsight_relevance_test)(void* user, const hindsight_vec3* po
 /* The bytes are valid during the call. */
 typedef void (*hindsight_bytes_sink)(void* user, const char* bytes, size_t size);
 
-/* Gives `sink` each packet of the current result for one player. `is_relevant` may be null. */
+/* Gives `sink` each packet of the current result for one player. `is_relevant` may be null, and
+ * `max_packet_bytes` 0 for 1200. */
 int32_t hindsight_pack_cosmetics(hindsight_match* match, uint32_t player_id, double units_per_meter,
                                  size_t max_packet_bytes, hindsight_relevance_test is_relevant,
                                  hindsight_bytes_sink sink, void* user);
