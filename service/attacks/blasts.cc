@@ -27,12 +27,25 @@ void AnnounceBlast(World& world, const Detonation& detonation, const WeaponRules
 Vec3 SightOrigin(const World& world, const Detonation& detonation) {
   const PelletStop& impact = detonation.impact;
   const double gap = 4 * Hair(detonation.center);
-  const Vec3 eye = detonation.center + impact.normal * gap;
+  Vec3 eye = detonation.center + impact.normal * gap;
+  if (impact.normal == Vec3{} && world.config.level) {
+    // The game put it on a triangle, and did not say from which side. A sheet with two has no
+    // front.
+    if (const std::optional<Vec3> front = world.config.level->FrontAt(eye, gap))
+      return eye + (Length(*front) > 1e-3 ? *front / Length(*front) : world.rules.up) * (2 * gap);
+  }
   if (!impact.body) return eye;
   const Actor& struck = world.state.actors[impact.body->slot];
   const std::optional<PosedBody> pose = world.PoseAt(struck, detonation.time_us);
   if (!pose || !world.ArchetypeOf(struck).obstacle) return eye;
-  return ClearOf(*pose, eye, 0, impact.normal, gap);
+  // It can be inside: time is in whole microseconds, and priority can choose a part within another.
+  constexpr int kMostLayers = 4;
+  for (int layer = 0; layer < kMostLayers; ++layer) {
+    const std::optional<NearestPart> nearest = pose->NearestTo(eye);
+    if (!nearest || nearest->distance > gap / 2) break;
+    eye = OutOf(pose->PartInWorld(nearest->part), eye, 0, impact.normal, gap);
+  }
+  return eye;
 }
 
 // From the centre, unless that is on the victim, where the way from it would be only rounding.

@@ -49,29 +49,43 @@ std::optional<Vec3> StopAtLevel(const World& world, double radius, const Vec3& f
   return move.At(std::max(wall->distance - SkinAt(world, from), 0.0));
 }
 
-Vec3 JustOff(const World& world, double radius, const Ray& path, const PelletStop& impact,
-             int64_t time_us) {
-  // Backing up along the path, which is known to be clear, cannot push it through another wall.
-  const double skin = SkinAt(world, path.origin);
-  const Vec3 backed = path.At(std::max(impact.distance - skin, 0.0));
-  if (!impact.body) return backed;
-  // An obstacle may have caught up from behind.
-  const std::optional<PosedBody> pose =
-      world.PoseAt(world.state.actors[impact.body->slot], time_us);
-  const Vec3 clear = pose ? ClearOf(*pose, backed, radius, impact.normal, skin) : backed;
-  return InRange(clear / 2) ? StopAtLevel(world, radius, backed, clear).value_or(clear) : backed;
+// Backing up along the path, which is known to be clear, cannot push it through another wall. Where
+// the surface moves, at `carried`, that is the path as the surface sees it.
+Vec3 JustOff(const World& world, const PelletPath& path, const PelletStop& impact,
+             const Vec3& carried, int64_t time_us) {
+  const double skin = SkinAt(world, path.ray.origin);
+  const Vec3 backed = path.ray.At(std::max(impact.distance - skin, 0.0));
+  if (!impact.body || carried == Vec3{}) return backed;
+  Vec3 clear = backed;
+  if (path.us_per_length > 0) {
+    const double closing_per_us = Length(path.ray.direction / path.us_per_length - carried / 1e6);
+    const double met_us = impact.distance * path.us_per_length;
+    const double clear_us = closing_per_us * met_us > skin ? met_us - skin / closing_per_us : 0;
+    clear = path.ray.At(clear_us / path.us_per_length) +
+            carried * ((static_cast<double>(time_us - path.start_us) - clear_us) / 1e6);
+  }
+  // A surface that turns does not keep to one velocity.
+  if (const auto pose = world.PoseAt(world.state.actors[impact.body->slot], time_us)) {
+    const Shape struck = pose->PartInWorld(impact.body->part);
+    if (Distance(NearestPoint(struck, clear), clear) <= path.radius + Hair(clear))
+      clear = OutOf(struck, clear, path.radius, impact.normal, skin);
+  }
+  if (!InRange(clear / 2)) return backed;
+  return StopAtLevel(world, path.radius, backed, clear).value_or(clear);
 }
 
 // Moves it with what it lies on. False if it can lie there no longer.
 bool Ride(const World& world, Projectile& projectile, const ProjectileRules& kind,
-          const Actor& obstacle) {
+          const Actor& obstacle, int64_t from_us) {
   const Perch& perch = projectile.perch;
   const std::optional<Transform> bone =
       BoneOfPart(world, obstacle, perch.part, projectile.flown_us);
   if (!bone || !InRange(bone->ToParent(perch.position) / 2)) return false;
   const Vec3 carried = bone->ToParent(perch.position);
+  const bool jumped =
+      world.history.track(world.SlotOf(obstacle)).JumpsAfter(from_us, projectile.flown_us);
   const std::optional<Vec3> stop =
-      StopAtLevel(world, kind.radius, projectile.arc_position, carried);
+      jumped ? std::nullopt : StopAtLevel(world, kind.radius, projectile.arc_position, carried);
   projectile.arc_position = stop.value_or(carried);
   if (stop) return false;
   if (IsFloor(kind, Rotate(bone->rotation, perch.normal))) return true;
@@ -83,13 +97,13 @@ bool Ride(const World& world, Projectile& projectile, const ProjectileRules& kin
 }  // namespace
 
 void Bounce(const World& world, Projectile& projectile, const ProjectileRules& kind,
-            const Ray& path, const PelletStop& impact, int64_t time_us) {
+            const PelletPath& path, const PelletStop& impact, int64_t time_us) {
   const ProjectileRules::Bounce bounce = kind.bounce.value_or(ProjectileRules::Bounce{});
   const Vec3& normal = impact.normal;
-  const Vec3 position = JustOff(world, kind.radius, path, impact, time_us);
-  const Vec3 carried =
-      impact.body ? SurfaceVelocity(world, impact.body->slot, impact.body->part, position, time_us)
-                  : Vec3{};
+  const Vec3 carried = impact.body ? SurfaceVelocity(world, impact.body->slot, impact.body->part,
+                                                     path.ray.At(impact.distance), time_us)
+                                   : Vec3{};
+  const Vec3 position = JustOff(world, path, impact, carried, time_us);
   const double seconds = static_cast<double>(time_us - projectile.arc_us) / 1e6;
   const Vec3 incoming = projectile.arc_velocity + kind.acceleration * seconds - carried;
   const Vec3 along = Across(incoming, normal) * (1 - bounce.friction);
@@ -111,18 +125,20 @@ void Bounce(const World& world, Projectile& projectile, const ProjectileRules& k
   if (!projectile.resting || !impact.body) return;
   const Actor& obstacle = world.state.actors[impact.body->slot];
   if (const auto bone = BoneOfPart(world, obstacle, impact.body->part, time_us)) {
+    // Wedged between walls, it is held as if by a level floor.
+    const Vec3 support = on_floor ? normal : RayThrough(kind.acceleration, {}).direction;
     projectile.perch = {obstacle.id, obstacle.serial, impact.body->part, bone->ToLocal(position),
-                        bone->ToLocal(Ray{position, normal}).direction};
+                        bone->ToLocal(Ray{position, support}).direction};
   }
 }
 
 bool Rest(World& world, Projectile& projectile, const ProjectileRules& kind, int64_t until_us) {
   const Actor* obstacle = world.Find(Credit{projectile.perch.actor_id, projectile.perch.serial});
-  projectile.flown_us = obstacle != nullptr
-                            ? std::clamp(obstacle->ended_us, projectile.flown_us, until_us)
-                            : until_us;
+  const int64_t from_us = projectile.flown_us;
+  projectile.flown_us =
+      obstacle != nullptr ? std::clamp(obstacle->ended_us, from_us, until_us) : until_us;
   if (projectile.perch.actor_id == 0 ||
-      (obstacle != nullptr && Ride(world, projectile, kind, *obstacle) &&
+      (obstacle != nullptr && Ride(world, projectile, kind, *obstacle, from_us) &&
        obstacle->ended_us >= until_us)) {
     return true;
   }

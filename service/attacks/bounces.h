@@ -11,7 +11,7 @@ inline constexpr int64_t kFlightStepUs = 10'000;
 
 // Starts a new arc from an impact on `path`, or comes to rest there.
 void Bounce(const World& world, Projectile& projectile, const ProjectileRules& kind,
-            const Ray& path, const PelletStop& impact, int64_t time_us);
+            const PelletPath& path, const PelletStop& impact, int64_t time_us);
 
 // Brings a resting projectile up to `until_us`. False if it has begun to fall: what it lay on has
 // gone or tipped over, or has carried it against the level.

@@ -7,20 +7,57 @@ namespace {
 
 constexpr int64_t kMaxLatencyUs = 60'000'000;
 
-// The point nearest to `claim` on the path of the eye since `from_us`. Teleports leave gaps in it.
-Vec3 NearestOnEyePath(const World& world, const Actor& actor, int64_t from_us, const Vec3& claim,
-                      Vec3 nearest) {
-  const Track& track = world.history.track(world.SlotOf(actor));
-  const auto visit = [&](const Stretch& stretch, int64_t begin_us, int64_t end_us) {
-    const auto eye_at = [&](int64_t time_us) {
-      return world.EyeOf(actor, PosedBody(track.body(), stretch, stretch.BlendAt(time_us)));
-    };
-    const Vec3 point = NearestOnSegment(eye_at(begin_us), eye_at(end_us), claim);
-    if (LengthSquared(point - claim) < LengthSquared(nearest - claim)) nearest = point;
+// Finds the point nearest to a claim on the path of an actor's eye. Teleports leave gaps in it.
+class EyePath {
+ public:
+  EyePath(World& world, const Actor& actor, const Vec3& claim, const Vec3& eye)
+      : world_(world),
+        actor_(actor),
+        track_(world.history.track(world.SlotOf(actor))),
+        claim_(claim),
+        nearest_(eye) {}
+
+  Vec3 NearestSince(int64_t from_us) {
+    track_.ForEachStretch(from_us, world_.state.now_us,
+                          [&](const Stretch& stretch, int64_t begin_us, int64_t end_us) {
+                            Search(stretch, EyeAt(stretch, stretch.BlendAt(begin_us)),
+                                   EyeAt(stretch, stretch.BlendAt(end_us)), kMostHalvings);
+                          });
+    return nearest_;
+  }
+
+ private:
+  static constexpr int kMostHalvings = 6;
+
+  struct Eye {
+    double blend;
+    Vec3 position;
   };
-  track.ForEachStretch(from_us, world.state.now_us, visit);
-  return nearest;
-}
+
+  Eye EyeAt(const Stretch& stretch, double blend) const {
+    return {blend, world_.EyeOf(actor_, PosedBody(track_.body(), stretch, blend))};
+  }
+
+  // The eye of an actor that turns goes round an arc, which is followed to a millimetre.
+  void Search(const Stretch& stretch, const Eye& from, const Eye& to, int halvings) {
+    const Eye middle = EyeAt(stretch, (from.blend + to.blend) / 2);
+    const double bulge = Distance(middle.position, (from.position + to.position) / 2);
+    const Vec3 point = NearestOnSegment(from.position, to.position, claim_);
+    const double gain = Distance(nearest_, claim_) - Distance(point, claim_);
+    if (halvings == 0 || bulge <= 1e-3 * world_.rules.units_per_meter) {
+      if (gain > 0) nearest_ = point;
+    } else if (gain + 2 * bulge > 0 && world_.Spend(1)) {
+      Search(stretch, from, middle, halvings - 1);
+      Search(stretch, middle, to, halvings - 1);
+    }
+  }
+
+  World& world_;
+  const Actor& actor_;
+  const Track& track_;
+  Vec3 claim_;
+  Vec3 nearest_;
+};
 
 }  // namespace
 
@@ -99,18 +136,21 @@ Objection ChooseOrigin(World& world, const Actor& shooter, const std::optional<V
   }
   const TargetFilter filter{.source_id = shooter.id, .ignored = ignored};
   // A client predicts its own movement, so nearly every honest origin passes here.
-  if (Distance(eye, origin) <= allowed && InSight(world, eye, origin, rewind_us, filter)) {
-    return std::nullopt;
+  std::optional<Vec3> seen;
+  if (Distance(eye, origin) <= allowed) seen = SeenFrom(world, eye, origin, rewind_us, filter);
+  if (!seen) {
+    const Vec3 nearest = EyePath(world, shooter, origin, eye).NearestSince(rewind_us);
+    if (Distance(nearest, origin) > allowed) {
+      return Refuse(v1::OUTCOME_BAD_ORIGIN, "the origin is ", Distance(nearest, origin),
+                    " from the shooter's eye, and max_origin_error is ", allowed);
+    }
+    seen = SeenFrom(world, nearest, origin, rewind_us, filter);
+    if (!seen) {
+      return Refuse(v1::OUTCOME_BAD_ORIGIN, "a wall stands in the ", Distance(nearest, origin),
+                    " between the shooter's eye and the origin");
+    }
   }
-  const Vec3 nearest = NearestOnEyePath(world, shooter, rewind_us, origin, eye);
-  if (Distance(nearest, origin) > allowed) {
-    return Refuse(v1::OUTCOME_BAD_ORIGIN, "the origin is ", Distance(nearest, origin),
-                  " from the shooter's eye, and max_origin_error is ", allowed);
-  }
-  if (!InSight(world, nearest, origin, rewind_us, filter)) {
-    return Refuse(v1::OUTCOME_BAD_ORIGIN, "a wall stands in the ", Distance(nearest, origin),
-                  " between the shooter's eye and the origin");
-  }
+  origin = *seen;
   return std::nullopt;
 }
 

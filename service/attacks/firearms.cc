@@ -108,7 +108,15 @@ class HeldWeapon {
     state.rounds += rounds;
     if (rounds > 0) MarkChanged(request_.world, actor_, state);
     ReportAmmo();
+    EndMovesOfSpentAmmo();
     return std::nullopt;
+  }
+
+  // A javelin is its own ammunition, and has moves.
+  void EndMovesOfSpentAmmo() {
+    if (counted_ && rules_.ammo != kNone && !actor_.runs.empty() &&
+        CountOf(actor_, rules_.ammo) == 0)
+      InterruptMovesOf(request_.world, actor_, rules_.ammo);
   }
 
  private:
@@ -223,6 +231,7 @@ Objection Fire(Request& request) {
         world.history.track(world.SlotOf(shooter)).VelocityAt(world.state.now_us);
   }
   Shoot(world, shot);
+  held.EndMovesOfSpentAmmo();
   if (projectile != nullptr) request.verdict.set_pool_left(PoolLeft(world, *projectile));
   return std::nullopt;
 }

@@ -45,6 +45,7 @@ struct DueBlow {
   uint64_t sequence = 0;
   // It may still land what it swept before a timer interrupted it.
   bool was_interrupted = false;
+  bool held_cancelling_tag = false;
   size_t place = 0;
 };
 using DueBlows = absl::InlinedVector<DueBlow, 8>;
@@ -67,19 +68,35 @@ bool SweepRun(World& world, const PendingSwing& pending, DueBlows& blows) {
                     .aim = run->aim};
   run->swept_us = to_us;
   for (const BladeContact& met : FindContacts(world, swing, run->victims))
-    blows.push_back({swing, met, run->sequence, run->interrupted, blows.size()});
+    blows.push_back({swing, met, run->sequence, run->interrupted,
+                     HoldsCancellingTag(world.rules, *actor, *run), blows.size()});
   return to_us < closes_us;
 }
 
-void Land(World& world, const DueBlow& blow, std::span<DueBlow> later) {
+// By the earlier blows, whose damages start at `first_damage` in the result.
+bool WasStopped(World& world, const Actor& actor, const ActionRun& run, const DueBlow& blow,
+                int first_damage) {
+  if (!actor.alive() || run.interrupted != blow.was_interrupted) return true;
+  if (run.running) return false;
+  // A run that ended in this frame cannot be interrupted, so this looks for what would have done
+  // so.
+  if (!blow.held_cancelling_tag && HoldsCancellingTag(world.rules, actor, run)) return true;
+  if (!ActionOf(world.rules, run).channelled) return false;
+  const auto& damages = world.result->damages();
+  world.Spend((damages.size() - first_damage) / 16);
+  return std::any_of(damages.begin() + first_damage, damages.end(),
+                     [&](const v1::Damage& damage) { return damage.target_id() == actor.id; });
+}
+
+void Land(World& world, const DueBlow& blow, std::span<DueBlow> later, int first_damage) {
   Actor& actor = *world.Find(blow.swing.credit);
   ActionRun* run = FindRun(actor, blow.sequence);
-  if (run == nullptr || !actor.alive() || run->interrupted != blow.was_interrupted) return;
+  if (run == nullptr || WasStopped(world, actor, *run, blow, first_damage)) return;
   if (!Strike(world, blow.swing, blow.met, world.rules.moves[run->move].damage_scale, run->victims))
     return;
   EndRun(world, actor, *run, RunEnding::kInterrupted);
   Refresh(world, actor);
-  // A run that ended in this frame cannot be interrupted, so its later blows are struck off.
+  // For a run that had already ended, and so is not marked.
   world.Spend(later.size() / 16);
   for (DueBlow& other : later) {
     if (other.sequence == blow.sequence) other.sequence = 0;
@@ -124,8 +141,9 @@ void AdvanceSwings(World& world, size_t first) {
   std::sort(blows.begin(), blows.end(), [](const DueBlow& a, const DueBlow& b) {
     return std::pair(a.met.time_us, a.place) < std::pair(b.met.time_us, b.place);
   });
+  const int first_damage = world.result->damages_size();
   for (size_t i = 0; i < blows.size() && world.failure.ok(); ++i)
-    Land(world, blows[i], std::span(blows).subspan(i + 1));
+    Land(world, blows[i], std::span(blows).subspan(i + 1), first_damage);
 }
 
 Objection SweepForGame(Request& request) {

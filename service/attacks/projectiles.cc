@@ -132,7 +132,7 @@ class Flight {
     }
     const int64_t time_us = std::clamp(path.TimeAt(impact.distance), projectile_.flown_us, to_us);
     Observe(path, impact.distance);
-    Bounce(world_, projectile_, kind_, path.ray, impact, time_us);
+    Bounce(world_, projectile_, kind_, path, impact, time_us);
     AnnounceArc();
     return true;
   }

@@ -30,16 +30,19 @@ const PartHit* FirstStruck(const World& world, std::span<const PartHit> hits, do
   return best;
 }
 
-bool InSight(World& world, const Vec3& from, const Vec3& to, int64_t time_us,
-             const TargetFilter& filter, const Actor* looked_at) {
+std::optional<Vec3> SeenFrom(World& world, const Vec3& from, const Vec3& to, int64_t time_us,
+                             const TargetFilter& filter, const Actor* looked_at) {
   const double margin = Hair(from) + Hair(to);
   const double range = Distance(from, to) - 2 * margin;
-  if (range <= 0 || (!world.config.level && world.obstacle_count == 0)) return true;
+  if (range <= 0 || (!world.config.level && world.obstacle_count == 0)) return to;
   world.Spend(1);
   Ray ray = RayThrough(from, to);
   ray.origin = ray.At(margin);
-  if (world.config.level && world.config.level->Raycast(ray, range)) return false;
-  if (world.obstacle_count == 0) return true;
+  const std::optional<LevelHit> wall =
+      world.config.level ? world.config.level->Raycast(ray, range + 2 * margin) : std::nullopt;
+  if (wall && wall->distance <= range) return std::nullopt;
+  const Vec3 seen = wall ? ray.At(wall->distance - margin) : to;
+  if (world.obstacle_count == 0) return seen;
   const auto blocks = [&](Slot slot) {
     const Actor& actor = world.state.actors[slot];
     return &actor != looked_at && world.ArchetypeOf(actor).obstacle &&
@@ -47,7 +50,7 @@ bool InSight(World& world, const Vec3& from, const Vec3& to, int64_t time_us,
   };
   world.scratch.sight_hits.clear();
   world.history.RaycastFirst(ray, range, time_us, blocks, world.scratch.sight_hits);
-  return world.scratch.sight_hits.empty();
+  return world.scratch.sight_hits.empty() ? std::optional(seen) : std::nullopt;
 }
 
 std::span<const Slot> LivesNear(World& world, const Vec3& from, const Vec3& to, double radius,
@@ -70,18 +73,12 @@ std::optional<NearestPart> NearestWithin(World& world, const PosedBody& pose, co
   return nearest && nearest->distance <= radius ? nearest : std::nullopt;
 }
 
-Vec3 ClearOf(const PosedBody& pose, Vec3 center, double radius, const Vec3& normal, double gap) {
-  constexpr int kMostLayers = 4;
-  const double far = 2 * (pose.reach() + radius);
-  for (int layer = 0; layer < kMostLayers; ++layer) {
-    const std::optional<NearestPart> nearest = pose.NearestTo(center);
-    if (!nearest || nearest->distance > radius + gap / 2) break;
-    const Ray back{center + normal * far, -normal};
-    const std::optional<RayHit> surface = Cast(back, radius, pose.PartInWorld(nearest->part));
-    if (!surface || surface->distance > far + gap) break;
-    center = back.At(surface->distance - gap);
-  }
-  return center;
+Vec3 OutOf(const Shape& shape, const Vec3& center, double radius, const Vec3& normal, double gap) {
+  const Capsule around = EnclosingCapsule(shape);
+  const double far = 2 * (Distance(around.a, around.b) + 2 * around.radius + radius + gap);
+  const Ray back{center + normal * far, -normal};
+  const std::optional<RayHit> surface = Cast(back, radius, shape);
+  return surface && surface->distance <= far + gap ? back.At(surface->distance - gap) : center;
 }
 
 bool AnyPartInSight(World& world, const Vec3& eye, const Actor& actor, const PosedBody& pose,

@@ -36,9 +36,14 @@ inline auto TieOrder(const Actor& actor) {
 // actor, the one of the highest priority. Null if there is none.
 const PartHit* FirstStruck(const World& world, std::span<const PartHit> hits, double limit);
 
-// Whether the level and obstacles leave a line clear. Touching at either end does not block it.
-bool InSight(World& world, const Vec3& from, const Vec3& to, int64_t time_us,
-             const TargetFilter& filter, const Actor* looked_at = nullptr);
+// `to`, if the level and obstacles leave a line clear. Touching at either end does not block it. A
+// point on the level comes back a hair to the near side, since a triangle has no inside to tell by.
+std::optional<Vec3> SeenFrom(World& world, const Vec3& from, const Vec3& to, int64_t time_us,
+                             const TargetFilter& filter, const Actor* looked_at = nullptr);
+inline bool InSight(World& world, const Vec3& from, const Vec3& to, int64_t time_us,
+                    const TargetFilter& filter, const Actor* looked_at = nullptr) {
+  return SeenFrom(world, from, to, time_us, filter, looked_at).has_value();
+}
 
 // The lives that may have been within `radius` of a segment in a span of time, in order of id.
 // Valid until the next call.
@@ -49,9 +54,8 @@ std::span<const Slot> LivesNear(World& world, const Vec3& from, const Vec3& to, 
 std::optional<NearestPart> NearestWithin(World& world, const PosedBody& pose, const Vec3& point,
                                          double radius);
 
-// Moves a ball along `normal` until it is `gap` clear of a body, if it is inside it. An impact can
-// be: time is in whole microseconds, and priority can choose a part within another.
-Vec3 ClearOf(const PosedBody& pose, Vec3 center, double radius, const Vec3& normal, double gap);
+// Moves a ball that touches a shape along `normal`, until it is `gap` clear of it.
+Vec3 OutOf(const Shape& shape, const Vec3& center, double radius, const Vec3& normal, double gap);
 
 // Whether `eye` sees any of eight points of any of the actor's hitboxes: the nearest, the middle,
 // the ends and four on the outline.

@@ -15,8 +15,8 @@ void KeepNearestOfEachBody(std::vector<PartHit>& hits) {
 
 // A step can end between an arm and the head behind it. So priority is settled by looking straight
 // on from the first touch, with everyone held still.
-void SettlePriority(World& world, const Pellet& pellet, const PelletPath& path, SlotFilter admits,
-                    PartHit& touch) {
+void SettlePriority(World& world, const Projectile& projectile, const PelletPath& path,
+                    SlotFilter admits, PartHit& touch) {
   const Body& body = world.history.track(touch.slot).body();
   const int32_t priority = body.parts()[touch.part].priority;
   if (priority == body.top_priority()) return;
@@ -24,8 +24,12 @@ void SettlePriority(World& world, const Pellet& pellet, const PelletPath& path, 
   const std::optional<PosedBody> touched = world.PoseAt(world.state.actors[touch.slot], time_us);
   if (!touched) return;
   const Ray on{path.ray.At(touch.distance), path.ray.direction};
-  double limit =
-      std::min(2 * (touched->reach() + path.radius), BlockedAfter(pellet) - touch.distance);
+  double limit = std::min(2 * (touched->reach() + path.radius),
+                          BlockedAfter(projectile.pellet) - touch.distance);
+  if (path.us_per_length > 0) {
+    const auto flight_us = static_cast<double>(projectile.expires_us - path.start_us);
+    limit = std::min(limit, flight_us / path.us_per_length - touch.distance);
+  }
   if (limit <= 0) return;
   if (world.config.level) {
     if (const auto wall = world.config.level->Sweep(on, limit, path.radius)) limit = wall->distance;
@@ -89,7 +93,7 @@ void FindTouches(World& world, const Projectile& projectile, const ProjectileRul
                return sooner.slot == slot && sooner.distance < touch->distance;
              });
     };
-    SettlePriority(world, pellet, path, shields, *touch);
+    SettlePriority(world, projectile, path, shields, *touch);
   }
 }
 

@@ -50,6 +50,11 @@ void Settle(const World& world, Actor& actor, Index vital) {
   }
 }
 
+// A maximum of 0 is how an archetype goes without a vital.
+bool CanBeExhausted(const Rules& rules, Index vital, double maximum) {
+  return rules.attributes[vital].exhausted_until && vital != kHealth && maximum > 0;
+}
+
 void RebuildTags(const World& world, Actor& actor) {
   const Rules& rules = world.rules;
   actor.tag_counts = actor.game_tags;
@@ -83,8 +88,7 @@ void RebuildTags(const World& world, Actor& actor) {
 // Ending an action takes its tags away, so this ends one at a time.
 bool CancelOneByTag(World& world, Actor& actor) {
   for (ActionRun& run : actor.runs) {
-    if (run.running && world.rules.tags.FirstHeld(
-                           actor.tags, ActionOf(world.rules, run).cancelled_by_tags) != kNone) {
+    if (run.running && HoldsCancellingTag(world.rules, actor, run)) {
       EndRun(world, actor, run, RunEnding::kInterrupted);
       return true;
     }
@@ -142,8 +146,9 @@ void SetValue(World& world, Actor& actor, Index attribute, double value) {
     // A formula may be past a bound for now, and a change must not be charged with the excess.
     const double formula = Formula(world, actor, attribute);
     const double base = formula + state.base_change;
-    state.base_change =
-        std::clamp(value, std::min(rules.min, base), std::max(rules.max, base)) - formula;
+    state.base_change = std::clamp(value, std::min({rules.min, base, formula}),
+                                   std::max({rules.max, base, formula})) -
+                        formula;
     return;
   }
   Settle(world, actor, attribute);
@@ -153,9 +158,9 @@ void SetValue(World& world, Actor& actor, Index attribute, double value) {
   value = std::clamp(value, 0.0, maximum);
   if (value < state.value) state.regenerates_from_us = world.clock_us + rules.regeneration_delay_us;
   state.value = value;
-  if (rules.exhausted_until && attribute != kHealth) {
-    state.exhausted = value == 0 || (state.exhausted && value < *rules.exhausted_until * maximum);
-  }
+  const double recovered = rules.exhausted_until.value_or(0) * maximum;
+  state.exhausted = CanBeExhausted(world.rules, attribute, maximum) &&
+                    (value == 0 || (state.exhausted && value < recovered));
 }
 
 void SetValues(World& world, Actor& actor, uint32_t level,
@@ -191,8 +196,7 @@ void FillVitals(World& world, Actor& actor) {
     const std::optional<Curve>& own = world.ArchetypeOf(actor).attributes[vital];
     AttributeState& state = actor.attributes[vital];
     state.value = own ? std::clamp(own->At(actor.level), 0.0, maximum) : maximum;
-    state.exhausted =
-        state.value == 0 && vital != kHealth && world.rules.attributes[vital].exhausted_until;
+    state.exhausted = state.value == 0 && CanBeExhausted(world.rules, vital, maximum);
   }
 }
 

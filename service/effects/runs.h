@@ -11,6 +11,10 @@ inline const ActionRules& ActionOf(const Rules& rules, const ActionRun& run) {
   return rules.actions[rules.moves[run.move].action];
 }
 
+inline bool HoldsCancellingTag(const Rules& rules, const Actor& actor, const ActionRun& run) {
+  return rules.tags.FirstHeld(actor.tags, ActionOf(rules, run).cancelled_by_tags) != kNone;
+}
+
 // Null if it has been forgotten.
 ActionRun* FindRun(Actor& actor, uint64_t sequence);
 

@@ -116,6 +116,23 @@ std::optional<LevelHit> Level::Sweep(const Ray& ray, double range, double radius
   return best;
 }
 
+std::optional<Vec3> Level::FrontAt(const Vec3& point, double gap) const {
+  absl::InlinedVector<uint32_t, 8> near;
+  bvh_.InSphere(point, gap, [&](uint32_t primitive) {
+    if (!IsBlock(primitive)) near.push_back(primitive);
+  });
+  // The sum's rounding must not depend on the tree.
+  std::sort(near.begin(), near.end());
+  std::optional<Vec3> front;
+  for (const uint32_t primitive : near) {
+    const Triangle triangle = FaceOf(primitive).triangle();
+    const Vec3 normal = RayThrough({}, AreaNormal(triangle)).direction;
+    const std::optional<RayHit> hit = Cast({point + normal * gap, -normal}, triangle);
+    if (hit && hit->distance <= 2 * gap) front = front.value_or(Vec3{}) + normal;
+  }
+  return front;
+}
+
 void Level::ListWalls(const Ray& ray, std::vector<Wall>& walls) const {
   // A ray through an edge meets both of its triangles. One that is a hair aside, by no round
   // figure, meets each surface once.

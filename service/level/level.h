@@ -66,6 +66,10 @@ class Level {
   // of its own.
   void ListWalls(const Ray& ray, std::vector<Wall>& walls) const;
 
+  // The sum of the unit normals, by their winding, of the triangles within `gap` of a point.
+  // Nothing if there is none.
+  std::optional<Vec3> FrontAt(const Vec3& point, double gap) const;
+
   // The primitives that may come within `radius` of a point, in no order.
   void ForEachNear(const Vec3& point, double radius,
                    absl::FunctionRef<void(uint32_t)> visit) const {

@@ -145,7 +145,8 @@ void Load(World& world, const v1::SavedActor& saved, Actor& actor) {
   for (const auto& one : saved.effects()) {
     EffectState effect = LoadEffect(world, one);
     if (const Index stack = StackOf(rules, actor, effect.effect); stack != kNone) {
-      effect.innate = actor.effects[stack].innate;
+      // The archetype's own stack of a timed effect may have run out before this one began.
+      effect.innate = actor.effects[stack].innate && rules.effects[effect.effect].infinite;
       actor.effects.erase(actor.effects.begin() + stack);
     }
     actor.effects.push_back(effect);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "service/rewind/part_sweep.h"
 #include "service/rewind/posed_body.h"
 
 namespace hindsight {
@@ -13,6 +14,8 @@ constexpr Slot kPrefetchAhead = 5;
 constexpr Slot kPagesAtOnce = 32;
 // A ray's first bodies are part of its own price, so that most rays need not count theirs.
 constexpr uint64_t kFreeBodies = 16;
+// This many splits of a sweep cost about as much as sweeping a body.
+constexpr uint64_t kSplitsAsBody = 16;
 
 }  // namespace
 
@@ -122,22 +125,15 @@ void History::SweepBody(Slot slot, const MovingBall& ball, std::vector<PartHit>&
             NearestOnSegment(start - before.root().position, end - after.root().position, Vec3{});
         if (Length(closest) > before.reach() + ball.radius) return;
 
-        ++bodies_tested_;
-        for (uint32_t index = 0; index < track.body().parts().size(); ++index) {
-          // Seen from the bone, the part stands still and the ball makes both of their moves.
-          const BodyPart& part = track.body().parts()[index];
-          const Transform bone = before.BoneInWorld(part.bone);
-          const Vec3 local_start = bone.ToLocal(start);
-          const Vec3 local_end = after.BoneInWorld(part.bone).ToLocal(end);
-          const double length = Distance(local_start, local_end);
+        uint64_t splits = 0;
+        for (uint32_t part = 0; part < track.body().parts().size(); ++part) {
           const std::optional<RayHit> hit =
-              hindsight::Cast(RayThrough(local_start, local_end), ball.radius, part.shape);
-          if (!hit || hit->distance > length) continue;
-          const double part_way = hit->distance > 0 ? hit->distance / length : 0;
-          hits.push_back(
-              {slot, index, near + (far - near) * part_way,
-               hit->distance > 0 ? Rotate(bone.rotation, hit->normal) : -ball.path.direction});
+              SweepPart({start, end, ball.radius, before, after}, part, splits);
+          if (!hit) continue;
+          hits.push_back({slot, part, near + (far - near) * hit->distance,
+                          hit->distance > 0 ? hit->normal : -ball.path.direction});
         }
+        bodies_tested_ += 1 + splits / kSplitsAsBody;
       });
 }
 

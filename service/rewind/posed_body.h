@@ -33,6 +33,8 @@ class PosedBody {
   static std::optional<PosedBody> At(const Track& track, int64_t time_us);
 
   const Body& body() const { return *body_; }
+  const Stretch& stretch() const { return stretch_; }
+  double blend() const { return blend_; }
   const Transform& root() const { return root_; }
   // No part is further than this from the root.
   double reach() const {

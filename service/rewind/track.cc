@@ -226,6 +226,14 @@ bool Track::JumpsAt(int64_t time_us) const {
   return sample.time_us == time_us && sample.blend_from_us == time_us;
 }
 
+bool Track::JumpsAfter(int64_t from_us, int64_t to_us) const {
+  if (!Covers(to_us)) return false;
+  for (uint32_t index = IndexAt(to_us); index > 0 && At(index).time_us > from_us; --index) {
+    if (At(index).blend_from_us == At(index).time_us) return true;
+  }
+  return false;
+}
+
 Vec3 Track::VelocityAt(int64_t time_us) const {
   if (!Covers(time_us - 1)) return {};
   const Stretch stretch = StretchAt(time_us - 1);

@@ -101,6 +101,8 @@ class alignas(64) Track {
     moment.blend = gap.blend;
     return moment.to->time_us == gap.end_us && moment.to->blend_from_us == gap.begin_us;
   }
+  // Whether it teleports after one time, and by the other.
+  bool JumpsAfter(int64_t from_us, int64_t to_us) const;
   // Of the move that brought the root to `time_us`, in lengths a second.
   Vec3 VelocityAt(int64_t time_us) const;
 

@@ -58,6 +58,29 @@ class Crowd {
     return static_cast<int>(hits.size());
   }
 
+  // Returns how many parts it met after its start.
+  int CheckOneSweep() {
+    const int64_t from_us = now_us_ - 10'000 - random_.Below(kWindowUs - 10'000);
+    const Vec3 from = center_ + random_.Within(4);
+    const MovingBall ball{RayThrough(from, center_ + random_.Within(2)), random_.Between(0.1, 9),
+                          random_.Chance(0.5) ? 0 : 0.1, from_us, from_us + 10'000};
+    std::vector<PartHit> hits;
+    history_.Sweep(
+        ball, [](Slot) { return true; }, hits);
+    int met = 0;
+    for (Slot slot = 0; slot < kActors; ++slot) {
+      std::vector<double> first_met(bodies_[slot].parts().size(), HUGE_VAL);
+      for (const PartHit& hit : hits) {
+        if (hit.slot == slot) first_met[hit.part] = std::min(first_met[hit.part], hit.distance);
+      }
+      for (uint32_t part = 0; part < first_met.size(); ++part) {
+        CheckFirstTouch(ball, slot, bodies_[slot].parts()[part], first_met[part]);
+        met += first_met[part] > 0 && first_met[part] <= ball.length ? 1 : 0;
+      }
+    }
+    return met;
+  }
+
   int hits_left_out() const { return hits_left_out_; }
 
  private:
@@ -95,6 +118,27 @@ class Crowd {
           << "slot " << hit.slot << " part " << hit.part;
     }
     EXPECT_EQ(matched, kept.size());
+  }
+
+  // The ball touches the part at that distance, and is not inside it any sooner.
+  void CheckFirstTouch(const MovingBall& ball, Slot slot, const BodyPart& part, double met) const {
+    constexpr double kTolerance = 1e-3;
+    const auto gap_at = [&](double distance) {
+      // A little late, so as to be past a jump.
+      const double time_us =
+          static_cast<double>(ball.from_us) + 1e-4 +
+          static_cast<double>(ball.to_us - ball.from_us) * distance / ball.length;
+      const auto move = reference::Move::At(poses_[slot], time_us);
+      if (!move) return HUGE_VAL;
+      const Vec3 center = move->IntoBone(ball.path.At(distance), part.bone);
+      return reference::SignedDistance(part.shape, center) - ball.radius;
+    };
+    if (met <= ball.length) {
+      EXPECT_LT(gap_at(met), kTolerance) << "slot " << slot;
+    }
+    constexpr int kSteps = 50;
+    for (int step = 0; step < kSteps && ball.length * step / kSteps < met; ++step)
+      ASSERT_GT(gap_at(ball.length * step / kSteps), -kTolerance) << "slot " << slot;
   }
 
   Body AnyBody(size_t part_count) {
@@ -181,6 +225,18 @@ TEST(History, EverySimdTargetAgreesWithTheNaiveReference) {
       EXPECT_GT(crowd.hits_left_out(), 10);
     }
   });
+}
+
+TEST(History, AMovingBallMeetsTurningBodiesWhereTheNaiveReferenceDoes) {
+  constexpr uint64_t kSeed = 4;
+  SCOPED_TRACE(testing::Message() << "seed " << kSeed);
+  Crowd crowd(kSeed, {});
+  int met = 0;
+  for (int frame = 0; frame < 200; ++frame) {
+    crowd.Advance();
+    met += crowd.CheckOneSweep();
+  }
+  EXPECT_GT(met, 100);
 }
 
 TEST(History, EverySimdTargetRefusesABadNumberAnywhereInTheBones) {

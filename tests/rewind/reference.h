@@ -89,27 +89,48 @@ inline Crossing Cross(const Shape& shape, const Vec3& from, const Vec3& to, doub
   return crossing;
 }
 
+// The move that a body is making at a time.
+class Move {
+ public:
+  // Nothing before the first pose.
+  static std::optional<Move> At(const std::vector<Pose>& poses, double time_us) {
+    const Pose* from = nullptr;
+    for (const Pose& pose : poses)
+      from = static_cast<double>(pose.time_us) <= time_us ? &pose : from;
+    if (from == nullptr) return std::nullopt;
+    if (from == &poses.back() || time_us <= static_cast<double>(from[1].move_from_us))
+      return Move(*from, *from, 0);
+    const Pose& to = from[1];
+    return Move(*from, to,
+                (time_us - static_cast<double>(to.move_from_us)) /
+                    static_cast<double>(to.time_us - to.move_from_us));
+  }
+
+  Vec3 IntoBone(const Vec3& point, int32_t bone) const {
+    const Vec3 in_root = Into(Blended(0), point);
+    return bone == kRootBone ? in_root : Into(Blended(bone + 1), in_root);
+  }
+
+ private:
+  Move(const Pose& from, const Pose& to, double blend) : from_(&from), to_(&to), blend_(blend) {}
+  Rigid Blended(size_t index) const {
+    return Mix(from_->transforms[index], to_->transforms[index], blend_);
+  }
+
+  const Pose* from_;
+  const Pose* to_;
+  double blend_;
+};
+
 // One for each part. Empty before the first pose.
 inline std::vector<Crossing> Raycast(const Body& body, const std::vector<Pose>& poses,
                                      const Ray& ray, double range, int64_t time_us) {
-  const Pose* from = nullptr;
-  for (const Pose& pose : poses) from = pose.time_us <= time_us ? &pose : from;
-  if (from == nullptr) return {};
-  const bool moving = from != &poses.back() && time_us > from[1].move_from_us;
-  const Pose* to = moving ? from + 1 : from;
-  const double t = moving ? static_cast<double>(time_us - to->move_from_us) /
-                                static_cast<double>(to->time_us - to->move_from_us)
-                          : 0;
-  const auto local = [&](const Vec3& point, int32_t bone) {
-    const Vec3 in_root = Into(Mix(from->transforms[0], to->transforms[0], t), point);
-    return bone == kRootBone
-               ? in_root
-               : Into(Mix(from->transforms[bone + 1], to->transforms[bone + 1], t), in_root);
-  };
+  const std::optional<Move> move = Move::At(poses, static_cast<double>(time_us));
+  if (!move) return {};
   std::vector<Crossing> crossings;
   for (const BodyPart& part : body.parts()) {
-    crossings.push_back(
-        Cross(part.shape, local(ray.origin, part.bone), local(ray.At(range), part.bone), range));
+    crossings.push_back(Cross(part.shape, move->IntoBone(ray.origin, part.bone),
+                              move->IntoBone(ray.At(range), part.bone), range));
   }
   return crossings;
 }

@@ -332,3 +332,45 @@ scenarios:
           - {actor_id: 1, activate: {action: light, weapon: club}}
       - {ms: 280, commands: [{actor_id: 2, activate: {action: light}}]}
       - {ms: 500, expect: {damages: [{source_id: 2, target_id: 1, fatal: true}]}}
+
+  # The blows are due at 100 and 116 ms, and at 4 Hz both moves are over before either is swept.
+  - name: StaggerStopsABlowWhoseMoveEndsInTheSameFrame
+    tick_rates: [4, 128]
+    setup: &jabbing
+      ruleset:
+        <<: *rules
+        archetypes: [{id: fighter, rig: ball, max_health: 100, loadout: [sword]}]
+        weapons: [{id: sword, damage: 20, melee: {reach: 2}, movesets: [jabs]}]
+        actions: [{id: light, cancelled_by_tags: [State.Stunned]}, {id: stab, channelled: true}]
+        movesets:
+          - id: jabs
+            moves:
+              - {action: light, duration_ms: 110, active: {from_ms: 100}}
+              - {action: stab, duration_ms: 110, active: {from_ms: 100}}
+        damage: {hit_reactions: [{tag: State.Stunned.Hard, min_damage: 1, duration_ms: 400}]}
+    frames:
+      - {<<: *close, commands: [*light]}
+      - {ms: 16, commands: [{actor_id: 2, activate: {action: light}}]}
+      - &only_the_first {ms: 250, expect: {damages: [{source_id: 1}]}}
+
+  - name: DamageStopsAChannelledBlowWhoseMoveEndsInTheSameFrame
+    tick_rates: [4, 128]
+    setup: *jabbing
+    frames:
+      - {<<: *close, commands: [*light]}
+      - {ms: 16, commands: [{actor_id: 2, activate: {action: stab}}]}
+      - *only_the_first
+
+  - name: ThrowingTheLastOfAWeaponEndsItsMoves
+    setup:
+      ruleset:
+        <<: *rules
+        archetypes: [{id: fighter, rig: ball, supplies: {javelin: 2}}]
+        items: [{id: javelin, stack_size: 2}]
+        weapons: [{id: javelin, ammo: javelin, projectile: {speed: 20, lifetime_ms: 100}, movesets: [spear]}]
+        actions: [{id: brace, held: true, granted_tags: [State.Focused]}]
+        movesets: [{id: spear, moves: [{action: brace}]}]
+    frames:
+      - {<<: *close, commands: [{actor_id: 1, activate: {action: brace, weapon: javelin}}]}
+      - {ms: 100, commands: [&throw {actor_id: 1, fire: {weapon: javelin, direction: [0, 1, 0]}}], mirror: {1: {tags: {State.Focused: 1}}}}
+      - {ms: 200, commands: [*throw], mirror: {1: {tags: {State.Focused: 0}}}}

@@ -161,3 +161,30 @@ scenarios:
         attributes: [{id: MaxRage, base: 9}, {id: Rage, max_attribute: MaxRage, exhaustion: {until_percent: 30, tag: Calm}}]
         archetypes: [{id: peasant, attributes: {Rage: 0}}]
     frames: [{<<: *start, mirror: {1: {tags: {Calm: 1}}}}]
+
+  - name: ArchetypeWithNoneOfAVitalIsNotExhausted
+    setup:
+      ruleset:
+        tags: [Calm]
+        attributes: [{id: MaxRage, base: 9}, {id: Rage, max_attribute: MaxRage, exhaustion: {until_percent: 30, tag: Calm}}]
+        archetypes: [{id: peasant, attributes: {MaxRage: 0}}]
+    frames:
+      - {<<: *start, mirror: {1: {tags: {Calm: 0}}}}
+      - {ms: 10, commands: [{actor_id: 1, heal: {vital: Rage, amount: 1}}], mirror: {1: {tags: {Calm: 0}}}}
+
+  - name: LossAndEqualGainCancelWhileAnAttributeIsPastItsMaximum
+    setup:
+      ruleset:
+        attributes: [{id: Vigor, base: 20}, {id: Toughness, derived_from: {Vigor: 1}, max: 25}]
+        archetypes: [{id: peasant}]
+        effects:
+          - {id: hearty, duration_ms: 1000, modifiers: [{attribute: Vigor, add: 10}]}
+          - {id: sap, modifiers: [{attribute: Toughness, add: -3}]}
+          - {id: cure, modifiers: [{attribute: Toughness, add: 3}]}
+    frames:
+      - <<: *start
+        commands:
+          - {actor_id: 1, apply_effect: {effect: hearty}}
+          - {actor_id: 1, apply_effect: {effect: sap}}
+          - {actor_id: 1, apply_effect: {effect: cure}}
+      - {ms: 2000, mirror: {1: {attributes: {Toughness: 20}}}}

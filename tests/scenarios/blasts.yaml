@@ -180,3 +180,22 @@ scenarios:
         poses: [{actor_id: 1, position: [-20, 0, 0]}, {actor_id: 2, position: [-1.5, 1.5, 0]}, {actor_id: 3}]
         commands: [{actor_id: 1, fire: {weapon: zapper, direction: [1, 0, 0]}}]
         expect: {hits: [{hitbox: core}, {target_id: 2, damage: 100}, {target_id: 3}]}
+
+  - name: ExplosionRightOnATriangleIsInFrontOfIt
+    setup:
+      ruleset: *rules
+      level: {meshes: [{vertices: &floor [-50, -50, 0, 50, -50, 0, 0, 50, 0], indices: [0, 1, 2]}]}
+    frames:
+      - &between_storeys
+        <<: *start
+        poses: [{actor_id: 1, position: [0, 0, 1]}, {actor_id: 2, position: [0, 0, -5]}]
+        commands: [*boom]
+        expect: {damages: [{target_id: 1}]}
+
+  - name: ExplosionRightOnACeilingIsBelowIt
+    setup: {ruleset: *rules, level: {meshes: [{vertices: *floor, indices: [2, 1, 0]}]}}
+    frames: [{<<: *between_storeys, expect: {damages: [{target_id: 2}]}}]
+
+  - name: ExplosionRightOnAFloorWithTwoSidesIsAboveIt
+    setup: {ruleset: *rules, level: {meshes: [{vertices: *floor, indices: [0, 1, 2, 2, 1, 0]}]}}
+    frames: [*between_storeys]

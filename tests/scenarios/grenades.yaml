@@ -325,3 +325,64 @@ scenarios:
       - ms: 500
         poses: [{actor_id: 3, position: [1.85, 0, 5.1]}]
         expect: {cosmetics: {flights: [{kind: BOUNCE, velocity: {x: -1.5}}]}}
+
+  # The barrels' axes are 0.32 either side, so 0.35 from both is 0.1418 above them.
+  - name: GrenadeStaysWedgedBetweenAnObstaclesHitboxes
+    tolerance: 2e-3
+    tick_rates: [30, 128]
+    setup: &wedging
+      ruleset:
+        gravity: [0, 0, -10]
+        fairness: {max_pose_gap_ms: 5000}
+        rigs:
+          - {id: ball, hitboxes: [{name: ball, sphere: {radius: 0.5}}]}
+          - {id: barrel, hitboxes: [{name: barrel, capsule: {a: [0, -1, 0], b: [0, 1, 0], radius: 0.3}}]}
+          - id: barrels
+            hitboxes:
+              - {name: left, capsule: {a: [-0.32, -1, 0], b: [-0.32, 1, 0], radius: 0.3}}
+              - {name: right, capsule: {a: [0.32, -1, 0], b: [0.32, 1, 0], radius: 0.3}}
+        archetypes:
+          - {id: thrower, rig: ball, loadout: [grenade]}
+          - {id: barrel, rig: barrel, obstacle: true}
+          - {id: barrels, rig: barrels, obstacle: true}
+        weapons:
+          - id: grenade
+            projectile: {speed: 6, radius: 0.05, gravity_scale: 1, fuse_ms: 3000, inherit_velocity: 1,
+                         bounce: {restitution: 0.35, friction: 0.4}}
+            blast: {damage: 1, outer_radius: 0.01}
+    frames:
+      - &over_the_gap
+        ms: 0
+        spawns: [*one, {actor_id: 3, archetype: barrels}]
+        poses: [{actor_id: 1, position: [0.02, 0, 1.2]}, {actor_id: 3}]
+        commands: [*drop]
+      - &wedged {ms: 3000, expect: {cosmetics: {detonations: [{center: [0, 0, 0.1418]}]}}}
+
+  - name: GrenadeStaysWedgedBetweenTwoObstacles
+    tolerance: 2e-3
+    tick_rates: [30, 128]
+    setup: *wedging
+    frames:
+      - <<: *over_the_gap
+        spawns: [*one, {actor_id: 3, archetype: barrel}, {actor_id: 4, archetype: barrel}]
+        poses: [{actor_id: 1, position: [0.02, 0, 1.2]}, {actor_id: 3, position: [-0.32, 0, 0]}, {actor_id: 4, position: [0.32, 0, 0]}]
+      - *wedged
+
+  # It is still rattling, since it leaves an approaching wall at no less than rest_speed.
+  - name: GrenadeStaysWedgedInAnObstacleThatMoves
+    tolerance: 3e-2
+    setup: *wedging
+    frames:
+      - *over_the_gap
+      - ms: 3000
+        poses: [{actor_id: 3, position: [0.3, 0, 3]}]
+        expect: {cosmetics: {detonations: [{center: [0.3, 0, 3.1418]}]}}
+
+  - name: RestingGrenadeTeleportsPastAWallWithItsObstacle
+    tolerance: 1e-2
+    setup: *walled
+    frames:
+      - *on_the_door
+      - {ms: 1000}
+      - {ms: 1100, poses: [{actor_id: 3, position: [20, 0, 2], teleported: true}]}
+      - {ms: 3000, expect: {cosmetics: {detonations: [{center: [20, 0, 4.1]}]}}}

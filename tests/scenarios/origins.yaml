@@ -79,3 +79,32 @@ scenarios:
     setup: {ruleset: {<<: *rules, fairness: {max_origin_error: 0}}}
     frames:
       - {<<: *start, poses: [], commands: [*ahead, {actor_id: 1, fire: *fire}], expect: {verdicts: [*ok, *bad]}}
+
+  - name: OriginRightOnATriangleIsOnTheShootersSideOfIt
+    setup:
+      ruleset: *rules
+      level: {meshes: [{vertices: [0.5, -9, -9, 0.5, 9, -9, 0.5, 0, 9], indices: [0, 1, 2]}]}
+    frames:
+      - ms: 0
+        spawns: [{actor_id: 1, archetype: player}, {actor_id: 2, archetype: giant}]
+        poses: [{actor_id: 1}, {actor_id: 2, position: [10, 0, 1.5]}]
+        commands:
+          - {actor_id: 1, fire: {<<: *fire, origin: [0.5, 0, 1.5]}}
+          - {actor_id: 1, fire: {<<: *fire, origin: [0.50000001, 0, 1.5]}}
+        expect: {hits: []}
+
+  # Halfway through a quarter turn, the eye is 4 from the root on the diagonal.
+  - name: EyeOfAnActorThatTurnsGoesRoundAnArc
+    setup:
+      ruleset:
+        <<: *rules
+        fairness: {max_origin_error: 0.01}
+        archetypes: [{id: player, eye: [4, 0, 0], loadout: [gun]}]
+    frames:
+      - *start
+      - ms: 50
+        poses: [{actor_id: 1, rotation: [0, 0, 1, 1]}]
+        commands:
+          - {actor_id: 1, client_time_us: 0, fire: {<<: *fire, origin: [2.828427, 2.828427, 0]}}
+          - {actor_id: 1, client_time_us: 0, fire: {<<: *fire, origin: [2, 2, 0]}}
+        expect: {verdicts: [*ok, *bad]}

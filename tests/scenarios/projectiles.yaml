@@ -132,3 +132,36 @@ scenarios:
       - *shoot_at_arm
       - {ms: 1, spawns: [{actor_id: 3, archetype: ball}], poses: [{actor_id: 3, position: [10.25, 0, 0]}]}
       - {ms: 500, expect: {hits: [{target_id: 2, hitbox: arm}]}}
+
+  # The head spins about its own centre, once a second, so its shape never moves.
+  - name: TurningOfATargetDoesNotBendAFastShot
+    tolerance: 1e-4
+    setup:
+      ruleset:
+        rigs: [{id: head, hitboxes: [{name: head, sphere: {radius: 0.12}}]}]
+        archetypes: [{id: ball, rig: head, any_weapon: true}]
+        weapons: [{id: bullet, damage: 1, projectile: {speed: 900, lifetime_ms: 100}}]
+    frames:
+      - <<: *start
+        poses: [{actor_id: 1}, {actor_id: 2, position: [4.5, 0, 0]}]
+        commands:
+          - {actor_id: 1, fire: {weapon: bullet, direction: [1, 0, 0]}}
+          - {actor_id: 1, fire: {weapon: bullet, direction: [1, 0, 0], origin: [0, 0.2, 0]}}
+          - {actor_id: 1, fire: {weapon: bullet, direction: [1, 0, 0], origin: [0, -0.2, 0]}}
+      - ms: 50
+        poses: [{actor_id: 2, position: [4.5, 0, 0], rotation: [0, 0, 0.156434, 0.987688]}]
+        expect: {hits: [{command_id: 1, point: [4.38, 0, 0]}]}
+
+  - name: PriorityDoesNotCarryAProjectilePastTheEndOfItsFlight
+    setup:
+      ruleset:
+        rigs:
+          - id: guarded
+            hitboxes:
+              - {name: arm, sphere: {center: [-1, 0, 0], radius: 0.1}}
+              - {name: head, priority: 1, sphere: {radius: 0.5}}
+        archetypes: [{id: ball, rig: guarded, any_weapon: true}]
+        weapons: [{id: bolt, damage: 1, projectile: {speed: 100, lifetime_ms: 100}}]
+    frames:
+      - {<<: *start, poses: [{actor_id: 1}, {actor_id: 2, position: [11, 0, 0]}], commands: [*shot]}
+      - {ms: 200, expect: {hits: [{hitbox: arm, distance: 9.9}]}}

@@ -138,3 +138,14 @@ scenarios:
         expect: {verdicts: [{}, {saved: &raging {format_version: 1, archetype: ranger, effects: [{effect: rage, stacks: 2}]}}]}
       - {ms: 10, spawns: [{actor_id: 2, saved: *raging}], mirror: {2: {attributes: {Power: 20}}}}
       - {ms: 20, commands: [{reset_round: {}}], mirror: {2: {attributes: {Power: 10}, effects: {rage: 1}}}}
+
+  - name: SavedTimedEffectEndsWithTheRoundThoughTheArchetypeStartsWithIt
+    setup:
+      ruleset:
+        archetypes: [{id: ranger, effects: [ward]}]
+        effects: [{id: ward, duration_ms: 3000, max_stacks: 3}]
+    frames:
+      - ms: 0
+        spawns: [{actor_id: 1, saved: {format_version: 1, archetype: ranger, effects: [{effect: ward, stacks: 1, remaining_us: 3000000}]}}]
+        mirror: {1: {effects: {ward: 1}}}
+      - {ms: 10, commands: [{reset_round: {}}], mirror: {1: {effects: {ward: 0}}}}
