@@ -21,7 +21,8 @@ hindsight_test(engine_tests
           level/level_test.cc match/memory_test.cc match/radix_sort_test.cc match/scenario_test.cc
           match/simulation_test.cc recording/recording_test.cc rewind/broad_phase_test.cc
           rewind/history_test.cc rewind/timeline_test.cc rules/spread_test.cc
-          session/checkpoint_test.cc support/allocations.cc telemetry/telemetry_test.cc
+          session/checkpoint_test.cc session/in_place_test.cc support/allocations.cc
+          telemetry/telemetry_test.cc
   LINK hindsight_telemetry)
 set_source_files_properties(support/allocations.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 

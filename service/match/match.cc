@@ -6,7 +6,6 @@
 #include "service/match/changes.h"
 #include "service/match/commands.h"
 #include "service/match/lives.h"
-#include "service/match/poses.h"
 #include "service/match/run_timers.h"
 #include "service/rules/status_macros.h"
 
@@ -29,7 +28,8 @@ void PrefetchCommanders(World& world, const v1::Frame& frame, int first) {
 
 }  // namespace
 
-absl::Status Match::Step(const v1::Frame& frame, v1::FrameResult& result, TraceObserver* observer) {
+absl::Status Match::Step(const v1::Frame& frame, v1::FrameResult& result, TraceObserver* observer,
+                         std::span<const ActorPose> first_poses) {
   if (world_.failure.ok()) world_.failure = CheckFrame(frame);
   RETURN_IF_ERROR(world_.failure);
   AdvanceClock(frame.time_us());
@@ -40,7 +40,7 @@ absl::Status Match::Step(const v1::Frame& frame, v1::FrameResult& result, TraceO
 
   ForgetLeavers(world_);
   ApplyLives(world_, frame);
-  IngestPoses(world_, frame, world_.state.previous_us, world_.slots_by_id, &result);
+  IngestPoses(world_, frame, first_poses, world_.state.previous_us, world_.slots_by_id, &result);
   if (memory_bytes() > size_t{world_.config.limits.max_history_mib()} << 20) FailForMemory(world_);
   RunTimers(world_);
   AdvanceProjectiles(world_, 0);
@@ -161,7 +161,7 @@ absl::Status Match::Refill(const v1::Frame& frame) {
       refill_slots_.erase(life);
     }
   }
-  IngestPoses(world_, frame, marks_.back().previous_us, refill_slots_, nullptr);
+  IngestPoses(world_, frame, {}, marks_.back().previous_us, refill_slots_, nullptr);
   ++next_refill_index_;
   if (refills_needed() == 0) refill_slots_ = {};
   return world_.failure;

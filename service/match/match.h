@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "hindsight/v1/frame.pb.h"
+#include "service/match/poses.h"
 #include "service/match/snapshot.h"
 #include "service/state/world.h"
 
@@ -21,9 +22,9 @@ class Match {
   Match& operator=(const Match&) = delete;
 
   // Fills `result`, which must be empty. An error is a bad frame time or a limit, and ends the
-  // match: every later call gives it again.
+  // match: every later call gives it again. `first_poses` count as if they began the frame's list.
   absl::Status Step(const v1::Frame& frame, v1::FrameResult& result,
-                    TraceObserver* observer = nullptr);
+                    TraceObserver* observer = nullptr, std::span<const ActorPose> first_poses = {});
 
   // The config must be resumable, and there must have been a frame.
   SnapshotView TakeSnapshot() const;

@@ -18,11 +18,11 @@ class Ingest {
         slots_(slots),
         result_(result) {}
 
-  void Add(const v1::Pose& pose) {
-    Add(pose.actor_id(), {.time_us = time_us_,
-                          .root = {FromWire(pose.position()), FromWire(pose.rotation())},
-                          .bones = {pose.bones().data(), static_cast<size_t>(pose.bones_size())},
-                          .teleported = pose.teleported()});
+  void Add(const ActorPose& pose) {
+    Add(pose.actor_id, {.time_us = time_us_,
+                        .root = pose.root,
+                        .bones = pose.bones,
+                        .teleported = pose.teleported});
   }
 
   void AddPacked(const std::string& bytes) {
@@ -79,8 +79,9 @@ class Ingest {
                       absl::StrCat("it has ", pose.packed_bones.size() / packed::kBoneBytes,
                                    " packed bones, and its rig has ", bones));
         }
-        return Skip(actor_id, absl::StrCat("it has ", pose.bones.size(), " floats, and its rig's ",
-                                           bones, " bones need ", bones * packed::kFloatsPerBone));
+        return Skip(actor_id, absl::StrCat("it has ", pose.bones.size() / sizeof(float),
+                                           " floats, and its rig's ", bones, " bones need ",
+                                           bones * packed::kFloatsPerBone));
       default:
         return FailForMemory(world_);
     }
@@ -101,11 +102,20 @@ class Ingest {
 
 }  // namespace
 
-void IngestPoses(World& world, const v1::Frame& frame, int64_t previous_frame_us,
-                 const absl::flat_hash_map<uint32_t, Slot>& slots, v1::FrameResult* result) {
+ActorPose FromWire(const v1::Pose& pose) {
+  return {.actor_id = pose.actor_id(),
+          .teleported = pose.teleported(),
+          .root = {FromWire(pose.position()), FromWire(pose.rotation())},
+          .bones = std::as_bytes(std::span(pose.bones().data(), pose.bones_size()))};
+}
+
+void IngestPoses(World& world, const v1::Frame& frame, std::span<const ActorPose> first_poses,
+                 int64_t previous_frame_us, const absl::flat_hash_map<uint32_t, Slot>& slots,
+                 v1::FrameResult* result) {
   Ingest ingest(world, frame.time_us(), previous_frame_us, slots, result);
   if (!frame.packed_poses().empty()) ingest.AddPacked(frame.packed_poses());
-  for (const v1::Pose& pose : frame.poses()) ingest.Add(pose);
+  for (const ActorPose& pose : first_poses) ingest.Add(pose);
+  for (const v1::Pose& pose : frame.poses()) ingest.Add(FromWire(pose));
   world.history.Settle();
 }
 

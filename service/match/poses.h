@@ -1,13 +1,28 @@
 #pragma once
 
+#include <span>
+
 #include "hindsight/v1/frame.pb.h"
 #include "service/state/world.h"
 
 namespace hindsight {
 
-// Adds a frame's poses to the history of the lives that `slots` gives for their ids. Skipped ones
-// are listed in `result`, unless that is null.
-void IngestPoses(World& world, const v1::Frame& frame, int64_t previous_frame_us,
-                 const absl::flat_hash_map<uint32_t, Slot>& slots, v1::FrameResult* result);
+// What a v1::Pose holds, without the message.
+struct ActorPose {
+  uint32_t actor_id = 0;
+  bool teleported = false;
+  Transform root;
+  // Floats, at any alignment.
+  std::span<const std::byte> bones;
+};
+
+// It points into the message.
+ActorPose FromWire(const v1::Pose& pose);
+
+// Adds a frame's poses to the history of the lives that `slots` gives for their ids: the packed
+// ones, `first_poses`, then the rest. Skipped ones are listed in `result`, unless that is null.
+void IngestPoses(World& world, const v1::Frame& frame, std::span<const ActorPose> first_poses,
+                 int64_t previous_frame_us, const absl::flat_hash_map<uint32_t, Slot>& slots,
+                 v1::FrameResult* result);
 
 }  // namespace hindsight

@@ -137,8 +137,11 @@ absl::Status RestoreAnchors(World& world, const std::vector<Anchor>& anchors) {
         anchor.time_us > world.HorizonUs()) {
       return Unfit("a pose that belongs to no life");
     }
-    const PoseFault fault = world.history.Add(
-        anchor.slot, {anchor.time_us, {anchor.position, anchor.rotation}, anchor.bones}, {});
+    const PoseFault fault = world.history.Add(anchor.slot,
+                                              {anchor.time_us,
+                                               {anchor.position, anchor.rotation},
+                                               std::as_bytes(std::span(anchor.bones))},
+                                              {});
     if (fault == PoseFault::kOutOfMemory) {
       FailForMemory(world);
       return world.failure;

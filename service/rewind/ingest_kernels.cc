@@ -15,7 +15,20 @@ namespace hindsight::HWY_NAMESPACE {
 
 namespace {
 
-bool CopyBones(const float* HWY_RESTRICT from, int32_t count, float* HWY_RESTRICT to,
+// From the float at `index` on.
+template <typename Tag>
+HWY_INLINE hn::Vec<Tag> LoadFloats(Tag d, const std::byte* floats, size_t index) {
+  const auto* const bytes = reinterpret_cast<const uint8_t*>(floats) + index * sizeof(float);
+#if HWY_TARGET == HWY_SCALAR
+  float value = 0;
+  std::memcpy(&value, bytes, sizeof value);
+  return hn::Set(d, value);
+#else
+  return hn::BitCast(d, hn::LoadU(hn::Repartition<uint8_t, Tag>(), bytes));
+#endif
+}
+
+bool CopyBones(const std::byte* HWY_RESTRICT from, int32_t count, float* HWY_RESTRICT to,
                BoneBounds& bounds) {
   // Read as integers, floats order by size within each sign, and NaN comes last. So a signed
   // maximum finds the highest value, an unsigned one the lowest, and neither loses a NaN.
@@ -36,7 +49,7 @@ bool CopyBones(const float* HWY_RESTRICT from, int32_t count, float* HWY_RESTRIC
     auto wide_high = hn::Zero(Ints());
     auto wide_low = hn::Set(wide_unsigned, 0x80000000U);
     const auto copy = [&](size_t at) HWY_ATTR {
-      const Floats bone = hn::LoadU(Wide(), from + at);
+      const Floats bone = LoadFloats(Wide(), from, at);
       hn::StoreU(bone, Wide(), to + at);
       wide_high = hn::Max(wide_high, hn::BitCast(Ints(), bone));
       wide_low = hn::Max(wide_low, hn::BitCast(wide_unsigned, bone));
@@ -53,8 +66,8 @@ bool CopyBones(const float* HWY_RESTRICT from, int32_t count, float* HWY_RESTRIC
                     hn::BitCast(d, hn::UpperHalf(as_unsigned, wide_low)) * hn::Zero(d));
 #endif
     for (; i < end; i += 7) {
-      const auto position = hn::LoadU(d, from + i);
-      const auto rotation = hn::LoadU(d, from + i + 3);
+      const auto position = LoadFloats(d, from, i);
+      const auto rotation = LoadFloats(d, from, i + 3);
       hn::StoreU(position, d, to + i);
       hn::StoreU(rotation, d, to + i + 3);
       high = hn::Max(high, hn::BitCast(as_signed, position));

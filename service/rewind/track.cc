@@ -69,7 +69,7 @@ PoseFault Track::Add(const PoseInput& pose, const IngestRules& rules, const Inge
     return PoseFault::kBadRoot;
   }
   const auto bone_count = static_cast<size_t>(body_->bone_count());
-  if ((!pose.bones.empty() && pose.bones.size() != bone_count * kFloatsPerBone) ||
+  if ((!pose.bones.empty() && pose.bones.size() != bone_count * kBoneRoom) ||
       (!pose.packed_bones.empty() && pose.packed_bones.size() != bone_count * packed::kBoneBytes)) {
     return PoseFault::kWrongBoneCount;
   }

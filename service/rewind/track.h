@@ -18,7 +18,8 @@ namespace hindsight {
 struct PoseInput {
   int64_t time_us = 0;
   Transform root;
-  std::span<const float> bones;
+  // Floats, at any alignment.
+  std::span<const std::byte> bones;
   std::span<const uint8_t> packed_bones;
   float packed_step = 0;
   bool teleported = false;

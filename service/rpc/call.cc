@@ -3,8 +3,17 @@
 #include <grpcpp/support/proto_buffer_reader.h>
 
 #include "service/rpc/worker.h"
+#include "service/rules/status_macros.h"
 
 namespace hindsight {
+namespace {
+
+absl::Status Invalid(const google::protobuf::Message& message) {
+  return absl::InvalidArgumentError(absl::StrCat(
+      "a message is not a valid ", message.GetDescriptor()->name(), "; its strings must be UTF-8"));
+}
+
+}  // namespace
 
 Call::Call(Worker& worker, MethodSeries& series)
     : worker_(worker), shared_(worker.shared()), series_(series) {}
@@ -57,16 +66,30 @@ void Call::Leave() {
   shared_.metrics.matches.Decrement();
 }
 
-absl::Status Call::Parse(grpc::ByteBuffer& bytes, google::protobuf::Message& message) const {
+absl::Status Call::CheckSize(const grpc::ByteBuffer& bytes) const {
   const uint32_t most_mib = shared_.options.host.max_message_mib;
   if (bytes.Length() > size_t{most_mib} << 20) {
     return LimitReached(absl::StrCat("a message is over ", bytes.Length() >> 20, " MiB"),
                         "max-message-mib", most_mib);
   }
+  return absl::OkStatus();
+}
+
+absl::Status Call::Parse(grpc::ByteBuffer& bytes, google::protobuf::Message& message) const {
+  RETURN_IF_ERROR(CheckSize(bytes));
   grpc::ProtoBufferReader reader(&bytes);
-  if (reader.status().ok() && message.ParseFromZeroCopyStream(&reader)) return absl::OkStatus();
-  return absl::InvalidArgumentError(absl::StrCat(
-      "a message is not a valid ", message.GetDescriptor()->name(), "; its strings must be UTF-8"));
+  const bool valid = reader.status().ok() && message.ParseFromZeroCopyStream(&reader);
+  return valid ? absl::OkStatus() : Invalid(message);
+}
+
+absl::Status Call::Parse(grpc::ByteBuffer& bytes, v1::RunMatchRequest& request, grpc::Slice& whole,
+                         InPlace& left) const {
+  RETURN_IF_ERROR(CheckSize(bytes));
+  // It is in pieces if it took several reads, or was encrypted or compressed.
+  const bool valid =
+      (bytes.TrySingleSlice(&whole).ok() || bytes.DumpToSingleSlice(&whole).ok()) &&
+      ParseInPlace({reinterpret_cast<const char*>(whole.begin()), whole.size()}, request, left);
+  return valid ? absl::OkStatus() : Invalid(request);
 }
 
 grpc::Status Call::Conclude(const absl::Status& status, const std::string& match_id) {

@@ -45,6 +45,9 @@ class Call {
   // Marks the refusal as this server's alone, so that a client may try another.
   void AdviseRetry() { context_.AddTrailingMetadata("hindsight-retry", "elsewhere"); }
   absl::Status Parse(grpc::ByteBuffer& bytes, google::protobuf::Message& message) const;
+  // `left` comes to point into `whole`.
+  absl::Status Parse(grpc::ByteBuffer& bytes, v1::RunMatchRequest& request, grpc::Slice& whole,
+                     InPlace& left) const;
   // Logs and counts a failure, and gives up the call's place.
   grpc::Status Conclude(const absl::Status& status, const std::string& match_id);
   // Counts a success, once gRPC has said whether the client stayed to hear of it.
@@ -56,6 +59,7 @@ class Call {
   grpc::ServerContext context_;
 
  private:
+  absl::Status CheckSize(const grpc::ByteBuffer& bytes) const;
   void Leave();
 
   grpc::Alarm alarm_;

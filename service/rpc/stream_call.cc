@@ -157,9 +157,11 @@ class StreamCall : public Call {
     google::protobuf::Arena& arena = FreshArena();
     auto& request = NewIn<v1::RunMatchRequest>(arena);
     auto& response = NewIn<v1::RunMatchResponse>(arena);
-    failure_ = Parse(inbox_, request);
+    grpc::Slice bytes;
+    thread_local InPlace left;
+    failure_ = Parse(inbox_, request, bytes, left);
     if (failure_.ok() && !may_be_heavy && LooksHeavy(request)) return false;
-    if (failure_.ok()) failure_ = session_.Handle(request, response);
+    if (failure_.ok()) failure_ = session_.Handle(request, response, left);
     inbox_.Clear();
     if (!failure_.ok() || request.has_refill()) return true;
     answers_.push_back(Serialize(response));

@@ -43,14 +43,15 @@ absl::Status NotOpen() { return absl::InvalidArgumentError("a frame came before 
 
 }  // namespace
 
-absl::Status Session::Handle(const v1::RunMatchRequest& request, v1::RunMatchResponse& response) {
+absl::Status Session::Handle(const v1::RunMatchRequest& request, v1::RunMatchResponse& response,
+                             const InPlace& left) {
   switch (request.kind_case()) {
     case v1::RunMatchRequest::kSetup:
       return Open(request.setup(), *response.mutable_ready());
     case v1::RunMatchRequest::kResume:
       return Resume(request.resume(), *response.mutable_ready());
     case v1::RunMatchRequest::kFrame:
-      return Step(request.frame(), *response.mutable_result());
+      return Step(request.frame(), *response.mutable_result(), nullptr, left);
     case v1::RunMatchRequest::kRefill:
       return Refill(request.refill());
     case v1::RunMatchRequest::KIND_NOT_SET:
@@ -145,27 +146,28 @@ void Session::StartRecording(const v1::MatchSetup& setup, const v1::Resume* resu
   recording_ = host_.recorder->Begin(std::move(header));
 }
 
-void Session::Record(int field_number, const v1::Frame& frame, const v1::FrameResult* result) {
-  if (!recording_) return;
-  std::string entry = AsField(field_number, frame);
-  if (result != nullptr) AppendDigest(*result, entry);
-  recording_->Add(std::move(entry));
-}
-
 absl::Status Session::Refill(const v1::Frame& frame) {
   if (!match_) return NotOpen();
   RETURN_IF_ERROR(match_->Refill(frame));
-  Record(v1::RecordingEntry::kRefillFieldNumber, frame, nullptr);
+  if (recording_) recording_->Add(AsField(v1::RecordingEntry::kRefillFieldNumber, frame));
   return absl::OkStatus();
 }
 
-absl::Status Session::Step(const v1::Frame& frame, v1::FrameResult& result,
-                           TraceObserver* observer) {
+absl::Status Session::Step(const v1::Frame& frame, v1::FrameResult& result, TraceObserver* observer,
+                           const InPlace& left) {
   if (!match_) return NotOpen();
-  RETURN_IF_ERROR(match_->Step(frame, result, observer));
+  RETURN_IF_ERROR(match_->Step(frame, result, observer, left.poses));
   if (result.frame_index() == 0) checkpoint_us_ = frame.time_us();
   ++frames_since_checkpoint_;
-  Record(v1::RecordingEntry::kFrameFieldNumber, frame, &result);
+  if (!recording_) return absl::OkStatus();
+  // A request for a frame is also an entry of one.
+  static_assert(int{v1::RecordingEntry::kFrameFieldNumber} ==
+                v1::RunMatchRequest::kFrameFieldNumber);
+  std::string entry = left.request_bytes.empty()
+                          ? AsField(v1::RecordingEntry::kFrameFieldNumber, frame)
+                          : std::string(left.request_bytes);
+  AppendDigest(result, entry);
+  recording_->Add(std::move(entry));
   return absl::OkStatus();
 }
 

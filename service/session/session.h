@@ -8,6 +8,7 @@
 #include "service/content/library.h"
 #include "service/match/match.h"
 #include "service/recording/recorder.h"
+#include "service/session/in_place.h"
 
 namespace hindsight {
 
@@ -29,13 +30,14 @@ class Session {
   explicit Session(const SessionHost& host) : host_(host) {}
 
   // Leaves `response` empty for a request that gets none.
-  absl::Status Handle(const v1::RunMatchRequest& request, v1::RunMatchResponse& response);
+  absl::Status Handle(const v1::RunMatchRequest& request, v1::RunMatchResponse& response,
+                      const InPlace& left = {});
 
   absl::Status Open(const v1::MatchSetup& setup, v1::MatchReady& ready);
   absl::Status Resume(const v1::Resume& resume, v1::MatchReady& ready);
   absl::Status Refill(const v1::Frame& frame);
   absl::Status Step(const v1::Frame& frame, v1::FrameResult& result,
-                    TraceObserver* observer = nullptr);
+                    TraceObserver* observer = nullptr, const InPlace& left = {});
 
   // Whether the client asked for checkpoints, and there is something new to put in one.
   bool CanCheckpoint() const { return frames_since_checkpoint_ > 0 && checkpoint_interval_us_ > 0; }
@@ -54,7 +56,6 @@ class Session {
   absl::StatusOr<std::shared_ptr<const Rules>> ChooseRules(const v1::MatchSetup& setup);
   absl::StatusOr<std::shared_ptr<const Level>> ChooseLevel(const v1::MatchSetup& setup) const;
   void StartRecording(const v1::MatchSetup& setup, const v1::Resume* resume);
-  void Record(int field_number, const v1::Frame& frame, const v1::FrameResult* result);
 
   const SessionHost& host_;
   std::string match_id_;

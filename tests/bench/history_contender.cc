@@ -17,7 +17,10 @@ class HistoryContender : public Contender {
                             Workload::kHistoryUs};
     Slot slot = 0;
     for (const Workload::ActorPose& pose : workload_.PosesAt(tick)) {
-      history_.Add(slot++, {.time_us = time_us, .root = pose.root, .bones = pose.bones}, rules);
+      history_.Add(
+          slot++,
+          {.time_us = time_us, .root = pose.root, .bones = std::as_bytes(std::span(pose.bones))},
+          rules);
     }
     history_.Settle();
   }

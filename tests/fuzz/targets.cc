@@ -14,6 +14,7 @@
 #include "service/session/session.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/random_match.h"
+#include "tests/support/request_meaning.h"
 
 namespace hindsight {
 namespace {
@@ -77,6 +78,28 @@ Seeds FrameSeeds() {
     for (int i = 0; i < match.frames_size(); i += 3)
       sdk::PackPoses(v1::Frame(match.frames(i)), 1, *match.mutable_frames(i));
     seeds.push_back(match.SerializeAsString());
+  }
+  return seeds;
+}
+
+bool FuzzRequest(const std::string& input) {
+  v1::RunMatchRequest whole;
+  v1::RunMatchRequest rest;
+  InPlace left;
+  const bool valid = whole.ParseFromString(input);
+  if (ParseInPlace(input, rest, left) != valid ||
+      (valid && MeaningOf(whole) != MeaningOf(rest, left.poses))) {
+    throw std::runtime_error("ParseInPlace disagrees with Protobuf");
+  }
+  return valid;
+}
+
+Seeds RequestSeeds() {
+  Seeds seeds;
+  for (int i = 0; i < 10; ++i) {
+    v1::RunMatchRequest request;
+    *request.mutable_frame() = Brawl().frames(i);
+    seeds.push_back(request.SerializeAsString());
   }
   return seeds;
 }
@@ -191,6 +214,7 @@ Seeds PacketSeeds() {
 const std::map<std::string, FuzzTarget>& FuzzTargets() {
   static const auto& targets = *new std::map<std::string, FuzzTarget>{
       {"frames", {FuzzFrames, FrameSeeds}},
+      {"request", {FuzzRequest, RequestSeeds}},
       {"ruleset",
        {FuzzRuleset, [] { return Seeds{Brawl().setup().ruleset().SerializeAsString()}; }}},
       {"checkpoint", {FuzzCheckpoint, CheckpointSeeds}},

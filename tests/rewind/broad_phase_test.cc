@@ -136,9 +136,10 @@ class Field {
     const BoneFloats hand = {
         static_cast<float>(x), static_cast<float>(y), static_cast<float>(z), 0, 0, 0, 1};
     const auto bones = std::span(hand).first(random_.Chance(0.1) ? 0 : hand.size());
-    ASSERT_EQ(history_.Add(slot, {now_us_, runner.root, bones, {}, 0, jumps},
-                           {now_us_ - kWindowUs, previous_us_, 50'000}),
-              PoseFault::kFine);
+    ASSERT_EQ(
+        history_.Add(slot, {now_us_, runner.root, std::as_bytes(std::span(bones)), {}, 0, jumps},
+                     {now_us_ - kWindowUs, previous_us_, 50'000}),
+        PoseFault::kFine);
   }
 
   Body body_{1, {{kRootBone, Capsule{{}, {0, 0, 0.1}, 0.05}}, {0, Capsule{{}, {0.1, 0, 0}, 0.05}}}};

@@ -192,7 +192,7 @@ class Crowd {
       std::copy(poses.back().transforms.begin() + 1, poses.back().transforms.end(),
                 pose.transforms.begin() + 1);
     } else {
-      input.bones = bones;
+      input.bones = std::as_bytes(std::span(bones));
       input.packed_bones = packed_bones;
     }
     poses.push_back(pose);
@@ -250,7 +250,7 @@ TEST(History, EverySimdTargetRefusesABadNumberAnywhereInTheBones) {
         std::vector<float> bones(21, 0.5F);
         bones[i] = bad;
         const bool allowed = std::isfinite(bad) && i % 7 >= 3;
-        EXPECT_EQ(history.Add(0, {.bones = bones}, {}),
+        EXPECT_EQ(history.Add(0, {.bones = std::as_bytes(std::span(bones))}, {}),
                   allowed ? PoseFault::kFine : PoseFault::kBadBones)
             << i << " " << bad;
       }
@@ -263,7 +263,7 @@ TEST(History, ARefusedPoseLeavesNoTrace) {
   History history(1 << 20);
   history.Open(0, &body);
   const BoneFloats bad = {NAN, 1e30F, -1e30F, 0, 0, 0, 1};
-  ASSERT_EQ(history.Add(0, {.bones = bad}, {}), PoseFault::kBadBones);
+  ASSERT_EQ(history.Add(0, {.bones = std::as_bytes(std::span(bad))}, {}), PoseFault::kBadBones);
   ASSERT_EQ(history.Add(0, {}, {}), PoseFault::kFine);
   history.Settle();
   EXPECT_EQ(history.Near({{0, 0, 0}, {1, 0, 0}}, 0, 0, 0, 0).size(), 1U);
@@ -389,7 +389,7 @@ TEST(History, PackedBonesTakeUnderHalfTheMemoryButCountAsFloatsTowardsTheLimit) 
   };
   const std::vector<float> floats(kBones * packed::kFloatsPerBone);
   const std::vector<uint8_t> bytes(kBones * packed::kBoneBytes);
-  const auto as_floats = allocated_and_charged({.bones = floats});
+  const auto as_floats = allocated_and_charged({.bones = std::as_bytes(std::span(floats))});
   const auto as_packed = allocated_and_charged({.packed_bones = bytes, .packed_step = 1});
   EXPECT_LT(2 * as_packed.first, as_floats.first);
   EXPECT_EQ(as_packed.second, as_floats.second);
