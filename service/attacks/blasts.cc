@@ -40,10 +40,14 @@ Vec3 SightOrigin(const World& world, const Detonation& detonation) {
   if (!pose || !world.ArchetypeOf(struck).obstacle) return eye;
   // It can be inside: time is in whole microseconds, and priority can choose a part within another.
   constexpr int kMostLayers = 4;
+  const double far = 2 * pose->reach();
   for (int layer = 0; layer < kMostLayers; ++layer) {
     const std::optional<NearestPart> nearest = pose->NearestTo(eye);
     if (!nearest || nearest->distance > gap / 2) break;
-    eye = OutOf(pose->PartInWorld(nearest->part), eye, 0, impact.normal, gap);
+    const Ray back{eye + impact.normal * far, -impact.normal};
+    const std::optional<RayHit> surface = Cast(back, 0, pose->PartInWorld(nearest->part));
+    if (!surface || surface->distance > far + gap) break;
+    eye = back.At(surface->distance - gap);
   }
   return eye;
 }
@@ -110,7 +114,8 @@ void Detonate(World& world, const Detonation& detonation) {
                            .direction = direction,
                            .distance = nearest->distance,
                            .seen_us = time_us,
-                           .falloff = ShareAt(blast, nearest->distance)});
+                           .falloff = ShareAt(blast, nearest->distance),
+                           .bearing = center - pose->root().position});
   }
   attack.Finish();
 }

@@ -7,6 +7,8 @@ namespace {
 
 // One that is wedged in a crack would otherwise rattle there for ever.
 constexpr uint32_t kMostBounces = 64;
+// One that is further into an obstacle is let out, rather than bounced about inside.
+constexpr double kDeepestTouchMeters = 0.01;
 
 // Of a point on an obstacle, over the move that brought it to `time_us`.
 Vec3 SurfaceVelocity(const World& world, Slot slot, uint32_t part, const Vec3& point,
@@ -49,26 +51,33 @@ std::optional<Vec3> StopAtLevel(const World& world, double radius, const Vec3& f
   return move.At(std::max(wall->distance - SkinAt(world, from), 0.0));
 }
 
+std::optional<Clearance> GapTo(const World& world, const PartHit& part, const Vec3& center,
+                               double radius, int64_t time_us) {
+  const std::optional<PosedBody> pose = world.PoseAt(world.state.actors[part.slot], time_us);
+  if (!pose) return std::nullopt;
+  const Clearance clearance = ClearanceOf(pose->PartInWorld(part.part), center);
+  return Clearance{clearance.distance - radius, clearance.normal};
+}
+
 // Backing up along the path, which is known to be clear, cannot push it through another wall. Where
 // the surface moves, at `carried`, that is the path as the surface sees it.
 Vec3 JustOff(const World& world, const PelletPath& path, const PelletStop& impact,
              const Vec3& carried, int64_t time_us) {
   const double skin = SkinAt(world, path.ray.origin);
   const Vec3 backed = path.ray.At(std::max(impact.distance - skin, 0.0));
-  if (!impact.body || carried == Vec3{}) return backed;
+  if (!impact.body) return backed;
   Vec3 clear = backed;
-  if (path.us_per_length > 0) {
+  if (carried != Vec3{} && path.us_per_length > 0) {
     const double closing_per_us = Length(path.ray.direction / path.us_per_length - carried / 1e6);
     const double met_us = impact.distance * path.us_per_length;
     const double clear_us = closing_per_us * met_us > skin ? met_us - skin / closing_per_us : 0;
     clear = path.ray.At(clear_us / path.us_per_length) +
             carried * ((static_cast<double>(time_us - path.start_us) - clear_us) / 1e6);
   }
-  // A surface that turns does not keep to one velocity.
-  if (const auto pose = world.PoseAt(world.state.actors[impact.body->slot], time_us)) {
-    const Shape struck = pose->PartInWorld(impact.body->part);
-    if (Distance(NearestPoint(struck, clear), clear) <= path.radius + Hair(clear))
-      clear = OutOf(struck, clear, path.radius, impact.normal, skin);
+  // A surface that turns does not keep to one velocity, and the ball may have begun inside it.
+  if (const auto gap = GapTo(world, *impact.body, clear, path.radius, time_us);
+      gap && gap->distance <= 0) {
+    clear = clear + gap->normal * (skin - gap->distance);
   }
   if (!InRange(clear / 2)) return backed;
   return StopAtLevel(world, path.radius, backed, clear).value_or(clear);
@@ -96,6 +105,19 @@ bool Ride(const World& world, Projectile& projectile, const ProjectileRules& kin
 
 }  // namespace
 
+std::optional<Vec3> NormalIfPressing(const World& world, const PelletPath& path,
+                                     const PartHit& touch) {
+  const Vec3 center = path.ray.At(touch.distance);
+  const int64_t time_us = path.TimeAt(touch.distance);
+  const std::optional<Clearance> gap = GapTo(world, touch, center, path.radius, time_us);
+  if (!gap || gap->distance < -kDeepestTouchMeters * world.rules.units_per_meter)
+    return std::nullopt;
+  const Vec3 velocity =
+      path.us_per_length > 0 ? path.ray.direction * (1e6 / path.us_per_length) : Vec3{};
+  const Vec3 carried = SurfaceVelocity(world, touch.slot, touch.part, center, time_us);
+  return Dot(velocity - carried, gap->normal) < 0 ? std::optional(gap->normal) : std::nullopt;
+}
+
 void Bounce(const World& world, Projectile& projectile, const ProjectileRules& kind,
             const PelletPath& path, const PelletStop& impact, int64_t time_us) {
   const ProjectileRules::Bounce bounce = kind.bounce.value_or(ProjectileRules::Bounce{});
@@ -115,9 +137,9 @@ void Bounce(const World& world, Projectile& projectile, const ProjectileRules& k
   projectile.flown_us = projectile.arc_us = time_us;
   projectile.arc_position = position;
   // It always leaves fast enough to stay off the surface for a step, so it rolls in small hops, and
-  // to keep ahead of a wall that is gathering speed.
+  // to keep clear of a moving wall, which may turn or gather speed.
   const double hop = -Dot(kind.acceleration, normal) * (kFlightStepUs / 1e6);
-  const double lead = !on_floor && Dot(carried, normal) > 0 ? bounce.rest_speed : 0;
+  const double lead = !on_floor && carried != Vec3{} ? bounce.rest_speed : 0;
   projectile.arc_velocity =
       projectile.resting ? Vec3{} : carried + along + normal * std::max({away, hop, lead});
   // The game traced only the first arc.

@@ -9,6 +9,11 @@ namespace hindsight {
 // Earth's gravity a chord is never 0.13 mm off the parabola.
 inline constexpr int64_t kFlightStepUs = 10'000;
 
+// For a grenade that is already touching an obstacle, as when a door has closed on it during a
+// bounce off the floor. The surface's normal, if it is only just inside and going further in.
+std::optional<Vec3> NormalIfPressing(const World& world, const PelletPath& path,
+                                     const PartHit& touch);
+
 // Starts a new arc from an impact on `path`, or comes to rest there.
 void Bounce(const World& world, Projectile& projectile, const ProjectileRules& kind,
             const PelletPath& path, const PelletStop& impact, int64_t time_us);

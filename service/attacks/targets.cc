@@ -73,14 +73,6 @@ std::optional<NearestPart> NearestWithin(World& world, const PosedBody& pose, co
   return nearest && nearest->distance <= radius ? nearest : std::nullopt;
 }
 
-Vec3 OutOf(const Shape& shape, const Vec3& center, double radius, const Vec3& normal, double gap) {
-  const Capsule around = EnclosingCapsule(shape);
-  const double far = 2 * (Distance(around.a, around.b) + 2 * around.radius + radius + gap);
-  const Ray back{center + normal * far, -normal};
-  const std::optional<RayHit> surface = Cast(back, radius, shape);
-  return surface && surface->distance <= far + gap ? back.At(surface->distance - gap) : center;
-}
-
 bool AnyPartInSight(World& world, const Vec3& eye, const Actor& actor, const PosedBody& pose,
                     int64_t time_us, const TargetFilter& filter) {
   for (uint32_t part = 0; part < pose.body().parts().size(); ++part) {

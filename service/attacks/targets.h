@@ -54,9 +54,6 @@ std::span<const Slot> LivesNear(World& world, const Vec3& from, const Vec3& to, 
 std::optional<NearestPart> NearestWithin(World& world, const PosedBody& pose, const Vec3& point,
                                          double radius);
 
-// Moves a ball that touches a shape along `normal`, until it is `gap` clear of it.
-Vec3 OutOf(const Shape& shape, const Vec3& center, double radius, const Vec3& normal, double gap);
-
 // Whether `eye` sees any of eight points of any of the actor's hitboxes: the nearest, the middle,
 // the ends and four on the outline.
 bool AnyPartInSight(World& world, const Vec3& eye, const Actor& actor, const PosedBody& pose,

@@ -1,5 +1,6 @@
 #include "service/attacks/touches.h"
 
+#include "service/attacks/bounces.h"
 #include "service/attacks/targets.h"
 
 namespace hindsight {
@@ -76,11 +77,14 @@ void FindTouches(World& world, const Projectile& projectile, const ProjectileRul
                        projectile.flown_us,
                        to_us},
                       admits, hits);
-  // A grenade that a door has swung onto is let out rather than bounced about inside.
-  if (bounces) std::erase_if(hits, [](const PartHit& hit) { return hit.distance == 0; });
-  for (PartHit& hit : hits) hit.distance += flown;
+  for (PartHit& hit : hits) {
+    hit.distance += flown;
+    if (bounces && hit.normal == -path.ray.direction)
+      hit.normal = NormalIfPressing(world, path, hit).value_or(Vec3{});
+  }
   std::erase_if(hits, [&](const PartHit& hit) {
-    return path.TimeAt(hit.distance) > world.state.actors[hit.slot].ended_us;
+    return hit.normal == Vec3{} ||
+           path.TimeAt(hit.distance) > world.state.actors[hit.slot].ended_us;
   });
   KeepNearestOfEachBody(hits);
   if (bounces) return;

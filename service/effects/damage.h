@@ -33,6 +33,8 @@ struct Contact {
   int64_t seen_us = 0;
   double falloff = 1;
   double penetration_scale = 1;
+  // Towards where a guard must face, if that is not back along `direction`.
+  std::optional<Vec3> bearing;
 };
 
 // What a hit came to, beside its damage.

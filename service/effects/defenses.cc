@@ -35,7 +35,8 @@ Defense Defend(World& world, const Blow& blow, const Contact& contact, Actor& ta
   };
   const auto faces = [&](const Arc& arc) {
     const std::optional<PosedBody> pose = world.PoseAt(target, time_us);
-    return pose && IsWithinArc(rules, arc, world.FacingOf(target, *pose), -contact.direction);
+    return pose && IsWithinArc(rules, arc, world.FacingOf(target, *pose),
+                               contact.bearing.value_or(-contact.direction));
   };
 
   for (const ActionRun& run : target.runs) {

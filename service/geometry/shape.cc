@@ -137,6 +137,23 @@ Vec3 NearestPoint(const Shape& shape, const Vec3& point) {
   return distance <= capsule.radius ? point : Lerp(spine, point, capsule.radius / distance);
 }
 
+Clearance ClearanceOf(const Shape& shape, const Vec3& point) {
+  if (const auto* capsule = std::get_if<Capsule>(&shape)) {
+    const Vec3 spine = NearestOnSegment(capsule->a, capsule->b, point);
+    return {Distance(spine, point) - capsule->radius, RayThrough(spine, point).direction};
+  }
+  const auto& [placement, half] = std::get<Box>(shape);
+  const Vec3 local = placement.ToLocal(point);
+  const Vec3 nearest = Max(-half, Min(half, local));
+  if (nearest != local) {
+    return {Distance(nearest, local),
+            Rotate(placement.rotation, RayThrough(nearest, local).direction)};
+  }
+  const Vec3 past = Abs(local) - half;
+  const int axis = past.x >= past.y && past.x >= past.z ? 0 : past.y >= past.z ? 1 : 2;
+  return {past[axis], Rotate(placement.rotation, AlongAxis(axis, local[axis] < 0 ? -1 : 1))};
+}
+
 Vec3 NearestOnSegment(const Vec3& a, const Vec3& b, const Shape& shape) {
   if (const auto* capsule = std::get_if<Capsule>(&shape)) {
     return NearestToSegment(a, b, capsule->a, capsule->b);

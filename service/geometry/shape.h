@@ -39,6 +39,13 @@ std::optional<BoxCrossing> CrossBox(const Ray& ray, const Vec3& half_extents);
 // The point of the solid that is nearest to `point`, which is `point` itself if that is inside.
 Vec3 NearestPoint(const Shape& shape, const Vec3& point);
 
+// How far a point is outside a solid, or negative inside it, and the shortest way out.
+struct Clearance {
+  double distance = 0;
+  Vec3 normal;
+};
+Clearance ClearanceOf(const Shape& shape, const Vec3& point);
+
 // The point of the segment from `a` to `b` that is nearest to the solid.
 Vec3 NearestOnSegment(const Vec3& a, const Vec3& b, const Shape& shape);
 

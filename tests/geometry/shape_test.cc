@@ -4,6 +4,7 @@
 
 #include "service/geometry/portable_math.h"
 #include "service/geometry/triangle.h"
+#include "tests/rewind/reference.h"
 #include "tests/support/random.h"
 
 namespace hindsight {
@@ -69,6 +70,21 @@ TEST(Shapes, ABallStopsExactlyWhereItTouches) {
     hits += hit ? 1 : 0;
   }
   EXPECT_GT(hits, 1000);
+}
+
+TEST(Shapes, ClearanceIsTheShortestWayToTheSurface) {
+  Random random(3);
+  int inside = 0;
+  for (int round = 0; round < 500; ++round) {
+    Shape shape = Capsule{random.Within(1), random.Within(1), 0.7};
+    if (round % 2 == 0) shape = Box{{random.Within(0.2), random.Rotation()}, {1, 0.8, 0.5}};
+    const Vec3 point = random.Within(1);
+    const auto [distance, normal] = ClearanceOf(shape, point);
+    EXPECT_NEAR(distance, reference::SignedDistance(shape, point), 1e-12);
+    EXPECT_NEAR(reference::SignedDistance(shape, point - normal * distance), 0, 1e-12);
+    inside += distance < 0 ? 1 : 0;
+  }
+  EXPECT_GT(inside, 100);
 }
 
 TEST(Triangles, ABallMeetsTheFaceAnEdgeOrACorner) {

@@ -141,6 +141,25 @@ scenarios:
           - {actor_id: 1, explode: {weapon: bomb, center: [1.3, 0, 1.2]}}
         expect: {damages: [{target_id: 2, amount: 40}, {target_id: 2, amount: 20}]}
 
+  # Each blast is nearest to a limb that is beside or beyond it.
+  - name: GuardFacesABlastFromTheRootAndNotTheNearestLimb
+    setup:
+      ruleset:
+        <<: *rules
+        rigs:
+          - id: ball
+            hitboxes:
+              - {name: arm, sphere: {center: [0.7, 0.3, 0], radius: 0.1}}
+              - {name: leg, sphere: {center: [-0.7, 0, 0], radius: 0.1}}
+    frames:
+      - <<: *start
+        commands:
+          - *guard
+          - {explode: {weapon: bomb, center: [1.3, 0, 0]}}
+          - {explode: {weapon: bomb, center: [2.4, 0, 0]}}
+        poses: [{actor_id: 2, position: [2, 0, 0], rotation: [0, 0, 1, 0]}]
+        expect: {damages: [{target_id: 2, amount: 20}, {target_id: 2, amount: 40}]}
+
   - name: GuardBreaksWhenItCannotPay
     setup: *setup
     frames:

@@ -386,3 +386,14 @@ scenarios:
       - {ms: 1000}
       - {ms: 1100, poses: [{actor_id: 3, position: [20, 0, 2], teleported: true}]}
       - {ms: 3000, expect: {cosmetics: {detonations: [{center: [20, 0, 4.1]}]}}}
+
+  # The door's face is at 0.1 and the orb's radius 0.1, so it touches with its centre at 0.2.
+  - name: GrenadeThatBeginsJustInsideAnObstacleBouncesOffItAndOneDeeperIsLetOut
+    tolerance: 1e-2
+    setup: *setup
+    frames:
+      - ms: 0
+        spawns: [*one, *two, {actor_id: 3, archetype: door}]
+        poses: [{actor_id: 1, position: [-0.199, 0, 5]}, {actor_id: 2, position: [-0.1, 1, 5]}, {actor_id: 3, position: [0, 0, 5]}]
+        commands: [*orb, {<<: *orb, actor_id: 2}]
+      - {ms: 1000, expect: {cosmetics: {detonations: [{center: [-5.2, 0, 5]}, {center: [9.9, 1, 5]}]}}}
