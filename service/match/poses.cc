@@ -3,7 +3,6 @@
 #include "google/protobuf/io/coded_stream.h"
 #include "service/geometry/packed_pose.h"
 #include "service/match/lives.h"
-#include "service/rules/wire.h"
 
 namespace hindsight {
 namespace {
@@ -101,13 +100,6 @@ class Ingest {
 };
 
 }  // namespace
-
-ActorPose FromWire(const v1::Pose& pose) {
-  return {.actor_id = pose.actor_id(),
-          .teleported = pose.teleported(),
-          .root = {FromWire(pose.position()), FromWire(pose.rotation())},
-          .bones = std::as_bytes(std::span(pose.bones().data(), pose.bones_size()))};
-}
 
 void IngestPoses(World& world, const v1::Frame& frame, std::span<const ActorPose> first_poses,
                  int64_t previous_frame_us, const absl::flat_hash_map<uint32_t, Slot>& slots,

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "hindsight/v1/frame.pb.h"
+#include "service/rules/wire.h"
 #include "service/state/world.h"
 
 namespace hindsight {
@@ -17,7 +18,12 @@ struct ActorPose {
 };
 
 // It points into the message.
-ActorPose FromWire(const v1::Pose& pose);
+inline ActorPose FromWire(const v1::Pose& pose) {
+  return {.actor_id = pose.actor_id(),
+          .teleported = pose.teleported(),
+          .root = {FromWire(pose.position()), FromWire(pose.rotation())},
+          .bones = std::as_bytes(std::span(pose.bones().data(), pose.bones_size()))};
+}
 
 // Adds a frame's poses to the history of the lives that `slots` gives for their ids: the packed
 // ones, `first_poses`, then the rest. Skipped ones are listed in `result`, unless that is null.
