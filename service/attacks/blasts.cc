@@ -62,6 +62,13 @@ Vec3 DirectionTo(const World& world, const Detonation& detonation, Slot victim,
   return impact.body && impact.body->slot == victim ? -impact.normal : world.rules.up;
 }
 
+// Towards where a guard must face. A guard that stops a rocket stops its blast too.
+Vec3 BearingFrom(const Detonation& detonation, Slot victim, const PosedBody& pose) {
+  const PelletStop& impact = detonation.impact;
+  return impact.body && impact.body->slot == victim ? -impact.direction
+                                                    : detonation.center - pose.root().position;
+}
+
 // The ids, in order, of the obstacles around a point that have died or left, such as the barrel
 // that is exploding. A life lasts through the moment that ends it, and would smother the blast.
 std::vector<uint32_t> WrecksAround(World& world, const Vec3& point, int64_t time_us) {
@@ -115,7 +122,7 @@ void Detonate(World& world, const Detonation& detonation) {
                            .distance = nearest->distance,
                            .seen_us = time_us,
                            .falloff = ShareAt(blast, nearest->distance),
-                           .bearing = center - pose->root().position});
+                           .bearing = BearingFrom(detonation, slot, *pose)});
   }
   attack.Finish();
 }

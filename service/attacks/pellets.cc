@@ -104,7 +104,7 @@ std::optional<PelletStop> FollowPellet(World& world, Attack& attack, Pellet& pel
             FirstStruck(world, hits, wall != nullptr ? wall->distance : blocked)) {
       const PartHit hit = *first;
       if (!StrikeBody(world, attack, pellet, path, hit, shot())) {
-        return PelletStop{hit.distance, hit.normal, hit};
+        return PelletStop{hit.distance, hit.normal, hit, path.ray.direction};
       }
       const uint32_t id = world.state.actors[hit.slot].id;
       std::erase_if(hits,

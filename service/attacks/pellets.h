@@ -26,6 +26,8 @@ struct PelletStop {
   Vec3 normal;
   // The hitbox that it stopped in, if any.
   std::optional<PartHit> body;
+  // The way that it was going, if it struck that body.
+  Vec3 direction;
 };
 
 // The walls along the path that the pellet has yet to meet, nearest first. Those behind one that is

@@ -32,8 +32,11 @@ void SettlePriority(World& world, const Projectile& projectile, const PelletPath
     limit = std::min(limit, flight_us / path.us_per_length - touch.distance);
   }
   if (limit <= 0) return;
-  if (world.config.level) {
-    if (const auto wall = world.config.level->Sweep(on, limit, path.radius)) limit = wall->distance;
+  // The touch may be inside a wall that it is passing through.
+  for (const Wall& wall :
+       WallsAhead(world, world.rules.weapon(projectile.weapon), projectile.pellet,
+                  {path.ray, touch.distance + limit, path.radius})) {
+    if (wall.distance >= touch.distance) limit = std::min(limit, wall.distance - touch.distance);
   }
   std::vector<PartHit>& ahead = world.scratch.sight_hits;
   ahead.assign(1, {touch.slot, touch.part, 0, touch.normal});

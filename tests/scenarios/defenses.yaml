@@ -160,6 +160,19 @@ scenarios:
         poses: [{actor_id: 2, position: [2, 0, 0], rotation: [0, 0, 1, 0]}]
         expect: {damages: [{target_id: 2, amount: 20}, {target_id: 2, amount: 40}]}
 
+  # The arm is beside the root, and outside the arc.
+  - name: GuardThatFacesARocketFacesItsBlast
+    setup:
+      ruleset:
+        <<: *rules
+        rigs: [{id: ball, hitboxes: [{name: arm, sphere: {center: [0, 0.5, 0], radius: 0.1}}]}]
+        archetypes: [{id: knight, rig: ball, loadout: [sword, bomb], movesets: [moves]}]
+    frames:
+      - <<: *start
+        poses: [{actor_id: 1, position: [1.5, -0.5, 0]}, {actor_id: 2, position: [2, 0, 0], rotation: [0, 0, 1, 0]}]
+        commands: [*guard, {actor_id: 1, fire: {weapon: bomb, direction: [1, 0, 0]}}]
+        expect: {damages: [{target_id: 1}, {target_id: 2, amount: 20}]}
+
   - name: GuardBreaksWhenItCannotPay
     setup: *setup
     frames:

@@ -197,3 +197,21 @@ scenarios:
         poses: [{actor_id: 1}, {actor_id: 2, position: [10, 0, 0]}, {actor_id: 3, position: [10.2, 0, 0]}]
         commands: [{actor_id: 1, fire: {<<: *x, weapon: spear, speed_scale: 2.5}}]
       - {ms: 1000, expect: {hits: [{target_id: 2, hitbox: arm}, {target_id: 3, hitbox: head}]}}
+
+  # The plank runs from 9.7 to 10, and the arm is entered at 9.9.
+  - name: PriorityCountsForAProjectileThatMeetsALimbInsideAWall
+    setup:
+      ruleset:
+        <<: *rules
+        rigs:
+          - id: body
+            hitboxes:
+              - {name: arm, sphere: {radius: 0.1}}
+              - {name: head, priority: 1, sphere: {center: [0.5, 0, 0], radius: 0.1}}
+      level: {blocks: [{surface: wood, box: {center: [9.85, 0, 0], half_extents: [0.15, 5, 5]}}]}
+    frames:
+      - ms: 0
+        spawns: [{<<: *body, actor_id: 1}, {<<: *body, actor_id: 2}]
+        poses: [{actor_id: 1}, {actor_id: 2, position: [10, 0, 0]}]
+        commands: [{actor_id: 1, fire: {weapon: spear, direction: [1, 0, 0]}}]
+      - {ms: 1000, expect: {hits: [{hitbox: head, distance: 10.4}]}}
