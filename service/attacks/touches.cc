@@ -14,6 +14,18 @@ void KeepNearestOfEachBody(std::vector<PartHit>& hits) {
   hits.erase(std::unique(hits.begin(), hits.end(), same_body), hits.end());
 }
 
+// A ball that starts out touching a part gets a normal that only faces back along its path. It
+// needs the true one to bounce by, and does not bounce at all unless it is pressing in.
+void KeepThoseToBounceOff(const World& world, const PelletPath& path, std::vector<PartHit>& hits) {
+  size_t kept = 0;
+  for (const PartHit& hit : hits) {
+    const std::optional<Vec3> normal =
+        hit.normal == -path.ray.direction ? NormalIfPressing(world, path, hit) : hit.normal;
+    if (normal) hits[kept++] = {hit.slot, hit.part, hit.distance, *normal};
+  }
+  hits.resize(kept);
+}
+
 // A step can end between an arm and the head behind it. So priority is settled by looking straight
 // on from the first touch, with everyone held still.
 void SettlePriority(World& world, const Projectile& projectile, const PelletPath& path,
@@ -80,14 +92,10 @@ void FindTouches(World& world, const Projectile& projectile, const ProjectileRul
                        projectile.flown_us,
                        to_us},
                       admits, hits);
-  for (PartHit& hit : hits) {
-    hit.distance += flown;
-    if (bounces && hit.normal == -path.ray.direction)
-      hit.normal = NormalIfPressing(world, path, hit).value_or(Vec3{});
-  }
+  for (PartHit& hit : hits) hit.distance += flown;
+  if (bounces) KeepThoseToBounceOff(world, path, hits);
   std::erase_if(hits, [&](const PartHit& hit) {
-    return hit.normal == Vec3{} ||
-           path.TimeAt(hit.distance) > world.state.actors[hit.slot].ended_us;
+    return path.TimeAt(hit.distance) > world.state.actors[hit.slot].ended_us;
   });
   KeepNearestOfEachBody(hits);
   if (bounces) return;

@@ -39,6 +39,16 @@ absl::Status CheckRigs(const v1::Ruleset& ruleset, const v1::MatchLimits& limits
   return absl::OkStatus();
 }
 
+std::string EntryOf(const v1::Frame& frame, const InPlace& left, const v1::FrameResult& result) {
+  // A request for a frame is also an entry of one.
+  static_assert(int{v1::RecordingEntry::kFrameFieldNumber} ==
+                v1::RunMatchRequest::kFrameFieldNumber);
+  std::string digest;
+  AppendDigest(result, digest);
+  if (!left.request_bytes.empty()) return absl::StrCat(left.request_bytes, digest);
+  return AsField(v1::RecordingEntry::kFrameFieldNumber, frame) + digest;
+}
+
 absl::Status NotOpen() { return absl::InvalidArgumentError("a frame came before the setup"); }
 
 }  // namespace
@@ -159,15 +169,7 @@ absl::Status Session::Step(const v1::Frame& frame, v1::FrameResult& result, Trac
   RETURN_IF_ERROR(match_->Step(frame, result, observer, left.poses));
   if (result.frame_index() == 0) checkpoint_us_ = frame.time_us();
   ++frames_since_checkpoint_;
-  if (!recording_) return absl::OkStatus();
-  // A request for a frame is also an entry of one.
-  static_assert(int{v1::RecordingEntry::kFrameFieldNumber} ==
-                v1::RunMatchRequest::kFrameFieldNumber);
-  std::string entry = left.request_bytes.empty()
-                          ? AsField(v1::RecordingEntry::kFrameFieldNumber, frame)
-                          : std::string(left.request_bytes);
-  AppendDigest(result, entry);
-  recording_->Add(std::move(entry));
+  if (recording_) recording_->Add(EntryOf(frame, left, result));
   return absl::OkStatus();
 }
 
