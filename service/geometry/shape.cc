@@ -121,6 +121,12 @@ std::optional<RayHit> Cast(const Ray& ray, double radius, const Box& box) {
   return hit;
 }
 
+std::optional<RayHit> CastAtCarriedBox(const Ray& ray, const Transform& carrier, const Box& box) {
+  const Transform placed =
+      Transform{carrier.position, Normalized(carrier.rotation)} * box.placement;
+  return Cast(ray, 0, Box{placed, box.half_extents});
+}
+
 std::optional<RayHit> Cast(const Ray& ray, double radius, const Shape& shape) {
   return std::visit([&](const auto& solid) { return Cast(ray, radius, solid); }, shape);
 }

@@ -27,6 +27,8 @@ using Shape = std::variant<Capsule, Box>;
 std::optional<RayHit> Cast(const Ray& ray, double radius, const Capsule& capsule);
 std::optional<RayHit> Cast(const Ray& ray, double radius, const Box& box);
 std::optional<RayHit> Cast(const Ray& ray, double radius, const Shape& shape);
+// At a box in the space of `carrier`, whose rotation may have any size.
+std::optional<RayHit> CastAtCarriedBox(const Ray& ray, const Transform& carrier, const Box& box);
 
 // The stretch of a line that lies inside a box about the origin. `enter` may be negative.
 struct BoxCrossing {

@@ -8,8 +8,10 @@ namespace hindsight {
 namespace {
 
 constexpr int64_t kSpareSlices = 3;
-// Scanning this many groups costs less than another level does.
-constexpr size_t kMostTopGroups = 16;
+// Scanning this many groups costs less than another level does. The first level costs the most,
+// since the bodies must then be kept clustered.
+constexpr size_t kMostGroupsWithNoLevel = 16;
+constexpr size_t kMostTopGroups = 4;
 
 constexpr BoxGroup kEmpty = [] {
   BoxGroup group = {};
@@ -145,7 +147,8 @@ void BoxTree::Rebuild() {
   }
 
   size_t depth = 0;
-  for (size_t below = counting_.size(); below > kMostTopGroups; below = GroupsFor(below)) {
+  for (size_t below = counting_.size();
+       below > (depth == 0 ? kMostGroupsWithNoLevel : kMostTopGroups); below = GroupsFor(below)) {
     if (levels_.size() == depth) levels_.emplace_back();
     levels_[depth++].assign(GroupsFor(below), kEmpty);
   }

@@ -69,15 +69,16 @@ HWY_INLINE hn::Mask<Wide> MissesCapsules(const Poses& poses, const View& view,
                                                 places[lane]);
   };
   const auto bone = [&](int lane) { return part(lane)->bone_offset; };
+  // These come first, so that their addresses and the bones' need not all be in registers at once.
+  const auto [local_start, radius] =
+      Transposed(LoadRows([&](int lane) { return part(lane)->start; }));
+  const Points local_span = Transposed(LoadRows([&](int lane) { return part(lane)->span; })).xyz;
   hn::Mask<Wide> trusted;
   const Columns q = MixRotations(Poses::Rotations(poses.from, bone),
                                  Poses::Rotations(poses.to, bone), view.blend(), trusted);
   const Floats scale = All(2) / Dot(q, q);
   const Points bones = poses.Positions(bone, view.blend());
-  const auto [local_start, radius] =
-      Transposed(LoadRows([&](int lane) { return part(lane)->start; }));
   const Points start = view.Placed(Add(bones, Rotate(q, scale, local_start)));
-  const Points local_span = Transposed(LoadRows([&](int lane) { return part(lane)->span; })).xyz;
   const Points span = view.Turned(Rotate(q, scale, local_span));
 
   const Floats nearest = hn::NegMulSub(start.x, span.x, start.y * span.y) /
@@ -92,32 +93,14 @@ HWY_INLINE hn::Mask<Wide> MissesCapsules(const Poses& poses, const View& view,
   return hn::And(trusted, depth_squared < All(0));
 }
 
-// Lists the parts that the ray's whole line may touch, from as many groups as fit, and returns the
-// nearest.
+// A key for each of the first `count` places, or a vector's worth, that the ray's line may touch.
 template <typename Poses>
-HWY_NOINLINE HWY_FLATTEN Shortlist::Key ListParts(const Sight& sight, const Moment& moment,
-                                                  size_t first_group, Shortlist& found) {
-  const View view(sight, moment);
-  const Poses poses{*moment.from, *moment.to};
-  const std::span groups = std::span(moment.body->groups()).subspan(first_group);
-  uint8_t places[Shortlist::kRoom + kLanes];
-  const size_t count = ListInReach(
-      poses, view, groups.first(std::min<size_t>(groups.size(), Shortlist::kGroups)), places);
-  if (count == 0) return {};
-
-  // Few parts are left, so the costly test usually takes one vector.
-  const PartCapsule* const capsules = &moment.body->capsules()[first_group * kLanes];
-  found.Clear();
-  Shortlist::Keys least = Shortlist::NoKeys();
-  for (size_t i = 0; i < count; i += kWidth) {
-    Floats earliest;
-    const hn::Mask<Wide> missed =
-        hn::Or(MissesCapsules(poses, view, capsules, places + i, earliest),
-               hn::Not(hn::FirstN(Wide(), count - i)));
-    const auto indices = hn::ShiftRight<2>(WordsOfBytes(places + i));
-    least = hn::Min(least, found.Put(i, missed, earliest, indices));
-  }
-  return Shortlist::Least(least);
+HWY_INLINE Keys KeysOfParts(const Poses& poses, const View& view, const PartCapsule* capsules,
+                            const uint8_t* places, size_t count) {
+  Floats earliest;
+  const hn::Mask<Wide> missed = hn::Or(MissesCapsules(poses, view, capsules, places, earliest),
+                                       hn::Not(hn::FirstN(Wide(), count)));
+  return KeysOf(missed, earliest, hn::ShiftRight<2>(WordsOfBytes(places)));
 }
 
 }  // namespace hindsight::HWY_NAMESPACE

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <optional>
 
-#include "service/rewind/exact_hit.h"
 #include "service/rewind/simd_targets.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -11,45 +10,12 @@
 #include <hwy/foreach_target.h>
 
 #include "service/rewind/boxes-inl.h"
+#include "service/rewind/exact-inl.h"
 #include "service/rewind/parts-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace hindsight::HWY_NAMESPACE {
 namespace {
-
-// The bodies of some groups whose boxes a segment may enter, nearest first.
-class Candidates {
- public:
-  HWY_INLINE Candidates(const Slabs& segment, const BoxTree& tree, int64_t time_us,
-                        std::span<const uint32_t> groups)
-      : tree_(tree), groups_(groups) {
-    const Probe probe(segment, tree.SliceAt(time_us)->data());
-    if (groups.size() < Shortlist::kGroups) list_.Clear();
-    Shortlist::Keys indices = hn::Iota(Words(), 0);
-    Shortlist::Keys least = Shortlist::NoKeys();
-    for (size_t i = 0; i < groups.size(); ++i) {
-      for (int lane = 0; lane < kLanes; lane += kWidth) {
-        Floats enter;
-        const hn::Mask<Wide> missed = probe.Misses<false>(groups[i], lane, enter);
-        least = hn::Min(least, list_.Put(i * kLanes + lane, missed, enter, indices));
-        indices += hn::Set(Words(), kWidth);
-      }
-    }
-    key_ = Shortlist::Least(least);
-  }
-
-  HWY_INLINE bool AnyWithin(double range) const { return key_.earliest() <= range; }
-  HWY_INLINE Slot Nearest() const {
-    return tree_.slots()[groups_[key_.index() / kLanes] * kLanes + key_.index() % kLanes];
-  }
-  HWY_INLINE void DropNearest() { key_ = list_.After(key_); }
-
- private:
-  Shortlist list_;
-  const BoxTree& tree_;
-  std::span<const uint32_t> groups_;
-  Shortlist::Key key_;
-};
 
 // A query under way.
 struct Progress {
@@ -63,20 +29,46 @@ struct Progress {
   size_t bodies = 0;
 };
 
-// Tests a body's listed parts, nearest first.
-class PartCaster {
+// Casts a ray at one body's parts.
+template <typename Poses>
+class BodyCaster {
  public:
-  HWY_INLINE PartCaster(Progress& progress, Slot slot, const Moment& moment)
-      : progress_(progress), slot_(slot), moment_(moment), limit_(progress.range) {}
+  HWY_INLINE BodyCaster(Progress& progress, Slot slot, const Moment& moment)
+      : root_(moment, progress.query.ray),
+        view_(progress.sight, moment, root_),
+        progress_(progress),
+        slot_(slot),
+        moment_(moment),
+        limit_(progress.range) {}
 
-  HWY_NOINLINE HWY_FLATTEN void Run(const Shortlist& parts, Shortlist::Key key, size_t first_part) {
-    while (key.earliest() <= limit_) {
+  HWY_INLINE void Run() {
+    std::span groups = moment_.body->groups();
+    for (size_t first_part = 0; !groups.empty(); first_part += Key::kIndices) {
+      const std::span chosen = groups.first(std::min<size_t>(groups.size(), Key::kGroups));
+      groups = groups.subspan(chosen.size());
+      uint8_t places[Key::kIndices + kLanes];
+      const size_t count = ListInReach(poses(), view_, chosen, places);
+      // Few parts are left, so the costly test usually takes one vector.
+      for (size_t i = 0; i < count; i += kWidth) CastAtParts(first_part, places + i, count - i);
+    }
+  }
+
+ private:
+  HWY_INLINE Poses poses() const { return {*moment_.from, *moment_.to}; }
+
+  // Takes a vector's worth of them, nearest first.
+  HWY_NOINLINE HWY_FLATTEN void CastAtParts(size_t first_part, const uint8_t* places,
+                                            size_t count) {
+    Keys keys = KeysOfParts(poses(), view_, &moment_.body->capsules()[first_part], places, count);
+    for (Key key = Least(keys); key.earliest() <= limit_;) {
       const auto index = static_cast<uint32_t>(first_part + key.index());
       const BodyPart& part = moment_.body->parts()[index];
       const bool hidden = key.earliest() > nearest_ && part.priority <= nearest_priority_;
-      key = parts.After(key);
+      keys = Without(keys, key);
+      key = Least(keys);
       if (hidden) continue;
-      const std::optional<RayHit> hit = ExactHit(progress_.query.ray, moment_, part);
+      const std::optional<RayHit> hit =
+          ExactHit(progress_.query.ray.direction, moment_, root_, part);
       if (!hit || hit->distance > limit_) continue;
       PartHit& added = progress_.hits.emplace_back();
       added = {slot_, index, hit->distance, hit->normal};
@@ -84,7 +76,6 @@ class PartCaster {
     }
   }
 
- private:
   HWY_INLINE void Stop(double distance, int32_t priority) {
     farthest_ = std::max(farthest_, distance);
     progress_.range = farthest_;
@@ -94,6 +85,8 @@ class PartCaster {
     nearest_priority_ = priority;
   }
 
+  const RootAt root_;
+  const View view_;
   Progress& progress_;
   Slot slot_;
   const Moment& moment_;
@@ -111,31 +104,43 @@ HWY_NOINLINE bool Search(const Track& track, int64_t time_us, Moment& moment) {
   return true;
 }
 
-HWY_INLINE void CastAtBody(Progress& progress, Slot slot, const Moment& moment) {
-  const bool packed = moment.from->packed_step + moment.to->packed_step > 0;
-  PartCaster caster(progress, slot, moment);
-  for (size_t group = 0; group < moment.body->groups().size(); group += Shortlist::kGroups) {
-    Shortlist parts;
-    const Shortlist::Key first = packed
-                                     ? ListParts<AnyPoses>(progress.sight, moment, group, parts)
-                                     : ListParts<FloatPoses>(progress.sight, moment, group, parts);
-    if (first.bits != Shortlist::Key::kNone) caster.Run(parts, first, group * kLanes);
+HWY_INLINE void ListBodies(const Probe& probe, std::span<const uint32_t> groups, Shortlist& list) {
+  if (groups.size() < Key::kGroups) list.Clear();
+  Keys indices = hn::Iota(Words(), 0);
+#pragma GCC unroll 8
+  for (size_t i = 0; i < Key::kGroups; ++i) {
+    if (i == groups.size()) break;
+    for (int lane = 0; lane < kLanes; lane += kWidth) {
+      Floats enter;
+      const hn::Mask<Wide> missed = probe.Misses<false>(groups[i], lane, enter);
+      list.Put(i * kLanes + lane, KeysOf(missed, enter, indices));
+      indices += hn::Set(Words(), kWidth);
+    }
   }
 }
 
-HWY_NOINLINE HWY_FLATTEN void CastAtGroups(Progress& progress, const Slabs& segment,
-                                           const BoxTree& tree, std::span<const uint32_t> groups) {
+// Takes the bodies whose boxes the segment may enter, nearest first.
+HWY_INLINE void CastAtGroups(Progress& progress, const Slabs& segment, const BoxTree& tree,
+                             std::span<const uint32_t> groups) {
   const RayQuery& query = progress.query;
-  Candidates bodies(segment, tree, query.time_us, groups);
-  while (bodies.AnyWithin(progress.range)) {
-    const Slot slot = bodies.Nearest();
+  Shortlist bodies;
+  ListBodies(Probe(segment, tree.SliceAt(query.time_us)->data()), groups, bodies);
+  for (Key key = bodies.Nearest(); key.earliest() <= progress.range;) {
+    const Slot slot = tree.slots()[groups[key.index() / kLanes] * kLanes + key.index() % kLanes];
+    bodies.Drop(key);
     const Track& track = progress.tracks[slot];
     Moment moment;
     moment.body = &track.body();
     const bool posed = track.FindMove(progress.gap, moment) || Search(track, query.time_us, moment);
-    bodies.DropNearest();
     ++progress.bodies;
-    if (posed && query.accept(slot)) CastAtBody(progress, slot, moment);
+    const bool accepted = posed && query.accept(slot);
+    key = bodies.Nearest();
+    if (!accepted) continue;
+    if (moment.from->packed_step + moment.to->packed_step > 0) {
+      BodyCaster<AnyPoses>(progress, slot, moment).Run();
+    } else {
+      BodyCaster<FloatPoses>(progress, slot, moment).Run();
+    }
   }
 }
 
@@ -147,7 +152,7 @@ HWY_FLATTEN size_t CastRay(const RayQuery& query, const FrameGap& gap,
 #pragma GCC unroll 2
   for (const BoxTree* tree : broad_phase.trees()) {
     for (std::span groups = tree->GroupsNear(segment); !groups.empty();) {
-      const std::span chosen = groups.first(std::min<size_t>(groups.size(), Shortlist::kGroups));
+      const std::span chosen = groups.first(std::min<size_t>(groups.size(), Key::kGroups));
       groups = groups.subspan(chosen.size());
       CastAtGroups(progress, segment, *tree, chosen);
     }

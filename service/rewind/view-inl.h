@@ -6,6 +6,7 @@
 #define HINDSIGHT_VIEW_INL_H
 #endif
 
+#include "service/rewind/exact-inl.h"
 #include "service/rewind/kernels.h"
 #include "service/rewind/lanes-inl.h"
 
@@ -17,7 +18,7 @@ inline constexpr float kNarrowMargin = 1e-4F;
 
 // A ray, with two axes across it. Seen along the ray, the ray is a point.
 struct Sight {
-  HWY_INLINE explicit Sight(const Ray& ray) : origin{ray.origin.x, ray.origin.y, ray.origin.z, 0} {
+  HWY_INLINE explicit Sight(const Ray& ray) {
     // The mirror that takes the ray to the z axis gives the other two.
     const Quad d = ToQuad(ray.direction);
     const float bend = -1 / (1 + std::abs(d[2]));
@@ -30,16 +31,15 @@ struct Sight {
 
   // The x, y and z parts of the two axes across the ray, and then of the ray's own.
   Quad axes[3];
-  WideQuad origin;
 };
 
 // Takes points from a root's space to a Sight's, where the ray runs along z from the origin.
 class View {
  public:
-  HWY_INLINE View(const Sight& sight, const Moment& moment)
+  HWY_INLINE View(const Sight& sight, const Moment& moment, const RootAt& root)
       : blend_(static_cast<float>(moment.blend)) {
-    const Quad q = MixedRotation(moment);
-    const Quad away = RootFromOrigin(sight, moment);
+    const Quad q = __builtin_convertvector(root.turn, Quad);
+    const Quad away = __builtin_convertvector(root.position, Quad);
     // Each lane turns one of the axes back by the root's rotation.
     const hn::CappedTag<float, 4> d;
     const auto all = [&](float value) HWY_ATTR { return hn::Set(d, value); };
@@ -86,31 +86,6 @@ class View {
   }
 
  private:
-  // It takes the same way round as Mix does.
-  static HWY_INLINE Quad MixedRotation(const Moment& moment) {
-    WideQuad from;
-    WideQuad to;
-    std::memcpy(&from, &moment.from->root.rotation, sizeof from);
-    std::memcpy(&to, &moment.to->root.rotation, sizeof to);
-    const WideQuad products = from * to;
-    const WideQuad pairs = products + __builtin_shufflevector(products, products, 1, 0, 3, 2);
-    if (pairs[0] + pairs[2] < 0) [[unlikely]] {
-      // This keeps it a branch, which the CPU need not wait for.
-      asm volatile("");
-      to = -to;
-    }
-    return __builtin_convertvector(from * (1 - moment.blend) + to * moment.blend, Quad);
-  }
-
-  // The fourth number means nothing.
-  static HWY_INLINE Quad RootFromOrigin(const Sight& sight, const Moment& moment) {
-    WideQuad from;
-    WideQuad to;
-    std::memcpy(&from, &moment.from->root, sizeof from);
-    std::memcpy(&to, &moment.to->root, sizeof to);
-    return __builtin_convertvector(from + (to - from) * moment.blend - sight.origin, Quad);
-  }
-
   HWY_INLINE Points Axis(int i) const {
     return {All(turn_[0][i]), All(turn_[1][i]), All(turn_[2][i])};
   }

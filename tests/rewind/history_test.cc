@@ -6,6 +6,7 @@
 #include <limits>
 #include <map>
 
+#include "service/geometry/hash.h"
 #include "tests/rewind/reference.h"
 #include "tests/support/allocations.h"
 #include "tests/support/random.h"
@@ -40,6 +41,9 @@ class Crowd {
     history_.Raycast(
         ray, range, time_us, [](Slot) { return true; }, hits);
     CheckFirst(ray, range, time_us, hits);
+    for (const PartHit& hit : hits) {
+      hits_hash_ += Hasher().Add(hit.distance, hit.normal.x, hit.normal.y, hit.normal.z).value();
+    }
     const double tolerance = 1e-6 + MaxAbs(center_) * 1e-12;
     for (Slot slot = 0; slot < kActors; ++slot) {
       const auto crossings = reference::Raycast(bodies_[slot], poses_[slot], ray, range, time_us);
@@ -82,6 +86,8 @@ class Crowd {
   }
 
   int hits_left_out() const { return hits_left_out_; }
+  // Of every bit of every ray's hits, in any order.
+  uint64_t hits_hash() const { return hits_hash_; }
 
  private:
   static constexpr Slot kActors = 11;
@@ -207,11 +213,13 @@ class Crowd {
   std::array<std::vector<reference::Pose>, kActors> poses_;
   int64_t now_us_ = 0;
   int hits_left_out_ = 0;
+  uint64_t hits_hash_ = 0;
 };
 
-TEST(History, EverySimdTargetAgreesWithTheNaiveReference) {
+TEST(History, EverySimdTargetAgreesWithTheNaiveReferenceAndToTheBitWithTheOthers) {
   ASSERT_FALSE(UsableSimdTargets().empty());
-  ForEachSimdTarget([] {
+  std::map<uint64_t, uint64_t> first_hash_by_seed;
+  ForEachSimdTarget([&] {
     uint64_t seed = 0;
     for (const Vec3& center : {Vec3{}, Vec3{1e5, -1e5, 300}, Vec3{-9e8, 0, 5e7}}) {
       SCOPED_TRACE(testing::Message() << "seed " << ++seed);
@@ -223,6 +231,8 @@ TEST(History, EverySimdTargetAgreesWithTheNaiveReference) {
       }
       EXPECT_GT(hits, 150);
       EXPECT_GT(crowd.hits_left_out(), 10);
+      first_hash_by_seed.try_emplace(seed, crowd.hits_hash());
+      EXPECT_EQ(crowd.hits_hash(), first_hash_by_seed[seed]);
     }
   });
 }
