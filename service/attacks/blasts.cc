@@ -52,21 +52,23 @@ Vec3 SightOrigin(const World& world, const Detonation& detonation) {
   return eye;
 }
 
+bool WentOffOn(const Detonation& detonation, Slot victim) {
+  return detonation.impact.body && detonation.impact.body->slot == victim;
+}
+
 // From the centre, unless that is on the victim, where the way from it would be only rounding.
 Vec3 DirectionTo(const World& world, const Detonation& detonation, Slot victim,
                  const NearestPart& nearest) {
-  const PelletStop& impact = detonation.impact;
   if (nearest.distance > Hair(detonation.center)) {
     return RayThrough(detonation.center, nearest.point).direction;
   }
-  return impact.body && impact.body->slot == victim ? -impact.normal : world.rules.up;
+  return WentOffOn(detonation, victim) ? -detonation.impact.normal : world.rules.up;
 }
 
 // Towards where a guard must face. A guard that stops a rocket stops its blast too.
 Vec3 BearingFrom(const Detonation& detonation, Slot victim, const PosedBody& pose) {
-  const PelletStop& impact = detonation.impact;
-  return impact.body && impact.body->slot == victim ? -impact.direction
-                                                    : detonation.center - pose.root().position;
+  return WentOffOn(detonation, victim) ? -detonation.impact.direction
+                                       : detonation.center - pose.root().position;
 }
 
 // The ids, in order, of the obstacles around a point that have died or left, such as the barrel
@@ -114,15 +116,17 @@ void Detonate(World& world, const Detonation& detonation) {
     if (!nearest || ShareAt(blast, nearest->distance) <= 0) continue;
     if (!AnyPartInSight(world, eye, target, *pose, detonation.time_us, filter)) continue;
     const Vec3 direction = DirectionTo(world, detonation, slot, *nearest);
-    attack.Strike(target, {.pellet = detonation.pellet,
-                           .hitbox = &world.HitboxOf(target, nearest->part),
-                           .point = nearest->point,
-                           .normal = -direction,
-                           .direction = direction,
-                           .distance = nearest->distance,
-                           .seen_us = time_us,
-                           .falloff = ShareAt(blast, nearest->distance),
-                           .bearing = BearingFrom(detonation, slot, *pose)});
+    attack.Strike(target,
+                  {.pellet = detonation.pellet,
+                   .hitbox = &world.HitboxOf(target, nearest->part),
+                   .point = nearest->point,
+                   .normal = -direction,
+                   .direction = direction,
+                   .distance = nearest->distance,
+                   .seen_us = time_us,
+                   .falloff = ShareAt(blast, nearest->distance),
+                   .bearing = BearingFrom(detonation, slot, *pose),
+                   .guarded_by = WentOffOn(detonation, slot) ? detonation.impact.guarded_by : 0});
   }
   attack.Finish();
 }

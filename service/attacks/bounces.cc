@@ -7,7 +7,7 @@ namespace {
 
 // One that is wedged in a crack would otherwise rattle there for ever.
 constexpr uint32_t kMostBounces = 64;
-// One that is further into an obstacle is let out, rather than bounced about inside.
+// One whose centre is further into an obstacle is let out, rather than bounced about inside.
 constexpr double kDeepestTouchMeters = 0.01;
 
 // Of a point on an obstacle, over the move that brought it to `time_us`.
@@ -95,11 +95,17 @@ bool Ride(const World& world, Projectile& projectile, const ProjectileRules& kin
       world.history.track(world.SlotOf(obstacle)).JumpsAfter(from_us, projectile.flown_us);
   const std::optional<Vec3> stop =
       jumped ? std::nullopt : StopAtLevel(world, kind.radius, projectile.arc_position, carried);
-  projectile.arc_position = stop.value_or(carried);
-  if (stop) return false;
-  if (IsFloor(kind, Rotate(bone->rotation, perch.normal))) return true;
+  const Vec3 normal = Rotate(bone->rotation, perch.normal);
+  projectile.arc_position = carried;
+  if (!stop && IsFloor(kind, normal)) return true;
   projectile.arc_velocity =
       SurfaceVelocity(world, world.SlotOf(obstacle), perch.part, carried, projectile.flown_us);
+  if (!stop) return false;
+  // Held back by a wall, it still rises and sinks with the surface, or it would be left inside.
+  const Vec3 lifted = *stop + normal * Dot(carried - *stop, normal);
+  const std::optional<Vec3> jam = StopAtLevel(world, kind.radius, *stop, lifted);
+  projectile.arc_position = jam.value_or(lifted);
+  projectile.arc_velocity = jam ? Vec3{} : normal * Dot(projectile.arc_velocity, normal);
   return false;
 }
 
@@ -109,7 +115,7 @@ std::optional<Vec3> NormalIfPressing(const World& world, const PelletPath& path,
                                      const PartHit& touch) {
   const Vec3 center = path.ray.At(touch.distance);
   const int64_t time_us = path.TimeAt(touch.distance);
-  const std::optional<Clearance> gap = GapTo(world, touch, center, path.radius, time_us);
+  const std::optional<Clearance> gap = GapTo(world, touch, center, /*radius=*/0, time_us);
   if (!gap || gap->distance < -kDeepestTouchMeters * world.rules.units_per_meter)
     return std::nullopt;
   const Vec3 velocity =

@@ -10,7 +10,8 @@ namespace hindsight {
 inline constexpr int64_t kFlightStepUs = 10'000;
 
 // For a grenade that is already touching an obstacle, as when a door has closed on it during a
-// bounce off the floor. The surface's normal, if it is only just inside and going further in.
+// bounce off the floor. The surface's normal, if its centre is not well inside, and it is going
+// further in.
 std::optional<Vec3> NormalIfPressing(const World& world, const PelletPath& path,
                                      const PartHit& touch);
 

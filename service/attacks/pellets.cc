@@ -8,6 +8,9 @@
 namespace hindsight {
 namespace {
 
+// A list of walls has less exact distances than a sweep, most of all at a glancing angle.
+double ListSlack(const PelletPath& path) { return 1000 * Hair(path.ray.origin); }
+
 // Null if the pellet cannot pass this surface at any price.
 const SurfaceRules* Penetrable(const Rules& rules, const WeaponRules& weapon,
                                const std::string& name) {
@@ -24,28 +27,32 @@ bool Pay(Pellet& pellet, const SurfaceRules& surface, double thickness) {
   return true;
 }
 
-// True if the pellet goes on.
-bool StrikeBody(World& world, Attack& attack, Pellet& pellet, const PelletPath& path,
-                const PartHit& hit, v1::CosmeticBatch::Shot& shot) {
+// Nothing if the pellet goes on.
+std::optional<PelletStop> StrikeBody(World& world, Attack& attack, Pellet& pellet,
+                                     const PelletPath& path, const PartHit& hit,
+                                     v1::CosmeticBatch::Shot& shot) {
   Actor& target = world.state.actors[hit.slot];
   const HitboxRules& hitbox = world.HitboxOf(target, hit.part);
   const double distance = pellet.travelled + hit.distance;
   const Vec3 point = path.ray.At(hit.distance) - hit.normal * (hit.distance > 0 ? path.radius : 0);
-  attack.Strike(target, {.pellet = pellet.index,
-                         .hitbox = &hitbox,
-                         .point = point,
-                         .normal = hit.normal,
-                         .direction = path.ray.direction,
-                         .distance = distance,
-                         .seen_us = path.TimeAt(hit.distance),
-                         .falloff = attack.blow().weapon->falloff.At(distance),
-                         .penetration_scale = pellet.penetration_scale});
+  const Landing landing =
+      attack.Strike(target, {.pellet = pellet.index,
+                             .hitbox = &hitbox,
+                             .point = point,
+                             .normal = hit.normal,
+                             .direction = path.ray.direction,
+                             .distance = distance,
+                             .seen_us = path.TimeAt(hit.distance),
+                             .falloff = attack.blow().weapon->falloff.At(distance),
+                             .penetration_scale = pellet.penetration_scale});
   AddImpact(shot, point, hit.normal, hitbox.surface, target.id);
   const SurfaceRules* surface = Penetrable(world.rules, *attack.blow().weapon, hitbox.surface);
-  if (surface == nullptr || !Pay(pellet, *surface, 0)) return false;
+  if (surface == nullptr || !Pay(pellet, *surface, 0)) {
+    return PelletStop{hit.distance, hit.normal, hit, path.ray.direction, landing.guarded_by};
+  }
   pellet.pierced.insert(std::lower_bound(pellet.pierced.begin(), pellet.pierced.end(), target.id),
                         target.id);
-  return true;
+  return std::nullopt;
 }
 
 // True if the pellet goes on.
@@ -56,7 +63,9 @@ bool StrikeWall(const World& world, const Attack& attack, Pellet& pellet, const 
   AddImpact(shot, point - wall.normal * path.radius, wall.normal, name, 0);
   const SurfaceRules* surface = Penetrable(world.rules, *attack.blow().weapon, name);
   if (surface == nullptr || !Pay(pellet, *surface, wall.thickness)) return false;
-  const double distance = pellet.travelled + wall.distance;
+  // One at the very end may lie a little past it, where the next step would meet it again.
+  const double distance =
+      pellet.travelled + wall.distance + (wall.distance == path.length ? ListSlack(path) : 0);
   pellet.paid_until = distance + 4 * (Hair(point) + Hair({distance, 0, 0}));
   return true;
 }
@@ -68,8 +77,7 @@ std::span<const Wall> WallsAhead(World& world, const WeaponRules& weapon, const 
   const Level* level = world.config.level.get();
   if (level == nullptr) return {};
   // The extra hair keeps a wall from slipping between one step's end and the next one's start.
-  const double hair = Hair(path.ray.origin);
-  const double range = path.length + hair;
+  const double range = path.length + Hair(path.ray.origin);
   const std::optional<LevelHit> first = level->Sweep(path.ray, range, path.radius);
   if (!first) return {};
   std::vector<Wall>& walls = world.scratch.walls;
@@ -80,8 +88,7 @@ std::span<const Wall> WallsAhead(World& world, const WeaponRules& weapon, const 
     // Only the ways in that lie behind can tell which faces ahead are ways out.
     level->ListWalls({path.ray.At(-pellet.travelled), path.ray.direction}, walls);
     world.Spend(1 + walls.size() / 2);
-    // The list's distances are less exact, most of all at a glancing angle.
-    const double slack = 1000 * hair;
+    const double slack = ListSlack(path);
     const double from = std::max(pellet.paid_until, pellet.travelled - slack);
     std::erase_if(walls, [&](const Wall& wall) {
       return wall.distance < from || wall.distance > pellet.travelled + range + slack;
@@ -103,9 +110,7 @@ std::optional<PelletStop> FollowPellet(World& world, Attack& attack, Pellet& pel
     if (const PartHit* first =
             FirstStruck(world, hits, wall != nullptr ? wall->distance : blocked)) {
       const PartHit hit = *first;
-      if (!StrikeBody(world, attack, pellet, path, hit, shot())) {
-        return PelletStop{hit.distance, hit.normal, hit, path.ray.direction};
-      }
+      if (auto stop = StrikeBody(world, attack, pellet, path, hit, shot())) return stop;
       const uint32_t id = world.state.actors[hit.slot].id;
       std::erase_if(hits,
                     [&](const PartHit& other) { return world.state.actors[other.slot].id == id; });

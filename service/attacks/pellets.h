@@ -28,6 +28,8 @@ struct PelletStop {
   std::optional<PartHit> body;
   // The way that it was going, if it struck that body.
   Vec3 direction;
+  // As in the Landing on that body.
+  uint64_t guarded_by = 0;
 };
 
 // The walls along the path that the pellet has yet to meet, nearest first. Those behind one that is

@@ -35,6 +35,8 @@ struct Contact {
   double penetration_scale = 1;
   // Towards where a guard must face, if that is not back along `direction`.
   std::optional<Vec3> bearing;
+  // The sequence of a run whose guard counts even if it has just been interrupted. 0 for none.
+  uint64_t guarded_by = 0;
 };
 
 // What a hit came to, beside its damage.
@@ -46,6 +48,8 @@ struct Landing {
   // For the parried attacker, and for a defender whose guard broke.
   Index attacker_effect = kNone;
   Index defender_effect = kNone;
+  // The sequence of the run whose guard met it. 0 for none.
+  uint64_t guarded_by = 0;
 };
 
 // The one damage function. It lists its steps in `hit`, wears armour and charges a guard, and

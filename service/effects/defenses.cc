@@ -8,6 +8,7 @@ namespace {
 
 Defense Guard(World& world, Actor& target, ActionRun& run, double damage, Landing& landing) {
   const MoveRules::Guard& guard = world.rules.moves[run.move].guard;
+  landing.guarded_by = run.sequence;
   if (guard.vital != kNone) {
     const double left =
         ValueNow(world, target, guard.vital) - guard.cost - guard.cost_per_damage * damage;
@@ -55,7 +56,8 @@ Defense Defend(World& world, const Blow& blow, const Contact& contact, Actor& ta
   for (ActionRun& run : target.runs) {
     // A hit that rewinds to before a guard broke must not break it again.
     const MoveRules::Guard& guard = rules.moves[run.move].guard;
-    if (!run.guard_broken && in_force(run, guard.window) && faces(guard.arc)) {
+    if (run.guard_broken) continue;
+    if (run.sequence == contact.guarded_by || (in_force(run, guard.window) && faces(guard.arc))) {
       return Guard(world, target, run, damage, landing);
     }
   }

@@ -11,7 +11,7 @@
 namespace hindsight {
 
 // Raised whenever the same input would give other results. The golden test holds it to that.
-inline constexpr uint32_t kEngineVersion = 3;
+inline constexpr uint32_t kEngineVersion = 4;
 
 // A match is a function of its config and its frames: it has no clock, thread, socket or file. One
 // thread at a time may use it, and that thread must be in the default floating-point mode.

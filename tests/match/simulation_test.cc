@@ -143,15 +143,16 @@ TEST(Simulation, RandomMatchesKeepTheInvariantsAndSurviveCheckpoints) {
 TEST(Golden, TheSameInputGivesTheSameResultsOnEveryTarget) {
   // If this changes, results have changed: raise kEngineVersion and add its hash. Never edit an old
   // one.
-  const std::map<uint32_t, uint64_t> hash_by_engine_version = {
-      {1, 0xa3cc181d93af4169}, {2, 0x5fcd177784454881}, {3, 0xf3690d13fc2fa505}};
+  std::map<uint32_t, uint64_t> hash_by_engine_version = {{1, 0xa3cc181d93af4169},
+                                                         {2, 0x5fcd177784454881},
+                                                         {3, 0xf3690d13fc2fa505},
+                                                         {4, 0x77929aeaca427e09}};
   const v1::SimulateRequest match = RandomMatch({.seed = 2026, .frames = 10'000, .fighters = 10});
   ForEachSimdTarget([&] {
     Hasher hasher;
     for (const v1::FrameResult& result : PlayUnbroken(match))
       hasher.Add(DigestOf(result), result.state_digest());
-    EXPECT_EQ(hasher.value(), hash_by_engine_version.at(kEngineVersion))
-        << std::hex << hasher.value();
+    EXPECT_EQ(hasher.value(), hash_by_engine_version[kEngineVersion]) << std::hex << hasher.value();
   });
 }
 

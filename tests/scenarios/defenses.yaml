@@ -173,6 +173,20 @@ scenarios:
         commands: [*guard, {actor_id: 1, fire: {weapon: bomb, direction: [1, 0, 0]}}]
         expect: {damages: [{target_id: 1}, {target_id: 2, amount: 20}]}
 
+  - name: GuardThatARocketInterruptsStillMeetsItsBlastAndNoLaterOne
+    setup:
+      ruleset:
+        <<: *rules
+        fairness: {defense_time: NOW}
+        archetypes: [{id: knight, rig: ball, loadout: [rocket], movesets: [moves]}]
+        weapons: [{id: rocket, damage: 80, projectile: {speed: 100, lifetime_ms: 500},
+                   blast: {damage: 40, inner_radius: 0.5, outer_radius: 0.5}}]
+        actions: [{id: guard, held: true, channelled: true}]
+        movesets: [{id: moves, moves: [{action: guard, guard: {damage_scale: 0.5}}]}]
+    frames:
+      - {<<: *start, commands: [*guard, &rocket {actor_id: 1, fire: {weapon: rocket, direction: [1, 0, 0]}}, *rocket]}
+      - {ms: 100, expect: {damages: [{amount: 40}, {amount: 20}, {amount: 80}, {amount: 40}]}}
+
   - name: GuardBreaksWhenItCannotPay
     setup: *setup
     frames:

@@ -388,12 +388,29 @@ scenarios:
       - {ms: 3000, expect: {cosmetics: {detonations: [{center: [20, 0, 4.1]}]}}}
 
   # The door's face is at 0.1 and the orb's radius 0.1, so it touches with its centre at 0.2.
-  - name: GrenadeThatBeginsJustInsideAnObstacleBouncesOffItAndOneDeeperIsLetOut
+  - name: GrenadeThrownFromAgainstAnObstacleBouncesOffItAndOneFromInsideIsLetOut
     tolerance: 1e-2
     setup: *setup
     frames:
       - ms: 0
-        spawns: [*one, *two, {actor_id: 3, archetype: door}]
-        poses: [{actor_id: 1, position: [-0.199, 0, 5]}, {actor_id: 2, position: [-0.1, 1, 5]}, {actor_id: 3, position: [0, 0, 5]}]
-        commands: [*orb, {<<: *orb, actor_id: 2}]
-      - {ms: 1000, expect: {cosmetics: {detonations: [{center: [-5.2, 0, 5]}, {center: [9.9, 1, 5]}]}}}
+        spawns: [*one, *two, {actor_id: 3, archetype: door}, {actor_id: 4, archetype: thrower}]
+        poses:
+          - {actor_id: 1, position: [-0.199, 0, 5]}
+          - {actor_id: 2, position: [-0.105, 1, 5]}
+          - {actor_id: 3, position: [0, 0, 5]}
+          - {actor_id: 4, position: [-0.08, -1, 5]}
+        commands: [*orb, {<<: *orb, actor_id: 2}, {<<: *orb, actor_id: 4}]
+      - ms: 1000
+        expect: {cosmetics: {detonations: [{center: [-5.2, 0, 5]}, {center: [-5.2, 1, 5]}, {center: [9.92, -1, 5]}]}}
+
+  # The wall stops it halfway through a move in which the door rises by 0.3.
+  - name: RidingGrenadeThatBrushesAWallStaysOnTopOfARisingObstacle
+    tolerance: 1e-2
+    setup: {ruleset: *rules, level: {blocks: [{box: {center: [0, 1.6, 5], half_extents: [9, 1, 9]}}]}}
+    frames:
+      - *on_the_door
+      - {ms: 1000}
+      - ms: 1100
+        poses: [{actor_id: 3, position: [0, 1, 2.3]}]
+        expect: {cosmetics: {flights: [{kind: BOUNCE, position: [0, 0.5, 4.4], velocity: [0, 0, 3]}]}}
+      - {ms: 3000, expect: {cosmetics: {detonations: [{center: [0, 0.5, 4.4]}]}}}

@@ -215,3 +215,15 @@ scenarios:
         poses: [{actor_id: 1}, {actor_id: 2, position: [10, 0, 0]}]
         commands: [{actor_id: 1, fire: {weapon: spear, direction: [1, 0, 0]}}]
       - {ms: 1000, expect: {hits: [{hitbox: head, distance: 10.4}]}}
+
+  # The spear's steps are 0.3 long, so the second plank starts just past the end of one.
+  - name: ProjectilePaysOnceForAWallAtTheEndOfAStep
+    setup:
+      ruleset: *rules
+      level:
+        meshes:
+          - {<<: *slab, vertices: [2.2, -9, -9, 2.2, 0, 9, 2.2, 9, -9, 2.3, -9, -9, 2.3, 9, -9, 2.3, 0, 9]}
+          - {<<: *slab, vertices: [2.4, -9, -9, 2.4, 0, 9, 2.4, 9, -9, 2.5, -9, -9, 2.5, 9, -9, 2.5, 0, 9]}
+    frames:
+      - {<<: *start, commands: [{actor_id: 1, fire: {<<: *x, weapon: spear}}]}
+      - {ms: 400, expect: {hits: [{target_id: 2, damage: 46.08}]}}
