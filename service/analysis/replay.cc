@@ -49,7 +49,9 @@ absl::Status Replay::BeginPart() {
                                   ", and this is ", kEngineVersion, ", so results may differ"));
   }
   const uint64_t reached = session_ ? world().state.next_frame_index : 0;
-  if (session_ && next_index_ <= reached) return absl::OkStatus();
+  // A part that ends among its refills has played nothing, and the next sends them all again.
+  if (session_ && next_index_ <= reached && session_->match()->refills_needed() == 0)
+    return absl::OkStatus();
   if (next_index_ > reached) {
     const std::string gap =
         absl::StrCat("frames ", reached, " to ", next_index_ - 1, " are in none of these files");

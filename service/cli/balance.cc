@@ -25,7 +25,7 @@ absl::Status Balance(BalanceFlags& flags) {
   }
   if (!flags.html.empty()) {
     ASSIGN_OR_RETURN(const std::string page, BalancePage(range, flags.ranges));
-    RETURN_IF_ERROR(WriteFile(flags.html, page));
+    RETURN_IF_ERROR(WritePage(flags.html, page));
   }
   ASSIGN_OR_RETURN(const TextTable table, range.Table(flags.ranges));
   if (!flags.csv)

@@ -1,5 +1,6 @@
 #include <iostream>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "service/cli/common.h"
@@ -19,13 +20,15 @@ absl::Status CheckFolder(std::filesystem::path folder) {
   folder = std::filesystem::absolute(folder / "").lexically_normal().parent_path();
   if (folder.filename() == "rulesets" || folder.filename() == "levels")
     folder = folder.parent_path();
-  const Library::ReloadReport report = Library(std::filesystem::proximate(folder)).Reload();
+  Library library(std::filesystem::proximate(folder));
+  const Library::ReloadReport report = library.Reload();
   if (report.loaded + report.broken == 0) {
     return absl::NotFoundError(
         absl::StrCat(folder.string(), " has nothing in rulesets/ or levels/"));
   }
   if (report.failures.empty()) {
-    std::cout << "OK: " << report.loaded << " rulesets and levels\n";
+    const auto rulesets = static_cast<int>(library.rulesets().size());
+    std::cout << "OK: " << rulesets << " rulesets, " << report.loaded - rulesets << " levels\n";
     return absl::OkStatus();
   }
   return absl::InvalidArgumentError(
@@ -40,6 +43,10 @@ absl::Status Check(const CheckFlags& flags) {
   const std::filesystem::path mesh = in_levels && !IsMeshFile(flags.path)
                                          ? MeshBeside(flags.path).value_or(flags.path)
                                          : std::filesystem::path(flags.path);
+  if (IsMeshFile(mesh) && absl::EndsWithIgnoreCase(flags.path, ".json")) {
+    return absl::InvalidArgumentError(
+        absl::StrCat(flags.path, " is never read; the settings of NAME.obj go in NAME.yaml"));
+  }
   if (flags.json && (is_folder || IsMeshFile(mesh)))
     return absl::InvalidArgumentError("--json needs one ruleset file");
   if (is_folder) return CheckFolder(flags.path);

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <cstdlib>
 #include <fstream>
 #include <iostream>
 
@@ -20,8 +21,17 @@ std::string WithoutLeadingZeros(std::string number) {
   return number;
 }
 
-std::string VariableFor(const std::string& name) {
-  return "HINDSIGHT_" + absl::StrReplaceAll(absl::AsciiStrToUpper(name), {{"-", "_"}});
+std::string VariableFor(const CLI::App& command, const std::string& name) {
+  const bool is_plain = command.get_name() == "serve" || name == "content";
+  const std::string words = is_plain ? name : command.get_name() + "-" + name;
+  return "HINDSIGHT_" + absl::StrReplaceAll(absl::AsciiStrToUpper(words), {{"-", "_"}});
+}
+
+void FlagThatMayBeEmpty(CLI::App& command, const std::string& name, std::string& value,
+                        const std::string& help) {
+  Flag(command, name, value, help);
+  const char* const variable = std::getenv(VariableFor(command, name).c_str());
+  if (variable != nullptr && *variable == '\0') value.clear();
 }
 
 std::string SampleContent() {
@@ -31,9 +41,19 @@ std::string SampleContent() {
       .string();
 }
 
-absl::Status WriteFile(const std::filesystem::path& path, const std::string& text) {
+absl::Status CheckPagePath(const std::filesystem::path& path) {
+  std::error_code ignored;
+  char first = '<';
+  if (std::filesystem::is_regular_file(path, ignored)) std::ifstream(path) >> first;
+  if (first == '<') return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      absl::StrCat("the page would overwrite ", path.string(), ", which is not a page"));
+}
+
+absl::Status WritePage(const std::filesystem::path& path, const std::string& html) {
+  RETURN_IF_ERROR(CheckPagePath(path));
   std::ofstream file(path, std::ios::binary);
-  if (file << text << std::flush) return absl::OkStatus();
+  if (file << html << std::flush) return absl::OkStatus();
   return absl::UnavailableError(
       absl::StrCat("cannot write ", path.string(), ": ", std::generic_category().message(errno)));
 }

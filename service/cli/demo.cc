@@ -102,7 +102,7 @@ absl::Status Demo(const DemoFlags& flags) {
   const std::vector<std::filesystem::path> parts(std::filesystem::directory_iterator(folder), {});
   ASSIGN_OR_RETURN(const v1::Inspection inspection, Inspect({parts}, {}));
   const std::filesystem::path page = std::filesystem::absolute(folder) / "inspector.html";
-  RETURN_IF_ERROR(WriteFile(page, InspectorPage(inspection)));
+  RETURN_IF_ERROR(WritePage(page, InspectorPage(inspection)));
   std::cout << "\nThe match is recorded in " << parts.front().string()
             << "\nSee each shot at file://" << page.string() << '\n';
   return absl::OkStatus();

@@ -17,16 +17,11 @@ absl::Status InspectFiles(const InspectFlags& flags) {
       flags.output.empty()
           ? std::filesystem::path(flags.files.front()).filename().replace_extension(".html")
           : std::filesystem::path(flags.output);
-  for (const std::string& file : flags.files) {
-    if (std::error_code ignored; std::filesystem::equivalent(file, output, ignored)) {
-      return absl::InvalidArgumentError(
-          "the page would overwrite the recording; give another --output");
-    }
-  }
+  RETURN_IF_ERROR(CheckPagePath(output));
   ASSIGN_OR_RETURN(
       const v1::Inspection inspection,
       Inspect({{flags.files.begin(), flags.files.end()}, flags.content}, flags.selection));
-  RETURN_IF_ERROR(WriteFile(output, InspectorPage(inspection)));
+  RETURN_IF_ERROR(WritePage(output, InspectorPage(inspection)));
   std::cout << output.string() << " has " << inspection.shots_size() << " shots";
   if (static_cast<uint32_t>(inspection.shots_size()) < inspection.selected_shots()) {
     std::cout << " of " << inspection.selected_shots()

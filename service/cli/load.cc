@@ -98,7 +98,7 @@ Run DeclareLoad(CLI::App& command) {
       ->delimiter(',');
   Flag(command, "rules", flags->rules,
        "One of the server's rulesets, with the sample humanoid rig");
-  Flag(command, "level", flags->level, "One of the server's levels; empty for none");
+  FlagThatMayBeEmpty(command, "level", flags->level, "One of the server's levels; empty for none");
   Flag(command, "matches", plan.matches, "How many run at once")->check(CLI::Range(1, 100'000));
   Flag(command, "bots", plan.bots.bots, "In each match")->check(CLI::Range(1, 10'000));
   Flag(command, "tick-rate", plan.bots.tick_rate, "Frames a second in each match")

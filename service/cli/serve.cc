@@ -72,7 +72,8 @@ Run DeclareServe(CLI::App& command) {
   const auto flags = std::make_shared<ServeFlags>();
   ServerOptions& o = flags->server;
   Flag(command, "listen", o.listen, "HOST:PORT or unix:PATH for gRPC");
-  Flag(command, "metrics-listen", o.metrics_listen, "HOST:PORT for /metrics; empty for none");
+  FlagThatMayBeEmpty(command, "metrics-listen", o.metrics_listen,
+                     "HOST:PORT for /metrics; empty for none");
   Flag(command, "health-listen", o.health_listen,
        "HOST:PORT for gRPC health alone, with no TLS, for probes");
   Flag(command, "content", o.content,

@@ -28,7 +28,7 @@ absl::Status Fault(const std::filesystem::path& path, absl::string_view message)
 
 absl::StatusOr<AxisMap> ReadAxes(const v1::LevelImport& import, const std::filesystem::path& path) {
   const double scale = import.has_scale() ? import.scale() : 1;
-  if (!(scale > 0 && InRange(scale))) return Fault(path, "scale must be above 0");
+  if (!(scale > 0 && InRange(scale))) return Fault(path, "scale must be above 0, and at most 1e9");
   AxisMap axes = {{{scale, 0, 0}, {0, scale, 0}, {0, 0, scale}}};
   if (import.axes().empty()) return axes;
   Vec3 used;
@@ -106,8 +106,9 @@ absl::StatusOr<const aiScene*> ReadScene(const std::filesystem::path& path,
   } else {
     scene = importer.ReadFile(path.string(), kSteps);
   }
-  if (scene == nullptr) return Fault(path, importer.GetErrorString());
-  return scene;
+  if (scene != nullptr) return scene;
+  const absl::Status pointer = RefuseLfsPointer(ReadFile(path).value_or(""));
+  return Fault(path, pointer.ok() ? importer.GetErrorString() : pointer.message());
 }
 
 }  // namespace

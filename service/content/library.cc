@@ -30,6 +30,33 @@ std::vector<fs::path> VisibleIn(const fs::path& folder) {
   return paths;
 }
 
+absl::Status FaultOfFolder(const fs::path& folder) {
+  std::error_code ignored;
+  return fs::is_directory(folder, ignored)
+             ? absl::OkStatus()
+             : absl::NotFoundError(folder.string() + " is not a folder");
+}
+
+// Why `rulesets/` or `levels/` cannot be used, if so. One that has never held anything may be
+// absent.
+absl::Status FaultOfShelf(const fs::path& folder, bool had_files) {
+  std::error_code error;
+  const fs::directory_iterator listing(folder, error);
+  if (!error) return absl::OkStatus();
+  if (had_files || error != std::errc::no_such_file_or_directory) {
+    return absl::NotFoundError(
+        absl::StrCat(folder.string(), " cannot be listed: ", error.message(),
+                     had_files ? "; what it held stays in use until it is back, even empty" : ""));
+  }
+  for (const fs::path& other : VisibleIn(folder.parent_path())) {
+    if (other != folder &&
+        absl::EqualsIgnoreCase(other.filename().string(), folder.filename().string())) {
+      return absl::NotFoundError(absl::StrCat(other.string(), " must be named in lower case"));
+    }
+  }
+  return absl::OkStatus();
+}
+
 // Links are followed, so swapping a ConfigMap's data folder changes it.
 uint64_t Fingerprint(const fs::path& path, int depth = 0) {
   constexpr int kDeepestFolder = 8;
@@ -118,11 +145,15 @@ Library::Shelf<T> Restock(const Library::Shelf<T>& old, const fs::path& folder, 
 
 template <typename T>
 absl::StatusOr<Library::Entry<T>> FindOn(const Library::Shelf<T>& shelf, absl::string_view kind,
-                                         const std::string& name) {
+                                         const std::string& name, bool has_folder) {
   const auto found = shelf.find(absl::AsciiStrToLower(name));
   if (found != shelf.end()) {
     if (found->second.value) return found->second;
     return found->second.fault;
+  }
+  if (!has_folder) {
+    return absl::NotFoundError(
+        absl::StrCat("there is no content folder, and so no ", kind, " ", Quoted(name)));
   }
   std::vector<std::string> names;
   for (const auto& [key, entry] : shelf) names.push_back(entry.name);
@@ -137,14 +168,19 @@ Library::ReloadReport Library::Reload(bool everything) {
   if (folder_.empty()) return report;
   const std::lock_guard reloading(reload_mutex_);
   // A volume that has dropped away must not take the rules with it.
-  std::error_code ignored;
-  const bool was_missing = std::exchange(is_missing_, !fs::is_directory(folder_, ignored));
-  if (is_missing_) {
-    report.broken = 1;
-    if (!was_missing || everything)
-      report.failures.push_back(absl::NotFoundError(folder_.string() + " is not a folder"));
-    return report;
-  }
+  const auto can_use = [&](const std::string& name, const absl::Status& fault) {
+    const bool is_new = std::exchange(folder_faults_[name], fault) != fault;
+    if (fault.ok()) return true;
+    ++report.broken;
+    if (is_new || everything) report.failures.push_back(fault);
+    return false;
+  };
+  if (!can_use(".", FaultOfFolder(folder_))) return report;
+  const auto restock = [&](const auto& old, const std::string& name, const auto& kind) {
+    return can_use(name, FaultOfShelf(folder_ / name, !old.empty()))
+               ? Restock(old, folder_ / name, kind, everything, report)
+               : old;
+  };
   // Any ruleset may include any file there, and they are quick to read.
   const uint64_t all_rules = Fingerprint(folder_ / "rulesets");
   const auto of_rules = [&](const fs::path&) { return all_rules; };
@@ -155,10 +191,10 @@ Library::ReloadReport Library::Reload(bool everything) {
     }
     return hasher.value();
   };
-  Shelf<Rules> rulesets = Restock<Rules>(
-      rulesets_, folder_ / "rulesets", {IsRulesetFile, LoadRuleset, of_rules}, everything, report);
-  Shelf<Level> levels = Restock<Level>(levels_, folder_ / "levels",
-                                       {IsLevelFile, LoadLevelFile, of_level}, everything, report);
+  Shelf<Rules> rulesets =
+      restock(rulesets_, "rulesets", Kind<Rules>{IsRulesetFile, LoadRuleset, of_rules});
+  Shelf<Level> levels =
+      restock(levels_, "levels", Kind<Level>{IsLevelFile, LoadLevelFile, of_level});
 
   const auto now = std::chrono::steady_clock::now();
   const std::lock_guard lock(mutex_);
@@ -170,6 +206,7 @@ Library::ReloadReport Library::Reload(bool everything) {
       replaced_levels_.push_back({old.value, now + keep_replaced_levels_});
     }
   }
+  has_folder_ = true;
   rulesets_.swap(rulesets);
   levels_.swap(levels);
   return report;
@@ -177,14 +214,14 @@ Library::ReloadReport Library::Reload(bool everything) {
 
 absl::StatusOr<Library::Entry<Rules>> Library::FindRuleset(const std::string& name) const {
   const std::lock_guard lock(mutex_);
-  return FindOn(rulesets_, "ruleset", name);
+  return FindOn(rulesets_, "ruleset", name, has_folder_);
 }
 
 absl::StatusOr<std::shared_ptr<const Level>> Library::FindLevel(const std::string& name,
                                                                 uint64_t hash) const {
   const std::lock_guard lock(mutex_);
   if (hash == 0) {
-    ASSIGN_OR_RETURN(const Entry<Level> entry, FindOn(levels_, "level", name));
+    ASSIGN_OR_RETURN(const Entry<Level> entry, FindOn(levels_, "level", name, has_folder_));
     return entry.value;
   }
   for (const auto& [key, entry] : levels_) {

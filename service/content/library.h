@@ -68,8 +68,11 @@ class Library {
   const std::chrono::seconds keep_replaced_levels_;
   // Held while files are read. `mutex_` never is, so a reload does not hold up a setup.
   std::mutex reload_mutex_;
-  bool is_missing_ = false;
+  // By folder, so that each is reported once.
+  std::map<std::string, absl::Status> folder_faults_;
   mutable std::mutex mutex_;
+  // Whether it has ever been there.
+  bool has_folder_ = false;
   Shelf<Rules> rulesets_;
   Shelf<Level> levels_;
   std::vector<ReplacedLevel> replaced_levels_;

@@ -59,9 +59,7 @@ absl::StatusOr<std::string> ToUtf8(const std::string& bytes, const std::string& 
   if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xD0\xCF\x11\xE0")) {
     return absl::InvalidArgumentError("this is a workbook or an archive; save the sheet as CSV");
   }
-  if (bytes.starts_with("version https://git-lfs")) {
-    return absl::InvalidArgumentError("this is only a Git LFS pointer; run `git lfs pull`");
-  }
+  if (absl::Status pointer = RefuseLfsPointer(bytes); !pointer.ok()) return pointer;
   if (const std::string wide = WideEncodingOf(bytes); !wide.empty()) return Convert(bytes, wide);
   // Converting to UTF-16 is stricter than to UTF-8, which lets through what is beyond Unicode.
   const absl::Status as_utf8 = Convert(bytes, "UTF-8", "UTF-16LE").status();
@@ -104,6 +102,11 @@ absl::StatusOr<std::string> ReadFile(const std::filesystem::path& path) {
   }
   if (file.bad()) return absl::DataLossError("cannot be read to its end");
   return bytes;
+}
+
+absl::Status RefuseLfsPointer(const std::string& bytes) {
+  if (!bytes.starts_with("version https://git-lfs")) return absl::OkStatus();
+  return absl::InvalidArgumentError("this is only a Git LFS pointer; run `git lfs pull`");
 }
 
 absl::StatusOr<std::string> DecodeText(const std::string& bytes, const std::string& code_page) {

@@ -19,6 +19,11 @@ absl::Status Damaged(absl::string_view how) {
   return absl::DataLossError(absl::StrCat("the recording is damaged: ", how));
 }
 
+absl::Status InFile(const std::string& path, const absl::Status& fault) {
+  return path.empty() ? fault
+                      : absl::Status(fault.code(), absl::StrCat(path, ": ", fault.message()));
+}
+
 }  // namespace
 
 void RecordingReader::Free::operator()(ZSTD_DCtx_s* context) const { ZSTD_freeDCtx(context); }
@@ -29,7 +34,10 @@ absl::StatusOr<RecordingReader> RecordingReader::Open(const std::filesystem::pat
     return absl::NotFoundError(
         absl::StrCat(path.string(), ": ", std::generic_category().message(errno)));
   }
-  return Open(std::unique_ptr<std::istream>(std::move(file)));
+  absl::StatusOr<RecordingReader> reader = Open(std::unique_ptr<std::istream>(std::move(file)));
+  if (!reader.ok()) return InFile(path.string(), reader.status());
+  reader->path_ = path.string();
+  return reader;
 }
 
 absl::StatusOr<RecordingReader> RecordingReader::Open(std::unique_ptr<std::istream> input) {
@@ -77,6 +85,11 @@ absl::StatusOr<bool> RecordingReader::Fill(size_t count) {
 }
 
 absl::StatusOr<bool> RecordingReader::Next(v1::RecordingEntry& entry) {
+  absl::StatusOr<bool> found = Read(entry);
+  return found.ok() ? found : InFile(path_, found.status());
+}
+
+absl::StatusOr<bool> RecordingReader::Read(v1::RecordingEntry& entry) {
   size_t length = 0;
   size_t prefix = 0;
   for (bool more = true; more; ++prefix) {

@@ -34,7 +34,10 @@ class RecordingReader {
 
   // Decompresses until `count` bytes are at hand. False if the file ends first.
   absl::StatusOr<bool> Fill(size_t count);
+  absl::StatusOr<bool> Read(v1::RecordingEntry& entry);
 
+  // For messages. Empty for a stream.
+  std::string path_;
   std::unique_ptr<std::istream> input_;
   std::unique_ptr<ZSTD_DCtx_s, Free> context_;
   v1::RecordingHeader header_;

@@ -56,6 +56,7 @@ struct Recorder::File {
   const std::string stem;
   // Under the recorder's mutex: an entry was dropped, so no later one may be written.
   bool overflowed = false;
+  std::filesystem::path path;
   int descriptor = -1;
   ZSTD_CCtx* context = nullptr;
   bool ended = false;
@@ -130,6 +131,8 @@ void Recorder::Process(const Job& job) {
              ZSTD_e_continue);
     // A cut spoils the whole of its block, and without the header nothing can be read.
     Compress(file, job.entry, is_header ? ZSTD_e_flush : ZSTD_e_continue);
+    // Such a stub would stop a replay of the match's other parts.
+    if (is_header && file.ended && file.descriptor >= 0) unlink(file.path.c_str());
   }
 }
 
@@ -141,10 +144,10 @@ void Recorder::Create(File& file) {
   std::error_code ignored;
   std::filesystem::create_directories(options_.folder, ignored);
   for (int attempt = 1; file.descriptor < 0; ++attempt) {
-    const std::filesystem::path path =
+    file.path =
         options_.folder / absl::StrCat(file.stem, attempt > 1 ? absl::StrCat("-", attempt) : "",
                                        std::string(kRecordingExtension));
-    file.descriptor = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0640);
+    file.descriptor = open(file.path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0640);
     if (file.descriptor < 0 && errno != EEXIST) {
       return Lose(file, RecordingLoss::kWriteFailed, std::generic_category().message(errno));
     }

@@ -110,7 +110,12 @@ bool HasWeaponNumbers(const v1::Item& row) {
 }
 
 void ApplyRow(const Place& place, const v1::Item& row, const Rules& rules, v1::Weapon& weapon) {
-  if (row.has_damage()) weapon.set_damage(row.damage());
+  // What bounces passes through bodies, so its blast is all the damage that it has.
+  if (row.has_damage() && weapon.projectile().has_bounce() && weapon.has_blast()) {
+    weapon.mutable_blast()->set_damage(row.damage());
+  } else if (row.has_damage()) {
+    weapon.set_damage(row.damage());
+  }
   if (row.has_fire_interval_ms()) weapon.set_fire_interval_ms(row.fire_interval_ms());
   if (row.has_magazine()) weapon.set_magazine(row.magazine());
   if (row.has_reload_ms()) weapon.set_reload_ms(row.reload_ms());

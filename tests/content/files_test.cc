@@ -180,6 +180,15 @@ TEST(LevelFiles, AnObjReadsTheSameHoweverItIsSpeltOrIsRefusedWithItsLine) {
   EXPECT_THAT(with("usemtl", "version https://git-lfs").status(), IsInvalid("git lfs pull"));
 }
 
+TEST(LevelFiles, AGitLfsPointerIsNamedAsOne) {
+  const ScratchFolder folder;
+  for (const std::string name : {"a.obj", "b.glb", "c.gltf", "d.fbx"}) {
+    EXPECT_THAT(
+        LoadLevel(folder.Write(name, "version https://git-lfs.github.com/spec/v1\n")).status(),
+        IsInvalid("git lfs pull"));
+  }
+}
+
 TEST(LevelFiles, EachFaceOfAnObjKeepsItsOwnMaterial) {
   const ScratchFolder folder;
   std::string text;
@@ -239,17 +248,37 @@ TEST(Library, AFileThatNoMatchCouldUseIsBroken) {
 }
 
 TEST(Library, KeepsEverythingWhileItsFolderIsGone) {
+  for (const std::string gone : {"content", "content/rulesets", "content/levels"}) {
+    SCOPED_TRACE(gone);
+    const ScratchFolder folder;
+    folder.Write("content/rulesets/guns.yaml", GunDealing(1));
+    folder.Write("content/levels/deck.obj", kQuad);
+    Library library(folder / "content");
+    library.Reload();
+    std::filesystem::rename(folder / gone, folder / "away");
+    EXPECT_THAT(library.Reload().failures,
+                testing::ElementsAre(Fails(absl::StatusCode::kNotFound, gone)));
+    const Library::ReloadReport again = library.Reload();
+    EXPECT_TRUE(again.failures.empty() && again.broken == 1);
+    EXPECT_OK(library.FindRuleset("guns").status());
+    EXPECT_OK(library.FindLevel("deck", 0).status());
+    std::filesystem::create_directories(folder / (gone == "content" ? "content/levels" : gone));
+    EXPECT_EQ(library.Reload().removed, 1) << "an empty folder drops what it held";
+  }
+}
+
+TEST(Library, SaysWhenAFolderIsMissingOrMisnamed) {
   const ScratchFolder folder;
-  folder.Write("content/rulesets/guns.yaml", GunDealing(1));
   Library library(folder / "content");
   library.Reload();
-  std::filesystem::rename(folder / "content", folder / "away");
-  EXPECT_EQ(library.Reload().failures.size(), 1U);
-  const Library::ReloadReport again = library.Reload();
-  EXPECT_TRUE(again.failures.empty() && again.broken == 1);
-  EXPECT_OK(library.FindRuleset("guns").status());
-  std::filesystem::rename(folder / "away", folder / "content");
+  EXPECT_THAT(library.FindRuleset("guns").status(),
+              Fails(absl::StatusCode::kNotFound, "no content folder"));
+  folder.Write("content/Rulesets/guns.yaml", GunDealing(1));
+  EXPECT_THAT(library.Reload().failures,
+              testing::ElementsAre(Fails(absl::StatusCode::kNotFound, "in lower case")));
+  std::filesystem::rename(folder / "content/Rulesets", folder / "content/rulesets");
   EXPECT_EQ(library.Reload().broken, 0);
+  EXPECT_OK(library.FindRuleset("guns").status());
 }
 
 TEST(Library, SeesAConfigMapSwap) {

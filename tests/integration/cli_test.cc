@@ -1,3 +1,5 @@
+#include "absl/strings/match.h"
+#include "service/content/text.h"
 #include "tests/support/process.h"
 
 namespace hindsight {
@@ -50,6 +52,43 @@ TEST(CommandLine, FailuresHaveACauseAndAnExitCode) {
   EXPECT_THAT(Hindsight({"serve", "--max-actors", "0"}, 2), HasSubstr("--max-actors"));
   EXPECT_THAT(Hindsight({"balance", kSampleContent / "rulesets/minimal.yaml", "--csv"}),
               HasSubstr("rifle,Hit.Zone.Head,10,70,2,"));
+}
+
+TEST(CommandLine, APageReplacesOnlyAnotherPage) {
+  const ScratchFolder folder;
+  const std::string rules =
+      folder.Write("rules.yaml", Must(ReadFile(kSampleContent / "rulesets/minimal.yaml")));
+  EXPECT_THAT(Hindsight({"balance", rules, "--html", rules}, 1), HasSubstr("is not a page"));
+  for (int turn = 0; turn < 2; ++turn) Hindsight({"balance", rules, "--html", folder / "page"});
+  const std::string part = folder.Write("first.hsrec", "HINDREC");
+  EXPECT_THAT(Hindsight({"inspect", "--output", part, "second.hsrec"}, 1),
+              HasSubstr("is not a page"));
+  EXPECT_EQ(Must(ReadFile(part)), "HINDREC");
+}
+
+TEST(CommandLine, CheckCountsWhatItReadAndRefusesWhatIsNeverRead) {
+  EXPECT_THAT(Hindsight({"check", kSampleContent}), HasSubstr("4 rulesets, 1 levels"));
+  const ScratchFolder folder;
+  folder.Write("levels/deck.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+  EXPECT_THAT(Hindsight({"check", folder.Write("levels/deck.json", "{}")}, 1),
+              HasSubstr("never read"));
+}
+
+TEST(CommandLine, AToolIgnoresTheServersVariables) {
+  const ScratchFolder folder;
+  const std::string request = folder.Write("request.yaml", "setup: {ruleset: {}}");
+  for (const std::string variable : {"HINDSIGHT_RECORD", "HINDSIGHT_SIMULATE_RECORD"}) {
+    const std::string setting = absl::StrCat(variable, "=", folder / variable);
+    EXPECT_EQ(Process({"env", setting, HINDSIGHT_PROGRAM, "simulate", request}).Wait(), 0);
+    EXPECT_EQ(std::filesystem::exists(folder / variable), variable != "HINDSIGHT_RECORD");
+  }
+}
+
+TEST(CommandLine, AnEmptyVariableTurnsMetricsOff) {
+  const Process server({"env", "HINDSIGHT_METRICS_LISTEN=", HINDSIGHT_PROGRAM, "serve", "--listen",
+                        "127.0.0.1:0", "--log-format", "json"});
+  ASSERT_TRUE(Eventually([&] { return absl::StrContains(server.output(), "listening"); }));
+  EXPECT_THAT(server.output(), testing::Not(HasSubstr("127.0.0.1:9464")));
 }
 
 }  // namespace

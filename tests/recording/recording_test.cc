@@ -41,7 +41,7 @@ TEST(Recordings, OneThatIsCutShortReplaysUpToTheCut) {
   EXPECT_EQ(replay->differing_frames(), 0U);
   EXPECT_THAT(replay->notes(), Contains(HasSubstr("cut short")));
   EXPECT_THAT(Replay::Open({{folder.Write("other", "hello, world")}}).status(),
-              IsInvalid("not a Hindsight recording"));
+              IsInvalid("other: this is not a Hindsight recording"));
   EXPECT_THAT(Replay::Open({{folder.Write("newer", "HINDREC\x02")}}).status(),
               IsInvalid("format 2"));
 }
@@ -69,6 +69,49 @@ TEST(Recordings, OneThatIsCutInItsFirstFramesStillOpens) {
   EXPECT_THAT(Record(RandomMatch({.frames = 200}), {folder.path(), 4000}),
               ElementsAre(RecordingLoss::kOverBudget));
   EXPECT_OK(Replay::Open({folder.Files()}).status());
+}
+
+TEST(Recordings, OneWithNoRoomForItsHeaderLeavesNoFile) {
+  const ScratchFolder folder;
+  EXPECT_THAT(Record(RandomMatch({.frames = 10}), {folder.path(), 1100}),
+              ElementsAre(RecordingLoss::kOverBudget));
+  EXPECT_THAT(folder.Files(), testing::IsEmpty());
+}
+
+TEST(Recordings, APartThatEndsAmongItsRefillsDoesNotSpoilTheNext) {
+  constexpr int kTakenAt = 100;
+  const v1::SimulateRequest match = RandomMatch({.frames = 150});
+  Library library;
+  v1::Resume resume;
+  *resume.mutable_setup() = match.setup();
+  resume.mutable_setup()->set_checkpoint_interval_ms(100);
+  v1::MatchReady ready;
+  const auto play = [&](Session& session, int from, int to) {
+    for (int i = from; i < to; ++i) {
+      v1::FrameResult result;
+      ASSERT_OK(session.match()->refills_needed() > 0 ? session.Refill(match.frames(i))
+                                                      : session.Step(match.frames(i), result));
+    }
+  };
+  const SessionHost unrecorded{.library = &library};
+  Session first(unrecorded);
+  ASSERT_OK(first.Open(resume.setup(), ready));
+  play(first, 0, kTakenAt);
+  first.TakeCheckpoint(*resume.mutable_checkpoint());
+  const auto refill = static_cast<int>(resume.checkpoint().refill_frame_index());
+  ASSERT_LT(refill + 3, kTakenAt);
+
+  const ScratchFolder folder;
+  for (const auto& [name, end] : {std::pair("broken", refill + 3), std::pair("whole", 150)}) {
+    Recorder recorder({folder / name});
+    const SessionHost host{.library = &library, .recorder = &recorder};
+    Session session(host);
+    ASSERT_OK(session.Resume(resume, ready));
+    play(session, refill, end);
+  }
+  const auto replay = ReplayAll({{folder.Files("broken").front(), folder.Files("whole").front()}});
+  EXPECT_EQ(replay->frames(), 50U);
+  EXPECT_EQ(replay->differing_frames(), 0U);
 }
 
 TEST(Recordings, ThoseThatWereMovedAwayLeaveRoomInTheBudget) {

@@ -51,6 +51,12 @@ scenarios:
             flights: [{kind: END, projectile_id: 1, time_us: 1000000, position: [10, 0, 5.1]}]
             detonations: [{cue: orb, source_id: 1, time_us: 1000000, center: [10, 0, 5.1], radius: 5}]
 
+  - name: DamageInAGrenadesRowIsItsBlasts
+    setup: {ruleset: {<<: *rules, items: [{id: grenade, stack_size: 2}, {id: orb, damage: 60}]}}
+    frames:
+      - {<<: *start, commands: [*orb]}
+      - {ms: 1100, expect: {damages: [{target_id: 2, amount: 30}]}}
+
   # Each bounce halves both speeds, so the hops take 1, 0.5, 0.25 and 0.125 s. The last leaves 0.34 m/s.
   - name: GrenadeBouncesAndComesToRest
     <<: *timed
