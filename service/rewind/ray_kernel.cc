@@ -37,9 +37,9 @@ class BodyCaster {
       : root_(moment, progress.query.ray),
         view_(progress.sight, moment, root_),
         progress_(progress),
-        slot_(slot),
         moment_(moment),
-        limit_(progress.range) {}
+        limit_(progress.range),
+        slot_(slot) {}
 
   HWY_INLINE void Run() {
     std::span groups = moment_.body->groups();
@@ -88,12 +88,12 @@ class BodyCaster {
   const RootAt root_;
   const View view_;
   Progress& progress_;
-  Slot slot_;
   const Moment& moment_;
   // No part past this can count.
   double limit_;
   double nearest_ = kEndless;
   double farthest_ = 0;
+  Slot slot_;
   int32_t nearest_priority_ = 0;
 };
 
