@@ -41,14 +41,27 @@ double SkinAt(const World& world, const Vec3& point) {
   return 1e-4 * world.rules.units_per_meter + Hair(point);
 }
 
+struct LevelStop {
+  Vec3 center;
+  Vec3 normal;
+};
+
 // Where a move is stopped by the level, if it is.
-std::optional<Vec3> StopAtLevel(const World& world, double radius, const Vec3& from,
-                                const Vec3& to) {
+std::optional<LevelStop> StopAtLevel(const World& world, double radius, const Vec3& from,
+                                     const Vec3& to) {
   if (!world.config.level || from == to) return std::nullopt;
   const Ray move = RayThrough(from, to);
   const std::optional<LevelHit> wall = world.config.level->Sweep(move, Distance(from, to), radius);
   if (!wall) return std::nullopt;
-  return move.At(std::max(wall->distance - SkinAt(world, from), 0.0));
+  return LevelStop{move.At(std::max(wall->distance - SkinAt(world, from), 0.0)), wall->normal};
+}
+
+// The move that gains one length along `up` and stays out of a wall. A wall that leans in by over
+// 45 degrees is a ceiling, which nothing slides up.
+Vec3 ClimbPast(const Vec3& wall_normal, const Vec3& up) {
+  const Vec3 slide = Across(up, wall_normal);
+  const double gain = Dot(slide, up);
+  return Dot(up, wall_normal) < 0 && gain > 0.5 ? slide / gain : up;
 }
 
 std::optional<Clearance> GapTo(const World& world, const PartHit& part, const Vec3& center,
@@ -80,7 +93,8 @@ Vec3 JustOff(const World& world, const PelletPath& path, const PelletStop& impac
     clear = clear + gap->normal * (skin - gap->distance);
   }
   if (!InRange(clear / 2)) return backed;
-  return StopAtLevel(world, path.radius, backed, clear).value_or(clear);
+  const std::optional<LevelStop> stop = StopAtLevel(world, path.radius, backed, clear);
+  return stop ? stop->center : clear;
 }
 
 // Moves it with what it lies on. False if it can lie there no longer.
@@ -93,7 +107,7 @@ bool Ride(const World& world, Projectile& projectile, const ProjectileRules& kin
   const Vec3 carried = bone->ToParent(perch.position);
   const bool jumped =
       world.history.track(world.SlotOf(obstacle)).JumpsAfter(from_us, projectile.flown_us);
-  const std::optional<Vec3> stop =
+  const std::optional<LevelStop> stop =
       jumped ? std::nullopt : StopAtLevel(world, kind.radius, projectile.arc_position, carried);
   const Vec3 normal = Rotate(bone->rotation, perch.normal);
   projectile.arc_position = carried;
@@ -102,10 +116,12 @@ bool Ride(const World& world, Projectile& projectile, const ProjectileRules& kin
       SurfaceVelocity(world, world.SlotOf(obstacle), perch.part, carried, projectile.flown_us);
   if (!stop) return false;
   // Held back by a wall, it still rises and sinks with the surface, or it would be left inside.
-  const Vec3 lifted = *stop + normal * Dot(carried - *stop, normal);
-  const std::optional<Vec3> jam = StopAtLevel(world, kind.radius, *stop, lifted);
-  projectile.arc_position = jam.value_or(lifted);
-  projectile.arc_velocity = jam ? Vec3{} : normal * Dot(projectile.arc_velocity, normal);
+  const double rise = Dot(carried - stop->center, normal);
+  const Vec3 climb = rise > 0 ? ClimbPast(stop->normal, normal) : normal;
+  const Vec3 lifted = stop->center + climb * rise;
+  const std::optional<LevelStop> jam = StopAtLevel(world, kind.radius, stop->center, lifted);
+  projectile.arc_position = jam ? jam->center : lifted;
+  projectile.arc_velocity = jam ? Vec3{} : climb * Dot(projectile.arc_velocity, normal);
   return false;
 }
 

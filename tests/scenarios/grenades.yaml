@@ -420,3 +420,17 @@ scenarios:
         poses: [{actor_id: 3, position: [0, 1, 2.3]}]
         expect: {cosmetics: {flights: [{kind: BOUNCE, position: [0, 0.5, 4.4], velocity: [0, 0, 3]}]}}
       - {ms: 3000, expect: {cosmetics: {detonations: [{center: [0, 0.5, 4.4]}]}}}
+
+  # The wall leans in by a tenth of a radian, so it pushes the grenade back as the door lifts it.
+  - name: RidingGrenadeSlidesUpAWallThatLeansOverIt
+    tolerance: 1e-2
+    setup:
+      ruleset: *rules
+      level: {blocks: [{box: {center: [0, 1.6, 4.4], half_extents: [9, 1, 9], rotation: [0.05, 0, 0, 1]}}]}
+    frames:
+      - *on_the_door
+      - {ms: 1000}
+      - ms: 1100
+        poses: [{actor_id: 3, position: [0, 1, 2.3]}]
+        expect: {cosmetics: {flights: [{kind: BOUNCE, position: [0, 0.494, 4.4], velocity: [0, -0.3, 3]}]}}
+      - {ms: 3000, expect: {cosmetics: {detonations: [{center: [0, 0.25, 4.4]}]}}}
