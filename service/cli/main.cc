@@ -32,17 +32,18 @@ int Main(int argc, char** argv) {
   app.set_version_flag(
       "--version", absl::StrCat("hindsight ", HINDSIGHT_VERSION, " (engine ", kEngineVersion, ")"));
   app.require_subcommand(1);
-  std::map<const CLI::App*, Run> runs;
+  Run run;
   for (const Subcommand& subcommand : kSubcommands) {
     CLI::App& command = *app.add_subcommand(subcommand.name, subcommand.help);
-    runs[&command] = subcommand.declare(command);
+    // Only the chosen one gets its flags, since CLI11 checks the variable of every flag it knows.
+    command.preparse_callback([&](size_t /*words_left*/) { run = subcommand.declare(command); });
   }
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : 2;
   }
-  absl::Status status = runs[app.get_subcommands().front()]();
+  absl::Status status = run();
   if (!std::cout.flush()) status.Update(absl::UnavailableError("cannot write to standard output"));
   if (status.ok()) return 0;
   for (const absl::string_view line : absl::StrSplit(status.message(), '\n'))

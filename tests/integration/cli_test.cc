@@ -84,6 +84,14 @@ TEST(CommandLine, AToolIgnoresTheServersVariables) {
   }
 }
 
+TEST(CommandLine, ABadVariableStopsOnlyTheCommandThatReadsIt) {
+  const auto exit_code = [](const std::string& command, const std::string& argument) {
+    return Process({"env", "HINDSIGHT_MAX_MATCHES=0", HINDSIGHT_PROGRAM, command, argument}).Wait();
+  };
+  EXPECT_EQ(exit_code("check", kSampleContent), 0);
+  EXPECT_EQ(exit_code("serve", "--listen=127.0.0.1:0"), 2);
+}
+
 TEST(CommandLine, AnEmptyVariableTurnsMetricsOff) {
   const Process server({"env", "HINDSIGHT_METRICS_LISTEN=", HINDSIGHT_PROGRAM, "serve", "--listen",
                         "127.0.0.1:0", "--log-format", "json"});
