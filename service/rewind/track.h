@@ -14,10 +14,14 @@
 
 namespace hindsight {
 
-// A pose as it arrives. With neither kind of bones, the last ones are kept.
+// A pose as it arrives, borrowed from the caller. With neither kind of bones, the last ones are
+// kept.
 struct PoseInput {
+  static constexpr Transform kAtOrigin = {};
+
   int64_t time_us = 0;
-  Transform root;
+  // A copy would be read back in other pieces than it was just written in, which stalls the CPU.
+  const Transform& root = kAtOrigin;
   // Floats, at any alignment.
   std::span<const std::byte> bones;
   std::span<const uint8_t> packed_bones;
