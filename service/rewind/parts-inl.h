@@ -93,14 +93,21 @@ HWY_INLINE hn::Mask<Wide> MissesCapsules(const Poses& poses, const View& view,
   return hn::And(trusted, depth_squared < All(0));
 }
 
+struct PartKeys {
+  Keys keys;
+  // It is known well before the keys are, so a wrong guess at it costs the CPU less.
+  bool all_missed;
+};
+
 // A key for each of the first `count` places, or a vector's worth, that the ray's line may touch.
 template <typename Poses>
-HWY_INLINE Keys KeysOfParts(const Poses& poses, const View& view, const PartCapsule* capsules,
-                            const uint8_t* places, size_t count) {
+HWY_INLINE PartKeys KeysOfParts(const Poses& poses, const View& view, const PartCapsule* capsules,
+                                const uint8_t* places, size_t count) {
   Floats earliest;
   const hn::Mask<Wide> missed = hn::Or(MissesCapsules(poses, view, capsules, places, earliest),
                                        hn::Not(hn::FirstN(Wide(), count)));
-  return KeysOf(missed, earliest, hn::ShiftRight<2>(WordsOfBytes(places)));
+  return {KeysOf(missed, earliest, hn::ShiftRight<2>(WordsOfBytes(places))),
+          hn::AllTrue(Wide(), missed)};
 }
 
 }  // namespace hindsight::HWY_NAMESPACE

@@ -59,8 +59,10 @@ class BodyCaster {
   // Takes a vector's worth of them, nearest first.
   HWY_NOINLINE HWY_FLATTEN void CastAtParts(size_t first_part, const uint8_t* places,
                                             size_t count) {
-    Keys keys = KeysOfParts(poses(), view_, &moment_.body->capsules()[first_part], places, count);
-    for (Key key = Least(keys); key.earliest() <= limit_;) {
+    auto [keys, all_missed] =
+        KeysOfParts(poses(), view_, &moment_.body->capsules()[first_part], places, count);
+    if (all_missed) return;
+    for (Key key = Least(keys); key <= Key::LastWithin(limit_);) {
       const auto index = static_cast<uint32_t>(first_part + key.index());
       const BodyPart& part = moment_.body->parts()[index];
       const bool hidden = key.earliest() > nearest_ && part.priority <= nearest_priority_;
@@ -125,7 +127,7 @@ HWY_INLINE void CastAtGroups(Progress& progress, const Slabs& segment, const Box
   const RayQuery& query = progress.query;
   Shortlist bodies;
   ListBodies(Probe(segment, tree.SliceAt(query.time_us)->data()), groups, bodies);
-  for (Key key = bodies.Nearest(); key.earliest() <= progress.range;) {
+  for (Key key = bodies.Nearest(); key <= Key::LastWithin(progress.range);) {
     const Slot slot = tree.slots()[groups[key.index() / kLanes] * kLanes + key.index() % kLanes];
     bodies.Drop(key);
     const Track& track = progress.tracks[slot];

@@ -21,9 +21,15 @@ struct Key {
   static constexpr uint32_t kGroups = kIndices / kLanes;
   static constexpr uint32_t kNone = UINT32_MAX;
 
+  // No key whose earliest() is within `range` comes after it, and kNone does.
+  static Key LastWithin(double range) {
+    return {std::bit_cast<uint32_t>(static_cast<float>(range)) | (kIndices - 1)};
+  }
+
   uint32_t index() const { return bits % kIndices; }
-  // The ray does not enter it sooner. NaN for kNone, so that it is within no range.
+  // The ray does not enter it sooner.
   float earliest() const { return std::bit_cast<float>(bits - index()); }
+  bool operator<=(Key other) const { return bits <= other.bits; }
 
   uint32_t bits = kNone;
 };
