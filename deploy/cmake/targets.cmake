@@ -25,8 +25,6 @@ function(hindsight_configure target)
   target_compile_options(${target} PRIVATE
     -ffp-contract=off -fno-fast-math -fno-math-errno -fno-semantic-interposition
     -Wall -Wextra -Wshadow -Wno-missing-field-initializers
-    # A pragma that asks for unrolling is only a hint, and Clang warns when it does not take one.
-    $<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>
     $<$<BOOL:${HINDSIGHT_WERROR}>:-Werror>)
   target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>")
 endfunction()

@@ -151,7 +151,6 @@ HWY_FLATTEN size_t CastRay(const RayQuery& query, const FrameGap& gap,
                            std::vector<PartHit>& hits) {
   const Slabs segment(query.ray, query.range, 0);
   Progress progress{Sight(query.ray), query, gap, tracks, hits, query.range};
-#pragma GCC unroll 2
   for (const BoxTree* tree : broad_phase.trees()) {
     for (std::span groups = tree->GroupsNear(segment); !groups.empty();) {
       const std::span chosen = groups.first(std::min<size_t>(groups.size(), Key::kGroups));
