@@ -38,8 +38,9 @@ class SnapshotCheck {
       return IsIn(effect.effect, rules_.effects.size()) &&
              (rules_.effects[effect.effect].period_us > 0 || effect.next_tick_us == kForeverUs);
     };
-    if (!All(actor.effects, effect_fits) || !actor.ended_effects.empty())
-      return "an unknown effect";
+    if (!All(actor.effects, effect_fits)) return "an unknown effect";
+    // A life that has left is never reported again, so it keeps those that ended as it left.
+    if (!actor.gone() && !actor.ended_effects.empty()) return "an effect whose end is unreported";
     if (!All(actor.runs, [&](const ActionRun& run) { return RunFits(run); }))
       return "an unknown move";
     return nullptr;

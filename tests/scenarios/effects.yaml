@@ -173,3 +173,10 @@ scenarios:
           2: {attributes: {Speed: 120}, effects: {boots: 1}, tags: {State.Undead: 1}}
           3: {attributes: {Health: 0}}
       - {ms: 3000, commands: [*loose], expect: {damages: []}}
+
+  - name: AMatchStillResumesAfterAnActorWithEffectsDiesAndLeavesInOneFrame
+    setup: *setup
+    frames:
+      - {<<: *start, commands: [*venom]}
+      - {ms: 100, deaths: [1], despawns: [1], expect: {cosmetics: {deaths: [{actor_id: 1}]}, changes: []}}
+      - {ms: 1100, expect: {damages: []}}
