@@ -2,7 +2,7 @@ find_package(GTest CONFIG REQUIRED)
 
 hindsight_library(test_support
   SOURCES bench/workload.cc support/expectation.cc support/fixtures.cc support/hopping_session.cc
-          support/random_match.cc
+          support/random_match.cc support/schema.cc
   LINK hindsight_analysis hindsight_bots GTest::gmock)
 target_compile_definitions(hindsight_test_support PUBLIC HINDSIGHT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
@@ -18,8 +18,8 @@ endfunction()
 
 hindsight_test(engine_tests
   SOURCES analysis/analysis_test.cc content/files_test.cc content/table_test.cc geometry/shape_test.cc
-          level/level_test.cc match/memory_test.cc match/radix_sort_test.cc match/scenario_test.cc
-          match/simulation_test.cc recording/recording_test.cc rewind/broad_phase_test.cc
+          level/level_test.cc match/golden_test.cc match/memory_test.cc match/radix_sort_test.cc match/scenario_test.cc
+          match/simulation_test.cc recording/recording_test.cc recording/result_digest_test.cc rewind/broad_phase_test.cc
           rewind/history_test.cc rewind/timeline_test.cc rules/spread_test.cc
           session/checkpoint_test.cc session/in_place_test.cc support/allocations.cc
           telemetry/telemetry_test.cc

@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include "service/recording/format.h"
+#include "service/recording/result_digest.h"
 #include "service/rules/status_macros.h"
 
 namespace hindsight {
@@ -94,16 +94,25 @@ absl::StatusOr<bool> Replay::Next(TraceObserver* observer) {
     }
   }
   if (parts_.size() > 1) {
-    played_.push_back({entry_.frame().time_us(), entry_.result_digest(),
-                       parts_[part_].header().engine_version()});
+    v1::RecordingEntry digests = entry_;
+    digests.clear_kind();
+    played_.push_back(
+        {entry_.frame().time_us(), std::move(digests), parts_[part_].header().engine_version()});
   }
   result_.Clear();
   RETURN_IF_ERROR(session_->Step(entry_.frame(), result_, observer));
   ++frames_;
-  if (DigestOf(result_) != entry_.result_digest() && differing_frames_++ == 0) {
-    first_differing_frame_ = result_.frame_index();
-  }
+  CheckResult();
   return true;
+}
+
+void Replay::CheckResult() {
+  if (!entry_.has_whole_result_digest()) ++partly_checked_frames_;
+  v1::RecordingEntry replayed;
+  SetDigests(result_, replayed);
+  if (DigestsAgree(entry_, replayed)) return;
+  if (differing_frames_ == 0) first_differing_frame_ = result_.frame_index();
+  ++differing_frames_;
 }
 
 // Two matches may share an id and a seed, and the second must not pass for a repeat of the first.
@@ -112,7 +121,7 @@ absl::Status Replay::CheckRepeatedFrame(uint64_t index) const {
   if (frames_back - 1 >= played_.size()) return absl::OkStatus();
   const Played& played = played_[played_.size() - frames_back];
   if (played.time_us == entry_.frame().time_us() &&
-      (played.result_digest == entry_.result_digest() ||
+      (DigestsAgree(played.digests, entry_) ||
        played.engine_version != parts_[part_].header().engine_version())) {
     return absl::OkStatus();
   }

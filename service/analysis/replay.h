@@ -37,6 +37,8 @@ class Replay {
   // Frames whose results are not the recorded ones.
   uint64_t differing_frames() const { return differing_frames_; }
   uint64_t first_differing_frame() const { return first_differing_frame_; }
+  // Frames that were recorded with no digest of the whole result, and so are checked only in part.
+  uint64_t partly_checked_frames() const { return partly_checked_frames_; }
   // What the user should know: a cut, a gap, another engine version.
   const std::vector<std::string>& notes() const { return notes_; }
   // From 0 to 1.
@@ -45,6 +47,7 @@ class Replay {
  private:
   explicit Replay(const Options& options);
   absl::Status BeginPart();
+  void CheckResult();
   absl::Status CheckRepeatedFrame(uint64_t index) const;
 
   const std::optional<v1::Ruleset> rules_;
@@ -59,7 +62,7 @@ class Replay {
   // Of the frames played since the session began, while another part might repeat them.
   struct Played {
     int64_t time_us = 0;
-    uint64_t result_digest = 0;
+    v1::RecordingEntry digests;
     uint32_t engine_version = 0;
   };
   std::vector<Played> played_;
@@ -68,6 +71,7 @@ class Replay {
   uint64_t frames_ = 0;
   uint64_t differing_frames_ = 0;
   uint64_t first_differing_frame_ = 0;
+  uint64_t partly_checked_frames_ = 0;
   std::vector<std::string> notes_;
 };
 

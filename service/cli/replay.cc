@@ -36,6 +36,10 @@ absl::Status ReplayFiles(const ReplayFlags& flags) {
   }));
 
   for (const std::string& note : replay->notes()) std::cout << "Note: " << note << ".\n";
+  if (replay->partly_checked_frames() > 0) {
+    std::cout << "Note: release 1.0 recorded " << replay->partly_checked_frames()
+              << " of the frames, so only their main values can be checked.\n";
+  }
   if (flags.report) std::cout << report.Table().Aligned() << '\n';
   if (other) std::cout << comparison.Describe(flags.max_rows) << '\n';
   if (replay->differing_frames() > 0) {

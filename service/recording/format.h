@@ -15,10 +15,6 @@ inline constexpr std::string_view kRecordingMagic = "HINDREC";
 inline constexpr char kRecordingFormatVersion = 1;
 inline constexpr std::string_view kRecordingExtension = ".hsrec";
 
-// Of a result's values, not its bytes, which differ between builds of protobuf. What it covers is
-// part of the format: fields that later releases add are left out.
-uint64_t DigestOf(const v1::FrameResult& result);
-
 // The bytes of a RunMatchRequest or RecordingEntry with `frame` as this field, without copying it
 // into one first.
 std::string AsField(int field_number, const v1::Frame& frame);

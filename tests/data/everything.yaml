@@ -54,11 +54,13 @@ weapons:
     reload_ms: 600
     ammo: bullets
     penetration: 6
+    recoil: {pitch_degrees: 1, yaw_degrees: 0.2, recovery_degrees_per_second: 4}
     blocking_tags: [State.Stunned]
   - id: shotgun
     extends: rifle
     damage: 6
     pellets: 8
+    hitscan: {range: 7}
     knockback: 1
     spread: {half_angle_degrees: 5, density: {points: [[0, 0], [1, 1]], interpolation: SMOOTH}}
   - id: bolt

@@ -28,6 +28,19 @@ TEST(Format1, RecordingsAndTheirCheckpointStillOpen) {
   EXPECT_EQ(whole->notes().empty(), same_engine);
 }
 
+// Release 1.0 itself recorded this one, from `hindsight demo --rules duel --bots 4 --seconds 6`.
+TEST(Format1, ARecordingWithNoWholeDigestsStillVerifies) {
+  const auto replay = ReplayAll({{kFormat1 / "release.hsrec"}});
+  EXPECT_EQ(replay->frames(), 384U);
+  EXPECT_EQ(replay->partly_checked_frames(), 384U);
+  const bool same_engine = replay->header().engine_version() == kEngineVersion;
+  EXPECT_TRUE(!same_engine || replay->differing_frames() == 0);
+
+  v1::Ruleset weaker = replay->header().setup().ruleset();
+  for (v1::Weapon& weapon : *weaker.mutable_weapons()) weapon.set_damage(1);
+  EXPECT_GT(ReplayAll({{kFormat1 / "release.hsrec"}, "", weaker})->differing_frames(), 0U);
+}
+
 TEST(Format1, ARulesetWithAnIncludeAndATableStillPlaysTheSame) {
   auto match = FromYaml<v1::SimulateRequest>(R"(frames: [{
     spawns: [{actor_id: 1, archetype: guard}, {actor_id: 2, archetype: guard}],

@@ -32,6 +32,16 @@ TEST(Recordings, ReplayToTheRecordedResults) {
   EXPECT_GT(ReplayAll({folder.Files(), "", harder})->differing_frames(), 0U);
 }
 
+TEST(Recordings, AReplayNoticesAnotherKnockback) {
+  const ScratchFolder folder;
+  const v1::SimulateRequest match = RandomMatch({});
+  Record(match, {folder.path()});
+  v1::Ruleset stronger = match.setup().ruleset();
+  ASSERT_EQ(stronger.weapons(1).knockback(), 1);
+  stronger.mutable_weapons(1)->set_knockback(100);
+  EXPECT_GT(ReplayAll({folder.Files(), "", stronger})->differing_frames(), 0U);
+}
+
 TEST(Recordings, OneThatIsCutShortReplaysUpToTheCut) {
   const ScratchFolder folder;
   Record(RandomMatch({.frames = 2000}), {folder.path()});

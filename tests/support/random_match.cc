@@ -101,8 +101,27 @@ class Brawl {
     } else if (kind < 83) {
       command.mutable_sweep()->set_weapon("sword");
       command.mutable_sweep()->set_swing_id(time_us_ / 300'000);
+    } else if (kind < 85) {
+      command.mutable_equip()->set_weapon(OneOf({"sword", "sword", "rifle"}));
+    } else if (kind < 88) {
+      Query(*command.mutable_query(), places_[id - 1] + Vec3{0, 0, 1}, mark + Vec3{0, 0, 1});
     } else {
       GameCommand(command, mark);
+    }
+  }
+
+  void Query(v1::Query& query, const Vec3& from, const Vec3& to) {
+    const uint32_t kind = random_.Below(3);
+    if (kind == 0) {
+      ToWire(from, query.mutable_ray()->mutable_origin());
+      ToWire(to - from, query.mutable_ray()->mutable_direction());
+      query.mutable_ray()->set_range(20);
+    } else if (kind == 1) {
+      ToWire(from, query.mutable_line_of_sight()->mutable_from());
+      ToWire(to, query.mutable_line_of_sight()->mutable_to());
+    } else {
+      ToWire(to, query.mutable_overlap()->mutable_center());
+      query.mutable_overlap()->set_radius(2);
     }
   }
 
@@ -125,8 +144,11 @@ class Brawl {
       ToWire(mark + Vec3{1, 0, 0.3}, command.mutable_explode()->mutable_center());
     } else if (kind < 32) {
       command.mutable_query()->mutable_nearest_hostile()->set_range(10);
+      command.mutable_query()->mutable_nearest_hostile()->set_in_sight(random_.Chance(0.5));
     } else if (kind < 34) {
       command.mutable_deal_damage()->set_amount(random_.Between(0, 40));
+    } else if (kind < 35) {
+      (*command.mutable_set_attributes()->mutable_values())["Vigor"] = random_.Between(6, 10);
     } else if (kind < 36) {
       command.mutable_heal()->set_amount(30);
     } else if (kind < 39) {
