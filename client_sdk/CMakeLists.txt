@@ -1,14 +1,14 @@
 # All that the two builds share. It has no gRPC and no Embree.
 hindsight_library(sdk_core
-  SOURCES src/advisor.cc src/backend.cc src/client.cc src/cosmetic_packer.cc src/cosmetic_unpacker.cc
-          src/failover_backend.cc src/journal.cc src/packed_bones.cc src/packed_poses.cc src/prediction.cc src/remote_match.cc
-          src/unread_result.cc
-  LINK hindsight_recording hindsight_rules)
+  SOURCES src/core/advisor.cc src/core/backend.cc src/core/client.cc src/core/cosmetic_packer.cc
+          src/core/cosmetic_unpacker.cc src/core/packed_bones.cc src/core/packed_poses.cc
+          src/core/prediction.cc
+  LINK hindsight_formats hindsight_rules)
 target_include_directories(hindsight_sdk_core PUBLIC
   "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
   "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 
-add_library(hindsight_c_objects OBJECT src/c_client.cc src/c_results.cc)
+add_library(hindsight_c_objects OBJECT src/c/c_client.cc src/c/c_results.cc)
 hindsight_configure(hindsight_c_objects)
 target_link_libraries(hindsight_c_objects PRIVATE hindsight_sdk_core absl::function_ref)
 target_compile_definitions(hindsight_c_objects PRIVATE HINDSIGHT_VERSION="${PROJECT_VERSION}")
@@ -18,7 +18,7 @@ function(hindsight_sdk_build name c_name file create_source backend)
   hindsight_library(${name} SOURCES ${create_source} LINK ${backend})
   add_library(Hindsight::${name} ALIAS hindsight_${name})
 
-  set(exports "${CMAKE_CURRENT_SOURCE_DIR}/src/exports.map")
+  set(exports "${CMAKE_CURRENT_SOURCE_DIR}/src/c/exports.map")
   add_library(hindsight_${c_name} SHARED $<TARGET_OBJECTS:hindsight_c_objects>)
   add_library(Hindsight::${c_name} ALIAS hindsight_${c_name})
   target_link_libraries(hindsight_${c_name} PRIVATE hindsight_${name})
@@ -33,12 +33,17 @@ function(hindsight_sdk_build name c_name file create_source backend)
 endfunction()
 
 if(HINDSIGHT_REMOTE)
-  hindsight_library(sdk_grpc SOURCES src/grpc_transport.cc LINK hindsight_sdk_core)
+  # Failover knows no gRPC, so it can be tested with no network, and under ThreadSanitizer.
+  hindsight_library(sdk_remote
+    SOURCES src/remote/failover_backend.cc src/remote/journal.cc src/remote/remote_match.cc
+            src/remote/unread_result.cc
+    LINK hindsight_sdk_core)
+  hindsight_library(sdk_grpc SOURCES src/remote/grpc_transport.cc LINK hindsight_sdk_remote)
   target_link_libraries(hindsight_sdk_grpc PRIVATE gRPC::grpc++)
-  hindsight_sdk_build(client c hindsight src/create_remote.cc hindsight_sdk_grpc)
+  hindsight_sdk_build(client c hindsight src/remote/create_remote.cc hindsight_sdk_grpc)
 endif()
 if(HINDSIGHT_EMBEDDED)
-  hindsight_library(sdk_engine SOURCES src/embedded.cc LINK hindsight_sdk_core hindsight_session)
-  hindsight_sdk_build(embedded c_embedded hindsight_embedded src/create_embedded.cc hindsight_sdk_engine)
+  hindsight_library(sdk_engine SOURCES src/embedded/embedded.cc LINK hindsight_sdk_core hindsight_session)
+  hindsight_sdk_build(embedded c_embedded hindsight_embedded src/embedded/create_embedded.cc hindsight_sdk_engine)
   set_target_properties(hindsight_embedded PROPERTIES OUTPUT_NAME hindsight_embedded_cxx)
 endif()

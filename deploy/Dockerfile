@@ -4,7 +4,7 @@ FROM debian:bookworm-slim AS build
 WORKDIR /src
 # Copied first, so that a change to the sources does not install the packages again.
 COPY dev ./
-COPY deploy/scripts deploy/scripts
+COPY tools/scripts tools/scripts
 RUN ./dev install-packages build
 COPY . .
 RUN cmake -S . -B build -G Ninja -DCMAKE_BUILD_TYPE=Release -DHINDSIGHT_TESTS=OFF \
@@ -14,7 +14,7 @@ RUN cmake -S . -B build -G Ninja -DCMAKE_BUILD_TYPE=Release -DHINDSIGHT_TESTS=OF
 FROM debian:bookworm-slim
 RUN apt-get update \
  && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
-      libabsl20220623 libassimp5 libembree3-3 libgrpc++1.51 libhwy1 libprometheus-cpp-core1.0 \
+      libabsl20220623 libassimp5 libembree3-3 libgrpc++1.51 libhwy1 libicu72 libprometheus-cpp-core1.0 \
       libprometheus-cpp-pull1.0 libprotobuf32 libssl3 libyaml-cpp0.7 libzstd1 \
  && rm -rf /var/lib/apt/lists/* \
  && useradd --uid 10001 --user-group --no-create-home --shell /usr/sbin/nologin hindsight \

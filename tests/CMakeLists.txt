@@ -3,7 +3,7 @@ find_package(GTest CONFIG REQUIRED)
 hindsight_library(test_support
   SOURCES bench/workload.cc support/expectation.cc support/fixtures.cc support/hopping_session.cc
           support/random_match.cc support/schema.cc
-  LINK hindsight_analysis hindsight_bots GTest::gmock)
+  LINK hindsight_replay hindsight_bots GTest::gmock)
 target_compile_definitions(hindsight_test_support PUBLIC HINDSIGHT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 # hindsight_test(NAME SOURCES file... LINK target...)
@@ -17,13 +17,16 @@ function(hindsight_test name)
 endfunction()
 
 hindsight_test(engine_tests
-  SOURCES analysis/analysis_test.cc content/files_test.cc content/table_test.cc geometry/shape_test.cc
-          level/level_test.cc match/golden_test.cc match/memory_test.cc match/radix_sort_test.cc match/scenario_test.cc
-          match/simulation_test.cc recording/recording_test.cc recording/result_digest_test.cc rewind/broad_phase_test.cc
-          rewind/history_test.cc rewind/timeline_test.cc rules/spread_test.cc
+  SOURCES content/files_test.cc content/table_test.cc engine/geometry/shape_test.cc
+          engine/level/level_test.cc engine/match/golden_test.cc engine/match/memory_test.cc
+          engine/match/radix_sort_test.cc
+          engine/match/scenario_test.cc engine/match/simulation_test.cc
+          engine/rewind/broad_phase_test.cc engine/rewind/history_test.cc
+          engine/rewind/timeline_test.cc engine/rules/spread_test.cc formats/recording_test.cc
+          formats/result_digest_test.cc server/telemetry/telemetry_test.cc
           session/checkpoint_test.cc session/in_place_test.cc support/allocations.cc
-          telemetry/telemetry_test.cc
-  LINK hindsight_telemetry)
+          tools/balance/balance_test.cc tools/replay/disputes_test.cc
+  LINK hindsight_balance hindsight_inspector hindsight_telemetry)
 set_source_files_properties(support/allocations.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 hindsight_library(fuzz_targets SOURCES fuzz/targets.cc LINK hindsight_test_support hindsight_sdk_core)
@@ -37,21 +40,22 @@ endif()
 
 # No gRPC is linked here, so ThreadSanitizer can run it.
 hindsight_test(sdk_tests
-  SOURCES formats/cxx_api1_test.cc formats/format1_test.cc fuzz/targets_test.cc sdk/embedded_test.cc
-          sdk/failover_test.cc sdk/helpers_test.cc
-  LINK hindsight_c_objects hindsight_embedded hindsight_fuzz_targets hindsight_rpc_support)
+  SOURCES client_sdk/embedded_test.cc client_sdk/failover_test.cc client_sdk/helpers_test.cc
+          formats/cxx_api1_test.cc formats/format1_test.cc fuzz/targets_test.cc
+  LINK hindsight_c_objects hindsight_embedded hindsight_fuzz_targets hindsight_rpc_support
+       hindsight_sdk_remote)
 
-hindsight_library(test_processes SOURCES integration/chaos.cc support/process.cc
-  LINK hindsight_cli_support hindsight_client hindsight_sdk_engine hindsight_test_support)
+hindsight_library(test_processes SOURCES chaos/chaos.cc support/process.cc
+  LINK hindsight_client hindsight_load hindsight_sdk_engine hindsight_test_support)
 target_compile_definitions(hindsight_test_processes PUBLIC HINDSIGHT_PROGRAM="$<TARGET_FILE:hindsight>")
 
 hindsight_test(integration_tests
-  SOURCES integration/cli_test.cc integration/load_test.cc integration/security_test.cc
-          integration/service_test.cc
+  SOURCES server/rpc/security_test.cc server/rpc/service_test.cc tools/cli/cli_test.cc
+          tools/load/load_test.cc
   LINK hindsight_grpc_proto hindsight_health_proto hindsight_test_processes)
 add_dependencies(integration_tests hindsight)
 
-add_executable(chaos integration/chaos_main.cc)
+add_executable(chaos chaos/chaos_main.cc)
 hindsight_configure(chaos)
 target_link_libraries(chaos PRIVATE hindsight_test_processes)
 
@@ -82,10 +86,16 @@ hindsight_example(service_health service_health.cc Hindsight::client)
 # Debian's own Python, since that is the one that has its python3-* packages. It is not searched
 # for, because `./dev demo` may configure the build before `./dev test` installs it.
 set(HINDSIGHT_PYTHON /usr/bin/python3 CACHE FILEPATH "Runs the tests that are written in Python")
-file(GLOB python_tests CONFIGURE_DEPENDS */*_test.py)
+file(GLOB_RECURSE python_tests CONFIGURE_DEPENDS *_test.py)
 foreach(script IN LISTS python_tests)
   get_filename_component(name "${script}" NAME_WE)
   add_test(NAME ${name} COMMAND "${HINDSIGHT_PYTHON}" -B "${script}" $<TARGET_FILE:hindsight>
            WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
   set_tests_properties(${name} PROPERTIES TIMEOUT 1200)
 endforeach()
+
+# ./dev unpacks Prometheus and HAProxy there, since installing them would start them.
+set(unpacked "${PROJECT_SOURCE_DIR}/build-programs/usr")
+get_property(all_tests DIRECTORY PROPERTY TESTS)
+set_tests_properties(${all_tests} PROPERTIES
+  ENVIRONMENT_MODIFICATION "PATH=path_list_append:${unpacked}/bin:${unpacked}/sbin")

@@ -10,7 +10,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
 #include "service/content/text.h"
-#include "service/rules/names.h"
+#include "service/engine/rules/names.h"
 
 namespace hindsight {
 namespace {

@@ -8,11 +8,11 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/strip.h"
 #include "hindsight/v1/files.pb.h"
+#include "service/base/status_macros.h"
 #include "service/content/message_reader.h"
 #include "service/content/obj_text.h"
 #include "service/content/text.h"
-#include "service/rules/checker.h"
-#include "service/rules/status_macros.h"
+#include "service/engine/rules/checker.h"
 
 namespace hindsight {
 namespace {

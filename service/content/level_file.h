@@ -4,7 +4,7 @@
 #include <memory>
 #include <optional>
 
-#include "service/level/level.h"
+#include "service/engine/level/level.h"
 
 namespace hindsight {
 

@@ -1,7 +1,7 @@
 #include "service/content/level_wire.h"
 
 #include "absl/strings/str_cat.h"
-#include "service/rules/wire.h"
+#include "service/engine/rules/wire.h"
 
 namespace hindsight {
 namespace {

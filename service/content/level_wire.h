@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "hindsight/v1/geometry.pb.h"
-#include "service/level/level.h"
+#include "service/engine/level/level.h"
 
 namespace hindsight {
 

@@ -7,12 +7,12 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "service/base/hash.h"
+#include "service/base/status_macros.h"
 #include "service/content/level_file.h"
 #include "service/content/level_wire.h"
 #include "service/content/ruleset_file.h"
 #include "service/content/text.h"
-#include "service/geometry/hash.h"
-#include "service/rules/status_macros.h"
 
 namespace hindsight {
 namespace {

@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "hindsight/v1/geometry.pb.h"
-#include "service/level/level.h"
-#include "service/rules/rules.h"
+#include "service/engine/level/level.h"
+#include "service/engine/rules/rules.h"
 
 namespace hindsight {
 

@@ -10,9 +10,9 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
+#include "service/base/status_macros.h"
 #include "service/content/text.h"
-#include "service/rules/names.h"
-#include "service/rules/status_macros.h"
+#include "service/engine/rules/names.h"
 
 namespace hindsight {
 namespace {

@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "absl/status/statusor.h"
-#include "service/rules/rules.h"
+#include "service/engine/rules/rules.h"
 
 namespace hindsight {
 

@@ -6,12 +6,12 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "service/base/status_macros.h"
 #include "service/content/cells.h"
 #include "service/content/numbers.h"
 #include "service/content/table_rows.h"
 #include "service/content/text.h"
-#include "service/rules/checker.h"
-#include "service/rules/status_macros.h"
+#include "service/engine/rules/checker.h"
 
 namespace hindsight {
 namespace {

@@ -9,7 +9,7 @@
 #include "service/content/csv.h"
 #include "service/content/numbers.h"
 #include "service/content/text.h"
-#include "service/rules/names.h"
+#include "service/engine/rules/names.h"
 
 namespace hindsight {
 namespace {

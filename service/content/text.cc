@@ -14,7 +14,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
-#include "service/rules/names.h"
+#include "service/engine/rules/names.h"
 
 namespace hindsight {
 namespace {

@@ -6,8 +6,8 @@
 
 #include "google/protobuf/io/coded_stream.h"
 #include "google/protobuf/wire_format_lite.h"
-#include "service/geometry/hash.h"
-#include "service/match/match.h"
+#include "service/base/hash.h"
+#include "service/engine/match/match.h"
 
 namespace hindsight {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "absl/status/statusor.h"
 #include "hindsight/v1/setup.pb.h"
-#include "service/match/snapshot.h"
+#include "service/engine/match/snapshot.h"
 
 namespace hindsight {
 

@@ -6,7 +6,7 @@
 
 #include "absl/strings/string_view.h"
 #include "hindsight/v1/conversation.pb.h"
-#include "service/match/poses.h"
+#include "service/engine/match/poses.h"
 
 namespace hindsight {
 

@@ -1,8 +1,8 @@
 #include "service/session/session.h"
 
+#include "service/base/status_macros.h"
 #include "service/content/level_wire.h"
-#include "service/recording/format.h"
-#include "service/rules/status_macros.h"
+#include "service/formats/recording_format.h"
 #include "service/session/checkpoint.h"
 
 namespace hindsight {

@@ -6,8 +6,8 @@
 #include "absl/functional/function_ref.h"
 #include "hindsight/v1/conversation.pb.h"
 #include "service/content/library.h"
-#include "service/match/match.h"
-#include "service/recording/recorder.h"
+#include "service/engine/match/match.h"
+#include "service/formats/recorder.h"
 #include "service/session/in_place.h"
 
 namespace hindsight {

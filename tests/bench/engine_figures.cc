@@ -6,8 +6,8 @@
 
 #include "google/protobuf/arena.h"
 #include "hindsight/packed_poses.h"
-#include "service/geometry/packed_pose.h"
-#include "service/match/match.h"
+#include "service/engine/match/match.h"
+#include "service/formats/packed_pose.h"
 #include "service/session/checkpoint.h"
 #include "tests/bench/contenders.h"
 #include "tests/bench/figures.h"

@@ -1,4 +1,4 @@
-#include "service/rewind/history.h"
+#include "service/engine/rewind/history.h"
 #include "tests/bench/contenders.h"
 
 namespace hindsight {

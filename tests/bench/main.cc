@@ -6,9 +6,9 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
-#include "service/analysis/text_table.h"
 #include "tests/bench/carriers.h"
 #include "tests/bench/figures.h"
+#include "tools/report/text_table.h"
 
 namespace hindsight {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <deque>
 
-#include "service/cli/open_loop.h"
 #include "tests/bench/carriers.h"
+#include "tools/load/open_loop.h"
 
 namespace hindsight {
 

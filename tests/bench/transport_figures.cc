@@ -1,4 +1,4 @@
-#include "service/match/match.h"
+#include "service/engine/match/match.h"
 #include "tests/bench/figures.h"
 #include "tests/bench/pacer.h"
 

@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "hindsight/v1/frame.pb.h"
-#include "service/bots/humanoid.h"
-#include "service/level/level.h"
-#include "service/rules/rules.h"
+#include "service/engine/level/level.h"
+#include "service/engine/rules/rules.h"
+#include "tools/bots/humanoid.h"
 
 namespace hindsight {
 

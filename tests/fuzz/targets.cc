@@ -9,7 +9,7 @@
 #include "service/content/obj_text.h"
 #include "service/content/table.h"
 #include "service/content/text.h"
-#include "service/recording/reader.h"
+#include "service/formats/recording_reader.h"
 #include "service/session/checkpoint.h"
 #include "service/session/session.h"
 #include "tests/support/fixtures.h"

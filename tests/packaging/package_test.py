@@ -59,7 +59,7 @@ class PackageTest(unittest.TestCase):
 
     def test_fetch_content_builds_a_client_and_no_server_or_tests(self):
         repository = self.folder / "repository"
-        for part in ("proto", "service", "client_sdk", "deploy", "tests"):
+        for part in ("proto", "service", "client_sdk", "tools", "cmake", "deploy", "tests"):
             shutil.copytree(part, repository / part, ignore=shutil.ignore_patterns("node_modules"))
         shutil.copy("CMakeLists.txt", repository)
         git = ("git", "-C", repository, "-c", "user.name=test", "-c", "user.email=test@localhost")

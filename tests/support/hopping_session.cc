@@ -1,6 +1,6 @@
 #include "tests/support/hopping_session.h"
 
-#include "service/rules/status_macros.h"
+#include "service/base/status_macros.h"
 
 namespace hindsight {
 

@@ -11,7 +11,8 @@
 #include <thread>
 
 #include "absl/strings/match.h"
-#include "service/cli/loopback_http.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_split.h"
 #include "service/content/text.h"
 
 namespace hindsight {
@@ -86,7 +87,18 @@ std::string ServerProcess::Logged(const std::string& key) const {
 }
 
 double ServerProcess::Metric(const std::string& name, const std::string& labels) const {
-  return SumOfSeries(Must(LoopbackGet(Logged("metrics"), "/metrics")), name, labels);
+  Process curl({"curl", "--silent", "--show-error", "--fail", "--noproxy", "*", "--max-time", "30",
+                "http://" + Logged("metrics") + "/metrics"});
+  if (curl.Wait() != 0) throw std::runtime_error("the scrape failed: " + curl.output());
+  const std::string scrape = curl.output();
+  double sum = 0;
+  for (const absl::string_view line : absl::StrSplit(scrape, '\n')) {
+    if (line.substr(0, line.find_first_of("{ ")) != name) continue;
+    if (!absl::StrContains(line, labels)) continue;
+    double value = 0;
+    if (absl::SimpleAtod(line.substr(line.rfind(' ')), &value)) sum += value;
+  }
+  return sum;
 }
 
 std::string FreeAddress() {

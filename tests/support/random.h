@@ -1,7 +1,7 @@
 #pragma once
 
-#include "service/geometry/transform.h"
-#include "service/rules/random.h"
+#include "service/base/transform.h"
+#include "service/engine/rules/random.h"
 
 namespace hindsight {
 

@@ -1,7 +1,7 @@
 #include "tests/support/random_match.h"
 
 #include "service/content/ruleset_file.h"
-#include "service/rules/wire.h"
+#include "service/engine/rules/wire.h"
 #include "service/session/session.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/random.h"

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "service/analysis/replay.h"
 #include "tests/support/fixtures.h"
+#include "tools/replay/replay.h"
 
 namespace hindsight {
 

@@ -2,7 +2,7 @@
 
 #include "hindsight/client.h"
 #include "hindsight/v1/conversation.pb.h"
-#include "service/rules/status_macros.h"
+#include "service/base/status_macros.h"
 
 namespace hindsight {
 

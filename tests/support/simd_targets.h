@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 #include <hwy/targets.h>
 
-#include "service/rewind/kernels.h"
+#include "service/engine/rewind/kernels.h"
 
 namespace hindsight {
 

@@ -1,0 +1,247 @@
+// The C API: errors, clients, matches and frames.
+#include <climits>
+
+#include "client_sdk/src/c/c_support.h"
+#include "google/protobuf/util/json_util.h"
+
+namespace hindsight::sdk::c {
+namespace {
+
+thread_local std::string last_error;
+
+absl::Status BadEncoding() {
+  return absl::InvalidArgumentError("the encoding must be HINDSIGHT_PROTOBUF or HINDSIGHT_JSON");
+}
+
+const char* TextOf(const char* text) { return text != nullptr ? text : ""; }
+
+absl::Status FillKind(const hindsight_command& given, v1::Command& command) {
+  const char* name = TextOf(given.name);
+  switch (given.kind) {
+    case HINDSIGHT_FIRE: {
+      v1::Fire& fire = *command.mutable_fire();
+      fire.set_weapon(name);
+      FromC(given.direction, fire.mutable_direction());
+      if ((given.flags & HINDSIGHT_HAS_ORIGIN) != 0) FromC(given.origin, fire.mutable_origin());
+      if ((given.flags & HINDSIGHT_HAS_DAMAGE_SCALE) != 0)
+        fire.set_damage_scale(given.damage_scale);
+      fire.set_trigger_held((given.flags & HINDSIGHT_TRIGGER_HELD) != 0);
+      break;
+    }
+    case HINDSIGHT_RELOAD:
+      command.mutable_reload()->set_weapon(name);
+      break;
+    case HINDSIGHT_EQUIP:
+      command.mutable_equip()->set_weapon(name);
+      break;
+    case HINDSIGHT_USE_ITEM:
+      command.mutable_use_item()->set_item(name);
+      break;
+    case HINDSIGHT_ACTIVATE:
+      command.mutable_activate()->set_action(name);
+      if (given.direction.x != 0 || given.direction.y != 0 || given.direction.z != 0) {
+        FromC(given.direction, command.mutable_activate()->mutable_direction());
+      }
+      break;
+    case HINDSIGHT_STOP:
+      command.mutable_stop()->set_action(name);
+      break;
+    case HINDSIGHT_EXPLODE:
+      command.mutable_explode()->set_weapon(name);
+      FromC(given.origin, command.mutable_explode()->mutable_center());
+      break;
+    default:
+      return absl::InvalidArgumentError("the command's kind is not one that this release knows");
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+int32_t Guard(std::initializer_list<const void*> needed,
+              absl::FunctionRef<absl::Status()> body) noexcept {
+  try {
+    const bool has_null = std::find(needed.begin(), needed.end(), nullptr) != needed.end();
+    const absl::Status status =
+        has_null ? absl::InvalidArgumentError("a pointer that is needed is null") : body();
+    if (!status.ok()) last_error = std::string(status.message());
+    return status.raw_code();
+  } catch (...) {
+    last_error = "out of memory";
+    return HINDSIGHT_INTERNAL;
+  }
+}
+
+absl::Status Decode(int32_t encoding, const void* bytes, size_t size,
+                    google::protobuf::Message& message) {
+  if (encoding != HINDSIGHT_PROTOBUF && encoding != HINDSIGHT_JSON) return BadEncoding();
+  if (size == 0) return absl::OkStatus();
+  const std::string type(message.GetDescriptor()->name());
+  if (bytes == nullptr || size > INT_MAX)
+    return absl::InvalidArgumentError("the " + type + " is null or too large");
+  if (encoding == HINDSIGHT_PROTOBUF) {
+    if (message.ParseFromArray(bytes, static_cast<int>(size))) return absl::OkStatus();
+    return absl::InvalidArgumentError("the bytes are not a " + type);
+  }
+  const auto parsed = google::protobuf::util::JsonStringToMessage(
+      {static_cast<const char*>(bytes), size}, &message);
+  if (parsed.ok()) return absl::OkStatus();
+  return absl::InvalidArgumentError("the JSON is not a " + type + ": " +
+                                    std::string(parsed.message()));
+}
+
+absl::Status Encode(int32_t encoding, const google::protobuf::Message& message,
+                    std::string& bytes) {
+  bytes.clear();
+  if (encoding != HINDSIGHT_PROTOBUF && encoding != HINDSIGHT_JSON) return BadEncoding();
+  const bool written = encoding == HINDSIGHT_JSON
+                           ? google::protobuf::util::MessageToJsonString(message, &bytes).ok()
+                           : message.SerializeToString(&bytes);
+  return written ? absl::OkStatus() : absl::InternalError("the message could not be written");
+}
+
+extern "C" {
+
+const char* hindsight_version() { return HINDSIGHT_VERSION; }
+const char* hindsight_last_error() { return last_error.c_str(); }
+
+int32_t hindsight_client_create(int32_t encoding, const void* options, size_t size,
+                                hindsight_log_hook log, void* user, hindsight_client** client) {
+  return Guard({client}, [&] {
+    *client = nullptr;
+    v1::ClientOptions parsed;
+    RETURN_IF_ERROR(Decode(encoding, options, size, parsed));
+    LogHook hook;
+    if (log != nullptr) {
+      hook = [=](Severity severity, const std::string& text) {
+        log(user, static_cast<int32_t>(severity), text.c_str());
+      };
+    }
+    ASSIGN_OR_RETURN(Client made, Client::Create(parsed, hook));
+    *client = new hindsight_client{std::move(made)};
+    return absl::OkStatus();
+  });
+}
+
+void hindsight_client_destroy(hindsight_client* client) { delete client; }
+
+int32_t hindsight_match_open(hindsight_client* client, int32_t encoding, const void* setup,
+                             size_t size, hindsight_match** match) {
+  return Guard({client, match}, [&] {
+    *match = nullptr;
+    v1::MatchSetup parsed;
+    RETURN_IF_ERROR(Decode(encoding, setup, size, parsed));
+    *match = new hindsight_match{client->client.Open(parsed)};
+    return absl::OkStatus();
+  });
+}
+
+int32_t hindsight_match_wait_ready(hindsight_match* match, int64_t timeout_us) {
+  return Guard({match}, [&] {
+    return match->match->WaitReady(std::chrono::microseconds(timeout_us)).status();
+  });
+}
+
+int32_t hindsight_match_status(hindsight_match* match) {
+  return Guard({match}, [&] { return match->match->status(); });
+}
+
+void hindsight_match_close(hindsight_match* match) { delete match; }
+
+int32_t hindsight_add_death(hindsight_match* match, uint32_t actor_id) {
+  return Guard({match}, [&] {
+    match->frame.add_deaths(actor_id);
+    return absl::OkStatus();
+  });
+}
+
+int32_t hindsight_add_despawn(hindsight_match* match, uint32_t actor_id) {
+  return Guard({match}, [&] {
+    match->frame.add_despawns(actor_id);
+    return absl::OkStatus();
+  });
+}
+
+int32_t hindsight_add_spawn(hindsight_match* match, const hindsight_spawn* spawn,
+                            size_t struct_size) {
+  return Guard({match, spawn}, [&] {
+    ASSIGN_OR_RETURN(const hindsight_spawn given, ReadStruct(spawn, struct_size));
+    v1::Spawn& out = *match->frame.add_spawns();
+    out.set_actor_id(given.actor_id);
+    out.set_team(given.team);
+    out.set_life(given.life);
+    out.set_level(given.level);
+    out.set_archetype(TextOf(given.archetype));
+    return absl::OkStatus();
+  });
+}
+
+int32_t hindsight_add_pose(hindsight_match* match, const hindsight_pose* pose, size_t struct_size) {
+  return Guard({match, pose}, [&] {
+    ASSIGN_OR_RETURN(const hindsight_pose given, ReadStruct(pose, struct_size));
+    if (given.bone_count > (given.bones != nullptr ? 1U << 20 : 0)) {
+      return absl::InvalidArgumentError("bones is null, or bone_count is absurd");
+    }
+    v1::Pose& out = *match->frame.add_poses();
+    out.set_actor_id(given.actor_id);
+    out.set_teleported(given.teleported != 0);
+    FromC(given.position, out.mutable_position());
+    v1::Quat& rotation = *out.mutable_rotation();
+    rotation.set_x(given.rotation.x);
+    rotation.set_y(given.rotation.y);
+    rotation.set_z(given.rotation.z);
+    rotation.set_w(given.rotation.w);
+    out.mutable_bones()->Add(given.bones, given.bones + 7 * given.bone_count);
+    return absl::OkStatus();
+  });
+}
+
+int32_t hindsight_add_command(hindsight_match* match, const hindsight_command* command,
+                              size_t struct_size) {
+  return Guard({match, command}, [&] {
+    ASSIGN_OR_RETURN(const hindsight_command given, ReadStruct(command, struct_size));
+    constexpr uint64_t kKnownFlags = HINDSIGHT_HAS_CLIENT_TIME | HINDSIGHT_HAS_LATENCY |
+                                     HINDSIGHT_HAS_ORIGIN | HINDSIGHT_HAS_DAMAGE_SCALE |
+                                     HINDSIGHT_TRIGGER_HELD;
+    if ((given.flags & ~kKnownFlags) != 0)
+      return absl::InvalidArgumentError("the command has a flag that this release does not know");
+    v1::Command out;
+    RETURN_IF_ERROR(FillKind(given, out));
+    out.set_id(given.id);
+    out.set_actor_id(given.actor_id);
+    if ((given.flags & HINDSIGHT_HAS_CLIENT_TIME) != 0)
+      out.set_client_time_us(given.client_time_us);
+    if ((given.flags & HINDSIGHT_HAS_LATENCY) != 0) {
+      out.mutable_latency()->set_rtt_us(given.rtt_us);
+      out.mutable_latency()->set_interp_delay_us(given.interp_delay_us);
+    }
+    match->frame.add_commands()->Swap(&out);
+    return absl::OkStatus();
+  });
+}
+
+int32_t hindsight_add_message(hindsight_match* match, int32_t encoding, const void* frame,
+                              size_t size) {
+  return Guard({match}, [&] {
+    v1::Frame parsed;
+    RETURN_IF_ERROR(Decode(encoding, frame, size, parsed));
+    if (!parsed.packed_poses().empty() && !match->frame.packed_poses().empty()) {
+      return absl::InvalidArgumentError("this frame already has packed_poses");
+    }
+    match->frame.MergeFrom(parsed);
+    return absl::OkStatus();
+  });
+}
+
+int32_t hindsight_submit(hindsight_match* match, int64_t time_us) {
+  return Guard({match}, [&] {
+    match->frame.set_time_us(time_us);
+    RETURN_IF_ERROR(match->match->Submit(match->frame));
+    match->frame.Clear();
+    return absl::OkStatus();
+  });
+}
+
+}  // extern "C"
+
+}  // namespace hindsight::sdk::c

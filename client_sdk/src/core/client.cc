@@ -1,0 +1,116 @@
+#include "hindsight/client.h"
+
+#include <algorithm>
+#include <cstdio>
+
+#include "client_sdk/src/core/advisor.h"
+#include "client_sdk/src/core/backend.h"
+#include "hindsight/packed_poses.h"
+#include "service/base/status_macros.h"
+
+namespace hindsight::sdk {
+namespace {
+
+constexpr size_t kRoundTripsKept = 1024;
+
+void LogToStandardError(Severity severity, const std::string& message) {
+  if (severity != Severity::kInfo) std::fprintf(stderr, "hindsight: %s\n", message.c_str());
+}
+
+Clock::time_point After(std::chrono::microseconds timeout) {
+  return Clock::now() +
+         std::clamp<std::chrono::microseconds>(timeout, {}, std::chrono::hours(24 * 365));
+}
+
+}  // namespace
+
+struct Match::Parts {
+  void Report() {
+    for (const Notice& notice : link->TakeNotices()) log(notice.severity, notice.message);
+  }
+
+  // Before the link, which needs it.
+  std::shared_ptr<Backend> backend;
+  std::unique_ptr<Link> link;
+  LogHook log;
+  double pack_units_per_meter = 0;
+  Advisor advisor{log};
+  v1::Frame packed;
+  Clock::duration last_round_trip = {};
+  std::vector<Clock::duration> round_trips;
+  uint64_t delivered = 0;
+};
+
+Match::Match(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
+Match::~Match() = default;
+
+absl::Status Match::Submit(const v1::Frame& frame) {
+  const Clock::time_point submitted = Clock::now();
+  const bool packs = parts_->pack_units_per_meter > 0;
+  if (packs) PackPoses(frame, parts_->pack_units_per_meter, parts_->packed);
+  absl::Status status = parts_->link->Send(packs ? parts_->packed : frame, submitted);
+  if (status.ok()) parts_->advisor.Saw(frame);
+  parts_->Report();
+  return status;
+}
+
+absl::StatusOr<bool> Match::Wait(v1::FrameResult& result, std::chrono::microseconds timeout) {
+  Parts& parts = *parts_;
+  absl::StatusOr<bool> received =
+      parts.link->Receive(result, parts.last_round_trip, After(timeout));
+  parts.Report();
+  if (!received.ok() || !*received) return received;
+  if (parts.delivered == 0) {
+    if (const auto ready = parts.link->WaitReady({}); ready.ok())
+      parts.advisor.Saw(ready->ruleset());
+  }
+  if (parts.round_trips.size() < kRoundTripsKept) parts.round_trips.emplace_back();
+  parts.round_trips[parts.delivered++ % kRoundTripsKept] = parts.last_round_trip;
+  parts.advisor.Saw(result);
+  return true;
+}
+
+absl::StatusOr<v1::MatchReady> Match::WaitReady(std::chrono::microseconds timeout) {
+  absl::StatusOr<v1::MatchReady> ready = parts_->link->WaitReady(After(timeout));
+  parts_->Report();
+  return ready;
+}
+
+absl::Status Match::status() const { return parts_->link->status(); }
+
+v1::MatchStats Match::stats() const {
+  v1::MatchStats stats = parts_->link->stats();
+  std::vector<Clock::duration> sorted = parts_->round_trips;
+  if (sorted.empty()) return stats;
+  std::sort(sorted.begin(), sorted.end());
+  const auto percentile_ms = [&](size_t percent) {
+    return std::chrono::duration<double, std::milli>(sorted[(sorted.size() - 1) * percent / 100])
+        .count();
+  };
+  stats.set_round_trip_p50_ms(percentile_ms(50));
+  stats.set_round_trip_p99_ms(percentile_ms(99));
+  stats.set_round_trip_max_ms(percentile_ms(100));
+  return stats;
+}
+
+std::chrono::nanoseconds Match::last_round_trip() const { return parts_->last_round_trip; }
+
+Client::Client(std::shared_ptr<Backend> backend, v1::ClientOptions options, LogHook log)
+    : backend_(std::move(backend)),
+      options_(std::move(options)),
+      log_(log ? std::move(log) : LogToStandardError) {}
+
+std::unique_ptr<Match> Client::Open(const v1::MatchSetup& setup) const {
+  v1::MatchSetup asked = setup;
+  // Asking the same of both builds gives their results the same digests.
+  asked.set_checkpoint_interval_ms(options_.checkpoint_interval_ms());
+  asked.set_return_ruleset(true);
+  auto parts = std::make_unique<Match::Parts>();
+  parts->backend = backend_;
+  parts->link = backend_->Open(asked);
+  parts->log = log_;
+  parts->pack_units_per_meter = options_.pack_poses_units_per_meter();
+  return std::unique_ptr<Match>(new Match(std::move(parts)));
+}
+
+}  // namespace hindsight::sdk

@@ -1,0 +1,95 @@
+#include "hindsight/packed_poses.h"
+
+#include <algorithm>
+
+#include "absl/container/flat_hash_set.h"
+#include "client_sdk/src/core/default_float_mode.h"
+#include "client_sdk/src/core/packed_bones.h"
+#include "service/engine/rules/wire.h"
+#include "service/formats/packed_pose.h"
+
+namespace hindsight::sdk {
+namespace {
+
+using packed::Bits;
+
+// Each of `steps` must fit in `width` bits with its sign.
+Bits PackSteps(const Vec3& steps, int width) {
+  const double bias = packed::Bias(width) + 0.5;
+  const auto field = [&](double value) { return Bits{static_cast<uint32_t>(value + bias)}; };
+  return field(steps.x) | field(steps.y) << width | field(steps.z) << (2 * width);
+}
+
+// PackBones does the like in floats, which a root's doubles need not fit.
+Bits PackRootRotation(const Quat& given) {
+  constexpr int kWidth = packed::kRootRotationBits;
+  const Quat q = Normalized(given);
+  const double parts[] = {q.x, q.y, q.z, q.w};
+  int largest = 0;
+  for (int i = 1; i < 4; ++i) largest = std::abs(parts[i]) > std::abs(parts[largest]) ? i : largest;
+  const Vec3 rest{parts[largest < 1 ? 1 : 0], parts[largest < 2 ? 2 : 1],
+                  parts[largest < 3 ? 3 : 2]};
+  const double scale = std::copysign(packed::Bias(kWidth) * std::numbers::sqrt2, parts[largest]);
+  return PackSteps(rest * scale, kWidth) | Bits{static_cast<unsigned>(largest)} << (3 * kWidth);
+}
+
+void AppendVarint(uint32_t value, std::string& out) {
+  for (; value >= 0x80; value >>= 7) out += static_cast<char>(value | 0x80);
+  out += static_cast<char>(value);
+}
+
+// False, perhaps with some bytes added, if it does not fit.
+bool AppendPose(const v1::Pose& pose, const Vec3& origin, float step, std::string& out) {
+  const Vec3 root = (FromWire(pose.position()) - origin) * (packed::kRootStepsPerBoneStep / step);
+  const Quat rotation = FromWire(pose.rotation());
+  if (!InRange(root) || MaxAbs(root) > packed::Bias(packed::kRootPositionBits) ||
+      !IsFinite(rotation) || pose.bones_size() % packed::kFloatsPerBone != 0) {
+    return false;
+  }
+  const size_t count = pose.bones_size() / packed::kFloatsPerBone;
+  AppendVarint(pose.actor_id(), out);
+  AppendVarint(count << 1 | (pose.teleported() ? 1 : 0), out);
+  const size_t start = out.size();
+  out.resize(start + packed::kRootBytes + count * packed::kBoneBytes);
+  const Bits bits = PackSteps(root, packed::kRootPositionBits) |
+                    PackRootRotation(rotation) << (3 * packed::kRootPositionBits);
+  std::memcpy(&out[start], &bits, packed::kRootBytes);
+  return PackBones({pose.bones().data(), static_cast<size_t>(pose.bones_size())}, step,
+                   &out[start + packed::kRootBytes]);
+}
+
+}  // namespace
+
+void PackPoses(const v1::Frame& frame, double units_per_meter, v1::Frame& packed) {
+  if (frame.poses().empty() || !frame.packed_poses().empty() ||
+      !(units_per_meter >= 1e-6 && units_per_meter <= 1e6)) {
+    packed = frame;
+    return;
+  }
+  const DefaultFloatMode mode;
+  packed.Clear();
+  packed.set_time_us(frame.time_us());
+  *packed.mutable_deaths() = frame.deaths();
+  *packed.mutable_despawns() = frame.despawns();
+  *packed.mutable_spawns() = frame.spawns();
+  *packed.mutable_commands() = frame.commands();
+
+  const auto step = static_cast<float>(units_per_meter / packed::kBoneStepsPerMeter);
+  Vec3 origin = FromWire(frame.poses(0).position());
+  if (!InRange(origin)) origin = {};
+  std::string& out = *packed.mutable_packed_poses();
+  out += static_cast<char>(packed::kFormatVersion);
+  out.append(reinterpret_cast<const char*>(&step), sizeof step);
+  out.append(reinterpret_cast<const char*>(&origin), sizeof origin);
+  absl::flat_hash_set<uint32_t> left_as_floats;
+  for (const v1::Pose& pose : frame.poses()) {
+    // Packed poses apply first, so an actor's later pose must not overtake one left as floats.
+    const size_t size = out.size();
+    if (!left_as_floats.contains(pose.actor_id()) && AppendPose(pose, origin, step, out)) continue;
+    out.resize(size);
+    left_as_floats.insert(pose.actor_id());
+    *packed.add_poses() = pose;
+  }
+}
+
+}  // namespace hindsight::sdk

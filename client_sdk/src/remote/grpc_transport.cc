@@ -1,0 +1,306 @@
+#include <grpcpp/generic/generic_stub.h>
+#include <grpcpp/grpcpp.h>
+#include <grpcpp/security/tls_certificate_provider.h>
+#include <grpcpp/security/tls_credentials_options.h>
+#include <grpcpp/support/proto_buffer_reader.h>
+
+#include <atomic>
+#include <deque>
+#include <fstream>
+#include <mutex>
+#include <thread>
+#include <tuple>
+
+#include "absl/strings/str_cat.h"
+#include "client_sdk/src/core/backend.h"
+#include "client_sdk/src/remote/transport.h"
+
+namespace hindsight::sdk {
+namespace {
+
+constexpr std::chrono::milliseconds kTick{10};
+constexpr std::chrono::seconds kGentleClose{1};
+// Longer than the gap between frames, and short enough for a quiet match to hear of a drain.
+constexpr std::chrono::milliseconds kLongestUnread{100};
+
+using Bytes = std::shared_ptr<const std::string>;
+
+grpc::ByteBuffer ToBuffer(Bytes request, bool as_refill) {
+  const auto release = [](void* held) { delete static_cast<Bytes*>(held); };
+  char* const data = const_cast<char*>(request->data());
+  const size_t size = request->size();
+  // A refill is the same bytes under another field's tag.
+  const uint8_t tag = as_refill ? v1::RunMatchRequest::kRefillFieldNumber << 3 | 2 : data[0];
+  const grpc::Slice slices[] = {{&tag, 1},
+                                {data + 1, size - 1, release, new Bytes(std::move(request))}};
+  return {slices, 2};
+}
+
+std::string BytesOf(grpc::ByteBuffer& buffer) {
+  std::string bytes;
+  bytes.reserve(buffer.Length());
+  grpc::ProtoBufferReader reader(&buffer);
+  const void* data = nullptr;
+  for (int size = 0; reader.Next(&data, &size);) bytes.append(static_cast<const char*>(data), size);
+  return bytes;
+}
+
+// It keeps itself alive until gRPC has returned every operation.
+//
+// With no answer owed, it does not read again until it has written. A read that starts sooner makes
+// gRPC send the window update in a packet of its own, which costs both ends a wake-up every frame.
+class GrpcCall : public std::enable_shared_from_this<GrpcCall> {
+ public:
+  enum class Op { kStart, kWrite, kRead, kFinish };
+  struct Tag {
+    std::shared_ptr<GrpcCall> call;
+    Op op;
+  };
+
+  GrpcCall(std::weak_ptr<StreamListener> listener, uint64_t id)
+      : listener_(std::move(listener)), id_(id) {}
+
+  void Start(const std::shared_ptr<grpc::Channel>& channel, const std::string& token,
+             grpc::CompletionQueue& queue) {
+    const std::lock_guard lock(mutex_);
+    if (!token.empty()) context_.AddMetadata("authorization", "Bearer " + token);
+    stream_ = grpc::GenericStub(channel).PrepareCall(
+        &context_, "/hindsight.v1.CombatService/RunMatch", &queue);
+    stream_->StartCall(NewTag(Op::kStart));
+  }
+
+  void Write(Bytes request, bool as_refill) {
+    {
+      const std::lock_guard lock(mutex_);
+      outbox_.emplace_back(std::move(request), as_refill);
+    }
+    Pump();
+  }
+
+  void Close(bool gently) {
+    {
+      const std::lock_guard lock(mutex_);
+      if (!gently) return context_.TryCancel();
+      cancel_at_ = Clock::now() + kGentleClose;
+    }
+    Write(nullptr, false);
+  }
+
+  void Tick(Clock::time_point now) {
+    const std::lock_guard lock(mutex_);
+    if (now > cancel_at_) context_.TryCancel();
+    if (now > read_at_) Read();
+  }
+
+  void Complete(Op op, bool ok) {
+    if (op == Op::kFinish) return ReportEnd();
+    if (op == Op::kRead && ok) return ReportResponse();
+    Advance(op, ok);
+    Pump();
+  }
+
+ private:
+  Tag* NewTag(Op op) { return new Tag{shared_from_this(), op}; }
+
+  void Advance(Op op, bool ok) {
+    const std::lock_guard lock(mutex_);
+    if (op != Op::kWrite && !ok) {
+      finishing_ = true;
+      stream_->Finish(&status_, NewTag(Op::kFinish));
+    }
+    can_write_ = ok && !finishing_;
+    // With no read under way, nothing was owed, and this request never arrived.
+    ended_idle_ |= op == Op::kWrite && !ok && can_read_;
+    if (op == Op::kStart) can_read_ = ok;
+    read_at_ = Clock::now() + kLongestUnread;
+    Read();
+  }
+
+  void Read() {
+    if (std::exchange(can_read_, false)) stream_->Read(&inbox_, NewTag(Op::kRead));
+  }
+
+  // A write wakes the transport's thread, which must not then find the lock held.
+  void Pump() {
+    Bytes request;
+    bool as_refill = false;
+    {
+      const std::lock_guard lock(mutex_);
+      if (!can_write_ || outbox_.empty()) return;
+      can_write_ = false;
+      std::tie(request, as_refill) = std::move(outbox_.front());
+      outbox_.pop_front();
+    }
+    if (request) {
+      stream_->Write(ToBuffer(std::move(request), as_refill), NewTag(Op::kWrite));
+    } else {
+      stream_->WritesDone(NewTag(Op::kWrite));
+    }
+  }
+
+  void ReportResponse() {
+    const std::string response = BytesOf(inbox_);
+    inbox_.Clear();
+    const auto listener = listener_.lock();
+    const bool expects_more = !listener || listener->OnResponse(id_, response);
+    const std::lock_guard lock(mutex_);
+    can_read_ = true;
+    if (expects_more || Clock::now() > read_at_) Read();
+  }
+
+  void ReportEnd() {
+    if (const auto listener = listener_.lock()) {
+      listener->OnEnd(
+          id_, {static_cast<absl::StatusCode>(status_.error_code()), status_.error_message()},
+          ended_idle_ || context_.GetServerTrailingMetadata().contains("hindsight-retry"));
+    }
+  }
+
+  const std::weak_ptr<StreamListener> listener_;
+  const uint64_t id_;
+  grpc::ClientContext context_;
+  std::unique_ptr<grpc::GenericClientAsyncReaderWriter> stream_;
+  grpc::ByteBuffer inbox_;
+  grpc::Status status_;
+  std::mutex mutex_;
+  // A null request ends the writes.
+  std::deque<std::pair<Bytes, bool>> outbox_;
+  bool can_read_ = false;
+  bool can_write_ = false;
+  bool finishing_ = false;
+  bool ended_idle_ = false;
+  Clock::time_point read_at_;
+  Clock::time_point cancel_at_ = Clock::time_point::max();
+};
+
+class GrpcStream : public Stream {
+ public:
+  explicit GrpcStream(std::shared_ptr<GrpcCall> call) : call_(std::move(call)) {}
+  ~GrpcStream() override { call_->Close(gently_); }
+
+  void Write(Bytes request, bool as_refill) override {
+    call_->Write(std::move(request), as_refill);
+  }
+  void CloseGently() override { gently_ = true; }
+
+ private:
+  std::shared_ptr<GrpcCall> call_;
+  bool gently_ = false;
+};
+
+std::shared_ptr<grpc::ChannelCredentials> Credentials(const v1::ClientOptions& options) {
+  if (!options.has_tls()) return grpc::InsecureChannelCredentials();
+  const v1::ClientOptions::Tls& tls = options.tls();
+  if (tls.ca_file().empty() && tls.cert_file().empty()) return grpc::SslCredentials({});
+  grpc::experimental::TlsChannelCredentialsOptions watched;
+  watched.set_certificate_provider(
+      std::make_shared<grpc::experimental::FileWatcherCertificateProvider>(
+          tls.key_file(), tls.cert_file(), tls.ca_file(), /*refresh_interval_sec=*/1));
+  if (!tls.ca_file().empty()) watched.watch_root_certs();
+  if (!tls.cert_file().empty()) watched.watch_identity_key_cert_pairs();
+  return grpc::experimental::TlsCredentials(watched);
+}
+
+class GrpcTransport : public Transport {
+ public:
+  explicit GrpcTransport(const v1::ClientOptions& options)
+      : token_(options.bearer_token()), credentials_(Credentials(options)) {
+    arguments_.SetMaxReceiveMessageSize(-1);
+    // Each stream gets a connection of its own. So a balancer can place it anew, a dead replica
+    // leaves no backoff behind, and of a name's addresses only those that answer are used.
+    arguments_.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
+    arguments_.SetLoadBalancingPolicyName("round_robin");
+    arguments_.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);
+    arguments_.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
+    // Keeps a quiet lobby's connection open through balancers.
+    arguments_.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 20'000);
+    arguments_.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
+    if (!options.tls().server_name().empty())
+      arguments_.SetSslTargetNameOverride(options.tls().server_name());
+    thread_ = std::thread([this] { Run(); });
+  }
+
+  ~GrpcTransport() override {
+    stopping_ = true;
+    thread_.join();
+  }
+
+  void Watch(std::weak_ptr<StreamListener> listener) override {
+    const std::lock_guard lock(mutex_);
+    listeners_.push_back(std::move(listener));
+  }
+
+  std::unique_ptr<Stream> Connect(const std::string& address,
+                                  std::weak_ptr<StreamListener> listener,
+                                  uint64_t stream_id) override {
+    auto call = std::make_shared<GrpcCall>(std::move(listener), stream_id);
+    call->Start(grpc::CreateCustomChannel(address, credentials_, arguments_), token_, queue_);
+    const std::lock_guard lock(mutex_);
+    calls_.push_back(call);
+    return std::make_unique<GrpcStream>(std::move(call));
+  }
+
+ private:
+  void Run() {
+    void* tag = nullptr;
+    bool ok = false;
+    for (Clock::time_point next_tick = Clock::now();;) {
+      const gpr_timespec deadline = gpr_time_add(gpr_now(GPR_CLOCK_MONOTONIC),
+                                                 gpr_time_from_millis(kTick.count(), GPR_TIMESPAN));
+      if (queue_.AsyncNext(&tag, &ok, deadline) == grpc::CompletionQueue::GOT_EVENT) {
+        const std::unique_ptr<GrpcCall::Tag> done(static_cast<GrpcCall::Tag*>(tag));
+        done->call->Complete(done->op, ok);
+      }
+      const Clock::time_point now = Clock::now();
+      if (now < next_tick) continue;
+      next_tick = now + kTick;
+      const bool stopping = stopping_;
+      if (!Tick(now) && stopping) break;
+    }
+    queue_.Shutdown();
+    while (queue_.Next(&tag, &ok)) {
+    }
+  }
+
+  template <typename T>
+  std::vector<std::shared_ptr<T>> Living(std::vector<std::weak_ptr<T>>& watched) {
+    std::vector<std::shared_ptr<T>> living;
+    const std::lock_guard lock(mutex_);
+    std::erase_if(watched, [&](const std::weak_ptr<T>& one) {
+      if (auto held = one.lock()) living.push_back(std::move(held));
+      return one.expired();
+    });
+    return living;
+  }
+
+  // False if no call is open.
+  bool Tick(Clock::time_point now) {
+    for (const auto& listener : Living(listeners_)) listener->OnTick();
+    const auto calls = Living(calls_);
+    for (const auto& call : calls) call->Tick(now);
+    return !calls.empty();
+  }
+
+  const std::string token_;
+  const std::shared_ptr<grpc::ChannelCredentials> credentials_;
+  grpc::ChannelArguments arguments_;
+  grpc::CompletionQueue queue_;
+  std::mutex mutex_;
+  std::vector<std::weak_ptr<StreamListener>> listeners_;
+  std::vector<std::weak_ptr<GrpcCall>> calls_;
+  std::atomic<bool> stopping_ = false;
+  std::thread thread_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::shared_ptr<Backend>> MakeRemoteBackend(const v1::ClientOptions& options) {
+  for (const std::string& file :
+       {options.tls().ca_file(), options.tls().cert_file(), options.tls().key_file()}) {
+    if (!file.empty() && !std::ifstream(file))
+      return absl::InvalidArgumentError(absl::StrCat("cannot read ", file));
+  }
+  return MakeFailoverBackend(options, std::make_unique<GrpcTransport>(options));
+}
+
+}  // namespace hindsight::sdk

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "client_sdk/src/core/backend.h"
+
+namespace hindsight::sdk {
+
+// What it takes to carry a match on elsewhere: the newest checkpoint, the frames that it wants
+// refilled, and the frames since.
+class Journal {
+ public:
+  struct Entry {
+    // A RunMatchRequest with the frame. Shared, since a write may still be reading it.
+    std::shared_ptr<const std::string> bytes;
+    Clock::time_point submitted;
+    // Of its result, once that has come.
+    uint64_t state_digest = 0;
+  };
+
+  void Add(std::string bytes, Clock::time_point submitted);
+  // For an index from first() up to end().
+  const Entry& at(uint64_t index) const { return entries_[index - first_]; }
+
+  // The first result for the frame at answered().
+  void Answer(uint64_t state_digest);
+  // Forgets what it makes needless. One that is no newer, or that cannot be true, is ignored.
+  void Keep(v1::Checkpoint checkpoint);
+  // Gives up the means to resume, until a checkpoint that needs none of these frames.
+  void ForgetAnswered() { ForgetBefore(answered_); }
+
+  bool CanResume() const { return first_ <= (checkpoint_ ? checkpoint_->refill_frame_index() : 0); }
+  const std::optional<v1::Checkpoint>& checkpoint() const { return checkpoint_; }
+  uint64_t first() const { return first_; }
+  uint64_t answered() const { return answered_; }
+  uint64_t end() const { return first_ + entries_.size(); }
+  size_t bytes() const { return bytes_ + (checkpoint_ ? checkpoint_->state().size() : 0); }
+  size_t unanswered_bytes() const { return unanswered_bytes_; }
+
+ private:
+  void ForgetBefore(uint64_t index);
+
+  std::deque<Entry> entries_;
+  std::optional<v1::Checkpoint> checkpoint_;
+  uint64_t first_ = 0;
+  uint64_t answered_ = 0;
+  size_t bytes_ = 0;
+  size_t unanswered_bytes_ = 0;
+};
+
+}  // namespace hindsight::sdk

@@ -1,0 +1,103 @@
+#pragma once
+
+#include <condition_variable>
+#include <mutex>
+
+#include "client_sdk/src/remote/journal.h"
+#include "client_sdk/src/remote/transport.h"
+#include "client_sdk/src/remote/unread_result.h"
+
+namespace hindsight::sdk {
+
+// One match on whichever replica will have it. docs/failover.md gives the rules that it follows.
+//
+// The game's thread and the transport's share it under one mutex, which is never held across a
+// wait.
+class RemoteMatch : public StreamListener, public std::enable_shared_from_this<RemoteMatch> {
+ public:
+  struct Services {
+    const v1::ClientOptions& options;
+    Transport& transport;
+    Recorder* recorder;
+  };
+
+  // `first_address` counts round the list, to spread matches over it.
+  RemoteMatch(const Services& services, v1::MatchSetup setup, size_t first_address)
+      : services_(services), setup_(std::move(setup)), next_address_(first_address) {}
+
+  void Open();
+  // After this it uses none of its services.
+  void Close();
+
+  // As Link's.
+  absl::Status Send(const v1::Frame& frame, Clock::time_point submitted);
+  absl::StatusOr<bool> Receive(v1::FrameResult& result, Clock::duration& round_trip,
+                               Clock::time_point deadline);
+  absl::StatusOr<v1::MatchReady> WaitReady(Clock::time_point deadline);
+  absl::Status status() const;
+  v1::MatchStats stats() const;
+  std::vector<Notice> TakeNotices();
+
+  bool OnResponse(uint64_t stream_id, const std::string& response) override;
+  void OnEnd(uint64_t stream_id, const absl::Status& status, bool try_elsewhere) override;
+  void OnTick() override;
+
+ private:
+  struct Delivery {
+    UnreadResult result;
+    Clock::duration round_trip;
+
+    size_t bytes() const { return sizeof(Delivery) + result.size(); }
+  };
+
+  void Connect();
+  void OnReady(v1::MatchReady& ready);
+  void OnResult(UnreadResult result);
+  void OnOtherResponse(const std::string& bytes);
+  // Leaves the stream for another. `suspect`: the frame that it was working on may be the cause.
+  void Move(const std::string& why, bool suspect);
+  void Fail(absl::StatusCode code, absl::string_view why);
+  void Note(Severity severity, std::string message);
+  uint64_t FramesResolved() const { return unreadable_frame_.value_or(journal_.answered()); }
+  bool IsOwed() const { return !ready_ || journal_.answered() < journal_.end(); }
+
+  const Services services_;
+  mutable std::mutex mutex_;
+  std::condition_variable changed_;
+  // Raised with every signal, for a waiter that spins.
+  std::atomic<uint64_t> changes_ = 0;
+
+  // Once ready, with the rules, level and limits pinned.
+  v1::MatchSetup setup_;
+  std::string ruleset_name_;
+  std::optional<v1::MatchReady> ready_;
+  Journal journal_;
+  std::deque<Delivery> deliveries_;
+  size_t delivery_bytes_ = 0;
+  std::optional<uint64_t> unreadable_frame_;
+  std::vector<Notice> notices_;
+  std::unique_ptr<Recorder::Recording> recording_;
+  v1::MatchStats stats_;
+  absl::Status status_;
+
+  // The stream in use, if any.
+  std::unique_ptr<Stream> stream_;
+  uint64_t stream_id_ = 0;
+  bool stream_ready_ = false;
+  bool stream_draining_ = false;
+  uint64_t next_result_ = 0;
+  Clock::time_point heard_;
+  Clock::duration patience_ = {};
+
+  // Since the last new result.
+  size_t next_address_;
+  int attempts_ = 0;
+  int replicas_broken_ = 0;
+  std::string last_trouble_ = "there was no reply";
+  Clock::time_point owed_since_;
+  Clock::time_point retry_at_;
+
+  Clock::time_point ticked_ = Clock::now();
+};
+
+}  // namespace hindsight::sdk

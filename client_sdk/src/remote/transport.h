@@ -1,0 +1,52 @@
+// The little of gRPC that failover needs, so that one file includes gRPC and failover can be tested
+// without it.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "client_sdk/src/core/backend.h"
+#include "hindsight/v1/conversation.pb.h"
+
+namespace hindsight::sdk {
+
+// One RunMatch call. Destroying it abandons the call, though a callback may still be on its way.
+class Stream {
+ public:
+  virtual ~Stream() = default;
+  // Queues a RunMatchRequest, and never waits. With `as_refill`, its frame is sent as a refill.
+  virtual void Write(std::shared_ptr<const std::string> request, bool as_refill) = 0;
+  // Lets the call end in good order after the stream is destroyed.
+  virtual void CloseGently() = 0;
+};
+
+// These are called on the transport's thread, with none of its locks held.
+class StreamListener {
+ public:
+  virtual ~StreamListener() = default;
+  // `response` is a RunMatchResponse as it came. False if no more answers are owed: whatever else
+  // comes may then wait for the next write, or a short while.
+  virtual bool OnResponse(uint64_t stream_id, const std::string& response) = 0;
+  // `try_elsewhere`: it is not the match's fault, since the server said that the refusal is its
+  // own, or had gone before the frame was sent.
+  virtual void OnEnd(uint64_t stream_id, const absl::Status& status, bool try_elsewhere) = 0;
+  // Every few milliseconds.
+  virtual void OnTick() = 0;
+};
+
+class Transport {
+ public:
+  virtual ~Transport() = default;
+  // Ticks the listener for as long as it lives. The first tick may come before this returns.
+  virtual void Watch(std::weak_ptr<StreamListener> listener) = 0;
+  virtual std::unique_ptr<Stream> Connect(const std::string& address,
+                                          std::weak_ptr<StreamListener> listener,
+                                          uint64_t stream_id) = 0;
+};
+
+// `options` must be complete.
+std::shared_ptr<Backend> MakeFailoverBackend(const v1::ClientOptions& options,
+                                             std::unique_ptr<Transport> transport);
+
+}  // namespace hindsight::sdk

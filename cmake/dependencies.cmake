@@ -1,0 +1,44 @@
+# Finds only what the chosen parts need: a remote client has no Embree, an embedded one no gRPC.
+
+if(HINDSIGHT_SERVER AND NOT (HINDSIGHT_REMOTE AND HINDSIGHT_EMBEDDED))
+  message(FATAL_ERROR "HINDSIGHT_SERVER needs HINDSIGHT_REMOTE and HINDSIGHT_EMBEDDED")
+endif()
+if(HINDSIGHT_TESTS AND NOT HINDSIGHT_SERVER)
+  message(FATAL_ERROR "HINDSIGHT_TESTS needs HINDSIGHT_SERVER")
+endif()
+
+find_package(Threads REQUIRED)
+find_package(absl CONFIG REQUIRED)
+# Debian has no package file for Protobuf, and gRPC's expects Protobuf to be found already.
+find_package(Protobuf CONFIG QUIET)
+if(NOT Protobuf_FOUND)
+  find_package(Protobuf MODULE REQUIRED)
+endif()
+find_package(zstd CONFIG REQUIRED)
+find_path(HINDSIGHT_PROTOZERO_DIR protozero/pbf_reader.hpp REQUIRED
+          DOC "Where the headers of protozero are, as in Debian's libprotozero-dev")
+
+if(HINDSIGHT_REMOTE)
+  find_package(gRPC CONFIG REQUIRED)
+endif()
+
+if(HINDSIGHT_EMBEDDED)
+  find_package(Iconv REQUIRED)
+  find_package(ICU REQUIRED COMPONENTS uc)
+  find_package(hwy CONFIG REQUIRED)
+  find_package(embree CONFIG REQUIRED)
+  find_package(assimp CONFIG REQUIRED)
+  find_package(yaml-cpp CONFIG REQUIRED)
+  if(TARGET yaml-cpp::yaml-cpp)
+    set(HINDSIGHT_YAML_TARGET yaml-cpp::yaml-cpp)
+  else()
+    set(HINDSIGHT_YAML_TARGET yaml-cpp)
+  endif()
+endif()
+
+if(HINDSIGHT_SERVER)
+  find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+  find_package(prometheus-cpp CONFIG REQUIRED)
+  find_package(nlohmann_json CONFIG REQUIRED)
+  find_package(CLI11 CONFIG REQUIRED)
+endif()

@@ -1,0 +1,1 @@
+hindsight_library(base SOURCES portable_math.cc)

@@ -1,0 +1,305 @@
+#include "service/engine/attacks/actions.h"
+
+#include "service/engine/attacks/firearms.h"
+#include "service/engine/attacks/melee.h"
+#include "service/engine/attacks/projectiles.h"
+#include "service/engine/effects/attributes.h"
+#include "service/engine/effects/effects.h"
+#include "service/engine/effects/runs.h"
+#include "service/engine/rules/wire.h"
+
+namespace hindsight {
+namespace {
+
+// Far more than fit in a rewind window at any pace of play.
+constexpr size_t kEndedRunsKept = 16;
+
+bool Attacks(const MoveRules& move) {
+  return !move.active.empty() ||
+         std::any_of(move.moments.begin(), move.moments.end(),
+                     [](const MoveRules::Moment& moment) { return moment.weapon != kNone; });
+}
+
+// One try at starting one action.
+class Activation {
+ public:
+  Activation(Request& request, Index action, Index weapon)
+      : request_(request),
+        world_(request.world),
+        rules_(world_.rules),
+        actor_(*request.actor),
+        index_(action),
+        action_(rules_.actions[action]),
+        weapon_(weapon),
+        move_(ChooseMove()) {}
+
+  Objection Check() const {
+    const bool strikes = move_ != kNone && !rules_.moves[move_].active.empty();
+    const bool attacks = move_ != kNone && Attacks(rules_.moves[move_]);
+    if (strikes) RETURN_IF_REFUSED(CheckCanSwing(world_, actor_, weapon_));
+    RETURN_IF_REFUSED(
+        request_.RewindPlayer(attacks ? Request::Kind::kAttack : Request::Kind::kPlain));
+    const bool stowed = IsWeaponsMove() && weapon_ != actor_.equipped;
+    if (stowed || (attacks && weapon_ != kNone)) RETURN_IF_REFUSED(request_.CheckEquipped(weapon_));
+    if (move_ == kNone) {
+      return Refuse(v1::OUTCOME_NO_MOVE, "no moveset of actor ", actor_.id,
+                    " or its weapon has, in this stance, a move for ", Name());
+    }
+    RETURN_IF_REFUSED(CheckTags(world_, actor_, action_.required_tags, action_.blocking_tags));
+    if (strikes) {
+      const WeaponRules& weapon = rules_.weapon(weapon_);
+      RETURN_IF_REFUSED(CheckTags(world_, actor_, weapon.required_tags, weapon.blocking_tags));
+    }
+    RETURN_IF_REFUSED(CheckNotBusy());
+    RETURN_IF_REFUSED(CheckVitals());
+    if (const int64_t early_us = TooSoonByUs(rules_, request_.rewind.clocks, Ready());
+        early_us > 0) {
+      return Refuse(v1::OUTCOME_ON_COOLDOWN, Name(), " needs another ", Milliseconds(early_us));
+    }
+    for (const MoveRules::Moment& moment : rules_.moves[move_].moments) {
+      if (moment.weapon == kNone) continue;
+      const WeaponRules& launched = rules_.weapon(moment.weapon);
+      RETURN_IF_REFUSED(CheckPool(world_, launched, actor_.id, launched.pellets));
+    }
+    return std::nullopt;
+  }
+
+  void Commit() const {
+    request_.AcceptClaimedTime();
+    for (const auto& [vital, cost] : action_.cost) {
+      SetValue(world_, actor_, vital, ValueNow(world_, actor_, vital) - cost);
+    }
+    if (action_.cooldown_us > 0) {
+      const TwoClocks ready = Later(Ready(), request_.rewind.clocks) + action_.cooldown_us;
+      std::erase_if(actor_.cooldowns, [&](const Cooldown& old) { return old.action == index_; });
+      actor_.cooldowns.push_back({index_, ready});
+    }
+    if (ActionRun* last = action_.concurrent ? nullptr : LastExclusiveRun()) {
+      EndRun(world_, actor_, *last, RunEnding::kStopped);
+    }
+    Start();
+    ForgetOldRuns();
+    Refresh(world_, actor_);
+  }
+
+ private:
+  std::string Name() const { return Quoted(rules_.actions.names[index_]); }
+
+  ActionRun* LastExclusiveRun() const {
+    const auto last =
+        std::find_if(actor_.runs.rbegin(), actor_.runs.rend(),
+                     [&](const ActionRun& run) { return !ActionOf(rules_, run).concurrent; });
+    return last != actor_.runs.rend() ? &*last : nullptr;
+  }
+
+  bool InComboWindow(const ActionRun& run) const {
+    return !run.interrupted &&
+           rules_.moves[run.move].combo.Contains(world_.clock_us - run.start_us);
+  }
+
+  Index FirstMove(const std::vector<Index>& movesets) const {
+    for (const Index index : movesets) {
+      const MovesetRules& moveset = rules_.movesets[index];
+      const auto move = moveset.first_moves.find(index_);
+      if (move != moveset.first_moves.end() &&
+          rules_.tags.FirstMissing(actor_.tags, moveset.stance_tags) == kNone) {
+        return move->second;
+      }
+    }
+    return kNone;
+  }
+
+  Index FirstMoveOfWeapon() const {
+    return weapon_ != kNone ? FirstMove(rules_.weapon(weapon_).movesets) : kNone;
+  }
+  bool IsWeaponsMove() const { return FirstMoveOfWeapon() != kNone; }
+
+  Index ChooseMove() const {
+    Index first = FirstMoveOfWeapon();
+    if (first == kNone) first = FirstMove(world_.ArchetypeOf(actor_).movesets);
+    const ActionRun* last = LastExclusiveRun();
+    if (last == nullptr || !InComboWindow(*last)) return first;
+    // A change of stance or weapon leads to another first move, and so starts its own combo.
+    for (Index step = first; step != kNone; step = rules_.moves[step].next) {
+      if (step == last->move && rules_.moves[step].next != kNone) return rules_.moves[step].next;
+    }
+    return first;
+  }
+
+  Objection CheckNotBusy() const {
+    for (const ActionRun& run : actor_.runs) {
+      if (!run.running) continue;
+      const Index other = rules_.moves[run.move].action;
+      const ActionRules& running = rules_.actions[other];
+      const bool in_the_way = running.concurrent || action_.concurrent || running.held
+                                  ? other == index_
+                                  : !InComboWindow(run);
+      if (in_the_way) {
+        return Refuse(v1::OUTCOME_BUSY, Quoted(rules_.actions.names[other]),
+                      " has been running for ", Milliseconds(world_.clock_us - run.start_us));
+      }
+    }
+    return std::nullopt;
+  }
+
+  Objection CheckVitals() const {
+    for (const auto& [vital, per_second] : action_.drain_per_second) {
+      if (actor_.attributes[vital].exhausted || ValueNow(world_, actor_, vital) == 0) {
+        return Refuse(v1::OUTCOME_EXHAUSTED, rules_.attributes.names[vital],
+                      " ran out and has only come back to ", ValueNow(world_, actor_, vital));
+      }
+    }
+    for (const auto& [vital, cost] : action_.cost) {
+      const double value = ValueNow(world_, actor_, vital);
+      // Nobody may pay with the last of their health.
+      if (vital == kHealth ? world_.ArchetypeOf(actor_).keeps_health && value <= cost
+                           : value < cost - 1e-9) {
+        return Refuse(v1::OUTCOME_CANNOT_AFFORD, Name(), " costs ", cost, " ",
+                      rules_.attributes.names[vital], ", and actor ", actor_.id, " has ", value);
+      }
+    }
+    return std::nullopt;
+  }
+
+  TwoClocks Ready() const {
+    for (const Cooldown& cooldown : actor_.cooldowns) {
+      if (cooldown.action == index_) return cooldown.ready;
+    }
+    return {};
+  }
+
+  void Start() const {
+    const MoveRules& move = rules_.moves[move_];
+    const int64_t now_us = world_.clock_us;
+    const v1::Activate& activate = request_.command.activate();
+    ActionRun& run = actor_.runs.emplace_back(
+        ActionRun{.sequence = world_.state.next_sequence++,
+                  .move = move_,
+                  .command_id = request_.command.id(),
+                  .start_us = now_us,
+                  .end_us = now_us + move.duration_us,
+                  .lag_us = now_us - request_.rewind.used_us,
+                  .aim = UnitVector(FromWire(activate.direction())).value_or(Vec3{})});
+    if (IsWeaponsMove() || !move.active.empty()) run.needs = weapon_;
+    if (!move.active.empty()) {
+      run.weapon = weapon_;
+      run.swept_us = now_us + move.active.from_us;
+      world_.state.swings.push_back({actor_.id, run.sequence});
+    }
+    Announce(world_, actor_, run, ActionCue::PHASE_STARTED);
+  }
+
+  void ForgetOldRuns() const {
+    const ActionRun* last = LastExclusiveRun();
+    const uint64_t needed_for_combo = last != nullptr ? last->sequence : 0;
+    size_t newer = actor_.runs.size();
+    std::erase_if(actor_.runs, [&](const ActionRun& run) {
+      const bool crowded = --newer > kEndedRunsKept;
+      return !run.running && run.sequence != needed_for_combo &&
+             (crowded || run.end_us < world_.HorizonUs());
+    });
+  }
+
+  Request& request_;
+  World& world_;
+  const Rules& rules_;
+  Actor& actor_;
+  const Index index_;
+  const ActionRules& action_;
+  const Index weapon_;
+  const Index move_;
+};
+
+Objection TryToActivate(Request& request, Index action, Index weapon) {
+  const Activation activation(request, action, weapon);
+  RETURN_IF_REFUSED(activation.Check());
+  activation.Commit();
+  return std::nullopt;
+}
+
+// If all with the tag are refused, the first one's refusal stands for them.
+Objection ActivateByTag(Request& request, const std::string& name, Index weapon) {
+  const Rules& rules = request.world.rules;
+  Index tag = kNone;
+  RETURN_IF_REFUSED(FindName(rules.tags.names(), "tag", name, v1::OUTCOME_UNKNOWN_TAG, tag));
+  Objection first;
+  for (Index action = 0; action < rules.actions.size(); ++action) {
+    if (!rules.tags.AnyIsA(rules.actions[action].tags, tag)) continue;
+    Objection objection = TryToActivate(request, action, weapon);
+    if (!objection) return std::nullopt;
+    if (!first || first->outcome == v1::OUTCOME_NO_MOVE) first = std::move(objection);
+  }
+  return first ? first : Refuse(v1::OUTCOME_UNKNOWN_ACTION, "no action has the tag ", Quoted(name));
+}
+
+void LaunchFromRun(World& world, const Actor& actor, const ActionRun& run, Index item) {
+  const WeaponRules& weapon = world.rules.weapon(item);
+  const std::optional<PosedBody> pose = world.PoseAt(actor, world.clock_us);
+  if (!pose || CheckPool(world, weapon, actor.id, weapon.pellets)) {
+    Announce(world, actor, run, ActionCue::PHASE_LAUNCH_FAILED);
+    return;
+  }
+  Credit credit = world.CreditFor(actor.id, run.command_id);
+  credit.roll_key = Hasher().Add(run.command_id, run.next_moment).value();
+  Shoot(world,
+        {.weapon = item,
+         .credit = credit,
+         .origin = world.EyeOf(actor, *pose),
+         .aim = run.aim != Vec3{} ? run.aim : world.FacingOf(actor, *pose),
+         .time_us = world.clock_us - run.lag_us,
+         .half_angle_degrees = HalfAngleDegrees(world, weapon.spread, actor, 0),
+         .damage_scale = world.rules.moves[run.move].damage_scale,
+         .shooter_velocity = world.history.track(world.SlotOf(actor)).VelocityAt(world.clock_us)});
+}
+
+}  // namespace
+
+Objection Activate(Request& request) {
+  const v1::Activate& activate = request.command.activate();
+  if (activate.which_case() == v1::Activate::WHICH_NOT_SET) {
+    return Refuse(v1::OUTCOME_MALFORMED, "it names neither an action nor a tag");
+  }
+  if (activate.has_direction())
+    RETURN_IF_REFUSED(CheckDirection("direction", activate.direction()));
+  RETURN_IF_REFUSED(request.FindActor());
+  Index weapon = request.actor->equipped;
+  if (!activate.weapon().empty())
+    RETURN_IF_REFUSED(request.FindHeldWeapon(activate.weapon(), weapon));
+  if (activate.has_tag()) return ActivateByTag(request, activate.tag(), weapon);
+  Index action = kNone;
+  RETURN_IF_REFUSED(FindName(request.world.rules.actions.names, "action", activate.action(),
+                             v1::OUTCOME_UNKNOWN_ACTION, action));
+  return TryToActivate(request, action, weapon);
+}
+
+Objection Stop(Request& request) {
+  World& world = request.world;
+  const std::string& name = request.command.stop().action();
+  Index action = kNone;
+  RETURN_IF_REFUSED(request.FindActor());
+  RETURN_IF_REFUSED(
+      FindName(world.rules.actions.names, "action", name, v1::OUTCOME_UNKNOWN_ACTION, action));
+  RETURN_IF_REFUSED(request.RewindPlayer(Request::Kind::kPlain));
+  for (ActionRun& run : request.actor->runs) {
+    if (!run.running || world.rules.moves[run.move].action != action) continue;
+    request.AcceptClaimedTime();
+    EndRun(world, *request.actor, run, RunEnding::kStopped);
+    Refresh(world, *request.actor);
+    return std::nullopt;
+  }
+  return Refuse(v1::OUTCOME_NOT_RUNNING, Quoted(name), " is not running");
+}
+
+void PlayMoment(World& world, Actor& actor, Index index) {
+  ActionRun& run = actor.runs[index];
+  const MoveRules::Moment& moment = world.rules.moves[run.move].moments[run.next_moment++];
+  if (moment.weapon != kNone) LaunchFromRun(world, actor, run, moment.weapon);
+  ApplyEffectIfAllowed(world, actor, moment.effect, world.CreditFor(actor.id, run.command_id));
+}
+
+void FinishRun(World& world, Actor& actor, Index index) {
+  EndRun(world, actor, actor.runs[index], RunEnding::kFinished);
+  Refresh(world, actor);
+}
+
+}  // namespace hindsight

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "service/engine/attacks/pellets.h"
+#include "service/engine/attacks/request.h"
+
+namespace hindsight {
+
+struct Detonation {
+  Index weapon = kNone;
+  Credit credit;
+  double damage_scale = 1;
+  uint32_t pellet = 0;
+  Vec3 center;
+  // What it went off on, if anything.
+  PelletStop impact;
+  int64_t time_us = 0;
+  std::span<const uint32_t> ignored;
+};
+
+// The weapon must have a blast.
+void Detonate(World& world, const Detonation& detonation);
+
+Objection Explode(Request& request);
+
+}  // namespace hindsight

@@ -1,0 +1,267 @@
+#include "service/engine/attacks/firearms.h"
+
+#include "service/engine/attacks/projectiles.h"
+#include "service/engine/effects/runs.h"
+#include "service/engine/rules/wire.h"
+#include "service/engine/state/inventory.h"
+
+namespace hindsight {
+namespace {
+
+constexpr int kMostIgnored = 1024;
+
+Objection CheckWellFormed(const Rules& rules, const v1::Fire& fire) {
+  if (fire.has_direction() || fire.pellets().empty()) {
+    RETURN_IF_REFUSED(CheckDirection("direction", fire.direction()));
+  }
+  RETURN_IF_REFUSED(CheckPoint("origin", fire.origin()));
+  RETURN_IF_REFUSED(CheckAmount("damage_scale", fire.damage_scale()));
+  RETURN_IF_REFUSED(CheckAmount("half_angle_degrees", fire.half_angle_degrees(), 180));
+  RETURN_IF_REFUSED(CheckAmount("speed_scale", fire.speed_scale()));
+  RETURN_IF_REFUSED(
+      CheckAmount("the count of ignore_actors", fire.ignore_actors_size(), kMostIgnored));
+  if (fire.pellets().empty()) return std::nullopt;
+  for (const v1::Fire::Pellet& pellet : fire.pellets()) {
+    RETURN_IF_REFUSED(CheckDirection("a pellet's direction", pellet.direction()));
+    RETURN_IF_REFUSED(CheckAmount("blocked_at", pellet.blocked_at()));
+  }
+  const Index item = rules.items.names.Find(fire.weapon());
+  if (item == kNone || rules.items[item].weapon() == nullptr) return std::nullopt;
+  return CheckAmount("the count of pellets", fire.pellets_size(), rules.weapon(item).pellets);
+}
+
+// One actor's weapon, as a command finds it.
+class HeldWeapon {
+ public:
+  HeldWeapon(Request& request, Index item)
+      : request_(request),
+        actor_(*request.actor),
+        item_(item),
+        rules_(request.world.rules.weapon(item)),
+        counted_(!request.world.ArchetypeOf(actor_).any_weapon) {
+    static constexpr ItemState kUnused;
+    const ItemState* record = FindItem(actor_, item);
+    state_ = record != nullptr ? record : &kUnused;
+    ReportAmmo();
+  }
+
+  Objection CheckNotReloading() const {
+    const int64_t early_us = TooSoonFor(state_->reloaded);
+    if (early_us == 0) return std::nullopt;
+    return Refuse(v1::OUTCOME_RELOADING, "the reload needs another ", Milliseconds(early_us));
+  }
+
+  Objection CheckCanFire(bool trigger_held) const {
+    RETURN_IF_REFUSED(CheckNotReloading());
+    if (RoundsAtHand() == 0U) return Refuse(v1::OUTCOME_OUT_OF_AMMO, "there are 0 rounds left");
+    const bool starts_pull = RoundsThisPull(trigger_held) == 0;
+    if (rules_.rounds_per_pull > 0 && starts_pull && trigger_held) {
+      return Refuse(v1::OUTCOME_TRIGGER_NOT_RELEASED, "one pull of the trigger fires ",
+                    rules_.rounds_per_pull);
+    }
+    // With no interval there is no rate to beat, and an older stamp is for the rewind to deal with.
+    const TwoClocks ready = rules_.fire_interval_us > 0 ? state_->ready : TwoClocks{};
+    const int64_t early_us = TooSoonFor(starts_pull ? Later(ready, state_->next_pull) : ready);
+    if (early_us == 0) return std::nullopt;
+    return Refuse(v1::OUTCOME_TOO_FAST, "it is ", Milliseconds(early_us),
+                  " too soon, beyond the tolerance, for a round every ",
+                  Milliseconds(rules_.fire_interval_us));
+  }
+
+  // Returns the bloom that this round leaves with.
+  double SpendRound(bool trigger_held) {
+    const uint32_t fired = RoundsThisPull(trigger_held);
+    ItemState& state = Record();
+    const TwoClocks fired_at = Later(
+        request_.rewind.clocks, fired == 0 ? Later(state.ready, state.next_pull) : state.ready);
+    state.ready = fired_at + rules_.fire_interval_us;
+    if (rules_.rounds_per_pull > 0) {
+      state.rounds_this_pull = (fired + 1) % rules_.rounds_per_pull;
+      if (rules_.burst_delay_us > 0) state.next_pull = fired_at + rules_.burst_delay_us;
+    }
+    const double bloom_degrees = Bloom(state, fired_at.asked_us);
+    if (counted_ && rules_.magazine > 0) {
+      --state.rounds;
+      MarkChanged(request_.world, actor_, state);
+    } else if (counted_ && rules_.ammo != kNone) {
+      RemoveItems(request_.world, actor_, rules_.ammo, 1);
+    }
+    ReportAmmo();
+    return bloom_degrees;
+  }
+
+  Objection Reload() {
+    uint32_t rounds = counted_ ? rules_.magazine - std::min(state_->rounds, rules_.magazine) : 0;
+    if (rounds > 0 && rules_.ammo != kNone) {
+      rounds = std::min(rounds, CountOf(actor_, rules_.ammo));
+      if (rounds == 0) {
+        return Refuse(v1::OUTCOME_NO_RESERVE, "actor ", actor_.id, " has 0 of ",
+                      Quoted(request_.world.rules.items.names[rules_.ammo]));
+      }
+      RemoveItems(request_.world, actor_, rules_.ammo, rounds);
+    }
+    ItemState& state = Record();
+    state.reloaded =
+        Later(request_.rewind.clocks, state.ready + -rules_.fire_interval_us) + rules_.reload_us;
+    state.ready = Later(state.ready, state.reloaded);
+    state.rounds_this_pull = 0;
+    state.rounds += rounds;
+    if (rounds > 0) MarkChanged(request_.world, actor_, state);
+    ReportAmmo();
+    EndMovesOfSpentAmmo();
+    return std::nullopt;
+  }
+
+  // A javelin is its own ammunition, and has moves.
+  void EndMovesOfSpentAmmo() {
+    if (counted_ && rules_.ammo != kNone && !actor_.runs.empty() &&
+        CountOf(actor_, rules_.ammo) == 0)
+      InterruptMovesOf(request_.world, actor_, rules_.ammo);
+  }
+
+ private:
+  int64_t TooSoonFor(const TwoClocks& ready) const {
+    return TooSoonByUs(request_.world.rules, request_.rewind.clocks, ready);
+  }
+
+  ItemState& Record() {
+    ItemState& record = ItemRecord(actor_, item_);
+    state_ = &record;
+    return record;
+  }
+
+  // A burst that is let go of early counts as unfinished until the burst delay has passed, so
+  // tapping the trigger is never faster than holding it.
+  uint32_t RoundsThisPull(bool trigger_held) const {
+    if (state_->rounds_this_pull == 0 || trigger_held) return state_->rounds_this_pull;
+    return TooSoonFor(state_->next_pull) > 0 ? state_->rounds_this_pull : 0;
+  }
+
+  std::optional<uint32_t> RoundsAtHand() const {
+    if (counted_ && rules_.magazine > 0) return state_->rounds;
+    if (counted_ && rules_.ammo != kNone) return CountOf(actor_, rules_.ammo);
+    return std::nullopt;
+  }
+
+  void ReportAmmo() const {
+    if (const std::optional<uint32_t> rounds = RoundsAtHand())
+      request_.verdict.set_ammo_left(*rounds);
+  }
+
+  double Bloom(ItemState& state, int64_t time_us) const {
+    const SpreadRules& spread = rules_.spread;
+    if (spread.bloom_degrees == 0) return 0;
+    const auto recovering_us = static_cast<double>(
+        std::max<int64_t>(time_us - state.bloomed_us - spread.recovery_delay_us, 0));
+    const double degrees =
+        std::max(state.bloom_degrees - spread.recovery_degrees_per_us * recovering_us, 0.0);
+    state.bloom_degrees = std::min(degrees + spread.bloom_degrees, spread.max_bloom_degrees);
+    state.bloomed_us = time_us;
+    return degrees;
+  }
+
+  Request& request_;
+  Actor& actor_;
+  Index item_;
+  const WeaponRules& rules_;
+  // False where the game keeps the inventory.
+  bool counted_;
+  const ItemState* state_;
+};
+
+}  // namespace
+
+double HalfAngleDegrees(const World& world, const SpreadRules& spread, const Actor& actor,
+                        double bloom_degrees) {
+  double degrees = spread.half_angle_degrees + bloom_degrees;
+  for (const WeightedIndex* scale :
+       SelectByTags(world.rules.tags, spread.tag_scales, world.TagsOf(actor))) {
+    degrees = std::min(degrees * scale->value, kMaxFigure);
+  }
+  return std::min(degrees, 180.0);
+}
+
+Objection Fire(Request& request) {
+  World& world = request.world;
+  const v1::Fire& fire = request.command.fire();
+  Discharge shot;
+  RETURN_IF_REFUSED(CheckWellFormed(world.rules, fire));
+  RETURN_IF_REFUSED(request.FindActor());
+  RETURN_IF_REFUSED(request.FindHeldWeapon(fire.weapon(), shot.weapon));
+  const Actor& shooter = *request.actor;
+  const WeaponRules& weapon = world.rules.weapon(shot.weapon);
+  if (std::holds_alternative<MeleeRules>(weapon.delivery)) {
+    return Refuse(v1::OUTCOME_WRONG_KIND, Quoted(fire.weapon()),
+                  " is a melee weapon; use Activate or Sweep");
+  }
+  HeldWeapon held(request, shot.weapon);
+  RETURN_IF_REFUSED(request.RewindPlayer(Request::Kind::kShot));
+  absl::InlinedVector<uint32_t, 8> ignored(fire.ignore_actors().begin(),
+                                           fire.ignore_actors().end());
+  std::sort(ignored.begin(), ignored.end());
+  shot.ignored = {ignored.data(), ignored.size()};
+  shot.time_us = request.rewind.used_us;
+  RETURN_IF_REFUSED(ChooseOrigin(
+      world, shooter, fire.has_origin() ? std::optional(FromWire(fire.origin())) : std::nullopt,
+      shot.time_us, shot.ignored, shot.origin));
+  RETURN_IF_REFUSED(request.CheckEquipped(shot.weapon));
+  RETURN_IF_REFUSED(CheckTags(world, shooter, weapon.required_tags, weapon.blocking_tags));
+  RETURN_IF_REFUSED(held.CheckCanFire(fire.trigger_held()));
+  const auto* projectile = std::get_if<ProjectileRules>(&weapon.delivery);
+  if (projectile != nullptr) request.verdict.set_pool_left(PoolLeft(world, *projectile));
+  RETURN_IF_REFUSED(CheckPool(world, weapon, shooter.id,
+                              fire.pellets().empty() ? weapon.pellets : fire.pellets_size()));
+
+  request.AcceptClaimedTime();
+  const double bloom_degrees = held.SpendRound(fire.trigger_held());
+  shot.credit = request.credit();
+  shot.aim = UnitVector(FromWire(fire.direction())).value_or(Vec3{});
+  if (fire.has_damage_scale()) shot.damage_scale = fire.damage_scale();
+  if (fire.has_speed_scale()) shot.speed_scale = fire.speed_scale();
+  if (!fire.pellets().empty()) {
+    shot.pellets = &fire.pellets();
+  } else {
+    shot.half_angle_degrees = fire.has_half_angle_degrees()
+                                  ? fire.half_angle_degrees()
+                                  : HalfAngleDegrees(world, weapon.spread, shooter, bloom_degrees);
+    request.verdict.set_half_angle_degrees(shot.half_angle_degrees);
+  }
+  if (projectile != nullptr) {
+    shot.shooter_velocity =
+        world.history.track(world.SlotOf(shooter)).VelocityAt(world.state.now_us);
+  }
+  Shoot(world, shot);
+  held.EndMovesOfSpentAmmo();
+  if (projectile != nullptr) request.verdict.set_pool_left(PoolLeft(world, *projectile));
+  return std::nullopt;
+}
+
+Objection Reload(Request& request) {
+  Index weapon = kNone;
+  RETURN_IF_REFUSED(request.FindActor());
+  RETURN_IF_REFUSED(request.FindHeldWeapon(request.command.reload().weapon(), weapon));
+  HeldWeapon held(request, weapon);
+  RETURN_IF_REFUSED(request.RewindPlayer(Request::Kind::kPlain));
+  RETURN_IF_REFUSED(request.CheckEquipped(weapon));
+  RETURN_IF_REFUSED(held.CheckNotReloading());
+  RETURN_IF_REFUSED(held.Reload());
+  request.AcceptClaimedTime();
+  return std::nullopt;
+}
+
+Objection Equip(Request& request) {
+  Index weapon = kNone;
+  RETURN_IF_REFUSED(request.FindActor());
+  RETURN_IF_REFUSED(request.FindHeldWeapon(request.command.equip().weapon(), weapon));
+  RETURN_IF_REFUSED(request.RewindPlayer(Request::Kind::kPlain));
+  request.AcceptClaimedTime();
+  if (const Index before = std::exchange(request.actor->equipped, weapon); before != weapon) {
+    if (request.world.ArchetypeOf(*request.actor).must_equip)
+      InterruptMovesOf(request.world, *request.actor, before);
+    const int64_t equip_us = request.world.rules.weapon(weapon).equip_us;
+    request.actor->swapped = equip_us > 0 ? request.rewind.clocks + equip_us : TwoClocks{};
+  }
+  return std::nullopt;
+}
+
+}  // namespace hindsight

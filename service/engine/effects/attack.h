@@ -1,0 +1,41 @@
+#pragma once
+
+#include "absl/container/inlined_vector.h"
+#include "service/engine/effects/damage.h"
+
+namespace hindsight {
+
+// Gathers the hits of one blow, then applies them as one Damage to each victim. So all of a
+// shotgun's pellets count in full, even if the first would have killed.
+class Attack {
+ public:
+  Attack(World& world, const Blow& blow) : world_(world), blow_(blow) {}
+
+  const Blow& blow() const { return blow_; }
+
+  Landing Strike(Actor& target, const Contact& contact);
+  void Finish();
+
+ private:
+  struct Victim {
+    Slot slot = 0;
+    Landing total{.connected = false};
+    Vec3 knockback;
+    Vec3 direction;
+    uint32_t first_pellet = 0;
+  };
+
+  void Hurt(Actor& target, const Victim& victim);
+  void React(Actor& target, const Victim& victim);
+  void ApplyOnHitEffects(Actor& target, const Victim& victim);
+
+  World& world_;
+  Blow blow_;
+  absl::InlinedVector<Victim, 12> victims_;
+};
+
+// A blow with a weapon's own damage, type and push.
+Blow WeaponBlow(const Rules& rules, Index weapon, v1::Cause cause, const Credit& credit,
+                double damage_scale);
+
+}  // namespace hindsight

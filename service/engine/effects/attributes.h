@@ -1,0 +1,43 @@
+#pragma once
+
+#include "service/engine/state/vitals.h"
+#include "service/engine/state/world.h"
+
+namespace hindsight {
+
+inline double ValueNow(const World& world, const Actor& actor, Index attribute) {
+  return ValueAt(world.rules, actor, attribute, world.clock_us);
+}
+
+// False for the health of an actor whose health the game keeps.
+inline bool IsKept(const World& world, const Actor& actor, Index attribute) {
+  return attribute > kMaxHealth || world.ArchetypeOf(actor).keeps_health;
+}
+
+// Adds to or takes from the game's own count of a tag. Follow it with Refresh.
+void CountGameTag(Actor& actor, Index tag, int change);
+
+// Before any running effect. Not for a vital.
+double BaseValue(const World& world, const Actor& actor, Index attribute);
+
+// Sets a vital, or another attribute's base value. Follow it with Refresh, unless it is Health.
+void SetValue(World& world, Actor& actor, Index attribute, double value);
+
+// Sets the level and `values`, which are by attribute, as one change. So points can move between
+// two attributes without a maximum dipping on the way.
+void SetValues(World& world, Actor& actor, uint32_t level,
+               std::span<const std::optional<double>> values);
+
+// Brings all that follows from an actor's effects, actions, level and base values up to date: its
+// tags, attributes, drains and timers. It may interrupt the actor's actions, or kill it, which
+// is then credited to `cause` and `effect`.
+void Refresh(World& world, Actor& actor, const Credit& cause = {}, absl::string_view effect = "");
+
+// Gives a new life its attributes, with every vital at its starting value.
+void StartAttributes(World& world, Actor& actor);
+void FillVitals(World& world, Actor& actor);
+
+// The timer of a vital that has run out, or has recovered.
+void TurnVital(World& world, Actor& actor, Index vital);
+
+}  // namespace hindsight

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <string>
+
+#include "service/engine/state/world.h"
+
+namespace hindsight {
+
+// What all the hits of one shot, projectile, blast, swing or tick have in common.
+struct Blow {
+  Credit credit;
+  v1::Cause cause = v1::CAUSE_UNSPECIFIED;
+  // Of the weapon or effect. Null for the game's own damage.
+  const std::string* name = nullptr;
+  // Null unless it is an attack, which alone can be dodged, guarded, blocked or critical.
+  const WeaponRules* weapon = nullptr;
+  double damage = 0;
+  Index damage_type = kNone;
+  double damage_scale = 1;
+  double knockback = 0;
+};
+
+// Where and how one hit landed.
+struct Contact {
+  uint32_t pellet = 0;
+  const HitboxRules* hitbox = nullptr;
+  Vec3 point;
+  Vec3 normal;
+  // The way the blow was travelling.
+  Vec3 direction;
+  double distance = 0;
+  // The moment of the target's past that was struck.
+  int64_t seen_us = 0;
+  double falloff = 1;
+  double penetration_scale = 1;
+  // Towards where a guard must face, if that is not back along `direction`.
+  std::optional<Vec3> bearing;
+  // The sequence of a run whose guard counts even if it has just been interrupted. 0 for none.
+  uint64_t guarded_by = 0;
+};
+
+// What a hit came to, beside its damage.
+struct Landing {
+  double damage = 0;
+  // Nothing turned it aside, so it pushes and carries its effects even if it deals nothing.
+  bool connected = true;
+  bool parried = false;
+  // For the parried attacker, and for a defender whose guard broke.
+  Index attacker_effect = kNone;
+  Index defender_effect = kNone;
+  // The sequence of the run whose guard met it. 0 for none.
+  uint64_t guarded_by = 0;
+};
+
+// The one damage function. It lists its steps in `hit`, wears armour and charges a guard, and
+// leaves health to the caller.
+Landing ResolveDamage(World& world, const Blow& blow, const Contact& contact, Actor& target,
+                      v1::Hit& hit);
+
+}  // namespace hindsight

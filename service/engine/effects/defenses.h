@@ -1,0 +1,17 @@
+#pragma once
+
+#include "service/engine/effects/damage.h"
+
+namespace hindsight {
+
+struct Defense {
+  absl::string_view name;
+  double damage_scale = 1;
+};
+
+// Tries the target's invulnerability, parry and guard, in that order, at the time that the ruleset
+// says counts. A guard pays here for the `damage` that it meets.
+Defense Defend(World& world, const Blow& blow, const Contact& contact, Actor& target, double damage,
+               Landing& landing);
+
+}  // namespace hindsight

@@ -1,0 +1,209 @@
+#include "service/engine/level/level.h"
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "absl/container/inlined_vector.h"
+#include "service/base/hash.h"
+
+namespace hindsight {
+namespace {
+
+Bounds BoundsOf(const Box& box) {
+  Vec3 extent;
+  for (int axis = 0; axis < 3; ++axis) {
+    extent = extent + Abs(Rotate(box.placement.rotation, AlongAxis(axis, box.half_extents[axis])));
+  }
+  return {box.placement.position - extent, box.placement.position + extent};
+}
+
+uint64_t HashOf(const LevelGeometry& geometry) {
+  std::vector<uint64_t> names;
+  names.reserve(geometry.surfaces.size());
+  for (const std::string& name : geometry.surfaces) names.push_back(Hasher().Add(name).value());
+  Hasher hasher;
+  for (const auto& [box, surface] : geometry.blocks) {
+    const Quat& q = box.placement.rotation;
+    hasher.Add(box.placement.position, q.x, q.y, q.z, q.w, box.half_extents, names[surface]);
+  }
+  for (const auto& [corners, surface] : geometry.faces) {
+    for (const float coordinate : corners) hasher.Add(coordinate);
+    hasher.Add(names[surface]);
+  }
+  return hasher.value() | 1;
+}
+
+// Flush blocks must leave no seam, yet a shot from an actor who stands on one must get away. So a
+// block is a little larger to rays from outside, and a little smaller to those that start on it.
+Vec3 SkinOf(const Box& box) {
+  return Splat(Hair(Abs(box.placement.position) + box.half_extents) / 8);
+}
+
+std::optional<RayHit> CastAtBlock(const Ray& ray, const Box& box) {
+  const Vec3 skin = SkinOf(box);
+  std::optional<RayHit> hit = Cast(ray, 0, Box{box.placement, box.half_extents + skin});
+  if (!hit) return std::nullopt;
+  if (hit->distance == 0 && !Cast(ray, 0, Box{box.placement, Max(box.half_extents - skin, {})})) {
+    return std::nullopt;
+  }
+  const std::optional<RayHit> exact = Cast(ray, 0, box);
+  return exact ? exact : hit;
+}
+
+// A ball that starts touching a block is free to move away from it.
+std::optional<RayHit> SweepAtBlock(const Ray& ray, double radius, const Box& box) {
+  std::optional<RayHit> hit = Cast(ray, radius, box);
+  if (!hit || hit->distance > 0) return hit;
+  const std::optional<Vec3> away = UnitVector(ray.origin - NearestPoint(box, ray.origin));
+  if (!away) return hit;
+  if (Dot(*away, ray.direction) >= 0) return std::nullopt;
+  return RayHit{0, *away};
+}
+
+void KeepFirst(std::optional<LevelHit>& best, const std::optional<RayHit>& hit, uint32_t primitive,
+               double range) {
+  if (!hit || hit->distance > range) return;
+  if (best && std::pair(best->distance, best->primitive) < std::pair(hit->distance, primitive)) {
+    return;
+  }
+  best = LevelHit{hit->distance, hit->normal, primitive};
+}
+
+}  // namespace
+
+Level::Level(LevelGeometry geometry, Bvh bvh)
+    : geometry_(std::move(geometry)), bvh_(std::move(bvh)), hash_(HashOf(geometry_)) {}
+
+absl::StatusOr<std::shared_ptr<const Level>> Level::Build(LevelGeometry geometry,
+                                                          const std::string& isa) {
+  std::erase_if(geometry.faces, [](const LevelGeometry::Face& face) {
+    return AreaNormal(face.triangle()) == Vec3{};
+  });
+  std::vector<Bounds> items;
+  items.reserve(geometry.blocks.size() + geometry.faces.size());
+  for (const LevelGeometry::Block& block : geometry.blocks) items.push_back(BoundsOf(block.box));
+  for (const LevelGeometry::Face& face : geometry.faces) {
+    const auto [a, b, c] = face.triangle();
+    items.push_back({Min(a, Min(b, c)), Max(a, Max(b, c))});
+  }
+  absl::StatusOr<Bvh> bvh = Bvh::Build(items, isa);
+  if (!bvh.ok()) return bvh.status();
+  return std::shared_ptr<const Level>(new Level(std::move(geometry), *std::move(bvh)));
+}
+
+std::optional<LevelHit> Level::Raycast(const Ray& ray, double range) const {
+  std::optional<LevelHit> best;
+  bvh_.AlongRay(ray, range, [&](uint32_t primitive) {
+    KeepFirst(best,
+              IsBlock(primitive) ? CastAtBlock(ray, geometry_.blocks[primitive].box)
+                                 : Cast(ray, FaceOf(primitive).triangle()),
+              primitive, range);
+    return best ? best->distance : range;
+  });
+  return best;
+}
+
+std::optional<LevelHit> Level::Sweep(const Ray& ray, double range, double radius) const {
+  if (radius == 0) return Raycast(ray, range);
+  std::optional<LevelHit> best;
+  bvh_.InSphere(ray.At(range / 2), range / 2 + radius, [&](uint32_t primitive) {
+    KeepFirst(best,
+              IsBlock(primitive) ? SweepAtBlock(ray, radius, geometry_.blocks[primitive].box)
+                                 : hindsight::Sweep(ray, radius, FaceOf(primitive).triangle()),
+              primitive, range);
+  });
+  return best;
+}
+
+std::optional<Vec3> Level::FrontAt(const Vec3& point, double gap) const {
+  absl::InlinedVector<uint32_t, 8> near;
+  bvh_.InSphere(point, gap, [&](uint32_t primitive) {
+    if (!IsBlock(primitive)) near.push_back(primitive);
+  });
+  // The sum's rounding must not depend on the tree.
+  std::sort(near.begin(), near.end());
+  std::optional<Vec3> front;
+  for (const uint32_t primitive : near) {
+    const Triangle triangle = FaceOf(primitive).triangle();
+    const Vec3 normal = RayThrough({}, AreaNormal(triangle)).direction;
+    const std::optional<RayHit> hit = Cast({point + normal * gap, -normal}, triangle);
+    if (hit && hit->distance <= 2 * gap) front = front.value_or(Vec3{}) + normal;
+  }
+  return front;
+}
+
+void Level::ListWalls(const Ray& ray, std::vector<Wall>& walls) const {
+  // A ray through an edge meets both of its triangles. One that is a hair aside, by no round
+  // figure, meets each surface once.
+  const double hair = Hair(ray.origin);
+  const Ray aside{ray.origin + Across({0.318310, 0.577216, 0.693147}, ray.direction) * hair,
+                  ray.direction};
+  constexpr double kEndless = std::numeric_limits<float>::max();
+  walls.clear();
+  bvh_.AlongRay(ray, kEndless, [&](uint32_t primitive) {
+    if (IsBlock(primitive)) {
+      const std::optional<Wall> wall = CrossBlock(ray, primitive);
+      if (wall && CrossBlock(aside, primitive)) walls.push_back(*wall);
+    } else if (const std::optional<RayHit> hit = Cast(aside, FaceOf(primitive).triangle())) {
+      const bool faces_away = Dot(AreaNormal(FaceOf(primitive).triangle()), ray.direction) > 0;
+      walls.push_back({{hit->distance, hit->normal, primitive}, 0, faces_away});
+    }
+    return kEndless;
+  });
+  // The way in comes before the way out, even where a sheet's two sides differ by a float's
+  // rounding.
+  const auto order = [&](const Wall& wall) {
+    if (!wall.faces_away) return std::pair(wall.distance, wall.primitive);
+    const auto [a, b, c] = FaceOf(wall.primitive).triangle();
+    const double rounding = 2e-6 * MaxAbs(Abs(a) + Abs(b) + Abs(c));
+    return std::pair(wall.distance + rounding + hair, wall.primitive);
+  };
+  std::sort(walls.begin(), walls.end(),
+            [&](const Wall& a, const Wall& b) { return order(a) < order(b); });
+  const auto same = [](const Wall& a, const Wall& b) { return a.primitive == b.primitive; };
+  walls.erase(std::unique(walls.begin(), walls.end(), same), walls.end());
+  PairFaces(walls);
+}
+
+std::optional<Wall> Level::CrossBlock(const Ray& ray, uint32_t primitive) const {
+  const Box& box = geometry_.blocks[primitive].box;
+  const std::optional<RayHit> hit = CastAtBlock(ray, box);
+  if (!hit) return std::nullopt;
+  const std::optional<BoxCrossing> inside =
+      CrossBox(box.placement.ToLocal(ray), box.half_extents + SkinOf(box));
+  return Wall{{hit->distance, hit->normal, primitive},
+              inside ? std::max(inside->leave - hit->distance, 0.0) : 0};
+}
+
+// A face that turns away ends the last solid entered through its surface, or else the last entered
+// at all, since a wall's two sides may differ. A face with no partner is a sheet.
+void Level::PairFaces(std::vector<Wall>& walls) const {
+  // Sheets that face the ray are never left, and must not make the search long.
+  constexpr size_t kMostOpen = 16;
+  absl::InlinedVector<Wall*, kMostOpen> open;
+  size_t kept = 0;
+  for (const Wall wall : walls) {
+    if (wall.faces_away && !open.empty()) {
+      auto entry = std::find_if(open.rbegin(), open.rend(), [&](const Wall* entered) {
+        return SurfaceOf(entered->primitive) == SurfaceOf(wall.primitive);
+      });
+      if (entry == open.rend()) entry = open.rbegin();
+      (*entry)->thickness = std::max(wall.distance - (*entry)->distance, 0.0);
+      open.erase(std::next(entry).base());
+      continue;
+    }
+    Wall& entered = walls[kept++] = wall;
+    if (wall.faces_away || IsBlock(wall.primitive)) continue;
+    if (open.size() == kMostOpen) open.erase(open.begin());
+    open.push_back(&entered);
+  }
+  walls.resize(kept);
+}
+
+const std::string& Level::SurfaceOf(uint32_t primitive) const {
+  return geometry_.surfaces[IsBlock(primitive) ? geometry_.blocks[primitive].surface
+                                               : FaceOf(primitive).surface];
+}
+
+}  // namespace hindsight

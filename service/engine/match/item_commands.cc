@@ -1,0 +1,91 @@
+#include "service/engine/effects/effects.h"
+#include "service/engine/effects/runs.h"
+#include "service/engine/match/commands.h"
+#include "service/engine/state/inventory.h"
+
+namespace hindsight {
+namespace {
+
+Objection FindItemNamed(const Rules& rules, const std::string& name, Index& item) {
+  return FindName(rules.items.names, "item", name, v1::OUTCOME_UNKNOWN_ITEM, item);
+}
+
+Objection CheckHolds(const Rules& rules, const Actor& actor, Index item, uint32_t count) {
+  if (CountOf(actor, item) >= count) return std::nullopt;
+  return Refuse(v1::OUTCOME_NOT_ENOUGH_ITEMS, "actor ", actor.id, " has ", CountOf(actor, item),
+                " of ", Quoted(rules.items.names[item]), ", not ", count);
+}
+
+}  // namespace
+
+Objection UseItem(Request& request) {
+  World& world = request.world;
+  const std::string& name = request.command.use_item().item();
+  Index item = kNone;
+  RETURN_IF_REFUSED(request.FindActor());
+  RETURN_IF_REFUSED(FindItemNamed(world.rules, name, item));
+  const ConsumableRules* consumable = world.rules.items[item].consumable();
+  if (consumable == nullptr)
+    return Refuse(v1::OUTCOME_WRONG_KIND, Quoted(name), " is not a consumable");
+  Actor& actor = *request.actor;
+  RETURN_IF_REFUSED(request.RewindPlayer(Request::Kind::kPlain));
+  RETURN_IF_REFUSED(CheckEffect(world, actor, consumable->effect));
+  RETURN_IF_REFUSED(CheckHolds(world.rules, actor, item, 1));
+  ItemState& record = ItemRecord(actor, item);
+  if (const int64_t early_us = TooSoonByUs(world.rules, request.rewind.clocks, record.ready);
+      early_us > 0) {
+    return Refuse(v1::OUTCOME_ON_COOLDOWN, Quoted(name), " needs another ", Milliseconds(early_us));
+  }
+  request.AcceptClaimedTime();
+  if (consumable->cooldown_us > 0) {
+    record.ready = Later(record.ready, request.rewind.clocks) + consumable->cooldown_us;
+  }
+  RemoveItems(world, actor, item, 1);
+  ApplyEffect(world, actor, consumable->effect, request.credit());
+  return std::nullopt;
+}
+
+Objection GiveItem(Request& request) {
+  const Rules& rules = request.world.rules;
+  const v1::ItemInstance& given = request.command.give_item();
+  Index item = rules.items.names.Find(given.item());
+  if (given.has_count() && given.count() == 0) return Refuse(v1::OUTCOME_MALFORMED, "count is 0");
+  if (item != kNone) {
+    const ItemState fresh = NewItems(rules, item, 1);
+    RETURN_IF_REFUSED(CheckAmount("rounds", given.rounds(), fresh.rounds));
+    RETURN_IF_REFUSED(CheckAmount("durability", given.durability(), fresh.durability));
+  }
+  RETURN_IF_REFUSED(request.FindActor());
+  RETURN_IF_REFUSED(FindItemNamed(rules, given.item(), item));
+  RETURN_IF_REFUSED(CheckAlive(*request.actor));
+  const ItemState items = ItemsFromWire(rules, item, given);
+  RETURN_IF_REFUSED(CheckRoom(rules, *request.actor, item, items.count));
+  AddItems(request.world, *request.actor, items);
+  return std::nullopt;
+}
+
+Objection TakeItem(Request& request) {
+  World& world = request.world;
+  const v1::TakeItem& take = request.command.take_item();
+  if (take.to_actor_id() != 0 && take.to_actor_id() == request.command.actor_id()) {
+    return Refuse(v1::OUTCOME_MALFORMED, "actor ", take.to_actor_id(), " would pass it to itself");
+  }
+  Actor* receiver = nullptr;
+  Index item = kNone;
+  RETURN_IF_REFUSED(request.FindActor());
+  if (take.to_actor_id() != 0) RETURN_IF_REFUSED(request.FindActor(take.to_actor_id(), receiver));
+  RETURN_IF_REFUSED(FindItemNamed(world.rules, take.item(), item));
+  if (receiver != nullptr) RETURN_IF_REFUSED(CheckAlive(*receiver));
+  const uint32_t count =
+      take.count() != 0 ? take.count() : std::max(CountOf(*request.actor, item), 1U);
+  RETURN_IF_REFUSED(CheckHolds(world.rules, *request.actor, item, count));
+  if (receiver != nullptr) RETURN_IF_REFUSED(CheckRoom(world.rules, *receiver, item, count));
+
+  const ItemState taken = RemoveItems(world, *request.actor, item, count);
+  if (CountOf(*request.actor, item) == 0) InterruptMovesOf(world, *request.actor, item);
+  if (receiver != nullptr) AddItems(world, *receiver, taken);
+  ToWire(world.rules, taken, request.verdict.mutable_taken());
+  return std::nullopt;
+}
+
+}  // namespace hindsight

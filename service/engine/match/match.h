@@ -1,0 +1,63 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "hindsight/v1/frame.pb.h"
+#include "service/engine/match/poses.h"
+#include "service/engine/match/snapshot.h"
+#include "service/engine/match/version.h"
+#include "service/engine/state/world.h"
+
+namespace hindsight {
+
+// A match is a function of its config and its frames: it has no clock, thread, socket or file. One
+// thread at a time may use it, and that thread must be in the default floating-point mode.
+class Match {
+ public:
+  explicit Match(MatchConfig config) : world_(std::move(config)) {}
+  Match(const Match&) = delete;
+  Match& operator=(const Match&) = delete;
+
+  // Fills `result`, which must be empty. An error is a bad frame time or a limit, and ends the
+  // match: every later call gives it again. `first_poses` count as if they began the frame's list.
+  absl::Status Step(const v1::Frame& frame, v1::FrameResult& result,
+                    TraceObserver* observer = nullptr, std::span<const ActorPose> first_poses = {});
+
+  // The config must be resumable, and there must have been a frame.
+  SnapshotView TakeSnapshot() const;
+  // On a new match. The snapshot may come from anywhere, and is checked. Then give Refill each
+  // frame that it asks for.
+  absl::Status Restore(Snapshot snapshot);
+  absl::Status Refill(const v1::Frame& frame);
+  uint64_t refills_needed() const { return world_.state.next_frame_index - next_refill_index_; }
+
+  const World& world() const { return world_; }
+  size_t memory_bytes() const;
+
+ private:
+  struct FrameMark {
+    uint64_t index;
+    int64_t time_us;
+    int64_t previous_us;
+  };
+
+  absl::Status CheckFrame(const v1::Frame& frame) const;
+  void AdvanceClock(int64_t time_us);
+  void RunCommands(const v1::Frame& frame);
+
+  World world_;
+  // The first frame at each time. A refill would start at `first_mark_`, the oldest past the
+  // horizon. It is no deque, since one allocates as it goes round.
+  std::vector<FrameMark> marks_;
+  size_t first_mark_ = 0;
+  std::vector<uint32_t> pool_use_before_;
+
+  uint64_t next_refill_index_ = 0;
+  int64_t refill_time_us_ = 0;
+  // While refilling: the lives not yet spawned, the latest first, and the life that each id has.
+  std::vector<Slot> unborn_;
+  absl::flat_hash_map<uint32_t, Slot> refill_slots_;
+};
+
+}  // namespace hindsight

@@ -1,0 +1,153 @@
+#include <map>
+
+#include "service/engine/rules/checker.h"
+#include "service/engine/rules/wire.h"
+
+namespace hindsight {
+namespace {
+
+static_assert(kNone == kRootBone, "a bone that is not named is the root");
+
+Shape CompileShape(const Place& place, const v1::Hitbox& given) {
+  if (given.has_box()) {
+    const Box box = FromWire(given.box());
+    const Vec3& half = box.half_extents;
+    place.Field("box.half_extents")
+        .Require(half.x > 0 && half.y > 0 && half.z > 0, "each must be above 0");
+    return box;
+  }
+  if (!given.has_sphere() && !given.has_capsule()) {
+    place.Report("a hitbox needs a shape: sphere, capsule or box");
+    return {};
+  }
+  const Capsule capsule = given.has_sphere() ? FromWire(given.sphere()) : FromWire(given.capsule());
+  place.Field(given.has_sphere() ? "sphere.radius" : "capsule.radius")
+      .Require(capsule.radius != 0, "must be above 0");
+  return capsule;
+}
+
+std::shared_ptr<const RigRules> CompileRig(const Place& place, const v1::Rig& given,
+                                           const Rules& rules) {
+  auto rig = std::make_shared<RigRules>();
+  for (int i = 0; i < given.bones_size(); ++i) {
+    place.Field("bones").At(i).Declare(rig->bones, given.bones(i));
+  }
+  std::vector<BodyPart> parts;
+  for (int i = 0; i < given.hitboxes_size(); ++i) {
+    const v1::Hitbox& hitbox = given.hitboxes(i);
+    const Place at = place.Field("hitboxes").At(i);
+    parts.push_back({at.Field("bone").FindIfNamed(rig->bones, "bone", hitbox.bone()),
+                     CompileShape(at, hitbox), hitbox.priority()});
+    rig->hitboxes.push_back(
+        {hitbox.name(), hitbox.surface(), FindTags(at.Field("tags"), rules, hitbox.tags())});
+  }
+  rig->body = Body(rig->bones.size(), std::move(parts));
+  return rig;
+}
+
+void CompileStartingValues(const Place& place, const v1::Archetype& given, const Rules& rules,
+                           ArchetypeRules& archetype) {
+  archetype.attributes.resize(rules.attributes.size());
+  for (const auto& [attribute, value] :
+       place.Field("attributes")
+           .FindWeights(rules.attributes.names, "attribute", given.attributes())) {
+    v1::Curve constant;
+    constant.add_points()->set_y(value);
+    archetype.attributes[attribute] = Curve(constant);
+  }
+  for (const auto* entry : SortedEntries(given.attributes_by_level())) {
+    const Place at = place.Field("attributes_by_level").At(entry->first);
+    const Index attribute = at.Find(rules.attributes.names, "attribute", entry->first);
+    if (attribute == kNone) continue;
+    at.Require(!archetype.attributes[attribute], "it is also in `attributes`");
+    archetype.attributes[attribute] = CompileCurve(at, entry->second, true);
+  }
+  const AttributeRules& formula = rules.attributes[kMaxHealth];
+  const bool has_own = archetype.attributes[kMaxHealth].has_value();
+  place.Require(!given.derived_health() || given.max_health() == 0,
+                "give max_health or derived_health, not both");
+  place.Require(!has_own || given.derived_health(), "a value for MaxHealth needs derived_health");
+  place.Field("derived_health")
+      .Require(!given.derived_health() || has_own || formula.base != 0 || formula.per_level != 0 ||
+                   !formula.derived_from.empty(),
+               "the MaxHealth attribute has no formula");
+}
+
+void CompileStartingItems(const Place& place, const v1::Archetype& given, const Rules& rules,
+                          ArchetypeRules& archetype) {
+  std::map<Index, uint64_t> counts;
+  for (const Index item :
+       place.Field("loadout").FindAll(rules.items.names, "item", given.loadout())) {
+    ++counts[item];
+    if (archetype.first_weapon == kNone && rules.items[item].weapon() != nullptr) {
+      archetype.first_weapon = item;
+    }
+  }
+  for (const auto* entry : SortedEntries(given.supplies())) {
+    const Place at = place.Field("supplies").At(entry->first);
+    const Index item = at.Find(rules.items.names, "item", entry->first);
+    if (item != kNone) counts[item] += entry->second;
+  }
+  for (const auto& [item, count] : counts) {
+    if (count > rules.items[item].stack_size) {
+      place.Report(absl::StrCat("it spawns with ", count, " of ", Quoted(rules.items.names[item]),
+                                ", whose stack_size is ", rules.items[item].stack_size));
+    }
+    archetype.items.emplace_back(item, count);
+  }
+}
+
+ArchetypeRules CompileArchetype(const Place& place, const v1::Archetype& given,
+                                const Rules& rules) {
+  const Index rig = place.Field("rig").FindIfNamed(rules.rigs.names, "rig", given.rig());
+  ArchetypeRules archetype{
+      .rig = rig == kNone ? std::make_shared<const RigRules>() : rules.rigs[rig],
+      .obstacle = given.obstacle(),
+      .eye = FromWire(given.eye()),
+      .keeps_health = given.max_health() > 0 || given.derived_health(),
+      .fixed_max_health = given.max_health(),
+      .tags = FindTags(place.Field("tags"), rules, given.tags()),
+      .effects = place.Field("effects").FindAll(rules.effects.names, "effect", given.effects()),
+      .any_weapon = given.any_weapon(),
+      .must_equip = given.must_equip(),
+      .movesets =
+          place.Field("movesets").FindAll(rules.movesets.names, "moveset", given.movesets())};
+  for (const Index index : archetype.effects) {
+    const EffectRules& effect = rules.effects[index];
+    const auto on_vital = [&](const ModifierRules& modifier) {
+      return modifier.attribute != kNone && rules.attributes[modifier.attribute].vital();
+    };
+    place.Field("effects").Require(
+        !effect.instant() || (effect.damage == 0 && std::none_of(effect.modifiers.begin(),
+                                                                 effect.modifiers.end(), on_vital)),
+        absl::StrCat(
+            Quoted(rules.effects.names[index]),
+            " changes a vital before it is filled; give its starting value in `attributes`"));
+  }
+  if (rig != kNone || given.rig().empty()) {
+    archetype.eye_bone =
+        place.Field("eye_bone").FindIfNamed(archetype.rig->bones, "bone", given.eye_bone());
+  }
+  if (given.has_forward()) {
+    const std::optional<Vec3> forward = UnitVector(FromWire(given.forward()));
+    place.Field("forward").Require(forward.has_value(), "must not be zero");
+    archetype.forward = forward.value_or(archetype.forward);
+  }
+  CompileStartingValues(place, given, rules, archetype);
+  CompileStartingItems(place, given, rules, archetype);
+  return archetype;
+}
+
+}  // namespace
+
+void CompileActors(const Place& root, Rules& rules) {
+  DefineAll(
+      root.Field("rigs"), rules.source.rigs(), rules.rigs,
+      [&](const Place& place, const v1::Rig& given) { return CompileRig(place, given, rules); });
+  DefineAll(root.Field("archetypes"), rules.source.archetypes(), rules.archetypes,
+            [&](const Place& place, const v1::Archetype& given) {
+              return CompileArchetype(place, given, rules);
+            });
+}
+
+}  // namespace hindsight

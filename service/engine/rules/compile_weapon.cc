@@ -1,0 +1,156 @@
+#include "service/engine/rules/compile_weapon.h"
+
+#include "service/engine/rules/wire.h"
+
+namespace hindsight {
+namespace {
+
+FalloffRules CompileFalloff(const Place& place, const v1::Falloff& given) {
+  if (given.has_curve()) return {.curve = CompileCurve(place.Field("curve"), given.curve(), false)};
+  if (!given.has_exponential()) return {};
+  place.Field("exponential.per_distance")
+      .Require(given.exponential().per_distance() != 0, "must be above 0");
+  return {.factor = given.exponential().factor(),
+          .per_distance = given.exponential().per_distance()};
+}
+
+SpreadRules CompileSpread(const Place& place, const v1::Spread& given, const Rules& rules) {
+  static const auto& flat = *new auto(std::make_shared<const SpreadPattern>());
+  SpreadRules spread{
+      .pattern = flat,
+      .half_angle_degrees = given.half_angle_degrees(),
+      .bloom_degrees = given.bloom_degrees(),
+      .max_bloom_degrees = given.max_bloom_degrees() > 0 ? given.max_bloom_degrees() : 180,
+      .recovery_degrees_per_us = given.recovery_degrees_per_second() / 1e6,
+      .recovery_delay_us = Microseconds(given.recovery_delay_ms()),
+      .tag_scales = FindTagWeights(place.Field("tag_scales"), rules, given.tag_scales())};
+  place.Require(given.bloom_degrees() == 0 || given.recovery_degrees_per_second() != 0,
+                "bloom needs a recovery_degrees_per_second, or it would never go");
+  if (!given.density().points().empty()) {
+    const Place at = place.Field("density");
+    const auto pattern = SpreadPattern::From(CompileCurve(at, given.density(), false));
+    at.Require(pattern.has_value(), "the density must be above 0 somewhere between x = 0 and 1");
+    if (pattern) spread.pattern = std::make_shared<const SpreadPattern>(*pattern);
+  }
+  return spread;
+}
+
+ProjectileRules CompileProjectile(const Place& place, const v1::Projectile& given,
+                                  const Rules& rules) {
+  place.Require((given.lifetime_ms() != 0) != (given.fuse_ms() != 0),
+                "a projectile needs a positive lifetime_ms or a fuse_ms, but not both");
+  ProjectileRules projectile{
+      .speed = given.speed(),
+      .radius = given.radius(),
+      .acceleration = FromWire(rules.source.gravity()) * given.gravity_scale(),
+      .lifetime_us = Microseconds(given.lifetime_ms() + given.fuse_ms()),
+      .inherit_velocity = given.inherit_velocity(),
+      .pool = place.Field("pool").FindIfNamed(rules.pools.names, "pool", given.pool())};
+  place.Field("speed").Require(given.speed() != 0 || given.has_bounce() ||
+                                   given.gravity_scale() != 0 || given.fuse_ms() != 0,
+                               "must be above 0");
+  if (given.has_bounce()) {
+    const v1::Projectile::Bounce& bounce = given.bounce();
+    projectile.bounce = {bounce.restitution(), bounce.friction(),
+                         bounce.has_rest_speed() ? bounce.rest_speed() : rules.units_per_meter / 2};
+  }
+  return projectile;
+}
+
+MeleeRules CompileMelee(const Place& place, const v1::Melee& given, const Rules& rules) {
+  place.Require(given.has_blade() || given.reach() > 0, "melee needs a blade or a reach");
+  place.Require(given.has_blade() != given.bone().empty(), "a blade and its bone go together");
+  place.Field("blade.radius")
+      .Require(!given.has_blade() || given.blade().radius() != 0, "must be above 0");
+  if (!given.bone().empty()) {
+    NameTable bones;
+    for (const v1::Rig& rig : rules.source.rigs()) {
+      for (const std::string& bone : rig.bones()) bones.Add(bone);
+    }
+    place.Field("bone").Find(bones, "bone", given.bone());
+  }
+  return {given.bone(), FromWire(given.blade()), given.reach(), CompileArc(given.arc_degrees())};
+}
+
+void CompileDelivery(const Place& place, const v1::Weapon& given, const Rules& rules,
+                     WeaponRules& weapon) {
+  if (given.has_hitscan()) {
+    place.Field("hitscan.range").Require(given.hitscan().range() != 0, "must be above 0");
+    weapon.delivery = HitscanRules{given.hitscan().range()};
+  } else if (given.has_projectile()) {
+    weapon.delivery = CompileProjectile(place.Field("projectile"), given.projectile(), rules);
+  } else if (given.has_melee()) {
+    weapon.delivery = CompileMelee(place.Field("melee"), given.melee(), rules);
+  } else {
+    place.Report("a weapon needs a delivery: hitscan, projectile or melee");
+  }
+  place.Field("penetration")
+      .Require(given.penetration() == 0 || !(given.has_melee() || given.projectile().has_bounce() ||
+                                             given.projectile().radius() > 0),
+               "only hitscan, and projectiles with no radius or bounce, can penetrate");
+  if (given.has_blast()) {
+    const v1::Blast& blast = given.blast();
+    place.Field("blast").Require(
+        blast.outer_radius() != 0 && !(blast.inner_radius() > blast.outer_radius()),
+        "outer_radius must be above 0, and no less than inner_radius");
+    weapon.blast = {blast.damage(), blast.inner_radius(), blast.outer_radius(), blast.knockback()};
+  }
+}
+
+void CompileFireMode(const Place& place, const v1::Weapon& given, WeaponRules& weapon) {
+  if (given.fire_mode() == v1::Weapon::FIRE_MODE_BURST) {
+    place.Field("burst_rounds").Require(given.burst_rounds() >= 2, "a burst needs at least 2");
+    weapon.rounds_per_pull = given.burst_rounds();
+    weapon.burst_delay_us = std::max(Microseconds(given.burst_delay_ms()), weapon.fire_interval_us);
+    return;
+  }
+  place.Require(given.burst_rounds() == 0 && given.burst_delay_ms() == 0,
+                "burst_rounds and burst_delay_ms need FIRE_MODE_BURST");
+  weapon.rounds_per_pull = given.fire_mode() == v1::Weapon::FIRE_MODE_SINGLE ? 1 : 0;
+  weapon.burst_delay_us = weapon.fire_interval_us;
+}
+
+}  // namespace
+
+WeaponRules CompileWeapon(const Place& place, const v1::Weapon& given, const Rules& rules) {
+  WeaponRules weapon{
+      .cue = given.cue().empty() ? given.id() : given.cue(),
+      .pellets = std::max(given.pellets(), 1U),
+      .spread = CompileSpread(place.Field("spread"), given.spread(), rules),
+      .damage = given.damage(),
+      .damage_type = FindDamageType(place.Field("damage_type"), rules, given.damage_type()),
+      .falloff = CompileFalloff(place.Field("falloff"), given.falloff()),
+      .tag_multipliers =
+          FindTagWeights(place.Field("tag_multipliers"), rules, given.tag_multipliers()),
+      .source_tag_multipliers = FindTagWeights(place.Field("source_tag_multipliers"), rules,
+                                               given.source_tag_multipliers()),
+      .target_tag_multipliers = FindTagWeights(place.Field("target_tag_multipliers"), rules,
+                                               given.target_tag_multipliers()),
+      .penetration = given.penetration(),
+      .armor_penetration = given.armor_penetration(),
+      .knockback = given.knockback(),
+      .fire_interval_us = Microseconds(given.fire_interval_ms()),
+      .magazine = given.magazine(),
+      .ammo = place.Field("ammo").FindIfNamed(rules.items.names, "item", given.ammo()),
+      .reload_us = Microseconds(given.reload_ms()),
+      .equip_us = Microseconds(given.equip_ms()),
+      .required_tags = FindTags(place.Field("required_tags"), rules, given.required_tags()),
+      .blocking_tags = FindTags(place.Field("blocking_tags"), rules, given.blocking_tags()),
+      .movesets =
+          place.Field("movesets").FindAll(rules.movesets.names, "moveset", given.movesets())};
+  if (given.has_recoil()) weapon.recoil = given.recoil();
+  place.Field("ammo").Require(
+      weapon.magazine == 0 || !absl::EqualsIgnoreCase(given.ammo(), given.id()),
+      "a weapon that is its own ammo has no magazine");
+  for (int i = 0; i < given.on_hit_size(); ++i) {
+    const v1::EffectChance& on_hit = given.on_hit(i);
+    const Place at = place.Field("on_hit").At(i).Field("effect");
+    weapon.on_hit.push_back({at.Find(rules.effects.names, "effect", on_hit.effect()),
+                             on_hit.has_chance() ? on_hit.chance() : 1});
+  }
+  CompileDelivery(place, given, rules, weapon);
+  CompileFireMode(place, given, weapon);
+  return weapon;
+}
+
+}  // namespace hindsight

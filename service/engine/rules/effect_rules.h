@@ -1,0 +1,87 @@
+// Compiled attributes, effects and damage rules. effects.proto says what each field means.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "hindsight/v1/effects.pb.h"
+#include "service/engine/rules/tags.h"
+
+namespace hindsight {
+
+inline constexpr Index kHealth = 0;
+inline constexpr Index kMaxHealth = 1;
+
+// No attribute, damage or other figure grows beyond this, so none becomes infinite.
+inline constexpr double kMaxFigure = 1e15;
+
+struct AttributeRules {
+  double base = 0;
+  double per_level = 0;
+  Weights derived_from;
+  double min = -kMaxFigure;
+  double max = kMaxFigure;
+
+  Index max_attribute = kNone;
+  // Shares of the maximum.
+  double regeneration_per_second = 0;
+  int64_t regeneration_delay_us = 0;
+  std::optional<double> exhausted_until;
+  Index exhaustion_tag = kNone;
+
+  bool vital() const { return max_attribute != kNone; }
+};
+
+struct ModifierRules {
+  Index attribute = kNone;
+  v1::Modifier::OperationCase operation = v1::Modifier::kAdd;
+  double value = 0;
+};
+
+struct EffectRules {
+  TagList tags;
+  int64_t duration_us = 0;
+  bool infinite = false;
+  int64_t period_us = 0;
+  bool tick_on_apply = false;
+  std::vector<ModifierRules> modifiers;
+  double damage = 0;
+  Index damage_type = kNone;
+  TagList granted_tags;
+  TagList required_tags;
+  TagList blocking_tags;
+  TagList immunity_tags;
+  TagList removes_tags;
+  uint32_t max_stacks = 0;
+  bool refreshes = true;
+
+  bool instant() const { return duration_us == 0 && !infinite; }
+};
+
+struct DamageTypeRules {
+  Index tag = kNone;
+  Index resistance = kNone;
+  bool ignores_armor = false;
+};
+
+struct HitReactionRules {
+  Index tag = kNone;
+  double min_damage = 0;
+  Index damage_type = kNone;
+  // The one that holds the tag, and the designer's own.
+  std::vector<Index> effects;
+};
+
+struct DamageRules {
+  Weights source_tag_multipliers;
+  Weights target_tag_multipliers;
+  Index critical_chance = kNone;
+  double critical_multiplier = 2;
+  Index block_chance = kNone;
+  double block_multiplier = 0.5;
+  Index defense = kNone;
+  int64_t assist_window_us = 0;
+  std::vector<HitReactionRules> hit_reactions;
+};
+
+}  // namespace hindsight

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+
+#include "service/base/hash.h"
+
+namespace hindsight {
+
+// These numbers are part of every draw, so they never change.
+enum class Purpose : uint8_t {
+  kSpreadRadius = 1,
+  kSpreadAzimuth = 2,
+  kCritical = 3,
+  kBlock = 4,
+  kOnHit = 5,
+};
+
+// The randomness of one command. A draw depends on its key alone, never on the draws before it, so
+// a refused shot or a new rule shifts nobody else's luck.
+struct Dice {
+  uint64_t seed = 0;
+  uint32_t actor_id = 0;
+  uint64_t command_id = 0;
+
+  // In [0, 1).
+  double Roll(Purpose purpose, uint64_t index) const {
+    const uint64_t bits = Hasher().Add(seed, purpose, actor_id, command_id, index).value();
+    return static_cast<double>(bits >> 11) * 0x1p-53;
+  }
+};
+
+}  // namespace hindsight

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "service/engine/state/world.h"
+
+namespace hindsight {
+
+// Null if the actor has never had the item.
+const ItemState* FindItem(const Actor& actor, Index item);
+uint32_t CountOf(const Actor& actor, Index item);
+
+// Makes the record if there is none, which may move the actor's others.
+ItemState& ItemRecord(Actor& actor, Index item);
+
+// `count` of an item as they come new: fully loaded and unworn.
+ItemState NewItems(const Rules& rules, Index item, uint32_t count);
+// The same, with whichever figures `instance` sets.
+ItemState ItemsFromWire(const Rules& rules, Index item, const v1::ItemInstance& instance);
+void ToWire(const Rules& rules, const ItemState& items, v1::ItemInstance* out);
+
+// INVENTORY_FULL.
+Objection CheckRoom(const Rules& rules, const Actor& actor, Index item, uint32_t count);
+
+// Timers come along, so passing a weapon to a friend does not finish its reload.
+void AddItems(World& world, Actor& actor, const ItemState& items);
+// The actor must have that many. Returns them.
+ItemState RemoveItems(World& world, Actor& actor, Index item, uint32_t count);
+
+inline void MarkChanged(World& world, Actor& actor, ItemState& items) {
+  items.unreported = true;
+  world.Touch(actor);
+}
+
+}  // namespace hindsight

@@ -1,0 +1,101 @@
+// Everything about a match that changes, but for pose history. It holds ids and indices only, so it
+// can be copied, hashed and written out. actor.h says what Fields() is.
+#pragma once
+
+#include <vector>
+
+#include "service/engine/state/actor.h"
+
+namespace hindsight {
+
+// What a pellet carries along its path.
+struct Pellet {
+  uint32_t index = 0;
+  // Where the game's own level stops it. Negative: nowhere.
+  double blocked_at = -1;
+  // The length of its earlier steps.
+  double travelled = 0;
+  double penetration_left = 0;
+  double penetration_scale = 1;
+  // It has paid for every wall that begins nearer than this.
+  double paid_until = 0;
+  // Actor ids, each list in order: the shot's own, and those passed through.
+  std::vector<uint32_t> ignored;
+  std::vector<uint32_t> pierced;
+
+  static void Fields(auto& s, auto&& visit) {
+    visit(s.index, s.blocked_at, s.travelled, s.penetration_left, s.penetration_scale, s.paid_until,
+          s.ignored, s.pierced);
+  }
+};
+
+// Where on an obstacle a projectile has come to rest.
+struct Perch {
+  // 0: on none.
+  uint32_t actor_id = 0;
+  uint64_t serial = 0;
+  uint32_t part = 0;
+  // In the space of that part's bone.
+  Vec3 position;
+  Vec3 normal;
+
+  static void Fields(auto& s, auto&& visit) {
+    visit(s.actor_id, s.serial, s.part, s.position, s.normal);
+  }
+};
+
+struct Projectile {
+  uint64_t id = 0;
+  Index weapon = kNone;
+  Credit credit;
+  double damage_scale = 1;
+  Vec3 origin;
+  // The arc that it is on, which starts at its launch or its last bounce.
+  int64_t arc_us = 0;
+  Vec3 arc_position;
+  Vec3 arc_velocity;
+  int64_t flown_us = 0;
+  int64_t expires_us = 0;
+  uint32_t bounces = 0;
+  bool resting = false;
+  Pellet pellet;
+  Perch perch;
+
+  static void Fields(auto& s, auto&& visit) {
+    visit(s.id, s.weapon, s.credit, s.damage_scale, s.origin, s.arc_us, s.arc_position,
+          s.arc_velocity, s.flown_us, s.expires_us, s.bounces, s.resting, s.pellet, s.perch);
+  }
+};
+
+// An ActionRun with some of its active window still to be swept.
+struct PendingSwing {
+  uint32_t actor_id = 0;
+  uint64_t sequence = 0;
+
+  static void Fields(auto& s, auto&& visit) { visit(s.actor_id, s.sequence); }
+};
+
+struct MatchState {
+  uint64_t next_frame_index = 0;
+  int64_t start_us = 0;
+  int64_t now_us = 0;
+  // The last frame time before `now_us`, or the same in the first frame.
+  int64_t previous_us = 0;
+  // Numbers lives, effects and runs, and so orders timers that fall due together.
+  uint64_t next_sequence = 1;
+  uint64_t next_projectile_id = 1;
+  uint64_t digest = 0;
+  // By slot: the lives now, and those that left too lately to forget. No result depends on which
+  // slot a life has.
+  std::vector<Actor> actors;
+  // Both in the order that they began.
+  std::vector<Projectile> projectiles;
+  std::vector<PendingSwing> swings;
+
+  static void Fields(auto& s, auto&& visit) {
+    visit(s.next_frame_index, s.start_us, s.now_us, s.previous_us, s.next_sequence,
+          s.next_projectile_id, s.digest, s.actors, s.projectiles, s.swings);
+  }
+};
+
+}  // namespace hindsight

@@ -1,0 +1,112 @@
+#include "service/formats/recording_reader.h"
+
+#include <zstd.h>
+
+#include <cerrno>
+#include <fstream>
+
+#include "absl/strings/str_cat.h"
+#include "service/base/status_macros.h"
+#include "service/formats/recording_format.h"
+
+namespace hindsight {
+namespace {
+
+constexpr size_t kLargestEntryBytes = size_t{512} << 20;
+constexpr size_t kBlockBytes = size_t{128} << 10;
+
+absl::Status Damaged(absl::string_view how) {
+  return absl::DataLossError(absl::StrCat("the recording is damaged: ", how));
+}
+
+absl::Status InFile(const std::string& path, const absl::Status& fault) {
+  return path.empty() ? fault
+                      : absl::Status(fault.code(), absl::StrCat(path, ": ", fault.message()));
+}
+
+}  // namespace
+
+void RecordingReader::Free::operator()(ZSTD_DCtx_s* context) const { ZSTD_freeDCtx(context); }
+
+absl::StatusOr<RecordingReader> RecordingReader::Open(const std::filesystem::path& path) {
+  auto file = std::make_unique<std::ifstream>(path, std::ios::binary);
+  if (!*file) {
+    return absl::NotFoundError(
+        absl::StrCat(path.string(), ": ", std::generic_category().message(errno)));
+  }
+  absl::StatusOr<RecordingReader> reader = Open(std::unique_ptr<std::istream>(std::move(file)));
+  if (!reader.ok()) return InFile(path.string(), reader.status());
+  reader->path_ = path.string();
+  return reader;
+}
+
+absl::StatusOr<RecordingReader> RecordingReader::Open(std::unique_ptr<std::istream> input) {
+  std::string start(kRecordingMagic.size() + 1, '\0');
+  if (!input->read(start.data(), std::ssize(start)) || !start.starts_with(kRecordingMagic)) {
+    return absl::InvalidArgumentError("this is not a Hindsight recording");
+  }
+  if (start.back() != kRecordingFormatVersion) {
+    return absl::InvalidArgumentError(absl::StrCat("the recording has format ", start.back() + 0,
+                                                   ", and this release reads ",
+                                                   kRecordingFormatVersion + 0));
+  }
+  RecordingReader reader;
+  reader.input_ = std::move(input);
+  reader.context_.reset(ZSTD_createDCtx());
+  v1::RecordingEntry first;
+  ASSIGN_OR_RETURN(const bool found, reader.Next(first));
+  if (!found || !first.has_header()) return Damaged("it stops before its header ends");
+  reader.header_.Swap(first.mutable_header());
+  return reader;
+}
+
+absl::StatusOr<bool> RecordingReader::Fill(size_t count) {
+  while (plain_.size() - position_ < count) {
+    plain_.erase(0, std::exchange(position_, 0));
+    if (compressed_position_ == compressed_.size()) {
+      compressed_.resize(kBlockBytes);
+      input_->read(compressed_.data(), std::ssize(compressed_));
+      compressed_.resize(input_->gcount());
+      compressed_position_ = 0;
+      bytes_read_ += compressed_.size();
+    }
+    const size_t held = plain_.size();
+    plain_.resize(held + kBlockBytes);
+    ZSTD_inBuffer in{compressed_.data(), compressed_.size(), compressed_position_};
+    ZSTD_outBuffer out{plain_.data() + held, kBlockBytes, 0};
+    const size_t wanted = ZSTD_decompressStream(context_.get(), &out, &in);
+    plain_.resize(held + out.pos);
+    if (ZSTD_isError(wanted) != 0) return Damaged(ZSTD_getErrorName(wanted));
+    if (compressed_.empty() && out.pos == 0) return false;
+    compressed_position_ = in.pos;
+    complete_ = wanted == 0;
+  }
+  return true;
+}
+
+absl::StatusOr<bool> RecordingReader::Next(v1::RecordingEntry& entry) {
+  absl::StatusOr<bool> found = Read(entry);
+  return found.ok() ? found : InFile(path_, found.status());
+}
+
+absl::StatusOr<bool> RecordingReader::Read(v1::RecordingEntry& entry) {
+  size_t length = 0;
+  size_t prefix = 0;
+  for (bool more = true; more; ++prefix) {
+    ASSIGN_OR_RETURN(const bool has_byte, Fill(prefix + 1));
+    if (!has_byte) return false;
+    const auto byte = static_cast<uint8_t>(plain_[position_ + prefix]);
+    length |= size_t{byte & 0x7FU} << (7 * prefix);
+    more = byte >= 0x80;
+    if (length > kLargestEntryBytes || prefix == 5) return Damaged("an entry is over 512 MiB");
+  }
+  ASSIGN_OR_RETURN(const bool has_entry, Fill(prefix + length));
+  if (!has_entry) return false;
+  if (!entry.ParseFromArray(plain_.data() + position_ + prefix, static_cast<int>(length))) {
+    return Damaged("an entry cannot be parsed");
+  }
+  position_ += prefix + length;
+  return true;
+}
+
+}  // namespace hindsight

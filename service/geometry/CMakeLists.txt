@@ -1,1 +1,0 @@
-hindsight_library(geometry SOURCES body.cc portable_math.cc shape.cc triangle.cc)

@@ -1,0 +1,124 @@
+#include "service/server/rpc/call.h"
+
+#include <grpcpp/support/proto_buffer_reader.h>
+
+#include "service/base/status_macros.h"
+#include "service/server/rpc/worker.h"
+
+namespace hindsight {
+namespace {
+
+absl::Status Invalid(const google::protobuf::Message& message) {
+  return absl::InvalidArgumentError(absl::StrCat(
+      "a message is not a valid ", message.GetDescriptor()->name(), "; its strings must be UTF-8"));
+}
+
+}  // namespace
+
+Call::Call(Worker& worker, MethodSeries& series)
+    : worker_(worker), shared_(worker.shared()), series_(series) {}
+
+Call::~Call() { Leave(); }
+
+bool Call::Dispatch(const Event& event, bool ok) {
+  --pending_;
+  event.handle(ok);
+  return pending_ > 0;
+}
+
+void* Call::Expect(Event& event) {
+  ++pending_;
+  return &event;
+}
+
+void Call::Offload(ThreadPool& pool, std::function<void()> job, Event& after) {
+  pool.Post([this, job = std::move(job), tag = Expect(after)] {
+    job();
+    alarm_.Set(&worker_.queue(), gpr_inf_past(GPR_CLOCK_MONOTONIC), tag);
+  });
+}
+
+absl::Status Call::Admit() {
+  started_ = Clock::now();
+  series_.started->Increment();
+  const auto header = context_.client_metadata().find("authorization");
+  const bool has_header = header != context_.client_metadata().end();
+  if (!shared_.tokens.Admits(
+          has_header ? absl::string_view(header->second.data(), header->second.size()) : "")) {
+    return absl::UnauthenticatedError(has_header ? "the bearer token is not one of this server's"
+                                                 : "this server needs a bearer token");
+  }
+  if (shared_.draining) return absl::UnavailableError("this server is shutting down");
+  if (++shared_.open_matches > shared_.options.max_matches) {
+    --shared_.open_matches;
+    AdviseRetry();
+    return LimitReached("this server has no room for another match", "max-matches",
+                        shared_.options.max_matches);
+  }
+  admitted_ = true;
+  shared_.metrics.matches.Increment();
+  return absl::OkStatus();
+}
+
+void Call::Leave() {
+  if (!std::exchange(admitted_, false)) return;
+  --shared_.open_matches;
+  shared_.metrics.matches.Decrement();
+}
+
+absl::Status Call::CheckSize(const grpc::ByteBuffer& bytes) const {
+  const uint32_t most_mib = shared_.options.host.max_message_mib;
+  if (bytes.Length() > size_t{most_mib} << 20) {
+    return LimitReached(absl::StrCat("a message is over ", bytes.Length() >> 20, " MiB"),
+                        "max-message-mib", most_mib);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Call::Parse(grpc::ByteBuffer& bytes, google::protobuf::Message& message) const {
+  RETURN_IF_ERROR(CheckSize(bytes));
+  grpc::ProtoBufferReader reader(&bytes);
+  const bool valid = reader.status().ok() && message.ParseFromZeroCopyStream(&reader);
+  return valid ? absl::OkStatus() : Invalid(message);
+}
+
+absl::Status Call::Parse(grpc::ByteBuffer& bytes, v1::RunMatchRequest& request, grpc::Slice& whole,
+                         InPlace& left) const {
+  RETURN_IF_ERROR(CheckSize(bytes));
+  // It is in pieces if it took several reads, or was encrypted or compressed.
+  const bool valid =
+      (bytes.TrySingleSlice(&whole).ok() || bytes.DumpToSingleSlice(&whole).ok()) &&
+      ParseInPlace({reinterpret_cast<const char*>(whole.begin()), whole.size()}, request, left);
+  return valid ? absl::OkStatus() : Invalid(request);
+}
+
+grpc::Status Call::Conclude(const absl::Status& status, const std::string& match_id) {
+  // Clients drop trailers over a few kilobytes, and the cause with them.
+  constexpr size_t kLongestMessage = 2000;
+  Leave();
+  succeeded_ = status.ok();
+  if (!succeeded_) series_.handled[status.raw_code()]->Increment();
+  series_.seconds.Observe(std::chrono::duration<double>(Clock::now() - started_).count());
+  if (absl::IsResourceExhausted(status)) shared_.metrics.CountLimit(status.message());
+  if (!status.ok() && !absl::IsCancelled(status)) {
+    shared_.log.WriteLimited(Log::Level::kWarning, "call_failed",
+                             {{"match_id", match_id},
+                              {"peer", context_.peer()},
+                              {"code", absl::StatusCodeToString(status.code())},
+                              {"cause", status.message()}});
+  }
+  return {static_cast<grpc::StatusCode>(status.raw_code()),
+          std::string(status.message().substr(0, kLongestMessage))};
+}
+
+void Call::OnFinished(bool delivered) {
+  if (succeeded_) series_.handled[delivered ? grpc::OK : grpc::CANCELLED]->Increment();
+}
+
+grpc::ByteBuffer Serialize(const google::protobuf::Message& message) {
+  const grpc::Slice slice(message.ByteSizeLong());
+  std::ignore = message.SerializeWithCachedSizesToArray(const_cast<uint8_t*>(slice.begin()));
+  return {&slice, 1};
+}
+
+}  // namespace hindsight

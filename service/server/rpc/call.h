@@ -1,0 +1,78 @@
+#pragma once
+
+#include <grpcpp/alarm.h>
+#include <grpcpp/grpcpp.h>
+
+#include <chrono>
+#include <functional>
+
+#include "service/server/rpc/shared.h"
+
+namespace hindsight {
+
+class Worker;
+using Clock = std::chrono::steady_clock;
+
+// One RPC. All its events arrive on its worker's thread, which deletes it once none is pending.
+class Call {
+ public:
+  // A completion queue's tag.
+  struct Event {
+    Call* call;
+    std::function<void(bool ok)> handle;
+  };
+
+  Call(const Call&) = delete;
+  Call& operator=(const Call&) = delete;
+  virtual ~Call();
+
+  // About ten times a second.
+  virtual void Tick(Clock::time_point /*now*/) {}
+  // False once the call is over.
+  bool Dispatch(const Event& event, bool ok);
+
+ protected:
+  Call(Worker& worker, MethodSeries& series);
+
+  // The tag for an operation that is about to start.
+  void* Expect(Event& event);
+  void Forget(const Event& /*event*/) { --pending_; }
+  // Runs `job` on the pool, then `after` back here.
+  void Offload(ThreadPool& pool, std::function<void()> job, Event& after);
+
+  // Checks the token, the drain and --max-matches.
+  absl::Status Admit();
+  // Marks the refusal as this server's alone, so that a client may try another.
+  void AdviseRetry() { context_.AddTrailingMetadata("hindsight-retry", "elsewhere"); }
+  absl::Status Parse(grpc::ByteBuffer& bytes, google::protobuf::Message& message) const;
+  // `left` comes to point into `whole`.
+  absl::Status Parse(grpc::ByteBuffer& bytes, v1::RunMatchRequest& request, grpc::Slice& whole,
+                     InPlace& left) const;
+  // Logs and counts a failure, and gives up the call's place.
+  grpc::Status Conclude(const absl::Status& status, const std::string& match_id);
+  // Counts a success, once gRPC has said whether the client stayed to hear of it.
+  void OnFinished(bool delivered);
+
+  Worker& worker_;
+  Shared& shared_;
+  MethodSeries& series_;
+  grpc::ServerContext context_;
+
+ private:
+  absl::Status CheckSize(const grpc::ByteBuffer& bytes) const;
+  void Leave();
+
+  grpc::Alarm alarm_;
+  Clock::time_point started_;
+  int pending_ = 0;
+  bool admitted_ = false;
+  bool succeeded_ = false;
+};
+
+grpc::ByteBuffer Serialize(const google::protobuf::Message& message);
+
+// These wait for the next call of their method.
+void AcceptStream(Worker& worker);
+void AcceptSimulate(Worker& worker);
+
+}  // namespace hindsight

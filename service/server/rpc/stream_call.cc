@@ -1,0 +1,247 @@
+// RunMatch.
+#include <ctime>
+#include <deque>
+#include <optional>
+
+#include "google/protobuf/arena.h"
+#include "service/server/rpc/worker.h"
+#include "service/server/telemetry/match_meter.h"
+
+namespace hindsight {
+namespace {
+
+// A frame past any of these may take a millisecond or more, and so leaves the worker to its
+// neighbours.
+constexpr size_t kHeavyBytes = size_t{256} << 10;
+constexpr uint64_t kHeavyItems = 2048;
+constexpr int64_t kHeavyJumpUs = 1'000'000;
+constexpr std::chrono::milliseconds kHeavyTime{2};
+
+Clock::duration ThreadCpuTime() {
+  timespec time = {};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+}
+
+// Emptied for each message. It keeps its first block, so a usual frame allocates nothing.
+google::protobuf::Arena& FreshArena() {
+  thread_local std::vector<char> block(size_t{512} << 10);
+  thread_local google::protobuf::Arena arena(block.data(), block.size());
+  arena.Reset();
+  return arena;
+}
+
+template <typename Message>
+Message& NewIn(google::protobuf::Arena& arena) {
+  return *static_cast<Message*>(Message::default_instance().New(&arena));
+}
+
+class StreamCall : public Call {
+ public:
+  explicit StreamCall(Worker& worker) : Call(worker, worker.shared().metrics.run_match) {
+    shared_.service.RequestRunMatch(&context_, &stream_, &worker.queue(), &worker.queue(),
+                                    Expect(accepted_));
+  }
+
+  void Tick(Clock::time_point now) override {
+    if (!open_ || busy_ || finishing_) return;
+    const bool set_up = meter_.has_value();
+    const uint32_t seconds =
+        set_up ? shared_.options.idle_timeout_seconds : shared_.options.setup_timeout_seconds;
+    if (now - heard_ > std::chrono::seconds(seconds)) {
+      if (!ending_) AdviseRetry();
+      End(set_up ? LimitReached("the stream was idle for too many seconds", "idle-timeout-seconds",
+                                seconds)
+                 : LimitReached("no setup came for too many seconds", "setup-timeout-seconds",
+                                seconds));
+      // A client that has stopped reading would never get the status.
+      if (writing_) context_.TryCancel();
+    } else if (shared_.draining && !set_up) {
+      End(absl::UnavailableError("this server is shutting down"));
+    } else if (shared_.draining && !ending_ && !std::exchange(told_to_move_, true)) {
+      TellToMove();
+    }
+    Pump();
+  }
+
+ private:
+  void OnAccepted(bool ok) {
+    if (!ok) return;
+    AcceptStream(worker_);
+    open_ = true;
+    heard_ = Clock::now();
+    if (const absl::Status admitted = Admit(); !admitted.ok()) End(admitted);
+    Pump();
+  }
+
+  void OnRead(bool ok) {
+    reading_ = false;
+    if (!ok) End(absl::OkStatus());
+    if (!ending_) {
+      series_.received->Increment();
+      heard_ = Clock::now();
+      busy_ = !meter_ || was_heavy_ || inbox_.Length() > kHeavyBytes ||
+              !Process(/*may_be_heavy=*/false);
+      if (busy_)
+        return Offload(
+            shared_.stream_pool, [this] { Process(/*may_be_heavy=*/true); }, processed_);
+    }
+    OnProcessed();
+  }
+
+  void OnProcessed() {
+    busy_ = false;
+    if (!failure_.ok()) End(failure_);
+    for (grpc::ByteBuffer& answer : answers_) outbox_.emplace_back().Swap(&answer);
+    answers_.clear();
+    Pump();
+    // Only now, so that the result does not wait for it.
+    if (!ending_ && std::exchange(owes_checkpoint_, false)) {
+      outbox_.push_back(Checkpoint());
+      Pump();
+    }
+  }
+
+  void OnWritten(bool ok) {
+    writing_ = false;
+    if (!ok) {
+      End(absl::CancelledError());
+      outbox_.clear();
+    }
+    Pump();
+  }
+
+  void End(const absl::Status& status) {
+    if (!ending_) ending_ = status;
+  }
+
+  // No read is begun while answers wait their turn, so a client that stops reading is held back by
+  // flow control and costs no memory.
+  void Pump() {
+    if (!writing_ && !outbox_.empty()) {
+      writing_ = true;
+      series_.sent->Increment();
+      stream_.Write(outbox_.front(), Expect(written_));
+      outbox_.pop_front();
+    }
+    if (busy_) return;
+    if (!ending_ && !reading_ && outbox_.empty()) {
+      reading_ = true;
+      stream_.Read(&inbox_, Expect(read_));
+    } else if (ending_ && !writing_ && !std::exchange(finishing_, true)) {
+      if (meter_) {
+        const std::string frames = absl::StrCat(session_.match()->world().state.next_frame_index);
+        shared_.log.WriteLimited(Log::Level::kInfo, "match_ended",
+                                 {{"match_id", session_.match_id()}, {"frames", frames}});
+      }
+      meter_.reset();
+      stream_.Finish(Conclude(*ending_, session_.match_id()), Expect(finished_));
+    }
+  }
+
+  bool LooksHeavy(const v1::RunMatchRequest& request) const {
+    if (!request.has_frame()) return false;
+    const v1::Frame& frame = request.frame();
+    const MatchState& state = session_.match()->world().state;
+    const uint64_t items = (frame.commands_size() * most_pellets_ + frame.spawns_size()) * 4 +
+                           state.projectiles.size() +
+                           (session_.CanCheckpoint() ? state.actors.size() : 0);
+    return items > kHeavyItems ||
+           (state.next_frame_index > 0 && frame.time_us() > state.now_us + kHeavyJumpUs);
+  }
+
+  // Handles the inbox, on either thread. False if it is heavy and has been left for the pool.
+  bool Process(bool may_be_heavy) {
+    const Clock::time_point start = Clock::now();
+    const Clock::duration cpu_at_start = may_be_heavy ? ThreadCpuTime() : Clock::duration{};
+    google::protobuf::Arena& arena = FreshArena();
+    auto& request = NewIn<v1::RunMatchRequest>(arena);
+    auto& response = NewIn<v1::RunMatchResponse>(arena);
+    grpc::Slice bytes;
+    thread_local InPlace left;
+    failure_ = Parse(inbox_, request, bytes, left);
+    if (failure_.ok() && !may_be_heavy && LooksHeavy(request)) return false;
+    if (failure_.ok()) failure_ = session_.Handle(request, response, left);
+    inbox_.Clear();
+    if (!failure_.ok() || request.has_refill()) return true;
+    answers_.push_back(Serialize(response));
+    if (response.has_ready()) {
+      OnSetUp(request);
+    } else if (meter_) {
+      meter_->Count(*session_.match(), response.result());
+      const Clock::duration took = Clock::now() - start;
+      shared_.metrics.frame_seconds.Observe(std::chrono::duration<double>(took).count());
+      // The pool's threads give way to others, and their waiting must not keep a match there.
+      was_heavy_ = (may_be_heavy ? ThreadCpuTime() - cpu_at_start : took) > kHeavyTime;
+      if (session_.CheckpointIsDue()) {
+        if (may_be_heavy) answers_.push_back(Checkpoint());
+        owes_checkpoint_ = !may_be_heavy;
+      }
+    }
+    return true;
+  }
+
+  void OnSetUp(const v1::RunMatchRequest& request) {
+    meter_.emplace(shared_.metrics, session_);
+    for (const ItemRules& item : session_.match()->world().rules.items.rows) {
+      if (item.weapon() != nullptr)
+        most_pellets_ = std::max<uint64_t>(most_pellets_, item.weapon()->pellets);
+    }
+    if (request.has_resume()) shared_.metrics.resumes.Increment();
+    shared_.log.WriteLimited(
+        Log::Level::kInfo, request.has_resume() ? "match_resumed" : "match_started",
+        {{"match_id", session_.match_id()},
+         {"ruleset", session_.ruleset_name().empty() ? "inline" : session_.ruleset_name()},
+         {"peer", context_.peer()}});
+  }
+
+  grpc::ByteBuffer Checkpoint() {
+    shared_.metrics.checkpoints.Increment();
+    v1::RunMatchResponse response;
+    session_.TakeCheckpoint(*response.mutable_checkpoint());
+    return Serialize(response);
+  }
+
+  // With a fresh checkpoint first, so that there is next to nothing to replay.
+  void TellToMove() {
+    shared_.metrics.drained_matches.Increment();
+    if (session_.CanCheckpoint()) outbox_.push_back(Checkpoint());
+    v1::RunMatchResponse response;
+    response.mutable_draining();
+    outbox_.push_back(Serialize(response));
+  }
+
+  grpc::ServerAsyncReaderWriter<grpc::ByteBuffer, grpc::ByteBuffer> stream_{&context_};
+  Event accepted_{this, [this](bool ok) { OnAccepted(ok); }};
+  Event read_{this, [this](bool ok) { OnRead(ok); }};
+  Event processed_{this, [this](bool) { OnProcessed(); }};
+  Event written_{this, [this](bool ok) { OnWritten(ok); }};
+  Event finished_{this, [this](bool ok) { OnFinished(ok); }};
+
+  // The worker's alone.
+  std::deque<grpc::ByteBuffer> outbox_;
+  std::optional<absl::Status> ending_;
+  Clock::time_point heard_;
+  bool open_ = false;
+  bool reading_ = false;
+  bool writing_ = false;
+  bool busy_ = false;
+  bool finishing_ = false;
+  bool told_to_move_ = false;
+
+  // The pool's while `busy_`, and otherwise the worker's.
+  Session session_{shared_.options.host};
+  std::optional<MatchMeter> meter_;
+  grpc::ByteBuffer inbox_;
+  std::vector<grpc::ByteBuffer> answers_;
+  absl::Status failure_;
+  uint64_t most_pellets_ = 1;
+  bool was_heavy_ = false;
+  bool owes_checkpoint_ = false;
+};
+
+}  // namespace
+
+void AcceptStream(Worker& worker) { worker.Adopt(std::make_unique<StreamCall>(worker)); }
+
+}  // namespace hindsight

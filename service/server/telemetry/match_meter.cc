@@ -1,0 +1,62 @@
+#include "service/server/telemetry/match_meter.h"
+
+namespace hindsight {
+
+MatchMeter::MatchMeter(Metrics& metrics, const Session& session)
+    : metrics_(metrics),
+      series_(metrics.SeriesFor(session.ruleset_name())),
+      actors_{&metrics.actors},
+      projectiles_{&metrics.projectiles},
+      history_bytes_{&metrics.history_bytes} {
+  metrics.matches_started.Increment();
+  const Catalog<PoolRules>& pools = session.match()->world().rules.pools;
+  for (Index i = 0; i < pools.size(); ++i) {
+    const auto named = series_->pools.find(pools.names[i]);
+    const RulesetSeries::Pool& pool =
+        named != series_->pools.end() ? named->second : series_->other_pools;
+    pool_sizes_.emplace_back(Share{pool.size}).Set(pools[i].size);
+    pool_use_.push_back({pool.used});
+  }
+}
+
+MatchMeter::~MatchMeter() {
+  for (Share* share : {&actors_, &projectiles_, &history_bytes_}) share->Set(0);
+  for (Share& share : pool_sizes_) share.Set(0);
+  for (Share& share : pool_use_) share.Set(0);
+}
+
+void MatchMeter::Count(const Match& match, const v1::FrameResult& result) {
+  metrics_.frames.Increment();
+  for (const v1::Verdict& verdict : result.verdicts()) {
+    metrics_.commands[verdict.outcome()]->Increment();
+    const v1::Rewind& rewind = verdict.rewind();
+    if (rewind.limit() != v1::Rewind::LIMIT_UNSPECIFIED)
+      metrics_.clamps[rewind.limit()]->Increment();
+    if (verdict.outcome() == v1::OUTCOME_POOL_EMPTY ||
+        verdict.outcome() == v1::OUTCOME_TOO_MANY_EFFECTS) {
+      metrics_.CountLimit(verdict.detail());
+    } else if (verdict.outcome() == v1::OUTCOME_ACCEPTED && verdict.has_rewind() &&
+               !verdict.has_query()) {
+      metrics_.rewind_seconds.Observe(static_cast<double>(result.time_us() - rewind.used_us()) /
+                                      1e6);
+    }
+  }
+  for (const v1::Hit& hit : result.hits()) {
+    const RulesetSeries::Hits& series = series_->For(hit);
+    series.count->Increment();
+    series.damage->Increment(hit.damage());
+  }
+  for (const v1::Damage& damage : result.damages()) {
+    if (damage.fatal()) series_->kills->Increment();
+  }
+  for (const v1::Problem& problem : result.problems()) {
+    metrics_.skipped[problem.kind()]->Increment();
+  }
+  const World& world = match.world();
+  actors_.Set(world.slots_by_id.size());
+  projectiles_.Set(world.state.projectiles.size());
+  history_bytes_.Set(match.memory_bytes());
+  for (size_t i = 0; i < pool_use_.size(); ++i) pool_use_[i].Set(world.pool_use[i]);
+}
+
+}  // namespace hindsight

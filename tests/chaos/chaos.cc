@@ -1,0 +1,201 @@
+#include "tests/chaos/chaos.h"
+
+#include <csignal>
+#include <deque>
+#include <thread>
+
+#include "client_sdk/src/core/backend.h"
+#include "tests/support/process.h"
+#include "tests/support/random.h"
+#include "tests/support/sdk_play.h"
+#include "tools/bots/bot_match.h"
+
+namespace hindsight {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr std::chrono::microseconds kTick{15'625};
+constexpr std::array kSignals = {SIGKILL, SIGSTOP, SIGTERM};
+
+// Three servers behind one HTTP/2 balancer.
+class Fleet {
+ public:
+  Fleet() {
+    std::string config = absl::StrCat(
+        "global\n nbthread 1\n maxconn 200\n tune.h2.initial-window-size 4194304\n"
+        "defaults\n mode http\n retries 3\n option redispatch 1\n"
+        " timeout connect 1s\n timeout client 1h\n timeout server 1h\n"
+        "listen hindsight\n bind ",
+        address_, " proto h2\n balance roundrobin\n http-reuse never\n");
+    for (size_t i = 0; i < servers_.size(); ++i) {
+      servers_[i] = Start(FreeAddress());
+      absl::StrAppend(&config, " server s", i, " ", servers_[i]->address(), " proto h2\n");
+    }
+    balancer_ = std::make_unique<Process>(
+        std::vector<std::string>{"haproxy", "-db", "-f", folder_.Write("haproxy.cfg", config)});
+  }
+
+  const std::string& address() const { return address_; }
+  const ServerProcess& server(size_t index) const { return *servers_[index]; }
+
+  // A rolled server must have left by itself.
+  absl::Status Replace(size_t index, bool rolled) {
+    const std::string address = servers_[index]->address();
+    if (rolled && (servers_[index]->Wait() != 0 ||
+                   !absl::StrContains(servers_[index]->output(), "matches_cut_off=0"))) {
+      return absl::InternalError("a drain did not end cleanly:\n" + servers_[index]->output());
+    }
+    servers_[index].reset();
+    servers_[index] = Start(address);
+    return absl::OkStatus();
+  }
+
+ private:
+  static std::unique_ptr<ServerProcess> Start(const std::string& address) {
+    return std::make_unique<ServerProcess>(
+        std::vector<std::string>{"--content", kSampleContent.string(), "--workers", "1"}, address);
+  }
+
+  const ScratchFolder folder_;
+  const std::string address_ = FreeAddress();
+  std::array<std::unique_ptr<ServerProcess>, 3> servers_;
+  std::unique_ptr<Process> balancer_;
+};
+
+// The bots react to the unbroken engine, so the input does not depend on when remote results come.
+struct WatchedMatch {
+  absl::Status Tick() {
+    v1::Frame frame;
+    bots.NextFrame(frame);
+    RETURN_IF_ERROR(remote->Submit(frame));
+    RETURN_IF_ERROR(unbroken->Submit(frame));
+    RETURN_IF_ERROR(unbroken->Poll(expected.emplace_back()).status());
+    bots.Observe(expected.back());
+    return absl::OkStatus();
+  }
+
+  absl::Status Collect(std::chrono::microseconds timeout) {
+    for (v1::FrameResult result; !expected.empty(); expected.pop_front()) {
+      ASSIGN_OR_RETURN(const bool arrived, remote->Wait(result, timeout));
+      if (!arrived) break;
+      if (result.SerializeAsString() != expected.front().SerializeAsString()) {
+        return absl::DataLossError(
+            absl::StrCat("frame ", expected.front().frame_index(), " has another result"));
+      }
+      longest_wait = std::max(longest_wait, remote->last_round_trip());
+    }
+    return remote->stats().divergences() == 0 ? absl::OkStatus()
+                                              : absl::DataLossError("a replay diverged");
+  }
+
+  std::unique_ptr<sdk::Match> remote;
+  std::unique_ptr<sdk::Match> unbroken;
+  BotMatch bots;
+  std::deque<v1::FrameResult> expected;
+  std::chrono::nanoseconds longest_wait = {};
+};
+
+class Storm {
+ public:
+  explicit Storm(const ChaosPlan& plan) : plan_(plan), random_(plan.seed) {}
+
+  absl::StatusOr<ChaosReport> Run() {
+    RETURN_IF_ERROR(Open("shooter"));
+    RETURN_IF_ERROR(Open("rpg"));
+    for (int fault = 0; fault < plan_.faults; ++fault)
+      RETURN_IF_ERROR(Strike(fault % kSignals.size()));
+    for (const WatchedMatch& match : matches_)
+      report_.frames += match.remote->stats().frames_resolved();
+    return report_;
+  }
+
+ private:
+  absl::Status Open(const std::string& rules) {
+    v1::ClientOptions options;
+    options.add_addresses(fleet_.address());
+    options.set_content_folder(kSampleContent);
+    options.set_silence_timeout_ms(plan_.silence_timeout_ms);
+    options.set_give_up_ms(60'000);
+    const sdk::LogHook quiet = [](sdk::Severity, const std::string&) {};
+    ASSIGN_OR_RETURN(const sdk::Client remote,
+                     sdk::CreateClient(sdk::MakeRemoteBackend, options, quiet));
+    ASSIGN_OR_RETURN(const sdk::Client local,
+                     sdk::CreateClient(sdk::MakeEmbeddedBackend, options, quiet));
+    const auto setup = FromYaml<v1::MatchSetup>(
+        absl::StrCat("{level_name: arena, seed: ", plan_.seed, ", ruleset_name: ", rules, "}"));
+    std::unique_ptr<sdk::Match> match = remote.Open(setup);
+    ASSIGN_OR_RETURN(const v1::MatchReady ready, match->WaitReady(kPatience));
+    ASSIGN_OR_RETURN(BotMatch bots, BotMatch::Create(Must(CompileRules(ready.ruleset())),
+                                                     {.bots = plan_.players, .seed = plan_.seed}));
+    matches_.push_back({std::move(match), local.Open(setup), std::move(bots)});
+    return absl::OkStatus();
+  }
+
+  // Ticks until `done`, and then until every frame has its result.
+  absl::Status PlayUntil(const std::function<bool()>& done) {
+    const Clock::time_point give_up = Clock::now() + kPatience;
+    for (Clock::time_point due = Clock::now(); !done(); due += kTick) {
+      if (due > give_up) return absl::DeadlineExceededError("a match never moved");
+      std::this_thread::sleep_until(due);
+      for (WatchedMatch& match : matches_) {
+        RETURN_IF_ERROR(match.Collect({}));
+        RETURN_IF_ERROR(match.Tick());
+      }
+    }
+    for (WatchedMatch& match : matches_) {
+      RETURN_IF_ERROR(match.Collect(kPatience));
+      if (!match.expected.empty()) return absl::DataLossError("a result never came");
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status Strike(size_t kind) {
+    size_t victim = random_.Below(3);
+    const uint32_t calm_ticks = 3 + random_.Below(30);
+    RETURN_IF_ERROR(PlayUntil([&, ticks = 0U]() mutable { return ++ticks > calm_ticks; }));
+    while (fleet_.server(victim).Metric("hindsight_matches") == 0) victim = (victim + 1) % 3;
+
+    std::vector<uint32_t> resumes_before;
+    for (WatchedMatch& match : matches_) {
+      resumes_before.push_back(match.remote->stats().resumes());
+      match.longest_wait = {};
+      // So that the fault finds a frame on its way.
+      RETURN_IF_ERROR(match.Tick());
+    }
+    std::this_thread::sleep_for(std::chrono::microseconds(random_.Below(400)));
+    fleet_.server(victim).Signal(kSignals[kind]);
+    const auto moved = [&](size_t i) {
+      return matches_[i].remote->stats().resumes() > resumes_before[i];
+    };
+    // It is over once later frames have their results, and a rolled server has emptied.
+    const uint64_t later = matches_.front().remote->stats().frames_submitted() + 2;
+    RETURN_IF_ERROR(PlayUntil([&] {
+      const auto is_past = [&](const WatchedMatch& match) {
+        return match.remote->stats().frames_resolved() > later;
+      };
+      return std::all_of(matches_.begin(), matches_.end(), is_past) &&
+             (kSignals[kind] != SIGTERM ||
+              absl::StrContains(fleet_.server(victim).output(), "event=stopped"));
+    }));
+    RETURN_IF_ERROR(PlayUntil([ticks = 0]() mutable { return ++ticks > 2; }));
+    for (size_t i = 0; i < matches_.size(); ++i) {
+      if (moved(i))
+        report_.pauses_ms[kind].push_back(
+            std::chrono::duration<double, std::milli>(matches_[i].longest_wait).count());
+    }
+    return fleet_.Replace(victim, kSignals[kind] == SIGTERM);
+  }
+
+  const ChaosPlan plan_;
+  Random random_;
+  Fleet fleet_;
+  std::vector<WatchedMatch> matches_;
+  ChaosReport report_;
+};
+
+}  // namespace
+
+absl::StatusOr<ChaosReport> RunChaos(const ChaosPlan& plan) { return Storm(plan).Run(); }
+
+}  // namespace hindsight

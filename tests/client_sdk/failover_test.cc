@@ -1,0 +1,247 @@
+#include "service/server/rpc/thread_pool.h"
+#include "tests/client_sdk/fake_replicas.h"
+#include "tests/support/eventually.h"
+#include "tests/support/random.h"
+#include "tests/support/random_match.h"
+#include "tests/support/recordings.h"
+#include "tests/support/sdk_play.h"
+
+namespace hindsight::sdk {
+namespace {
+
+using Exchange = FakeReplicas::Exchange;
+using testing::Contains;
+using testing::HasSubstr;
+
+bool IsResult(const Exchange& exchange, uint64_t index) {
+  return exchange.response.has_result() && exchange.response.result().frame_index() == index;
+}
+
+class Failover : public testing::Test {
+ protected:
+  Client ClientWith(FakeReplicas::Fault fault, const std::string& settings = "") {
+    const auto options = Must(CompleteOptions(
+        FromYaml<v1::ClientOptions>("{addresses: [a, b, c], checkpoint_interval_ms: 300, <<: "
+                                    "{silence_timeout_ms: 60000, give_up_ms: 100000}, " +
+                                    settings + "}")));
+    auto replicas = std::make_unique<FakeReplicas>(std::move(fault));
+    replicas_ = replicas.get();
+    return {MakeFailoverBackend(options, std::move(replicas)), options,
+            [this](Severity, const std::string& message) {
+              const std::lock_guard lock(mutex_);
+              log_.push_back(message);
+            }};
+  }
+
+  const v1::SimulateRequest input_ = RandomMatch({.frames = 300});
+  const std::vector<v1::FrameResult> unbroken_ = PlayUnbroken(input_);
+  // The newest client's, which owns them.
+  FakeReplicas* replicas_ = nullptr;
+  std::mutex mutex_;
+  std::vector<std::string> log_;
+};
+
+TEST_F(Failover, MatchesOnSeveralThreadsGetAnUnbrokenRunsResultsThroughCrashes) {
+  const ScratchFolder folder;
+  {
+    // No frame crashes twice, or it would be given up on.
+    const Client client = ClientWith(
+        [random = Random(9), crashed = std::set<uint64_t>()](const Exchange& exchange) mutable {
+          const bool crash =
+              exchange.response.has_ready()
+                  ? random.Chance(0.3)
+                  : random.Chance(0.05) &&
+                        crashed.insert(exchange.response.result().frame_index()).second;
+          return crash ? absl::UnavailableError("crashed") : absl::OkStatus();
+        },
+        "record_folder: " + folder.path().string());
+    std::vector<std::jthread> threads;
+    threads.reserve(3);
+    for (int i = 0; i < 3; ++i) {
+      threads.emplace_back([&] {
+        const std::unique_ptr<Match> match = client.Open(input_.setup());
+        EXPECT_OK(PlayExpecting(*match, input_, unbroken_));
+        EXPECT_GT(match->stats().resumes(), 0U);
+        EXPECT_EQ(match->stats().divergences(), 0U);
+        EXPECT_LT(match->stats().buffered_bytes(), input_.ByteSizeLong() / 2)
+            << "old frames are let go";
+      });
+    }
+  }
+  ASSERT_EQ(folder.Files().size(), 3U);
+  const auto replay = ReplayAll({{folder.Files().front()}});
+  EXPECT_EQ(replay->frames(), 300U);
+  EXPECT_EQ(replay->differing_frames(), 0U);
+}
+
+TEST_F(Failover, AFrameThatBreaksTwoReplicasIsGivenUpOn) {
+  const auto match =
+      ClientWith([](const Exchange& e) {
+        return IsResult(e, 50) ? absl::UnavailableError("crashed") : absl::OkStatus();
+      }).Open(input_.setup());
+  EXPECT_THAT(PlayExpecting(*match, input_, unbroken_),
+              Fails(absl::StatusCode::kAborted, "frame 50 broke two replicas"));
+  EXPECT_EQ(match->stats().frames_resolved(), 50U);
+}
+
+TEST_F(Failover, AStreamThatEndedBeforeAFrameWasSentDoesNotCountAgainstIt) {
+  const auto match = ClientWith([crashed = false](const Exchange& e) mutable {
+                       const bool crash = IsResult(e, 50) && !std::exchange(crashed, true);
+                       return crash ? absl::UnavailableError("crashed") : absl::OkStatus();
+                     }).Open(input_.setup());
+  ASSERT_OK(PlayExpecting(*match, input_, unbroken_, 0, 50));
+  replicas_->EndNewestStream(absl::UnavailableError("crashed while idle"));
+  EXPECT_OK(PlayExpecting(*match, input_, unbroken_, 50, 60));
+  EXPECT_EQ(match->stats().resumes(), 2U);
+}
+
+TEST_F(Failover, InvalidArgumentIsNeverRetried) {
+  std::atomic<int> streams = 0;
+  const auto match = ClientWith([&](const Exchange& e) {
+                       streams += e.response.has_ready() ? 1 : 0;
+                       return absl::OkStatus();
+                     }).Open(input_.setup());
+  EXPECT_OK(PlayExpecting(*match, input_, unbroken_, 0, 5));
+  EXPECT_THAT(PlayExpecting(*match, input_, unbroken_), IsInvalid("frame 5 is unresolved"));
+  EXPECT_EQ(streams, 1);
+}
+
+TEST_F(Failover, WithNoReplicaItNamesTheUnresolvedFramesAndBoundsItsMemory) {
+  const auto match = ClientWith([](const Exchange&) { return absl::UnknownError("frozen"); },
+                                "max_buffered_mib: 1")
+                         .Open(input_.setup());
+  absl::Status status;
+  while (status.ok()) status = match->Submit(input_.frames(0));
+  EXPECT_THAT(status, Fails(absl::StatusCode::kResourceExhausted, "max_buffered_mib"));
+  EXPECT_OK(match->status());
+
+  const auto lost = ClientWith(
+                        [](const Exchange& e) {
+                          return e.request.has_resume() || IsResult(e, 3)
+                                     ? absl::UnavailableError("down")
+                                     : absl::OkStatus();
+                        },
+                        "give_up_ms: 2000")
+                        .Open(input_.setup());
+  EXPECT_THAT(PlayExpecting(*lost, input_, unbroken_),
+              Fails(absl::StatusCode::kUnavailable, "(frame 3 is unresolved)"));
+}
+
+TEST_F(Failover, TimeThatItsOwnThreadWasStoppedIsNotHeldAgainstTheReplicas) {
+  const auto stop_once = [stopped = false](const Exchange& e) mutable {
+    if (!IsResult(e, 3) || std::exchange(stopped, true)) return absl::OkStatus();
+    std::this_thread::sleep_for(std::chrono::milliseconds(2100));
+    return absl::UnavailableError("it tired of waiting");
+  };
+  const auto match =
+      ClientWith(stop_once, "give_up_ms: 2000, silence_timeout_ms: 2000").Open(input_.setup());
+  EXPECT_OK(PlayExpecting(*match, input_, unbroken_, 0, 5));
+}
+
+TEST_F(Failover, DivergenceAndAnotherEngineVersionAreReported) {
+  const auto match =
+      ClientWith([resumed = false](const Exchange& e) mutable {
+        resumed |= e.request.has_resume();
+        if (e.request.has_resume()) e.response.mutable_ready()->set_engine_version(77);
+        if (resumed && IsResult(e, 2)) e.response.mutable_result()->set_state_digest(1);
+        return !resumed && IsResult(e, 3) ? absl::UnavailableError("crashed") : absl::OkStatus();
+      }).Open(input_.setup());
+  EXPECT_OK(PlayExpecting(*match, input_, unbroken_, 0, 10));
+  EXPECT_EQ(match->stats().divergences(), 1U);
+  EXPECT_EQ(match->stats().engine_version_changes(), 1U);
+  EXPECT_THAT(log_, Contains(HasSubstr("diverged: frame 2")));
+  EXPECT_THAT(log_, Contains(HasSubstr("engine version 77")));
+}
+
+TEST_F(Failover, ADrainingReplicaIsLeftOnceItHasGivenTheResultOwed) {
+  std::atomic<int> resumes = 0;
+  const auto match = ClientWith([&](const Exchange& e) {
+                       if (IsResult(e, 10)) e.earlier.emplace_back().mutable_draining();
+                       resumes += e.request.has_resume() ? 1 : 0;
+                       return resumes > 0 ? absl::UnknownError("frozen") : absl::OkStatus();
+                     }).Open(input_.setup());
+  EXPECT_OK(PlayExpecting(*match, input_, unbroken_, 0, 11));
+  EXPECT_TRUE(Eventually([&] { return resumes > 0; }));
+}
+
+TEST_F(Failover, WhatALaterReleaseAddsToItsAnswersIsSkipped) {
+  const auto add_unknown_field = [](v1::RunMatchResponse& response) {
+    response.GetReflection()->MutableUnknownFields(&response)->AddLengthDelimited(99, "new");
+  };
+  const auto match = ClientWith([&](const Exchange& e) {
+                       add_unknown_field(e.earlier.emplace_back());
+                       add_unknown_field(e.response);
+                       return absl::OkStatus();
+                     }).Open(input_.setup());
+  EXPECT_OK(PlayExpecting(*match, input_, unbroken_, 0, 50));
+  EXPECT_EQ(match->stats().resumes(), 0U);
+}
+
+TEST_F(Failover, AResultThatCannotBeReadEndsTheMatchAndNoLaterOneTakesItsPlace) {
+  const auto match = ClientWith([](const Exchange& e) {
+                       if (!IsResult(e, 3)) return absl::OkStatus();
+                       v1::FrameResult& result = *e.response.mutable_result();
+                       result.GetReflection()->MutableUnknownFields(&result)->AddLengthDelimited(
+                           v1::FrameResult::kHitsFieldNumber, "\xff");
+                       return absl::OkStatus();
+                     }).Open(input_.setup());
+  EXPECT_OK(PlayExpecting(*match, input_, unbroken_, 0, 3));
+  for (int i = 3; i < 6; ++i) EXPECT_OK(match->Submit(input_.frames(i)));
+  EXPECT_TRUE(Eventually([&] { return match->stats().frames_resolved() == 6; }));
+  v1::FrameResult result;
+  for (int i = 0; i < 2; ++i) {
+    EXPECT_THAT(match->Poll(result).status(),
+                Fails(absl::StatusCode::kInternal,
+                      "frame 3 cannot be read (frames 3 to 5 are unresolved)"));
+  }
+  EXPECT_EQ(match->stats().frames_resolved(), 3U);
+}
+
+TEST_F(Failover, AResultThatIsUsedAgainKeepsNothingOfTheLast) {
+  const auto match =
+      ClientWith([](const Exchange&) { return absl::OkStatus(); }).Open(input_.setup());
+  google::protobuf::Arena arena;
+  v1::FrameResult on_heap;
+  v1::FrameResult* const results[] = {&on_heap, on_heap.New(&arena)};
+  for (int i = 0; i < input_.frames_size(); ++i) {
+    EXPECT_OK(match->Submit(input_.frames(i)));
+    ASSERT_TRUE(Must(match->Wait(*results[i % 2], kPatience)));
+    ASSERT_EQ(results[i % 2]->SerializeAsString(), unbroken_[i].SerializeAsString()) << i;
+  }
+}
+
+TEST_F(Failover, BothBuildsCountARoundTripFromTheTimeThatTheyAreGiven) {
+  constexpr std::chrono::seconds kSpentPacking{30};
+  const v1::ClientOptions options = Must(CompleteOptions({}));
+  auto replicas = std::make_unique<FakeReplicas>([](const Exchange&) { return absl::OkStatus(); });
+  for (const auto& backend :
+       {MakeFailoverBackend(options, std::move(replicas)), Must(MakeEmbeddedBackend(options))}) {
+    const std::unique_ptr<Link> link = backend->Open(input_.setup());
+    ASSERT_OK(link->Send(input_.frames(0), Clock::now() - kSpentPacking));
+    v1::FrameResult result;
+    Clock::duration round_trip = {};
+    ASSERT_TRUE(Must(link->Receive(result, round_trip, Clock::now() + kPatience)));
+    EXPECT_GE(round_trip, kSpentPacking);
+  }
+}
+
+TEST(Threads, APoolRunsEveryJobWhileALibraryReloads) {
+  const ScratchFolder folder;
+  folder.Write("rulesets/a.yaml", "tags: [A]");
+  Library library(folder.path());
+  library.Reload();
+  std::atomic<int> found = 0;
+  {
+    ThreadPool pool(4);
+    for (int i = 0; i < 200; ++i) {
+      pool.Post([&, i] {
+        if (i % 10 == 0) library.Reload(true);
+        found += library.FindRuleset("a").ok() ? 1 : 0;
+      });
+    }
+  }
+  EXPECT_EQ(found, 200);
+}
+
+}  // namespace
+}  // namespace hindsight::sdk

@@ -1,0 +1,75 @@
+// One long match whose results are pinned, so that no change alters a result unnoticed.
+#include "service/base/hash.h"
+#include "service/engine/match/match.h"
+#include "service/formats/result_digest.h"
+#include "service/session/session.h"
+#include "tests/support/fixtures.h"
+#include "tests/support/random_match.h"
+#include "tests/support/schema.h"
+#include "tests/support/simd_targets.h"
+
+namespace hindsight {
+namespace {
+
+// If a figure moves, results have changed. Raise kEngineVersion, and then replace these.
+constexpr uint32_t kGoldenEngineVersion = 4;
+constexpr uint64_t kGoldenHash = 0x8cfc3fd7cb251052;
+constexpr uint64_t kGoldenWork = 59831;
+
+v1::SimulateRequest GoldenMatch() {
+  return RandomMatch({.seed = 2026, .frames = 10'000, .fighters = 10});
+}
+
+// The lowest max_frame_work under which the match can be played.
+uint32_t WorkOfBusiestFrame(v1::SimulateRequest match) {
+  Library library;
+  uint32_t too_little = 0;
+  uint32_t enough = 1 << 14;
+  while (enough - too_little > 1) {
+    const uint32_t limit = (too_little + enough) / 2;
+    match.mutable_setup()->mutable_limits()->set_max_frame_work(limit);
+    v1::SimulateResponse response;
+    const auto ignore = [](const auto&, const auto&) { return absl::OkStatus(); };
+    if (Simulate({&library}, match, response, ignore).ok()) {
+      enough = limit;
+    } else {
+      too_little = limit;
+    }
+  }
+  return enough;
+}
+
+TEST(Golden, TheSameInputGivesTheSameResultsOnEveryTarget) {
+  ASSERT_EQ(kEngineVersion, kGoldenEngineVersion);
+  const v1::SimulateRequest match = GoldenMatch();
+  ForEachSimdTarget([&] {
+    Hasher hasher;
+    for (const v1::FrameResult& result : PlayUnbroken(match)) hasher.Add(WholeDigestOf(result));
+    EXPECT_EQ(hasher.value(), kGoldenHash) << std::hex << hasher.value();
+  });
+}
+
+// Replicas must agree on when a frame has run out of work.
+TEST(Golden, TheSameInputIsChargedTheSameWork) {
+  uint64_t work = 0;
+  for (uint64_t seed = 1; seed <= 40; ++seed) {
+    work += WorkOfBusiestFrame(RandomMatch({.seed = seed, .frames = 60, .fighters = 20}));
+  }
+  EXPECT_EQ(work, kGoldenWork);
+}
+
+// The hash cannot guard a field that the match never sets.
+TEST(Golden, TheMatchSetsEveryFieldOfAResult) {
+  std::set<std::string> set_fields;
+  for (const v1::FrameResult& result : PlayUnbroken(GoldenMatch())) {
+    ListSetFields(result, set_fields);
+  }
+  for (const FieldPath& path : PathsToValues(*v1::FrameResult::descriptor())) {
+    for (const auto* field : path) {
+      EXPECT_TRUE(set_fields.contains(std::string(field->full_name()))) << field->full_name();
+    }
+  }
+}
+
+}  // namespace
+}  // namespace hindsight

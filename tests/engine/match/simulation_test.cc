@@ -1,0 +1,141 @@
+// Long seeded matches, held to what must always be true.
+#include <map>
+#include <set>
+
+#include "service/content/level_wire.h"
+#include "service/engine/effects/attributes.h"
+#include "service/engine/state/inventory.h"
+#include "tests/support/fixtures.h"
+#include "tests/support/hopping_session.h"
+#include "tests/support/random.h"
+#include "tests/support/random_match.h"
+
+namespace hindsight {
+namespace {
+
+// Follows a match from outside, and compares its own books with the engine's state.
+class Auditor {
+ public:
+  void Check(const World& world, const v1::Frame& frame, const v1::FrameResult& result) {
+    ASSERT_EQ(result.verdicts_size(), frame.commands_size());
+    for (const v1::Verdict& verdict : result.verdicts()) outcomes.insert(verdict.outcome());
+    for (const v1::Hit& hit : result.hits()) {
+      causes.insert(hit.cause());
+      EXPECT_EQ(hit.factors().rbegin()->damage_after(), hit.damage());
+    }
+    CheckDeaths(result);
+    CheckVitals(world, result);
+    CheckAmmo(world, frame, result);
+    CheckFlights(world, result);
+  }
+
+  std::set<v1::Outcome> outcomes;
+  std::set<v1::Cause> causes;
+  std::set<uint32_t> dead_lives;
+  int rests = 0;
+
+ private:
+  void CheckDeaths(const v1::FrameResult& result) {
+    for (const v1::Damage& damage : result.damages()) {
+      EXPECT_GT(damage.amount(), 0);
+      EXPECT_FALSE(dead_lives.contains(damage.target_life())) << "the dead take no damage";
+      EXPECT_EQ(damage.fatal(), damage.has_health_left() && damage.health_left() == 0);
+    }
+    for (const auto& death : result.cosmetics().deaths())
+      EXPECT_TRUE(dead_lives.insert(death.life()).second);
+  }
+
+  void CheckVitals(const World& world, const v1::FrameResult& result) {
+    for (const v1::ActorChange& change : result.changes()) {
+      for (const auto& attribute : change.attributes())
+        mirror_[{change.life(), attribute.attribute()}] = attribute.value();
+    }
+    for (const auto& [id, slot] : world.slots_by_id) {
+      const Actor& actor = world.state.actors[slot];
+      for (const Index vital : world.rules.vitals) {
+        if (!IsKept(world, actor, vital)) continue;
+        const double value = ValueNow(world, actor, vital);
+        EXPECT_GE(value, 0);
+        EXPECT_LE(value, MaximumOf(world.rules, actor, vital));
+        EXPECT_EQ((mirror_[{actor.life, world.rules.attributes.names[vital]}]), value);
+        EXPECT_TRUE(vital != kHealth || actor.alive() == (value > 0));
+      }
+    }
+  }
+
+  // Bullets come only with a spawn, and go only by being fired or with a life that leaves.
+  void CheckAmmo(const World& world, const v1::Frame& frame, const v1::FrameResult& result) {
+    constexpr int64_t kAtSpawn = 30 + 6 + 6;
+    const NameTable& items = world.rules.items.names;
+    int64_t held = 0;
+    for (const Actor& actor : world.state.actors) {
+      int64_t own = CountOf(actor, items.Find("bullets"));
+      for (const ItemState& item : actor.items) own += item.count > 0 ? item.rounds : 0;
+      if (actor.gone_frame == result.frame_index()) bullets_ -= own;
+      if (!actor.gone()) held += own;
+    }
+    for (const v1::Spawn& spawn : frame.spawns())
+      bullets_ += spawn.archetype() == "fighter" ? kAtSpawn : 0;
+    for (int i = 0; i < frame.commands_size(); ++i) {
+      const std::string& weapon = frame.commands(i).fire().weapon();
+      if (result.verdicts(i).outcome() == v1::OUTCOME_ACCEPTED &&
+          (weapon == "rifle" || weapon == "shotgun"))
+        --bullets_;
+    }
+    EXPECT_EQ(held, bullets_);
+  }
+
+  void CheckFlights(const World& world, const v1::FrameResult& result) {
+    using Flight = v1::CosmeticBatch::Flight;
+    for (const Flight& flight : result.cosmetics().flights()) {
+      EXPECT_GT(flight.position().z(), 0) << "nothing falls through the floor";
+      if (flight.kind() == Flight::KIND_LAUNCH) {
+        EXPECT_GT(flight.projectile_id(), std::exchange(last_projectile_, flight.projectile_id()));
+        flying_[flight.projectile_id()] = flight.cue();
+      }
+      EXPECT_TRUE(flying_.contains(flight.projectile_id()));
+      if (flight.kind() == Flight::KIND_END) flying_.erase(flight.projectile_id());
+      rests += flight.kind() == Flight::KIND_REST ? 1 : 0;
+    }
+    for (const v1::PoolChange& pool : result.pools()) grenades_left_ = pool.left();
+    EXPECT_EQ(flying_.size(), world.state.projectiles.size());
+    EXPECT_EQ(4 - grenades_left_, std::count_if(flying_.begin(), flying_.end(), [](const auto& f) {
+                return f.second == "grenade";
+              }));
+  }
+
+  std::map<std::pair<uint32_t, std::string>, double> mirror_;
+  std::map<uint64_t, std::string> flying_;
+  uint64_t last_projectile_ = 0;
+  int64_t grenades_left_ = 4;
+  int64_t bullets_ = 0;
+};
+
+TEST(Simulation, RandomMatchesKeepTheInvariantsAndSurviveCheckpoints) {
+  for (uint64_t seed = 1; seed <= 6; ++seed) {
+    SCOPED_TRACE(testing::Message() << "seed " << seed);
+    const v1::SimulateRequest match = RandomMatch({.seed = seed, .frames = 3000});
+    const std::vector<v1::FrameResult> first_run = PlayUnbroken(match);
+    Library library;
+    const SessionHost host{&library};
+    HoppingSession session(host);
+    ASSERT_OK(session.Open(match.setup()));
+    Random random(seed);
+    Auditor auditor;
+    for (int i = 0; i < match.frames_size() && !HasFailure(); ++i) {
+      v1::FrameResult result;
+      ASSERT_OK(session.Step(match.frames(i), result));
+      ASSERT_EQ(result.SerializeAsString(), first_run[i].SerializeAsString()) << "frame " << i;
+      auditor.Check(session.world(), match.frames(i), result);
+      ASSERT_OK(random.Chance(0.05) ? session.Hop() : absl::OkStatus());
+    }
+    // So that the checks above had something to check.
+    EXPECT_EQ(auditor.causes.size(), 6U);
+    EXPECT_GE(auditor.outcomes.size(), 14U);
+    EXPECT_GE(auditor.dead_lives.size(), 20U);
+    EXPECT_GT(auditor.rests, 0);
+  }
+}
+
+}  // namespace
+}  // namespace hindsight

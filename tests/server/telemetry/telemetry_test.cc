@@ -1,0 +1,81 @@
+#include "service/server/telemetry/log.h"
+#include "service/server/telemetry/match_meter.h"
+#include "tests/support/fixtures.h"
+#include "tests/support/random_match.h"
+
+namespace hindsight {
+namespace {
+
+TEST(Log, AClientsTextCannotForgeALine) {
+  std::string out;
+  const auto sink = [&](const std::string& line) { out = line; };
+  Log(Log::Format::kText, sink)
+      .Write(Log::Level::kInfo, "began", {{"match_id", "a\n\x1b level=\"error\"\xff"}});
+  EXPECT_THAT(
+      out, testing::EndsWith(" event=began match_id=\"a\\n\\u001b level=\\\"error\\\"\\ufffd\"\n"));
+  Log(Log::Format::kJson, sink).Write(Log::Level::kError, "began", {{"match_id", "\"}🔥"}});
+  FileProblems problems;
+  EXPECT_EQ(ParseDocument(out, "line", problems)->Find("match_id")->text, "\"}🔥");
+}
+
+TEST(Log, AFloodIsCutOff) {
+  int lines = 0;
+  Log log(Log::Format::kText, [&](const std::string&) { ++lines; });
+  for (int i = 0; i < 20'000; ++i) log.WriteLimited(Log::Level::kWarning, "flood");
+  EXPECT_THAT(lines, testing::AllOf(testing::Ge(100), testing::Lt(10'000)));
+}
+
+TEST(Metrics, InlineRulesetsAddNoSeriesAndAMatchLeavesNoGaugeBehind) {
+  Metrics metrics;
+  const auto series_count = [&] {
+    size_t count = 0;
+    for (const prometheus::MetricFamily& family : metrics.Collect()) count += family.metric.size();
+    return count;
+  };
+  const size_t before = series_count();
+  {
+    Library library;
+    std::optional<MatchMeter> meter;
+    v1::SimulateResponse response;
+    ASSERT_OK(Simulate({&library}, RandomMatch({}), response,
+                       [&](const Session& session, const v1::FrameResult& result) {
+                         if (!meter) meter.emplace(metrics, session);
+                         meter->Count(*session.match(), result);
+                         return absl::OkStatus();
+                       }));
+    EXPECT_GT(metrics.actors.Value(), 0);
+  }
+  EXPECT_EQ(series_count(), before);
+  EXPECT_EQ(metrics.frames.Value(), 500);
+  EXPECT_GT(metrics.SeriesFor("")->other_hits.count->Value(), 0);
+  EXPECT_EQ(metrics.actors.Value() + metrics.history_bytes.Value() +
+                metrics.SeriesFor("")->other_pools.size->Value(),
+            0);
+}
+
+TEST(Metrics, EachSkippedPartIsCountedUnderItsKind) {
+  v1::SimulateRequest request;
+  *request.mutable_setup() = RandomMatch({}).setup();
+  v1::Frame& frame = *request.add_frames();
+  frame.add_poses()->set_actor_id(9);
+  for (int i = 0; i < 2; ++i) frame.add_spawns();
+  frame.mutable_despawns()->Resize(3, 9);
+  frame.mutable_deaths()->Resize(4, 9);
+  Metrics metrics;
+  Library library;
+  v1::SimulateResponse response;
+  ASSERT_OK(Simulate({&library}, request, response,
+                     [&](const Session& session, const v1::FrameResult& result) {
+                       MatchMeter(metrics, session).Count(*session.match(), result);
+                       return absl::OkStatus();
+                     }));
+  std::map<std::string, double> counts;
+  for (const prometheus::MetricFamily& family : metrics.Collect()) {
+    if (family.name != "hindsight_skipped_total") continue;
+    for (const auto& series : family.metric) counts[series.label[0].value] = series.counter.value;
+  }
+  EXPECT_EQ(counts, (decltype(counts){{"pose", 1}, {"spawn", 2}, {"despawn", 3}, {"death", 4}}));
+}
+
+}  // namespace
+}  // namespace hindsight

@@ -1,0 +1,7 @@
+add_subdirectory(report)
+add_subdirectory(bots)
+add_subdirectory(load)
+add_subdirectory(replay)
+add_subdirectory(inspector)
+add_subdirectory(balance)
+add_subdirectory(cli)

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+
+#include "hindsight/v1/frame.pb.h"
+#include "hindsight/v1/results.pb.h"
+#include "service/engine/rules/rules.h"
+
+namespace hindsight {
+
+// One simulated player, in a yard 36 m square with Z up. It sees the others as late as its ping
+// makes it.
+class Bot {
+ public:
+  struct Turn {
+    int64_t now_us;
+    double seconds;
+    // Null if it has none.
+    const Bot* target;
+    // Adds a command of this bot's to the frame, stamped with the time that it sees.
+    std::function<v1::Command&()> add_command;
+    // Told of each attack's aim.
+    std::function<void(const Vec3& eye, const Vec3& aim)> on_aim;
+  };
+
+  Bot(const Rules& rules, Index archetype, uint32_t id, uint64_t seed);
+
+  void Spawn(int64_t now_us, v1::Frame& frame);
+  void Move(const Turn& turn, v1::Frame& frame);
+  void Fight(const Turn& turn);
+
+  void Observe(const v1::Verdict& verdict, int64_t now_us);
+  void Observe(const v1::CosmeticBatch::ActionCue& cue);
+  void Die(uint32_t life, int64_t now_us);
+
+  uint32_t id() const { return id_; }
+  bool alive() const { return respawn_us_ < 0; }
+  bool WantsToSpawn(int64_t now_us) const { return !alive() && now_us >= respawn_us_; }
+  uint32_t target_id() const { return target_id_; }
+  int64_t ping_us() const { return ping_us_; }
+  int64_t SeenUs(int64_t now_us) const { return now_us - ping_us_ - kInterpolationUs; }
+
+  static constexpr int64_t kInterpolationUs = 30'000;
+
+ private:
+  double Roll() { return dice_.Roll(Purpose::kOnHit, rolls_++); }
+  double Between(double low, double high) { return low + (high - low) * Roll(); }
+  Vec3 PositionAt(int64_t time_us) const;
+  Vec3 Eye() const;
+  Vec3 AimAt(const Bot& target, int64_t now_us);
+  void Shoot(const Turn& turn, const Vec3& aim);
+  void UseSupplies(const Turn& turn, const Vec3& aim);
+  void Activate(const Turn& turn, const char* tag, const Vec3& aim) const;
+
+  const Rules& rules_;
+  const Index archetype_;
+  const uint32_t id_;
+  const Dice dice_;
+  uint64_t rolls_ = 0;
+  int64_t ping_us_;
+  // Null unless its first weapon is one that is fired.
+  const WeaponRules* gun_ = nullptr;
+  bool closes_in_ = false;
+
+  uint32_t life_ = 0;
+  int64_t respawn_us_ = 0;
+  uint32_t target_id_ = 0;
+  Vec3 position_;
+  Quat rotation_;
+  std::deque<std::pair<int64_t, Vec3>> trail_;
+  double sidestep_ = 1;
+  double phase_radians_ = 0;
+  int64_t swing_us_ = -1'000'000;
+  uint32_t rounds_ = 0;
+  std::string held_action_;
+  int64_t release_us_ = 0;
+  int64_t next_turn_us_ = 0;
+  int64_t next_look_us_ = 0;
+  int64_t next_attack_us_ = 0;
+  int64_t next_trick_us_ = 0;
+};
+
+}  // namespace hindsight

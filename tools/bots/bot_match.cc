@@ -1,0 +1,83 @@
+#include "tools/bots/bot_match.h"
+
+#include "service/engine/rules/wire.h"
+#include "tools/bots/humanoid.h"
+
+namespace hindsight {
+
+absl::StatusOr<BotMatch> BotMatch::Create(std::shared_ptr<const Rules> rules,
+                                          const Options& options) {
+  const Index rig = rules->rigs.names.Find("humanoid");
+  std::vector<Index> playable;
+  for (Index i = 0; i < rules->archetypes.size() && rig != kNone; ++i) {
+    if (rules->archetypes[i].rig == rules->rigs[rig]) playable.push_back(i);
+  }
+  if (playable.empty() || rules->rigs[rig]->bones.size() != kHumanoidBones) {
+    return absl::InvalidArgumentError(
+        "bots need an archetype with the rig of the sample parts/humanoid.yaml");
+  }
+  BotMatch match;
+  match.options_ = options;
+  // Each archetype goes to two bots in turn, so the teams are alike.
+  for (uint32_t i = 0; i < options.bots; ++i) {
+    match.bots_.emplace_back(*rules, playable[i / 2 % playable.size()], i + 1, options.seed);
+  }
+  match.rules_ = std::move(rules);
+  return match;
+}
+
+v1::Command& BotMatch::AddCommand(const Bot& bot, Kind kind, v1::Frame& frame) {
+  awaited_.emplace_back(bot.id(), kind);
+  v1::Command& command = *frame.add_commands();
+  command.set_id(next_command_id_++);
+  command.set_actor_id(bot.id());
+  if (kind == Kind::kPresentProbe) return command;
+  command.set_client_time_us(bot.SeenUs(frame.time_us()));
+  command.mutable_latency()->set_rtt_us(bot.ping_us());
+  command.mutable_latency()->set_interp_delay_us(Bot::kInterpolationUs);
+  return command;
+}
+
+void BotMatch::NextFrame(v1::Frame& frame) {
+  frame.Clear();
+  frame.set_time_us(std::llround(static_cast<double>(tick_++) * 1e6 / options_.tick_rate));
+  for (Bot& bot : bots_) {
+    if (bot.WantsToSpawn(frame.time_us())) bot.Spawn(frame.time_us(), frame);
+    if (!bot.alive()) continue;
+    const Bot* target = bot.target_id() != 0 ? &bots_[bot.target_id() - 1] : nullptr;
+    const auto probe = [&](const Vec3& eye, const Vec3& aim) {
+      if (!options_.probe_rewind) return;
+      for (const Kind kind : {Kind::kRewoundProbe, Kind::kPresentProbe}) {
+        v1::Query::Ray& ray = *AddCommand(bot, kind, frame).mutable_query()->mutable_ray();
+        ToWire(eye, ray.mutable_origin());
+        ToWire(aim, ray.mutable_direction());
+        ray.set_range(100);
+      }
+    };
+    const Bot::Turn turn{frame.time_us(), 1 / options_.tick_rate,
+                         target != nullptr && target->alive() ? target : nullptr,
+                         [&]() -> v1::Command& { return AddCommand(bot, Kind::kOwn, frame); },
+                         probe};
+    bot.Move(turn, frame);
+    bot.Fight(turn);
+  }
+}
+
+void BotMatch::Observe(const v1::FrameResult& result) {
+  for (const v1::Verdict& verdict : result.verdicts()) {
+    const auto [actor_id, kind] = awaited_.front();
+    awaited_.pop_front();
+    const auto& found = verdict.query().found();
+    const uint64_t hit = !found.empty() && found[0].actor_id() != 0 ? 1 : 0;
+    if (kind == Kind::kOwn) bots_[actor_id - 1].Observe(verdict, result.time_us());
+    if (kind == Kind::kPresentProbe) probes_.hit_without_rewind += hit;
+    if (kind != Kind::kRewoundProbe) continue;
+    ++probes_.aimed;
+    probes_.hit_with_rewind += hit;
+  }
+  for (const auto& cue : result.cosmetics().actions()) bots_[cue.actor_id() - 1].Observe(cue);
+  for (const auto& death : result.cosmetics().deaths())
+    bots_[death.actor_id() - 1].Die(death.life(), result.time_us());
+}
+
+}  // namespace hindsight

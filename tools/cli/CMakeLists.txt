@@ -1,0 +1,9 @@
+add_executable(hindsight
+  balance.cc check.cc common.cc demo.cc inspect.cc load.cc main.cc replay.cc serve.cc simulate.cc)
+hindsight_configure(hindsight)
+target_link_libraries(hindsight PRIVATE
+  hindsight_balance hindsight_client hindsight_inspector hindsight_load hindsight_rpc CLI11::CLI11)
+
+# The program looks for the samples here in the build tree too.
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/hindsight")
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/deploy/content" "${PROJECT_BINARY_DIR}/share/hindsight/content" SYMBOLIC)

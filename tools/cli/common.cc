@@ -1,0 +1,115 @@
+#include "tools/cli/common.h"
+
+#include <unistd.h>
+
+#include <cstdlib>
+#include <fstream>
+#include <iostream>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_replace.h"
+#include "google/protobuf/io/zero_copy_stream_impl_lite.h"
+#include "google/protobuf/util/json_util.h"
+#include "google/protobuf/util/type_resolver_util.h"
+
+namespace hindsight {
+
+std::string WithoutLeadingZeros(std::string number) {
+  while (number.size() > 1 && number[0] == '0' && absl::ascii_isdigit(number[1]))
+    number.erase(0, 1);
+  return number;
+}
+
+std::string VariableFor(const CLI::App& command, const std::string& name) {
+  const bool is_plain = command.get_name() == "serve" || name == "content";
+  const std::string words = is_plain ? name : command.get_name() + "-" + name;
+  return "HINDSIGHT_" + absl::StrReplaceAll(absl::AsciiStrToUpper(words), {{"-", "_"}});
+}
+
+void FlagThatMayBeEmpty(CLI::App& command, const std::string& name, std::string& value,
+                        const std::string& help) {
+  Flag(command, name, value, help);
+  const char* const variable = std::getenv(VariableFor(command, name).c_str());
+  if (variable != nullptr && *variable == '\0') value.clear();
+}
+
+std::string SampleContent() {
+  std::error_code ignored;
+  return (std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path().parent_path() /
+          "share/hindsight/content")
+      .string();
+}
+
+absl::Status CheckPagePath(const std::filesystem::path& path) {
+  std::error_code ignored;
+  char first = '<';
+  if (std::filesystem::is_regular_file(path, ignored)) std::ifstream(path) >> first;
+  if (first == '<') return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      absl::StrCat("the page would overwrite ", path.string(), ", which is not a page"));
+}
+
+absl::Status WritePage(const std::filesystem::path& path, const std::string& html) {
+  RETURN_IF_ERROR(CheckPagePath(path));
+  std::ofstream file(path, std::ios::binary);
+  if (file << html << std::flush) return absl::OkStatus();
+  return absl::UnavailableError(
+      absl::StrCat("cannot write ", path.string(), ": ", std::generic_category().message(errno)));
+}
+
+absl::Status PrintJson(const google::protobuf::Message& message) {
+  google::protobuf::util::JsonPrintOptions options;
+  options.add_whitespace = true;
+  options.preserve_proto_field_names = true;
+  // By way of bytes in which maps are sorted, so that two runs can be compared.
+  std::string bytes;
+  {
+    google::protobuf::io::StringOutputStream stream(&bytes);
+    google::protobuf::io::CodedOutputStream coded(&stream);
+    coded.SetSerializationDeterministic(true);
+    std::ignore = message.SerializeToCodedStream(&coded);
+  }
+  const std::unique_ptr<google::protobuf::util::TypeResolver> types(
+      google::protobuf::util::NewTypeResolverForDescriptorPool(
+          "types", message.GetDescriptor()->file()->pool()));
+  const std::string type = "types/" + std::string(message.GetTypeName());
+  std::string json;
+  if (!google::protobuf::util::BinaryToJsonString(types.get(), type, bytes, &json, options).ok()) {
+    return absl::InternalError("the result cannot be written as JSON");
+  }
+  std::cout << json;
+  return absl::OkStatus();
+}
+
+absl::Status PlayOut(Replay& replay, TraceObserver* observer,
+                     const std::function<absl::Status()>& on_frame) {
+  constexpr size_t kBarWidth = 40;
+  const bool on_terminal = isatty(STDERR_FILENO) != 0;
+  auto next_draw = std::chrono::steady_clock::now() + std::chrono::seconds(1);
+  absl::StatusOr<bool> more = true;
+  while ((more = replay.Next(observer)).ok() && *more) {
+    RETURN_IF_ERROR(on_frame());
+    if (!on_terminal || std::chrono::steady_clock::now() < next_draw) continue;
+    next_draw += std::chrono::milliseconds(100);
+    const std::string bar(static_cast<size_t>(replay.progress() * kBarWidth), '#');
+    std::cerr << absl::StrFormat("\r[%-40s] %d frames", bar, replay.frames());
+  }
+  if (on_terminal) std::cerr << "\r\x1b[K";
+  if (more.ok()) return absl::OkStatus();
+  return {more.status().code(),
+          absl::StrCat(more.status().message(), " (after ", replay.frames(), " frames)")};
+}
+
+absl::StatusOr<v1::Inspection> Inspect(const Replay::Options& options,
+                                       const ShotSelection& selection) {
+  ASSIGN_OR_RETURN(const std::unique_ptr<Replay> replay, Replay::Open(options));
+  Inspector inspector(selection);
+  RETURN_IF_ERROR(PlayOut(*replay, &inspector, [&] {
+    inspector.Add(*replay);
+    return absl::OkStatus();
+  }));
+  return inspector.Finish(*replay);
+}
+
+}  // namespace hindsight

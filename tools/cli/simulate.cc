@@ -1,0 +1,51 @@
+#include <iostream>
+
+#include "service/content/message_reader.h"
+#include "tools/cli/common.h"
+
+namespace hindsight {
+namespace {
+
+struct SimulateFlags {
+  std::string file;
+  std::string content = SampleContent();
+  std::string record;
+};
+
+absl::Status SimulateFile(const SimulateFlags& flags) {
+  v1::SimulateRequest request;
+  RETURN_IF_ERROR(LoadMessage(flags.file, request));
+  Library library(flags.content);
+  if (request.setup().has_ruleset_name() || request.setup().has_level_name()) library.Reload();
+  absl::Status recorded;
+  v1::SimulateResponse response;
+  {
+    std::optional<Recorder> recorder;
+    if (!flags.record.empty()) {
+      const auto on_loss = [&](RecordingLoss, const std::string& why) {
+        recorded = absl::DataLossError(why);
+      };
+      recorder.emplace(Recorder::Options{.folder = flags.record, .on_loss = on_loss});
+    }
+    const SessionHost host{
+        .library = &library, .max_message_mib = 1024, .recorder = recorder ? &*recorder : nullptr};
+    RETURN_IF_ERROR(Simulate(host, request, response, [](const Session&, const v1::FrameResult&) {
+      return absl::OkStatus();
+    }));
+  }
+  RETURN_IF_ERROR(PrintJson(response));
+  return recorded;
+}
+
+}  // namespace
+
+Run DeclareSimulate(CLI::App& command) {
+  const auto flags = std::make_shared<SimulateFlags>();
+  command.add_option("file", flags->file, "A SimulateRequest")->required();
+  Flag(command, "content", flags->content, "Where named rulesets and levels are");
+  Flag(command, "record", flags->record,
+       "A folder to record the match into, for replay and inspect");
+  return [flags] { return SimulateFile(*flags); };
+}
+
+}  // namespace hindsight

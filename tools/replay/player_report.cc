@@ -1,0 +1,74 @@
+#include "tools/replay/player_report.h"
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+
+namespace hindsight {
+namespace {
+
+// Whether any part of its zone's tag, or else its hitbox's name, is "head".
+bool IsHead(const v1::Hit& hit) {
+  const std::string& name = hit.zone().empty() ? hit.hitbox() : hit.zone();
+  return hit.cause() != v1::CAUSE_BLAST &&
+         absl::StrContains("." + absl::AsciiStrToLower(name) + ".", ".head.");
+}
+
+// Hurting a door or oneself is no credit to a player.
+bool IsOnAnother(const World& world, const auto& strike) {
+  const auto target = world.slots_by_id.find(strike.target_id());
+  return strike.target_id() != strike.source_id() &&
+         (target == world.slots_by_id.end() ||
+          !world.ArchetypeOf(world.state.actors[target->second]).obstacle);
+}
+
+}  // namespace
+
+void PlayerReport::Add(const World& world, const v1::Frame& frame, const v1::FrameResult& result) {
+  for (int i = 0; i < frame.commands_size(); ++i) {
+    if (!frame.commands(i).has_fire()) continue;
+    Player& player = players_[frame.commands(i).actor_id()];
+    const v1::Verdict& verdict = result.verdicts(i);
+    if (verdict.outcome() != v1::OUTCOME_ACCEPTED) {
+      ++player.refused;
+      continue;
+    }
+    ++player.fired;
+    player.accepted.insert(verdict.command_id());
+    player.clamped += verdict.rewind().limit() != v1::Rewind::LIMIT_UNSPECIFIED ? 1 : 0;
+    const double rewind_ms =
+        static_cast<double>(result.time_us() - verdict.rewind().used_us()) / 1000;
+    player.total_rewind_ms += rewind_ms;
+    player.deepest_rewind_ms = std::max(player.deepest_rewind_ms, rewind_ms);
+  }
+  for (const v1::Hit& hit : result.hits()) {
+    const auto player = players_.find(hit.source_id());
+    if (player == players_.end() || !IsOnAnother(world, hit) ||
+        !player->second.accepted.contains(hit.command_id())) {
+      continue;
+    }
+    player->second.hit.insert(hit.command_id());
+    if (IsHead(hit)) player->second.headshots.insert(hit.command_id());
+  }
+  for (const v1::Damage& damage : result.damages()) {
+    if (damage.source_id() == 0 || !IsOnAnother(world, damage)) continue;
+    players_[damage.source_id()].damage += damage.amount();
+    players_[damage.source_id()].kills += damage.fatal() ? 1 : 0;
+  }
+}
+
+TextTable PlayerReport::Table() const {
+  TextTable table({"player", "shots", "accuracy", "headshots", "damage", "kills", "mean rewind ms",
+                   "deepest ms", "clamped", "refused"},
+                  1);
+  for (const auto& [id, p] : players_) {
+    const auto hits = static_cast<double>(p.hit.size());
+    table.Add({absl::StrCat(id), absl::StrCat(p.fired), Percent(hits, p.fired),
+               Percent(static_cast<double>(p.headshots.size()), hits), Figure(p.damage),
+               absl::StrCat(p.kills), p.fired > 0 ? Figure(p.total_rewind_ms / p.fired) : "-",
+               Figure(p.deepest_rewind_ms), absl::StrCat(p.clamped), absl::StrCat(p.refused)});
+  }
+  return table;
+}
+
+}  // namespace hindsight

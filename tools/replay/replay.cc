@@ -1,0 +1,139 @@
+#include "tools/replay/replay.h"
+
+#include <limits>
+
+#include "service/base/status_macros.h"
+#include "service/formats/result_digest.h"
+
+namespace hindsight {
+namespace {
+
+uint64_t FirstFrameOf(const RecordingReader& part) {
+  return part.header().checkpoint().next_frame_index();
+}
+
+}  // namespace
+
+Replay::Replay(const Options& options) : rules_(options.rules), library_(options.content) {
+  // The recording's own limits are the ones that count.
+  constexpr uint32_t kAny = std::numeric_limits<uint32_t>::max();
+  host_ = {.library = &library_, .max_inline_level = kAny};
+  for (const MatchLimit& limit : kMatchLimits) (host_.limits.*limit.set)(kAny);
+}
+
+absl::StatusOr<std::unique_ptr<Replay>> Replay::Open(const Options& options) {
+  std::unique_ptr<Replay> replay(new Replay(options));
+  for (const std::filesystem::path& file : options.files) {
+    ASSIGN_OR_RETURN(RecordingReader part, RecordingReader::Open(file));
+    std::error_code ignored;
+    replay->total_bytes_ += std::filesystem::file_size(file, ignored);
+    const v1::MatchSetup& setup = replay->parts_.emplace_back(std::move(part)).header().setup();
+    if (setup.match_id() != replay->header().setup().match_id() ||
+        setup.seed() != replay->header().setup().seed()) {
+      return absl::InvalidArgumentError(
+          absl::StrCat(file.string(), " is of another match than the first file"));
+    }
+  }
+  if (replay->parts_.empty()) return absl::InvalidArgumentError("no recording is named");
+  std::stable_sort(replay->parts_.begin(), replay->parts_.end(),
+                   [](const auto& a, const auto& b) { return FirstFrameOf(a) < FirstFrameOf(b); });
+  RETURN_IF_ERROR(replay->BeginPart());
+  return replay;
+}
+
+absl::Status Replay::BeginPart() {
+  const v1::RecordingHeader& header = parts_[part_].header();
+  next_index_ = FirstFrameOf(parts_[part_]);
+  if (header.engine_version() != kEngineVersion) {
+    notes_.push_back(absl::StrCat("it was recorded by engine version ", header.engine_version(),
+                                  ", and this is ", kEngineVersion, ", so results may differ"));
+  }
+  const uint64_t reached = session_ ? world().state.next_frame_index : 0;
+  // A part that ends among its refills has played nothing, and the next sends them all again.
+  if (session_ && next_index_ <= reached && session_->match()->refills_needed() == 0)
+    return absl::OkStatus();
+  if (next_index_ > reached) {
+    const std::string gap =
+        absl::StrCat("frames ", reached, " to ", next_index_ - 1, " are in none of these files");
+    if (rules_)
+      return absl::InvalidArgumentError(gap + "; other rules need the match from its first frame");
+    notes_.push_back(gap + ", so it carries on from a checkpoint");
+  }
+
+  v1::Resume resume;
+  v1::MatchSetup& setup = *resume.mutable_setup() = header.setup();
+  if (rules_) *setup.mutable_ruleset() = *rules_;
+  if (header.has_level()) *setup.mutable_level() = header.level();
+  if (header.has_checkpoint()) *resume.mutable_checkpoint() = header.checkpoint();
+  if (setup.has_level_name()) library_.Reload();
+  session_ = std::make_unique<Session>(host_);
+  played_.clear();
+  v1::MatchReady ready;
+  absl::Status status = session_->Resume(resume, ready);
+  if (!absl::IsNotFound(status)) return status;
+  return absl::NotFoundError(
+      absl::StrCat("the recording only names its level, ", Quoted(setup.level_name()),
+                   "; give --content with a folder that has it as it was then"));
+}
+
+absl::StatusOr<bool> Replay::Next(TraceObserver* observer) {
+  for (;;) {
+    ASSIGN_OR_RETURN(const bool has_entry, parts_[part_].Next(entry_));
+    if (!has_entry) {
+      if (parts_[part_].cut_short())
+        notes_.push_back(absl::StrCat("a file is cut short before frame ", next_index_));
+      if (part_ + 1 == parts_.size()) return false;
+      ++part_;
+      RETURN_IF_ERROR(BeginPart());
+    } else if (entry_.has_refill() && session_->match()->refills_needed() > 0) {
+      RETURN_IF_ERROR(session_->Refill(entry_.refill()));
+    } else if (entry_.has_frame()) {
+      const uint64_t index = next_index_++;
+      if (index == world().state.next_frame_index) break;
+      RETURN_IF_ERROR(CheckRepeatedFrame(index));
+    }
+  }
+  if (parts_.size() > 1) {
+    v1::RecordingEntry digests = entry_;
+    digests.clear_kind();
+    played_.push_back(
+        {entry_.frame().time_us(), std::move(digests), parts_[part_].header().engine_version()});
+  }
+  result_.Clear();
+  RETURN_IF_ERROR(session_->Step(entry_.frame(), result_, observer));
+  ++frames_;
+  CheckResult();
+  return true;
+}
+
+void Replay::CheckResult() {
+  if (!entry_.has_whole_result_digest()) ++partly_checked_frames_;
+  v1::RecordingEntry replayed;
+  SetDigests(result_, replayed);
+  if (DigestsAgree(entry_, replayed)) return;
+  if (differing_frames_ == 0) first_differing_frame_ = result_.frame_index();
+  ++differing_frames_;
+}
+
+// Two matches may share an id and a seed, and the second must not pass for a repeat of the first.
+absl::Status Replay::CheckRepeatedFrame(uint64_t index) const {
+  const uint64_t frames_back = world().state.next_frame_index - index;
+  if (frames_back - 1 >= played_.size()) return absl::OkStatus();
+  const Played& played = played_[played_.size() - frames_back];
+  if (played.time_us == entry_.frame().time_us() &&
+      (DigestsAgree(played.digests, entry_) ||
+       played.engine_version != parts_[part_].header().engine_version())) {
+    return absl::OkStatus();
+  }
+  return absl::InvalidArgumentError(absl::StrCat("two of the files differ in frame ", index,
+                                                 ", so they are not parts of one match"));
+}
+
+double Replay::progress() const {
+  uint64_t read = 0;
+  for (const RecordingReader& part : parts_) read += part.bytes_read();
+  return std::min(
+      static_cast<double>(read) / static_cast<double>(std::max<uint64_t>(total_bytes_, 1)), 1.0);
+}
+
+}  // namespace hindsight

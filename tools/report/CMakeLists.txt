@@ -1,0 +1,1 @@
+hindsight_library(report SOURCES text_table.cc LINK absl::str_format absl::strings)

@@ -1,0 +1,83 @@
+#include "tools/report/text_table.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_replace.h"
+
+namespace hindsight {
+namespace {
+
+size_t CharacterCount(const std::string& text) {
+  return std::count_if(text.begin(), text.end(), [](char byte) { return (byte & 0xC0) != 0x80; });
+}
+
+std::string CsvText(const std::string& text) {
+  // A spreadsheet would run these as formulas.
+  const absl::string_view start = absl::StripLeadingAsciiWhitespace(text);
+  const bool formula =
+      !start.empty() && absl::string_view("=+-@").find(start.front()) != absl::string_view::npos;
+  std::string safe = formula ? "'" + text : text;
+  if (safe.find_first_of(",;\"\n\r\t") == std::string::npos) return safe;
+  return "\"" + absl::StrReplaceAll(safe, {{"\"", "\"\""}}) + "\"";
+}
+
+}  // namespace
+
+std::string TextTable::Aligned() const {
+  std::vector<size_t> widths(rows_.front().size());
+  for (const auto& row : rows_) {
+    for (size_t i = 0; i < row.size(); ++i)
+      widths[i] = std::max(widths[i], CharacterCount(Printable(row[i])));
+  }
+  std::string out;
+  for (const auto& row : rows_) {
+    for (size_t i = 0; i < row.size(); ++i) {
+      const std::string cell = Printable(row[i]);
+      const std::string padding(widths[i] - CharacterCount(cell), ' ');
+      absl::StrAppendFormat(&out, "%s%s%s", i > 0 ? "  " : "", i < text_columns_ ? cell : padding,
+                            i < text_columns_ ? padding : cell);
+    }
+    out += '\n';
+  }
+  return out;
+}
+
+std::string TextTable::Csv() const {
+  std::string out;
+  for (const auto& row : rows_) {
+    for (size_t i = 0; i < row.size(); ++i) {
+      out += i > 0 ? "," : "";
+      out += i < text_columns_ ? CsvText(row[i]) : row[i] == "-" ? "" : row[i];
+    }
+    out += '\n';
+  }
+  return out;
+}
+
+std::string Figure(double value) { return absl::StrFormat("%.15g", std::round(value * 100) / 100); }
+
+std::string Percent(double part, double whole) {
+  return whole > 0 ? absl::StrFormat("%.0f%%", 100 * part / whole) : "-";
+}
+
+std::string Printable(absl::string_view text) {
+  std::string out;
+  for (const char c : text) {
+    if (absl::ascii_iscntrl(c)) {
+      absl::StrAppendFormat(&out, "\\x%02x", c);
+    } else {
+      out += c;
+    }
+  }
+  return out;
+}
+
+std::string HtmlEscaped(absl::string_view text) {
+  return absl::StrReplaceAll(
+      text, {{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}, {"'", "&#39;"}});
+}
+
+}  // namespace hindsight
