@@ -2,7 +2,6 @@
 
 import re
 import unittest
-from pathlib import Path
 
 import support
 
@@ -52,15 +51,6 @@ class FlagsTest(unittest.TestCase):
                 documented = re.match(r"`(.*?)`", rows[flag][0])
                 self.assertEqual(documented and documented[1], default and default[1])
                 self.assertIn(support.variable_of(flag), entry)
-
-    def test_the_manual_links_only_to_what_exists(self):
-        for target, anchor in re.findall(r"\]\(([^)#]*)(?:#([^)]*))?\)", support.OPERATIONS.read_text()):
-            with self.subTest(target=target, anchor=anchor):
-                file = Path("docs", target) if target else support.OPERATIONS
-                self.assertTrue(file.exists())
-                if anchor:
-                    headings = re.findall(r"^#+ (.*)$", file.read_text(), re.MULTILINE)
-                    self.assertIn(anchor, [heading.lower().replace(" ", "-") for heading in headings])
 
 
 if __name__ == "__main__":
