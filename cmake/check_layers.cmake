@@ -60,6 +60,8 @@ function(check_include file file_layer header)
   elseif(file MATCHES "^service/server/" AND header MATCHES "^service/engine/"
          AND NOT header MATCHES "/rules/|/(limits|version)\\.h$")
     set(fault "but the server asks Session about a match")
+  elseif(header MATCHES "^google/protobuf/wire_format")
+    set(fault "which is internal to Protobuf")
   else()
     return()
   endif()

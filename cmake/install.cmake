@@ -25,7 +25,7 @@ function(hindsight_pkg_config library)
   install(FILES "${PROJECT_BINARY_DIR}/${library}.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig" COMPONENT sdk)
 endfunction()
 
-hindsight_export(core proto base formats geometry rules sdk_core)
+hindsight_export(core proto base formats geometry body rules sdk_core)
 if(HINDSIGHT_REMOTE)
   hindsight_export(client sdk_remote sdk_grpc client)
   hindsight_export(c c)

@@ -17,9 +17,9 @@ function(hindsight_test name)
 endfunction()
 
 hindsight_test(engine_tests
-  SOURCES content/files_test.cc content/table_test.cc engine/geometry/shape_test.cc
+  SOURCES base/assert_test.cc content/files_test.cc content/table_test.cc content/text_test.cc
+          engine/geometry/shape_test.cc
           engine/level/level_test.cc engine/match/golden_test.cc engine/match/memory_test.cc
-          engine/match/radix_sort_test.cc
           engine/match/scenario_test.cc engine/match/simulation_test.cc
           engine/rewind/broad_phase_test.cc engine/rewind/history_test.cc
           engine/rewind/timeline_test.cc engine/rules/spread_test.cc formats/recording_test.cc
@@ -41,7 +41,7 @@ endif()
 # No gRPC is linked here, so ThreadSanitizer can run it.
 hindsight_test(sdk_tests
   SOURCES client_sdk/embedded_test.cc client_sdk/failover_test.cc client_sdk/helpers_test.cc
-          formats/cxx_api1_test.cc formats/format1_test.cc fuzz/targets_test.cc
+          client_sdk/tick_sample_test.cc formats/cxx_api1_test.cc formats/format1_test.cc fuzz/targets_test.cc
   LINK hindsight_c_objects hindsight_embedded hindsight_fuzz_targets hindsight_rpc_support
        hindsight_sdk_remote)
 

@@ -64,9 +64,7 @@ class WordSum {
  public:
   template <typename T>
   void Add(const T& value) {
-    if constexpr (std::is_same_v<T, Vec3>) {
-      for (const double axis : {value.x, value.y, value.z}) Add(axis);
-    } else if constexpr (std::is_floating_point_v<T>) {
+    if constexpr (std::is_floating_point_v<T>) {
       Add(std::bit_cast<uint64_t>(value + 0.0));
     } else {
       const auto word = static_cast<uint64_t>(value);

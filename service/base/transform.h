@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "service/base/assert.h"
 #include "service/base/vec3.h"
 
 namespace hindsight {
@@ -35,6 +36,9 @@ inline bool IsFinite(const Quat& q) {
   return (zero.x + zero.y) + (zero.z + zero.w) == 0;
 }
 
+// To within rounding.
+inline bool IsUnit(const Quat& q) { return std::abs(Dot(q, q) - 1) < 1e-9; }
+
 // Zero is the identity. A second call changes no bit, so a restored pose equals the original.
 inline Quat Normalized(Quat q) {
   double norm = Dot(q, q);
@@ -59,12 +63,13 @@ inline Quat Mix(const Quat& a, const Quat& b, double t) {
 
 // By the shorter arc. Both must have length 1.
 inline Quat Nlerp(const Quat& a, const Quat& b, double t) {
+  HINDSIGHT_ASSERT(IsUnit(a) && IsUnit(b));
   const Quat mixed = Mix(a, b, t);
   return mixed * (1 / std::sqrt(Dot(mixed, mixed)));
 }
 
-// The fastest that Nlerp(a, b, t) turns, in radians for each unit of t. It peaks halfway.
-inline double PeakTurnRate(const Quat& a, const Quat& b) {
+// The fastest that Nlerp(a, b, t) rotates, in radians for each unit of t. It peaks halfway.
+inline double PeakAngularSpeed(const Quat& a, const Quat& b) {
   const double cosine = std::min(std::abs(Dot(a, b)), 1.0);
   return 4 * std::sqrt((1 - cosine) / (1 + cosine));
 }

@@ -19,7 +19,7 @@ namespace {
 class Builder : public YAML::EventHandler {
  public:
   Builder(const std::string& file, absl::string_view text, FileProblems& problems)
-      : file_(file), text_(text), most_weight_(2'000'000 + 20 * text.size()), problems_(problems) {}
+      : file_(file), text_(text), max_weight_(2'000'000 + 20 * text.size()), problems_(problems) {}
 
   Node::Ptr root;
 
@@ -84,7 +84,7 @@ class Builder : public YAML::EventHandler {
     Built& totals = open_.back().totals;
     totals.weight += built.weight;
     totals.depth = std::max(totals.depth, built.depth + 1);
-    if (totals.weight > most_weight_)
+    if (totals.weight > max_weight_)
       throw YAML::ParserException(mark, "its aliases expand too far");
     if (totals.depth > kDeepestNesting) throw YAML::ParserException(mark, "it nests over 64 deep");
     open_.back().node.items.push_back(built.node);
@@ -127,7 +127,7 @@ class Builder : public YAML::EventHandler {
 
   const std::string& file_;
   const absl::string_view text_;
-  const size_t most_weight_;
+  const size_t max_weight_;
   FileProblems& problems_;
   std::vector<Opened> open_;
   absl::flat_hash_map<YAML::anchor_t, Built> anchors_;

@@ -18,8 +18,8 @@ struct Location {
 class FileProblems {
  public:
   void Add(const Location& where, absl::string_view message) {
-    constexpr size_t kMostProblems = 200;
-    if (lines_.size() == kMostProblems) return;
+    constexpr size_t kMaxProblems = 200;
+    if (lines_.size() == kMaxProblems) return;
     lines_.push_back(where.line > 0 ? absl::StrCat(where.file, ":", where.line, ": ", message)
                                     : absl::StrCat(where.file, ": ", message));
   }

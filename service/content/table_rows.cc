@@ -15,7 +15,7 @@ namespace hindsight {
 namespace {
 
 // A header is looked for this far down, past any titles and notes.
-constexpr size_t kMostTitleRows = 50;
+constexpr size_t kMaxTitleRows = 50;
 
 Node::Ptr Descend(Node::Ptr node, absl::string_view members) {
   for (const absl::string_view member : absl::StrSplit(members, '.', absl::SkipEmpty())) {
@@ -65,7 +65,7 @@ Sheet BestSheet(const std::string& text, const std::vector<std::string>& wanted)
   Sheet best;
   for (const char delimiter : {',', ';', '\t', '|'}) {
     Sheet sheet{ParseCsv(text, delimiter), delimiter};
-    for (size_t i = 0; i < std::min(sheet.rows.size(), kMostTitleRows); ++i) {
+    for (size_t i = 0; i < std::min(sheet.rows.size(), kMaxTitleRows); ++i) {
       const int64_t found =
           std::count_if(wanted.begin(), wanted.end(), [&](const std::string& name) {
             return FindColumn(sheet.rows[i].cells, name, name == wanted.front()).has_value();

@@ -1,16 +1,19 @@
 #include "service/content/text.h"
 
 #include <iconv.h>
+#include <unicode/uchar.h>
+#include <unicode/ucnv.h>
+#include <unicode/unistr.h>
 
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <clocale>
-#include <cwctype>
+
 #include <fstream>
 #include <system_error>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
@@ -21,6 +24,8 @@ namespace {
 
 constexpr size_t kLargestFileBytes = size_t{256} << 20;
 
+// A table's `encoding` is one of iconv's names. ICU lacks some of those, and means another code
+// page by others, CP949 among them.
 absl::StatusOr<std::string> Convert(const std::string& bytes, const std::string& from,
                                     const char* to = "UTF-8") {
   iconv_t converter = iconv_open(to, from.c_str());
@@ -42,16 +47,22 @@ absl::StatusOr<std::string> Convert(const std::string& bytes, const std::string&
 
 // Empty unless it is UTF-16 or UTF-32.
 std::string WideEncodingOf(const std::string& bytes) {
-  using std::string_literals::operator""s;
-  if (bytes.starts_with("\xFF\xFE\0\0"s)) return "UTF-32LE";
-  if (bytes.starts_with("\0\0\xFE\xFF"s)) return "UTF-32BE";
-  if (bytes.starts_with("\xFF\xFE")) return "UTF-16LE";
-  if (bytes.starts_with("\xFE\xFF")) return "UTF-16BE";
-  // With no mark, the zero halves of ASCII letters give the byte order away.
+  UErrorCode error = U_ZERO_ERROR;
+  const char* const marked = ucnv_detectUnicodeSignature(
+      bytes.data(), static_cast<int32_t>(bytes.size()), nullptr, &error);
+  if (marked != nullptr &&
+      (absl::StartsWith(marked, "UTF-16") || absl::StartsWith(marked, "UTF-32")))
+    return marked;
+  // UTF-16 with no mark has always opened, and ICU's detector misses it if the first letters are
+  // not Latin. The zero halves of its ASCII characters give the byte order away.
+  constexpr size_t kSampleBytes = 1024;
+  constexpr size_t kMaxBytesPerZero = 8;
+  const size_t sample = std::min(bytes.size(), kSampleBytes);
   std::array<size_t, 2> zeros = {};
-  const size_t sample = std::min<size_t>(bytes.size(), 1024);
-  for (size_t i = 0; i < sample; ++i) zeros[i % 2] += bytes[i] == '\0' ? 1 : 0;
-  if ((zeros[0] + zeros[1]) * 8 <= sample) return "";
+  for (size_t i = 0; i < sample; ++i) {
+    if (bytes[i] == '\0') ++zeros[i % 2];
+  }
+  if ((zeros[0] + zeros[1]) * kMaxBytesPerZero <= sample) return "";
   return zeros[1] > zeros[0] ? "UTF-16LE" : "UTF-16BE";
 }
 
@@ -70,18 +81,16 @@ absl::StatusOr<std::string> ToUtf8(const std::string& bytes, const std::string& 
                    "; save it as UTF-8, or for a table declare its `encoding`, such as CP949"));
 }
 
-// The letters of Latin, Greek and Cyrillic take one or two bytes in UTF-8.
-std::string LowerCase(absl::string_view name) {
-  static const auto unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-  std::string text = absl::AsciiStrToLower(name);
-  for (size_t i = 0; i + 1 < text.size() && unicode != nullptr; ++i) {
-    if ((text[i] & 0xE0) != 0xC0) continue;
-    const wint_t lower = towlower_l((text[i] & 0x1F) << 6 | (text[i + 1] & 0x3F), unicode);
-    if (lower < 0x80 || lower >= 0x800) continue;
-    text[i] = static_cast<char>(0xC0 | lower >> 6);
-    text[i + 1] = static_cast<char>(0x80 | (lower & 0x3F));
+// Letter by letter. Full folding would make one column of "Maße" and "Masse".
+std::string FoldedCase(absl::string_view name) {
+  const icu::UnicodeString text =
+      icu::UnicodeString::fromUTF8({name.data(), static_cast<int32_t>(name.size())});
+  icu::UnicodeString folded;
+  for (int32_t i = 0; i < text.length(); i = text.moveIndex32(i, 1)) {
+    folded.append(u_foldCase(text.char32At(i), U_FOLD_CASE_DEFAULT));
   }
-  return text;
+  std::string utf8;
+  return folded.toUTF8String(utf8);
 }
 
 }  // namespace
@@ -133,7 +142,7 @@ absl::string_view Trimmed(absl::string_view text) {
 }
 
 std::string LooseName(absl::string_view name) {
-  return absl::StrReplaceAll(LowerCase(Trimmed(name)),
+  return absl::StrReplaceAll(FoldedCase(Trimmed(name)),
                              {{" ", ""}, {"_", ""}, {"-", ""}, {"\n", ""}, {"\u00A0", ""}});
 }
 

@@ -17,7 +17,7 @@
 namespace hindsight {
 namespace {
 
-constexpr size_t kMostQueuedBytes = size_t{256} << 20;
+constexpr size_t kMaxQueuedBytes = size_t{256} << 20;
 // Waking on a timer spares each frame a system call. A crash loses about this much.
 constexpr std::chrono::milliseconds kFlushInterval{200};
 
@@ -66,7 +66,7 @@ Recorder::Recorder(Options options) : options_(std::move(options)), thread_([thi
 
 Recorder::~Recorder() {
   {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     stopping_ = true;
   }
   wake_.notify_one();
@@ -83,9 +83,9 @@ std::unique_ptr<Recorder::Recording> Recorder::Begin(v1::RecordingHeader header)
 }
 
 void Recorder::Queue(Job job) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   if (job.file->overflowed) return;
-  if (!job.last && queued_bytes_ + job.entry.size() > kMostQueuedBytes) {
+  if (!job.last && queued_bytes_ + job.entry.size() > kMaxQueuedBytes) {
     job.file->overflowed = true;
     job.entry = {};  // which tells the recorder's thread
   }
@@ -97,8 +97,9 @@ void Recorder::Run() {
   for (bool stopping = false; !stopping;) {
     std::vector<Job> jobs;
     {
-      std::unique_lock lock(mutex_);
-      stopping = wake_.wait_for(lock, kFlushInterval, [&] { return stopping_; });
+      MutexLock lock(mutex_);
+      if (!stopping_) lock.WaitUntil(wake_, std::chrono::steady_clock::now() + kFlushInterval);
+      stopping = stopping_;
       jobs.swap(queue_);
       queued_bytes_ = 0;
     }
@@ -191,7 +192,9 @@ void Recorder::Write(File& file, std::string_view bytes) {
 }
 
 void Recorder::Lose(File& file, RecordingLoss loss, const std::string& why) const {
-  if (std::exchange(file.ended, true) || !options_.on_loss) return;
+  if (file.ended) return;
+  file.ended = true;
+  if (!options_.on_loss) return;
   options_.on_loss(loss, absl::StrCat("the recording ", file.stem, " stops here: ", why));
 }
 

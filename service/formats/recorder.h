@@ -4,12 +4,12 @@
 #include <filesystem>
 #include <functional>
 #include <memory>
-#include <mutex>
 #include <string>
 #include <thread>
 #include <vector>
 
 #include "hindsight/v1/files.pb.h"
+#include "service/base/mutex.h"
 
 namespace hindsight {
 
@@ -68,11 +68,11 @@ class Recorder {
   void Lose(File& file, RecordingLoss loss, const std::string& why) const;
 
   const Options options_;
-  std::mutex mutex_;
+  Mutex mutex_;
   std::condition_variable wake_;
-  std::vector<Job> queue_;
-  size_t queued_bytes_ = 0;
-  bool stopping_ = false;
+  std::vector<Job> queue_ ABSL_GUARDED_BY(mutex_);
+  size_t queued_bytes_ ABSL_GUARDED_BY(mutex_) = 0;
+  bool stopping_ ABSL_GUARDED_BY(mutex_) = false;
   // The recorder's thread alone uses these.
   uint64_t used_bytes_ = 0;
   bool must_count_ = true;

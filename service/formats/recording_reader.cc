@@ -62,7 +62,8 @@ absl::StatusOr<RecordingReader> RecordingReader::Open(std::unique_ptr<std::istre
 
 absl::StatusOr<bool> RecordingReader::Fill(size_t count) {
   while (plain_.size() - position_ < count) {
-    plain_.erase(0, std::exchange(position_, 0));
+    plain_.erase(0, position_);
+    position_ = 0;
     if (compressed_position_ == compressed_.size()) {
       compressed_.resize(kBlockBytes);
       input_->read(compressed_.data(), std::ssize(compressed_));

@@ -8,9 +8,10 @@ namespace hindsight {
 
 inline constexpr uint32_t kCheckpointFormatVersion = 1;
 
-// The state is in protobuf's wire format, with each member numbered by its place in Fields(). So a
-// reader skips members that it does not know, and gives missing ones their defaults.
-void EncodeCheckpoint(const SnapshotView& snapshot, v1::Checkpoint& checkpoint);
+// The state is a CheckpointState. It is written and read straight from the structs: as a message,
+// each actor would be dozens of objects, and a few forged bytes could ask for any amount of memory.
+// A reader skips fields that it does not know, and leaves missing ones at their defaults.
+void EncodeCheckpoint(const Snapshot& snapshot, v1::Checkpoint& checkpoint);
 
 // INVALID_ARGUMENT for anything but a whole checkpoint of a known format.
 absl::StatusOr<Snapshot> DecodeCheckpoint(const v1::Checkpoint& checkpoint);

@@ -1,110 +1,124 @@
 #include "service/session/in_place.h"
 
+#include <algorithm>
 #include <bit>
-#include <cstring>
+#include <optional>
+#include <protozero/pbf_reader.hpp>
 
 #include "google/protobuf/io/coded_stream.h"
 
 namespace hindsight {
+
 namespace {
 
 static_assert(std::endian::native == std::endian::little);
 
+using protozero::pbf_wire_type;
+
 // The list is kept between frames, so one odd frame must not leave it large.
-constexpr size_t kMostPosesInPlace = 4096;
+constexpr size_t kMaxPosesInPlace = 4096;
 
-enum WireType : uint8_t { kVarint = 0, kDouble = 1, kDelimited = 2 };
-
-constexpr uint8_t TagOf(int field_number, WireType type) { return field_number << 3 | type; }
-
-// Takes fields off the front of a message. One that is absent, or written in an unusual way, stays.
-class Fields {
- public:
-  explicit Fields(absl::string_view bytes) : left_(bytes) {}
-
-  absl::string_view left() const { return left_; }
-
-  bool TakeVarint(uint8_t tag, uint64_t& value) {
-    constexpr size_t kLongest = 10;
-    if (!StartsWith(tag)) return false;
-    uint64_t bits = 0;
-    for (size_t i = 1; i <= kLongest && i < left_.size(); ++i) {
-      const auto byte = static_cast<uint8_t>(left_[i]);
-      bits |= uint64_t{byte & 0x7FU} << 7 * (i - 1);
-      if (byte >= 0x80) continue;
-      value = bits;
-      left_.remove_prefix(i + 1);
-      return true;
-    }
-    return false;
-  }
-
-  bool TakeDelimited(uint8_t tag, absl::string_view& bytes) {
-    // Protobuf refuses a longer length, even a padded one.
-    constexpr size_t kLongestHeader = 5;
-    Fields after = *this;
-    uint64_t size = 0;
-    if (!after.TakeVarint(tag, size) || size > after.left_.size() ||
-        left_.size() - after.left_.size() > kLongestHeader) {
-      return false;
-    }
-    bytes = {after.left_.data(), size};
-    left_ = after.left_;
-    left_.remove_prefix(size);
-    return true;
-  }
-
-  void TakeDouble(int field_number, double& value) {
-    if (left_.size() <= sizeof value || !StartsWith(TagOf(field_number, kDouble))) return;
-    std::memcpy(&value, left_.data() + 1, sizeof value);
-    left_.remove_prefix(1 + sizeof value);
-  }
-
-  // Any field that a frame has before its poses.
-  bool SkipBefore(int field_number) {
-    if (left_.empty()) return false;
-    const auto tag = static_cast<uint8_t>(left_[0]);
-    uint64_t value = 0;
-    absl::string_view bytes;
-    return tag >> 3 < field_number && (((tag & 7) == kVarint && TakeVarint(tag, value)) ||
-                                       ((tag & 7) == kDelimited && TakeDelimited(tag, bytes)));
-  }
-
- private:
-  bool StartsWith(uint8_t tag) const {
-    return !left_.empty() && static_cast<uint8_t>(left_[0]) == tag;
-  }
-
-  absl::string_view left_;
-};
-
-// False if it is a Vec3 or Quat with more in it than these, in this order.
-template <typename... Doubles>
-bool ReadDoubles(absl::string_view bytes, Doubles&... values) {
-  Fields fields(bytes);
-  int field_number = 0;
-  ((values = 0, fields.TakeDouble(++field_number, values)), ...);
-  return fields.left().empty();
+constexpr uint32_t VarintField(int number) {
+  return protozero::tag_and_type(number, pbf_wire_type::varint);
+}
+constexpr uint32_t BytesField(int number) {
+  return protozero::tag_and_type(number, pbf_wire_type::length_delimited);
 }
 
-bool ReadPose(absl::string_view bytes, ActorPose& pose) {
-  Fields fields(bytes);
-  uint64_t actor_id = 0;
-  uint64_t teleported = 0;
-  absl::string_view position;
-  absl::string_view rotation;
-  absl::string_view bones;
-  fields.TakeVarint(TagOf(v1::Pose::kActorIdFieldNumber, kVarint), actor_id);
-  fields.TakeDelimited(TagOf(v1::Pose::kPositionFieldNumber, kDelimited), position);
-  fields.TakeDelimited(TagOf(v1::Pose::kRotationFieldNumber, kDelimited), rotation);
-  fields.TakeDelimited(TagOf(v1::Pose::kBonesFieldNumber, kDelimited), bones);
-  fields.TakeVarint(TagOf(v1::Pose::kTeleportedFieldNumber, kVarint), teleported);
-  pose.actor_id = static_cast<uint32_t>(actor_id);
-  pose.bones = std::as_bytes(std::span(bones.data(), bones.size()));
-  pose.teleported = teleported != 0;
+// As reader.next(), but throws for a field whose tag or length takes more bytes than any usual
+// one's. protozero would read a padded one, which Protobuf refuses, and the two must agree on what
+// is a message.
+bool NextPlainField(protozero::pbf_reader& reader) {
+  constexpr uint8_t kHasMoreBytes = 0x80;
+  constexpr size_t kMaxLengthBytes = 4;
+  const protozero::data_view bytes = reader.data();
+  if (!reader.next()) return false;
+  const auto ends_varint = [](char byte) { return (byte & kHasMoreBytes) == 0; };
+  if (!ends_varint(bytes.data()[0])) throw protozero::invalid_tag_exception();
+  if (!reader.has_wire_type(protozero::pbf_wire_type::length_delimited)) return true;
+  const char* const length = reader.data().data();
+  if (std::none_of(length, length + std::min(reader.length(), kMaxLengthBytes), ends_varint)) {
+    throw protozero::invalid_length_exception();
+  }
+  return true;
+}
+
+// Of a Vec3 or a Quat, whose fields are numbered from 1. False if it has any other.
+bool ReadDoubles(protozero::pbf_reader fields, std::initializer_list<double*> values) {
+  while (NextPlainField(fields)) {
+    if (!fields.has_wire_type(pbf_wire_type::fixed64) || fields.tag() > values.size()) return false;
+    double* const value = values.begin()[fields.tag() - 1];
+    *value = fields.get_double();
+  }
+  return true;
+}
+
+// False if it has a field that this does not know, or its bones in any form but one packed list.
+bool ReadPose(protozero::pbf_reader fields, ActorPose& pose) {
   auto& [p, q] = pose.root;
-  return fields.left().empty() && bones.size() % sizeof(float) == 0 &&
-         ReadDoubles(position, p.x, p.y, p.z) && ReadDoubles(rotation, q.x, q.y, q.z, q.w);
+  // What a message leaves out is 0.
+  q.w = 0;
+  while (NextPlainField(fields)) {
+    switch (fields.tag_and_type()) {
+      case VarintField(v1::Pose::kActorIdFieldNumber):
+        pose.actor_id = fields.get_uint32();
+        break;
+      case BytesField(v1::Pose::kPositionFieldNumber):
+        if (!ReadDoubles(fields.get_message(), {&p.x, &p.y, &p.z})) return false;
+        break;
+      case BytesField(v1::Pose::kRotationFieldNumber):
+        if (!ReadDoubles(fields.get_message(), {&q.x, &q.y, &q.z, &q.w})) return false;
+        break;
+      case BytesField(v1::Pose::kBonesFieldNumber): {
+        const protozero::data_view bones = fields.get_view();
+        if (!pose.bones.empty() || bones.size() % sizeof(float) != 0) return false;
+        pose.bones = std::as_bytes(std::span(bones.data(), bones.size()));
+        break;
+      }
+      case VarintField(v1::Pose::kTeleportedFieldNumber):
+        pose.teleported = fields.get_uint64() != 0;
+        break;
+      default:
+        return false;
+    }
+  }
+  return true;
+}
+
+// A frame's bytes, less its first run of poses.
+struct AroundPoses {
+  absl::string_view before;
+  absl::string_view after;
+};
+
+// Nothing if the request is not one frame alone.
+std::optional<AroundPoses> TakePoses(absl::string_view request, std::vector<ActorPose>& poses) {
+  protozero::pbf_reader envelope(request.data(), request.size());
+  if (!NextPlainField(envelope)) return std::nullopt;
+  if (envelope.tag_and_type() != BytesField(v1::RunMatchRequest::kFrameFieldNumber))
+    return std::nullopt;
+  const protozero::data_view view = envelope.get_view();
+  if (envelope.length() > 0) return std::nullopt;
+
+  const absl::string_view frame(view.data(), view.size());
+  protozero::pbf_reader fields(view);
+  const auto offset = [&] { return frame.size() - fields.length(); };
+  size_t poses_begin = 0;
+  size_t poses_end = 0;
+  while (poses.size() < kMaxPosesInPlace && NextPlainField(fields)) {
+    if (fields.tag_and_type() == BytesField(v1::Frame::kPosesFieldNumber)) {
+      ActorPose pose;
+      if (!ReadPose(fields.get_message(), pose)) break;
+      poses.push_back(pose);
+    } else if (poses.empty()) {
+      fields.skip();
+      poses_begin = offset();
+    } else {
+      break;
+    }
+    poses_end = offset();
+  }
+  return AroundPoses{frame.substr(0, poses_begin), frame.substr(poses_end)};
 }
 
 bool Merge(absl::string_view bytes, google::protobuf::MessageLite& message) {
@@ -117,32 +131,23 @@ bool Merge(absl::string_view bytes, google::protobuf::MessageLite& message) {
 
 }  // namespace
 
-bool ParseInPlace(absl::string_view bytes, v1::RunMatchRequest& request, InPlace& left) {
-  left.request_bytes = {};
+bool ParseInPlace(absl::string_view bytes, v1::RunMatchRequest& request, InPlacePoses& left) {
   left.poses.clear();
-  request.Clear();
-  Fields envelope(bytes);
-  absl::string_view frame;
-  if (!envelope.TakeDelimited(TagOf(v1::RunMatchRequest::kFrameFieldNumber, kDelimited), frame) ||
-      !envelope.left().empty()) {
+  std::optional<AroundPoses> rest;
+  try {
+    rest = TakePoses(bytes, left.poses);
+  } catch (const protozero::exception&) {
+    // Protobuf says whether the bytes are bad, or only unusual.
+    left.poses.clear();
+  }
+  if (!rest) {
+    left.request_bytes = {};
     return request.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()));
   }
   left.request_bytes = bytes;
-  Fields fields(frame);
-  while (fields.SkipBefore(v1::Frame::kPosesFieldNumber)) {
-  }
-  const absl::string_view head = frame.substr(0, frame.size() - fields.left().size());
-  absl::string_view tail = fields.left();
-  absl::string_view pose;
-  while (left.poses.size() < kMostPosesInPlace &&
-         fields.TakeDelimited(TagOf(v1::Frame::kPosesFieldNumber, kDelimited), pose)) {
-    if (!ReadPose(pose, left.poses.emplace_back())) {
-      left.poses.pop_back();
-      break;
-    }
-    tail = fields.left();
-  }
-  return Merge(head, *request.mutable_frame()) && Merge(tail, *request.mutable_frame());
+  request.Clear();
+  return Merge(rest->before, *request.mutable_frame()) &&
+         Merge(rest->after, *request.mutable_frame());
 }
 
 }  // namespace hindsight

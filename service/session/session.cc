@@ -2,6 +2,7 @@
 
 #include "service/base/status_macros.h"
 #include "service/content/level_wire.h"
+#include "service/engine/match/match.h"
 #include "service/formats/recording_format.h"
 #include "service/session/checkpoint.h"
 
@@ -9,7 +10,7 @@ namespace hindsight {
 namespace {
 
 // However slowly the match clock runs, a client then has no more than this to keep.
-constexpr uint32_t kMostFramesBetweenCheckpoints = 256;
+constexpr uint32_t kMaxFramesBetweenCheckpoints = 256;
 
 absl::StatusOr<v1::MatchLimits> ChooseLimits(const v1::MatchLimits& asked, v1::MatchLimits limits) {
   for (const MatchLimit& limit : kMatchLimits) {
@@ -39,7 +40,8 @@ absl::Status CheckRigs(const v1::Ruleset& ruleset, const v1::MatchLimits& limits
   return absl::OkStatus();
 }
 
-std::string EntryOf(const v1::Frame& frame, const InPlace& left, const v1::FrameResult& result) {
+std::string EntryOf(const v1::Frame& frame, const InPlacePoses& left,
+                    const v1::FrameResult& result) {
   // A request for a frame is also an entry of one.
   static_assert(int{v1::RecordingEntry::kFrameFieldNumber} ==
                 v1::RunMatchRequest::kFrameFieldNumber);
@@ -49,12 +51,23 @@ std::string EntryOf(const v1::Frame& frame, const InPlace& left, const v1::Frame
   return AsField(v1::RecordingEntry::kFrameFieldNumber, frame) + digest;
 }
 
+uint64_t MaxPellets(const Rules& rules) {
+  uint64_t pellets = 1;
+  for (const ItemRules& item : rules.items.rows) {
+    if (item.weapon() != nullptr) pellets = std::max<uint64_t>(pellets, item.weapon()->pellets);
+  }
+  return pellets;
+}
+
 absl::Status NotOpen() { return absl::InvalidArgumentError("a frame came before the setup"); }
 
 }  // namespace
 
+Session::Session(const SessionHost& host) : host_(host) {}
+Session::~Session() = default;
+
 absl::Status Session::Handle(const v1::RunMatchRequest& request, v1::RunMatchResponse& response,
-                             const InPlace& left) {
+                             const InPlacePoses& left) {
   switch (request.kind_case()) {
     case v1::RunMatchRequest::kSetup:
       return Open(request.setup(), *response.mutable_ready());
@@ -83,8 +96,8 @@ absl::StatusOr<std::shared_ptr<const Rules>> Session::ChooseRules(const v1::Matc
   if (setup.has_ruleset()) return CompileRules(setup.ruleset());
   if (!setup.has_ruleset_name())
     return absl::InvalidArgumentError("the setup has no ruleset or ruleset_name");
-  ASSIGN_OR_RETURN(const Library::Entry<Rules> entry,
-                   host_.library->FindRuleset(setup.ruleset_name()));
+  ASSIGN_OR_RETURN(const ContentCache::Entry<Rules> entry,
+                   host_.content->FindRuleset(setup.ruleset_name()));
   ruleset_name_ = entry.name;
   return entry.value;
 }
@@ -92,7 +105,7 @@ absl::StatusOr<std::shared_ptr<const Rules>> Session::ChooseRules(const v1::Matc
 absl::StatusOr<std::shared_ptr<const Level>> Session::ChooseLevel(
     const v1::MatchSetup& setup) const {
   if (setup.has_level_name())
-    return host_.library->FindLevel(setup.level_name(), setup.level_hash());
+    return host_.content->FindLevel(setup.level_name(), setup.level_hash());
   uint64_t size = setup.level().blocks_size();
   for (const v1::Level::Mesh& mesh : setup.level().meshes()) size += (mesh.indices_size() + 2) / 3;
   if (size > host_.max_inline_level) {
@@ -100,7 +113,7 @@ absl::StatusOr<std::shared_ptr<const Level>> Session::ChooseLevel(
                         "max-inline-level", host_.max_inline_level);
   }
   if (size == 0) return std::shared_ptr<const Level>();
-  return host_.library->InlineLevel(setup.level());
+  return host_.content->InlineLevel(setup.level());
 }
 
 absl::Status Session::Begin(const v1::MatchSetup& setup, const v1::Resume* resume,
@@ -116,7 +129,7 @@ absl::Status Session::Begin(const v1::MatchSetup& setup, const v1::Resume* resum
   ASSIGN_OR_RETURN(config.level, ChooseLevel(setup));
   auto match = std::make_unique<Match>(config);
   if (resume != nullptr) {
-    if (const auto named = host_.library->FindRuleset(resume->ruleset_name()); named.ok()) {
+    if (const auto named = host_.content->FindRuleset(resume->ruleset_name()); named.ok()) {
       ruleset_name_ = named->name;
     }
     if (resume->has_checkpoint()) {
@@ -125,8 +138,9 @@ absl::Status Session::Begin(const v1::MatchSetup& setup, const v1::Resume* resum
     }
   }
   match_ = std::move(match);
+  max_pellets_ = MaxPellets(*config.rules);
   checkpoint_interval_us_ = int64_t{setup.checkpoint_interval_ms()} * 1000;
-  checkpoint_us_ = match_->world().state.now_us;
+  checkpoint_us_ = match_->clock().now_us;
 
   ready.set_match_id(match_id_);
   ready.set_engine_version(kEngineVersion);
@@ -140,7 +154,7 @@ absl::Status Session::Begin(const v1::MatchSetup& setup, const v1::Resume* resum
 }
 
 void Session::StartRecording(const v1::MatchSetup& setup, const v1::Resume* resume) {
-  const MatchConfig& config = match_->world().config;
+  const MatchConfig& config = match_->config();
   v1::RecordingHeader header;
   header.set_engine_version(kEngineVersion);
   header.set_ruleset_name(ruleset_name_);
@@ -164,7 +178,7 @@ absl::Status Session::Refill(const v1::Frame& frame) {
 }
 
 absl::Status Session::Step(const v1::Frame& frame, v1::FrameResult& result, TraceObserver* observer,
-                           const InPlace& left) {
+                           const InPlacePoses& left) {
   if (!match_) return NotOpen();
   RETURN_IF_ERROR(match_->Step(frame, result, observer, left.poses));
   if (result.frame_index() == 0) checkpoint_us_ = frame.time_us();
@@ -174,15 +188,45 @@ absl::Status Session::Step(const v1::Frame& frame, v1::FrameResult& result, Trac
 }
 
 bool Session::CheckpointIsDue() const {
-  return CanCheckpoint() &&
-         (frames_since_checkpoint_ >= kMostFramesBetweenCheckpoints ||
-          match_->world().state.now_us - checkpoint_us_ >= checkpoint_interval_us_);
+  return CanCheckpoint() && (frames_since_checkpoint_ >= kMaxFramesBetweenCheckpoints ||
+                             match_->clock().now_us - checkpoint_us_ >= checkpoint_interval_us_);
 }
 
 void Session::TakeCheckpoint(v1::Checkpoint& checkpoint) {
+  HINDSIGHT_ASSERT(CanCheckpoint());
   EncodeCheckpoint(match_->TakeSnapshot(), checkpoint);
-  checkpoint_us_ = match_->world().state.now_us;
+  checkpoint_us_ = match_->clock().now_us;
   frames_since_checkpoint_ = 0;
+}
+
+const Match& Session::match() const {
+  HINDSIGHT_ASSERT(is_open());
+  return *match_;
+}
+
+const Rules& Session::rules() const { return match().rules(); }
+
+uint64_t Session::next_frame_index() const { return match().clock().frame_index; }
+
+MatchUsage Session::usage() const {
+  return {.actors = match().actors().present_count(),
+          .projectiles = match().projectiles().all().size(),
+          .memory_bytes = match().memory_bytes(),
+          .pool_use = match().projectiles().pool_use()};
+}
+
+bool Session::LooksHeavy(const v1::Frame& frame) const {
+  // An item is a projectile to fly or an actor to checkpoint. A pellet or a spawn counts as
+  // several.
+  constexpr uint64_t kHeavyItems = 2048;
+  constexpr uint64_t kItemsPerPellet = 4;
+  constexpr int64_t kHeavyJumpUs = 1'000'000;
+  const MatchClock clock = match().clock();
+  if (clock.frame_index > 0 && frame.time_us() > clock.now_us + kHeavyJumpUs) return true;
+  uint64_t items = (frame.commands_size() * max_pellets_ + frame.spawns_size()) * kItemsPerPellet;
+  items += match().projectiles().all().size();
+  if (CanCheckpoint()) items += match().actors().all().size();
+  return items > kHeavyItems;
 }
 
 absl::Status Simulate(

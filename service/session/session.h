@@ -5,16 +5,19 @@
 
 #include "absl/functional/function_ref.h"
 #include "hindsight/v1/conversation.pb.h"
-#include "service/content/library.h"
-#include "service/engine/match/match.h"
+#include "service/content/content_cache.h"
+#include "service/engine/state/limits.h"
 #include "service/formats/recorder.h"
 #include "service/session/in_place.h"
 
 namespace hindsight {
 
+class Match;
+class TraceObserver;
+
 // What all the sessions of one process share. It must outlive them.
 struct SessionHost {
-  Library* library = nullptr;
+  ContentCache* content = nullptr;
   v1::MatchLimits limits = DefaultMatchLimits();
   // Blocks and triangles.
   uint32_t max_inline_level = 2'000'000;
@@ -24,20 +27,30 @@ struct SessionHost {
   Recorder* recorder = nullptr;
 };
 
+// What a match holds between two frames.
+struct MatchUsage {
+  size_t actors = 0;
+  size_t projectiles = 0;
+  size_t memory_bytes = 0;
+  // By pool. Valid until the next frame.
+  std::span<const uint32_t> pool_use;
+};
+
 // One conversation, with no transport: a setup or a resume, then frames. After an error it is over.
 class Session {
  public:
-  explicit Session(const SessionHost& host) : host_(host) {}
+  explicit Session(const SessionHost& host);
+  ~Session();
 
   // Leaves `response` empty for a request that gets none.
   absl::Status Handle(const v1::RunMatchRequest& request, v1::RunMatchResponse& response,
-                      const InPlace& left = {});
+                      const InPlacePoses& left = {});
 
   absl::Status Open(const v1::MatchSetup& setup, v1::MatchReady& ready);
   absl::Status Resume(const v1::Resume& resume, v1::MatchReady& ready);
   absl::Status Refill(const v1::Frame& frame);
   absl::Status Step(const v1::Frame& frame, v1::FrameResult& result,
-                    TraceObserver* observer = nullptr, const InPlace& left = {});
+                    TraceObserver* observer = nullptr, const InPlacePoses& left = {});
 
   // Whether the client asked for checkpoints, and there is something new to put in one.
   bool CanCheckpoint() const { return frames_since_checkpoint_ > 0 && checkpoint_interval_us_ > 0; }
@@ -45,8 +58,16 @@ class Session {
   // CanCheckpoint must be true.
   void TakeCheckpoint(v1::Checkpoint& checkpoint);
 
-  // Null until it is open.
-  const Match* match() const { return match_.get(); }
+  bool is_open() const { return match_ != nullptr; }
+  // These need it to be open.
+  const Rules& rules() const;
+  uint64_t next_frame_index() const;
+  MatchUsage usage() const;
+  // Whether the frame looks as if it may take a millisecond or more.
+  bool LooksHeavy(const v1::Frame& frame) const;
+  // For tools that look inside a match. A server has no need to.
+  const Match& match() const;
+
   const std::string& match_id() const { return match_id_; }
   // As the content folder spells it. Empty for an inline ruleset.
   const std::string& ruleset_name() const { return ruleset_name_; }
@@ -62,6 +83,8 @@ class Session {
   std::string ruleset_name_;
   std::unique_ptr<Match> match_;
   std::unique_ptr<Recorder::Recording> recording_;
+  // Of any one shot.
+  uint64_t max_pellets_ = 1;
   int64_t checkpoint_interval_us_ = 0;
   int64_t checkpoint_us_ = 0;
   uint32_t frames_since_checkpoint_ = 0;

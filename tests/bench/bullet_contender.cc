@@ -27,12 +27,12 @@ class BulletContender : public Contender {
         actors_(workload.options().actors),
         poses_(actors_ * kTicksKept),
         bounds_(actors_ * kTicksKept) {
-    for (const BodyPart& part : workload.body().parts()) {
-      const auto& capsule = std::get<Capsule>(part.shape);
+    for (const Hitbox& given : workload.body().hitboxes()) {
+      const auto& capsule = std::get<Capsule>(given.shape);
       const btVector3 spine = ToBullet(capsule.b - capsule.a);
       const auto radius = static_cast<btScalar>(capsule.radius);
-      Hitbox& hitbox = hitboxes_.emplace_back();
-      hitbox.bone = part.bone;
+      BulletHitbox& hitbox = hitboxes_.emplace_back();
+      hitbox.bone = given.bone;
       hitbox.offset = btTransform(spine.isZero() ? btQuaternion::getIdentity()
                                                  : shortestArcQuat({0, 1, 0}, spine.normalized()),
                                   ToBullet(Lerp(capsule.a, capsule.b, 0.5)));
@@ -61,7 +61,7 @@ class BulletContender : public Contender {
         high.setMax(bone);
       }
       btTransformAabb(
-          low, high, static_cast<btScalar>(workload_.body().part_reach()),
+          low, high, static_cast<btScalar>(workload_.body().hitbox_reach()),
           btTransform({kept.root[3], kept.root[4], kept.root[5], kept.root[6]}, ToBullet(position)),
           bounds_[index].corners[0], bounds_[index].corners[1]);
       ++index;
@@ -91,7 +91,7 @@ class BulletContender : public Contender {
       const Pose& a = poses_[before + actor];
       const Pose& b = poses_[after + actor];
       const btTransform root = Blended(a.root.data(), b.root.data(), blend);
-      for (const Hitbox& hitbox : hitboxes_) {
+      for (const BulletHitbox& hitbox : hitboxes_) {
         const size_t bone = size_t{7} * hitbox.bone;
         const btTransform placed =
             root * Blended(&a.bones[bone], &b.bones[bone], blend) * hitbox.offset;
@@ -107,7 +107,7 @@ class BulletContender : public Contender {
   }
 
  private:
-  struct Hitbox {
+  struct BulletHitbox {
     int32_t bone = 0;
     btTransform offset = btTransform::getIdentity();
     std::unique_ptr<btConvexShape> shape;
@@ -122,7 +122,7 @@ class BulletContender : public Contender {
 
   const Workload& workload_;
   const size_t actors_;
-  std::vector<Hitbox> hitboxes_;
+  std::vector<BulletHitbox> hitboxes_;
   std::vector<Pose> poses_;
   std::vector<Bounds> bounds_;
   btCollisionObject object_;

@@ -14,8 +14,8 @@ namespace {
 class EmbreeContender : public Contender {
  public:
   explicit EmbreeContender(const Workload& workload)
-      : workload_(workload), parts_(workload.body().parts().size()) {
-    const size_t curves = workload.options().actors * parts_;
+      : workload_(workload), hitbox_count_(workload.body().hitboxes().size()) {
+    const size_t curves = workload.options().actors * hitbox_count_;
     for (uint32_t i = 0; i < curves; ++i) indices_.push_back(2 * i);
     for (auto& points : points_) points.resize(2 * curves + 1);
     for (int i = 0; i < kTicksKept; ++i) {
@@ -46,10 +46,10 @@ class EmbreeContender : public Contender {
   void Ingest(int64_t tick) override {
     Point* out = points_[tick % kTicksKept].data();
     for (const Workload::ActorPose& pose : workload_.PosesAt(tick)) {
-      for (const BodyPart& part : workload_.body().parts()) {
-        const float* f = &pose.bones[size_t{7} * part.bone];
+      for (const Hitbox& hitbox : workload_.body().hitboxes()) {
+        const float* f = &pose.bones[size_t{7} * hitbox.bone];
         const Transform bone = pose.root * Transform{{f[0], f[1], f[2]}, {f[3], f[4], f[5], f[6]}};
-        const auto& capsule = std::get<Capsule>(part.shape);
+        const auto& capsule = std::get<Capsule>(hitbox.shape);
         // A curve needs some length, even for a sphere.
         const Vec3 end = capsule.a == capsule.b ? capsule.b + Vec3{0, 0, 1e-4} : capsule.b;
         *out++ = Point(bone.ToParent(capsule.a), capsule.radius);
@@ -84,7 +84,7 @@ class EmbreeContender : public Contender {
     rtcIntersect1(scene, &context, &query);
 #endif
     if (query.hit.geomID == RTC_INVALID_GEOMETRY_ID) return std::nullopt;
-    return Struck{static_cast<uint32_t>(query.hit.primID / parts_), query.ray.tfar};
+    return Struck{static_cast<uint32_t>(query.hit.primID / hitbox_count_), query.ray.tfar};
   }
 
  private:
@@ -99,7 +99,7 @@ class EmbreeContender : public Contender {
   };
 
   const Workload& workload_;
-  const size_t parts_;
+  const size_t hitbox_count_;
   RTCDevice device_ = rtcNewDevice("threads=1");
   std::vector<uint32_t> indices_;
   std::array<std::vector<Point>, kTicksKept> points_;

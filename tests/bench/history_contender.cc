@@ -17,20 +17,20 @@ class HistoryContender : public Contender {
                             Workload::kHistoryUs};
     Slot slot = 0;
     for (const Workload::ActorPose& pose : workload_.PosesAt(tick)) {
-      history_.Add(
-          slot++,
-          {.time_us = time_us, .root = pose.root, .bones = std::as_bytes(std::span(pose.bones))},
-          rules);
+      history_.Add(slot++,
+                   {.time_us = time_us,
+                    .root = pose.root,
+                    .bones = FloatBones{std::as_bytes(std::span(pose.bones))}},
+                   rules);
     }
-    history_.Settle();
+    history_.FinishFrame();
   }
 
   std::optional<Struck> Cast(const Ray& ray, int64_t time_us) override {
-    hits_.clear();
-    history_.RaycastFirst(
-        ray, Workload::kRange, time_us, [](Slot) { return true; }, hits_);
+    const CastResult cast =
+        history_.RaycastFirst(ray, Workload::kRange, time_us, [](Slot) { return true; });
     std::optional<Struck> nearest;
-    for (const PartHit& hit : hits_) {
+    for (const HitboxHit& hit : cast.hits) {
       if (!nearest || hit.distance < nearest->distance) nearest = {hit.slot, hit.distance};
     }
     return nearest;
@@ -39,7 +39,6 @@ class HistoryContender : public Contender {
  private:
   const Workload& workload_;
   History history_{size_t{1} << 30};
-  std::vector<PartHit> hits_;
 };
 
 }  // namespace

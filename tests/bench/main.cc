@@ -22,7 +22,7 @@ struct Target {
 };
 
 // A stall of either core holds up a round trip, so past this the slowest 1% are the hypervisor's.
-constexpr double kMostStolenPercentForTails = 0.5;
+constexpr double kMaxStolenPercentForTails = 0.5;
 constexpr char kStolenInTransport[] = "stolen_in_transport_percent";
 constexpr char kStolenInCapacity[] = "stolen_in_capacity_percent";
 
@@ -37,7 +37,7 @@ bool IsNoisy(const Figures& figures, const std::string& name) {
   const bool is_capacity = name.starts_with("matches_");
   if (!is_capacity && !absl::StrContains(name, "p99")) return false;
   return figures.at(is_capacity ? kStolenInCapacity : kStolenInTransport) >
-         kMostStolenPercentForTails;
+         kMaxStolenPercentForTails;
 }
 
 void Print(Figures figures) {
@@ -103,7 +103,7 @@ int Run(int argc, char** argv) {
   std::string only;
   app.add_flag("--quick", quick, "Fewer rounds, and no search for capacity");
   app.add_option("--json", json, "Write the figures here too");
-  app.add_option("--only", only, "Measure one part")
+  app.add_option("--only", only, "Measure one hitbox")
       ->check(CLI::IsMember({"agreement", "engine", "transport", "capacity"}));
 
   std::string kind;
@@ -121,9 +121,9 @@ int Run(int argc, char** argv) {
     return 0;
   }
 
-  const auto starts = [&](const std::string& part, bool by_default = true) {
-    const bool wanted = only.empty() ? by_default : only == part;
-    if (wanted) std::cerr << "Measuring " << part << "\n";
+  const auto starts = [&](const std::string& hitbox, bool by_default = true) {
+    const bool wanted = only.empty() ? by_default : only == hitbox;
+    if (wanted) std::cerr << "Measuring " << hitbox << "\n";
     return wanted;
   };
   Figures figures;

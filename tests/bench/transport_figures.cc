@@ -31,8 +31,8 @@ size_t MostMatches(const Workload& workload, int workers) {
   const auto holds = [&](size_t matches) {
     Pacer pacer(MakeServiceCarrier(workload, {matches, workers}), matches,
                 workload.options().tick_us, workers);
-    constexpr int kMostRounds = 6;
-    for (int round = 0; round < kMostRounds; ++round) {
+    constexpr int kMaxRounds = 6;
+    for (int round = 0; round < kMaxRounds; ++round) {
       if (pacer.Play(1).due_trips.PercentileMs(99) < 1) return true;
     }
     return false;

@@ -228,15 +228,15 @@ TEST_F(Failover, BothBuildsCountARoundTripFromTheTimeThatTheyAreGiven) {
 TEST(Threads, APoolRunsEveryJobWhileALibraryReloads) {
   const ScratchFolder folder;
   folder.Write("rulesets/a.yaml", "tags: [A]");
-  Library library(folder.path());
-  library.Reload();
+  ContentCache content(folder.path());
+  content.Reload();
   std::atomic<int> found = 0;
   {
     ThreadPool pool(4);
     for (int i = 0; i < 200; ++i) {
       pool.Post([&, i] {
-        if (i % 10 == 0) library.Reload(true);
-        found += library.FindRuleset("a").ok() ? 1 : 0;
+        if (i % 10 == 0) content.Reload(true);
+        found += content.FindRuleset("a").ok() ? 1 : 0;
       });
     }
   }

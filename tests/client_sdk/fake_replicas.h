@@ -131,8 +131,8 @@ class FakeReplicas : public Transport {
   }
 
   const Fault fault_;
-  Library library_;
-  const SessionHost host_{&library_};
+  ContentCache content_;
+  const SessionHost host_{&content_};
   std::mutex mutex_;
   std::deque<Message> queue_;
   std::weak_ptr<Call> newest_call_;

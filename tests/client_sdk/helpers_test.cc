@@ -9,6 +9,7 @@
 #include "tests/support/hopping_session.h"
 #include "tests/support/random.h"
 #include "tests/support/random_match.h"
+#include "tests/support/schema.h"
 
 namespace hindsight::sdk {
 namespace {
@@ -42,12 +43,40 @@ TEST(PackedPoses, MoveNoPointOfAShapeByAMillimetre) {
       v1::FrameResult result;
       ASSERT_OK(match.Step(packed, result));
       const Vec3 point = RayThrough({}, random.Within(1)).At(0.5 * meter);
-      const Transform kept =
-          match.world().PoseAt(match.world().state.actors[0], 0).value().BoneInWorld(0);
+      const Transform kept = match.scene().PoseAt(match.actors()[0], 0).value().BoneInWorld(0);
       worst =
           std::max(worst, Distance(kept.ToParent(point), (root * bone).ToParent(point)) / meter);
     }
     EXPECT_THAT(worst, testing::AllOf(testing::Gt(1e-4), testing::Lt(1e-3)));
+  }
+}
+
+TEST(PackedPoses, AFrameCanBePackedIntoItself) {
+  v1::Frame frame = RandomMatch({.frames = 1}).frames(0);
+  frame.add_poses()->add_bones(1);
+  v1::Frame expected;
+  PackPoses(frame, 1, expected);
+  ASSERT_FALSE(expected.packed_poses().empty());
+  ASSERT_EQ(expected.poses_size(), 1);
+  PackPoses(frame, 1, frame);
+  EXPECT_EQ(frame.DebugString(), expected.DebugString());
+}
+
+// So a field that Frame or Pose gains fails here, until packing does something with it.
+TEST(PackedPoses, NoValueOfAFrameIsDropped) {
+  for (const FieldPath& path : PathsToValues(*v1::Frame::descriptor())) {
+    v1::Frame without;
+    // A second pose, so that a position is not taken as the origin.
+    without.add_poses();
+    v1::Frame with = without;
+    without.add_poses();
+    SetValueAt(path, 1, with);
+    if (path.front()->number() != v1::Frame::kPosesFieldNumber) with.add_poses();
+    // Alone, a w of 1 is the identity, as no rotation is.
+    if (path.back()->full_name() == "hindsight.v1.Quat.w") continue;
+    PackPoses(with, 1, with);
+    PackPoses(without, 1, without);
+    EXPECT_NE(with.DebugString(), without.DebugString()) << path.back()->full_name();
   }
 }
 
@@ -120,8 +149,8 @@ TEST(PackedPoses, HitWhatFloatsHitAndSurviveCheckpoints) {
   const std::vector<v1::FrameResult> exact = PlayUnbroken(input);
   for (v1::Frame& frame : *input.mutable_frames()) PackPoses(v1::Frame(frame), 1, frame);
   const std::vector<v1::FrameResult> packed = PlayUnbroken(input);
-  Library library;
-  const SessionHost host{&library};
+  ContentCache content;
+  const SessionHost host{&content};
   HoppingSession session(host);
   ASSERT_OK(session.Open(input.setup()));
   int hits = 0;

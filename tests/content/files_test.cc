@@ -1,8 +1,8 @@
 #include "absl/strings/str_replace.h"
+#include "service/content/content_cache.h"
 #include "service/content/json_schema.h"
 #include "service/content/level_file.h"
 #include "service/content/level_wire.h"
-#include "service/content/library.h"
 #include "service/content/ruleset_file.h"
 #include "service/content/text.h"
 #include "tests/support/fixtures.h"
@@ -125,7 +125,7 @@ TEST(RulesetFiles, NoIncludeReachesOutsideTheFolder) {
 }
 
 TEST(RulesetFiles, TheSamplesLoadAndTheShippedSchemaIsCurrent) {
-  const Library::ReloadReport report = Library(kSampleContent).Reload();
+  const ContentCache::ReloadReport report = ContentCache(kSampleContent).Reload();
   EXPECT_THAT(report.failures, testing::IsEmpty());
   EXPECT_EQ(report.loaded, 5);
   EXPECT_EQ(Must(ReadFile(kSampleContent / "ruleset.schema.json")), RulesetJsonSchema())
@@ -220,22 +220,22 @@ TEST(LevelFiles, AGltfNodesTransformIsAppliedAndAMirrorKeepsItsOutside) {
       << "it must face down";
 }
 
-TEST(Library, ABrokenEditKeepsTheLastGoodVersion) {
+TEST(ContentCache, ABrokenEditKeepsTheLastGoodVersion) {
   const ScratchFolder folder;
   folder.Write("rulesets/Guns.yaml", GunDealing(1));
   folder.Write("rulesets/never.yaml", "rigz: 1");
-  Library library(folder.path());
-  EXPECT_EQ(library.Reload().broken, 1);
-  EXPECT_THAT(library.FindRuleset("never").status(), IsInvalid("rigz"));
-  EXPECT_EQ(library.Reload().loaded, 0);
+  ContentCache content(folder.path());
+  EXPECT_EQ(content.Reload().broken, 1);
+  EXPECT_THAT(content.FindRuleset("never").status(), IsInvalid("rigz"));
+  EXPECT_EQ(content.Reload().loaded, 0);
   folder.Write("rulesets/Guns.yaml", GunDealing(-1));
-  EXPECT_EQ(library.Reload().broken, 2);
-  EXPECT_EQ(Must(library.FindRuleset("guns")).value->weapon(0).damage, 1);
-  EXPECT_THAT(library.FindRuleset("../rulesets/Guns").status(),
+  EXPECT_EQ(content.Reload().broken, 2);
+  EXPECT_EQ(Must(content.FindRuleset("guns")).value->weapon(0).damage, 1);
+  EXPECT_THAT(content.FindRuleset("../rulesets/Guns").status(),
               Fails(absl::StatusCode::kNotFound, "no ruleset"));
 }
 
-TEST(Library, AFileThatNoMatchCouldUseIsBroken) {
+TEST(ContentCache, AFileThatNoMatchCouldUseIsBroken) {
   const ScratchFolder folder;
   folder.Write(
       "rulesets/\xFC"
@@ -243,74 +243,74 @@ TEST(Library, AFileThatNoMatchCouldUseIsBroken) {
       GunDealing(1));
   folder.Write("levels/deck.obj", kQuad);
   folder.Write("levels/deck.obj.yaml", "scale: 100");
-  EXPECT_THAT(Library(folder.path()).Reload().failures,
+  EXPECT_THAT(ContentCache(folder.path()).Reload().failures,
               testing::ElementsAre(IsInvalid("not UTF-8"), IsInvalid("no mesh has its name")));
 }
 
-TEST(Library, KeepsEverythingWhileItsFolderIsGone) {
+TEST(ContentCache, KeepsEverythingWhileItsFolderIsGone) {
   for (const std::string gone : {"content", "content/rulesets", "content/levels"}) {
     SCOPED_TRACE(gone);
     const ScratchFolder folder;
     folder.Write("content/rulesets/guns.yaml", GunDealing(1));
     folder.Write("content/levels/deck.obj", kQuad);
-    Library library(folder / "content");
-    library.Reload();
+    ContentCache content(folder / "content");
+    content.Reload();
     std::filesystem::rename(folder / gone, folder / "away");
-    EXPECT_THAT(library.Reload().failures,
+    EXPECT_THAT(content.Reload().failures,
                 testing::ElementsAre(Fails(absl::StatusCode::kNotFound, gone)));
-    const Library::ReloadReport again = library.Reload();
+    const ContentCache::ReloadReport again = content.Reload();
     EXPECT_TRUE(again.failures.empty() && again.broken == 1);
-    EXPECT_OK(library.FindRuleset("guns").status());
-    EXPECT_OK(library.FindLevel("deck", 0).status());
+    EXPECT_OK(content.FindRuleset("guns").status());
+    EXPECT_OK(content.FindLevel("deck", 0).status());
     std::filesystem::create_directories(folder / (gone == "content" ? "content/levels" : gone));
-    EXPECT_EQ(library.Reload().removed, 1) << "an empty folder drops what it held";
+    EXPECT_EQ(content.Reload().removed, 1) << "an empty folder drops what it held";
   }
 }
 
-TEST(Library, SaysWhenAFolderIsMissingOrMisnamed) {
+TEST(ContentCache, SaysWhenAFolderIsMissingOrMisnamed) {
   const ScratchFolder folder;
-  Library library(folder / "content");
-  library.Reload();
-  EXPECT_THAT(library.FindRuleset("guns").status(),
+  ContentCache content(folder / "content");
+  content.Reload();
+  EXPECT_THAT(content.FindRuleset("guns").status(),
               Fails(absl::StatusCode::kNotFound, "no content folder"));
   folder.Write("content/Rulesets/guns.yaml", GunDealing(1));
-  EXPECT_THAT(library.Reload().failures,
+  EXPECT_THAT(content.Reload().failures,
               testing::ElementsAre(Fails(absl::StatusCode::kNotFound, "in lower case")));
   std::filesystem::rename(folder / "content/Rulesets", folder / "content/rulesets");
-  EXPECT_EQ(library.Reload().broken, 0);
-  EXPECT_OK(library.FindRuleset("guns").status());
+  EXPECT_EQ(content.Reload().broken, 0);
+  EXPECT_OK(content.FindRuleset("guns").status());
 }
 
-TEST(Library, SeesAConfigMapSwap) {
+TEST(ContentCache, SeesAConfigMapSwap) {
   const ScratchFolder folder;
   folder.Write("rulesets/..v1/guns.yaml", GunDealing(1));
   folder.Write("rulesets/..v2/guns.yaml", GunDealing(2));
   std::filesystem::create_symlink("..v1", folder / "rulesets/..data");
   std::filesystem::create_symlink("..v2", folder / "rulesets/..next");
   std::filesystem::create_symlink("..data/guns.yaml", folder / "rulesets/guns.yaml");
-  Library library(folder.path());
-  library.Reload();
+  ContentCache content(folder.path());
+  content.Reload();
   std::filesystem::rename(folder / "rulesets/..next", folder / "rulesets/..data");
-  EXPECT_EQ(library.Reload().loaded, 1);
-  EXPECT_EQ(Must(library.FindRuleset("guns")).value->weapon(0).damage, 2);
+  EXPECT_EQ(content.Reload().loaded, 1);
+  EXPECT_EQ(Must(content.FindRuleset("guns")).value->weapon(0).damage, 2);
 }
 
-TEST(Library, SharesLevelsAndKeepsAReplacedOneForAWhile) {
+TEST(ContentCache, SharesLevelsAndKeepsAReplacedOneForAWhile) {
   for (const int seconds : {0, 3600}) {
     const ScratchFolder folder;
     folder.Write("levels/deck.obj", kQuad);
-    Library library(folder.path(), std::chrono::seconds(seconds));
-    library.Reload();
-    const auto old = Must(library.FindLevel("deck", 0));
+    ContentCache content(folder.path(), std::chrono::seconds(seconds));
+    content.Reload();
+    const auto old = Must(content.FindLevel("deck", 0));
     folder.Write("levels/deck.yaml", "scale: 2");
-    library.Reload();
-    library.Reload();
-    EXPECT_NE(Must(library.FindLevel("deck", 0))->hash(), old->hash());
-    EXPECT_EQ(library.FindLevel("deck", old->hash()).value_or(nullptr),
+    content.Reload();
+    content.Reload();
+    EXPECT_NE(Must(content.FindLevel("deck", 0))->hash(), old->hash());
+    EXPECT_EQ(content.FindLevel("deck", old->hash()).value_or(nullptr),
               seconds > 0 ? old : nullptr);
     v1::Level wire;
     ToWire(*old, &wire);
-    EXPECT_EQ(Must(library.InlineLevel(wire)), Must(library.InlineLevel(wire)));
+    EXPECT_EQ(Must(content.InlineLevel(wire)), Must(content.InlineLevel(wire)));
   }
 }
 

@@ -21,7 +21,7 @@ TEST(Format1, RecordingsAndTheirCheckpointStillOpen) {
   EXPECT_EQ(whole->frames(), 200U);
   EXPECT_EQ(from_checkpoint->frames(), 100U);
   EXPECT_EQ(from_checkpoint->header().checkpoint().format_version(), 1U);
-  EXPECT_EQ(from_checkpoint->world().state.actors.size(), whole->world().state.actors.size());
+  EXPECT_EQ(from_checkpoint->match().actors().all().size(), whole->match().actors().all().size());
   // A later engine may rightly give other results, and then says so.
   const bool same_engine = whole->header().engine_version() == kEngineVersion;
   EXPECT_TRUE(!same_engine || whole->differing_frames() + from_checkpoint->differing_frames() == 0);

@@ -91,7 +91,7 @@ TEST(Recordings, OneWithNoRoomForItsHeaderLeavesNoFile) {
 TEST(Recordings, APartThatEndsAmongItsRefillsDoesNotSpoilTheNext) {
   constexpr int kTakenAt = 100;
   const v1::SimulateRequest match = RandomMatch({.frames = 150});
-  Library library;
+  ContentCache content;
   v1::Resume resume;
   *resume.mutable_setup() = match.setup();
   resume.mutable_setup()->set_checkpoint_interval_ms(100);
@@ -99,11 +99,11 @@ TEST(Recordings, APartThatEndsAmongItsRefillsDoesNotSpoilTheNext) {
   const auto play = [&](Session& session, int from, int to) {
     for (int i = from; i < to; ++i) {
       v1::FrameResult result;
-      ASSERT_OK(session.match()->refills_needed() > 0 ? session.Refill(match.frames(i))
-                                                      : session.Step(match.frames(i), result));
+      ASSERT_OK(session.match().refills_needed() > 0 ? session.Refill(match.frames(i))
+                                                     : session.Step(match.frames(i), result));
     }
   };
-  const SessionHost unrecorded{.library = &library};
+  const SessionHost unrecorded{.content = &content};
   Session first(unrecorded);
   ASSERT_OK(first.Open(resume.setup(), ready));
   play(first, 0, kTakenAt);
@@ -114,7 +114,7 @@ TEST(Recordings, APartThatEndsAmongItsRefillsDoesNotSpoilTheNext) {
   const ScratchFolder folder;
   for (const auto& [name, end] : {std::pair("broken", refill + 3), std::pair("whole", 150)}) {
     Recorder recorder({folder / name});
-    const SessionHost host{.library = &library, .recorder = &recorder};
+    const SessionHost host{.content = &content, .recorder = &recorder};
     Session session(host);
     ASSERT_OK(session.Resume(resume, ready));
     play(session, refill, end);
@@ -131,10 +131,10 @@ TEST(Recordings, ThoseThatWereMovedAwayLeaveRoomInTheBudget) {
   const uint64_t size = std::filesystem::file_size(folder.Files("sample").front());
   std::filesystem::create_directory(folder / "live");
   Recorder recorder({folder / "live", size * 3 / 2});
-  Library library;
+  ContentCache content;
   for (int turn = 0; turn < 2; ++turn) {
     v1::SimulateResponse response;
-    ASSERT_OK(Simulate({.library = &library, .recorder = &recorder}, match, response,
+    ASSERT_OK(Simulate({.content = &content, .recorder = &recorder}, match, response,
                        [](const auto&, const auto&) { return absl::OkStatus(); }));
     ASSERT_TRUE(Eventually([&] {
       return Replay::Open({folder.Files("live")}).ok() &&

@@ -9,6 +9,7 @@
 #include "service/content/obj_text.h"
 #include "service/content/table.h"
 #include "service/content/text.h"
+#include "service/engine/match/match.h"
 #include "service/formats/recording_reader.h"
 #include "service/session/checkpoint.h"
 #include "service/session/session.h"
@@ -30,7 +31,7 @@ const v1::SimulateRequest& Brawl() {
 
 // With little work allowed, so that no input is slow.
 MatchConfig ConfigWith(std::shared_ptr<const Rules> rules) {
-  static const auto& level = *new auto(Must(Library().InlineLevel(Brawl().setup().level())));
+  static const auto& level = *new auto(Must(ContentCache().InlineLevel(Brawl().setup().level())));
   MatchConfig config{.rules = std::move(rules), .level = level, .resumable = true};
   config.limits.set_max_frame_work(5000);
   config.limits.set_max_frame_pellets(200);
@@ -49,6 +50,7 @@ bool Play(Match& match, const google::protobuf::RepeatedPtrField<v1::Frame>& fra
     if (!(match.refills_needed() > 0 ? match.Refill(frames[i]) : match.Step(frames[i], result))
              .ok())
       return false;
+    match.Validate();
   }
   return true;
 }
@@ -76,7 +78,7 @@ Seeds FrameSeeds() {
     v1::SimulateRequest match = RandomMatch({.seed = seed, .frames = 25, .fighters = 3});
     match.clear_setup();
     for (int i = 0; i < match.frames_size(); i += 3)
-      sdk::PackPoses(v1::Frame(match.frames(i)), 1, *match.mutable_frames(i));
+      sdk::PackPoses(match.frames(i), 1, *match.mutable_frames(i));
     seeds.push_back(match.SerializeAsString());
   }
   return seeds;
@@ -85,7 +87,7 @@ Seeds FrameSeeds() {
 bool FuzzRequest(const std::string& input) {
   v1::RunMatchRequest whole;
   v1::RunMatchRequest rest;
-  InPlace left;
+  InPlacePoses left;
   const bool valid = whole.ParseFromString(input);
   if (ParseInPlace(input, rest, left) != valid ||
       (valid && MeaningOf(whole) != MeaningOf(rest, left.poses))) {

@@ -1,5 +1,6 @@
 #include "service/session/checkpoint.h"
 
+#include "service/engine/match/version.h"
 #include "service/session/session.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/random.h"
@@ -45,8 +46,8 @@ class Checkpoints : public testing::Test {
   }
 
   const v1::SimulateRequest match_ = RandomMatch({.frames = 180});
-  Library library_;
-  const SessionHost host_{&library_};
+  ContentCache content_;
+  const SessionHost host_{&content_};
   v1::MatchReady ready_;
   v1::Resume resume_;
 };
@@ -55,6 +56,22 @@ TEST_F(Checkpoints, OneFromAnotherEngineOrWithNewerMembersCarriesOn) {
   v1::Resume resume = WithState(resume_.checkpoint().state() + "\x78\x01");
   resume.mutable_checkpoint()->set_engine_version(kEngineVersion + 1);
   EXPECT_OK(CarryOn(resume));
+}
+
+TEST_F(Checkpoints, TheStateIsWhatProtobufWouldWriteForItsSchema) {
+  v1::CheckpointState state;
+  ASSERT_TRUE(state.ParseFromString(resume_.checkpoint().state()));
+  state.DiscardUnknownFields();
+  EXPECT_EQ(state.SerializeAsString(), resume_.checkpoint().state());
+  EXPECT_EQ(state.state().next_frame_index(), kTakenAt);
+  EXPECT_EQ(state.state().now_us(), match_.frames(kTakenAt - 1).time_us());
+}
+
+TEST_F(Checkpoints, AFewBytesCannotAskForMuchMemory) {
+  v1::CheckpointState state;
+  ASSERT_TRUE(state.ParseFromString(resume_.checkpoint().state()));
+  for (int i = 0; i < 100'000; ++i) state.mutable_state()->add_actors();
+  EXPECT_THAT(CarryOn(WithState(state.SerializeAsString())), IsInvalid("cannot be read"));
 }
 
 TEST_F(Checkpoints, WhatDoesNotFitIsRefusedWithItsCause) {
@@ -89,9 +106,9 @@ TEST_F(Checkpoints, AForgedOneIsRefusedOrPlaysButNeverCrashes) {
 
 TEST(Sessions, AClientThatAsksForNoCheckpointsGetsNoneAndNoDigest) {
   const v1::SimulateRequest match = RandomMatch({.frames = 300});
-  Library library;
+  ContentCache content;
   v1::SimulateResponse response;
-  EXPECT_OK(Simulate({&library}, match, response,
+  EXPECT_OK(Simulate({&content}, match, response,
                      [](const Session& session, const v1::FrameResult& result) {
                        EXPECT_FALSE(session.CanCheckpoint());
                        EXPECT_EQ(result.state_digest(), 0U);

@@ -25,7 +25,7 @@ std::string PoseOf(const std::string& fields) { return Delimited('\x2a', fields)
 std::optional<size_t> ParseBothWays(const std::string& bytes) {
   v1::RunMatchRequest whole;
   v1::RunMatchRequest rest;
-  InPlace left;
+  InPlacePoses left;
   const bool valid = whole.ParseFromString(bytes);
   EXPECT_EQ(ParseInPlace(bytes, rest, left), valid) << testing::PrintToString(bytes);
   if (!valid) return std::nullopt;
@@ -40,15 +40,18 @@ TEST(InPlace, LeavesEveryPoseOfAUsualFrameWhereItIs) {
   }
 }
 
-TEST(InPlace, HandsWhatIsWrittenUnusuallyToProtobufInOrder) {
+TEST(InPlace, ReadsWhatIsWrittenUnusuallyAsProtobufDoes) {
   const std::string one = PoseOf("\x08\x01");
   const std::string one_float = "\x00\x00\x80\x3f"s;
   const std::string one_double = "\0\0\0\0\0\0\xf0\x3f"s;
   const std::pair<std::string, std::optional<size_t>> cases[] = {
-      {one + PoseOf("\x28\x01\x08\x02") + one, 1},           // Fields out of order.
-      {one + PoseOf("\x08\x02\x08\x03"), 1},                 // A field twice.
+      {one + PoseOf("\x28\x01\x08\x02") + one, 3},  // Fields out of order.
+
+      {one + PoseOf("\x08\x02\x08\x03"), 2},  // A field twice.
+
       {PoseOf("\x25" + one_float + "\x25" + one_float), 0},  // Bones not packed.
-      {PoseOf(Delimited('\x12', "\x11" + one_double + "\x09" + one_double)), 0},  // y, then x.
+      {PoseOf(Delimited('\x12', "\x11" + one_double + "\x09" + one_double)), 1},  // y, then x.
+
       {PoseOf("\x08\x01\x78\x05"), 0},                   // A later release's field.
       {PoseOf("\x08\x81\x80\x80\x80\x10"), 1},           // An id of over 32 bits.
       {one + "\x08\x05" + one, 1},                       // The time among them.

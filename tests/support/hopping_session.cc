@@ -16,7 +16,9 @@ absl::Status HoppingSession::Open(v1::MatchSetup setup) {
 
 absl::Status HoppingSession::Step(const v1::Frame& frame, v1::FrameResult& result) {
   frames_.push_back(frame);
-  return session_->Step(frame, result);
+  RETURN_IF_ERROR(session_->Step(frame, result));
+  match().Validate();
+  return absl::OkStatus();
 }
 
 absl::Status HoppingSession::Hop() {
@@ -30,6 +32,7 @@ absl::Status HoppingSession::Hop() {
   RETURN_IF_ERROR(next->Resume(resume_, ready));
   for (const v1::Frame& frame : frames_) RETURN_IF_ERROR(next->Refill(frame));
   session_ = std::move(next);
+  match().Validate();
   return absl::OkStatus();
 }
 

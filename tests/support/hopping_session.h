@@ -3,6 +3,7 @@
 #include <deque>
 #include <memory>
 
+#include "service/engine/match/match.h"
 #include "service/session/session.h"
 
 namespace hindsight {
@@ -17,7 +18,7 @@ class HoppingSession {
   absl::Status Step(const v1::Frame& frame, v1::FrameResult& result);
   absl::Status Hop();
 
-  const World& world() const { return session_->match()->world(); }
+  const Match& match() const { return session_->match(); }
 
  private:
   const SessionHost& host_;

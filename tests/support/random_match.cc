@@ -181,10 +181,10 @@ v1::SimulateRequest RandomMatch(const RandomMatchPlan& plan) {
 
 std::vector<v1::FrameResult> PlayUnbroken(v1::SimulateRequest match) {
   match.mutable_setup()->set_checkpoint_interval_ms(1);
-  Library library(kSampleContent);
-  if (match.setup().has_ruleset_name()) library.Reload();
+  ContentCache content(kSampleContent);
+  if (match.setup().has_ruleset_name()) content.Reload();
   v1::SimulateResponse response;
-  EXPECT_OK(Simulate({&library}, match, response,
+  EXPECT_OK(Simulate({&content}, match, response,
                      [](const auto&, const auto&) { return absl::OkStatus(); }));
   return {response.results().begin(), response.results().end()};
 }

@@ -12,9 +12,9 @@ inline std::vector<RecordingLoss> Record(const v1::SimulateRequest& match,
   options.on_loss = [&](RecordingLoss loss, const std::string&) { losses.push_back(loss); };
   {
     Recorder recorder(options);
-    Library library;
+    ContentCache content;
     v1::SimulateResponse response;
-    EXPECT_OK(Simulate({.library = &library, .recorder = &recorder}, match, response,
+    EXPECT_OK(Simulate({.content = &content, .recorder = &recorder}, match, response,
                        [](const auto&, const auto&) { return absl::OkStatus(); }));
   }
   return losses;

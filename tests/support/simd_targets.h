@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 #include <hwy/targets.h>
 
-#include "service/engine/rewind/kernels.h"
+#include "service/engine/rewind/internal/kernels.h"
 
 namespace hindsight {
 

@@ -41,17 +41,17 @@ class Volley {
   Volley(std::shared_ptr<const Rules> rules, Index weapon)
       : weapon_(weapon), match_({.rules = std::move(rules)}) {}
 
-  absl::StatusOr<Duel> Run(size_t zone, double range, int most_shots) {
-    const WeaponRules& weapon = match_.world().rules.weapon(weapon_);
+  absl::StatusOr<Duel> Run(size_t zone, double range, int max_shots) {
+    const WeaponRules& weapon = match_.rules().weapon(weapon_);
     Place(kShooter, "shooter", 0);
     Place(kTarget, absl::StrCat(zone), range);
     int64_t due_us = 0;
-    for (int shot = 1; shot <= most_shots; ++shot) {
+    for (int shot = 1; shot <= max_shots; ++shot) {
       RETURN_IF_ERROR(AwaitTicks(due_us));
       if (duel_.shots_to_kill) break;
       fired_ = shot;
       v1::Fire& fire = *AddCommand().mutable_fire();
-      fire.set_weapon(match_.world().rules.items.names[weapon_]);
+      fire.set_weapon(match_.rules().items.names[weapon_]);
       fire.mutable_direction()->set_x(1);
       fire.set_half_angle_degrees(0);
       // A grenade passes through bodies, so it is thrown to arrive as its fuse ends.
@@ -66,15 +66,15 @@ class Volley {
       const bool ends_pull =
           weapon.rounds_per_pull > 0 && in_magazine % weapon.rounds_per_pull == 0;
       if (reloads) {
-        AddCommand().mutable_reload()->set_weapon(match_.world().rules.items.names[weapon_]);
+        AddCommand().mutable_reload()->set_weapon(match_.rules().items.names[weapon_]);
         RETURN_IF_ERROR(Step(due_us));
       }
       due_us += std::max(ends_pull || reloads ? weapon.burst_delay_us : weapon.fire_interval_us,
                          reloads ? weapon.reload_us : 0);
       // With no interval, each is left to land before the next.
       RETURN_IF_ERROR(AwaitLandings(
-          shot == most_shots || weapon.fire_interval_us == 0 ? due_us + kLongestFlightUs : due_us));
-      due_us = std::max(due_us, match_.world().state.now_us);
+          shot == max_shots || weapon.fire_interval_us == 0 ? due_us + kLongestFlightUs : due_us));
+      due_us = std::max(due_us, match_.clock().now_us);
       if (duel_.shots_to_kill) break;
     }
     return duel_;
@@ -98,10 +98,9 @@ class Volley {
   }
 
   absl::Status AwaitLandings(int64_t until_us) {
-    const MatchState& state = match_.world().state;
-    while (!state.projectiles.empty() && !duel_.shots_to_kill &&
-           state.now_us + kFlightPollUs < until_us) {
-      RETURN_IF_ERROR(Step(state.now_us + kFlightPollUs));
+    while (!match_.projectiles().all().empty() && !duel_.shots_to_kill &&
+           match_.clock().now_us + kFlightPollUs < until_us) {
+      RETURN_IF_ERROR(Step(match_.clock().now_us + kFlightPollUs));
     }
     return absl::OkStatus();
   }
@@ -109,10 +108,9 @@ class Volley {
   // A burn can kill between two shots, and a death has the time of its frame.
   absl::Status AwaitTicks(int64_t until_us) {
     while (fired_ > 0 && !duel_.shots_to_kill) {
-      const World& world = match_.world();
       int64_t tick_us = until_us;
-      for (const EffectState& effect : world.state.actors[world.slots_by_id.at(kTarget)].effects) {
-        if (effect.next_tick_us > world.state.now_us)
+      for (const EffectState& effect : match_.actors().Find(kTarget)->effects) {
+        if (effect.next_tick_us > match_.clock().now_us)
           tick_us = std::min(tick_us, effect.next_tick_us);
       }
       if (tick_us == until_us) break;
@@ -173,7 +171,8 @@ absl::StatusOr<BalanceRange> BalanceRange::Create(const Rules& rules, const std:
   std::set<TagList> seen;
   for (const HitboxRules& hitbox : rules.archetypes[chosen].rig->hitboxes) {
     if (!seen.insert(hitbox.tags).second) continue;
-    v1::Archetype& stand_in = *ruleset.add_archetypes() = rules.source.archetypes(chosen);
+    v1::Archetype& stand_in = *ruleset.add_archetypes();
+    stand_in = rules.source.archetypes(chosen);
     v1::Rig& rig = *ruleset.add_rigs();
     rig.set_id(StandIn(absl::StrCat(range.zones_.size())));
     stand_in.set_id(rig.id());
@@ -203,10 +202,10 @@ std::vector<Index> BalanceRange::weapons() const {
 }
 
 absl::StatusOr<Duel> BalanceRange::Fight(Index weapon, size_t zone, double range,
-                                         int most_shots) const {
+                                         int max_shots) const {
   ASSIGN_OR_RETURN(Duel duel, Volley(rules_, weapon).Run(zone, range, 1));
-  if (duel.damage > 0 && !duel.shots_to_kill && most_shots > 1) {
-    ASSIGN_OR_RETURN(duel, Volley(rules_, weapon).Run(zone, range, most_shots));
+  if (duel.damage > 0 && !duel.shots_to_kill && max_shots > 1) {
+    ASSIGN_OR_RETURN(duel, Volley(rules_, weapon).Run(zone, range, max_shots));
   }
   if (is_melee_[weapon] ||
       (rules_->weapon(weapon).fire_interval_us == 0 && duel.shots_to_kill != 1)) {

@@ -33,7 +33,7 @@ class BalanceRange {
   // One for each set of tags that the target's hitboxes have.
   const std::vector<std::string>& zones() const { return zones_; }
 
-  absl::StatusOr<Duel> Fight(Index weapon, size_t zone, double range, int most_shots = 200) const;
+  absl::StatusOr<Duel> Fight(Index weapon, size_t zone, double range, int max_shots = 200) const;
   // Where some first shots' pellets go, in degrees right of and above the aim.
   std::vector<std::pair<double, double>> Pattern(Index weapon, int shots) const;
 

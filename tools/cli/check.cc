@@ -20,14 +20,14 @@ absl::Status CheckFolder(std::filesystem::path folder) {
   folder = std::filesystem::absolute(folder / "").lexically_normal().parent_path();
   if (folder.filename() == "rulesets" || folder.filename() == "levels")
     folder = folder.parent_path();
-  Library library(std::filesystem::proximate(folder));
-  const Library::ReloadReport report = library.Reload();
+  ContentCache content(std::filesystem::proximate(folder));
+  const ContentCache::ReloadReport report = content.Reload();
   if (report.loaded + report.broken == 0) {
     return absl::NotFoundError(
         absl::StrCat(folder.string(), " has nothing in rulesets/ or levels/"));
   }
   if (report.failures.empty()) {
-    const auto rulesets = static_cast<int>(library.rulesets().size());
+    const auto rulesets = static_cast<int>(content.rulesets().size());
     std::cout << "OK: " << rulesets << " rulesets, " << report.loaded - rulesets << " levels\n";
     return absl::OkStatus();
   }

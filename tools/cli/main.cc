@@ -2,6 +2,7 @@
 #include <iostream>
 
 #include "absl/strings/str_split.h"
+#include "service/engine/match/version.h"
 #include "service/server/rpc/server.h"
 #include "tools/cli/common.h"
 #include "tools/report/text_table.h"

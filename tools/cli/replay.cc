@@ -28,7 +28,7 @@ absl::Status ReplayFiles(const ReplayFlags& flags) {
   PlayerReport report;
   Comparison comparison;
   RETURN_IF_ERROR(PlayOut(*replay, nullptr, [&] {
-    if (flags.report) report.Add(replay->world(), replay->frame(), replay->result());
+    if (flags.report) report.Add(replay->match().scene(), replay->frame(), replay->result());
     if (!other) return absl::OkStatus();
     RETURN_IF_ERROR(other->Next().status());
     comparison.Add(replay->frame(), replay->result(), other->result());

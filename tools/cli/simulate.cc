@@ -15,8 +15,8 @@ struct SimulateFlags {
 absl::Status SimulateFile(const SimulateFlags& flags) {
   v1::SimulateRequest request;
   RETURN_IF_ERROR(LoadMessage(flags.file, request));
-  Library library(flags.content);
-  if (request.setup().has_ruleset_name() || request.setup().has_level_name()) library.Reload();
+  ContentCache content(flags.content);
+  if (request.setup().has_ruleset_name() || request.setup().has_level_name()) content.Reload();
   absl::Status recorded;
   v1::SimulateResponse response;
   {
@@ -28,7 +28,7 @@ absl::Status SimulateFile(const SimulateFlags& flags) {
       recorder.emplace(Recorder::Options{.folder = flags.record, .on_loss = on_loss});
     }
     const SessionHost host{
-        .library = &library, .max_message_mib = 1024, .recorder = recorder ? &*recorder : nullptr};
+        .content = &content, .max_message_mib = 1024, .recorder = recorder ? &*recorder : nullptr};
     RETURN_IF_ERROR(Simulate(host, request, response, [](const Session&, const v1::FrameResult&) {
       return absl::OkStatus();
     }));

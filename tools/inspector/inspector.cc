@@ -39,18 +39,18 @@ std::string RewindReason(const v1::Command& command, const v1::Rewind& rewind, i
 }
 
 // The life that an id had at a past time. Null if it had none.
-const Actor* LifeAt(const World& world, uint32_t id, int64_t time_us) {
+const Actor* LifeAt(const Match& match, uint32_t id, int64_t time_us) {
   const Actor* found = nullptr;
-  for (const Actor& actor : world.state.actors) {
-    if (actor.id != id || actor.serial == 0 || !world.PoseAt(actor, time_us)) continue;
+  for (const Actor& actor : match.actors().all()) {
+    if (actor.id != id || actor.is_free() || !match.scene().PoseAt(actor, time_us)) continue;
     if (found == nullptr || actor.serial > found->serial) found = &actor;
   }
   return found;
 }
 
-v1::InspectedShot Describe(const World& world, const v1::Command& command,
+v1::InspectedShot Describe(const Match& match, const v1::Command& command,
                            const v1::Verdict& verdict) {
-  const int64_t now_us = world.state.now_us;
+  const int64_t now_us = match.clock().now_us;
   v1::InspectedShot shot;
   shot.set_command_id(command.id());
   shot.set_shooter_id(command.actor_id());
@@ -60,35 +60,35 @@ v1::InspectedShot Describe(const World& world, const v1::Command& command,
   shot.set_outcome(verdict.outcome() == v1::OUTCOME_ACCEPTED ? "miss" : "refused");
   *shot.mutable_verdict() = verdict;
   if (verdict.has_rewind()) shot.set_rewind_reason(RewindReason(command, verdict.rewind(), now_us));
-  const Actor* shooter = LifeAt(world, command.actor_id(), now_us);
+  const Actor* shooter = LifeAt(match, command.actor_id(), now_us);
   const std::optional<PosedBody> pose =
-      shooter != nullptr ? world.PoseAt(*shooter, now_us) : std::nullopt;
+      shooter != nullptr ? match.scene().PoseAt(*shooter, now_us) : std::nullopt;
   if (command.fire().has_origin() && InRange(FromWire(command.fire().origin()))) {
     *shot.mutable_origin() = command.fire().origin();
   } else if (pose) {
-    ToWire(world.EyeOf(*shooter, *pose), shot.mutable_origin());
+    ToWire(match.scene().EyeOf(*shooter, *pose), shot.mutable_origin());
   }
   return shot;
 }
 
 void WriteMoment(const PosedBody& pose, const Vec3& origin, std::string& bytes) {
-  for (const BodyPart& part : pose.body().parts()) {
-    const auto [position, q] = pose.BoneInWorld(part.bone);
+  pose.ForEachHitbox([&](const PosedHitbox& hitbox) {
+    const auto& [position, q] = hitbox.bone;
     const Vec3 p = position - origin;
     for (const double value : {p.x, p.y, p.z, q.x, q.y, q.z, q.w}) {
       const auto narrow = static_cast<float>(value);
       bytes.append(reinterpret_cast<const char*>(&narrow), sizeof narrow);
     }
-  }
+  });
 }
 
 }  // namespace
 
-bool Inspector::Selects(const World& world, const v1::Command& command) const {
+bool Inspector::Selects(const Match& match, const v1::Command& command) const {
   const auto admits = [](const auto& wanted, auto value) {
     return wanted.empty() || std::find(wanted.begin(), wanted.end(), value) != wanted.end();
   };
-  const double seconds = static_cast<double>(world.state.now_us - world.state.start_us) / 1e6;
+  const double seconds = static_cast<double>(match.clock().now_us - match.clock().start_us) / 1e6;
   return (command.has_fire() || command.has_sweep() || command.has_activate()) &&
          admits(selection_.players, command.actor_id()) &&
          admits(selection_.commands, command.id()) && seconds >= selection_.from_seconds &&
@@ -99,7 +99,9 @@ v1::InspectedShot* Inspector::Keep(const Key& key, v1::InspectedShot shot) {
   inspection_.set_selected_shots(inspection_.selected_shots() + 1);
   if (inspection_.selected_shots() > selection_.max_shots) return nullptr;
   kept_[key] = inspection_.shots_size();
-  return &(*inspection_.add_shots() = std::move(shot));
+  v1::InspectedShot* kept = inspection_.add_shots();
+  *kept = std::move(shot);
+  return kept;
 }
 
 v1::InspectedShot* Inspector::Find(const Key& key) {
@@ -108,23 +110,23 @@ v1::InspectedShot* Inspector::Find(const Key& key) {
 }
 
 void Inspector::AddCommands(const Replay& replay) {
-  const World& world = replay.world();
+  const Match& match = replay.match();
   for (int i = 0; i < replay.frame().commands_size(); ++i) {
     const v1::Command& command = replay.frame().commands(i);
     const v1::Verdict& verdict = replay.result().verdicts(i);
-    if (!Selects(world, command)) continue;
+    if (!Selects(match, command)) continue;
     const Key key{command.actor_id(), command.id()};
-    v1::InspectedShot shot = Describe(world, command, verdict);
+    v1::InspectedShot shot = Describe(match, command, verdict);
     if (command.has_activate() && verdict.outcome() != v1::OUTCOME_TOO_LATE) {
       if (verdict.outcome() == v1::OUTCOME_ACCEPTED) waiting_[key] = std::move(shot);
     } else if (v1::InspectedShot* kept = Keep(key, std::move(shot))) {
-      NoteLevelAlong(world, FromWire(kept->origin()), FromWire(kept->origin()));
-      Photograph(world, {}, verdict.has_rewind() ? verdict.rewind().used_us() : world.state.now_us,
-                 *kept);
+      NoteLevelAlong(match, FromWire(kept->origin()), FromWire(kept->origin()));
+      CapturePoses(match, {},
+                   verdict.has_rewind() ? verdict.rewind().used_us() : match.clock().now_us, *kept);
     }
   }
   std::erase_if(waiting_, [&](const auto& entry) {
-    return entry.second.frame_time_us() < world.state.now_us - kLongestWindUpUs;
+    return entry.second.frame_time_us() < match.clock().now_us - kLongestWindUpUs;
   });
 }
 
@@ -138,17 +140,18 @@ void Inspector::AddTraces(const Replay& replay, const Key& key, const std::vecto
     segment.set_cause(trace.cause);
     ToWire(trace.from, segment.mutable_from());
     ToWire(trace.to, segment.mutable_to());
-    NoteLevelAlong(replay.world(), trace.from, trace.to);
+    NoteLevelAlong(replay.match(), trace.from, trace.to);
   }
   if (!shot->hits().empty()) return;
-  const std::optional<Graze> graze = FindNearMiss(replay.world(), traces);
-  if (!graze || (shot->has_near_miss() && shot->near_miss().gap() <= graze->miss.gap())) return;
-  *shot->mutable_near_miss() = graze->miss;
-  Photograph(replay.world(), {graze->slot}, graze->time_us, *shot);
+  const std::optional<NearMiss> near_miss = FindNearMiss(replay.match(), traces);
+  if (!near_miss || (shot->has_near_miss() && shot->near_miss().gap() <= near_miss->details.gap()))
+    return;
+  *shot->mutable_near_miss() = near_miss->details;
+  CapturePoses(replay.match(), {near_miss->slot}, near_miss->time_us, *shot);
 }
 
 void Inspector::Add(const Replay& replay) {
-  const World& world = replay.world();
+  const Match& match = replay.match();
   AddCommands(replay);
   for (const auto& [key, traces] : traces_) AddTraces(replay, key, traces);
 
@@ -160,16 +163,17 @@ void Inspector::Add(const Replay& replay) {
     const Key key{hit.source_id(), hit.command_id()};
     v1::InspectedShot* shot = Find(key);
     if (shot == nullptr) continue;
-    const int64_t time_us = seen_us.try_emplace(key, world.state.now_us).first->second;
-    const Actor* victim = LifeAt(world, hit.target_id(), time_us);
+    const int64_t time_us = seen_us.try_emplace(key, match.clock().now_us).first->second;
+    const Actor* victim = LifeAt(match, hit.target_id(), time_us);
     if (victim != nullptr && (shot->hits().empty() || first_victims.contains(key))) {
-      first_victims[key].insert(world.SlotOf(*victim));
+      first_victims[key].insert(match.actors().SlotOf(*victim));
     }
     *shot->add_hits() = hit;
     shot->clear_near_miss();
     if (shot->outcome() == "miss") shot->set_outcome("hit");
   }
-  for (const auto& [key, slots] : first_victims) Photograph(world, slots, seen_us[key], *Find(key));
+  for (const auto& [key, slots] : first_victims)
+    CapturePoses(match, slots, seen_us[key], *Find(key));
   for (const v1::Damage& damage : replay.result().damages()) {
     v1::InspectedShot* shot = Find({damage.source_id(), damage.command_id()});
     if (shot == nullptr) continue;
@@ -179,28 +183,28 @@ void Inspector::Add(const Replay& replay) {
   traces_.clear();
 }
 
-void Inspector::Photograph(const World& world, std::set<Slot> slots, int64_t seen_us,
-                           v1::InspectedShot& shot) {
-  const int64_t now_us = world.state.now_us;
+void Inspector::CapturePoses(const Match& match, std::set<Slot> slots, int64_t seen_us,
+                             v1::InspectedShot& shot) {
+  const int64_t now_us = match.clock().now_us;
   shot.set_seen_us(seen_us);
   shot.set_server_us(now_us);
   std::set<int64_t> times = {seen_us, seen_us + shot.near_miss().would_hit_offset_us()};
   for (int64_t i = 0; i <= kMomentsInWindow; ++i) {
-    times.insert(now_us - world.rules.fairness.max_rewind_us * i / kMomentsInWindow);
+    times.insert(now_us - match.rules().fairness.max_rewind_us * i / kMomentsInWindow);
   }
-  if (const Actor* shooter = LifeAt(world, shot.shooter_id(), now_us))
-    slots.insert(world.SlotOf(*shooter));
+  if (const Actor* shooter = LifeAt(match, shot.shooter_id(), now_us))
+    slots.insert(match.actors().SlotOf(*shooter));
   shot.clear_bodies();
-  const auto& rigs = world.rules.rigs.rows;
+  const auto& rigs = match.rules().rigs.rows;
   for (const Slot slot : slots) {
-    const Actor& actor = world.state.actors[slot];
-    const auto rig = std::find(rigs.begin(), rigs.end(), world.ArchetypeOf(actor).rig);
+    const Actor& actor = match.actors()[slot];
+    const auto rig = std::find(rigs.begin(), rigs.end(), ArchetypeOf(match.rules(), actor).rig);
     if (rig == rigs.end()) continue;
     v1::InspectedShot::Body& body = *shot.add_bodies();
     body.set_actor_id(actor.id);
     body.set_rig(rig - rigs.begin());
     for (const int64_t time_us : times) {
-      const std::optional<PosedBody> pose = world.PoseAt(actor, time_us);
+      const std::optional<PosedBody> pose = match.scene().PoseAt(actor, time_us);
       if (!pose || time_us > actor.ended_us) continue;
       v1::InspectedShot::Moment& moment = *body.add_moments();
       moment.set_time_us(time_us);
@@ -209,26 +213,26 @@ void Inspector::Photograph(const World& world, std::set<Slot> slots, int64_t see
   }
 }
 
-void Inspector::NoteLevelAlong(const World& world, const Vec3& from, const Vec3& to) {
-  if (!world.config.level) return;
-  const double radius = kLevelAroundMeters * world.rules.units_per_meter;
+void Inspector::NoteLevelAlong(const Match& match, const Vec3& from, const Vec3& to) {
+  if (!match.config().level) return;
+  const double radius = kLevelAroundMeters * match.rules().units_per_meter;
   const int steps = static_cast<int>(std::min(Distance(from, to) / radius, 64.0)) + 1;
   for (int i = 0; i <= steps; ++i) {
-    world.config.level->ForEachNear(Lerp(from, to, static_cast<double>(i) / steps), radius,
-                                    [&](uint32_t primitive) { primitives_.insert(primitive); });
+    match.config().level->ForEachNear(Lerp(from, to, static_cast<double>(i) / steps), radius,
+                                      [&](uint32_t primitive) { primitives_.insert(primitive); });
   }
 }
 
 v1::Inspection Inspector::Finish(const Replay& replay) {
-  const World& world = replay.world();
+  const Match& match = replay.match();
   inspection_.set_match_id(replay.header().setup().match_id());
   inspection_.set_ruleset_name(replay.header().ruleset_name());
-  inspection_.set_start_us(world.state.start_us);
-  inspection_.set_units_per_meter(world.rules.units_per_meter);
-  ToWire(world.rules.up, inspection_.mutable_up());
-  *inspection_.mutable_rigs() = world.rules.source.rigs();
+  inspection_.set_start_us(match.clock().start_us);
+  inspection_.set_units_per_meter(match.rules().units_per_meter);
+  ToWire(match.rules().up, inspection_.mutable_up());
+  *inspection_.mutable_rigs() = match.rules().source.rigs();
   for (const uint32_t primitive : primitives_)
-    AppendPrimitive(*world.config.level, primitive, *inspection_.mutable_level());
+    AppendPrimitive(*match.config().level, primitive, *inspection_.mutable_level());
   for (const std::string& note : replay.notes()) inspection_.add_warnings(note);
   if (replay.differing_frames() > 0) {
     inspection_.add_warnings(absl::StrCat("from frame ", replay.first_differing_frame(),

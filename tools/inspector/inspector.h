@@ -34,15 +34,15 @@ class Inspector : public TraceObserver {
  private:
   using Key = std::pair<uint32_t, uint64_t>;
 
-  bool Selects(const World& world, const v1::Command& command) const;
+  bool Selects(const Match& match, const v1::Command& command) const;
   // Null once the page is full.
   v1::InspectedShot* Keep(const Key& key, v1::InspectedShot shot);
   v1::InspectedShot* Find(const Key& key);
   void AddCommands(const Replay& replay);
   void AddTraces(const Replay& replay, const Key& key, const std::vector<Trace>& traces);
-  void Photograph(const World& world, std::set<Slot> slots, int64_t seen_us,
-                  v1::InspectedShot& shot);
-  void NoteLevelAlong(const World& world, const Vec3& from, const Vec3& to);
+  void CapturePoses(const Match& match, std::set<Slot> slots, int64_t seen_us,
+                    v1::InspectedShot& shot);
+  void NoteLevelAlong(const Match& match, const Vec3& from, const Vec3& to);
 
   const ShotSelection selection_;
   v1::Inspection inspection_;

@@ -4,18 +4,18 @@
 #include <span>
 
 #include "hindsight/v1/inspection.pb.h"
-#include "service/engine/state/world.h"
+#include "service/engine/match/match.h"
 
 namespace hindsight {
 
-struct Graze {
-  v1::InspectedShot::NearMiss miss;
+struct NearMiss {
+  v1::InspectedShot::NearMiss details;
   Slot slot = 0;
   int64_t time_us = 0;
 };
 
 // The opponent's hitbox that came nearest to any of one attack's traces, if one came within a few
 // metres. The traces must be of the frame just played.
-std::optional<Graze> FindNearMiss(const World& world, std::span<const Trace> traces);
+std::optional<NearMiss> FindNearMiss(const Match& match, std::span<const Trace> traces);
 
 }  // namespace hindsight

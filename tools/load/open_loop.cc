@@ -65,7 +65,8 @@ absl::Status Collect(LiveMatch& live, std::chrono::microseconds timeout, const L
   }
   // The newest frame has not had a whole tick.
   const uint64_t overdue = std::max<size_t>(live.lateness.size(), 1) - 1;
-  totals.frames_overdue += overdue - std::exchange(live.frames_overdue, overdue);
+  totals.frames_overdue += overdue - live.frames_overdue;
+  live.frames_overdue = overdue;
   return absl::OkStatus();
 }
 

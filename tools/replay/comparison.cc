@@ -26,7 +26,8 @@ void Comparison::Add(const v1::Frame& frame, const v1::FrameResult& recorded,
     for (const v1::Problem& problem : result.problems()) {
       // Other rules kill at other times, so the game's own deaths may well find the dead.
       if (problem.kind() == v1::Problem::KIND_DEATH) continue;
-      if (++skipped_[side] > skipped_[0] && first_new_problem_.empty())
+      ++skipped_[side];
+      if (skipped_[side] > skipped_[0] && first_new_problem_.empty())
         first_new_problem_ = absl::StrCat("actor ", problem.actor_id(), ": ", problem.detail());
     }
     for (const v1::Hit& hit : result.hits()) ++fate_of(hit.source_id(), hit.command_id()).hits;
@@ -48,7 +49,7 @@ std::string Comparison::InWords(const Fate& fate) {
                       fate.kills > 0 ? ", kills" : "");
 }
 
-std::string Comparison::Describe(size_t most_rows) const {
+std::string Comparison::Describe(size_t max_rows) const {
   Fate totals[2];
   int refusals[2] = {};
   std::vector<const decltype(commands_)::value_type*> differing;
@@ -78,13 +79,13 @@ std::string Comparison::Describe(size_t most_rows) const {
     return a->second.time_us < b->second.time_us;
   });
   TextTable rows({"seconds", "player", "command", "recorded", "other rules"}, 5);
-  for (size_t i = 0; i < std::min(differing.size(), most_rows); ++i) {
+  for (size_t i = 0; i < std::min(differing.size(), max_rows); ++i) {
     const auto& [key, command] = *differing[i];
     rows.Add({Figure(static_cast<double>(command.time_us) / 1e6), absl::StrCat(key.first),
               absl::StrCat(key.second), InWords(command.fates[0]), InWords(command.fates[1])});
   }
   return absl::StrCat(head, "\n", differing.size(), " commands come out differently",
-                      differing.size() > most_rows ? absl::StrCat("; the first ", most_rows) : "",
+                      differing.size() > max_rows ? absl::StrCat("; the first ", max_rows) : "",
                       ":\n", rows.Aligned());
 }
 

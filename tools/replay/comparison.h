@@ -14,8 +14,8 @@ class Comparison {
  public:
   void Add(const v1::Frame& frame, const v1::FrameResult& recorded, const v1::FrameResult& other);
 
-  // The totals, then up to `most_rows` of the commands that came out differently.
-  std::string Describe(size_t most_rows) const;
+  // The totals, then up to `max_rows` of the commands that came out differently.
+  std::string Describe(size_t max_rows) const;
 
  private:
   struct Fate {

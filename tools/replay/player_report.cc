@@ -7,7 +7,7 @@
 namespace hindsight {
 namespace {
 
-// Whether any part of its zone's tag, or else its hitbox's name, is "head".
+// Whether any level of its zone's tag, or else its hitbox's name, is "head".
 bool IsHead(const v1::Hit& hit) {
   const std::string& name = hit.zone().empty() ? hit.hitbox() : hit.zone();
   return hit.cause() != v1::CAUSE_BLAST &&
@@ -15,16 +15,15 @@ bool IsHead(const v1::Hit& hit) {
 }
 
 // Hurting a door or oneself is no credit to a player.
-bool IsOnAnother(const World& world, const auto& strike) {
-  const auto target = world.slots_by_id.find(strike.target_id());
+bool IsOnAnother(const Scene& scene, const auto& strike) {
+  const Actor* target = scene.actors().Find(strike.target_id());
   return strike.target_id() != strike.source_id() &&
-         (target == world.slots_by_id.end() ||
-          !world.ArchetypeOf(world.state.actors[target->second]).obstacle);
+         (target == nullptr || !ArchetypeOf(scene.rules(), *target).obstacle);
 }
 
 }  // namespace
 
-void PlayerReport::Add(const World& world, const v1::Frame& frame, const v1::FrameResult& result) {
+void PlayerReport::Add(const Scene& scene, const v1::Frame& frame, const v1::FrameResult& result) {
   for (int i = 0; i < frame.commands_size(); ++i) {
     if (!frame.commands(i).has_fire()) continue;
     Player& player = players_[frame.commands(i).actor_id()];
@@ -43,7 +42,7 @@ void PlayerReport::Add(const World& world, const v1::Frame& frame, const v1::Fra
   }
   for (const v1::Hit& hit : result.hits()) {
     const auto player = players_.find(hit.source_id());
-    if (player == players_.end() || !IsOnAnother(world, hit) ||
+    if (player == players_.end() || !IsOnAnother(scene, hit) ||
         !player->second.accepted.contains(hit.command_id())) {
       continue;
     }
@@ -51,7 +50,7 @@ void PlayerReport::Add(const World& world, const v1::Frame& frame, const v1::Fra
     if (IsHead(hit)) player->second.headshots.insert(hit.command_id());
   }
   for (const v1::Damage& damage : result.damages()) {
-    if (damage.source_id() == 0 || !IsOnAnother(world, damage)) continue;
+    if (damage.source_id() == 0 || !IsOnAnother(scene, damage)) continue;
     players_[damage.source_id()].damage += damage.amount();
     players_[damage.source_id()].kills += damage.fatal() ? 1 : 0;
   }

@@ -5,7 +5,7 @@
 
 #include "hindsight/v1/frame.pb.h"
 #include "hindsight/v1/results.pb.h"
-#include "service/engine/state/world.h"
+#include "service/engine/state/scene.h"
 #include "tools/report/text_table.h"
 
 namespace hindsight {
@@ -13,8 +13,8 @@ namespace hindsight {
 // Sums up each player's Fire commands over a match.
 class PlayerReport {
  public:
-  // `world` is as that frame left it.
-  void Add(const World& world, const v1::Frame& frame, const v1::FrameResult& result);
+  // `scene` is as that frame left it.
+  void Add(const Scene& scene, const v1::Frame& frame, const v1::FrameResult& result);
   TextTable Table() const;
 
  private:

@@ -14,10 +14,10 @@ uint64_t FirstFrameOf(const RecordingReader& part) {
 
 }  // namespace
 
-Replay::Replay(const Options& options) : rules_(options.rules), library_(options.content) {
+Replay::Replay(const Options& options) : rules_(options.rules), content_(options.content) {
   // The recording's own limits are the ones that count.
   constexpr uint32_t kAny = std::numeric_limits<uint32_t>::max();
-  host_ = {.library = &library_, .max_inline_level = kAny};
+  host_ = {.content = &content_, .max_inline_level = kAny};
   for (const MatchLimit& limit : kMatchLimits) (host_.limits.*limit.set)(kAny);
 }
 
@@ -48,10 +48,9 @@ absl::Status Replay::BeginPart() {
     notes_.push_back(absl::StrCat("it was recorded by engine version ", header.engine_version(),
                                   ", and this is ", kEngineVersion, ", so results may differ"));
   }
-  const uint64_t reached = session_ ? world().state.next_frame_index : 0;
+  const uint64_t reached = session_ ? session_->next_frame_index() : 0;
   // A part that ends among its refills has played nothing, and the next sends them all again.
-  if (session_ && next_index_ <= reached && session_->match()->refills_needed() == 0)
-    return absl::OkStatus();
+  if (session_ && next_index_ <= reached && match().refills_needed() == 0) return absl::OkStatus();
   if (next_index_ > reached) {
     const std::string gap =
         absl::StrCat("frames ", reached, " to ", next_index_ - 1, " are in none of these files");
@@ -61,11 +60,12 @@ absl::Status Replay::BeginPart() {
   }
 
   v1::Resume resume;
-  v1::MatchSetup& setup = *resume.mutable_setup() = header.setup();
+  v1::MatchSetup& setup = *resume.mutable_setup();
+  setup = header.setup();
   if (rules_) *setup.mutable_ruleset() = *rules_;
   if (header.has_level()) *setup.mutable_level() = header.level();
   if (header.has_checkpoint()) *resume.mutable_checkpoint() = header.checkpoint();
-  if (setup.has_level_name()) library_.Reload();
+  if (setup.has_level_name()) content_.Reload();
   session_ = std::make_unique<Session>(host_);
   played_.clear();
   v1::MatchReady ready;
@@ -85,11 +85,12 @@ absl::StatusOr<bool> Replay::Next(TraceObserver* observer) {
       if (part_ + 1 == parts_.size()) return false;
       ++part_;
       RETURN_IF_ERROR(BeginPart());
-    } else if (entry_.has_refill() && session_->match()->refills_needed() > 0) {
+    } else if (entry_.has_refill() && match().refills_needed() > 0) {
       RETURN_IF_ERROR(session_->Refill(entry_.refill()));
     } else if (entry_.has_frame()) {
-      const uint64_t index = next_index_++;
-      if (index == world().state.next_frame_index) break;
+      const uint64_t index = next_index_;
+      ++next_index_;
+      if (index == session_->next_frame_index()) break;
       RETURN_IF_ERROR(CheckRepeatedFrame(index));
     }
   }
@@ -117,7 +118,7 @@ void Replay::CheckResult() {
 
 // Two matches may share an id and a seed, and the second must not pass for a repeat of the first.
 absl::Status Replay::CheckRepeatedFrame(uint64_t index) const {
-  const uint64_t frames_back = world().state.next_frame_index - index;
+  const uint64_t frames_back = session_->next_frame_index() - index;
   if (frames_back - 1 >= played_.size()) return absl::OkStatus();
   const Played& played = played_[played_.size() - frames_back];
   if (played.time_us == entry_.frame().time_us() &&

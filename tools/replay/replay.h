@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "service/engine/match/match.h"
 #include "service/formats/recording_reader.h"
 #include "service/session/session.h"
 
@@ -30,7 +31,7 @@ class Replay {
   // Of the frame that Next played.
   const v1::Frame& frame() const { return entry_.frame(); }
   const v1::FrameResult& result() const { return result_; }
-  const World& world() const { return session_->match()->world(); }
+  const Match& match() const { return session_->match(); }
 
   const v1::RecordingHeader& header() const { return parts_.front().header(); }
   uint64_t frames() const { return frames_; }
@@ -51,7 +52,7 @@ class Replay {
   absl::Status CheckRepeatedFrame(uint64_t index) const;
 
   const std::optional<v1::Ruleset> rules_;
-  Library library_;
+  ContentCache content_;
   SessionHost host_;
   std::vector<RecordingReader> parts_;
   size_t part_ = 0;

@@ -3,7 +3,7 @@
 # where it is not on the PATH; CI has them all.
 set -euo pipefail
 
-sources() { git ls-files --cached --others --exclude-standard -- "$@"; }
+sources() { git ls-files --cached --others --exclude-standard -- "$@" | grep -vxFf <(git ls-files --deleted); }
 optional() {
   command -v "$1" >/dev/null && return 0
   echo "$1 is not on the PATH, so its check is skipped." >&2

@@ -50,7 +50,7 @@ need_server() {
   # Its shared libraries are installed. The files of its web pages must lie beside it.
   local libraries assets
   mapfile -t libraries < <(grep '^lib' <<<"$needs" | grep -v '^libjs-')
-  mapfile -t assets < <(grep -E '^(libjs|fonts)-' <<<"$needs")
+  mapfile -t assets < <(apt-cache depends --recurse --important "$package" | grep -E '^(libjs|fonts)-')
   need_packages "${libraries[@]}"
   downloads=$(mktemp -d)
   (cd "$downloads" && apt-get download -qq -o APT::Sandbox::User="$(id -un)" "$package" "${assets[@]}" >&2)

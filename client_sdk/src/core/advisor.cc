@@ -28,11 +28,11 @@ void Advisor::Saw(const v1::Frame& frame) {
   CheckFrameClock(frame.time_us());
   spawned_ |= !frame.spawns().empty();
   posed_ |= !frame.poses().empty() || !frame.packed_poses().empty();
-  if (spawned_ && !posed_ && ++frames_without_poses_ == kFramesToJudgeBy) {
+  if (spawned_ && !posed_) ++frames_without_poses_;
+  if (frames_without_poses_ == kFramesToJudgeBy) {
     Say(Topic::kNoPoses,
         "actors have been spawned but no poses sent, so nobody can shoot or be hit; add a Pose for "
-        "each "
-        "moving actor to every frame");
+        "each moving actor to every frame");
   }
   if (skeleton_size_ > 0) return;
   const auto skeletal = std::find_if(
@@ -49,7 +49,9 @@ void Advisor::Saw(const v1::Frame& frame) {
 
 void Advisor::CheckFrameClock(int64_t time_us) {
   if (frames_ == 0) first_time_us_ = time_us;
-  if (frames_++ != kFramesToJudgeBy) return;
+  const uint64_t frames_before = frames_;
+  ++frames_;
+  if (frames_before != kFramesToJudgeBy) return;
   const double step_us =
       (static_cast<double>(time_us) - static_cast<double>(first_time_us_)) / kFramesToJudgeBy;
   if (step_us >= 500 && step_us <= 2e6) return;
@@ -93,8 +95,9 @@ void Advisor::Saw(const v1::FrameResult& result) {
     }
     if (verdict.outcome() == v1::OUTCOME_ACCEPTED && verdict.has_rewind())
       bad_origins_in_a_row_ = 0;
-    if (verdict.outcome() == v1::OUTCOME_BAD_ORIGIN &&
-        ++bad_origins_in_a_row_ == kBadOriginsToJudgeBy) {
+    if (verdict.outcome() != v1::OUTCOME_BAD_ORIGIN) continue;
+    ++bad_origins_in_a_row_;
+    if (bad_origins_in_a_row_ == kBadOriginsToJudgeBy) {
       Say(Topic::kOrigins,
           absl::StrCat("shots keep being refused: ", verdict.detail(),
                        "; check the archetype's eye and the ruleset's units_per_meter"));

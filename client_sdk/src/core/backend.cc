@@ -48,7 +48,7 @@ std::string UnresolvedNote(uint64_t resolved, uint64_t submitted) {
 ClientRecorder::ClientRecorder(const v1::ClientOptions& options) {
   if (options.record_folder().empty()) return;
   const auto on_loss = [this](RecordingLoss, const std::string& message) {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     losses_.push_back({Severity::kWarning, message});
   };
   recorder_ = std::make_unique<Recorder>(Recorder::Options{
@@ -57,7 +57,7 @@ ClientRecorder::ClientRecorder(const v1::ClientOptions& options) {
 
 void ClientRecorder::TakeLosses(std::vector<Notice>& notices) {
   if (!recorder_) return;
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   notices.insert(notices.end(), losses_.begin(), losses_.end());
   losses_.clear();
 }

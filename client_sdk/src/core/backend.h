@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "hindsight/client.h"
+#include "service/base/mutex.h"
 #include "service/formats/recorder.h"
 
 namespace hindsight::sdk {
@@ -64,8 +65,8 @@ class ClientRecorder {
   void TakeLosses(std::vector<Notice>& notices);
 
  private:
-  std::mutex mutex_;
-  std::vector<Notice> losses_;
+  Mutex mutex_;
+  std::vector<Notice> losses_ ABSL_GUARDED_BY(mutex_);
   std::unique_ptr<Recorder> recorder_;
 };
 

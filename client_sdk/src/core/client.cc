@@ -65,7 +65,8 @@ absl::StatusOr<bool> Match::Wait(v1::FrameResult& result, std::chrono::microseco
       parts.advisor.Saw(ready->ruleset());
   }
   if (parts.round_trips.size() < kRoundTripsKept) parts.round_trips.emplace_back();
-  parts.round_trips[parts.delivered++ % kRoundTripsKept] = parts.last_round_trip;
+  parts.round_trips[parts.delivered % kRoundTripsKept] = parts.last_round_trip;
+  ++parts.delivered;
   parts.advisor.Saw(result);
   return true;
 }

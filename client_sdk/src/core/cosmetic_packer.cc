@@ -1,7 +1,8 @@
 #include <algorithm>
+#include <protozero/buffer_string.hpp>
+#include <protozero/varint.hpp>
 
 #include "client_sdk/src/core/packet_format.h"
-#include "google/protobuf/wire_format_lite.h"
 #include "hindsight/cosmetic_packets.h"
 #include "service/engine/rules/wire.h"
 #include "service/formats/packed_pose.h"
@@ -11,10 +12,7 @@ namespace {
 
 using Batch = v1::CosmeticBatch;
 
-void PutNumber(uint64_t value, std::string& out) {
-  for (; value >= 0x80; value >>= 7) out += static_cast<char>(value | 0x80);
-  out += static_cast<char>(value);
-}
+void PutNumber(uint64_t value, std::string& out) { protozero::add_varint_to_buffer(&out, value); }
 
 void PutText(const std::string& text, std::string& out) {
   PutNumber(text.size(), out);
@@ -111,9 +109,7 @@ class Packer {
     PutNumber(OwnCommand(shot.shooter_id(), shot.command_id()), bytes);
     PutText(shot.cue(), bytes);
     for (const double axis : {base.x, base.y, base.z}) {
-      PutNumber(
-          google::protobuf::internal::WireFormatLite::ZigZagEncode64(static_cast<int64_t>(axis)),
-          bytes);
+      PutNumber(protozero::encode_zigzag64(static_cast<int64_t>(axis)), bytes);
     }
     return bytes;
   }

@@ -1,6 +1,7 @@
+#include <protozero/varint.hpp>
+
 #include "client_sdk/src/core/packet_format.h"
 #include "google/protobuf/io/coded_stream.h"
-#include "google/protobuf/wire_format_lite.h"
 #include "hindsight/cosmetic_packets.h"
 #include "service/engine/rules/wire.h"
 #include "service/formats/packed_pose.h"
@@ -70,7 +71,7 @@ class Unpacker {
     for (double* axis : {&base_.x, &base_.y, &base_.z}) {
       uint64_t bits = 0;
       if (!in_.ReadVarint64(&bits)) return false;
-      *axis = static_cast<double>(google::protobuf::internal::WireFormatLite::ZigZagDecode64(bits));
+      *axis = static_cast<double>(protozero::decode_zigzag64(bits));
     }
     shot_->set_shooter_id(shooter_id);
     shot_->set_command_id(command_id);

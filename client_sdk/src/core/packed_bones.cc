@@ -67,7 +67,7 @@ QuadBits TwoFields(Quad first_steps, Quad second_steps) {
 }  // namespace
 
 [[gnu::flatten]] bool PackBones(std::span<const float> bones, float step, char* out) {
-  constexpr float kMostSteps = kBoneBias + 0.25F;
+  constexpr float kMaxSteps = kBoneBias + 0.25F;
   constexpr int kPairBits = 2 * packed::kBoneBits;
   const size_t count = bones.size() / packed::kFloatsPerBone;
   const float per_step = 1 / step;
@@ -77,15 +77,16 @@ QuadBits TwoFields(Quad first_steps, Quad second_steps) {
     const auto bone = [&](size_t lane) { return &bones[index(lane) * packed::kFloatsPerBone]; };
     const std::array places{bone(0), bone(1), bone(2), bone(3)};
     const FourQuats position = Gather(places, 0);
-    const FourQuats turn = Gather(places, 3);
+    const FourQuats rotation = Gather(places, 3);
     const Quad x = position.x * per_step;
     const Quad y = position.y * per_step;
     const Quad z = position.z * per_step;
-    const Quad nan_unless_finite = (turn.x * 0 + turn.y * 0) + (turn.z * 0 + turn.w * 0);
-    const QuadBits fits = x * x + y * y + z * z + nan_unless_finite <= kMostSteps * kMostSteps;
+    const Quad nan_unless_finite =
+        (rotation.x * 0 + rotation.y * 0) + (rotation.z * 0 + rotation.w * 0);
+    const QuadBits fits = x * x + y * y + z * z + nan_unless_finite <= kMaxSteps * kMaxSteps;
     if ((fits[0] & fits[1] & fits[2] & fits[3]) == 0) return false;
 
-    const auto [steps, left_out] = SmallestThreeOf(turn);
+    const auto [steps, left_out] = SmallestThreeOf(rotation);
     const QuadBits pairs[] = {TwoFields(x, y), TwoFields(z, steps[0]),
                               TwoFields(steps[1], steps[2]) | left_out << kPairBits};
 #pragma GCC unroll 4

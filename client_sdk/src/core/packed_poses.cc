@@ -1,6 +1,8 @@
 #include "hindsight/packed_poses.h"
 
 #include <algorithm>
+#include <protozero/buffer_string.hpp>
+#include <protozero/varint.hpp>
 
 #include "absl/container/flat_hash_set.h"
 #include "client_sdk/src/core/default_float_mode.h"
@@ -24,18 +26,15 @@ Bits PackSteps(const Vec3& steps, int width) {
 Bits PackRootRotation(const Quat& given) {
   constexpr int kWidth = packed::kRootRotationBits;
   const Quat q = Normalized(given);
-  const double parts[] = {q.x, q.y, q.z, q.w};
+  const double components[] = {q.x, q.y, q.z, q.w};
   int largest = 0;
-  for (int i = 1; i < 4; ++i) largest = std::abs(parts[i]) > std::abs(parts[largest]) ? i : largest;
-  const Vec3 rest{parts[largest < 1 ? 1 : 0], parts[largest < 2 ? 2 : 1],
-                  parts[largest < 3 ? 3 : 2]};
-  const double scale = std::copysign(packed::Bias(kWidth) * std::numbers::sqrt2, parts[largest]);
+  for (int i = 1; i < 4; ++i)
+    largest = std::abs(components[i]) > std::abs(components[largest]) ? i : largest;
+  const Vec3 rest{components[largest < 1 ? 1 : 0], components[largest < 2 ? 2 : 1],
+                  components[largest < 3 ? 3 : 2]};
+  const double scale =
+      std::copysign(packed::Bias(kWidth) * std::numbers::sqrt2, components[largest]);
   return PackSteps(rest * scale, kWidth) | Bits{static_cast<unsigned>(largest)} << (3 * kWidth);
-}
-
-void AppendVarint(uint32_t value, std::string& out) {
-  for (; value >= 0x80; value >>= 7) out += static_cast<char>(value | 0x80);
-  out += static_cast<char>(value);
 }
 
 // False, perhaps with some bytes added, if it does not fit.
@@ -47,8 +46,8 @@ bool AppendPose(const v1::Pose& pose, const Vec3& origin, float step, std::strin
     return false;
   }
   const size_t count = pose.bones_size() / packed::kFloatsPerBone;
-  AppendVarint(pose.actor_id(), out);
-  AppendVarint(count << 1 | (pose.teleported() ? 1 : 0), out);
+  protozero::add_varint_to_buffer(&out, pose.actor_id());
+  protozero::add_varint_to_buffer(&out, count << 1 | (pose.teleported() ? 1 : 0));
   const size_t start = out.size();
   out.resize(start + packed::kRootBytes + count * packed::kBoneBytes);
   const Bits bits = PackSteps(root, packed::kRootPositionBits) |
@@ -61,35 +60,37 @@ bool AppendPose(const v1::Pose& pose, const Vec3& origin, float step, std::strin
 }  // namespace
 
 void PackPoses(const v1::Frame& frame, double units_per_meter, v1::Frame& packed) {
-  if (frame.poses().empty() || !frame.packed_poses().empty() ||
-      !(units_per_meter >= 1e-6 && units_per_meter <= 1e6)) {
-    packed = frame;
-    return;
-  }
-  const DefaultFloatMode mode;
-  packed.Clear();
-  packed.set_time_us(frame.time_us());
-  *packed.mutable_deaths() = frame.deaths();
-  *packed.mutable_despawns() = frame.despawns();
-  *packed.mutable_spawns() = frame.spawns();
-  *packed.mutable_commands() = frame.commands();
+  // A whole copy, so that no field of a frame can be forgotten.
+  if (&packed != &frame) packed = frame;
+  const bool has_unit = units_per_meter >= 1e-6 && units_per_meter <= 1e6;
+  if (!has_unit || packed.poses().empty() || !packed.packed_poses().empty()) return;
 
+  const DefaultFloatMode mode;
   const auto step = static_cast<float>(units_per_meter / packed::kBoneStepsPerMeter);
-  Vec3 origin = FromWire(frame.poses(0).position());
+  Vec3 origin = FromWire(packed.poses(0).position());
   if (!InRange(origin)) origin = {};
   std::string& out = *packed.mutable_packed_poses();
   out += static_cast<char>(packed::kFormatVersion);
   out.append(reinterpret_cast<const char*>(&step), sizeof step);
   out.append(reinterpret_cast<const char*>(&origin), sizeof origin);
+
+  auto& poses = *packed.mutable_poses();
+  int kept = 0;
   absl::flat_hash_set<uint32_t> left_as_floats;
-  for (const v1::Pose& pose : frame.poses()) {
+  for (int i = 0; i < poses.size(); ++i) {
     // Packed poses apply first, so an actor's later pose must not overtake one left as floats.
-    const size_t size = out.size();
-    if (!left_as_floats.contains(pose.actor_id()) && AppendPose(pose, origin, step, out)) continue;
-    out.resize(size);
-    left_as_floats.insert(pose.actor_id());
-    *packed.add_poses() = pose;
+    if (!left_as_floats.contains(poses[i].actor_id())) {
+      const size_t size_before = out.size();
+      const bool fits = AppendPose(poses[i], origin, step, out);
+      if (fits) continue;
+      out.resize(size_before);
+    }
+    left_as_floats.insert(poses[i].actor_id());
+    poses.SwapElements(kept, i);
+    ++kept;
   }
+  // Unlike an erase, this keeps the messages for the next frame's copy.
+  while (poses.size() > kept) poses.RemoveLast();
 }
 
 }  // namespace hindsight::sdk

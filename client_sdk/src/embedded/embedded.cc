@@ -27,9 +27,9 @@ absl::Status InEmbeddedTerms(const absl::Status& status, absl::string_view note 
 
 class EmbeddedLink : public Link {
  public:
-  EmbeddedLink(const SessionHost& host, ClientRecorder& recorder, size_t most_bytes,
+  EmbeddedLink(const SessionHost& host, ClientRecorder& recorder, size_t max_bytes,
                const v1::MatchSetup& setup)
-      : recorder_(recorder), most_bytes_(most_bytes), host_(HostFor(setup, host)) {
+      : recorder_(recorder), max_bytes_(max_bytes), host_(HostFor(setup, host)) {
     const DefaultFloatMode mode;
     status_ = InEmbeddedTerms(session_.Open(setup, ready_));
     stats_.set_engine_version(ready_.engine_version());
@@ -37,7 +37,7 @@ class EmbeddedLink : public Link {
 
   absl::Status Send(const v1::Frame& frame, Clock::time_point submitted) override {
     if (!status_.ok()) return status_;
-    if (stats_.buffered_bytes() > most_bytes_) {
+    if (stats_.buffered_bytes() > max_bytes_) {
       return absl::ResourceExhaustedError("results are not being read, and fill max_buffered_mib");
     }
     const DefaultFloatMode mode;
@@ -71,7 +71,7 @@ class EmbeddedLink : public Link {
   }
 
   absl::StatusOr<v1::MatchReady> WaitReady(Clock::time_point) override {
-    if (session_.match() == nullptr) return status_;
+    if (!session_.is_open()) return status_;
     return ready_;
   }
 
@@ -97,7 +97,7 @@ class EmbeddedLink : public Link {
   };
 
   ClientRecorder& recorder_;
-  const size_t most_bytes_;
+  const size_t max_bytes_;
   const SessionHost host_;
   Session session_{host_};
   v1::MatchReady ready_;
@@ -111,22 +111,22 @@ class EmbeddedLink : public Link {
 class EmbeddedBackend : public Backend {
  public:
   explicit EmbeddedBackend(const v1::ClientOptions& options)
-      : most_bytes_(size_t{options.max_buffered_mib()} << 20),
-        library_(options.content_folder()),
+      : max_bytes_(size_t{options.max_buffered_mib()} << 20),
+        content_(options.content_folder()),
         recorder_(options) {}
 
   std::unique_ptr<Link> Open(const v1::MatchSetup& setup) override {
     // So a new match gets the files as they stand, as it would from a server.
     const DefaultFloatMode mode;
-    library_.Reload();
-    return std::make_unique<EmbeddedLink>(host_, recorder_, most_bytes_, setup);
+    content_.Reload();
+    return std::make_unique<EmbeddedLink>(host_, recorder_, max_bytes_, setup);
   }
 
  private:
-  const size_t most_bytes_;
-  Library library_;
+  const size_t max_bytes_;
+  ContentCache content_;
   ClientRecorder recorder_;
-  const SessionHost host_{.library = &library_, .recorder = recorder_.get()};
+  const SessionHost host_{.content = &content_, .recorder = recorder_.get()};
 };
 
 }  // namespace

@@ -7,13 +7,13 @@
 #include <atomic>
 #include <deque>
 #include <fstream>
-#include <mutex>
 #include <thread>
 #include <tuple>
 
 #include "absl/strings/str_cat.h"
 #include "client_sdk/src/core/backend.h"
 #include "client_sdk/src/remote/transport.h"
+#include "service/base/mutex.h"
 
 namespace hindsight::sdk {
 namespace {
@@ -62,7 +62,7 @@ class GrpcCall : public std::enable_shared_from_this<GrpcCall> {
 
   void Start(const std::shared_ptr<grpc::Channel>& channel, const std::string& token,
              grpc::CompletionQueue& queue) {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     if (!token.empty()) context_.AddMetadata("authorization", "Bearer " + token);
     stream_ = grpc::GenericStub(channel).PrepareCall(
         &context_, "/hindsight.v1.CombatService/RunMatch", &queue);
@@ -71,7 +71,7 @@ class GrpcCall : public std::enable_shared_from_this<GrpcCall> {
 
   void Write(Bytes request, bool as_refill) {
     {
-      const std::lock_guard lock(mutex_);
+      const MutexLock lock(mutex_);
       outbox_.emplace_back(std::move(request), as_refill);
     }
     Pump();
@@ -79,7 +79,7 @@ class GrpcCall : public std::enable_shared_from_this<GrpcCall> {
 
   void Close(bool gently) {
     {
-      const std::lock_guard lock(mutex_);
+      const MutexLock lock(mutex_);
       if (!gently) return context_.TryCancel();
       cancel_at_ = Clock::now() + kGentleClose;
     }
@@ -87,7 +87,7 @@ class GrpcCall : public std::enable_shared_from_this<GrpcCall> {
   }
 
   void Tick(Clock::time_point now) {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     if (now > cancel_at_) context_.TryCancel();
     if (now > read_at_) Read();
   }
@@ -103,7 +103,7 @@ class GrpcCall : public std::enable_shared_from_this<GrpcCall> {
   Tag* NewTag(Op op) { return new Tag{shared_from_this(), op}; }
 
   void Advance(Op op, bool ok) {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     if (op != Op::kWrite && !ok) {
       finishing_ = true;
       stream_->Finish(&status_, NewTag(Op::kFinish));
@@ -116,8 +116,10 @@ class GrpcCall : public std::enable_shared_from_this<GrpcCall> {
     Read();
   }
 
-  void Read() {
-    if (std::exchange(can_read_, false)) stream_->Read(&inbox_, NewTag(Op::kRead));
+  void Read() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
+    if (!can_read_) return;
+    can_read_ = false;
+    stream_->Read(&inbox_, NewTag(Op::kRead));
   }
 
   // A write wakes the transport's thread, which must not then find the lock held.
@@ -125,7 +127,7 @@ class GrpcCall : public std::enable_shared_from_this<GrpcCall> {
     Bytes request;
     bool as_refill = false;
     {
-      const std::lock_guard lock(mutex_);
+      const MutexLock lock(mutex_);
       if (!can_write_ || outbox_.empty()) return;
       can_write_ = false;
       std::tie(request, as_refill) = std::move(outbox_.front());
@@ -143,16 +145,21 @@ class GrpcCall : public std::enable_shared_from_this<GrpcCall> {
     inbox_.Clear();
     const auto listener = listener_.lock();
     const bool expects_more = !listener || listener->OnResponse(id_, response);
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     can_read_ = true;
     if (expects_more || Clock::now() > read_at_) Read();
+  }
+
+  bool EndedIdle() {
+    const MutexLock lock(mutex_);
+    return ended_idle_;
   }
 
   void ReportEnd() {
     if (const auto listener = listener_.lock()) {
       listener->OnEnd(
           id_, {static_cast<absl::StatusCode>(status_.error_code()), status_.error_message()},
-          ended_idle_ || context_.GetServerTrailingMetadata().contains("hindsight-retry"));
+          EndedIdle() || context_.GetServerTrailingMetadata().contains("hindsight-retry"));
     }
   }
 
@@ -162,15 +169,15 @@ class GrpcCall : public std::enable_shared_from_this<GrpcCall> {
   std::unique_ptr<grpc::GenericClientAsyncReaderWriter> stream_;
   grpc::ByteBuffer inbox_;
   grpc::Status status_;
-  std::mutex mutex_;
+  Mutex mutex_;
   // A null request ends the writes.
-  std::deque<std::pair<Bytes, bool>> outbox_;
-  bool can_read_ = false;
-  bool can_write_ = false;
-  bool finishing_ = false;
-  bool ended_idle_ = false;
-  Clock::time_point read_at_;
-  Clock::time_point cancel_at_ = Clock::time_point::max();
+  std::deque<std::pair<Bytes, bool>> outbox_ ABSL_GUARDED_BY(mutex_);
+  bool can_read_ ABSL_GUARDED_BY(mutex_) = false;
+  bool can_write_ ABSL_GUARDED_BY(mutex_) = false;
+  bool finishing_ ABSL_GUARDED_BY(mutex_) = false;
+  bool ended_idle_ ABSL_GUARDED_BY(mutex_) = false;
+  Clock::time_point read_at_ ABSL_GUARDED_BY(mutex_);
+  Clock::time_point cancel_at_ ABSL_GUARDED_BY(mutex_) = Clock::time_point::max();
 };
 
 class GrpcStream : public Stream {
@@ -226,7 +233,7 @@ class GrpcTransport : public Transport {
   }
 
   void Watch(std::weak_ptr<StreamListener> listener) override {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     listeners_.push_back(std::move(listener));
   }
 
@@ -235,7 +242,7 @@ class GrpcTransport : public Transport {
                                   uint64_t stream_id) override {
     auto call = std::make_shared<GrpcCall>(std::move(listener), stream_id);
     call->Start(grpc::CreateCustomChannel(address, credentials_, arguments_), token_, queue_);
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     calls_.push_back(call);
     return std::make_unique<GrpcStream>(std::move(call));
   }
@@ -263,9 +270,8 @@ class GrpcTransport : public Transport {
   }
 
   template <typename T>
-  std::vector<std::shared_ptr<T>> Living(std::vector<std::weak_ptr<T>>& watched) {
+  static std::vector<std::shared_ptr<T>> Living(std::vector<std::weak_ptr<T>>& watched) {
     std::vector<std::shared_ptr<T>> living;
-    const std::lock_guard lock(mutex_);
     std::erase_if(watched, [&](const std::weak_ptr<T>& one) {
       if (auto held = one.lock()) living.push_back(std::move(held));
       return one.expired();
@@ -273,10 +279,20 @@ class GrpcTransport : public Transport {
     return living;
   }
 
+  std::vector<std::shared_ptr<StreamListener>> LivingListeners() {
+    const MutexLock lock(mutex_);
+    return Living(listeners_);
+  }
+
+  std::vector<std::shared_ptr<GrpcCall>> LivingCalls() {
+    const MutexLock lock(mutex_);
+    return Living(calls_);
+  }
+
   // False if no call is open.
   bool Tick(Clock::time_point now) {
-    for (const auto& listener : Living(listeners_)) listener->OnTick();
-    const auto calls = Living(calls_);
+    for (const auto& listener : LivingListeners()) listener->OnTick();
+    const auto calls = LivingCalls();
     for (const auto& call : calls) call->Tick(now);
     return !calls.empty();
   }
@@ -285,9 +301,9 @@ class GrpcTransport : public Transport {
   const std::shared_ptr<grpc::ChannelCredentials> credentials_;
   grpc::ChannelArguments arguments_;
   grpc::CompletionQueue queue_;
-  std::mutex mutex_;
-  std::vector<std::weak_ptr<StreamListener>> listeners_;
-  std::vector<std::weak_ptr<GrpcCall>> calls_;
+  Mutex mutex_;
+  std::vector<std::weak_ptr<StreamListener>> listeners_ ABSL_GUARDED_BY(mutex_);
+  std::vector<std::weak_ptr<GrpcCall>> calls_ ABSL_GUARDED_BY(mutex_);
   std::atomic<bool> stopping_ = false;
   std::thread thread_;
 };

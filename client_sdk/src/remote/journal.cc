@@ -16,7 +16,9 @@ void Journal::Add(std::string bytes, Clock::time_point submitted) {
 }
 
 void Journal::Answer(uint64_t state_digest) {
-  Entry& entry = entries_[answered_++ - first_];
+  HINDSIGHT_ASSERT(answered_ < end());
+  Entry& entry = entries_[answered_ - first_];
+  ++answered_;
   entry.state_digest = state_digest;
   unanswered_bytes_ -= CostOf(entry);
 }

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "client_sdk/src/core/backend.h"
+#include "service/base/assert.h"
 
 namespace hindsight::sdk {
 
@@ -22,8 +23,10 @@ class Journal {
   };
 
   void Add(std::string bytes, Clock::time_point submitted);
-  // For an index from first() up to end().
-  const Entry& at(uint64_t index) const { return entries_[index - first_]; }
+  const Entry& at(uint64_t index) const {
+    HINDSIGHT_ASSERT(index >= first() && index < end());
+    return entries_[index - first_];
+  }
 
   // The first result for the frame at answered().
   void Answer(uint64_t state_digest);

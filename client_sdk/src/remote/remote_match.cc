@@ -1,6 +1,7 @@
 #include "client_sdk/src/remote/remote_match.h"
 
 #include "absl/strings/str_cat.h"
+#include "service/base/status_macros.h"
 #include "service/formats/recording_format.h"
 
 namespace hindsight::sdk {
@@ -9,7 +10,7 @@ namespace {
 using std::chrono::milliseconds;
 
 constexpr std::chrono::milliseconds kLongestUsualTickGap{100};
-constexpr size_t kMostNotices = 64;
+constexpr size_t kMaxNotices = 64;
 
 // Whether every replica would say the same.
 bool IsFinal(const absl::Status& status, bool opening_a_resume) {
@@ -32,7 +33,7 @@ bool IsFinal(const absl::Status& status, bool opening_a_resume) {
 
 void RemoteMatch::Open() {
   {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     owed_since_ = Clock::now();
     Connect();
   }
@@ -41,7 +42,7 @@ void RemoteMatch::Open() {
 }
 
 void RemoteMatch::Close() {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   if (stream_ && !IsOwed()) stream_->CloseGently();
   status_ = absl::CancelledError("the match is closed");
   stream_.reset();
@@ -50,16 +51,16 @@ void RemoteMatch::Close() {
 
 absl::Status RemoteMatch::Send(const v1::Frame& frame, Clock::time_point submitted) {
   std::string bytes = AsField(v1::RunMatchRequest::kFrameFieldNumber, frame);
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   if (!status_.ok()) return status_;
-  const size_t most_bytes = size_t{services_.options.max_buffered_mib()} << 20;
-  if (journal_.unanswered_bytes() + delivery_bytes_ + bytes.size() > most_bytes) {
+  const size_t max_bytes = size_t{services_.options.max_buffered_mib()} << 20;
+  if (journal_.unanswered_bytes() + delivery_bytes_ + bytes.size() > max_bytes) {
     return absl::ResourceExhaustedError(absl::StrCat(journal_.end() - journal_.answered(),
                                                      " unanswered frames and ", deliveries_.size(),
                                                      " unread results fill max_buffered_mib"));
   }
   // While it is moving, the old frames are all that can save the match.
-  if (journal_.bytes() + delivery_bytes_ + bytes.size() > most_bytes) {
+  if (journal_.bytes() + delivery_bytes_ + bytes.size() > max_bytes) {
     if (!stream_ || next_result_ < journal_.answered()) {
       return absl::ResourceExhaustedError("the frames kept for a resume fill max_buffered_mib");
     }
@@ -67,60 +68,77 @@ absl::Status RemoteMatch::Send(const v1::Frame& frame, Clock::time_point submitt
       Note(Severity::kWarning, "max_buffered_mib is too small for failover, which is paused");
     journal_.ForgetAnswered();
   }
-  if (!IsOwed()) owed_since_ = heard_ = Clock::now();
+  if (!IsOwed()) {
+    heard_ = Clock::now();
+    owed_since_ = heard_;
+  }
   journal_.Add(std::move(bytes), submitted);
   if (stream_) stream_->Write(journal_.at(journal_.end() - 1).bytes, false);
   return absl::OkStatus();
 }
 
-absl::StatusOr<bool> RemoteMatch::Receive(v1::FrameResult& result, Clock::duration& round_trip,
-                                          Clock::time_point deadline) {
-  const auto has_news = [&] { return !deliveries_.empty() || !status_.ok(); };
-  std::unique_lock lock(mutex_);
-  if (!has_news() && services_.options.spin_us() > 0) {
-    const uint64_t seen = changes_;
-    lock.unlock();
-    const auto until =
-        std::min(deadline, Clock::now() + std::chrono::microseconds(services_.options.spin_us()));
-    while (changes_ == seen && Clock::now() < until) {
-    }
-    lock.lock();
+void RemoteMatch::SpinUntilChanged(Clock::time_point deadline) const {
+  uint64_t seen = 0;
+  {
+    const MutexLock lock(mutex_);
+    if (HasNews()) return;
+    seen = changes_;
   }
-  if (!has_news() && Clock::now() < deadline) changed_.wait_until(lock, deadline, has_news);
-  if (deliveries_.empty()) return status_.ok() ? absl::StatusOr<bool>(false) : status_;
-  const Delivery delivery = std::move(deliveries_.front());
+  const auto until =
+      std::min(deadline, Clock::now() + std::chrono::microseconds(services_.options.spin_us()));
+  while (changes_ == seen && Clock::now() < until) {
+  }
+}
+
+absl::StatusOr<std::optional<RemoteMatch::Delivery>> RemoteMatch::TakeDelivery(
+    Clock::time_point deadline) {
+  MutexLock lock(mutex_);
+  while (!HasNews()) {
+    if (!lock.WaitUntil(changed_, deadline)) return std::nullopt;
+  }
+  if (deliveries_.empty()) return status_;
+  Delivery delivery = std::move(deliveries_.front());
   deliveries_.pop_front();
   delivery_bytes_ -= delivery.bytes();
-  lock.unlock();
-  if (delivery.result.Read(result)) {
-    round_trip = delivery.round_trip;
+  return delivery;
+}
+
+absl::StatusOr<bool> RemoteMatch::Receive(v1::FrameResult& result, Clock::duration& round_trip,
+                                          Clock::time_point deadline) {
+  if (services_.options.spin_us() > 0) SpinUntilChanged(deadline);
+  ASSIGN_OR_RETURN(const std::optional<Delivery> delivery, TakeDelivery(deadline));
+  if (!delivery) return false;
+  if (delivery->result.Read(result)) {
+    round_trip = delivery->round_trip;
     return true;
   }
-  lock.lock();
+  const MutexLock lock(mutex_);
   // Later results must not be delivered in its place.
   deliveries_.clear();
   delivery_bytes_ = 0;
-  unreadable_frame_ = delivery.result.frame_index();
+  unreadable_frame_ = delivery->result.frame_index();
   Fail(absl::StatusCode::kInternal,
-       absl::StrCat("the result of frame ", delivery.result.frame_index(), " cannot be read"));
+       absl::StrCat("the result of frame ", delivery->result.frame_index(), " cannot be read"));
   return status_;
 }
 
 absl::StatusOr<v1::MatchReady> RemoteMatch::WaitReady(Clock::time_point deadline) {
-  std::unique_lock lock(mutex_);
-  changed_.wait_until(lock, deadline, [&] { return ready_ || !status_.ok(); });
+  MutexLock lock(mutex_);
+  while (!ready_ && status_.ok()) {
+    if (!lock.WaitUntil(changed_, deadline)) break;
+  }
   if (ready_) return *ready_;
   return status_.ok() ? absl::DeadlineExceededError("no replica has answered yet: " + last_trouble_)
                       : status_;
 }
 
 absl::Status RemoteMatch::status() const {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   return status_;
 }
 
 v1::MatchStats RemoteMatch::stats() const {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   v1::MatchStats stats = stats_;
   stats.set_frames_submitted(journal_.end());
   stats.set_frames_resolved(FramesResolved());
@@ -130,13 +148,14 @@ v1::MatchStats RemoteMatch::stats() const {
 }
 
 std::vector<Notice> RemoteMatch::TakeNotices() {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   return std::exchange(notices_, {});
 }
 
 void RemoteMatch::Connect() {
   const auto& addresses = services_.options.addresses();
-  stats_.set_address(addresses[static_cast<int>(next_address_++ % addresses.size())]);
+  stats_.set_address(addresses[static_cast<int>(next_address_ % addresses.size())]);
+  ++next_address_;
   v1::RunMatchRequest opening;
   const std::optional<v1::Checkpoint>& checkpoint = journal_.checkpoint();
   if (ready_) {
@@ -153,9 +172,11 @@ void RemoteMatch::Connect() {
       milliseconds(setup_.level().ByteSizeLong() >> 10);
   ++attempts_;
   heard_ = Clock::now();
-  stream_ready_ = stream_draining_ = false;
+  stream_ready_ = false;
+  stream_draining_ = false;
   next_result_ = checkpoint ? checkpoint->next_frame_index() : 0;
-  stream_ = services_.transport.Connect(stats_.address(), weak_from_this(), ++stream_id_);
+  ++stream_id_;
+  stream_ = services_.transport.Connect(stats_.address(), weak_from_this(), stream_id_);
   stream_->Write(bytes, false);
   for (uint64_t i = checkpoint ? checkpoint->refill_frame_index() : 0; i < journal_.end(); ++i) {
     stream_->Write(journal_.at(i).bytes, /*as_refill=*/i < next_result_);
@@ -163,8 +184,16 @@ void RemoteMatch::Connect() {
 }
 
 bool RemoteMatch::OnResponse(uint64_t stream_id, const std::string& response) {
+  const bool expects_more = HandleResponse(stream_id, response);
+  // With the mutex free, so that the waiter does not wake only to wait for it.
+  ++changes_;
+  changed_.notify_all();
+  return expects_more;
+}
+
+bool RemoteMatch::HandleResponse(uint64_t stream_id, const std::string& response) {
   std::optional<UnreadResult> result = UnreadResult::Find(response);
-  std::unique_lock lock(mutex_);
+  const MutexLock lock(mutex_);
   if (!stream_ || stream_id != stream_id_) return true;
   heard_ = Clock::now();
   const bool is_result = result.has_value();
@@ -178,12 +207,7 @@ bool RemoteMatch::OnResponse(uint64_t stream_id, const std::string& response) {
     stream_->CloseGently();
     Move("it is draining", /*suspect=*/false);
   }
-  const bool expects_more =
-      stream_id != stream_id_ || !stream_ready_ || next_result_ < journal_.end();
-  lock.unlock();
-  ++changes_;
-  changed_.notify_all();
-  return expects_more;
+  return stream_id != stream_id_ || !stream_ready_ || next_result_ < journal_.end();
 }
 
 void RemoteMatch::OnOtherResponse(const std::string& bytes) {
@@ -231,7 +255,8 @@ void RemoteMatch::OnReady(v1::MatchReady& ready) {
 }
 
 void RemoteMatch::OnResult(UnreadResult result) {
-  const uint64_t index = next_result_++;
+  const uint64_t index = next_result_;
+  ++next_result_;
   if (result.frame_index() != index || index >= journal_.end() || index < journal_.first()) {
     return Fail(
         absl::StatusCode::kInternal,
@@ -256,13 +281,14 @@ void RemoteMatch::OnResult(UnreadResult result) {
   deliveries_.push_back({std::move(result), heard_ - entry.submitted});
   delivery_bytes_ += deliveries_.back().bytes();
   if (setup_.checkpoint_interval_ms() == 0) journal_.ForgetAnswered();
-  attempts_ = replicas_broken_ = 0;
+  attempts_ = 0;
+  replicas_broken_ = 0;
   patience_ = milliseconds(services_.options.silence_timeout_ms());
   owed_since_ = heard_;
 }
 
 void RemoteMatch::OnEnd(uint64_t stream_id, const absl::Status& status, bool try_elsewhere) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   if (!stream_ || stream_id != stream_id_) return;
   if (!try_elsewhere && IsFinal(status, ready_ && !stream_ready_))
     return Fail(status.code(), status.message());
@@ -271,12 +297,13 @@ void RemoteMatch::OnEnd(uint64_t stream_id, const absl::Status& status, bool try
 }
 
 void RemoteMatch::OnTick() {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   if (!status_.ok()) return;
   const Clock::time_point now = Clock::now();
   // While this process was stopped, as at a breakpoint, it could hear nothing, and nobody was
   // silent.
-  const Clock::duration stopped = now - std::exchange(ticked_, now) - kLongestUsualTickGap;
+  const Clock::duration stopped = now - ticked_ - kLongestUsualTickGap;
+  ticked_ = now;
   if (stopped > Clock::duration::zero()) {
     owed_since_ = std::min(owed_since_ + stopped, now);
     heard_ = std::min(heard_ + stopped, now);
@@ -300,7 +327,8 @@ void RemoteMatch::Move(const std::string& why, bool suspect) {
   if (!journal_.CanResume())
     return Fail(absl::StatusCode::kUnavailable, "failover is off, and " + last_trouble_);
   const bool was_on_new_frame = stream_ready_ && IsOwed() && next_result_ == journal_.answered();
-  if (suspect && was_on_new_frame && ++replicas_broken_ == 2) {
+  if (suspect && was_on_new_frame) ++replicas_broken_;
+  if (replicas_broken_ == 2) {
     return Fail(
         absl::StatusCode::kAborted,
         absl::StrCat("frame ", journal_.answered(), " broke two replicas; last, ", last_trouble_));
@@ -321,7 +349,7 @@ void RemoteMatch::Fail(absl::StatusCode code, absl::string_view why) {
 }
 
 void RemoteMatch::Note(Severity severity, std::string message) {
-  if (notices_.size() < kMostNotices) notices_.push_back({severity, std::move(message)});
+  if (notices_.size() < kMaxNotices) notices_.push_back({severity, std::move(message)});
 }
 
 }  // namespace hindsight::sdk

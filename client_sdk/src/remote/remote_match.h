@@ -1,11 +1,11 @@
 #pragma once
 
 #include <condition_variable>
-#include <mutex>
 
 #include "client_sdk/src/remote/journal.h"
 #include "client_sdk/src/remote/transport.h"
 #include "client_sdk/src/remote/unread_result.h"
+#include "service/base/mutex.h"
 
 namespace hindsight::sdk {
 
@@ -50,54 +50,67 @@ class RemoteMatch : public StreamListener, public std::enable_shared_from_this<R
     size_t bytes() const { return sizeof(Delivery) + result.size(); }
   };
 
-  void Connect();
-  void OnReady(v1::MatchReady& ready);
-  void OnResult(UnreadResult result);
-  void OnOtherResponse(const std::string& bytes);
+  void SpinUntilChanged(Clock::time_point deadline) const;
+  // Nothing if none has come by the deadline.
+  absl::StatusOr<std::optional<Delivery>> TakeDelivery(Clock::time_point deadline);
+  // True if more answers are owed.
+  bool HandleResponse(uint64_t stream_id, const std::string& response);
+
+  void Connect() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void OnReady(v1::MatchReady& ready) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void OnResult(UnreadResult result) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void OnOtherResponse(const std::string& bytes) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   // Leaves the stream for another. `suspect`: the frame that it was working on may be the cause.
-  void Move(const std::string& why, bool suspect);
-  void Fail(absl::StatusCode code, absl::string_view why);
-  void Note(Severity severity, std::string message);
-  uint64_t FramesResolved() const { return unreadable_frame_.value_or(journal_.answered()); }
-  bool IsOwed() const { return !ready_ || journal_.answered() < journal_.end(); }
+  void Move(const std::string& why, bool suspect) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void Fail(absl::StatusCode code, absl::string_view why) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void Note(Severity severity, std::string message) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  uint64_t FramesResolved() const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
+    return unreadable_frame_.value_or(journal_.answered());
+  }
+  bool HasNews() const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
+    return !deliveries_.empty() || !status_.ok();
+  }
+  bool IsOwed() const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
+    return !ready_ || journal_.answered() < journal_.end();
+  }
 
   const Services services_;
-  mutable std::mutex mutex_;
+  mutable Mutex mutex_;
   std::condition_variable changed_;
   // Raised with every signal, for a waiter that spins.
   std::atomic<uint64_t> changes_ = 0;
 
   // Once ready, with the rules, level and limits pinned.
-  v1::MatchSetup setup_;
-  std::string ruleset_name_;
-  std::optional<v1::MatchReady> ready_;
-  Journal journal_;
-  std::deque<Delivery> deliveries_;
-  size_t delivery_bytes_ = 0;
-  std::optional<uint64_t> unreadable_frame_;
-  std::vector<Notice> notices_;
-  std::unique_ptr<Recorder::Recording> recording_;
-  v1::MatchStats stats_;
-  absl::Status status_;
+  v1::MatchSetup setup_ ABSL_GUARDED_BY(mutex_);
+  std::string ruleset_name_ ABSL_GUARDED_BY(mutex_);
+  std::optional<v1::MatchReady> ready_ ABSL_GUARDED_BY(mutex_);
+  Journal journal_ ABSL_GUARDED_BY(mutex_);
+  std::deque<Delivery> deliveries_ ABSL_GUARDED_BY(mutex_);
+  size_t delivery_bytes_ ABSL_GUARDED_BY(mutex_) = 0;
+  std::optional<uint64_t> unreadable_frame_ ABSL_GUARDED_BY(mutex_);
+  std::vector<Notice> notices_ ABSL_GUARDED_BY(mutex_);
+  std::unique_ptr<Recorder::Recording> recording_ ABSL_GUARDED_BY(mutex_);
+  v1::MatchStats stats_ ABSL_GUARDED_BY(mutex_);
+  absl::Status status_ ABSL_GUARDED_BY(mutex_);
 
   // The stream in use, if any.
-  std::unique_ptr<Stream> stream_;
-  uint64_t stream_id_ = 0;
-  bool stream_ready_ = false;
-  bool stream_draining_ = false;
-  uint64_t next_result_ = 0;
-  Clock::time_point heard_;
-  Clock::duration patience_ = {};
+  std::unique_ptr<Stream> stream_ ABSL_GUARDED_BY(mutex_);
+  uint64_t stream_id_ ABSL_GUARDED_BY(mutex_) = 0;
+  bool stream_ready_ ABSL_GUARDED_BY(mutex_) = false;
+  bool stream_draining_ ABSL_GUARDED_BY(mutex_) = false;
+  uint64_t next_result_ ABSL_GUARDED_BY(mutex_) = 0;
+  Clock::time_point heard_ ABSL_GUARDED_BY(mutex_);
+  Clock::duration patience_ ABSL_GUARDED_BY(mutex_) = {};
 
   // Since the last new result.
-  size_t next_address_;
-  int attempts_ = 0;
-  int replicas_broken_ = 0;
-  std::string last_trouble_ = "there was no reply";
-  Clock::time_point owed_since_;
-  Clock::time_point retry_at_;
+  size_t next_address_ ABSL_GUARDED_BY(mutex_);
+  int attempts_ ABSL_GUARDED_BY(mutex_) = 0;
+  int replicas_broken_ ABSL_GUARDED_BY(mutex_) = 0;
+  std::string last_trouble_ ABSL_GUARDED_BY(mutex_) = "there was no reply";
+  Clock::time_point owed_since_ ABSL_GUARDED_BY(mutex_);
+  Clock::time_point retry_at_ ABSL_GUARDED_BY(mutex_);
 
-  Clock::time_point ticked_ = Clock::now();
+  Clock::time_point ticked_ ABSL_GUARDED_BY(mutex_) = Clock::now();
 };
 
 }  // namespace hindsight::sdk

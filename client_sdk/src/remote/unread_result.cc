@@ -1,51 +1,47 @@
 #include "client_sdk/src/remote/unread_result.h"
 
-#include "google/protobuf/io/coded_stream.h"
-#include "google/protobuf/wire_format_lite.h"
+#include <protozero/pbf_reader.hpp>
+
 #include "hindsight/v1/conversation.pb.h"
 
 namespace hindsight::sdk {
-namespace {
 
-using google::protobuf::io::CodedInputStream;
-using Wire = google::protobuf::internal::WireFormatLite;
-
-constexpr uint32_t kResultTag =
-    Wire::MakeTag(v1::RunMatchResponse::kResultFieldNumber, Wire::WIRETYPE_LENGTH_DELIMITED);
-constexpr uint32_t kIndexTag =
-    Wire::MakeTag(v1::FrameResult::kFrameIndexFieldNumber, Wire::WIRETYPE_VARINT);
-constexpr uint32_t kDigestTag =
-    Wire::MakeTag(v1::FrameResult::kStateDigestFieldNumber, Wire::WIRETYPE_FIXED64);
-
-// Calls read(tag, input) for each field of a message, to read or skip its value. False if one
-// fails.
-template <typename Read>
-bool ForEachField(const std::string& message, Read read) {
-  CodedInputStream input(reinterpret_cast<const uint8_t*>(message.data()),
-                         static_cast<int>(message.size()));
-  while (!input.ExpectAtEnd()) {
-    if (!read(input.ReadTag(), input)) return false;
-  }
-  return true;
-}
-
-}  // namespace
+using protozero::pbf_wire_type;
 
 std::optional<UnreadResult> UnreadResult::Find(const std::string& response) {
-  UnreadResult result;
-  bool found = false;
-  const auto read_response = [&](uint32_t tag, CodedInputStream& input) {
-    if (tag != kResultTag) return Wire::SkipField(&input, tag);
-    return !std::exchange(found, true) && Wire::ReadBytes(&input, &result.bytes_);
-  };
-  const auto read_result = [&](uint32_t tag, CodedInputStream& input) {
-    if (tag == kIndexTag) return input.ReadVarint64(&result.frame_index_);
-    if (tag == kDigestTag) return input.ReadLittleEndian64(&result.state_digest_);
-    return Wire::SkipField(&input, tag);
-  };
-  if (!ForEachField(response, read_response) || !found || !ForEachField(result.bytes_, read_result))
+  try {
+    protozero::pbf_reader envelope(response);
+    const auto has_result = [&] {
+      return envelope.next(v1::RunMatchResponse::kResultFieldNumber,
+                           pbf_wire_type::length_delimited);
+    };
+    if (!has_result()) return std::nullopt;
+    UnreadResult result;
+    result.bytes_ = envelope.get_string();
+    // Protobuf would merge a second one into the first.
+    if (has_result()) return std::nullopt;
+    result.ReadOuterFields();
+    return result;
+  } catch (const protozero::exception&) {
     return std::nullopt;
-  return result;
+  }
+}
+
+void UnreadResult::ReadOuterFields() {
+  protozero::pbf_reader fields(bytes_);
+  while (fields.next()) {
+    switch (fields.tag_and_type()) {
+      case protozero::tag_and_type(v1::FrameResult::kFrameIndexFieldNumber, pbf_wire_type::varint):
+        frame_index_ = fields.get_uint64();
+        break;
+      case protozero::tag_and_type(v1::FrameResult::kStateDigestFieldNumber,
+                                   pbf_wire_type::fixed64):
+        state_digest_ = fields.get_fixed64();
+        break;
+      default:
+        fields.skip();
+    }
+  }
 }
 
 bool UnreadResult::Read(v1::FrameResult& result) const { return result.ParseFromString(bytes_); }

@@ -23,6 +23,8 @@ class UnreadResult {
   bool Read(v1::FrameResult& result) const;
 
  private:
+  void ReadOuterFields();
+
   std::string bytes_;
   uint64_t frame_index_ = 0;
   uint64_t state_digest_ = 0;

@@ -7,6 +7,7 @@
 #include "service/engine/effects/effects.h"
 #include "service/engine/effects/runs.h"
 #include "service/engine/rules/wire.h"
+#include "service/engine/state/tag_checks.h"
 
 namespace hindsight {
 namespace {
@@ -25,18 +26,18 @@ class Activation {
  public:
   Activation(Request& request, Index action, Index weapon)
       : request_(request),
-        world_(request.world),
-        rules_(world_.rules),
+        context_(request.context),
+        rules_(context_.rules),
         actor_(*request.actor),
         index_(action),
         action_(rules_.actions[action]),
         weapon_(weapon),
         move_(ChooseMove()) {}
 
-  Objection Check() const {
+  std::optional<Refusal> Check() const {
     const bool strikes = move_ != kNone && !rules_.moves[move_].active.empty();
     const bool attacks = move_ != kNone && Attacks(rules_.moves[move_]);
-    if (strikes) RETURN_IF_REFUSED(CheckCanSwing(world_, actor_, weapon_));
+    if (strikes) RETURN_IF_REFUSED(CheckCanSwing(context_, actor_, weapon_));
     RETURN_IF_REFUSED(
         request_.RewindPlayer(attacks ? Request::Kind::kAttack : Request::Kind::kPlain));
     const bool stowed = IsWeaponsMove() && weapon_ != actor_.equipped;
@@ -45,10 +46,12 @@ class Activation {
       return Refuse(v1::OUTCOME_NO_MOVE, "no moveset of actor ", actor_.id,
                     " or its weapon has, in this stance, a move for ", Name());
     }
-    RETURN_IF_REFUSED(CheckTags(world_, actor_, action_.required_tags, action_.blocking_tags));
+    RETURN_IF_REFUSED(CheckTags(context_.rules, actor_, context_.clock.now_us,
+                                action_.required_tags, action_.blocking_tags));
     if (strikes) {
       const WeaponRules& weapon = rules_.weapon(weapon_);
-      RETURN_IF_REFUSED(CheckTags(world_, actor_, weapon.required_tags, weapon.blocking_tags));
+      RETURN_IF_REFUSED(CheckTags(context_.rules, actor_, context_.clock.now_us,
+                                  weapon.required_tags, weapon.blocking_tags));
     }
     RETURN_IF_REFUSED(CheckNotBusy());
     RETURN_IF_REFUSED(CheckVitals());
@@ -59,7 +62,7 @@ class Activation {
     for (const MoveRules::Moment& moment : rules_.moves[move_].moments) {
       if (moment.weapon == kNone) continue;
       const WeaponRules& launched = rules_.weapon(moment.weapon);
-      RETURN_IF_REFUSED(CheckPool(world_, launched, actor_.id, launched.pellets));
+      RETURN_IF_REFUSED(CheckPool(context_, launched, actor_.id, launched.pellets));
     }
     return std::nullopt;
   }
@@ -67,7 +70,7 @@ class Activation {
   void Commit() const {
     request_.AcceptClaimedTime();
     for (const auto& [vital, cost] : action_.cost) {
-      SetValue(world_, actor_, vital, ValueNow(world_, actor_, vital) - cost);
+      SetValue(context_, actor_, vital, ValueNow(context_, actor_, vital) - cost);
     }
     if (action_.cooldown_us > 0) {
       const TwoClocks ready = Later(Ready(), request_.rewind.clocks) + action_.cooldown_us;
@@ -75,11 +78,11 @@ class Activation {
       actor_.cooldowns.push_back({index_, ready});
     }
     if (ActionRun* last = action_.concurrent ? nullptr : LastExclusiveRun()) {
-      EndRun(world_, actor_, *last, RunEnding::kStopped);
+      EndRun(context_, actor_, *last, RunEnding::kStopped);
     }
     Start();
     ForgetOldRuns();
-    Refresh(world_, actor_);
+    Refresh(context_, actor_);
   }
 
  private:
@@ -94,7 +97,7 @@ class Activation {
 
   bool InComboWindow(const ActionRun& run) const {
     return !run.interrupted &&
-           rules_.moves[run.move].combo.Contains(world_.clock_us - run.start_us);
+           rules_.moves[run.move].combo.Contains(context_.event_us - run.start_us);
   }
 
   Index FirstMove(const std::vector<Index>& movesets) const {
@@ -116,7 +119,7 @@ class Activation {
 
   Index ChooseMove() const {
     Index first = FirstMoveOfWeapon();
-    if (first == kNone) first = FirstMove(world_.ArchetypeOf(actor_).movesets);
+    if (first == kNone) first = FirstMove(ArchetypeOf(context_.rules, actor_).movesets);
     const ActionRun* last = LastExclusiveRun();
     if (last == nullptr || !InComboWindow(*last)) return first;
     // A change of stance or weapon leads to another first move, and so starts its own combo.
@@ -126,7 +129,7 @@ class Activation {
     return first;
   }
 
-  Objection CheckNotBusy() const {
+  std::optional<Refusal> CheckNotBusy() const {
     for (const ActionRun& run : actor_.runs) {
       if (!run.running) continue;
       const Index other = rules_.moves[run.move].action;
@@ -136,24 +139,24 @@ class Activation {
                                   : !InComboWindow(run);
       if (in_the_way) {
         return Refuse(v1::OUTCOME_BUSY, Quoted(rules_.actions.names[other]),
-                      " has been running for ", Milliseconds(world_.clock_us - run.start_us));
+                      " has been running for ", Milliseconds(context_.event_us - run.start_us));
       }
     }
     return std::nullopt;
   }
 
-  Objection CheckVitals() const {
+  std::optional<Refusal> CheckVitals() const {
     for (const auto& [vital, per_second] : action_.drain_per_second) {
-      if (actor_.attributes[vital].exhausted || ValueNow(world_, actor_, vital) == 0) {
+      if (actor_.attributes[vital].exhausted || ValueNow(context_, actor_, vital) == 0) {
         return Refuse(v1::OUTCOME_EXHAUSTED, rules_.attributes.names[vital],
-                      " ran out and has only come back to ", ValueNow(world_, actor_, vital));
+                      " ran out and has only come back to ", ValueNow(context_, actor_, vital));
       }
     }
     for (const auto& [vital, cost] : action_.cost) {
-      const double value = ValueNow(world_, actor_, vital);
+      const double value = ValueNow(context_, actor_, vital);
       // Nobody may pay with the last of their health.
-      if (vital == kHealth ? world_.ArchetypeOf(actor_).keeps_health && value <= cost
-                           : value < cost - 1e-9) {
+      if (vital == kHealth ? ArchetypeOf(context_.rules, actor_).keeps_health && value <= cost
+                           : value < cost - kCostEpsilon) {
         return Refuse(v1::OUTCOME_CANNOT_AFFORD, Name(), " costs ", cost, " ",
                       rules_.attributes.names[vital], ", and actor ", actor_.id, " has ", value);
       }
@@ -170,23 +173,23 @@ class Activation {
 
   void Start() const {
     const MoveRules& move = rules_.moves[move_];
-    const int64_t now_us = world_.clock_us;
+    const int64_t now_us = context_.event_us;
     const v1::Activate& activate = request_.command.activate();
     ActionRun& run = actor_.runs.emplace_back(
-        ActionRun{.sequence = world_.state.next_sequence++,
+        ActionRun{.sequence = context_.actors.NextSequence(),
                   .move = move_,
                   .command_id = request_.command.id(),
                   .start_us = now_us,
                   .end_us = now_us + move.duration_us,
                   .lag_us = now_us - request_.rewind.used_us,
                   .aim = UnitVector(FromWire(activate.direction())).value_or(Vec3{})});
-    if (IsWeaponsMove() || !move.active.empty()) run.needs = weapon_;
+    if (IsWeaponsMove() || !move.active.empty()) run.required_weapon = weapon_;
     if (!move.active.empty()) {
       run.weapon = weapon_;
       run.swept_us = now_us + move.active.from_us;
-      world_.state.swings.push_back({actor_.id, run.sequence});
+      context_.swings.push_back({actor_.id, run.sequence});
     }
-    Announce(world_, actor_, run, ActionCue::PHASE_STARTED);
+    context_.results.AddActionCue(ActionCue::PHASE_STARTED, actor_, run, context_.event_us);
   }
 
   void ForgetOldRuns() const {
@@ -194,14 +197,15 @@ class Activation {
     const uint64_t needed_for_combo = last != nullptr ? last->sequence : 0;
     size_t newer = actor_.runs.size();
     std::erase_if(actor_.runs, [&](const ActionRun& run) {
-      const bool crowded = --newer > kEndedRunsKept;
+      --newer;
+      const bool crowded = newer > kEndedRunsKept;
       return !run.running && run.sequence != needed_for_combo &&
-             (crowded || run.end_us < world_.HorizonUs());
+             (crowded || run.end_us < context_.clock.horizon_us);
     });
   }
 
   Request& request_;
-  World& world_;
+  FrameContext& context_;
   const Rules& rules_;
   Actor& actor_;
   const Index index_;
@@ -210,7 +214,7 @@ class Activation {
   const Index move_;
 };
 
-Objection TryToActivate(Request& request, Index action, Index weapon) {
+std::optional<Refusal> TryToActivate(Request& request, Index action, Index weapon) {
   const Activation activation(request, action, weapon);
   RETURN_IF_REFUSED(activation.Check());
   activation.Commit();
@@ -218,43 +222,44 @@ Objection TryToActivate(Request& request, Index action, Index weapon) {
 }
 
 // If all with the tag are refused, the first one's refusal stands for them.
-Objection ActivateByTag(Request& request, const std::string& name, Index weapon) {
-  const Rules& rules = request.world.rules;
+std::optional<Refusal> ActivateByTag(Request& request, const std::string& name, Index weapon) {
+  const Rules& rules = request.context.rules;
   Index tag = kNone;
   RETURN_IF_REFUSED(FindName(rules.tags.names(), "tag", name, v1::OUTCOME_UNKNOWN_TAG, tag));
-  Objection first;
+  std::optional<Refusal> first;
   for (Index action = 0; action < rules.actions.size(); ++action) {
     if (!rules.tags.AnyIsA(rules.actions[action].tags, tag)) continue;
-    Objection objection = TryToActivate(request, action, weapon);
-    if (!objection) return std::nullopt;
-    if (!first || first->outcome == v1::OUTCOME_NO_MOVE) first = std::move(objection);
+    std::optional<Refusal> refusal = TryToActivate(request, action, weapon);
+    if (!refusal) return std::nullopt;
+    if (!first || first->outcome == v1::OUTCOME_NO_MOVE) first = std::move(refusal);
   }
   return first ? first : Refuse(v1::OUTCOME_UNKNOWN_ACTION, "no action has the tag ", Quoted(name));
 }
 
-void LaunchFromRun(World& world, const Actor& actor, const ActionRun& run, Index item) {
-  const WeaponRules& weapon = world.rules.weapon(item);
-  const std::optional<PosedBody> pose = world.PoseAt(actor, world.clock_us);
-  if (!pose || CheckPool(world, weapon, actor.id, weapon.pellets)) {
-    Announce(world, actor, run, ActionCue::PHASE_LAUNCH_FAILED);
+void LaunchFromRun(FrameContext& context, const Actor& actor, const ActionRun& run, Index item) {
+  const WeaponRules& weapon = context.rules.weapon(item);
+  const std::optional<PosedBody> pose = context.scene.PoseAt(actor, context.event_us);
+  if (!pose || CheckPool(context, weapon, actor.id, weapon.pellets)) {
+    context.results.AddActionCue(ActionCue::PHASE_LAUNCH_FAILED, actor, run, context.event_us);
     return;
   }
-  Credit credit = world.CreditFor(actor.id, run.command_id);
+  Credit credit = context.actors.CreditFor(actor.id, run.command_id);
   credit.roll_key = Hasher().Add(run.command_id, run.next_moment).value();
-  Shoot(world,
+  Shoot(context,
         {.weapon = item,
          .credit = credit,
-         .origin = world.EyeOf(actor, *pose),
-         .aim = run.aim != Vec3{} ? run.aim : world.FacingOf(actor, *pose),
-         .time_us = world.clock_us - run.lag_us,
-         .half_angle_degrees = HalfAngleDegrees(world, weapon.spread, actor, 0),
-         .damage_scale = world.rules.moves[run.move].damage_scale,
-         .shooter_velocity = world.history.track(world.SlotOf(actor)).VelocityAt(world.clock_us)});
+         .origin = context.scene.EyeOf(actor, *pose),
+         .aim = run.aim != Vec3{} ? run.aim : context.scene.FacingOf(actor, *pose),
+         .time_us = context.event_us - run.lag_us,
+         .half_angle_degrees = HalfAngleDegrees(
+             context.rules, weapon.spread, TagsOf(context.rules, actor, context.clock.now_us), 0),
+         .damage_scale = context.rules.moves[run.move].damage_scale,
+         .shooter_velocity = context.scene.RootVelocity(actor, context.event_us)});
 }
 
 }  // namespace
 
-Objection Activate(Request& request) {
+std::optional<Refusal> Activate(Request& request) {
   const v1::Activate& activate = request.command.activate();
   if (activate.which_case() == v1::Activate::WHICH_NOT_SET) {
     return Refuse(v1::OUTCOME_MALFORMED, "it names neither an action nor a tag");
@@ -267,39 +272,41 @@ Objection Activate(Request& request) {
     RETURN_IF_REFUSED(request.FindHeldWeapon(activate.weapon(), weapon));
   if (activate.has_tag()) return ActivateByTag(request, activate.tag(), weapon);
   Index action = kNone;
-  RETURN_IF_REFUSED(FindName(request.world.rules.actions.names, "action", activate.action(),
+  RETURN_IF_REFUSED(FindName(request.context.rules.actions.names, "action", activate.action(),
                              v1::OUTCOME_UNKNOWN_ACTION, action));
   return TryToActivate(request, action, weapon);
 }
 
-Objection Stop(Request& request) {
-  World& world = request.world;
+std::optional<Refusal> Stop(Request& request) {
+  FrameContext& context = request.context;
   const std::string& name = request.command.stop().action();
   Index action = kNone;
   RETURN_IF_REFUSED(request.FindActor());
   RETURN_IF_REFUSED(
-      FindName(world.rules.actions.names, "action", name, v1::OUTCOME_UNKNOWN_ACTION, action));
+      FindName(context.rules.actions.names, "action", name, v1::OUTCOME_UNKNOWN_ACTION, action));
   RETURN_IF_REFUSED(request.RewindPlayer(Request::Kind::kPlain));
   for (ActionRun& run : request.actor->runs) {
-    if (!run.running || world.rules.moves[run.move].action != action) continue;
+    if (!run.running || context.rules.moves[run.move].action != action) continue;
     request.AcceptClaimedTime();
-    EndRun(world, *request.actor, run, RunEnding::kStopped);
-    Refresh(world, *request.actor);
+    EndRun(context, *request.actor, run, RunEnding::kStopped);
+    Refresh(context, *request.actor);
     return std::nullopt;
   }
   return Refuse(v1::OUTCOME_NOT_RUNNING, Quoted(name), " is not running");
 }
 
-void PlayMoment(World& world, Actor& actor, Index index) {
+void PlayMoment(FrameContext& context, Actor& actor, Index index) {
   ActionRun& run = actor.runs[index];
-  const MoveRules::Moment& moment = world.rules.moves[run.move].moments[run.next_moment++];
-  if (moment.weapon != kNone) LaunchFromRun(world, actor, run, moment.weapon);
-  ApplyEffectIfAllowed(world, actor, moment.effect, world.CreditFor(actor.id, run.command_id));
+  const MoveRules::Moment& moment = context.rules.moves[run.move].moments[run.next_moment];
+  ++run.next_moment;
+  if (moment.weapon != kNone) LaunchFromRun(context, actor, run, moment.weapon);
+  ApplyEffectIfAllowed(context, actor, moment.effect,
+                       context.actors.CreditFor(actor.id, run.command_id));
 }
 
-void FinishRun(World& world, Actor& actor, Index index) {
-  EndRun(world, actor, actor.runs[index], RunEnding::kFinished);
-  Refresh(world, actor);
+void FinishRun(FrameContext& context, Actor& actor, Index index) {
+  EndRun(context, actor, actor.runs[index], RunEnding::kFinished);
+  Refresh(context, actor);
 }
 
 }  // namespace hindsight

@@ -4,11 +4,11 @@
 
 namespace hindsight {
 
-Objection Activate(Request& request);
-Objection Stop(Request& request);
+std::optional<Refusal> Activate(Request& request);
+std::optional<Refusal> Stop(Request& request);
 
 // The timers of actor.runs[index].
-void PlayMoment(World& world, Actor& actor, Index index);
-void FinishRun(World& world, Actor& actor, Index index);
+void PlayMoment(FrameContext& context, Actor& actor, Index index);
+void FinishRun(FrameContext& context, Actor& actor, Index index);
 
 }  // namespace hindsight

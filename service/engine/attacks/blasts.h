@@ -18,8 +18,8 @@ struct Detonation {
 };
 
 // The weapon must have a blast.
-void Detonate(World& world, const Detonation& detonation);
+void Detonate(FrameContext& context, const Detonation& detonation);
 
-Objection Explode(Request& request);
+std::optional<Refusal> Explode(Request& request);
 
 }  // namespace hindsight

@@ -12,15 +12,16 @@ inline constexpr int64_t kFlightStepUs = 10'000;
 // For a grenade that is already touching an obstacle, as when a door has closed on it during a
 // bounce off the floor. The surface's normal, if its centre is not well inside, and it is going
 // further in.
-std::optional<Vec3> NormalIfPressing(const World& world, const PelletPath& path,
-                                     const PartHit& touch);
+std::optional<Vec3> NormalIfPressing(const Scene& scene, const PelletPath& path,
+                                     const HitboxHit& touch);
 
 // Starts a new arc from an impact on `path`, or comes to rest there.
-void Bounce(const World& world, Projectile& projectile, const ProjectileRules& kind,
+void Bounce(const Scene& scene, Projectile& projectile, const ProjectileRules& kind,
             const PelletPath& path, const PelletStop& impact, int64_t time_us);
 
 // Brings a resting projectile up to `until_us`. False if it has begun to fall: what it lay on has
 // gone or tipped over, or has carried it against the level.
-bool Rest(World& world, Projectile& projectile, const ProjectileRules& kind, int64_t until_us);
+bool AdvanceResting(const Scene& scene, Projectile& projectile, const ProjectileRules& kind,
+                    int64_t until_us);
 
 }  // namespace hindsight

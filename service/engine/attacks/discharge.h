@@ -1,7 +1,7 @@
 #pragma once
 
 #include "hindsight/v1/commands.pb.h"
-#include "service/engine/state/world.h"
+#include "service/engine/state/frame_context.h"
 
 namespace hindsight {
 
@@ -24,6 +24,6 @@ struct Discharge {
 
 // Traces a hitscan weapon's pellets, or launches a projectile weapon's. Those wait for
 // AdvanceProjectiles.
-void Shoot(World& world, const Discharge& discharge);
+void Shoot(FrameContext& context, const Discharge& discharge);
 
 }  // namespace hindsight

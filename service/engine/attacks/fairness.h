@@ -2,15 +2,12 @@
 #pragma once
 
 #include "hindsight/v1/commands.pb.h"
-#include "service/engine/state/world.h"
+#include "service/engine/state/frame_context.h"
 
 namespace hindsight {
 
-inline constexpr int64_t kMaxTimeUs = int64_t{1} << 53;
-inline bool IsValidTime(int64_t time_us) { return time_us >= -kMaxTimeUs && time_us <= kMaxTimeUs; }
-
 // MALFORMED, for a command's time and latency.
-Objection CheckTimes(const v1::Command& command);
+std::optional<Refusal> CheckTimes(const v1::Command& command);
 
 struct RewindTime {
   int64_t asked_us = 0;
@@ -23,18 +20,20 @@ struct RewindTime {
 };
 
 // `actor` is null where no player's earlier claims bind. Only an attack is held to the late policy.
-RewindTime ChooseRewind(const World& world, const v1::Command& command, const Actor* actor,
-                        bool is_attack);
+RewindTime ChooseRewind(const FairnessRules& fairness, const MatchClock& clock,
+                        const v1::Command& command, const Actor* actor, bool is_attack);
 
 // Whether a dead actor's attack still counts.
-bool IsTrade(const World& world, const Actor& actor, const RewindTime& rewind);
+bool IsTrade(const FairnessRules& fairness, int64_t now_us, const Actor& actor,
+             const RewindTime& rewind);
 
 // How much too soon `clocks` is for something that is ready at `ready`, with each clock's slack
 // taken off. 0 if it may go ahead.
 int64_t TooSoonByUs(const Rules& rules, const TwoClocks& clocks, const TwoClocks& ready);
 
 // BAD_ORIGIN. With no claim, `origin` becomes the shooter's eye.
-Objection ChooseOrigin(World& world, const Actor& shooter, const std::optional<Vec3>& claim,
-                       int64_t rewind_us, std::span<const uint32_t> ignored, Vec3& origin);
+std::optional<Refusal> ChooseOrigin(FrameContext& context, const Actor& shooter,
+                                    const std::optional<Vec3>& claim, int64_t rewind_us,
+                                    std::span<const uint32_t> ignored, Vec3& origin);
 
 }  // namespace hindsight

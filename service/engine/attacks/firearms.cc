@@ -4,13 +4,14 @@
 #include "service/engine/effects/runs.h"
 #include "service/engine/rules/wire.h"
 #include "service/engine/state/inventory.h"
+#include "service/engine/state/tag_checks.h"
 
 namespace hindsight {
 namespace {
 
-constexpr int kMostIgnored = 1024;
+constexpr int kMaxIgnored = 1024;
 
-Objection CheckWellFormed(const Rules& rules, const v1::Fire& fire) {
+std::optional<Refusal> CheckWellFormed(const Rules& rules, const v1::Fire& fire) {
   if (fire.has_direction() || fire.pellets().empty()) {
     RETURN_IF_REFUSED(CheckDirection("direction", fire.direction()));
   }
@@ -19,7 +20,7 @@ Objection CheckWellFormed(const Rules& rules, const v1::Fire& fire) {
   RETURN_IF_REFUSED(CheckAmount("half_angle_degrees", fire.half_angle_degrees(), 180));
   RETURN_IF_REFUSED(CheckAmount("speed_scale", fire.speed_scale()));
   RETURN_IF_REFUSED(
-      CheckAmount("the count of ignore_actors", fire.ignore_actors_size(), kMostIgnored));
+      CheckAmount("the count of ignore_actors", fire.ignore_actors_size(), kMaxIgnored));
   if (fire.pellets().empty()) return std::nullopt;
   for (const v1::Fire::Pellet& pellet : fire.pellets()) {
     RETURN_IF_REFUSED(CheckDirection("a pellet's direction", pellet.direction()));
@@ -37,21 +38,21 @@ class HeldWeapon {
       : request_(request),
         actor_(*request.actor),
         item_(item),
-        rules_(request.world.rules.weapon(item)),
-        counted_(!request.world.ArchetypeOf(actor_).any_weapon) {
+        rules_(request.context.rules.weapon(item)),
+        counted_(!ArchetypeOf(request.context.rules, actor_).any_weapon) {
     static constexpr ItemState kUnused;
     const ItemState* record = FindItem(actor_, item);
     state_ = record != nullptr ? record : &kUnused;
     ReportAmmo();
   }
 
-  Objection CheckNotReloading() const {
+  std::optional<Refusal> CheckNotReloading() const {
     const int64_t early_us = TooSoonFor(state_->reloaded);
     if (early_us == 0) return std::nullopt;
     return Refuse(v1::OUTCOME_RELOADING, "the reload needs another ", Milliseconds(early_us));
   }
 
-  Objection CheckCanFire(bool trigger_held) const {
+  std::optional<Refusal> CheckCanFire(bool trigger_held) const {
     RETURN_IF_REFUSED(CheckNotReloading());
     if (RoundsAtHand() == 0U) return Refuse(v1::OUTCOME_OUT_OF_AMMO, "there are 0 rounds left");
     const bool starts_pull = RoundsThisPull(trigger_held) == 0;
@@ -82,23 +83,23 @@ class HeldWeapon {
     const double bloom_degrees = Bloom(state, fired_at.asked_us);
     if (counted_ && rules_.magazine > 0) {
       --state.rounds;
-      MarkChanged(request_.world, actor_, state);
+      MarkItemChanged(request_.context.actors, actor_, state);
     } else if (counted_ && rules_.ammo != kNone) {
-      RemoveItems(request_.world, actor_, rules_.ammo, 1);
+      RemoveItems(request_.context.actors, actor_, rules_.ammo, 1);
     }
     ReportAmmo();
     return bloom_degrees;
   }
 
-  Objection Reload() {
+  std::optional<Refusal> Reload() {
     uint32_t rounds = counted_ ? rules_.magazine - std::min(state_->rounds, rules_.magazine) : 0;
     if (rounds > 0 && rules_.ammo != kNone) {
       rounds = std::min(rounds, CountOf(actor_, rules_.ammo));
       if (rounds == 0) {
         return Refuse(v1::OUTCOME_NO_RESERVE, "actor ", actor_.id, " has 0 of ",
-                      Quoted(request_.world.rules.items.names[rules_.ammo]));
+                      Quoted(request_.context.rules.items.names[rules_.ammo]));
       }
-      RemoveItems(request_.world, actor_, rules_.ammo, rounds);
+      RemoveItems(request_.context.actors, actor_, rules_.ammo, rounds);
     }
     ItemState& state = Record();
     state.reloaded =
@@ -106,7 +107,7 @@ class HeldWeapon {
     state.ready = Later(state.ready, state.reloaded);
     state.rounds_this_pull = 0;
     state.rounds += rounds;
-    if (rounds > 0) MarkChanged(request_.world, actor_, state);
+    if (rounds > 0) MarkItemChanged(request_.context.actors, actor_, state);
     ReportAmmo();
     EndMovesOfSpentAmmo();
     return std::nullopt;
@@ -116,12 +117,12 @@ class HeldWeapon {
   void EndMovesOfSpentAmmo() {
     if (counted_ && rules_.ammo != kNone && !actor_.runs.empty() &&
         CountOf(actor_, rules_.ammo) == 0)
-      InterruptMovesOf(request_.world, actor_, rules_.ammo);
+      InterruptMovesOf(request_.context, actor_, rules_.ammo);
   }
 
  private:
   int64_t TooSoonFor(const TwoClocks& ready) const {
-    return TooSoonByUs(request_.world.rules, request_.rewind.clocks, ready);
+    return TooSoonByUs(request_.context.rules, request_.rewind.clocks, ready);
   }
 
   ItemState& Record() {
@@ -171,25 +172,24 @@ class HeldWeapon {
 
 }  // namespace
 
-double HalfAngleDegrees(const World& world, const SpreadRules& spread, const Actor& actor,
+double HalfAngleDegrees(const Rules& rules, const SpreadRules& spread, std::span<const Index> tags,
                         double bloom_degrees) {
   double degrees = spread.half_angle_degrees + bloom_degrees;
-  for (const WeightedIndex* scale :
-       SelectByTags(world.rules.tags, spread.tag_scales, world.TagsOf(actor))) {
+  for (const WeightedIndex* scale : SelectByTags(rules.tags, spread.tag_scales, tags)) {
     degrees = std::min(degrees * scale->value, kMaxFigure);
   }
   return std::min(degrees, 180.0);
 }
 
-Objection Fire(Request& request) {
-  World& world = request.world;
+std::optional<Refusal> Fire(Request& request) {
+  FrameContext& context = request.context;
   const v1::Fire& fire = request.command.fire();
   Discharge shot;
-  RETURN_IF_REFUSED(CheckWellFormed(world.rules, fire));
+  RETURN_IF_REFUSED(CheckWellFormed(context.rules, fire));
   RETURN_IF_REFUSED(request.FindActor());
   RETURN_IF_REFUSED(request.FindHeldWeapon(fire.weapon(), shot.weapon));
   const Actor& shooter = *request.actor;
-  const WeaponRules& weapon = world.rules.weapon(shot.weapon);
+  const WeaponRules& weapon = context.rules.weapon(shot.weapon);
   if (std::holds_alternative<MeleeRules>(weapon.delivery)) {
     return Refuse(v1::OUTCOME_WRONG_KIND, Quoted(fire.weapon()),
                   " is a melee weapon; use Activate or Sweep");
@@ -202,14 +202,15 @@ Objection Fire(Request& request) {
   shot.ignored = {ignored.data(), ignored.size()};
   shot.time_us = request.rewind.used_us;
   RETURN_IF_REFUSED(ChooseOrigin(
-      world, shooter, fire.has_origin() ? std::optional(FromWire(fire.origin())) : std::nullopt,
+      context, shooter, fire.has_origin() ? std::optional(FromWire(fire.origin())) : std::nullopt,
       shot.time_us, shot.ignored, shot.origin));
   RETURN_IF_REFUSED(request.CheckEquipped(shot.weapon));
-  RETURN_IF_REFUSED(CheckTags(world, shooter, weapon.required_tags, weapon.blocking_tags));
+  RETURN_IF_REFUSED(CheckTags(context.rules, shooter, context.clock.now_us, weapon.required_tags,
+                              weapon.blocking_tags));
   RETURN_IF_REFUSED(held.CheckCanFire(fire.trigger_held()));
   const auto* projectile = std::get_if<ProjectileRules>(&weapon.delivery);
-  if (projectile != nullptr) request.verdict.set_pool_left(PoolLeft(world, *projectile));
-  RETURN_IF_REFUSED(CheckPool(world, weapon, shooter.id,
+  if (projectile != nullptr) request.verdict.set_pool_left(PoolLeft(context, *projectile));
+  RETURN_IF_REFUSED(CheckPool(context, weapon, shooter.id,
                               fire.pellets().empty() ? weapon.pellets : fire.pellets_size()));
 
   request.AcceptClaimedTime();
@@ -221,22 +222,23 @@ Objection Fire(Request& request) {
   if (!fire.pellets().empty()) {
     shot.pellets = &fire.pellets();
   } else {
-    shot.half_angle_degrees = fire.has_half_angle_degrees()
-                                  ? fire.half_angle_degrees()
-                                  : HalfAngleDegrees(world, weapon.spread, shooter, bloom_degrees);
+    shot.half_angle_degrees =
+        fire.has_half_angle_degrees()
+            ? fire.half_angle_degrees()
+            : HalfAngleDegrees(context.rules, weapon.spread,
+                               TagsOf(context.rules, shooter, context.clock.now_us), bloom_degrees);
     request.verdict.set_half_angle_degrees(shot.half_angle_degrees);
   }
   if (projectile != nullptr) {
-    shot.shooter_velocity =
-        world.history.track(world.SlotOf(shooter)).VelocityAt(world.state.now_us);
+    shot.shooter_velocity = context.scene.RootVelocity(shooter, context.clock.now_us);
   }
-  Shoot(world, shot);
+  Shoot(context, shot);
   held.EndMovesOfSpentAmmo();
-  if (projectile != nullptr) request.verdict.set_pool_left(PoolLeft(world, *projectile));
+  if (projectile != nullptr) request.verdict.set_pool_left(PoolLeft(context, *projectile));
   return std::nullopt;
 }
 
-Objection Reload(Request& request) {
+std::optional<Refusal> Reload(Request& request) {
   Index weapon = kNone;
   RETURN_IF_REFUSED(request.FindActor());
   RETURN_IF_REFUSED(request.FindHeldWeapon(request.command.reload().weapon(), weapon));
@@ -249,18 +251,20 @@ Objection Reload(Request& request) {
   return std::nullopt;
 }
 
-Objection Equip(Request& request) {
+std::optional<Refusal> Equip(Request& request) {
   Index weapon = kNone;
   RETURN_IF_REFUSED(request.FindActor());
   RETURN_IF_REFUSED(request.FindHeldWeapon(request.command.equip().weapon(), weapon));
   RETURN_IF_REFUSED(request.RewindPlayer(Request::Kind::kPlain));
   request.AcceptClaimedTime();
-  if (const Index before = std::exchange(request.actor->equipped, weapon); before != weapon) {
-    if (request.world.ArchetypeOf(*request.actor).must_equip)
-      InterruptMovesOf(request.world, *request.actor, before);
-    const int64_t equip_us = request.world.rules.weapon(weapon).equip_us;
-    request.actor->swapped = equip_us > 0 ? request.rewind.clocks + equip_us : TwoClocks{};
-  }
+  Actor& actor = *request.actor;
+  const Index before = actor.equipped;
+  if (before == weapon) return std::nullopt;
+  actor.equipped = weapon;
+  if (ArchetypeOf(request.context.rules, actor).must_equip)
+    InterruptMovesOf(request.context, actor, before);
+  const int64_t equip_us = request.context.rules.weapon(weapon).equip_us;
+  actor.swapped = equip_us > 0 ? request.rewind.clocks + equip_us : TwoClocks{};
   return std::nullopt;
 }
 

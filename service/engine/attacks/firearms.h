@@ -4,12 +4,12 @@
 
 namespace hindsight {
 
-Objection Fire(Request& request);
-Objection Reload(Request& request);
-Objection Equip(Request& request);
+std::optional<Refusal> Fire(Request& request);
+std::optional<Refusal> Reload(Request& request);
+std::optional<Refusal> Equip(Request& request);
 
-// A weapon's cone with this much bloom, scaled by the actor's tags.
-double HalfAngleDegrees(const World& world, const SpreadRules& spread, const Actor& actor,
+// A weapon's cone with this much bloom, scaled by the shooter's tags.
+double HalfAngleDegrees(const Rules& rules, const SpreadRules& spread, std::span<const Index> tags,
                         double bloom_degrees);
 
 }  // namespace hindsight

@@ -5,6 +5,7 @@
 #include "service/engine/effects/attributes.h"
 #include "service/engine/effects/effects.h"
 #include "service/engine/effects/runs.h"
+#include "service/engine/state/tag_checks.h"
 
 namespace hindsight {
 namespace {
@@ -12,94 +13,94 @@ namespace {
 constexpr size_t kGameSwingsRemembered = 4;
 
 // True if it was parried.
-bool Strike(World& world, const Swing& swing, const BladeContact& met, double damage_scale,
-            std::vector<uint64_t>& victims) {
-  const WeaponRules& weapon = world.rules.weapon(swing.weapon);
-  Actor& target = world.state.actors[met.slot];
-  const HitboxRules& hitbox = world.HitboxOf(target, met.part);
-  const double distance = Distance(met.eye, met.point);
+bool Strike(FrameContext& context, const Swing& swing, const BladeContact& contact,
+            double damage_scale, std::vector<uint64_t>& victims) {
+  const WeaponRules& weapon = context.rules.weapon(swing.weapon);
+  Actor& target = context.actors[contact.slot];
+  const HitboxRules& hitbox = HitboxOf(context.rules, target, contact.hitbox);
+  const double distance = Distance(contact.eye, contact.point);
   victims.push_back(target.serial);
-  Attack attack(world,
-                WeaponBlow(world.rules, swing.weapon, v1::CAUSE_MELEE, swing.credit, damage_scale));
-  const Landing landing = attack.Strike(target, {.hitbox = &hitbox,
-                                                 .point = met.point,
-                                                 .normal = met.normal,
-                                                 .direction = met.direction,
-                                                 .distance = distance,
-                                                 .seen_us = met.time_us - swing.lag_us,
-                                                 .falloff = weapon.falloff.At(distance)});
-  v1::CosmeticBatch::Shot& cue = AddShot(world, swing.credit, weapon, met.eye);
-  cue.set_impacts_only(true);
-  AddImpact(cue, met.point, met.normal, hitbox.surface, target.id);
+  Attack attack(context, WeaponBlow(context.rules, swing.weapon, v1::CAUSE_MELEE, swing.credit,
+                                    damage_scale));
+  const HitOutcome outcome = attack.Strike(target, {.hitbox = &hitbox,
+                                                    .point = contact.point,
+                                                    .normal = contact.normal,
+                                                    .direction = contact.direction,
+                                                    .distance = distance,
+                                                    .seen_us = contact.time_us - swing.lag_us,
+                                                    .falloff = weapon.falloff.At(distance)});
+  ShotCue& cue = context.results.AddImpacts(swing.credit, weapon, contact.eye);
+  AddImpact(cue, contact.point, contact.normal, hitbox.surface, target.id);
   attack.Finish();
-  if (!landing.parried) return false;
-  ApplyEffectIfAllowed(world, *world.Find(swing.credit), landing.attacker_effect,
-                       world.CreditFor(target.id, swing.credit.command_id));
+  if (!outcome.parried) return false;
+  ApplyEffectIfAllowed(context, *context.actors.Find(swing.credit), outcome.attacker_effect,
+                       context.actors.CreditFor(target.id, swing.credit.command_id));
   return true;
 }
 
 // A contact that lands unless an earlier one kills or interrupts its attacker.
-struct DueBlow {
+struct PendingStrike {
   Swing swing;
-  BladeContact met;
+  BladeContact contact;
   uint64_t sequence = 0;
   // It may still land what it swept before a timer interrupted it.
   bool was_interrupted = false;
   bool held_cancelling_tag = false;
-  size_t place = 0;
+  size_t order = 0;
 };
-using DueBlows = absl::InlinedVector<DueBlow, 8>;
+using PendingStrikes = absl::InlinedVector<PendingStrike, 8>;
 
 // False once there is no more to sweep.
-bool SweepRun(World& world, const PendingSwing& pending, DueBlows& blows) {
-  Actor* actor = world.Find(pending.actor_id);
+bool SweepRun(FrameContext& context, const PendingSwing& pending, PendingStrikes& strikes) {
+  Actor* actor = context.actors.Find(pending.actor_id);
   ActionRun* run = actor != nullptr && actor->alive() ? FindRun(*actor, pending.sequence) : nullptr;
   if (run == nullptr || run->weapon == kNone) return false;
-  const MoveRules& move = world.rules.moves[run->move];
+  const MoveRules& move = context.rules.moves[run->move];
   const int64_t closes_us = std::min(run->start_us + move.active.to_us, run->end_us);
-  const int64_t to_us = std::min(closes_us, world.state.now_us);
+  const int64_t to_us = std::min(closes_us, context.clock.now_us);
   if (run->swept_us > to_us) return run->swept_us <= closes_us;
   const Swing swing{.weapon = run->weapon,
-                    .credit = world.CreditFor(actor->id, run->command_id),
+                    .credit = context.actors.CreditFor(actor->id, run->command_id),
                     .from_us = run->swept_us,
                     .to_us = to_us,
                     .grid_us = run->start_us + move.active.from_us,
                     .lag_us = run->lag_us,
                     .aim = run->aim};
   run->swept_us = to_us;
-  for (const BladeContact& met : FindContacts(world, swing, run->victims))
-    blows.push_back({swing, met, run->sequence, run->interrupted,
-                     HoldsCancellingTag(world.rules, *actor, *run), blows.size()});
+  for (const BladeContact& contact : FindContacts(context, swing, run->victims))
+    strikes.push_back({swing, contact, run->sequence, run->interrupted,
+                       HoldsCancellingTag(context.rules, *actor, *run), strikes.size()});
   return to_us < closes_us;
 }
 
-// By the earlier blows, whose damages start at `first_damage` in the result.
-bool WasStopped(World& world, const Actor& actor, const ActionRun& run, const DueBlow& blow,
-                int first_damage) {
-  if (!actor.alive() || run.interrupted != blow.was_interrupted) return true;
+// By the earlier strikes, whose victims start at `first_hurt` in Actors::hurt_ids.
+bool WasStopped(FrameContext& context, const Actor& actor, const ActionRun& run,
+                const PendingStrike& strike, size_t first_hurt) {
+  if (!actor.alive() || run.interrupted != strike.was_interrupted) return true;
   if (run.running) return false;
   // A run that ended in this frame cannot be interrupted, so this looks for what would have done
   // so.
-  if (!blow.held_cancelling_tag && HoldsCancellingTag(world.rules, actor, run)) return true;
-  if (!ActionOf(world.rules, run).channelled) return false;
-  const auto& damages = world.result->damages();
-  world.Spend((damages.size() - first_damage) / 16);
-  return std::any_of(damages.begin() + first_damage, damages.end(),
-                     [&](const v1::Damage& damage) { return damage.target_id() == actor.id; });
+  if (!strike.held_cancelling_tag && HoldsCancellingTag(context.rules, actor, run)) return true;
+  if (!ActionOf(context.rules, run).channelled) return false;
+  const std::span<const uint32_t> hurt_ids = context.actors.hurt_ids().subspan(first_hurt);
+  context.budget.Charge(ListScanCost(hurt_ids.size()));
+  return std::find(hurt_ids.begin(), hurt_ids.end(), actor.id) != hurt_ids.end();
 }
 
-void Land(World& world, const DueBlow& blow, std::span<DueBlow> later, int first_damage) {
-  Actor& actor = *world.Find(blow.swing.credit);
-  ActionRun* run = FindRun(actor, blow.sequence);
-  if (run == nullptr || WasStopped(world, actor, *run, blow, first_damage)) return;
-  if (!Strike(world, blow.swing, blow.met, world.rules.moves[run->move].damage_scale, run->victims))
-    return;
-  EndRun(world, actor, *run, RunEnding::kInterrupted);
-  Refresh(world, actor);
+void Land(FrameContext& context, const PendingStrike& strike, std::span<PendingStrike> later,
+          size_t first_hurt) {
+  Actor& actor = *context.actors.Find(strike.swing.credit);
+  ActionRun* run = FindRun(actor, strike.sequence);
+  if (run == nullptr || WasStopped(context, actor, *run, strike, first_hurt)) return;
+  const bool was_parried = Strike(context, strike.swing, strike.contact,
+                                  context.rules.moves[run->move].damage_scale, run->victims);
+  if (!was_parried) return;
+  EndRun(context, actor, *run, RunEnding::kInterrupted);
+  Refresh(context, actor);
   // For a run that had already ended, and so is not marked.
-  world.Spend(later.size() / 16);
-  for (DueBlow& other : later) {
-    if (other.sequence == blow.sequence) other.sequence = 0;
+  context.budget.Charge(ListScanCost(later.size()));
+  for (PendingStrike& other : later) {
+    if (other.sequence == strike.sequence) other.sequence = 0;
   }
 }
 
@@ -115,42 +116,47 @@ GameSwing& RememberedSwing(Actor& actor, uint64_t id) {
 
 }  // namespace
 
-Objection CheckCanSwing(const World& world, const Actor& actor, Index weapon) {
+std::optional<Refusal> CheckCanSwing(const FrameContext& context, const Actor& actor,
+                                     Index weapon) {
   if (weapon == kNone) {
     return Refuse(v1::OUTCOME_WRONG_KIND, "the move strikes, and actor ", actor.id,
                   " has no weapon");
   }
-  const auto* melee = std::get_if<MeleeRules>(&world.rules.weapon(weapon).delivery);
+  const auto* melee = std::get_if<MeleeRules>(&context.rules.weapon(weapon).delivery);
   if (melee != nullptr &&
-      (melee->reach > 0 || world.ArchetypeOf(actor).rig->bones.Find(melee->bone) != kNone)) {
+      (melee->reach > 0 ||
+       ArchetypeOf(context.rules, actor).rig->bones.Find(melee->bone) != kNone)) {
     return std::nullopt;
   }
-  return Refuse(v1::OUTCOME_WRONG_KIND, Quoted(world.rules.items.names[weapon]),
+  return Refuse(v1::OUTCOME_WRONG_KIND, Quoted(context.rules.items.names[weapon]),
                 melee == nullptr ? " is not a melee weapon"
                                  : " has no reach, and this actor's rig lacks its blade's bone");
 }
 
-void AdvanceSwings(World& world, size_t first) {
-  std::vector<PendingSwing>& swings = world.state.swings;
+void AdvanceSwings(FrameContext& context, size_t first) {
+  std::vector<PendingSwing>& swings = context.swings;
   size_t kept = std::min(first, swings.size());
-  DueBlows blows;
+  PendingStrikes strikes;
   for (size_t i = kept; i < swings.size(); ++i) {
-    if (SweepRun(world, swings[i], blows)) swings[kept++] = swings[i];
+    const bool has_more = SweepRun(context, swings[i], strikes);
+    if (!has_more) continue;
+    swings[kept] = swings[i];
+    ++kept;
   }
   swings.resize(kept);
-  std::sort(blows.begin(), blows.end(), [](const DueBlow& a, const DueBlow& b) {
-    return std::pair(a.met.time_us, a.place) < std::pair(b.met.time_us, b.place);
+  std::sort(strikes.begin(), strikes.end(), [](const PendingStrike& a, const PendingStrike& b) {
+    return std::pair(a.contact.time_us, a.order) < std::pair(b.contact.time_us, b.order);
   });
-  const int first_damage = world.result->damages_size();
-  for (size_t i = 0; i < blows.size() && world.failure.ok(); ++i)
-    Land(world, blows[i], std::span(blows).subspan(i + 1), first_damage);
+  const size_t first_hurt = context.actors.hurt_ids().size();
+  for (size_t i = 0; i < strikes.size() && context.budget.ok(); ++i)
+    Land(context, strikes[i], std::span(strikes).subspan(i + 1), first_hurt);
 }
 
-Objection SweepForGame(Request& request) {
-  World& world = request.world;
+std::optional<Refusal> SweepForGame(Request& request) {
+  FrameContext& context = request.context;
   const v1::Sweep& sweep = request.command.sweep();
-  const int64_t now_us = world.state.now_us;
-  const int64_t from_us = sweep.has_from_us() ? sweep.from_us() : world.state.previous_us;
+  const int64_t now_us = context.clock.now_us;
+  const int64_t from_us = sweep.has_from_us() ? sweep.from_us() : context.clock.previous_us;
   RETURN_IF_REFUSED(CheckAmount("damage_scale", sweep.damage_scale()));
   if (!IsValidTime(from_us) || from_us > now_us) {
     return Refuse(v1::OUTCOME_MALFORMED, "from_us is ", from_us, ", and the frame's time is ",
@@ -160,13 +166,14 @@ Objection SweepForGame(Request& request) {
   RETURN_IF_REFUSED(request.FindActor());
   RETURN_IF_REFUSED(request.FindHeldWeapon(sweep.weapon(), weapon));
   Actor& actor = *request.actor;
-  RETURN_IF_REFUSED(CheckCanSwing(world, actor, weapon));
+  RETURN_IF_REFUSED(CheckCanSwing(context, actor, weapon));
   RETURN_IF_REFUSED(request.RewindPlayer(Request::Kind::kShot));
   Vec3 eye;
-  RETURN_IF_REFUSED(ChooseOrigin(world, actor, std::nullopt, now_us, {}, eye));
+  RETURN_IF_REFUSED(ChooseOrigin(context, actor, std::nullopt, now_us, {}, eye));
   RETURN_IF_REFUSED(request.CheckEquipped(weapon));
-  const WeaponRules& rules = world.rules.weapon(weapon);
-  RETURN_IF_REFUSED(CheckTags(world, actor, rules.required_tags, rules.blocking_tags));
+  const WeaponRules& rules = context.rules.weapon(weapon);
+  RETURN_IF_REFUSED(CheckTags(context.rules, actor, context.clock.now_us, rules.required_tags,
+                              rules.blocking_tags));
 
   request.AcceptClaimedTime();
   GameSwing& remembered = RememberedSwing(actor, sweep.swing_id());
@@ -174,13 +181,13 @@ Objection SweepForGame(Request& request) {
   const int64_t lag_us = now_us - request.rewind.used_us;
   const Swing swing{.weapon = weapon,
                     .credit = request.credit(),
-                    .from_us = std::max(from_us, world.HorizonUs() + 1 + lag_us),
+                    .from_us = std::max(from_us, context.clock.horizon_us + 1 + lag_us),
                     .to_us = now_us,
                     .grid_us = now_us,
                     .lag_us = lag_us};
   const double damage_scale = sweep.has_damage_scale() ? sweep.damage_scale() : 1;
-  for (const BladeContact& met : FindContacts(world, swing, remembered.victims)) {
-    remembered.parried = Strike(world, swing, met, damage_scale, remembered.victims);
+  for (const BladeContact& contact : FindContacts(context, swing, remembered.victims)) {
+    remembered.parried = Strike(context, swing, contact, damage_scale, remembered.victims);
     if (remembered.parried) break;
   }
   return std::nullopt;

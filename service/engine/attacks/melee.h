@@ -5,12 +5,12 @@
 namespace hindsight {
 
 // WRONG_KIND, unless this actor has the weapon's blade bone or the weapon has a reach.
-Objection CheckCanSwing(const World& world, const Actor& actor, Index weapon);
+std::optional<Refusal> CheckCanSwing(const FrameContext& context, const Actor& actor, Index weapon);
 
 // Sweeps every action's active window up to the frame's time, from this one in the list on.
-void AdvanceSwings(World& world, size_t first);
+void AdvanceSwings(FrameContext& context, size_t first);
 
 // The Sweep command.
-Objection SweepForGame(Request& request);
+std::optional<Refusal> SweepForGame(Request& request);
 
 }  // namespace hindsight

@@ -8,30 +8,30 @@ namespace hindsight {
 // One command on its way to a verdict. Each Find or Check gives the refusal that it names.
 class Request {
  public:
-  Request(World& match_world, const v1::Command& given, v1::Verdict& answer)
-      : world(match_world), command(given), verdict(answer) {}
+  Request(FrameContext& match_context, const v1::Command& given, v1::Verdict& answer)
+      : context(match_context), command(given), verdict(answer) {}
 
   // UNKNOWN_ACTOR.
-  Objection FindActor() { return FindActor(command.actor_id(), actor); }
-  Objection FindActor(uint32_t id, Actor*& found) const;
+  std::optional<Refusal> FindActor() { return FindActor(command.actor_id(), actor); }
+  std::optional<Refusal> FindActor(uint32_t id, Actor*& found) const;
 
   // UNKNOWN_WEAPON, if the ruleset has no such weapon or the actor does not hold it.
-  Objection FindHeldWeapon(absl::string_view name, Index& weapon) const;
+  std::optional<Refusal> FindHeldWeapon(absl::string_view name, Index& weapon) const;
   // NOT_EQUIPPED or SWAPPING.
-  Objection CheckEquipped(Index weapon) const;
+  std::optional<Refusal> CheckEquipped(Index weapon) const;
 
   // Sets `rewind`, and puts it in the verdict. `player` is null for the game server's own commands.
   void Rewind(const Actor* player, bool is_attack);
   // Rewinds for `actor`; then ACTOR_DEAD, unless it is a shot that trades, or TOO_LATE.
   enum class Kind { kPlain, kAttack, kShot };
-  Objection RewindPlayer(Kind kind);
+  std::optional<Refusal> RewindPlayer(Kind kind);
 
   // Call it when a player's command is accepted: later ones may not claim a much older time.
   void AcceptClaimedTime() const;
 
-  Credit credit() const { return world.CreditFor(command.actor_id(), command.id()); }
+  Credit credit() const { return context.actors.CreditFor(command.actor_id(), command.id()); }
 
-  World& world;
+  FrameContext& context;
   const v1::Command& command;
   v1::Verdict& verdict;
   Actor* actor = nullptr;
@@ -39,15 +39,16 @@ class Request {
 };
 
 // ACTOR_DEAD.
-Objection CheckAlive(const Actor& actor);
+std::optional<Refusal> CheckAlive(const Actor& actor);
 
 // These give MALFORMED, naming `field`.
-Objection CheckPoint(absl::string_view field, const v1::Vec3& point);
-Objection CheckDirection(absl::string_view field, const v1::Vec3& direction);
-Objection CheckAmount(absl::string_view field, double value, double most = kMaxCoordinate);
+std::optional<Refusal> CheckPoint(absl::string_view field, const v1::Vec3& point);
+std::optional<Refusal> CheckDirection(absl::string_view field, const v1::Vec3& direction);
+std::optional<Refusal> CheckAmount(absl::string_view field, double value,
+                                   double most = kMaxCoordinate);
 
 // Looks `name` up, or gives `outcome`.
-Objection FindName(const NameTable& table, absl::string_view kind, absl::string_view name,
-                   v1::Outcome outcome, Index& index);
+std::optional<Refusal> FindName(const NameTable& table, absl::string_view kind,
+                                absl::string_view name, v1::Outcome outcome, Index& index);
 
 }  // namespace hindsight

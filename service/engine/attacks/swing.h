@@ -2,7 +2,7 @@
 #pragma once
 
 #include "absl/container/inlined_vector.h"
-#include "service/engine/state/world.h"
+#include "service/engine/state/frame_context.h"
 
 namespace hindsight {
 
@@ -22,7 +22,7 @@ struct Swing {
 struct BladeContact {
   int64_t time_us = 0;
   Slot slot = 0;
-  uint32_t part = 0;
+  uint32_t hitbox = 0;
   Vec3 point;
   Vec3 normal;
   // From the attacker toward the victim.
@@ -34,6 +34,7 @@ using BladeContacts = absl::InlinedVector<BladeContact, 4>;
 
 // Each life's first contact that the attacker's eye can see, earliest first. The lives whose
 // serials are in `victims` are left out.
-BladeContacts FindContacts(World& world, const Swing& swing, std::span<const uint64_t> victims);
+BladeContacts FindContacts(FrameContext& context, const Swing& swing,
+                           std::span<const uint64_t> victims);
 
 }  // namespace hindsight

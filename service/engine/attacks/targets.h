@@ -1,10 +1,12 @@
-// Who can be struck or seen at a past moment.
+// Who can be struck or seen at a past time.
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
+#include <optional>
 #include <span>
 
-#include "service/engine/state/world.h"
+#include "service/engine/state/scene.h"
 
 namespace hindsight {
 
@@ -24,39 +26,40 @@ struct TargetFilter {
 
 inline TargetFilter FilterFor(const Rules& rules, const Credit& credit,
                               std::span<const uint32_t> ignored) {
+  HINDSIGHT_ASSERT(std::is_sorted(ignored.begin(), ignored.end()));
   return {credit.actor_id, rules.source.shots_pass_allies() ? credit.team : 0, ignored};
 }
 
-// Settles ties between lives without regard to their slots: the living first, then by id.
-inline auto TieOrder(const Actor& actor) {
-  return std::tuple(!actor.alive(), actor.id, actor.serial);
-}
+// The hitbox nearest to `point`, if any is within `radius`.
+std::optional<NearestHitbox> NearestWithin(const PosedBody& pose, const Vec3& point, double radius,
+                                           WorkBudget& budget);
 
-// Of the parts entered before `limit`: the nearest actor's, and of those that come before any other
-// actor, the one of the highest priority. Null if there is none.
-const PartHit* FirstStruck(const World& world, std::span<const PartHit> hits, double limit);
+// Lines of sight at one time. The level blocks them, and so do the obstacles that the filter
+// admits.
+class Sight {
+ public:
+  Sight(const Scene& scene, WorkBudget& budget, int64_t time_us, const TargetFilter& filter)
+      : scene_(scene), budget_(budget), time_us_(time_us), filter_(filter) {}
 
-// `to`, if the level and obstacles leave a line clear. Touching at either end does not block it. A
-// point on the level comes back a hair to the near side, since a triangle has no inside to tell by.
-std::optional<Vec3> SeenFrom(World& world, const Vec3& from, const Vec3& to, int64_t time_us,
-                             const TargetFilter& filter, const Actor* looked_at = nullptr);
-inline bool InSight(World& world, const Vec3& from, const Vec3& to, int64_t time_us,
-                    const TargetFilter& filter, const Actor* looked_at = nullptr) {
-  return SeenFrom(world, from, to, time_us, filter, looked_at).has_value();
-}
+  // `to`, if the line is clear. Touching at either end does not block it, nor does `looked_at`. A
+  // point on the level comes back an epsilon to the near side, since a triangle has no inside.
+  std::optional<Vec3> Reach(const Vec3& from, const Vec3& to,
+                            const Actor* looked_at = nullptr) const;
+  bool IsClear(const Vec3& from, const Vec3& to, const Actor* looked_at = nullptr) const {
+    return Reach(from, to, looked_at).has_value();
+  }
 
-// The lives that may have been within `radius` of a segment in a span of time, in order of id.
-// Valid until the next call.
-std::span<const Slot> LivesNear(World& world, const Vec3& from, const Vec3& to, double radius,
-                                int64_t from_us, int64_t to_us);
+  // Whether `eye` sees any of eight points of any of the actor's hitboxes: the nearest, the middle,
+  // the ends and four on the outline.
+  bool SeesAnyHitbox(const Vec3& eye, const Actor& actor, const PosedBody& pose) const;
 
-// The part nearest to `point`, if any is within `radius`.
-std::optional<NearestPart> NearestWithin(World& world, const PosedBody& pose, const Vec3& point,
-                                         double radius);
+ private:
+  bool SeesShape(const Vec3& eye, const Actor& actor, const Shape& shape) const;
 
-// Whether `eye` sees any of eight points of any of the actor's hitboxes: the nearest, the middle,
-// the ends and four on the outline.
-bool AnyPartInSight(World& world, const Vec3& eye, const Actor& actor, const PosedBody& pose,
-                    int64_t time_us, const TargetFilter& filter);
+  const Scene& scene_;
+  WorkBudget& budget_;
+  int64_t time_us_;
+  TargetFilter filter_;
+};
 
 }  // namespace hindsight

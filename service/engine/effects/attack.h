@@ -9,27 +9,28 @@ namespace hindsight {
 // shotgun's pellets count in full, even if the first would have killed.
 class Attack {
  public:
-  Attack(World& world, const Blow& blow) : world_(world), blow_(blow) {}
+  Attack(FrameContext& context, const Blow& blow) : context_(context), blow_(blow) {}
 
   const Blow& blow() const { return blow_; }
 
-  Landing Strike(Actor& target, const Contact& contact);
+  HitOutcome Strike(Actor& target, const Contact& contact);
   void Finish();
 
  private:
   struct Victim {
     Slot slot = 0;
-    Landing total{.connected = false};
+    HitOutcome total{.connected = false};
     Vec3 knockback;
     Vec3 direction;
     uint32_t first_pellet = 0;
   };
 
+  Victim& VictimFor(const Actor& target, const Contact& contact);
   void Hurt(Actor& target, const Victim& victim);
   void React(Actor& target, const Victim& victim);
   void ApplyOnHitEffects(Actor& target, const Victim& victim);
 
-  World& world_;
+  FrameContext& context_;
   Blow blow_;
   absl::InlinedVector<Victim, 12> victims_;
 };

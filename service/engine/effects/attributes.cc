@@ -6,26 +6,27 @@
 namespace hindsight {
 namespace {
 
-constexpr int64_t kMostOfOneTag = 1000;
+constexpr int64_t kMaxTagCount = 1000;
 
 double Bounded(double value) { return std::clamp(value, -kMaxFigure, kMaxFigure); }
 
-double Formula(const World& world, const Actor& actor, Index attribute) {
-  const ArchetypeRules& archetype = world.ArchetypeOf(actor);
+double Formula(const Rules& rules, const Actor& actor, Index attribute) {
+  const ArchetypeRules& archetype = ArchetypeOf(rules, actor);
   if (attribute == kMaxHealth && archetype.fixed_max_health > 0) return archetype.fixed_max_health;
-  const AttributeRules& rules = world.rules.attributes[attribute];
+  const AttributeRules& definition = rules.attributes[attribute];
   const std::optional<Curve>& own = archetype.attributes[attribute];
-  double value = (own ? own->At(actor.level) : rules.base) + rules.per_level * actor.level;
-  for (const auto& [other, weight] : rules.derived_from)
+  double value =
+      (own ? own->At(actor.level) : definition.base) + definition.per_level * actor.level;
+  for (const auto& [other, weight] : definition.derived_from)
     value += weight * actor.attributes[other].value;
   return Bounded(value);
 }
 
-double WithModifiers(const World& world, const Actor& actor, Index attribute, double base) {
+double WithModifiers(const Rules& rules, const Actor& actor, Index attribute, double base) {
   double added = 0;
   double multiplier = 1;
   for (const EffectState& running : actor.effects) {
-    const EffectRules& effect = world.rules.effects[running.effect];
+    const EffectRules& effect = rules.effects[running.effect];
     if (effect.period_us > 0) continue;
     for (const ModifierRules& modifier : effect.modifiers) {
       if (modifier.attribute != attribute) continue;
@@ -40,13 +41,13 @@ double WithModifiers(const World& world, const Actor& actor, Index attribute, do
 }
 
 // Moves a vital's anchor to now, before anything that sets its pace changes.
-void Settle(const World& world, Actor& actor, Index vital) {
+void Reanchor(const FrameContext& context, Actor& actor, Index vital) {
   AttributeState& state = actor.attributes[vital];
-  state.value = ValueNow(world, actor, vital);
-  state.since_us = std::max(state.since_us, world.clock_us);
+  state.value = ValueNow(context, actor, vital);
+  state.since_us = std::max(state.since_us, context.event_us);
   if (state.drain_per_second > 0) {
     state.regenerates_from_us =
-        world.clock_us + world.rules.attributes[vital].regeneration_delay_us;
+        context.event_us + context.rules.attributes[vital].regeneration_delay_us;
   }
 }
 
@@ -55,13 +56,12 @@ bool CanBeExhausted(const Rules& rules, Index vital, double maximum) {
   return rules.attributes[vital].exhausted_until && vital != kHealth && maximum > 0;
 }
 
-void RebuildTags(const World& world, Actor& actor) {
-  const Rules& rules = world.rules;
+void RebuildTags(const Rules& rules, Actor& actor) {
   actor.tag_counts = actor.game_tags;
   const auto grant = [&](std::span<const Index> tags) {
     for (const Index tag : tags) actor.tag_counts.push_back({tag, 1});
   };
-  grant(world.ArchetypeOf(actor).tags);
+  grant(ArchetypeOf(rules, actor).tags);
   for (const EffectState& effect : actor.effects) grant(rules.effects[effect.effect].granted_tags);
   for (const ActionRun& run : actor.runs) {
     if (run.running) grant(ActionOf(rules, run).granted_tags);
@@ -86,30 +86,30 @@ void RebuildTags(const World& world, Actor& actor) {
 }
 
 // Ending an action takes its tags away, so this ends one at a time.
-bool CancelOneByTag(World& world, Actor& actor) {
+bool CancelOneByTag(FrameContext& context, Actor& actor) {
   for (ActionRun& run : actor.runs) {
-    if (run.running && HoldsCancellingTag(world.rules, actor, run)) {
-      EndRun(world, actor, run, RunEnding::kInterrupted);
+    if (run.running && HoldsCancellingTag(context.rules, actor, run)) {
+      EndRun(context, actor, run, RunEnding::kInterrupted);
       return true;
     }
   }
   return false;
 }
 
-void Derive(const World& world, Actor& actor, Index attribute) {
-  const AttributeRules& rules = world.rules.attributes[attribute];
+void Derive(const Rules& rules, Actor& actor, Index attribute) {
+  const AttributeRules& definition = rules.attributes[attribute];
   actor.attributes[attribute].value =
-      std::clamp(WithModifiers(world, actor, attribute, BaseValue(world, actor, attribute)),
-                 rules.min, rules.max);
+      std::clamp(WithModifiers(rules, actor, attribute, BaseValue(rules, actor, attribute)),
+                 definition.min, definition.max);
 }
 
-void Recompute(World& world, Actor& actor) {
-  const Rules& rules = world.rules;
-  for (const Index vital : rules.vitals) Settle(world, actor, vital);
+void Recompute(FrameContext& context, Actor& actor) {
+  const Rules& rules = context.rules;
+  for (const Index vital : rules.vitals) Reanchor(context, actor, vital);
   do {
-    RebuildTags(world, actor);
-  } while (CancelOneByTag(world, actor));
-  for (const Index attribute : rules.attribute_order) Derive(world, actor, attribute);
+    RebuildTags(context.rules, actor);
+  } while (CancelOneByTag(context, actor));
+  for (const Index attribute : rules.attribute_order) Derive(context.rules, actor, attribute);
   for (const Index vital : rules.vitals) {
     AttributeState& state = actor.attributes[vital];
     state.value = std::min(state.value, MaximumOf(rules, actor, vital));
@@ -121,7 +121,7 @@ void Recompute(World& world, Actor& actor) {
       actor.attributes[vital].drain_per_second += per_second;
     }
   }
-  world.Spend(1 + actor.effects.size() * (1 + rules.attribute_order.size() / 16));
+  context.budget.Charge(RefreshCost(actor.effects.size(), rules.attribute_order.size()));
 }
 
 }  // namespace
@@ -130,91 +130,94 @@ void CountGameTag(Actor& actor, Index tag, int change) {
   auto held = std::find_if(actor.game_tags.begin(), actor.game_tags.end(),
                            [&](const TagCount& counted) { return counted.tag == tag; });
   if (held == actor.game_tags.end()) held = actor.game_tags.insert(held, {tag, 0});
-  held->count = std::clamp<int64_t>(int64_t{held->count} + change, 0, kMostOfOneTag);
+  held->count = std::clamp<int64_t>(int64_t{held->count} + change, 0, kMaxTagCount);
   if (held->count == 0) actor.game_tags.erase(held);
 }
 
-double BaseValue(const World& world, const Actor& actor, Index attribute) {
-  return Formula(world, actor, attribute) + actor.attributes[attribute].base_change;
+double BaseValue(const Rules& rules, const Actor& actor, Index attribute) {
+  HINDSIGHT_ASSERT(!rules.attributes[attribute].vital());
+  return Formula(rules, actor, attribute) + actor.attributes[attribute].base_change;
 }
 
-void SetValue(World& world, Actor& actor, Index attribute, double value) {
-  const AttributeRules& rules = world.rules.attributes[attribute];
+void SetValue(FrameContext& context, Actor& actor, Index attribute, double value) {
+  const AttributeRules& rules = context.rules.attributes[attribute];
   AttributeState& state = actor.attributes[attribute];
-  world.Touch(actor);
+  context.actors.MarkChanged(actor);
   if (!rules.vital()) {
     // A formula may be past a bound for now, and a change must not be charged with the excess.
-    const double formula = Formula(world, actor, attribute);
+    const double formula = Formula(context.rules, actor, attribute);
     const double base = formula + state.base_change;
     state.base_change = std::clamp(value, std::min({rules.min, base, formula}),
                                    std::max({rules.max, base, formula})) -
                         formula;
     return;
   }
-  Settle(world, actor, attribute);
-  const double maximum = MaximumOf(world.rules, actor, attribute);
+  Reanchor(context, actor, attribute);
+  const double maximum = MaximumOf(context.rules, actor, attribute);
   // Ten losses of 0.1 must empty a vital of 1, whatever their rounding leaves.
-  if (value < state.value && value <= maximum * 1e-12) value = 0;
+  constexpr double kEpsilon = 1e-12;
+  if (value < state.value && value <= maximum * kEpsilon) value = 0;
   value = std::clamp(value, 0.0, maximum);
-  if (value < state.value) state.regenerates_from_us = world.clock_us + rules.regeneration_delay_us;
+  if (value < state.value)
+    state.regenerates_from_us = context.event_us + rules.regeneration_delay_us;
   state.value = value;
   const double recovered = rules.exhausted_until.value_or(0) * maximum;
-  state.exhausted = CanBeExhausted(world.rules, attribute, maximum) &&
+  state.exhausted = CanBeExhausted(context.rules, attribute, maximum) &&
                     (value == 0 || (state.exhausted && value < recovered));
 }
 
-void SetValues(World& world, Actor& actor, uint32_t level,
+void SetValues(FrameContext& context, Actor& actor, uint32_t level,
                std::span<const std::optional<double>> values) {
-  for (const Index vital : world.rules.vitals) Settle(world, actor, vital);
+  for (const Index vital : context.rules.vitals) Reanchor(context, actor, vital);
   actor.level = level;
-  for (const Index attribute : world.rules.attribute_order) {
-    if (const auto& value = values[attribute]) SetValue(world, actor, attribute, *value);
-    Derive(world, actor, attribute);
+  for (const Index attribute : context.rules.attribute_order) {
+    if (const auto& value = values[attribute]) SetValue(context, actor, attribute, *value);
+    Derive(context.rules, actor, attribute);
   }
-  for (const Index vital : world.rules.vitals) {
-    if (const auto& value = values[vital]) SetValue(world, actor, vital, *value);
+  for (const Index vital : context.rules.vitals) {
+    if (const auto& value = values[vital]) SetValue(context, actor, vital, *value);
   }
-  Refresh(world, actor);
+  Refresh(context, actor);
 }
 
-void Refresh(World& world, Actor& actor, const Credit& cause, absl::string_view effect) {
-  Recompute(world, actor);
-  world.Touch(actor);
-  world.Reschedule(actor);
-  DieIfDrained(world, actor, cause, effect);
+void Refresh(FrameContext& context, Actor& actor, const Credit& cause, absl::string_view effect) {
+  Recompute(context, actor);
+  context.actors.MarkChanged(actor);
+  context.actors.Reschedule(actor);
+  DieIfDrained(context, actor, cause, effect);
 }
 
-void StartAttributes(World& world, Actor& actor) {
-  actor.attributes.assign(world.rules.attributes.size(), {.since_us = world.clock_us});
-  FillVitals(world, actor);
+void StartAttributes(FrameContext& context, Actor& actor) {
+  actor.attributes.assign(context.rules.attributes.size(), {.since_us = context.event_us});
+  FillVitals(context, actor);
 }
 
-void FillVitals(World& world, Actor& actor) {
-  Recompute(world, actor);
-  for (const Index vital : world.rules.vitals) {
-    const double maximum = MaximumOf(world.rules, actor, vital);
-    const std::optional<Curve>& own = world.ArchetypeOf(actor).attributes[vital];
+void FillVitals(FrameContext& context, Actor& actor) {
+  Recompute(context, actor);
+  for (const Index vital : context.rules.vitals) {
+    const double maximum = MaximumOf(context.rules, actor, vital);
+    const std::optional<Curve>& own = ArchetypeOf(context.rules, actor).attributes[vital];
     AttributeState& state = actor.attributes[vital];
     state.value = own ? std::clamp(own->At(actor.level), 0.0, maximum) : maximum;
-    state.exhausted = state.value == 0 && CanBeExhausted(world.rules, vital, maximum);
+    state.exhausted = state.value == 0 && CanBeExhausted(context.rules, vital, maximum);
   }
 }
 
-void TurnVital(World& world, Actor& actor, Index vital) {
+void TurnVital(FrameContext& context, Actor& actor, Index vital) {
   AttributeState& state = actor.attributes[vital];
   if (state.drain_per_second == 0) {
     state.exhausted = false;
   } else {
-    SetValue(world, actor, vital, 0);
+    SetValue(context, actor, vital, 0);
     for (ActionRun& run : actor.runs) {
-      const Weights& drains = ActionOf(world.rules, run).drain_per_second;
+      const Weights& drains = ActionOf(context.rules, run).drain_per_second;
       if (run.running && std::any_of(drains.begin(), drains.end(),
                                      [&](const WeightedIndex& d) { return d.index == vital; })) {
-        EndRun(world, actor, run, RunEnding::kInterrupted);
+        EndRun(context, actor, run, RunEnding::kInterrupted);
       }
     }
   }
-  Refresh(world, actor);
+  Refresh(context, actor);
 }
 
 }  // namespace hindsight

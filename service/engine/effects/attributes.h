@@ -1,43 +1,47 @@
 #pragma once
 
+#include "service/engine/state/frame_context.h"
 #include "service/engine/state/vitals.h"
-#include "service/engine/state/world.h"
 
 namespace hindsight {
 
-inline double ValueNow(const World& world, const Actor& actor, Index attribute) {
-  return ValueAt(world.rules, actor, attribute, world.clock_us);
+// A vital that is short of a cost by no more than this, as rounding may leave it, can pay.
+inline constexpr double kCostEpsilon = 1e-9;
+
+inline double ValueNow(const FrameContext& context, const Actor& actor, Index attribute) {
+  return ValueAt(context.rules, actor, attribute, context.event_us);
 }
 
 // False for the health of an actor whose health the game keeps.
-inline bool IsKept(const World& world, const Actor& actor, Index attribute) {
-  return attribute > kMaxHealth || world.ArchetypeOf(actor).keeps_health;
+inline bool IsKept(const Rules& rules, const Actor& actor, Index attribute) {
+  return attribute > kMaxHealth || ArchetypeOf(rules, actor).keeps_health;
 }
 
 // Adds to or takes from the game's own count of a tag. Follow it with Refresh.
 void CountGameTag(Actor& actor, Index tag, int change);
 
 // Before any running effect. Not for a vital.
-double BaseValue(const World& world, const Actor& actor, Index attribute);
+double BaseValue(const Rules& rules, const Actor& actor, Index attribute);
 
 // Sets a vital, or another attribute's base value. Follow it with Refresh, unless it is Health.
-void SetValue(World& world, Actor& actor, Index attribute, double value);
+void SetValue(FrameContext& context, Actor& actor, Index attribute, double value);
 
 // Sets the level and `values`, which are by attribute, as one change. So points can move between
 // two attributes without a maximum dipping on the way.
-void SetValues(World& world, Actor& actor, uint32_t level,
+void SetValues(FrameContext& context, Actor& actor, uint32_t level,
                std::span<const std::optional<double>> values);
 
 // Brings all that follows from an actor's effects, actions, level and base values up to date: its
 // tags, attributes, drains and timers. It may interrupt the actor's actions, or kill it, which
 // is then credited to `cause` and `effect`.
-void Refresh(World& world, Actor& actor, const Credit& cause = {}, absl::string_view effect = "");
+void Refresh(FrameContext& context, Actor& actor, const Credit& cause = {},
+             absl::string_view effect = "");
 
 // Gives a new life its attributes, with every vital at its starting value.
-void StartAttributes(World& world, Actor& actor);
-void FillVitals(World& world, Actor& actor);
+void StartAttributes(FrameContext& context, Actor& actor);
+void FillVitals(FrameContext& context, Actor& actor);
 
 // The timer of a vital that has run out, or has recovered.
-void TurnVital(World& world, Actor& actor, Index vital);
+void TurnVital(FrameContext& context, Actor& actor, Index vital);
 
 }  // namespace hindsight

@@ -5,28 +5,30 @@
 #include "service/engine/effects/defenses.h"
 #include "service/engine/effects/effects.h"
 #include "service/engine/state/inventory.h"
+#include "service/engine/state/tag_checks.h"
 
 namespace hindsight {
 namespace {
 
 double Rounded(double value, v1::Rounding rounding) {
-  constexpr double kForgiven = 1e-6;
+  constexpr double kEpsilon = 1e-6;
   switch (rounding) {
     case v1::ROUNDING_FLOOR:
-      return std::floor(value + kForgiven);
+      return std::floor(value + kEpsilon);
     case v1::ROUNDING_NEAREST:
-      return std::floor(value + 0.5 + kForgiven);
+      return std::floor(value + 0.5 + kEpsilon);
     case v1::ROUNDING_CEIL:
-      return std::max(std::ceil(value - kForgiven), 0.0) + 0.0;
+      // Adding zero turns -0 into 0.
+      return std::max(std::ceil(value - kEpsilon), 0.0) + 0.0;
     default:
       return value;
   }
 }
 
-// A running figure that writes down each change to it.
-class Tally {
+// The damage so far. It lists each step that changes it in the hit.
+class DamageSteps {
  public:
-  Tally(v1::Hit& hit, double base) : hit_(hit) { Note("base", base, base); }
+  DamageSteps(v1::Hit& hit, double base) : hit_(hit) { Note("base", base, base); }
 
   double damage() const { return damage_; }
 
@@ -60,18 +62,19 @@ class Tally {
   double damage_ = 0;
 };
 
-bool Covers(const Rules& rules, const ArmorRules& armor, const HitboxRules* zone) {
-  if (zone == nullptr) return armor.covers_zoneless;
-  return armor.covers.empty() || rules.tags.FirstHeld(zone->tags, armor.covers) != kNone;
+bool Covers(const Rules& rules, const ArmorRules& armor, const HitboxRules* hitbox) {
+  if (hitbox == nullptr) return armor.covers_zoneless;
+  return armor.covers.empty() || rules.tags.FirstHeld(hitbox->tags, armor.covers) != kNone;
 }
 
 // In the order of their definitions, whichever rows name them.
 absl::InlinedVector<ItemState*, 8> ArmorOver(const Rules& rules, Actor& actor,
-                                             const HitboxRules* zone) {
+                                             const HitboxRules* hitbox) {
   absl::InlinedVector<ItemState*, 8> pieces;
   for (ItemState& item : actor.items) {
     const ArmorRules* armor = rules.items[item.item].armor();
-    if (armor != nullptr && item.count > 0 && Covers(rules, *armor, zone)) pieces.push_back(&item);
+    if (armor != nullptr && item.count > 0 && Covers(rules, *armor, hitbox))
+      pieces.push_back(&item);
   }
   const auto order = [&](const ItemState* piece) {
     return std::pair(rules.items[piece->item].armor()->layer, piece->item);
@@ -81,66 +84,67 @@ absl::InlinedVector<ItemState*, 8> ArmorOver(const Rules& rules, Actor& actor,
   return pieces;
 }
 
-void WearArmor(World& world, const Blow& blow, const HitboxRules* zone, Actor& target,
-               Tally& tally) {
-  for (ItemState* piece : ArmorOver(world.rules, target, zone)) {
+void WearArmor(FrameContext& context, const Blow& blow, const HitboxRules* hitbox, Actor& target,
+               DamageSteps& steps) {
+  for (ItemState* piece : ArmorOver(context.rules, target, hitbox)) {
     ItemState& item = *piece;
-    const ArmorRules* armor = world.rules.items[item.item].armor();
+    const ArmorRules* armor = context.rules.items[item.item].armor();
     const double share =
         armor->absorb * (1 - (blow.weapon != nullptr ? blow.weapon->armor_penetration : 0));
     const double points =
-        armor->vital != kNone ? ValueNow(world, target, armor->vital) : item.durability;
+        armor->vital != kNone ? ValueNow(context, target, armor->vital) : item.durability;
     double absorbed =
-        std::min(Rounded(tally.damage() * share, armor->absorb_rounding), tally.damage());
+        std::min(Rounded(steps.damage() * share, armor->absorb_rounding), steps.damage());
     if (armor->wear > 0) absorbed = std::min(absorbed, points / armor->wear);
-    tally.Subtract(world.rules.items.names[item.item], absorbed);
+    steps.Subtract(context.rules.items.names[item.item], absorbed);
 
     const double left =
         std::max(points - Rounded(absorbed * armor->wear, armor->wear_rounding), 0.0);
     if (left == points) continue;
     if (armor->vital != kNone) {
-      SetValue(world, target, armor->vital, left);
-      Refresh(world, target);
+      SetValue(context, target, armor->vital, left);
+      Refresh(context, target);
     } else {
       item.durability = left;
-      MarkChanged(world, target, item);
+      MarkItemChanged(context.actors, target, item);
     }
   }
 }
 
 }  // namespace
 
-Landing ResolveDamage(World& world, const Blow& blow, const Contact& contact, Actor& target,
-                      v1::Hit& hit) {
-  const Rules& rules = world.rules;
+HitOutcome ResolveDamage(FrameContext& context, const Blow& blow, const Contact& contact,
+                         Actor& target, v1::Hit& hit) {
+  const Rules& rules = context.rules;
   const DamageRules& common = rules.damage;
-  const Actor* source = world.Find(blow.credit);
-  const HitboxRules* zone = blow.cause == v1::CAUSE_BLAST ? nullptr : contact.hitbox;
+  const Actor* source = context.actors.Find(blow.credit);
+  // A blast strikes the whole body, and no one hitbox.
+  const HitboxRules* hitbox = blow.cause == v1::CAUSE_BLAST ? nullptr : contact.hitbox;
   const bool is_attack = blow.weapon != nullptr;
-  const auto happens = [&](Purpose purpose, const Actor* actor, Index chance) {
+  const auto rolls_under = [&](Purpose purpose, const Actor* actor, Index chance) {
     if (!is_attack || actor == nullptr || chance == kNone) return false;
-    const Dice dice{world.config.seed, blow.credit.actor_id, blow.credit.roll_key};
+    const Dice dice{context.config.seed, blow.credit.actor_id, blow.credit.roll_key};
     const uint64_t index = Hasher().Add(blow.cause, contact.pellet, target.id).value();
-    return dice.Roll(purpose, index) < ValueNow(world, *actor, chance);
+    return dice.Roll(purpose, index) < ValueNow(context, *actor, chance);
   };
-  Tally tally(hit, blow.damage);
+  DamageSteps steps(hit, blow.damage);
   const auto turned_aside = [&](absl::string_view reason) {
-    tally.Scale(reason, 0);
-    return Landing{.connected = false};
+    steps.Scale(reason, 0);
+    return HitOutcome{.connected = false};
   };
 
   // First, how hard it arrives.
-  tally.Scale("damage_scale", blow.damage_scale);
-  tally.Scale("falloff", contact.falloff);
-  tally.Scale("penetration", contact.penetration_scale);
-  if (zone != nullptr) tally.ScaleByTags(rules.tags, blow.weapon->tag_multipliers, zone->tags);
+  steps.Scale("damage_scale", blow.damage_scale);
+  steps.Scale("falloff", contact.falloff);
+  steps.Scale("penetration", contact.penetration_scale);
+  if (hitbox != nullptr) steps.ScaleByTags(rules.tags, blow.weapon->tag_multipliers, hitbox->tags);
   if (source != nullptr) {
-    const std::span<const Index> tags = world.TagsOf(*source);
-    tally.ScaleByTags(rules.tags, common.source_tag_multipliers, tags);
-    if (is_attack) tally.ScaleByTags(rules.tags, blow.weapon->source_tag_multipliers, tags);
+    const std::span<const Index> tags = TagsOf(context.rules, *source, context.clock.now_us);
+    steps.ScaleByTags(rules.tags, common.source_tag_multipliers, tags);
+    if (is_attack) steps.ScaleByTags(rules.tags, blow.weapon->source_tag_multipliers, tags);
   }
-  if (happens(Purpose::kCritical, source, common.critical_chance)) {
-    tally.Scale("critical", common.critical_multiplier);
+  if (rolls_under(Purpose::kCritical, source, common.critical_chance)) {
+    steps.Scale("critical", common.critical_multiplier);
   }
 
   // Then whether it counts at all. This comes before every cost to the target, so that an ally's
@@ -148,7 +152,7 @@ Landing ResolveDamage(World& world, const Blow& blow, const Contact& contact, Ac
   if (!target.alive()) return turned_aside("life_ended");
   if (target.id != blow.credit.actor_id && AreAllies(blow.credit.team, target)) {
     if (rules.source.friendly_fire() == 0) return turned_aside("friendly_fire");
-    tally.Scale("friendly_fire", rules.source.friendly_fire());
+    steps.Scale("friendly_fire", rules.source.friendly_fire());
   }
   const DamageTypeRules type =
       blow.damage_type != kNone ? rules.damage_types[blow.damage_type] : DamageTypeRules{};
@@ -156,34 +160,33 @@ Landing ResolveDamage(World& world, const Blow& blow, const Contact& contact, Ac
 
   // Then what the player did about it. A guard pays for the blow as it arrives, whatever armour is
   // behind it.
-  Landing landing;
+  HitOutcome outcome;
   if (is_attack && !target.runs.empty()) {
-    const Defense defense = Defend(world, blow, contact, target, tally.damage(), landing);
-    if (!landing.connected) tally.Scale(defense.name, 0);
-    if (!landing.connected) return landing;
-    tally.Scale(defense.name, defense.damage_scale);
-    landing.connected = defense.damage_scale > 0;
+    const Defense defense = Defend(context, blow, contact, target, steps.damage(), outcome);
+    steps.Scale(defense.name, defense.damage_scale);
+    if (!outcome.connected) return outcome;
+    outcome.connected = defense.damage_scale > 0;
   }
 
   // Then what the target is. Shares come before the flat defence, so that it is worth the same
   // against every type, and armour wears only by what would really have hurt.
-  tally.ScaleByTags(rules.tags, common.target_tag_multipliers, target.tags);
-  if (is_attack) tally.ScaleByTags(rules.tags, blow.weapon->target_tag_multipliers, target.tags);
-  if (happens(Purpose::kBlock, &target, common.block_chance)) {
-    tally.Scale("block", common.block_multiplier);
+  steps.ScaleByTags(rules.tags, common.target_tag_multipliers, target.tags);
+  if (is_attack) steps.ScaleByTags(rules.tags, blow.weapon->target_tag_multipliers, target.tags);
+  if (rolls_under(Purpose::kBlock, &target, common.block_chance)) {
+    steps.Scale("block", common.block_multiplier);
   }
   if (type.resistance != kNone) {
-    tally.Scale("resistance", std::max(1 - ValueNow(world, target, type.resistance), 0.0));
+    steps.Scale("resistance", std::max(1 - ValueNow(context, target, type.resistance), 0.0));
   }
-  if (is_attack && common.defense != kNone && tally.damage() > 0) {
-    tally.Subtract("defense", ValueNow(world, target, common.defense));
+  if (is_attack && common.defense != kNone && steps.damage() > 0) {
+    steps.Subtract("defense", ValueNow(context, target, common.defense));
   }
   if (!type.ignores_armor && !rules.source.armors().empty())
-    WearArmor(world, blow, zone, target, tally);
+    WearArmor(context, blow, hitbox, target, steps);
 
-  tally.Round(rules.source.rounding());
-  landing.damage = tally.damage();
-  return landing;
+  steps.Round(rules.source.rounding());
+  outcome.damage = steps.damage();
+  return outcome;
 }
 
 }  // namespace hindsight

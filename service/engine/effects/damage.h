@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "service/engine/state/world.h"
+#include "service/engine/state/frame_context.h"
 
 namespace hindsight {
 
@@ -10,8 +10,8 @@ namespace hindsight {
 struct Blow {
   Credit credit;
   v1::Cause cause = v1::CAUSE_UNSPECIFIED;
-  // Of the weapon or effect. Null for the game's own damage.
-  const std::string* name = nullptr;
+  // Of the weapon or effect. Empty for the game's own damage.
+  absl::string_view name;
   // Null unless it is an attack, which alone can be dodged, guarded, blocked or critical.
   const WeaponRules* weapon = nullptr;
   double damage = 0;
@@ -29,7 +29,7 @@ struct Contact {
   // The way the blow was travelling.
   Vec3 direction;
   double distance = 0;
-  // The moment of the target's past that was struck.
+  // The time in the target's past that was struck.
   int64_t seen_us = 0;
   double falloff = 1;
   double penetration_scale = 1;
@@ -40,7 +40,7 @@ struct Contact {
 };
 
 // What a hit came to, beside its damage.
-struct Landing {
+struct HitOutcome {
   double damage = 0;
   // Nothing turned it aside, so it pushes and carries its effects even if it deals nothing.
   bool connected = true;
@@ -54,7 +54,7 @@ struct Landing {
 
 // The one damage function. It lists its steps in `hit`, wears armour and charges a guard, and
 // leaves health to the caller.
-Landing ResolveDamage(World& world, const Blow& blow, const Contact& contact, Actor& target,
-                      v1::Hit& hit);
+HitOutcome ResolveDamage(FrameContext& context, const Blow& blow, const Contact& contact,
+                         Actor& target, v1::Hit& hit);
 
 }  // namespace hindsight

@@ -1,19 +1,21 @@
 #pragma once
 
-#include "service/engine/state/world.h"
+#include "service/engine/state/frame_context.h"
 
 namespace hindsight {
 
 // Notes who hurt an actor, for assists.
-void RememberAttacker(const World& world, Actor& victim, uint32_t attacker_id);
+void RememberAttacker(Actor& victim, uint32_t attacker_id, int64_t time_us);
 
 // Ends a life at the frame's time, with its effects and actions. The actor must be alive.
-void Die(World& world, Actor& actor, const Credit& killer, absl::string_view weapon);
+void Die(FrameContext& context, Actor& actor, const Credit& killer, absl::string_view weapon);
 
 // True if the service keeps its health, that is gone, and so it has now died.
-bool DieIfSpent(World& world, Actor& actor, const Credit& killer, absl::string_view weapon);
+bool DieIfSpent(FrameContext& context, Actor& actor, const Credit& killer,
+                absl::string_view weapon);
 
 // The same, for health that has gone with no hit. A game that watches for a fatal Damage gets one.
-bool DieIfDrained(World& world, Actor& actor, const Credit& killer, absl::string_view effect);
+bool DieIfDrained(FrameContext& context, Actor& actor, const Credit& killer,
+                  absl::string_view effect);
 
 }  // namespace hindsight

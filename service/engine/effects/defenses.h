@@ -11,7 +11,7 @@ struct Defense {
 
 // Tries the target's invulnerability, parry and guard, in that order, at the time that the ruleset
 // says counts. A guard pays here for the `damage` that it meets.
-Defense Defend(World& world, const Blow& blow, const Contact& contact, Actor& target, double damage,
-               Landing& landing);
+Defense Defend(FrameContext& context, const Blow& blow, const Contact& contact, Actor& target,
+               double damage, HitOutcome& outcome);
 
 }  // namespace hindsight

@@ -3,6 +3,7 @@
 #include "service/engine/effects/attack.h"
 #include "service/engine/effects/attributes.h"
 #include "service/engine/effects/death.h"
+#include "service/engine/state/tag_checks.h"
 
 namespace hindsight {
 namespace {
@@ -13,26 +14,27 @@ double Modified(double value, const ModifierRules& modifier, uint32_t stacks) {
   return value * std::max(1 + (modifier.value - 1) * stacks, 0.0);
 }
 
-// One go of an instant or periodic effect. `credit` is a copy, since the target's effects may end.
-void Execute(World& world, Actor& target, Index index, uint32_t stacks, Credit credit) {
-  const EffectRules& effect = world.rules.effects[index];
-  const std::string& name = world.rules.effects.names[index];
+// One application of an instant or periodic effect. `credit` is a copy, since the target's effects
+// may end.
+void Execute(FrameContext& context, Actor& target, Index index, uint32_t stacks, Credit credit) {
+  const EffectRules& effect = context.rules.effects[index];
+  const std::string& name = context.rules.effects.names[index];
   for (const ModifierRules& modifier : effect.modifiers) {
     const Index attribute = modifier.attribute;
-    const double before = world.rules.attributes[attribute].vital()
-                              ? ValueNow(world, target, attribute)
-                              : BaseValue(world, target, attribute);
-    SetValue(world, target, attribute, Modified(before, modifier, stacks));
-    if (DieIfDrained(world, target, credit, name)) return;
-    Refresh(world, target, credit, name);
+    const double before = context.rules.attributes[attribute].vital()
+                              ? ValueNow(context, target, attribute)
+                              : BaseValue(context.rules, target, attribute);
+    SetValue(context, target, attribute, Modified(before, modifier, stacks));
+    if (DieIfDrained(context, target, credit, name)) return;
+    Refresh(context, target, credit, name);
     if (!target.alive()) return;
   }
   if (effect.damage == 0) return;
-  Attack attack(world, {.credit = credit,
-                        .cause = v1::CAUSE_EFFECT,
-                        .name = &name,
-                        .damage = effect.damage * stacks,
-                        .damage_type = effect.damage_type});
+  Attack attack(context, {.credit = credit,
+                          .cause = v1::CAUSE_EFFECT,
+                          .name = name,
+                          .damage = effect.damage * stacks,
+                          .damage_type = effect.damage_type});
   attack.Strike(target, {});
   attack.Finish();
 }
@@ -58,10 +60,11 @@ bool IsImmune(const Rules& rules, const Actor& actor, std::span<const Index> tag
   });
 }
 
-Objection CheckEffect(const World& world, const Actor& target, Index effect) {
-  const Rules& rules = world.rules;
+std::optional<Refusal> CheckEffect(const FrameContext& context, const Actor& target, Index effect) {
+  const Rules& rules = context.rules;
   const EffectRules& given = rules.effects[effect];
-  RETURN_IF_REFUSED(CheckTags(world, target, given.required_tags, given.blocking_tags));
+  RETURN_IF_REFUSED(CheckTags(context.rules, target, context.clock.now_us, given.required_tags,
+                              given.blocking_tags));
   if (IsImmune(rules, target, given.tags) || IsImmune(rules, target, given.granted_tags)) {
     return Refuse(v1::OUTCOME_IMMUNE, "actor ", target.id, " is immune to ",
                   Quoted(rules.effects.names[effect]));
@@ -72,48 +75,51 @@ Objection CheckEffect(const World& world, const Actor& target, Index effect) {
     return Refuse(v1::OUTCOME_STACK_FULL, Quoted(rules.effects.names[effect]), " is at its ",
                   given.max_stacks, " stacks");
   }
-  if (!given.instant() && target.effects.size() >= world.config.limits.max_actor_effects()) {
+  if (!given.instant() && target.effects.size() >= context.config.limits.max_actor_effects()) {
     return Refuse(v1::OUTCOME_TOO_MANY_EFFECTS, "actor ", target.id, " has ", target.effects.size(),
                   " effects, which is the limit (raise it with --max-actor-effects)");
   }
   return std::nullopt;
 }
 
-void ApplyEffect(World& world, Actor& target, Index effect, const Credit& credit, bool innate) {
-  const Rules& rules = world.rules;
+void ApplyEffect(FrameContext& context, Actor& target, Index effect, const Credit& credit,
+                 bool innate) {
+  HINDSIGHT_ASSERT(target.alive() && !CheckEffect(context, target, effect));
+  const Rules& rules = context.rules;
   const EffectRules& given = rules.effects[effect];
   EndEffects(target, [&](const EffectState& running) {
     return running.effect != effect &&
            std::any_of(given.removes_tags.begin(), given.removes_tags.end(),
                        [&](Index tag) { return EffectHasTag(rules, running.effect, tag); });
   });
-  const int64_t ends_us = given.infinite ? kForeverUs : world.clock_us + given.duration_us;
+  const int64_t ends_us = given.infinite ? kForeverUs : context.event_us + given.duration_us;
   uint32_t stacks = 1;
   if (const Index index = StackOf(rules, target, effect); index != kNone) {
     EffectState& stack = target.effects[index];
-    stacks = stack.stacks < given.max_stacks ? ++stack.stacks : stack.stacks;
+    if (stack.stacks < given.max_stacks) ++stack.stacks;
+    stacks = stack.stacks;
     stack.credit = credit;
     stack.unreported = true;
     if (given.refreshes) stack.ends_us = ends_us;
   } else if (!given.instant()) {
     target.effects.push_back(
-        {.sequence = world.state.next_sequence++,
+        {.sequence = context.actors.NextSequence(),
          .effect = effect,
          .credit = credit,
          .ends_us = ends_us,
-         .next_tick_us = given.period_us > 0 ? world.clock_us + given.period_us : kForeverUs,
+         .next_tick_us = given.period_us > 0 ? context.event_us + given.period_us : kForeverUs,
          .innate = innate});
   }
-  Refresh(world, target, credit, rules.effects.names[effect]);
+  Refresh(context, target, credit, rules.effects.names[effect]);
   if (target.alive() && (given.instant() || given.tick_on_apply)) {
-    Execute(world, target, effect, stacks, credit);
+    Execute(context, target, effect, stacks, credit);
   }
 }
 
-void ApplyEffectIfAllowed(World& world, Actor& target, Index effect, const Credit& credit,
+void ApplyEffectIfAllowed(FrameContext& context, Actor& target, Index effect, const Credit& credit,
                           bool innate) {
-  if (effect == kNone || !target.alive() || CheckEffect(world, target, effect)) return;
-  ApplyEffect(world, target, effect, credit, innate);
+  if (effect == kNone || !target.alive() || CheckEffect(context, target, effect)) return;
+  ApplyEffect(context, target, effect, credit, innate);
 }
 
 void EndEffects(Actor& actor, absl::FunctionRef<bool(const EffectState&)> ends) {
@@ -124,16 +130,16 @@ void EndEffects(Actor& actor, absl::FunctionRef<bool(const EffectState&)> ends) 
   });
 }
 
-void TickEffect(World& world, Actor& actor, Index index) {
+void TickEffect(FrameContext& context, Actor& actor, Index index) {
   EffectState& running = actor.effects[index];
-  running.next_tick_us += world.rules.effects[running.effect].period_us;
-  Execute(world, actor, running.effect, running.stacks, running.credit);
+  running.next_tick_us += context.rules.effects[running.effect].period_us;
+  Execute(context, actor, running.effect, running.stacks, running.credit);
 }
 
-void ExpireEffect(World& world, Actor& actor, Index index) {
+void ExpireEffect(FrameContext& context, Actor& actor, Index index) {
   const uint64_t sequence = actor.effects[index].sequence;
   EndEffects(actor, [&](const EffectState& effect) { return effect.sequence == sequence; });
-  Refresh(world, actor);
+  Refresh(context, actor);
 }
 
 }  // namespace hindsight

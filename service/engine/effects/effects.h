@@ -1,19 +1,19 @@
 #pragma once
 
 #include "absl/functional/function_ref.h"
-#include "service/engine/state/world.h"
+#include "service/engine/state/frame_context.h"
 
 namespace hindsight {
 
 // Why the effect would not take on this living actor.
-Objection CheckEffect(const World& world, const Actor& target, Index effect);
+std::optional<Refusal> CheckEffect(const FrameContext& context, const Actor& target, Index effect);
 
 // CheckEffect must have passed.
-void ApplyEffect(World& world, Actor& target, Index effect, const Credit& credit,
+void ApplyEffect(FrameContext& context, Actor& target, Index effect, const Credit& credit,
                  bool innate = false);
 
 // For effects that rules apply, where there is nobody to refuse. `effect` may be kNone.
-void ApplyEffectIfAllowed(World& world, Actor& target, Index effect, const Credit& credit,
+void ApplyEffectIfAllowed(FrameContext& context, Actor& target, Index effect, const Credit& credit,
                           bool innate = false);
 
 // Follow it with Refresh.
@@ -29,7 +29,7 @@ bool EffectHasTag(const Rules& rules, Index effect, Index tag);
 bool IsImmune(const Rules& rules, const Actor& actor, std::span<const Index> tags);
 
 // The timers of actor.effects[index].
-void TickEffect(World& world, Actor& actor, Index index);
-void ExpireEffect(World& world, Actor& actor, Index index);
+void TickEffect(FrameContext& context, Actor& actor, Index index);
+void ExpireEffect(FrameContext& context, Actor& actor, Index index);
 
 }  // namespace hindsight

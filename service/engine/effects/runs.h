@@ -1,11 +1,9 @@
-// Ending and announcing actions, which damage and death need as much as commands do.
+// Ending actions, which damage and death need as much as commands do.
 #pragma once
 
-#include "service/engine/state/world.h"
+#include "service/engine/state/frame_context.h"
 
 namespace hindsight {
-
-using ActionCue = v1::CosmeticBatch::ActionCue;
 
 inline const ActionRules& ActionOf(const Rules& rules, const ActionRun& run) {
   return rules.actions[rules.moves[run.move].action];
@@ -18,14 +16,12 @@ inline bool HoldsCancellingTag(const Rules& rules, const Actor& actor, const Act
 // Null if it has been forgotten.
 ActionRun* FindRun(Actor& actor, uint64_t sequence);
 
-void Announce(World& world, const Actor& actor, const ActionRun& run, ActionCue::Phase phase);
-
 enum class RunEnding { kFinished, kStopped, kInterrupted };
 
 // Follow it with Refresh.
-void EndRun(World& world, const Actor& actor, ActionRun& run, RunEnding ending);
-void InterruptAll(World& world, Actor& actor);
+void EndRun(FrameContext& context, const Actor& actor, ActionRun& run, RunEnding ending);
+void InterruptAll(FrameContext& context, Actor& actor);
 // For a weapon that has been put away or lost. It does its own Refresh.
-void InterruptMovesOf(World& world, Actor& actor, Index weapon);
+void InterruptMovesOf(FrameContext& context, Actor& actor, Index weapon);
 
 }  // namespace hindsight

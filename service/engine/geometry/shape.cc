@@ -92,8 +92,8 @@ std::optional<RayHit> Cast(const Ray& ray, double radius, const Capsule& capsule
 }
 
 std::optional<BoxCrossing> CrossBox(const Ray& ray, const Vec3& half_extents) {
-  constexpr double kEndless = std::numeric_limits<double>::infinity();
-  BoxCrossing crossing{-kEndless, kEndless, 0};
+  constexpr double kInfinity = std::numeric_limits<double>::infinity();
+  BoxCrossing crossing{-kInfinity, kInfinity, 0};
   for (int axis = 0; axis < 3; ++axis) {
     const double start = ray.origin[axis];
     const double rate = ray.direction[axis];
@@ -173,6 +173,14 @@ Vec3 NearestOnSegment(const Vec3& a, const Vec3& b, const Shape& shape) {
     (Dot(NearestPoint(shape, point) - point, b - a) > 0 ? low : high) = middle;
   }
   return Lerp(a, b, high);
+}
+
+Shape ToParent(const Transform& transform, const Shape& shape) {
+  if (const auto* box = std::get_if<Box>(&shape)) {
+    return Box{transform * box->placement, box->half_extents};
+  }
+  const auto& capsule = std::get<Capsule>(shape);
+  return Capsule{transform.ToParent(capsule.a), transform.ToParent(capsule.b), capsule.radius};
 }
 
 Capsule EnclosingCapsule(const Shape& shape) {

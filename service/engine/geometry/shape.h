@@ -51,6 +51,9 @@ Clearance ClearanceOf(const Shape& shape, const Vec3& point);
 // The point of the segment from `a` to `b` that is nearest to the solid.
 Vec3 NearestOnSegment(const Vec3& a, const Vec3& b, const Shape& shape);
 
+// A shape that is given in the space of `transform`, in the space of its parent.
+Shape ToParent(const Transform& transform, const Shape& shape);
+
 Capsule EnclosingCapsule(const Shape& shape);
 
 // No point of the capsule is further than this from the origin.

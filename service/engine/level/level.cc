@@ -37,7 +37,7 @@ uint64_t HashOf(const LevelGeometry& geometry) {
 // Flush blocks must leave no seam, yet a shot from an actor who stands on one must get away. So a
 // block is a little larger to rays from outside, and a little smaller to those that start on it.
 Vec3 SkinOf(const Box& box) {
-  return Splat(Hair(Abs(box.placement.position) + box.half_extents) / 8);
+  return Splat(Epsilon(Abs(box.placement.position) + box.half_extents) / 8);
 }
 
 std::optional<RayHit> CastAtBlock(const Ray& ray, const Box& box) {
@@ -77,6 +77,12 @@ Level::Level(LevelGeometry geometry, Bvh bvh)
 
 absl::StatusOr<std::shared_ptr<const Level>> Level::Build(LevelGeometry geometry,
                                                           const std::string& isa) {
+  for (const LevelGeometry::Block& block : geometry.blocks) {
+    HINDSIGHT_ASSERT(block.surface < geometry.surfaces.size());
+  }
+  for (const LevelGeometry::Face& face : geometry.faces) {
+    HINDSIGHT_ASSERT(face.surface < geometry.surfaces.size());
+  }
   std::erase_if(geometry.faces, [](const LevelGeometry::Face& face) {
     return AreaNormal(face.triangle()) == Vec3{};
   });
@@ -133,15 +139,15 @@ std::optional<Vec3> Level::FrontAt(const Vec3& point, double gap) const {
   return front;
 }
 
-void Level::ListWalls(const Ray& ray, std::vector<Wall>& walls) const {
-  // A ray through an edge meets both of its triangles. One that is a hair aside, by no round
+WallList Level::ListWalls(const Ray& ray) const {
+  // A ray through an edge meets both of its triangles. One that is an epsilon aside, by no round
   // figure, meets each surface once.
-  const double hair = Hair(ray.origin);
-  const Ray aside{ray.origin + Across({0.318310, 0.577216, 0.693147}, ray.direction) * hair,
+  const double epsilon = Epsilon(ray.origin);
+  const Ray aside{ray.origin + Across({0.318310, 0.577216, 0.693147}, ray.direction) * epsilon,
                   ray.direction};
-  constexpr double kEndless = std::numeric_limits<float>::max();
-  walls.clear();
-  bvh_.AlongRay(ray, kEndless, [&](uint32_t primitive) {
+  constexpr double kUnlimited = std::numeric_limits<float>::max();
+  WallList walls;
+  bvh_.AlongRay(ray, kUnlimited, [&](uint32_t primitive) {
     if (IsBlock(primitive)) {
       const std::optional<Wall> wall = CrossBlock(ray, primitive);
       if (wall && CrossBlock(aside, primitive)) walls.push_back(*wall);
@@ -149,7 +155,7 @@ void Level::ListWalls(const Ray& ray, std::vector<Wall>& walls) const {
       const bool faces_away = Dot(AreaNormal(FaceOf(primitive).triangle()), ray.direction) > 0;
       walls.push_back({{hit->distance, hit->normal, primitive}, 0, faces_away});
     }
-    return kEndless;
+    return kUnlimited;
   });
   // The way in comes before the way out, even where a sheet's two sides differ by a float's
   // rounding.
@@ -157,13 +163,14 @@ void Level::ListWalls(const Ray& ray, std::vector<Wall>& walls) const {
     if (!wall.faces_away) return std::pair(wall.distance, wall.primitive);
     const auto [a, b, c] = FaceOf(wall.primitive).triangle();
     const double rounding = 2e-6 * MaxAbs(Abs(a) + Abs(b) + Abs(c));
-    return std::pair(wall.distance + rounding + hair, wall.primitive);
+    return std::pair(wall.distance + rounding + epsilon, wall.primitive);
   };
   std::sort(walls.begin(), walls.end(),
             [&](const Wall& a, const Wall& b) { return order(a) < order(b); });
   const auto same = [](const Wall& a, const Wall& b) { return a.primitive == b.primitive; };
   walls.erase(std::unique(walls.begin(), walls.end(), same), walls.end());
   PairFaces(walls);
+  return walls;
 }
 
 std::optional<Wall> Level::CrossBlock(const Ray& ray, uint32_t primitive) const {
@@ -178,10 +185,10 @@ std::optional<Wall> Level::CrossBlock(const Ray& ray, uint32_t primitive) const 
 
 // A face that turns away ends the last solid entered through its surface, or else the last entered
 // at all, since a wall's two sides may differ. A face with no partner is a sheet.
-void Level::PairFaces(std::vector<Wall>& walls) const {
+void Level::PairFaces(WallList& walls) const {
   // Sheets that face the ray are never left, and must not make the search long.
-  constexpr size_t kMostOpen = 16;
-  absl::InlinedVector<Wall*, kMostOpen> open;
+  constexpr size_t kMaxOpen = 16;
+  absl::InlinedVector<Wall*, kMaxOpen> open;
   size_t kept = 0;
   for (const Wall wall : walls) {
     if (wall.faces_away && !open.empty()) {
@@ -193,9 +200,11 @@ void Level::PairFaces(std::vector<Wall>& walls) const {
       open.erase(std::next(entry).base());
       continue;
     }
-    Wall& entered = walls[kept++] = wall;
+    Wall& entered = walls[kept];
+    entered = wall;
+    ++kept;
     if (wall.faces_away || IsBlock(wall.primitive)) continue;
-    if (open.size() == kMostOpen) open.erase(open.begin());
+    if (open.size() == kMaxOpen) open.erase(open.begin());
     open.push_back(&entered);
   }
   walls.resize(kept);

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/container/inlined_vector.h"
 #include "absl/status/statusor.h"
 #include "service/engine/geometry/shape.h"
 #include "service/engine/geometry/triangle.h"
@@ -48,6 +49,7 @@ struct Wall : LevelHit {
   // It is a triangle, met from behind.
   bool faces_away = false;
 };
+using WallList = absl::InlinedVector<Wall, 8>;
 
 // Static geometry, built once and shared by any number of matches and threads. It is watertight,
 // and ties go to the lowest primitive, so every CPU gives the same answer.
@@ -64,7 +66,7 @@ class Level {
 
   // Every wall along the whole ray, nearest first. Solids may touch and overlap, and each is a wall
   // of its own.
-  void ListWalls(const Ray& ray, std::vector<Wall>& walls) const;
+  WallList ListWalls(const Ray& ray) const;
 
   // The sum of the unit normals, by their winding, of the triangles within `gap` of a point.
   // Nothing if there is none.
@@ -85,7 +87,7 @@ class Level {
   Level(LevelGeometry geometry, Bvh bvh);
   bool IsBlock(uint32_t primitive) const { return primitive < geometry_.blocks.size(); }
   std::optional<Wall> CrossBlock(const Ray& ray, uint32_t primitive) const;
-  void PairFaces(std::vector<Wall>& walls) const;
+  void PairFaces(WallList& walls) const;
   const LevelGeometry::Face& FaceOf(uint32_t primitive) const {
     return geometry_.faces[primitive - geometry_.blocks.size()];
   }
@@ -96,6 +98,10 @@ class Level {
 };
 
 // A length that is nothing in play, yet well above the rounding of coordinates near `point`.
-inline double Hair(const Vec3& point) { return 1e-8 + MaxAbs(point) * 1e-13; }
+inline double Epsilon(const Vec3& point) {
+  constexpr double kAbsolute = 1e-8;
+  constexpr double kRelative = 1e-13;
+  return kAbsolute + MaxAbs(point) * kRelative;
+}
 
 }  // namespace hindsight

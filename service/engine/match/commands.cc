@@ -9,7 +9,7 @@
 namespace hindsight {
 namespace {
 
-Objection Dispatch(Request& request) {
+std::optional<Refusal> Dispatch(Request& request) {
   RETURN_IF_REFUSED(CheckTimes(request.command));
   switch (request.command.kind_case()) {
     case v1::Command::kFire:
@@ -50,7 +50,7 @@ Objection Dispatch(Request& request) {
       return ResetRound(request);
     case v1::Command::kExportActor:
       RETURN_IF_REFUSED(request.FindActor());
-      Save(request.world, *request.actor, *request.verdict.mutable_saved());
+      Save(request.context, *request.actor, *request.verdict.mutable_saved());
       return std::nullopt;
     case v1::Command::KIND_NOT_SET:
       break;
@@ -60,12 +60,12 @@ Objection Dispatch(Request& request) {
 
 }  // namespace
 
-void RunCommand(World& world, const v1::Command& command, v1::Verdict& verdict) {
-  verdict.set_command_id(command.id());
-  Request request(world, command, verdict);
-  Objection objection = Dispatch(request);
-  verdict.set_outcome(objection ? objection->outcome : v1::OUTCOME_ACCEPTED);
-  if (objection) verdict.set_detail(std::move(objection->detail));
+void RunCommand(FrameContext& context, const v1::Command& command) {
+  v1::Verdict& verdict = context.results.AddVerdict(command.id());
+  Request request(context, command, verdict);
+  std::optional<Refusal> refusal = Dispatch(request);
+  verdict.set_outcome(refusal ? refusal->outcome : v1::OUTCOME_ACCEPTED);
+  if (refusal) verdict.set_detail(std::move(refusal->detail));
 }
 
 }  // namespace hindsight

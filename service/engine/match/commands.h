@@ -4,23 +4,24 @@
 
 namespace hindsight {
 
-void RunCommand(World& world, const v1::Command& command, v1::Verdict& verdict);
+// Carries it out or refuses it, and adds its verdict.
+void RunCommand(FrameContext& context, const v1::Command& command);
 
 // item_commands.cc
-Objection UseItem(Request& request);
-Objection GiveItem(Request& request);
-Objection TakeItem(Request& request);
+std::optional<Refusal> UseItem(Request& request);
+std::optional<Refusal> GiveItem(Request& request);
+std::optional<Refusal> TakeItem(Request& request);
 
 // game_commands.cc
-Objection ApplyEffectForGame(Request& request);
-Objection RemoveEffects(Request& request);
-Objection SetTags(Request& request);
-Objection SetAttributes(Request& request);
-Objection Heal(Request& request);
-Objection DealDamage(Request& request);
-Objection ResetRound(Request& request);
+std::optional<Refusal> ApplyEffectForGame(Request& request);
+std::optional<Refusal> RemoveEffects(Request& request);
+std::optional<Refusal> SetTags(Request& request);
+std::optional<Refusal> SetAttributes(Request& request);
+std::optional<Refusal> Heal(Request& request);
+std::optional<Refusal> DealDamage(Request& request);
+std::optional<Refusal> ResetRound(Request& request);
 
 // queries.cc
-Objection AnswerQuery(Request& request);
+std::optional<Refusal> AnswerQuery(Request& request);
 
 }  // namespace hindsight

@@ -1,4 +1,4 @@
-// The game server's own hand on effects, tags, attributes and the round.
+// The game server's own commands: effects, tags, attributes and the round.
 #include "service/engine/attacks/projectiles.h"
 #include "service/engine/effects/attack.h"
 #include "service/engine/effects/attributes.h"
@@ -10,26 +10,27 @@
 namespace hindsight {
 namespace {
 
-constexpr double kMostAmount = 1e12;
+constexpr double kMaxAmount = 1e12;
 
-Objection FindEffectNamed(const Rules& rules, const std::string& name, Index& effect) {
+std::optional<Refusal> FindEffectNamed(const Rules& rules, const std::string& name, Index& effect) {
   return FindName(rules.effects.names, "effect", name, v1::OUTCOME_UNKNOWN_EFFECT, effect);
 }
 
-Objection FindTagNamed(const Rules& rules, const std::string& name, Index& tag) {
+std::optional<Refusal> FindTagNamed(const Rules& rules, const std::string& name, Index& tag) {
   return FindName(rules.tags.names(), "tag", name, v1::OUTCOME_UNKNOWN_TAG, tag);
 }
 
-Objection FindKeptAttribute(const Request& request, absl::string_view name, Index& attribute) {
-  RETURN_IF_REFUSED(FindName(request.world.rules.attributes.names, "attribute", name,
+std::optional<Refusal> FindKeptAttribute(const Request& request, absl::string_view name,
+                                         Index& attribute) {
+  RETURN_IF_REFUSED(FindName(request.context.rules.attributes.names, "attribute", name,
                              v1::OUTCOME_UNKNOWN_ATTRIBUTE, attribute));
-  if (IsKept(request.world, *request.actor, attribute)) return std::nullopt;
+  if (IsKept(request.context.rules, *request.actor, attribute)) return std::nullopt;
   return Refuse(v1::OUTCOME_UNKNOWN_ATTRIBUTE, "the game keeps the health of actor ",
                 request.actor->id);
 }
 
-void ResetActor(World& world, Actor& actor) {
-  InterruptAll(world, actor);
+void ResetActor(FrameContext& context, Actor& actor) {
+  InterruptAll(context, actor);
   EndEffects(actor, [](const EffectState& effect) { return !effect.innate; });
   actor.runs.clear();
   actor.cooldowns.clear();
@@ -43,34 +44,34 @@ void ResetActor(World& world, Actor& actor) {
             .durability = item.durability,
             .unreported = item.unreported};
   }
-  const std::vector<Index>& own = world.ArchetypeOf(actor).effects;
+  const std::vector<Index>& own = ArchetypeOf(context.rules, actor).effects;
   for (EffectState& effect : actor.effects) {
     const auto stacks = static_cast<uint32_t>(std::count(own.begin(), own.end(), effect.effect));
     if (stacks == 0 || effect.stacks <= stacks) continue;
     effect.stacks = stacks;
     effect.unreported = true;
   }
-  FillVitals(world, actor);
-  Refresh(world, actor);
+  FillVitals(context, actor);
+  Refresh(context, actor);
 }
 
 }  // namespace
 
-Objection ApplyEffectForGame(Request& request) {
-  World& world = request.world;
+std::optional<Refusal> ApplyEffectForGame(Request& request) {
+  FrameContext& context = request.context;
   const v1::ApplyEffect& apply = request.command.apply_effect();
   Index effect = kNone;
   RETURN_IF_REFUSED(request.FindActor());
-  RETURN_IF_REFUSED(FindEffectNamed(world.rules, apply.effect(), effect));
+  RETURN_IF_REFUSED(FindEffectNamed(context.rules, apply.effect(), effect));
   RETURN_IF_REFUSED(CheckAlive(*request.actor));
-  RETURN_IF_REFUSED(CheckEffect(world, *request.actor, effect));
-  ApplyEffect(world, *request.actor, effect,
-              world.CreditFor(apply.source_id(), request.command.id()));
+  RETURN_IF_REFUSED(CheckEffect(context, *request.actor, effect));
+  ApplyEffect(context, *request.actor, effect,
+              context.actors.CreditFor(apply.source_id(), request.command.id()));
   return std::nullopt;
 }
 
-Objection RemoveEffects(Request& request) {
-  const Rules& rules = request.world.rules;
+std::optional<Refusal> RemoveEffects(Request& request) {
+  const Rules& rules = request.context.rules;
   const v1::RemoveEffects& remove = request.command.remove_effects();
   if (remove.which_case() == v1::RemoveEffects::WHICH_NOT_SET) {
     return Refuse(v1::OUTCOME_MALFORMED, "it names neither an effect nor a tag");
@@ -82,12 +83,12 @@ Objection RemoveEffects(Request& request) {
   EndEffects(*request.actor, [&](const EffectState& running) {
     return remove.has_tag() ? EffectHasTag(rules, running.effect, index) : running.effect == index;
   });
-  Refresh(request.world, *request.actor);
+  Refresh(request.context, *request.actor);
   return std::nullopt;
 }
 
-Objection SetTags(Request& request) {
-  const Rules& rules = request.world.rules;
+std::optional<Refusal> SetTags(Request& request) {
+  const Rules& rules = request.context.rules;
   const v1::SetTags& set = request.command.set_tags();
   RETURN_IF_REFUSED(request.FindActor());
   Index tag = kNone;
@@ -100,21 +101,21 @@ Objection SetTags(Request& request) {
   for (const std::string& name : set.remove()) {
     CountGameTag(*request.actor, rules.tags.names().Find(name), -1);
   }
-  Refresh(request.world, *request.actor);
+  Refresh(request.context, *request.actor);
   return std::nullopt;
 }
 
-Objection SetAttributes(Request& request) {
-  World& world = request.world;
+std::optional<Refusal> SetAttributes(Request& request) {
+  FrameContext& context = request.context;
   const v1::SetAttributes& set = request.command.set_attributes();
   if (set.has_level() && set.level() == 0)
     return Refuse(v1::OUTCOME_MALFORMED, "levels start at 1");
   const auto entries = SortedEntries(set.values());
   for (const auto* entry : entries) {
-    RETURN_IF_REFUSED(CheckAmount(Quoted(entry->first), std::abs(entry->second), kMostAmount));
+    RETURN_IF_REFUSED(CheckAmount(Quoted(entry->first), std::abs(entry->second), kMaxAmount));
   }
   RETURN_IF_REFUSED(request.FindActor());
-  std::vector<std::optional<double>> values(world.rules.attributes.size());
+  std::vector<std::optional<double>> values(context.rules.attributes.size());
   for (const auto* entry : entries) {
     Index attribute = kNone;
     RETURN_IF_REFUSED(FindKeptAttribute(request, entry->first, attribute));
@@ -123,57 +124,57 @@ Objection SetAttributes(Request& request) {
   Actor& actor = *request.actor;
   RETURN_IF_REFUSED(CheckAlive(actor));
 
-  SetValues(world, actor, set.has_level() ? set.level() : actor.level, values);
+  SetValues(context, actor, set.has_level() ? set.level() : actor.level, values);
   return std::nullopt;
 }
 
-Objection Heal(Request& request) {
-  World& world = request.world;
+std::optional<Refusal> Heal(Request& request) {
+  FrameContext& context = request.context;
   const v1::Heal& heal = request.command.heal();
   Index vital = kNone;
-  RETURN_IF_REFUSED(CheckAmount("amount", heal.amount(), kMostAmount));
+  RETURN_IF_REFUSED(CheckAmount("amount", heal.amount(), kMaxAmount));
   RETURN_IF_REFUSED(request.FindActor());
   RETURN_IF_REFUSED(
       FindKeptAttribute(request, heal.vital().empty() ? "Health" : heal.vital(), vital));
-  if (!world.rules.attributes[vital].vital()) {
+  if (!context.rules.attributes[vital].vital()) {
     return Refuse(v1::OUTCOME_WRONG_KIND, Quoted(heal.vital()), " is not a vital");
   }
   Actor& actor = *request.actor;
   RETURN_IF_REFUSED(CheckAlive(actor));
-  SetValue(world, actor, vital, ValueNow(world, actor, vital) + heal.amount());
-  Refresh(world, actor);
+  SetValue(context, actor, vital, ValueNow(context, actor, vital) + heal.amount());
+  Refresh(context, actor);
   return std::nullopt;
 }
 
-Objection DealDamage(Request& request) {
-  World& world = request.world;
+std::optional<Refusal> DealDamage(Request& request) {
+  FrameContext& context = request.context;
   const v1::DealDamage& deal = request.command.deal_damage();
-  Blow blow{.credit = world.CreditFor(deal.source_id(), request.command.id()),
+  Blow blow{.credit = context.actors.CreditFor(deal.source_id(), request.command.id()),
             .cause = v1::CAUSE_GAME,
             .damage = deal.amount()};
-  RETURN_IF_REFUSED(CheckAmount("amount", deal.amount(), kMostAmount));
+  RETURN_IF_REFUSED(CheckAmount("amount", deal.amount(), kMaxAmount));
   RETURN_IF_REFUSED(request.FindActor());
   if (!deal.damage_type().empty()) {
-    RETURN_IF_REFUSED(FindName(world.rules.damage_types.names, "damage type", deal.damage_type(),
+    RETURN_IF_REFUSED(FindName(context.rules.damage_types.names, "damage type", deal.damage_type(),
                                v1::OUTCOME_UNKNOWN_DAMAGE_TYPE, blow.damage_type));
   }
   RETURN_IF_REFUSED(CheckAlive(*request.actor));
-  Attack attack(world, blow);
+  Attack attack(context, blow);
   attack.Strike(*request.actor, {});
   attack.Finish();
   return std::nullopt;
 }
 
-Objection ResetRound(Request& request) {
-  World& world = request.world;
-  ClearProjectiles(world);
-  world.state.swings.clear();
+std::optional<Refusal> ResetRound(Request& request) {
+  FrameContext& context = request.context;
+  ClearProjectiles(context);
+  context.swings.clear();
   std::vector<Actor*> living;
-  for (Actor& actor : world.state.actors) {
-    if (actor.serial != 0 && actor.alive()) living.push_back(&actor);
+  for (Actor& actor : context.actors.all()) {
+    if (!actor.is_free() && actor.alive()) living.push_back(&actor);
   }
   std::sort(living.begin(), living.end(), [](Actor* a, Actor* b) { return a->id < b->id; });
-  for (Actor* actor : living) ResetActor(world, *actor);
+  for (Actor* actor : living) ResetActor(context, *actor);
   return std::nullopt;
 }
 

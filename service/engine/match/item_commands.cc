@@ -6,11 +6,12 @@
 namespace hindsight {
 namespace {
 
-Objection FindItemNamed(const Rules& rules, const std::string& name, Index& item) {
+std::optional<Refusal> FindItemNamed(const Rules& rules, const std::string& name, Index& item) {
   return FindName(rules.items.names, "item", name, v1::OUTCOME_UNKNOWN_ITEM, item);
 }
 
-Objection CheckHolds(const Rules& rules, const Actor& actor, Index item, uint32_t count) {
+std::optional<Refusal> CheckHolds(const Rules& rules, const Actor& actor, Index item,
+                                  uint32_t count) {
   if (CountOf(actor, item) >= count) return std::nullopt;
   return Refuse(v1::OUTCOME_NOT_ENOUGH_ITEMS, "actor ", actor.id, " has ", CountOf(actor, item),
                 " of ", Quoted(rules.items.names[item]), ", not ", count);
@@ -18,21 +19,21 @@ Objection CheckHolds(const Rules& rules, const Actor& actor, Index item, uint32_
 
 }  // namespace
 
-Objection UseItem(Request& request) {
-  World& world = request.world;
+std::optional<Refusal> UseItem(Request& request) {
+  FrameContext& context = request.context;
   const std::string& name = request.command.use_item().item();
   Index item = kNone;
   RETURN_IF_REFUSED(request.FindActor());
-  RETURN_IF_REFUSED(FindItemNamed(world.rules, name, item));
-  const ConsumableRules* consumable = world.rules.items[item].consumable();
+  RETURN_IF_REFUSED(FindItemNamed(context.rules, name, item));
+  const ConsumableRules* consumable = context.rules.items[item].consumable();
   if (consumable == nullptr)
     return Refuse(v1::OUTCOME_WRONG_KIND, Quoted(name), " is not a consumable");
   Actor& actor = *request.actor;
   RETURN_IF_REFUSED(request.RewindPlayer(Request::Kind::kPlain));
-  RETURN_IF_REFUSED(CheckEffect(world, actor, consumable->effect));
-  RETURN_IF_REFUSED(CheckHolds(world.rules, actor, item, 1));
+  RETURN_IF_REFUSED(CheckEffect(context, actor, consumable->effect));
+  RETURN_IF_REFUSED(CheckHolds(context.rules, actor, item, 1));
   ItemState& record = ItemRecord(actor, item);
-  if (const int64_t early_us = TooSoonByUs(world.rules, request.rewind.clocks, record.ready);
+  if (const int64_t early_us = TooSoonByUs(context.rules, request.rewind.clocks, record.ready);
       early_us > 0) {
     return Refuse(v1::OUTCOME_ON_COOLDOWN, Quoted(name), " needs another ", Milliseconds(early_us));
   }
@@ -40,13 +41,13 @@ Objection UseItem(Request& request) {
   if (consumable->cooldown_us > 0) {
     record.ready = Later(record.ready, request.rewind.clocks) + consumable->cooldown_us;
   }
-  RemoveItems(world, actor, item, 1);
-  ApplyEffect(world, actor, consumable->effect, request.credit());
+  RemoveItems(context.actors, actor, item, 1);
+  ApplyEffect(context, actor, consumable->effect, request.credit());
   return std::nullopt;
 }
 
-Objection GiveItem(Request& request) {
-  const Rules& rules = request.world.rules;
+std::optional<Refusal> GiveItem(Request& request) {
+  const Rules& rules = request.context.rules;
   const v1::ItemInstance& given = request.command.give_item();
   Index item = rules.items.names.Find(given.item());
   if (given.has_count() && given.count() == 0) return Refuse(v1::OUTCOME_MALFORMED, "count is 0");
@@ -60,12 +61,12 @@ Objection GiveItem(Request& request) {
   RETURN_IF_REFUSED(CheckAlive(*request.actor));
   const ItemState items = ItemsFromWire(rules, item, given);
   RETURN_IF_REFUSED(CheckRoom(rules, *request.actor, item, items.count));
-  AddItems(request.world, *request.actor, items);
+  AddItems(request.context.rules, request.context.actors, *request.actor, items);
   return std::nullopt;
 }
 
-Objection TakeItem(Request& request) {
-  World& world = request.world;
+std::optional<Refusal> TakeItem(Request& request) {
+  FrameContext& context = request.context;
   const v1::TakeItem& take = request.command.take_item();
   if (take.to_actor_id() != 0 && take.to_actor_id() == request.command.actor_id()) {
     return Refuse(v1::OUTCOME_MALFORMED, "actor ", take.to_actor_id(), " would pass it to itself");
@@ -74,17 +75,17 @@ Objection TakeItem(Request& request) {
   Index item = kNone;
   RETURN_IF_REFUSED(request.FindActor());
   if (take.to_actor_id() != 0) RETURN_IF_REFUSED(request.FindActor(take.to_actor_id(), receiver));
-  RETURN_IF_REFUSED(FindItemNamed(world.rules, take.item(), item));
+  RETURN_IF_REFUSED(FindItemNamed(context.rules, take.item(), item));
   if (receiver != nullptr) RETURN_IF_REFUSED(CheckAlive(*receiver));
   const uint32_t count =
       take.count() != 0 ? take.count() : std::max(CountOf(*request.actor, item), 1U);
-  RETURN_IF_REFUSED(CheckHolds(world.rules, *request.actor, item, count));
-  if (receiver != nullptr) RETURN_IF_REFUSED(CheckRoom(world.rules, *receiver, item, count));
+  RETURN_IF_REFUSED(CheckHolds(context.rules, *request.actor, item, count));
+  if (receiver != nullptr) RETURN_IF_REFUSED(CheckRoom(context.rules, *receiver, item, count));
 
-  const ItemState taken = RemoveItems(world, *request.actor, item, count);
-  if (CountOf(*request.actor, item) == 0) InterruptMovesOf(world, *request.actor, item);
-  if (receiver != nullptr) AddItems(world, *receiver, taken);
-  ToWire(world.rules, taken, request.verdict.mutable_taken());
+  const ItemState taken = RemoveItems(context.actors, *request.actor, item, count);
+  if (CountOf(*request.actor, item) == 0) InterruptMovesOf(context, *request.actor, item);
+  if (receiver != nullptr) AddItems(context.rules, context.actors, *receiver, taken);
+  ToWire(context.rules, taken, request.verdict.mutable_taken());
   return std::nullopt;
 }
 

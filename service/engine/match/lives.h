@@ -1,21 +1,12 @@
 #pragma once
 
 #include "hindsight/v1/frame.pb.h"
-#include "service/engine/state/world.h"
+#include "service/engine/rewind/history.h"
+#include "service/engine/state/frame_context.h"
 
 namespace hindsight {
 
-// A frame's deaths, despawns and spawns.
-void ApplyLives(World& world, const v1::Frame& frame);
-
-// Frees the slots of lives that no rewind can reach any more.
-void ForgetLeavers(World& world);
-
-// Of the poses and lives kept.
-size_t MemoryBytes(const World& world);
-void FailForMemory(World& world);
-
-void AddProblem(v1::FrameResult& result, v1::Problem::Kind kind, uint32_t actor_id,
-                std::string detail);
+// A frame's deaths, despawns and spawns. First it forgets the lives that no rewind can reach.
+void ApplyLives(FrameContext& context, History& history, const v1::Frame& frame);
 
 }  // namespace hindsight

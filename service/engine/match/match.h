@@ -1,13 +1,14 @@
 #pragma once
 
-#include <memory>
+#include <cstdint>
+#include <span>
 #include <vector>
 
 #include "hindsight/v1/frame.pb.h"
 #include "service/engine/match/poses.h"
 #include "service/engine/match/snapshot.h"
 #include "service/engine/match/version.h"
-#include "service/engine/state/world.h"
+#include "service/engine/state/frame_context.h"
 
 namespace hindsight {
 
@@ -15,7 +16,7 @@ namespace hindsight {
 // thread at a time may use it, and that thread must be in the default floating-point mode.
 class Match {
  public:
-  explicit Match(MatchConfig config) : world_(std::move(config)) {}
+  explicit Match(MatchConfig config);
   Match(const Match&) = delete;
   Match& operator=(const Match&) = delete;
 
@@ -25,15 +26,24 @@ class Match {
                     TraceObserver* observer = nullptr, std::span<const ActorPose> first_poses = {});
 
   // The config must be resumable, and there must have been a frame.
-  SnapshotView TakeSnapshot() const;
+  Snapshot TakeSnapshot() const;
   // On a new match. The snapshot may come from anywhere, and is checked. Then give Refill each
   // frame that it asks for.
   absl::Status Restore(Snapshot snapshot);
   absl::Status Refill(const v1::Frame& frame);
-  uint64_t refills_needed() const { return world_.state.next_frame_index - next_refill_index_; }
+  uint64_t refills_needed() const { return state_.next_frame_index - next_refill_index_; }
 
-  const World& world() const { return world_; }
+  // As the last frame left them.
+  const MatchConfig& config() const { return config_; }
+  const Rules& rules() const { return *config_.rules; }
+  MatchClock clock() const { return ClockOf(rules(), state_); }
+  const Actors& actors() const { return actors_; }
+  const LiveProjectiles& projectiles() const { return projectiles_; }
+  const Scene& scene() const { return scene_; }
   size_t memory_bytes() const;
+
+  // Aborts if an invariant of the actors or their history is broken. It reads every pose.
+  void Validate() const;
 
  private:
   struct FrameMark {
@@ -44,9 +54,20 @@ class Match {
 
   absl::Status CheckFrame(const v1::Frame& frame) const;
   void AdvanceClock(int64_t time_us);
-  void RunCommands(const v1::Frame& frame);
+  void MarkFrame();
+  void IngestPoses(FrameContext& context, const v1::Frame& frame,
+                   std::span<const ActorPose> first_poses);
+  IngestRules IngestRulesAfter(int64_t previous_frame_us) const;
+  void FollowLivesInRefill(const v1::Frame& frame);
 
-  World world_;
+  const MatchConfig config_;
+  MatchState state_;
+  Actors actors_{rules(), state_};
+  LiveProjectiles projectiles_{rules(), state_};
+  History history_;
+  const Scene scene_{rules(), config_.level.get(), actors_, history_};
+  absl::Status failure_;
+
   // The first frame at each time. A refill would start at `first_mark_`, the oldest past the
   // horizon. It is no deque, since one allocates as it goes round.
   std::vector<FrameMark> marks_;
@@ -57,7 +78,7 @@ class Match {
   int64_t refill_time_us_ = 0;
   // While refilling: the lives not yet spawned, the latest first, and the life that each id has.
   std::vector<Slot> unborn_;
-  absl::flat_hash_map<uint32_t, Slot> refill_slots_;
+  Actors::SlotsById refill_slots_;
 };
 
 }  // namespace hindsight

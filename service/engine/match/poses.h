@@ -3,32 +3,26 @@
 #include <span>
 
 #include "hindsight/v1/frame.pb.h"
-#include "service/engine/rules/wire.h"
-#include "service/engine/state/world.h"
+#include "service/engine/match/actor_pose.h"
+#include "service/engine/rewind/history.h"
+#include "service/engine/state/actors.h"
 
 namespace hindsight {
 
-// What a v1::Pose holds, without the message.
-struct ActorPose {
-  uint32_t actor_id = 0;
-  bool teleported = false;
-  Transform root;
-  // Floats, at any alignment.
-  std::span<const std::byte> bones;
+// Adds frames' poses to a history.
+struct PoseIngest {
+  // Takes the packed ones, `first_poses`, then the rest. False if memory has run out.
+  [[nodiscard]] bool Run(const v1::Frame& frame, std::span<const ActorPose> first_poses) const;
+
+  const Rules& rules;
+  const Actors& actors;
+  // The life that each id has in the frame.
+  const Actors::SlotsById& slots;
+  IngestRules frame_rules;
+  // Hears why a pose is skipped.
+  absl::FunctionRef<void(uint32_t actor_id, absl::string_view cause)> on_skip;
+
+  History& history;
 };
-
-// It points into the message.
-inline ActorPose FromWire(const v1::Pose& pose) {
-  return {.actor_id = pose.actor_id(),
-          .teleported = pose.teleported(),
-          .root = {FromWire(pose.position()), FromWire(pose.rotation())},
-          .bones = std::as_bytes(std::span(pose.bones().data(), pose.bones_size()))};
-}
-
-// Adds a frame's poses to the history of the lives that `slots` gives for their ids: the packed
-// ones, `first_poses`, then the rest. Skipped ones are listed in `result`, unless that is null.
-void IngestPoses(World& world, const v1::Frame& frame, std::span<const ActorPose> first_poses,
-                 int64_t previous_frame_us, const absl::flat_hash_map<uint32_t, Slot>& slots,
-                 v1::FrameResult* result);
 
 }  // namespace hindsight

@@ -9,7 +9,7 @@ namespace {
 
 using Found = v1::QueryAnswer::Found;
 
-Objection CheckWellFormed(const v1::Query& query) {
+std::optional<Refusal> CheckWellFormed(const v1::Query& query) {
   switch (query.kind_case()) {
     case v1::Query::kRay:
       RETURN_IF_REFUSED(CheckPoint("origin", query.ray().origin()));
@@ -30,58 +30,55 @@ Objection CheckWellFormed(const v1::Query& query) {
                 "the query has no kind, or one that this release does not know");
 }
 
-void Locate(const Vec3& point, const Vec3& normal, double distance, Found& found) {
+void SetPlace(const Vec3& point, const Vec3& normal, double distance, Found& found) {
   ToWire(point, found.mutable_point());
   ToWire(normal, found.mutable_normal());
   found.set_distance(distance);
 }
 
-void Name(const World& world, Slot slot, uint32_t part, Found& found) {
-  const Actor& actor = world.state.actors[slot];
+void SetHitbox(const Scene& scene, Slot slot, uint32_t hitbox, Found& found) {
+  const Actor& actor = scene.actors()[slot];
   found.set_actor_id(actor.id);
   found.set_life(actor.life);
-  found.set_hitbox(world.HitboxOf(actor, part).name);
-  found.set_surface(world.HitboxOf(actor, part).surface);
+  found.set_hitbox(HitboxOf(scene.rules(), actor, hitbox).name);
+  found.set_surface(HitboxOf(scene.rules(), actor, hitbox).surface);
 }
 
-void AnswerRay(World& world, const v1::Query::Ray& query, int64_t time_us,
+void AnswerRay(FrameContext& context, const v1::Query::Ray& query, int64_t time_us,
                const TargetFilter& filter, v1::QueryAnswer& answer) {
+  const Scene& scene = context.scene;
   const Ray ray{FromWire(query.origin()), UnitVector(FromWire(query.direction())).value_or(Vec3{})};
-  const Level* level = world.config.level.get();
   const std::optional<LevelHit> wall =
-      level != nullptr ? level->Raycast(ray, query.range()) : std::nullopt;
-  std::vector<PartHit>& hits = world.scratch.path_hits;
-  hits.clear();
-  world.history.RaycastFirst(
-      ray, query.range(), time_us,
-      [&](Slot slot) { return filter.Admits(world.state.actors[slot], time_us); }, hits);
-  if (const PartHit* hit = FirstStruck(
-          world, hits, wall ? wall->distance : std::numeric_limits<double>::infinity())) {
+      scene.level() != nullptr ? scene.level()->Raycast(ray, query.range()) : std::nullopt;
+  const auto admits = [&](const Actor& actor) { return filter.Admits(actor, time_us); };
+  const HitboxHits hits = scene.RaycastFirst(ray, query.range(), time_us, admits, context.budget);
+  const double limit = wall ? wall->distance : std::numeric_limits<double>::infinity();
+  if (const std::optional<HitboxHit> hit = scene.FirstStruck(hits, limit)) {
     Found& found = *answer.add_found();
-    Name(world, hit->slot, hit->part, found);
-    Locate(ray.At(hit->distance), hit->normal, hit->distance, found);
+    SetHitbox(scene, hit->slot, hit->hitbox, found);
+    SetPlace(ray.At(hit->distance), hit->normal, hit->distance, found);
   } else if (wall) {
     Found& found = *answer.add_found();
-    found.set_surface(level->SurfaceOf(wall->primitive));
-    Locate(ray.At(wall->distance), wall->normal, wall->distance, found);
+    found.set_surface(scene.level()->SurfaceOf(wall->primitive));
+    SetPlace(ray.At(wall->distance), wall->normal, wall->distance, found);
   }
 }
 
 struct Neighbour {
   Slot slot;
-  NearestPart nearest;
+  NearestHitbox nearest;
 };
 
 // Nearest first.
-std::vector<Neighbour> Neighbours(World& world, const Vec3& center, double radius, int64_t time_us,
-                                  absl::FunctionRef<bool(const Actor&)> admits) {
+std::vector<Neighbour> Neighbours(FrameContext& context, const Vec3& center, double radius,
+                                  int64_t time_us, ActorFilter admits) {
   std::vector<Neighbour> neighbours;
-  for (const Slot slot : LivesNear(world, center, center, radius, time_us, time_us)) {
-    const Actor& actor = world.state.actors[slot];
+  for (const Slot slot : context.scene.LivesNear(center, center, radius, time_us, time_us)) {
+    const Actor& actor = context.actors[slot];
     const std::optional<PosedBody> pose =
-        admits(actor) ? world.PoseAt(actor, time_us) : std::nullopt;
+        admits(actor) ? context.scene.PoseAt(actor, time_us) : std::nullopt;
     if (!pose) continue;
-    if (const auto nearest = NearestWithin(world, *pose, center, radius)) {
+    if (const auto nearest = NearestWithin(*pose, center, radius, context.budget)) {
       neighbours.push_back({slot, *nearest});
     }
   }
@@ -92,33 +89,33 @@ std::vector<Neighbour> Neighbours(World& world, const Vec3& center, double radiu
   return neighbours;
 }
 
-void AddNeighbour(World& world, const Vec3& center, const Neighbour& neighbour,
+void AddNeighbour(FrameContext& context, const Vec3& center, const Neighbour& neighbour,
                   v1::QueryAnswer& answer) {
-  const NearestPart& nearest = neighbour.nearest;
-  world.Spend(8);
+  const NearestHitbox& nearest = neighbour.nearest;
+  context.budget.Charge(kQueryAnswerCost);
   Found& found = *answer.add_found();
-  Name(world, neighbour.slot, nearest.part, found);
-  Locate(nearest.point, UnitVector(center - nearest.point).value_or(Vec3{}), nearest.distance,
-         found);
+  SetHitbox(context.scene, neighbour.slot, nearest.hitbox, found);
+  SetPlace(nearest.point, UnitVector(center - nearest.point).value_or(Vec3{}), nearest.distance,
+           found);
 }
 
-Objection AnswerNearestHostile(Request& request, const TargetFilter& filter) {
-  World& world = request.world;
+std::optional<Refusal> AnswerNearestHostile(Request& request, const TargetFilter& filter) {
+  FrameContext& context = request.context;
   const v1::Query::NearestHostile& query = request.command.query().nearest_hostile();
   const int64_t time_us = request.rewind.used_us;
   Vec3 eye;
-  RETURN_IF_REFUSED(ChooseOrigin(world, *request.actor, std::nullopt, time_us, {}, eye));
+  RETURN_IF_REFUSED(ChooseOrigin(context, *request.actor, std::nullopt, time_us, {}, eye));
   v1::QueryAnswer& answer = *request.verdict.mutable_query();
+  const Sight sight(context.scene, context.budget, time_us, filter);
   const auto hostile = [&](const Actor& actor) {
-    return actor.alive() && actor.id != request.actor->id && !world.ArchetypeOf(actor).obstacle &&
-           !AreAllies(request.actor->team, actor);
+    return actor.alive() && actor.id != request.actor->id &&
+           !ArchetypeOf(context.rules, actor).obstacle && !AreAllies(request.actor->team, actor);
   };
-  for (const Neighbour& neighbour : Neighbours(world, eye, query.range(), time_us, hostile)) {
-    const Actor& actor = world.state.actors[neighbour.slot];
-    const std::optional<PosedBody> pose = world.PoseAt(actor, time_us);
-    if (query.in_sight() && !(pose && AnyPartInSight(world, eye, actor, *pose, time_us, filter)))
-      continue;
-    AddNeighbour(world, eye, neighbour, answer);
+  for (const Neighbour& neighbour : Neighbours(context, eye, query.range(), time_us, hostile)) {
+    const Actor& actor = context.actors[neighbour.slot];
+    const std::optional<PosedBody> pose = context.scene.PoseAt(actor, time_us);
+    if (query.in_sight() && !(pose && sight.SeesAnyHitbox(eye, actor, *pose))) continue;
+    AddNeighbour(context, eye, neighbour, answer);
     break;
   }
   return std::nullopt;
@@ -126,8 +123,8 @@ Objection AnswerNearestHostile(Request& request, const TargetFilter& filter) {
 
 }  // namespace
 
-Objection AnswerQuery(Request& request) {
-  World& world = request.world;
+std::optional<Refusal> AnswerQuery(Request& request) {
+  FrameContext& context = request.context;
   const v1::Query& query = request.command.query();
   RETURN_IF_REFUSED(CheckWellFormed(query));
   if (request.command.actor_id() != 0 || query.has_nearest_hostile()) {
@@ -140,16 +137,17 @@ Objection AnswerQuery(Request& request) {
 
   v1::QueryAnswer& answer = *request.verdict.mutable_query();
   if (query.has_ray()) {
-    AnswerRay(world, query.ray(), time_us, filter, answer);
+    AnswerRay(context, query.ray(), time_us, filter, answer);
   } else if (query.has_line_of_sight()) {
-    answer.set_clear(InSight(world, FromWire(query.line_of_sight().from()),
-                             FromWire(query.line_of_sight().to()), time_us, filter));
+    const Sight sight(context.scene, context.budget, time_us, filter);
+    answer.set_clear(sight.IsClear(FromWire(query.line_of_sight().from()),
+                                   FromWire(query.line_of_sight().to())));
   } else {
     const Vec3 center = FromWire(query.overlap().center());
     const auto admits = [&](const Actor& actor) { return filter.Admits(actor, time_us); };
     for (const Neighbour& neighbour :
-         Neighbours(world, center, query.overlap().radius(), time_us, admits)) {
-      AddNeighbour(world, center, neighbour, answer);
+         Neighbours(context, center, query.overlap().radius(), time_us, admits)) {
+      AddNeighbour(context, center, neighbour, answer);
     }
   }
   return std::nullopt;

@@ -1,6 +1,5 @@
 #include "service/engine/match/saved_actor.h"
 
-#include "service/engine/attacks/fairness.h"
 #include "service/engine/effects/attributes.h"
 #include "service/engine/effects/effects.h"
 #include "service/engine/state/inventory.h"
@@ -42,47 +41,47 @@ class SavedActorCheck {
   const Rules& rules_;
 };
 
-void SaveAttributes(const World& world, const Actor& actor, v1::SavedActor& saved) {
-  const Rules& rules = world.rules;
+void SaveAttributes(const FrameContext& context, const Actor& actor, v1::SavedActor& saved) {
+  const Rules& rules = context.rules;
   for (Index i = 0; i < rules.attributes.size(); ++i) {
     const bool vital = rules.attributes[i].vital();
     // With no vitals saved, one that was dead comes back at full strength.
-    if (!IsKept(world, actor, i) ||
+    if (!IsKept(context.rules, actor, i) ||
         (vital ? !actor.alive() : actor.attributes[i].base_change == 0)) {
       continue;
     }
     v1::SavedActor::Value& value = vital ? *saved.add_vitals() : *saved.add_base_changes();
     value.set_attribute(rules.attributes.names[i]);
-    value.set_value(vital ? ValueNow(world, actor, i) : actor.attributes[i].base_change);
+    value.set_value(vital ? ValueNow(context, actor, i) : actor.attributes[i].base_change);
     if (actor.attributes[i].exhausted) saved.add_exhausted_vitals(rules.attributes.names[i]);
   }
 }
 
-EffectState LoadEffect(World& world, const v1::SavedActor::RunningEffect& saved) {
-  const Index index = world.rules.effects.names.Find(saved.effect());
-  const EffectRules& rules = world.rules.effects[index];
-  EffectState effect{.sequence = world.state.next_sequence++,
+EffectState LoadEffect(FrameContext& context, const v1::SavedActor::RunningEffect& saved) {
+  const Index index = context.rules.effects.names.Find(saved.effect());
+  const EffectRules& rules = context.rules.effects[index];
+  EffectState effect{.sequence = context.actors.NextSequence(),
                      .effect = index,
                      .stacks = std::clamp(saved.stacks(), 1U, std::max(rules.max_stacks, 1U))};
   if (!rules.infinite) {
     effect.ends_us =
-        world.clock_us + (saved.has_remaining_us() ? saved.remaining_us() : rules.duration_us);
+        context.event_us + (saved.has_remaining_us() ? saved.remaining_us() : rules.duration_us);
   }
   if (rules.period_us > 0) {
-    effect.next_tick_us =
-        world.clock_us + (saved.has_next_tick_in_us() ? saved.next_tick_in_us() : rules.period_us);
+    effect.next_tick_us = context.event_us +
+                          (saved.has_next_tick_in_us() ? saved.next_tick_in_us() : rules.period_us);
   }
   return effect;
 }
 
 }  // namespace
 
-void Save(const World& world, const Actor& actor, v1::SavedActor& saved) {
-  const Rules& rules = world.rules;
+void Save(const FrameContext& context, const Actor& actor, v1::SavedActor& saved) {
+  const Rules& rules = context.rules;
   saved.set_format_version(kSavedActorFormatVersion);
   saved.set_archetype(rules.archetypes.names[actor.archetype]);
   saved.set_level(actor.level);
-  SaveAttributes(world, actor, saved);
+  SaveAttributes(context, actor, saved);
   for (const auto& [tag, count] : actor.game_tags) {
     for (uint32_t i = 0; i < count; ++i) saved.add_tags(rules.tags.names()[tag]);
   }
@@ -96,19 +95,19 @@ void Save(const World& world, const Actor& actor, v1::SavedActor& saved) {
     v1::SavedActor::RunningEffect& out = *saved.add_effects();
     out.set_effect(rules.effects.names[effect.effect]);
     out.set_stacks(effect.stacks);
-    if (effect.ends_us != kForeverUs) out.set_remaining_us(effect.ends_us - world.clock_us);
+    if (effect.ends_us != kForeverUs) out.set_remaining_us(effect.ends_us - context.event_us);
     if (effect.next_tick_us != kForeverUs)
-      out.set_next_tick_in_us(effect.next_tick_us - world.clock_us);
+      out.set_next_tick_in_us(effect.next_tick_us - context.event_us);
   }
 }
 
-std::optional<std::string> FaultIn(const World& world, const v1::SavedActor& saved) {
-  const Rules& rules = world.rules;
+std::optional<std::string> FaultIn(const MatchConfig& config, const v1::SavedActor& saved) {
+  const Rules& rules = *config.rules;
   if (saved.format_version() != kSavedActorFormatVersion) {
     return absl::StrCat("the saved actor has format_version ", saved.format_version(),
                         ", and this release reads ", kSavedActorFormatVersion);
   }
-  if (static_cast<uint32_t>(saved.effects_size()) > world.config.limits.max_actor_effects()) {
+  if (static_cast<uint32_t>(saved.effects_size()) > config.limits.max_actor_effects()) {
     return "the saved actor has more effects than --max-actor-effects allows";
   }
   SavedActorCheck check(rules);
@@ -133,8 +132,9 @@ std::optional<std::string> FaultIn(const World& world, const v1::SavedActor& sav
   return check.fault;
 }
 
-void Load(World& world, const v1::SavedActor& saved, Actor& actor) {
-  const Rules& rules = world.rules;
+void Load(FrameContext& context, const v1::SavedActor& saved, Actor& actor) {
+  HINDSIGHT_ASSERT(!FaultIn(context.config, saved));
+  const Rules& rules = context.rules;
   const auto state_of = [&](const std::string& name) -> AttributeState& {
     return actor.attributes[rules.attributes.names.Find(name)];
   };
@@ -143,7 +143,7 @@ void Load(World& world, const v1::SavedActor& saved, Actor& actor) {
     state_of(change.attribute()).base_change = change.value();
   for (const std::string& tag : saved.tags()) CountGameTag(actor, rules.tags.names().Find(tag), 1);
   for (const auto& one : saved.effects()) {
-    EffectState effect = LoadEffect(world, one);
+    EffectState effect = LoadEffect(context, one);
     if (const Index stack = StackOf(rules, actor, effect.effect); stack != kNone) {
       // The archetype's own stack of a timed effect may have run out before this one began.
       effect.innate = actor.effects[stack].innate && rules.effects[effect.effect].infinite;
@@ -152,10 +152,11 @@ void Load(World& world, const v1::SavedActor& saved, Actor& actor) {
     actor.effects.push_back(effect);
   }
   for (const v1::ItemInstance& item : saved.items()) {
-    AddItems(world, actor, ItemsFromWire(rules, rules.items.names.Find(item.item()), item));
+    AddItems(context.rules, context.actors, actor,
+             ItemsFromWire(rules, rules.items.names.Find(item.item()), item));
   }
   actor.equipped = rules.items.names.Find(saved.equipped());
-  FillVitals(world, actor);
+  FillVitals(context, actor);
   for (const auto& vital : saved.vitals()) {
     state_of(vital.attribute()).value = std::max(vital.value(), 0.0);
     state_of(vital.attribute()).exhausted = false;

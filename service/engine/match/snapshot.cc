@@ -1,8 +1,8 @@
 #include "service/engine/match/snapshot.h"
 
 #include "absl/container/flat_hash_set.h"
-#include "service/engine/attacks/fairness.h"
-#include "service/engine/match/lives.h"
+
+#include "service/engine/match/memory.h"
 
 namespace hindsight {
 namespace {
@@ -17,6 +17,8 @@ bool All(const Range& range, Test test) {
   return std::all_of(range.begin(), range.end(), test);
 }
 
+bool IsSorted(const std::vector<uint32_t>& ids) { return std::is_sorted(ids.begin(), ids.end()); }
+
 bool IsIn(Index index, size_t size) { return index >= 0 && static_cast<size_t>(index) < size; }
 
 class SnapshotCheck {
@@ -28,7 +30,7 @@ class SnapshotCheck {
   const char* FaultIn(const Actor& actor) const {
     if (!IsIn(actor.archetype, rules_.archetypes.size())) return "an unknown archetype";
     if (actor.gone() != (actor.gone_us != kForeverUs) || actor.ended_us > actor.gone_us ||
-        (actor.gone() && actor.touched) || actor.latest_client_us > state_.now_us) {
+        (actor.gone() && actor.changed) || actor.latest_client_us > state_.now_us) {
       return "a life whose times disagree";
     }
     if (!AttributesFit(actor)) return "other attributes";
@@ -51,12 +53,15 @@ class SnapshotCheck {
     uint64_t last_id = 0;
     for (const Projectile& p : state_.projectiles) {
       const auto* kind = DeliveryOf<ProjectileRules>(p.weapon);
-      if (kind == nullptr || std::exchange(last_id, p.id) >= p.id ||
-          p.id >= state_.next_projectile_id || p.flown_us != state_.now_us ||
-          p.arc_us > p.flown_us || p.expires_us < p.flown_us || !InRange(p.arc_position / 4) ||
-          (kind->pool != kNone && ++pool_use[kind->pool] > rules_.pools[kind->pool].size)) {
+      if (kind == nullptr || p.id <= last_id || p.id >= state_.next_projectile_id) return false;
+      last_id = p.id;
+      if (p.flown_us != state_.now_us || p.arc_us > p.flown_us || p.expires_us < p.flown_us)
         return false;
-      }
+      if (!InRange(p.arc_position / 4)) return false;
+      if (!IsSorted(p.pellet.ignored) || !IsSorted(p.pellet.pierced)) return false;
+      if (kind->pool == kNone) continue;
+      ++pool_use[kind->pool];
+      if (pool_use[kind->pool] > rules_.pools[kind->pool].size) return false;
     }
     return state_.projectiles.size() <= limits_.max_projectiles();
   }
@@ -94,11 +99,11 @@ class SnapshotCheck {
 
   bool ItemsFit(const Actor& actor) const {
     Index last = kNone;
-    return (actor.equipped == kNone || WeaponOf(actor.equipped) != nullptr) &&
-           All(actor.items, [&](const ItemState& record) {
-             return IsIn(record.item, rules_.items.size()) &&
-                    std::exchange(last, record.item) < record.item;
-           });
+    for (const ItemState& record : actor.items) {
+      if (!IsIn(record.item, rules_.items.size()) || record.item <= last) return false;
+      last = record.item;
+    }
+    return actor.equipped == kNone || WeaponOf(actor.equipped) != nullptr;
   }
 
   bool RunFits(const ActionRun& run) const {
@@ -116,40 +121,37 @@ class SnapshotCheck {
 
 }  // namespace
 
-std::vector<Anchor> TakeAnchors(const World& world) {
+std::vector<Anchor> TakeAnchors(const MatchState& state, const History& history,
+                                int64_t horizon_us) {
   std::vector<Anchor> anchors;
-  world.history.PrefetchPoses(world.HorizonUs());
-  for (const Actor& actor : world.state.actors) {
-    if (actor.serial == 0) continue;
-    const Track& track = world.history.track(world.SlotOf(actor));
-    if (!track.Covers(world.HorizonUs())) continue;
-    const Keyframe last = track.StretchAt(world.HorizonUs()).from;
-    anchors.push_back({world.SlotOf(actor), last.sample->time_us, last.sample->root.position,
-                       last.sample->root.rotation, last.BonesAsFloats(track.body().bone_count())});
+  for (Slot slot = 0; slot < state.actors.size(); ++slot) {
+    if (state.actors[slot].is_free()) continue;
+    std::optional<StoredPose> pose = history.LastPoseBy(slot, horizon_us);
+    if (!pose) continue;
+    anchors.push_back(
+        {slot, pose->time_us, pose->root.position, pose->root.rotation, std::move(pose->bones)});
   }
   return anchors;
 }
 
-absl::Status RestoreAnchors(World& world, const std::vector<Anchor>& anchors) {
-  const std::vector<Actor>& actors = world.state.actors;
+absl::Status RestoreAnchors(const MatchConfig& config, const MatchState& state,
+                            const std::vector<Anchor>& anchors, History& history) {
+  const int64_t horizon_us = ClockOf(*config.rules, state).horizon_us;
+  absl::flat_hash_set<Slot> anchored;
   for (const Anchor& anchor : anchors) {
-    if (anchor.slot >= actors.size() || actors[anchor.slot].serial == 0 ||
-        world.history.track(anchor.slot).size() > 0 || !IsValidTime(anchor.time_us) ||
-        anchor.time_us > world.HorizonUs()) {
+    const bool has_life = anchor.slot < state.actors.size() && !state.actors[anchor.slot].is_free();
+    const bool is_first = anchored.insert(anchor.slot).second;
+    if (!has_life || !is_first || !IsValidTime(anchor.time_us) || anchor.time_us > horizon_us) {
       return Unfit("a pose that belongs to no life");
     }
-    const PoseFault fault = world.history.Add(anchor.slot,
-                                              {anchor.time_us,
-                                               {anchor.position, anchor.rotation},
-                                               std::as_bytes(std::span(anchor.bones))},
-                                              {});
-    if (fault == PoseFault::kOutOfMemory) {
-      FailForMemory(world);
-      return world.failure;
-    }
-    if (fault != PoseFault::kFine) return Unfit("a pose that does not fit its rig");
+    const PoseInput pose{.time_us = anchor.time_us,
+                         .root = {anchor.position, anchor.rotation},
+                         .bones = OrLastBones(FloatBones{std::as_bytes(std::span(anchor.bones))})};
+    const PoseFault fault = history.Add(anchor.slot, pose, {});
+    if (fault == PoseFault::kOutOfMemory) return OutOfMemory(config);
+    if (fault != PoseFault::kOk) return Unfit("a pose that does not fit its rig");
   }
-  world.history.Settle();
+  history.FinishFrame();
   return absl::OkStatus();
 }
 
@@ -166,10 +168,11 @@ absl::Status CheckSnapshot(const MatchConfig& config, const Snapshot& snapshot) 
   const SnapshotCheck check(config, state);
   absl::flat_hash_set<uint32_t> ids;
   for (const Actor& actor : state.actors) {
-    if (actor.serial == 0) continue;
+    if (actor.is_free()) continue;
     if (const char* fault = check.FaultIn(actor)) return Unfit(fault);
-    if (actor.id == 0 || (!actor.gone() && !ids.insert(actor.id).second))
+    if (actor.id == 0 || (!actor.gone() && ids.contains(actor.id)))
       return Unfit("an id used twice");
+    if (!actor.gone()) ids.insert(actor.id);
   }
   if (ids.size() > config.limits.max_actors()) return Unfit("more actors than its limit");
   if (!check.ProjectilesFit()) return Unfit("a projectile that its weapon cannot have launched");

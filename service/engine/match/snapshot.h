@@ -1,9 +1,12 @@
 #pragma once
 
+#include <cstdint>
 #include <vector>
 
 #include "absl/status/status.h"
-#include "service/engine/state/world.h"
+#include "service/engine/rewind/history.h"
+#include "service/engine/state/config.h"
+#include "service/engine/state/fields.h"
 
 namespace hindsight {
 
@@ -14,32 +17,38 @@ struct Anchor {
   Vec3 position;
   Quat rotation;
   std::vector<float> bones;
-
-  static void Fields(auto& s, auto&& visit) {
-    visit(s.slot, s.time_us, s.position, s.rotation, s.bones);
-  }
 };
 
 // With the frames from `refill_frame_index` on, this is all of a match.
-template <typename State>
-struct SnapshotOf {
-  State state;
+struct Snapshot {
+  MatchState state;
   uint64_t refill_frame_index = 0;
   // The last frame time before that frame's.
   int64_t before_refill_us = 0;
   std::vector<Anchor> anchors;
-
-  static void Fields(auto& s, auto&& visit) {
-    visit(s.state, s.refill_frame_index, s.before_refill_us, s.anchors);
-  }
 };
 
-using Snapshot = SnapshotOf<MatchState>;
-// Valid until its match next changes. It spares a copy of every actor's lists.
-using SnapshotView = SnapshotOf<const MatchState&>;
+void ForEachField(Is<Anchor> auto& s, auto&& visit) {
+  using Wire = v1::CheckpointState::Anchor;
+  VisitAll(s, visit, Field{Wire::kSlotFieldNumber, s.slot},
+           Field{Wire::kTimeUsFieldNumber, s.time_us},
+           Field{Wire::kPositionFieldNumber, s.position},
+           Field{Wire::kRotationFieldNumber, s.rotation}, Field{Wire::kBonesFieldNumber, s.bones});
+}
 
-std::vector<Anchor> TakeAnchors(const World& world);
-absl::Status RestoreAnchors(World& world, const std::vector<Anchor>& anchors);
+void ForEachField(Is<Snapshot> auto& s, auto&& visit) {
+  using Wire = v1::CheckpointState;
+  VisitAll(s, visit, Field{Wire::kStateFieldNumber, s.state},
+           Field{Wire::kRefillFrameIndexFieldNumber, s.refill_frame_index},
+           Field{Wire::kBeforeRefillUsFieldNumber, s.before_refill_us},
+           Field{Wire::kAnchorsFieldNumber, s.anchors});
+}
+
+std::vector<Anchor> TakeAnchors(const MatchState& state, const History& history,
+                                int64_t horizon_us);
+// `history` must have a slot open for each life, and no poses.
+absl::Status RestoreAnchors(const MatchConfig& config, const MatchState& state,
+                            const std::vector<Anchor>& anchors, History& history);
 
 // INVALID_ARGUMENT unless the engine can run on it safely. Its decoder must already have refused
 // numbers that are not finite and times beyond kForeverUs.

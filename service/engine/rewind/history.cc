@@ -2,139 +2,215 @@
 
 #include <algorithm>
 
-#include "service/engine/rewind/part_sweep.h"
-#include "service/engine/rewind/posed_body.h"
+#include "service/base/assert.h"
+#include "service/engine/rewind/internal/broad_phase.h"
+#include "service/engine/rewind/internal/hitbox_sweep.h"
+#include "service/engine/rewind/internal/ray_kernel.h"
+#include "service/engine/rewind/internal/track.h"
 
 namespace hindsight {
-namespace {
 
-// Poses mostly come in order of slot, and this many cover a trip to memory.
-constexpr Slot kPrefetchAhead = 5;
-// Each track is on pages of its own, and the CPU looks up several at once only if asked together.
-constexpr Slot kPagesAtOnce = 32;
-// A ray's first bodies are part of its own price, so that most rays need not count theirs.
-constexpr uint64_t kFreeBodies = 16;
-// This many splits of a sweep cost about as much as sweeping a body.
-constexpr uint64_t kSplitsAsBody = 16;
+struct History::Storage {
+  // A ray's first bodies are included in its own price, so that most rays need not count theirs.
+  static constexpr uint64_t kFreeBodies = 16;
 
-}  // namespace
+  const Track& TrackOf(Slot slot) const {
+    HINDSIGHT_ASSERT(slot < tracks.size() && tracks[slot].is_open());
+    return tracks[slot];
+  }
+
+  void PrefetchAhead(Slot slot) const {
+    // Poses mostly come in order of slot, and this many cover a trip to memory.
+    constexpr Slot kAhead = 5;
+    // Each track is on pages of its own, and the CPU looks up several only if asked together.
+    constexpr Slot kPagesAtOnce = 32;
+    if (slot % kPagesAtOnce == 0) {
+      const size_t end = std::min<size_t>(slot + kPagesAtOnce + kAhead, tracks.size());
+      for (size_t next = slot; next < end; ++next) tracks[next].PrefetchPage();
+    }
+    if (slot + kAhead < tracks.size()) tracks[slot + kAhead].PrefetchForAdd();
+  }
+
+  void NoteFrame(int64_t time_us, int64_t horizon_us) {
+    if (frames.size() > 0 && time_us <= frames.last()) return;
+    while (frames.size() > 1 && frames[1] <= horizon_us) frames.DropFirst();
+    frames.Append(time_us);
+  }
+
+  FrameGap GapAt(int64_t time_us) const {
+    const int64_t earlier = frames.CountUpTo(time_us);
+    if (earlier == 0 || earlier == frames.size()) return {};
+    const int64_t begin_us = frames[earlier - 1];
+    const int64_t end_us = frames[earlier];
+    return {begin_us, end_us, static_cast<uint32_t>(frames.size() - earlier),
+            static_cast<double>(time_us - begin_us) / static_cast<double>(end_us - begin_us)};
+  }
+
+  CastResult Cast(const RayQuery& query) const {
+    HINDSIGHT_ASSERT(is_frame_finished);
+    CastResult result;
+    const size_t looked_at =
+        ray_kernel(query, GapAt(query.time_us), broad_phase, tracks.data(), result.hits);
+    // The kernel's own count differs between CPUs, and a budget must not. It is never the lower.
+    if (looked_at <= kFreeBodies) return result;
+    double range = query.range;
+    if (query.stops_at_first) {
+      for (const HitboxHit& hit : result.hits) range = std::min(range, hit.distance);
+    }
+    const uint64_t entered = CountBodiesEntered(query.ray, range, query.time_us);
+    result.bodies_tested = std::max(entered, kFreeBodies) - kFreeBodies;
+    return result;
+  }
+
+  uint64_t CountBodiesEntered(const Ray& ray, double range, int64_t time_us) const {
+    uint64_t entered = 0;
+    for (const Slot slot : broad_phase.Near({ray, range, 0, time_us, time_us})) {
+      if (!tracks[slot].Covers(time_us)) continue;
+      const AxisAlignedBox box = tracks[slot].MotionAt(time_us).At(time_us).BoxInWorld();
+      const auto crossing = CrossBox({ray.origin - box.center, ray.direction}, box.half_extents);
+      if (crossing && crossing->leave >= 0 && crossing->enter <= range) ++entered;
+    }
+    return entered;
+  }
+
+  size_t max_bytes;
+  size_t free_bytes;
+  IngestKernels ingest_kernels = BestIngestKernels();
+  RayKernel ray_kernel = BestRayKernel();
+  // By slot.
+  std::vector<Track> tracks;
+  BroadPhase broad_phase;
+  // The times that poses have come at, back to the horizon.
+  Timeline frames;
+  bool is_frame_finished = true;
+};
+
+const size_t History::kBytesPerSlot = sizeof(Track) + BroadPhase::kBytesPerBody;
+
+History::History(size_t max_bytes)
+    : storage_(
+          std::make_unique<Storage>(Storage{.max_bytes = max_bytes, .free_bytes = max_bytes})) {}
+
+History::~History() = default;
 
 void History::Open(Slot slot, const Body* body) {
-  if (tracks_.size() <= slot) tracks_.resize(slot + size_t{1});
-  broad_phase_.Reserve(tracks_.size());
-  tracks_[slot] = Track(body);
+  std::vector<Track>& tracks = storage_->tracks;
+  if (tracks.size() <= slot) tracks.resize(slot + size_t{1});
+  HINDSIGHT_ASSERT(!tracks[slot].is_open());
+  storage_->broad_phase.Reserve(tracks.size());
+  tracks[slot] = Track(body);
 }
 
 void History::Close(Slot slot) {
-  free_bytes_ += tracks_[slot].charged_bytes();
-  tracks_[slot] = Track();
-  broad_phase_.Remove(slot);
+  storage_->free_bytes += storage_->TrackOf(slot).charged_bytes();
+  storage_->tracks[slot] = Track();
+  storage_->broad_phase.Remove(slot);
 }
 
 [[gnu::flatten]] PoseFault History::Add(Slot slot, const PoseInput& pose,
                                         const IngestRules& rules) {
-  if (slot % kPagesAtOnce == 0) {
-    const size_t end = std::min<size_t>(slot + kPagesAtOnce + kPrefetchAhead, tracks_.size());
-    for (size_t next = slot; next < end; ++next) tracks_[next].PrefetchPage();
+  Storage& storage = *storage_;
+  HINDSIGHT_ASSERT(slot < storage.tracks.size() && storage.tracks[slot].is_open());
+  storage.PrefetchAhead(slot);
+  Track& track = storage.tracks[slot];
+  const PoseFault fault = track.Add(pose, rules, storage.ingest_kernels, storage.free_bytes);
+  if (fault != PoseFault::kOk) return fault;
+  storage.NoteFrame(pose.time_us, rules.horizon_us);
+  storage.broad_phase.Set(slot, track.newest(), track.hitbox_reach(), rules.horizon_us);
+  storage.is_frame_finished = false;
+  return PoseFault::kOk;
+}
+
+void History::FinishFrame() {
+  storage_->broad_phase.FinishFrame();
+  storage_->is_frame_finished = true;
+}
+
+size_t History::bytes() const { return storage_->max_bytes - storage_->free_bytes; }
+
+std::optional<Motion> History::MotionAt(Slot slot, int64_t time_us) const {
+  const Track& track = storage_->TrackOf(slot);
+  if (!track.Covers(time_us)) return std::nullopt;
+  return track.MotionAt(time_us);
+}
+
+std::optional<PosedBody> History::PoseAt(Slot slot, int64_t time_us) const {
+  const std::optional<Motion> motion = MotionAt(slot, time_us);
+  if (!motion) return std::nullopt;
+  return motion->At(time_us);
+}
+
+std::optional<StoredPose> History::LastPoseBy(Slot slot, int64_t time_us) const {
+  const Track& track = storage_->TrackOf(slot);
+  if (!track.Covers(time_us)) return std::nullopt;
+  const Sample& sample = *track.SamplesAt(time_us).from;
+  StoredPose pose{sample.time_us, sample.root};
+  pose.bones.reserve(size_t{packed::kFloatsPerBone} * track.body().bone_count());
+  for (int32_t bone = 0; bone < track.body().bone_count(); ++bone) {
+    BoneFloats unpacked;
+    const float* const floats = sample.Bone(bone, unpacked);
+    pose.bones.insert(pose.bones.end(), floats, floats + packed::kFloatsPerBone);
   }
-  if (slot + kPrefetchAhead < tracks_.size()) tracks_[slot + kPrefetchAhead].PrefetchForAdd();
-  Track& track = tracks_[slot];
-  const PoseFault fault = track.Add(pose, rules, ingest_, free_bytes_);
-  if (fault != PoseFault::kFine) return fault;
-  if (frames_.size() == 0 || pose.time_us > frames_.last())
-    NoteFrame(pose.time_us, rules.horizon_us);
-  broad_phase_.Set(slot, track.newest(), track.part_reach(), rules.horizon_us);
-  return PoseFault::kFine;
+  return pose;
 }
 
-[[gnu::noinline]] void History::NoteFrame(int64_t time_us, int64_t horizon_us) {
-  while (frames_.size() > 1 && frames_[1] <= horizon_us) frames_.DropFirst();
-  frames_.Append(time_us);
-}
-
-FrameGap History::GapAt(int64_t time_us) const {
-  const int64_t earlier = frames_.CountUpTo(time_us);
-  if (earlier == 0 || earlier == frames_.size()) return {};
-  const int64_t begin_us = frames_[earlier - 1];
-  const int64_t end_us = frames_[earlier];
-  return {begin_us, end_us, static_cast<uint32_t>(frames_.size() - earlier),
-          static_cast<double>(time_us - begin_us) / static_cast<double>(end_us - begin_us)};
-}
-
-void History::Raycast(const Ray& ray, double range, int64_t time_us, SlotFilter accept,
-                      std::vector<PartHit>& hits) const {
-  Cast({ray, range, time_us, accept, /*stops_at_first=*/false}, hits);
-}
-
-void History::RaycastFirst(const Ray& ray, double range, int64_t time_us, SlotFilter accept,
-                           std::vector<PartHit>& hits) const {
-  Cast({ray, range, time_us, accept, /*stops_at_first=*/true}, hits);
-}
-
-void History::PrefetchPoses(int64_t time_us) const {
-  const FrameGap gap = GapAt(time_us);
-  for (const Track& track : tracks_) track.PrefetchPoseBefore(gap);
-}
-
-void History::Cast(const RayQuery& query, std::vector<PartHit>& hits) const {
-  const size_t earlier_hits = hits.size();
-  // The kernel's own count differs between CPUs, and a budget must not. It is never the lower.
-  if (cast_(query, GapAt(query.time_us), broad_phase_, tracks_.data(), hits) <= kFreeBodies) return;
-  double range = query.range;
-  for (size_t i = earlier_hits; query.stops_at_first && i < hits.size(); ++i) {
-    range = std::min(range, hits[i].distance);
-  }
-  const uint64_t entered = CountBodiesEntered(query.ray, range, query.time_us);
-  bodies_tested_ += std::max(entered, kFreeBodies) - kFreeBodies;
-}
-
-[[gnu::noinline]] uint64_t History::CountBodiesEntered(const Ray& ray, double range,
-                                                       int64_t time_us) const {
-  uint64_t entered = 0;
-  for (const Slot slot : Near(ray, range, 0, time_us, time_us)) {
-    const std::optional<PosedBody> posed = PosedBody::At(tracks_[slot], time_us);
-    if (!posed) continue;
-    const auto [middle, half] = posed->BoxInWorld();
-    const auto crossing = CrossBox({ray.origin - middle, ray.direction}, half);
-    entered += crossing && crossing->leave >= 0 && crossing->enter <= range ? 1 : 0;
-  }
-  return entered;
-}
-
-void History::Sweep(const MovingBall& ball, SlotFilter accept, std::vector<PartHit>& hits) const {
-  for (const Slot slot : Near(ball.path, ball.length, ball.radius, ball.from_us, ball.to_us)) {
-    if (accept(slot)) SweepBody(slot, ball, hits);
+void History::ForEachMotion(Slot slot, int64_t from_us, int64_t to_us, MotionVisitor visit) const {
+  const Track& track = storage_->TrackOf(slot);
+  if (!track.Covers(to_us)) return;
+  int64_t time_us = std::max(from_us, track.oldest_us());
+  for (;;) {
+    const Motion motion = track.MotionAt(time_us);
+    visit(motion, time_us, std::min(motion.end_us(), to_us));
+    if (motion.end_us() > to_us) return;
+    if (motion.end_us() == to_us && !track.TeleportsAt(to_us)) return;
+    time_us = motion.end_us();
   }
 }
 
-void History::SweepBody(Slot slot, const MovingBall& ball, std::vector<PartHit>& hits) const {
-  const Track& track = tracks_[slot];
-  const auto duration_us = static_cast<double>(std::max<int64_t>(ball.to_us - ball.from_us, 1));
-  const auto distance_at = [&](int64_t time_us) {
-    return ball.length * static_cast<double>(time_us - ball.from_us) / duration_us;
-  };
-  track.ForEachStretch(
-      ball.from_us, ball.to_us, [&](const Stretch& stretch, int64_t from_us, int64_t to_us) {
-        const PosedBody before(track.body(), stretch, stretch.BlendAt(from_us));
-        const PosedBody after(track.body(), stretch, stretch.BlendAt(to_us));
-        const double near = distance_at(from_us);
-        const double far = distance_at(to_us);
-        const Vec3 start = ball.path.At(near);
-        const Vec3 end = ball.path.At(far);
-        const Vec3 closest =
-            NearestOnSegment(start - before.root().position, end - after.root().position, Vec3{});
-        if (Length(closest) > before.reach() + ball.radius) return;
+bool History::TeleportsBetween(Slot slot, int64_t after_us, int64_t by_us) const {
+  return storage_->TrackOf(slot).TeleportsBetween(after_us, by_us);
+}
 
-        uint64_t splits = 0;
-        for (uint32_t part = 0; part < track.body().parts().size(); ++part) {
-          const std::optional<RayHit> hit =
-              SweepPart({start, end, ball.radius, before, after}, part, splits);
-          if (!hit) continue;
-          hits.push_back({slot, part, near + (far - near) * hit->distance,
-                          hit->distance > 0 ? hit->normal : -ball.path.direction});
-        }
-        bodies_tested_ += 1 + splits / kSplitsAsBody;
-      });
+SlotList History::Near(const MovingBall& ball) const {
+  HINDSIGHT_ASSERT(storage_->is_frame_finished);
+  const std::span<const Slot> slots = storage_->broad_phase.Near(ball);
+  return {slots.begin(), slots.end()};
+}
+
+CastResult History::Raycast(const Ray& ray, double range, int64_t time_us,
+                            SlotFilter accept) const {
+  return storage_->Cast({ray, range, time_us, accept, /*stops_at_first=*/false});
+}
+
+CastResult History::RaycastFirst(const Ray& ray, double range, int64_t time_us,
+                                 SlotFilter accept) const {
+  return storage_->Cast({ray, range, time_us, accept, /*stops_at_first=*/true});
+}
+
+CastResult History::Sweep(const MovingBall& ball, SlotFilter accept) const {
+  CastResult result;
+  for (const Slot slot : Near(ball)) {
+    if (!accept(slot)) continue;
+    const Body& body = storage_->TrackOf(slot).body();
+    ForEachMotion(slot, ball.from_us, ball.to_us,
+                  [&](const Motion& motion, int64_t from_us, int64_t to_us) {
+                    SweepBody(ball, {slot, body, motion, from_us, to_us}, result);
+                  });
+  }
+  return result;
+}
+
+void History::Validate() const {
+  const Storage& storage = *storage_;
+  storage.broad_phase.Validate();
+  size_t charged_bytes = 0;
+  for (Slot slot = 0; slot < storage.tracks.size(); ++slot) {
+    const Track& track = storage.tracks[slot];
+    track.Validate();
+    charged_bytes += track.charged_bytes();
+    HINDSIGHT_CHECK(storage.broad_phase.Has(slot) == (track.size() > 0));
+  }
+  HINDSIGHT_CHECK(charged_bytes == bytes());
 }
 
 }  // namespace hindsight

@@ -1,85 +1,78 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
+#include <memory>
+#include <optional>
 #include <vector>
 
-#include "service/engine/rewind/broad_phase.h"
-#include "service/engine/rewind/ray_kernel.h"
-#include "service/engine/rewind/track.h"
+#include "service/engine/rewind/hits.h"
+#include "service/engine/rewind/motion.h"
+#include "service/engine/rewind/pose_input.h"
 
 namespace hindsight {
 
-// A ball that moves in a straight line over a span of time.
-struct MovingBall {
-  Ray path;
-  double length = 0;
-  double radius = 0;
-  int64_t from_us = 0;
-  int64_t to_us = 0;
+// A pose that History has kept, in a form that it takes again.
+struct StoredPose {
+  int64_t time_us = 0;
+  Transform root;
+  // Seven floats for each bone.
+  std::vector<float> bones;
 };
 
 // Where every body has been lately. Nothing is ever moved back and restored: queries read the past.
-// Queries share scratch space, so one thread at a time may use it, and they do not nest.
+// One thread at a time may use it, and a filter must not query it.
 class History {
  public:
   // What an open slot takes beside its poses. It is a fixed figure, so that a limit on it is
   // reached in the same frame by a restored match.
-  static constexpr size_t kBytesPerSlot = sizeof(Track) + BroadPhase::kBytesPerBody;
+  static const size_t kBytesPerSlot;
 
-  explicit History(size_t max_bytes) : max_bytes_(max_bytes), free_bytes_(max_bytes) {}
+  explicit History(size_t max_bytes);
+  ~History();
 
-  // `body` must outlive the slot.
+  // The slot must be closed. `body` must outlive it.
   void Open(Slot slot, const Body* body);
   void Close(Slot slot);
+
+  // A slot's poses must come in order of time. One at the time of the last replaces it, and a
+  // refused one changes nothing.
   PoseFault Add(Slot slot, const PoseInput& pose, const IngestRules& rules);
-  // Call it after each frame's poses. Until then, queries may miss them.
-  void Settle() { broad_phase_.Settle(); }
+  // Call it after each frame's poses, and before any cast.
+  void FinishFrame();
 
-  const Track& track(Slot slot) const { return tracks_[slot]; }
-  size_t bytes() const { return max_bytes_ - free_bytes_; }
-  // For the caller's budget, and the same on every CPU: the bodies that sweeps have come near, and
-  // those whose boxes each ray has entered before it stopped, past its first few.
-  uint64_t bodies_tested() const { return bodies_tested_; }
+  size_t bytes() const;
 
-  // The slots, in order, whose roots may have come within `radius` and their own reach of a segment
-  // in a span of time. Valid until the next query.
-  std::span<const Slot> Near(const Ray& ray, double length, double radius, int64_t from_us,
-                             int64_t to_us) const {
-    return broad_phase_.Near(ray, length, radius, from_us, to_us);
-  }
+  // Each is nothing before the slot's first pose.
+  std::optional<Motion> MotionAt(Slot slot, int64_t time_us) const;
+  std::optional<PosedBody> PoseAt(Slot slot, int64_t time_us) const;
+  std::optional<StoredPose> LastPoseBy(Slot slot, int64_t time_us) const;
 
-  // These add to `hits` every part that is entered, in no order that a result may depend on.
-  void Raycast(const Ray& ray, double range, int64_t time_us, SlotFilter accept,
-               std::vector<PartHit>& hits) const;
-  // Each body moves as it really did meanwhile. Distances are along the ball's path.
-  void Sweep(const MovingBall& ball, SlotFilter accept, std::vector<PartHit>& hits) const;
+  // Calls visit(motion, from_us, to_us) for each motion that overlaps a span of time. One that ends
+  // in a teleport is given up to its end, still without the teleport.
+  using MotionVisitor = absl::FunctionRef<void(const Motion&, int64_t from_us, int64_t to_us)>;
+  void ForEachMotion(Slot slot, int64_t from_us, int64_t to_us, MotionVisitor visit) const;
+  // Whether it teleports after one time, and by the other.
+  bool TeleportsBetween(Slot slot, int64_t after_us, int64_t by_us) const;
 
+  // The slots, in order, whose roots may have come within the ball's radius, and their own reach,
+  // of its path during its time.
+  SlotList Near(const MovingBall& ball) const;
+
+  // Every hitbox that the ray enters.
+  CastResult Raycast(const Ray& ray, double range, int64_t time_us, SlotFilter accept) const;
   // For a ray that stops at the first body. It may leave out a hit that lies behind one on the same
   // body of no lower a priority, or behind all that it reports of another body. Which of those it
   // does leave out differs between CPUs, so no result may depend on them.
-  void RaycastFirst(const Ray& ray, double range, int64_t time_us, SlotFilter accept,
-                    std::vector<PartHit>& hits) const;
+  CastResult RaycastFirst(const Ray& ray, double range, int64_t time_us, SlotFilter accept) const;
+  // Each body moves as it really did meanwhile. Distances are along the ball's path.
+  CastResult Sweep(const MovingBall& ball, SlotFilter accept) const;
 
-  // Asks the cache for every body's last pose by that time, so that the misses overlap.
-  void PrefetchPoses(int64_t time_us) const;
+  // Aborts if an invariant of the tracks or the trees is broken. It reads every pose.
+  void Validate() const;
 
  private:
-  void NoteFrame(int64_t time_us, int64_t horizon_us);
-  FrameGap GapAt(int64_t time_us) const;
-  void Cast(const RayQuery& query, std::vector<PartHit>& hits) const;
-  uint64_t CountBodiesEntered(const Ray& ray, double range, int64_t time_us) const;
-  void SweepBody(Slot slot, const MovingBall& ball, std::vector<PartHit>& hits) const;
-
-  IngestKernels ingest_ = BestIngestKernels();
-  RayKernel cast_ = BestRayKernel();
-  std::vector<Track> tracks_;
-  BroadPhase broad_phase_;
-  // The times that poses have come at, back to the horizon.
-  Timeline frames_;
-  size_t max_bytes_;
-  size_t free_bytes_;
-  mutable uint64_t bodies_tested_ = 0;
+  struct Storage;
+  std::unique_ptr<Storage> storage_;
 };
 
 }  // namespace hindsight

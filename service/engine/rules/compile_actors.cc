@@ -32,16 +32,16 @@ std::shared_ptr<const RigRules> CompileRig(const Place& place, const v1::Rig& gi
   for (int i = 0; i < given.bones_size(); ++i) {
     place.Field("bones").At(i).Declare(rig->bones, given.bones(i));
   }
-  std::vector<BodyPart> parts;
+  std::vector<Hitbox> hitboxes;
   for (int i = 0; i < given.hitboxes_size(); ++i) {
     const v1::Hitbox& hitbox = given.hitboxes(i);
     const Place at = place.Field("hitboxes").At(i);
-    parts.push_back({at.Field("bone").FindIfNamed(rig->bones, "bone", hitbox.bone()),
-                     CompileShape(at, hitbox), hitbox.priority()});
+    hitboxes.push_back({at.Field("bone").FindIfNamed(rig->bones, "bone", hitbox.bone()),
+                        CompileShape(at, hitbox), hitbox.priority()});
     rig->hitboxes.push_back(
         {hitbox.name(), hitbox.surface(), FindTags(at.Field("tags"), rules, hitbox.tags())});
   }
-  rig->body = Body(rig->bones.size(), std::move(parts));
+  rig->body = Body(rig->bones.size(), std::move(hitboxes));
   return rig;
 }
 

@@ -59,6 +59,14 @@ struct ProjectileRules {
 struct Arc {
   // Below -1 for all round, so that rounding leaves no gap behind.
   double cos_half_angle = -2;
+
+  // Seen down the up axis. What is straight above or below is inside every arc.
+  bool Contains(const Vec3& up, const Vec3& facing, const Vec3& toward) const {
+    const Vec3 flat_facing = Across(facing, up);
+    const Vec3 flat_toward = Across(toward, up);
+    return Dot(flat_facing, flat_toward) >=
+           cos_half_angle * Length(flat_facing) * Length(flat_toward);
+  }
 };
 
 struct MeleeRules {

@@ -7,7 +7,7 @@
 
 #include "absl/status/statusor.h"
 #include "hindsight/v1/ruleset.pb.h"
-#include "service/engine/geometry/body.h"
+#include "service/engine/rewind/body.h"
 #include "service/engine/rules/action_rules.h"
 #include "service/engine/rules/effect_rules.h"
 #include "service/engine/rules/item_rules.h"
@@ -24,7 +24,7 @@ struct HitboxRules {
 
 struct RigRules {
   NameTable bones;
-  // In the order of the body's parts.
+  // In the order of the body's hitboxes.
   std::vector<HitboxRules> hitboxes;
   Body body{0, {}};
 };

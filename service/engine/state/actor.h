@@ -1,20 +1,16 @@
 // One life of one actor.
 //
-// Each struct lists its members in Fields(), which checkpoints and digests walk. A member's place
-// in that list is its number in the checkpoint format: add at the end, and never remove or reorder.
+// Checkpoints and state digests hold every member of these structs: fields.h lists them.
 #pragma once
 
 #include <cstdint>
 #include <limits>
 #include <vector>
 
-#include "service/engine/rewind/prefetch.h"
-#include "service/engine/rewind/track.h"
-#include "service/engine/rules/names.h"
+#include "service/base/time.h"
+#include "service/engine/rules/rules.h"
 
 namespace hindsight {
-
-inline constexpr int64_t kNeverUs = -kForeverUs;
 
 // Who answers for some damage. It stays good after that actor has gone.
 struct Credit {
@@ -24,13 +20,9 @@ struct Credit {
   uint64_t command_id = 0;
   // Keys the random draws. It is the command's id, except where one command fires several times.
   uint64_t roll_key = 0;
-
-  static void Fields(auto& s, auto&& visit) {
-    visit(s.actor_id, s.serial, s.team, s.command_id, s.roll_key);
-  }
 };
 
-// A moment on both clocks: the one that the player claims, and the server's own.
+// A time on both clocks: the one that the player claims, and the server's own.
 struct TwoClocks {
   int64_t asked_us = kNeverUs;
   int64_t frame_us = kNeverUs;
@@ -41,7 +33,6 @@ struct TwoClocks {
   friend TwoClocks Later(const TwoClocks& a, const TwoClocks& b) {
     return {std::max(a.asked_us, b.asked_us), std::max(a.frame_us, b.frame_us)};
   }
-  static void Fields(auto& s, auto&& visit) { visit(s.asked_us, s.frame_us); }
 };
 
 struct AttributeState {
@@ -53,11 +44,6 @@ struct AttributeState {
   int64_t regenerates_from_us = kNeverUs;
   double drain_per_second = 0;
   bool exhausted = false;
-
-  static void Fields(auto& s, auto&& visit) {
-    visit(s.value, s.base_change, s.reported, s.since_us, s.regenerates_from_us, s.drain_per_second,
-          s.exhausted);
-  }
 };
 
 // It stays at a count of 0, so that dropping a weapon and taking it back resets no timer.
@@ -73,11 +59,6 @@ struct ItemState {
   double bloom_degrees = 0;
   int64_t bloomed_us = kNeverUs;
   bool unreported = false;
-
-  static void Fields(auto& s, auto&& visit) {
-    visit(s.item, s.count, s.rounds, s.durability, s.ready, s.reloaded, s.next_pull,
-          s.rounds_this_pull, s.bloom_degrees, s.bloomed_us, s.unreported);
-  }
 };
 
 struct EffectState {
@@ -90,11 +71,6 @@ struct EffectState {
   // It came with the archetype.
   bool innate = false;
   bool unreported = true;
-
-  static void Fields(auto& s, auto&& visit) {
-    visit(s.sequence, s.effect, s.stacks, s.credit, s.ends_us, s.next_tick_us, s.innate,
-          s.unreported);
-  }
 };
 
 // One activation. It is kept a while after it ends, for combos and for hits that rewind into it.
@@ -104,7 +80,7 @@ struct ActionRun {
   Index weapon = kNone;
   uint64_t command_id = 0;
   int64_t start_us = 0;
-  // The last moment that it is in force.
+  // The last time at which it is in force.
   int64_t end_us = 0;
   bool running = true;
   bool interrupted = false;
@@ -117,20 +93,12 @@ struct ActionRun {
   int64_t swept_us = kForeverUs;
   std::vector<uint64_t> victims;
   // The weapon that it strikes with or is a move of, and cannot go on without.
-  Index needs = kNone;
-
-  static void Fields(auto& s, auto&& visit) {
-    visit(s.sequence, s.move, s.weapon, s.command_id, s.start_us, s.end_us, s.running,
-          s.interrupted, s.guard_broken, s.next_moment, s.lag_us, s.aim, s.swept_us, s.victims,
-          s.needs);
-  }
+  Index required_weapon = kNone;
 };
 
 struct Cooldown {
   Index action = kNone;
   TwoClocks ready;
-
-  static void Fields(auto& s, auto&& visit) { visit(s.action, s.ready); }
 };
 
 // A swing whose timing the game keeps.
@@ -138,8 +106,6 @@ struct GameSwing {
   uint64_t id = 0;
   bool parried = false;
   std::vector<uint64_t> victims;
-
-  static void Fields(auto& s, auto&& visit) { visit(s.id, s.parried, s.victims); }
 };
 
 struct TagCount {
@@ -147,14 +113,11 @@ struct TagCount {
   uint32_t count = 0;
 
   friend bool operator==(const TagCount&, const TagCount&) = default;
-  static void Fields(auto& s, auto&& visit) { visit(s.tag, s.count); }
 };
 
 struct Attacker {
   uint32_t actor_id = 0;
   int64_t time_us = 0;
-
-  static void Fields(auto& s, auto&& visit) { visit(s.actor_id, s.time_us); }
 };
 
 inline constexpr uint64_t kNoFrame = std::numeric_limits<uint64_t>::max();
@@ -191,33 +154,24 @@ struct Actor {
   std::vector<Cooldown> cooldowns;
   std::vector<GameSwing> game_swings;
 
-  // What the game has been told so far.
-  bool touched = false;
+  // It may differ from what the game has been told, which the rest of these hold.
+  bool changed = false;
   bool introduced = false;
   Index reported_equipped = kNone;
   std::vector<TagCount> reported_tags;
   std::vector<EffectState> ended_effects;
 
+  bool is_free() const { return serial == 0; }
   bool alive() const { return ended_us == kForeverUs; }
   bool gone() const { return gone_frame != kNoFrame; }
-  // The lists that nearly every shot or hit reads.
-  void PrefetchLists() const {
-    const auto ask = [](const auto& list) {
-      if (!list.empty()) Prefetch(list.data(), std::min<size_t>(list.size() * sizeof list[0], 192));
-    };
-    ask(attributes);
-    ask(items);
-    ask(attackers);
-    ask(tags);
-  }
-
-  static void Fields(auto& s, auto&& visit) {
-    visit(s.serial, s.id, s.life, s.team, s.archetype, s.ended_us, s.gone_us, s.spawn_frame,
-          s.gone_frame, s.latest_client_us, s.level, s.attributes, s.game_tags, s.tag_counts,
-          s.tags, s.effects, s.attackers, s.items, s.equipped, s.swapped, s.runs, s.cooldowns,
-          s.game_swings, s.touched, s.introduced, s.reported_equipped, s.reported_tags,
-          s.ended_effects, s.tags_at_death);
-  }
 };
+
+inline const ArchetypeRules& ArchetypeOf(const Rules& rules, const Actor& actor) {
+  return rules.archetypes[actor.archetype];
+}
+inline const HitboxRules& HitboxOf(const Rules& rules, const Actor& actor, uint32_t hitbox) {
+  return ArchetypeOf(rules, actor).rig->hitboxes[hitbox];
+}
+inline bool AreAllies(uint32_t team, const Actor& other) { return team != 0 && team == other.team; }
 
 }  // namespace hindsight

@@ -51,7 +51,8 @@ void ToWire(const Rules& rules, const ItemState& items, v1::ItemInstance* out) {
     out->set_durability(items.durability);
 }
 
-Objection CheckRoom(const Rules& rules, const Actor& actor, Index item, uint32_t count) {
+std::optional<Refusal> CheckRoom(const Rules& rules, const Actor& actor, Index item,
+                                 uint32_t count) {
   const uint32_t held = CountOf(actor, item);
   if (uint64_t{held} + count <= rules.items[item].stack_size) return std::nullopt;
   return Refuse(v1::OUTCOME_INVENTORY_FULL, "actor ", actor.id, " has ", held, " of ",
@@ -59,27 +60,28 @@ Objection CheckRoom(const Rules& rules, const Actor& actor, Index item, uint32_t
                 ", not ", count, " more");
 }
 
-void AddItems(World& world, Actor& actor, const ItemState& items) {
+void AddItems(const Rules& rules, Actors& actors, Actor& actor, const ItemState& items) {
   ItemState& record = ItemRecord(actor, items.item);
   record.count += items.count;
   record.rounds = items.rounds;
   record.durability = items.durability;
   // Passing a gun round must not beat its rate. A consumable's cooldown is its user's.
-  const ItemRules& rules = world.rules.items[items.item];
-  if (rules.weapon() != nullptr && rules.stack_size == 1) {
+  const ItemRules& kind = rules.items[items.item];
+  if (kind.weapon() != nullptr && kind.stack_size == 1) {
     record.ready = Later(record.ready, items.ready);
     record.reloaded = Later(record.reloaded, items.reloaded);
   }
-  MarkChanged(world, actor, record);
+  MarkItemChanged(actors, actor, record);
 }
 
-ItemState RemoveItems(World& world, Actor& actor, Index item, uint32_t count) {
+ItemState RemoveItems(Actors& actors, Actor& actor, Index item, uint32_t count) {
   ItemState& record = ItemRecord(actor, item);
+  HINDSIGHT_ASSERT(count <= record.count);
   ItemState removed = record;
   removed.count = count;
   record.count -= count;
   if (record.count == 0 && actor.equipped == item) actor.equipped = kNone;
-  MarkChanged(world, actor, record);
+  MarkItemChanged(actors, actor, record);
   return removed;
 }
 

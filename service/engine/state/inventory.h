@@ -1,6 +1,7 @@
 #pragma once
 
-#include "service/engine/state/world.h"
+#include "service/engine/state/actors.h"
+#include "service/engine/state/refusal.h"
 
 namespace hindsight {
 
@@ -18,16 +19,17 @@ ItemState ItemsFromWire(const Rules& rules, Index item, const v1::ItemInstance& 
 void ToWire(const Rules& rules, const ItemState& items, v1::ItemInstance* out);
 
 // INVENTORY_FULL.
-Objection CheckRoom(const Rules& rules, const Actor& actor, Index item, uint32_t count);
+std::optional<Refusal> CheckRoom(const Rules& rules, const Actor& actor, Index item,
+                                 uint32_t count);
 
 // Timers come along, so passing a weapon to a friend does not finish its reload.
-void AddItems(World& world, Actor& actor, const ItemState& items);
+void AddItems(const Rules& rules, Actors& actors, Actor& actor, const ItemState& items);
 // The actor must have that many. Returns them.
-ItemState RemoveItems(World& world, Actor& actor, Index item, uint32_t count);
+ItemState RemoveItems(Actors& actors, Actor& actor, Index item, uint32_t count);
 
-inline void MarkChanged(World& world, Actor& actor, ItemState& items) {
+inline void MarkItemChanged(Actors& actors, Actor& actor, ItemState& items) {
   items.unreported = true;
-  world.Touch(actor);
+  actors.MarkChanged(actor);
 }
 
 }  // namespace hindsight

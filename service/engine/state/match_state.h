@@ -1,5 +1,5 @@
 // Everything about a match that changes, but for pose history. It holds ids and indices only, so it
-// can be copied, hashed and written out. actor.h says what Fields() is.
+// can be copied, hashed and written out. fields.h lists the members for that.
 #pragma once
 
 #include <vector>
@@ -22,26 +22,17 @@ struct Pellet {
   // Actor ids, each list in order: the shot's own, and those passed through.
   std::vector<uint32_t> ignored;
   std::vector<uint32_t> pierced;
-
-  static void Fields(auto& s, auto&& visit) {
-    visit(s.index, s.blocked_at, s.travelled, s.penetration_left, s.penetration_scale, s.paid_until,
-          s.ignored, s.pierced);
-  }
 };
 
 // Where on an obstacle a projectile has come to rest.
-struct Perch {
+struct Attachment {
   // 0: on none.
   uint32_t actor_id = 0;
   uint64_t serial = 0;
-  uint32_t part = 0;
-  // In the space of that part's bone.
+  uint32_t hitbox = 0;
+  // In the space of that hitbox's bone.
   Vec3 position;
   Vec3 normal;
-
-  static void Fields(auto& s, auto&& visit) {
-    visit(s.actor_id, s.serial, s.part, s.position, s.normal);
-  }
 };
 
 struct Projectile {
@@ -59,20 +50,13 @@ struct Projectile {
   uint32_t bounces = 0;
   bool resting = false;
   Pellet pellet;
-  Perch perch;
-
-  static void Fields(auto& s, auto&& visit) {
-    visit(s.id, s.weapon, s.credit, s.damage_scale, s.origin, s.arc_us, s.arc_position,
-          s.arc_velocity, s.flown_us, s.expires_us, s.bounces, s.resting, s.pellet, s.perch);
-  }
+  Attachment attachment;
 };
 
 // An ActionRun with some of its active window still to be swept.
 struct PendingSwing {
   uint32_t actor_id = 0;
   uint64_t sequence = 0;
-
-  static void Fields(auto& s, auto&& visit) { visit(s.actor_id, s.sequence); }
 };
 
 struct MatchState {
@@ -91,11 +75,23 @@ struct MatchState {
   // Both in the order that they began.
   std::vector<Projectile> projectiles;
   std::vector<PendingSwing> swings;
-
-  static void Fields(auto& s, auto&& visit) {
-    visit(s.next_frame_index, s.start_us, s.now_us, s.previous_us, s.next_sequence,
-          s.next_projectile_id, s.digest, s.actors, s.projectiles, s.swings);
-  }
 };
+
+// Where a frame stands in its match.
+struct MatchClock {
+  uint64_t frame_index = 0;
+  // As in MatchState.
+  int64_t start_us = 0;
+  int64_t previous_us = 0;
+  int64_t now_us = 0;
+  // Nothing in this frame or a later one looks at a time before this.
+  int64_t horizon_us = 0;
+};
+
+// Between frames, it has the times of the last frame and the index of the next.
+inline MatchClock ClockOf(const Rules& rules, const MatchState& state) {
+  return {state.next_frame_index, state.start_us, state.previous_us, state.now_us,
+          state.previous_us - rules.fairness.max_rewind_us - 1};
+}
 
 }  // namespace hindsight

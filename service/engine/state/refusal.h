@@ -9,33 +9,31 @@
 
 namespace hindsight {
 
+// Why a command is not carried out. A check returns none if it may go ahead.
 struct Refusal {
   v1::Outcome outcome = v1::OUTCOME_UNSPECIFIED;
   std::string detail;
 };
 
-// Empty if the thing may go ahead.
-using Objection = std::optional<Refusal>;
-
 template <typename... Words>
-[[gnu::cold]] Refusal Refuse(v1::Outcome outcome, const Words&... words) {
+Refusal Refuse(v1::Outcome outcome, const Words&... words) {
   return {outcome, absl::StrCat(words...)};
 }
 
 // Suggestions cost a pass over the table, which a flood of bad commands must not multiply.
 inline std::string NoSuch(absl::string_view kind, absl::string_view name, const NameTable& table) {
-  constexpr Index kMostToSearch = 64;
+  constexpr Index kMaxToSearch = 64;
   return absl::StrCat("the ruleset has no ", kind, " ", Quoted(name),
-                      table.size() <= kMostToSearch ? DidYouMean(name, table.all()) : "");
+                      table.size() <= kMaxToSearch ? DidYouMean(name, table.all()) : "");
 }
 
 inline std::string Milliseconds(int64_t span_us) {
   return absl::StrCat(static_cast<double>(span_us) / 1000, " ms");
 }
 
-#define RETURN_IF_REFUSED(expression)                         \
-  do {                                                        \
-    if (Objection objection = (expression)) return objection; \
+#define RETURN_IF_REFUSED(expression)                                  \
+  do {                                                                 \
+    if (std::optional<Refusal> refusal = (expression)) return refusal; \
   } while (false)
 
 }  // namespace hindsight

@@ -41,7 +41,9 @@ void TimerQueue::Set(Slot slot, const Timer& timer) {
   if (entry == current_[slot]) return;
   current_[slot] = entry;
   if (entry.due_us >= kForeverUs) return;
-  if (heap_.size() < 2 * current_.size() + 16) {
+  // Replaced entries pile up, so the heap is built afresh once they are the greater part.
+  constexpr size_t kSpareEntries = 16;
+  if (heap_.size() < 2 * current_.size() + kSpareEntries) {
     heap_.push_back(entry);
     std::push_heap(heap_.begin(), heap_.end(), std::greater());
     return;

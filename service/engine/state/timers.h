@@ -4,7 +4,7 @@
 #include <tuple>
 #include <vector>
 
-#include "service/engine/rewind/history.h"
+#include "service/engine/rewind/hits.h"
 #include "service/engine/rules/rules.h"
 #include "service/engine/state/actor.h"
 

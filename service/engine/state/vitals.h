@@ -10,6 +10,7 @@
 namespace hindsight {
 
 inline double MaximumOf(const Rules& rules, const Actor& actor, Index vital) {
+  HINDSIGHT_ASSERT(rules.attributes[vital].vital());
   return std::max(actor.attributes[rules.attributes[vital].max_attribute].value, 0.0);
 }
 
@@ -22,7 +23,7 @@ inline double RegenerationPerSecond(const Rules& rules, const Actor& actor, Inde
 inline double ValueAt(const Rules& rules, const Actor& actor, Index attribute, int64_t time_us) {
   const AttributeState& state = actor.attributes[attribute];
   const auto seconds_since = [&](int64_t from_us) {
-    return static_cast<double>(std::max<int64_t>(time_us - from_us, 0)) / 1e6;
+    return Seconds(std::max<int64_t>(time_us - from_us, 0));
   };
   if (state.drain_per_second > 0) {
     return std::max(state.value - state.drain_per_second * seconds_since(state.since_us), 0.0);
@@ -44,8 +45,9 @@ inline bool IsMoving(const Rules& rules, const Actor& actor, Index vital, int64_
 inline int64_t NextTurningPoint(const Rules& rules, const Actor& actor, Index vital) {
   const AttributeState& state = actor.attributes[vital];
   const auto after = [](int64_t from_us, double amount, double per_second) {
-    const double span_us = std::ceil(std::max(amount, 0.0) / per_second * 1e6 - 1e-6);
-    return span_us < 0x1p55 ? from_us + static_cast<int64_t>(span_us) : kForeverUs;
+    constexpr double kLongestSpanUs = 0x1p55;
+    const double span_us = std::max(amount, 0.0) / per_second * kUsPerSecond;
+    return span_us < kLongestSpanUs ? from_us + CeilUs(span_us) : kForeverUs;
   };
   if (state.drain_per_second > 0) return after(state.since_us, state.value, state.drain_per_second);
   const double regeneration = RegenerationPerSecond(rules, actor, vital);

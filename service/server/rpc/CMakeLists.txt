@@ -2,7 +2,7 @@
 hindsight_library(rpc_support SOURCES addresses.cc thread_pool.cc tokens.cc LINK hindsight_content)
 
 hindsight_library(rpc
-  SOURCES call.cc health_desk.cc listener.cc server.cc simulate_call.cc stream_call.cc
+  SOURCES call.cc health_service.cc listener.cc server.cc simulate_call.cc stream_call.cc
           tls_files.cc worker.cc
   LINK hindsight_rpc_support hindsight_telemetry)
 target_link_libraries(hindsight_rpc PRIVATE hindsight_grpc_proto hindsight_health_proto

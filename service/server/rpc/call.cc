@@ -21,6 +21,7 @@ Call::Call(Worker& worker, MethodSeries& series)
 Call::~Call() { Leave(); }
 
 bool Call::Dispatch(const Event& event, bool ok) {
+  HINDSIGHT_ASSERT(pending_ > 0);
   --pending_;
   event.handle(ok);
   return pending_ > 0;
@@ -49,7 +50,9 @@ absl::Status Call::Admit() {
                                                  : "this server needs a bearer token");
   }
   if (shared_.draining) return absl::UnavailableError("this server is shutting down");
-  if (++shared_.open_matches > shared_.options.max_matches) {
+  // The place is taken first, so that two workers cannot both find the last one free.
+  const uint32_t open_before = shared_.open_matches.fetch_add(1);
+  if (open_before >= shared_.options.max_matches) {
     --shared_.open_matches;
     AdviseRetry();
     return LimitReached("this server has no room for another match", "max-matches",
@@ -61,16 +64,17 @@ absl::Status Call::Admit() {
 }
 
 void Call::Leave() {
-  if (!std::exchange(admitted_, false)) return;
+  if (!admitted_) return;
+  admitted_ = false;
   --shared_.open_matches;
   shared_.metrics.matches.Decrement();
 }
 
 absl::Status Call::CheckSize(const grpc::ByteBuffer& bytes) const {
-  const uint32_t most_mib = shared_.options.host.max_message_mib;
-  if (bytes.Length() > size_t{most_mib} << 20) {
+  const uint32_t max_mib = shared_.options.host.max_message_mib;
+  if (bytes.Length() > size_t{max_mib} << 20) {
     return LimitReached(absl::StrCat("a message is over ", bytes.Length() >> 20, " MiB"),
-                        "max-message-mib", most_mib);
+                        "max-message-mib", max_mib);
   }
   return absl::OkStatus();
 }
@@ -83,7 +87,7 @@ absl::Status Call::Parse(grpc::ByteBuffer& bytes, google::protobuf::Message& mes
 }
 
 absl::Status Call::Parse(grpc::ByteBuffer& bytes, v1::RunMatchRequest& request, grpc::Slice& whole,
-                         InPlace& left) const {
+                         InPlacePoses& left) const {
   RETURN_IF_ERROR(CheckSize(bytes));
   // It is in pieces if it took several reads, or was encrypted or compressed.
   const bool valid =
@@ -98,7 +102,7 @@ grpc::Status Call::Conclude(const absl::Status& status, const std::string& match
   Leave();
   succeeded_ = status.ok();
   if (!succeeded_) series_.handled[status.raw_code()]->Increment();
-  series_.seconds.Observe(std::chrono::duration<double>(Clock::now() - started_).count());
+  series_.seconds->Observe(std::chrono::duration<double>(Clock::now() - started_).count());
   if (absl::IsResourceExhausted(status)) shared_.metrics.CountLimit(status.message());
   if (!status.ok() && !absl::IsCancelled(status)) {
     shared_.log.WriteLimited(Log::Level::kWarning, "call_failed",

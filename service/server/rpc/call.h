@@ -47,7 +47,7 @@ class Call {
   absl::Status Parse(grpc::ByteBuffer& bytes, google::protobuf::Message& message) const;
   // `left` comes to point into `whole`.
   absl::Status Parse(grpc::ByteBuffer& bytes, v1::RunMatchRequest& request, grpc::Slice& whole,
-                     InPlace& left) const;
+                     InPlacePoses& left) const;
   // Logs and counts a failure, and gives up the call's place.
   grpc::Status Conclude(const absl::Status& status, const std::string& match_id);
   // Counts a success, once gRPC has said whether the client stayed to hear of it.

@@ -6,7 +6,7 @@
 
 #include "service/base/status_macros.h"
 #include "service/server/rpc/addresses.h"
-#include "service/server/rpc/health_desk.h"
+#include "service/server/rpc/health_service.h"
 #include "service/server/rpc/listener.h"
 #include "service/server/rpc/worker.h"
 
@@ -34,7 +34,7 @@ class GrpcServer : public Server {
       if (*server) (*server)->Shutdown(soon);
     }
     workers_.clear();
-    health_desk_.reset();
+    health_service_.reset();
   }
 
   absl::Status Start() {
@@ -45,7 +45,7 @@ class GrpcServer : public Server {
     }
     RETURN_IF_ERROR(tokens_.Reload());
     RETURN_IF_ERROR(tls_.Reload());
-    options_.host.library = &library_;
+    options_.host.content = &content_;
     StartRecorder();
     Reload(true);
     metrics_->workers.Set(worker_count_);
@@ -53,7 +53,7 @@ class GrpcServer : public Server {
     RETURN_IF_ERROR(StartMetrics());
     RETURN_IF_ERROR(StartGrpc());
     absl::Status health = StartHealth();
-    health_desk_->Start();
+    health_service_->Start();
     return health;
   }
 
@@ -69,7 +69,7 @@ class GrpcServer : public Server {
   void Reload(bool everything) override {
     LogNewFault("tokens_not_reloaded", tokens_.Reload(), tokens_status_);
     LogNewFault("tls_not_reloaded", tls_.Reload(), tls_status_);
-    const Library::ReloadReport report = library_.Reload(everything);
+    const ContentCache::ReloadReport report = content_.Reload(everything);
     metrics_->broken_files.Set(report.broken + (tokens_status_.ok() ? 0 : 1) +
                                (tls_status_.ok() ? 0 : 1));
     if (everything && !options_.content.empty() && report.loaded + report.broken == 0) {
@@ -81,7 +81,7 @@ class GrpcServer : public Server {
       log_.Write(Log::Level::kError, "content_not_loaded", {{"cause", failure.message()}});
     }
     if (report.loaded + report.removed == 0) return;
-    for (const auto& [key, entry] : library_.rulesets()) {
+    for (const auto& [key, entry] : content_.rulesets()) {
       if (entry.value) metrics_->Declare(entry.name, *entry.value);
     }
     metrics_->reloads.at("success")->Increment(report.loaded);
@@ -108,8 +108,9 @@ class GrpcServer : public Server {
 
  private:
   void LogNewFault(const std::string& event, const absl::Status& status, absl::Status& last) {
-    if (status != std::exchange(last, status) && !status.ok())
+    if (!status.ok() && status != last)
       log_.Write(Log::Level::kError, event, {{"cause", status.message()}});
+    last = status;
   }
 
   void StartRecorder() {
@@ -143,10 +144,10 @@ class GrpcServer : public Server {
     for (unsigned i = 0; i < worker_count_; ++i) {
       workers_.push_back(std::make_unique<Worker>(shared_, builder.AddCompletionQueue()));
     }
-    const size_t listener = health_desk_->AddTo(builder, /*has_other_queues=*/true);
+    const size_t listener = health_service_->AddTo(builder, /*has_other_queues=*/true);
     main_ = builder.BuildAndStart();
     if (!main_) return CannotListen(options_.listen);
-    health_desk_->Open(listener);
+    health_service_->Open(listener);
     for (const auto& worker : workers_) worker->Start();
     return absl::OkStatus();
   }
@@ -158,10 +159,10 @@ class GrpcServer : public Server {
     builder.AddListeningPort(options_.health_listen, grpc::InsecureServerCredentials(),
                              &health_port_);
     builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
-    const size_t listener = health_desk_->AddTo(builder, /*has_other_queues=*/false);
+    const size_t listener = health_service_->AddTo(builder, /*has_other_queues=*/false);
     health_ = builder.BuildAndStart();
     if (!health_) return CannotListen(options_.health_listen);
-    health_desk_->Open(listener);
+    health_service_->Open(listener);
     return absl::OkStatus();
   }
 
@@ -169,7 +170,7 @@ class GrpcServer : public Server {
   Log& log_;
   const unsigned worker_count_ = options_.workers > 0 ? options_.workers : UsableCores();
   const std::shared_ptr<Metrics> metrics_ = std::make_shared<Metrics>();
-  Library library_{options_.content, std::chrono::seconds(options_.keep_levels_seconds)};
+  ContentCache content_{options_.content, std::chrono::seconds(options_.keep_levels_seconds)};
   Tokens tokens_{options_.token_file};
   absl::Status tokens_status_;
   TlsFiles tls_{{options_.tls_cert, options_.tls_key, options_.tls_client_ca}};
@@ -179,7 +180,7 @@ class GrpcServer : public Server {
   ThreadPool simulate_pool_{std::max(worker_count_, 2U)};
   Shared shared_{options_, log_, *metrics_, tokens_, stream_pool_, simulate_pool_};
   std::unique_ptr<prometheus::Exposer> exposer_;
-  std::optional<HealthDesk> health_desk_{shared_.draining};
+  std::optional<HealthService> health_service_{shared_.draining};
   std::unique_ptr<grpc::Server> main_;
   std::unique_ptr<grpc::Server> health_;
   std::vector<std::unique_ptr<Worker>> workers_;

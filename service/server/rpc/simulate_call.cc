@@ -45,7 +45,7 @@ class SimulateCall : public Call {
       if (meter)
         shared_.metrics.frame_seconds.Observe(std::chrono::duration<double>(now - last).count());
       if (!meter) meter.emplace(shared_.metrics, session);
-      meter->Count(*session.match(), result);
+      meter->Count(session.usage(), result);
       last = Clock::now();
       return abandoned_ ? absl::CancelledError() : absl::OkStatus();
     };

@@ -10,11 +10,10 @@
 namespace hindsight {
 namespace {
 
-// A frame past any of these may take a millisecond or more, and so leaves the worker to its
+// A frame past either of these may take a millisecond or more, and so leaves the worker to its
 // neighbours.
 constexpr size_t kHeavyBytes = size_t{256} << 10;
-constexpr uint64_t kHeavyItems = 2048;
-constexpr int64_t kHeavyJumpUs = 1'000'000;
+
 constexpr std::chrono::milliseconds kHeavyTime{2};
 
 Clock::duration ThreadCpuTime() {
@@ -58,7 +57,7 @@ class StreamCall : public Call {
       if (writing_) context_.TryCancel();
     } else if (shared_.draining && !set_up) {
       End(absl::UnavailableError("this server is shutting down"));
-    } else if (shared_.draining && !ending_ && !std::exchange(told_to_move_, true)) {
+    } else if (shared_.draining && !ending_ && !told_to_move_) {
       TellToMove();
     }
     Pump();
@@ -80,13 +79,18 @@ class StreamCall : public Call {
     if (!ending_) {
       series_.received->Increment();
       heard_ = Clock::now();
-      busy_ = !meter_ || was_heavy_ || inbox_.Length() > kHeavyBytes ||
-              !Process(/*may_be_heavy=*/false);
-      if (busy_)
-        return Offload(
-            shared_.stream_pool, [this] { Process(/*may_be_heavy=*/true); }, processed_);
+      const bool is_heavy = !meter_ || was_heavy_ || inbox_.Length() > kHeavyBytes;
+      if (is_heavy) return ProcessOnPool();
+      const bool is_done = Process(/*may_be_heavy=*/false);
+      if (!is_done) return ProcessOnPool();
     }
     OnProcessed();
+  }
+
+  void ProcessOnPool() {
+    busy_ = true;
+    const auto job = [this] { Process(/*may_be_heavy=*/true); };
+    Offload(shared_.stream_pool, job, processed_);
   }
 
   void OnProcessed() {
@@ -96,7 +100,8 @@ class StreamCall : public Call {
     answers_.clear();
     Pump();
     // Only now, so that the result does not wait for it.
-    if (!ending_ && std::exchange(owes_checkpoint_, false)) {
+    if (!ending_ && owes_checkpoint_) {
+      owes_checkpoint_ = false;
       outbox_.push_back(Checkpoint());
       Pump();
     }
@@ -128,26 +133,16 @@ class StreamCall : public Call {
     if (!ending_ && !reading_ && outbox_.empty()) {
       reading_ = true;
       stream_.Read(&inbox_, Expect(read_));
-    } else if (ending_ && !writing_ && !std::exchange(finishing_, true)) {
+    } else if (ending_ && !writing_ && !finishing_) {
+      finishing_ = true;
       if (meter_) {
-        const std::string frames = absl::StrCat(session_.match()->world().state.next_frame_index);
+        const std::string frames = absl::StrCat(session_.next_frame_index());
         shared_.log.WriteLimited(Log::Level::kInfo, "match_ended",
                                  {{"match_id", session_.match_id()}, {"frames", frames}});
       }
       meter_.reset();
       stream_.Finish(Conclude(*ending_, session_.match_id()), Expect(finished_));
     }
-  }
-
-  bool LooksHeavy(const v1::RunMatchRequest& request) const {
-    if (!request.has_frame()) return false;
-    const v1::Frame& frame = request.frame();
-    const MatchState& state = session_.match()->world().state;
-    const uint64_t items = (frame.commands_size() * most_pellets_ + frame.spawns_size()) * 4 +
-                           state.projectiles.size() +
-                           (session_.CanCheckpoint() ? state.actors.size() : 0);
-    return items > kHeavyItems ||
-           (state.next_frame_index > 0 && frame.time_us() > state.now_us + kHeavyJumpUs);
   }
 
   // Handles the inbox, on either thread. False if it is heavy and has been left for the pool.
@@ -158,9 +153,11 @@ class StreamCall : public Call {
     auto& request = NewIn<v1::RunMatchRequest>(arena);
     auto& response = NewIn<v1::RunMatchResponse>(arena);
     grpc::Slice bytes;
-    thread_local InPlace left;
+    thread_local InPlacePoses left;
     failure_ = Parse(inbox_, request, bytes, left);
-    if (failure_.ok() && !may_be_heavy && LooksHeavy(request)) return false;
+    if (failure_.ok() && !may_be_heavy && request.has_frame() &&
+        session_.LooksHeavy(request.frame()))
+      return false;
     if (failure_.ok()) failure_ = session_.Handle(request, response, left);
     inbox_.Clear();
     if (!failure_.ok() || request.has_refill()) return true;
@@ -168,7 +165,7 @@ class StreamCall : public Call {
     if (response.has_ready()) {
       OnSetUp(request);
     } else if (meter_) {
-      meter_->Count(*session_.match(), response.result());
+      meter_->Count(session_.usage(), response.result());
       const Clock::duration took = Clock::now() - start;
       shared_.metrics.frame_seconds.Observe(std::chrono::duration<double>(took).count());
       // The pool's threads give way to others, and their waiting must not keep a match there.
@@ -183,10 +180,6 @@ class StreamCall : public Call {
 
   void OnSetUp(const v1::RunMatchRequest& request) {
     meter_.emplace(shared_.metrics, session_);
-    for (const ItemRules& item : session_.match()->world().rules.items.rows) {
-      if (item.weapon() != nullptr)
-        most_pellets_ = std::max<uint64_t>(most_pellets_, item.weapon()->pellets);
-    }
     if (request.has_resume()) shared_.metrics.resumes.Increment();
     shared_.log.WriteLimited(
         Log::Level::kInfo, request.has_resume() ? "match_resumed" : "match_started",
@@ -204,6 +197,7 @@ class StreamCall : public Call {
 
   // With a fresh checkpoint first, so that there is next to nothing to replay.
   void TellToMove() {
+    told_to_move_ = true;
     shared_.metrics.drained_matches.Increment();
     if (session_.CanCheckpoint()) outbox_.push_back(Checkpoint());
     v1::RunMatchResponse response;
@@ -235,7 +229,7 @@ class StreamCall : public Call {
   grpc::ByteBuffer inbox_;
   std::vector<grpc::ByteBuffer> answers_;
   absl::Status failure_;
-  uint64_t most_pellets_ = 1;
+
   bool was_heavy_ = false;
   bool owes_checkpoint_ = false;
 };

@@ -11,7 +11,7 @@ ThreadPool::ThreadPool(unsigned threads) {
 
 ThreadPool::~ThreadPool() {
   {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     stopping_ = true;
   }
   wake_.notify_all();
@@ -20,25 +20,26 @@ ThreadPool::~ThreadPool() {
 
 void ThreadPool::Post(std::function<void()> job) {
   {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     jobs_.push_back(std::move(job));
   }
   wake_.notify_one();
 }
 
+std::function<void()> ThreadPool::TakeJob() {
+  MutexLock lock(mutex_);
+  while (!stopping_ && jobs_.empty()) lock.Wait(wake_);
+  if (jobs_.empty()) return nullptr;
+  std::function<void()> job = std::move(jobs_.front());
+  jobs_.pop_front();
+  return job;
+}
+
 void ThreadPool::Run() {
   // On Linux, niceness belongs to the thread.
-  setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, gettid()) + 5);
-  std::unique_lock lock(mutex_);
-  for (;;) {
-    wake_.wait(lock, [&] { return stopping_ || !jobs_.empty(); });
-    if (jobs_.empty()) return;
-    const std::function<void()> job = std::move(jobs_.front());
-    jobs_.pop_front();
-    lock.unlock();
-    job();
-    lock.lock();
-  }
+  constexpr int kAddedNiceness = 5;
+  setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, gettid()) + kAddedNiceness);
+  while (const std::function<void()> job = TakeJob()) job();
 }
 
 }  // namespace hindsight

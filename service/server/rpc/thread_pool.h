@@ -3,9 +3,10 @@
 #include <condition_variable>
 #include <deque>
 #include <functional>
-#include <mutex>
 #include <thread>
 #include <vector>
+
+#include "service/base/mutex.h"
 
 namespace hindsight {
 
@@ -19,12 +20,14 @@ class ThreadPool {
   void Post(std::function<void()> job);
 
  private:
+  // Null once the pool is stopping and has none left.
+  std::function<void()> TakeJob();
   void Run();
 
-  std::mutex mutex_;
+  Mutex mutex_;
   std::condition_variable wake_;
-  std::deque<std::function<void()>> jobs_;
-  bool stopping_ = false;
+  std::deque<std::function<void()>> jobs_ ABSL_GUARDED_BY(mutex_);
+  bool stopping_ ABSL_GUARDED_BY(mutex_) = false;
   std::vector<std::thread> threads_;
 };
 

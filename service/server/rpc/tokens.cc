@@ -37,7 +37,7 @@ absl::StatusOr<std::vector<std::string>> ReadTokens(const std::string& file) {
 absl::Status Tokens::Reload() {
   if (file_.empty()) return absl::OkStatus();
   ASSIGN_OR_RETURN(std::vector<std::string> tokens, ReadTokens(file_));
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   tokens_ = std::move(tokens);
   return absl::OkStatus();
 }
@@ -46,7 +46,7 @@ bool Tokens::Admits(absl::string_view authorization) const {
   constexpr absl::string_view kScheme = "Bearer ";
   if (file_.empty()) return true;
   if (!absl::StartsWithIgnoreCase(authorization, kScheme)) return false;
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   bool admitted = false;
   for (const std::string& token : tokens_) {
     admitted |= SameInConstantTime(authorization.substr(kScheme.size()), token);

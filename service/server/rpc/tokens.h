@@ -1,10 +1,10 @@
 #pragma once
 
-#include <mutex>
 #include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "service/base/mutex.h"
 
 namespace hindsight {
 
@@ -25,8 +25,8 @@ class Tokens {
 
  private:
   const std::string file_;
-  mutable std::mutex mutex_;
-  std::vector<std::string> tokens_;
+  mutable Mutex mutex_;
+  std::vector<std::string> tokens_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace hindsight

@@ -1,3 +1,4 @@
-hindsight_library(telemetry SOURCES histogram.cc log.cc match_meter.cc metrics.cc process.cc
+hindsight_library(telemetry SOURCES log.cc match_meter.cc metrics.cc process.cc
   LINK hindsight_session prometheus-cpp::core absl::time)
+target_link_libraries(hindsight_telemetry PRIVATE nlohmann_json::nlohmann_json)
 target_compile_definitions(hindsight_telemetry PUBLIC HINDSIGHT_VERSION="${PROJECT_VERSION}")

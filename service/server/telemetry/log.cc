@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cstdio>
+#include <nlohmann/json.hpp>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_format.h"
+
 #include "absl/time/clock.h"
 
 namespace hindsight {
@@ -15,20 +15,19 @@ namespace {
 
 constexpr size_t kLongestValue = 2000;
 
-// Takes one character off the front.
-uint32_t TakeCodePoint(absl::string_view& text) {
-  constexpr uint32_t kReplacement = 0xFFFD;
-  const auto lead = static_cast<uint8_t>(text.front());
-  const int length = std::countl_one(lead);
-  text.remove_prefix(1);
-  if (length == 0) return lead;
-  if (length == 1 || length > 4) return kReplacement;
-  uint32_t point = lead & (0x7F >> length);
-  for (int i = 1; i < length; ++i, text.remove_prefix(1)) {
-    if (text.empty() || (text.front() & 0xC0) != 0x80) return kReplacement;
-    point = point << 6 | (text.front() & 0x3F);
-  }
-  return point < 0x80 || point > 0x10FFFF || point >> 11 == 0x1B ? kReplacement : point;
+constexpr double kLinesPerSecond = 10;
+
+// In double quotes, and plain ASCII, with U+FFFD for bytes that are not UTF-8.
+std::string JsonString(absl::string_view text) {
+  return nlohmann::json(std::string(text))
+      .dump(/*indent=*/-1, ' ', /*ensure_ascii=*/true, nlohmann::json::error_handler_t::replace);
+}
+
+bool NeedsNoQuotes(absl::string_view value) {
+  const auto is_plain = [](char c) {
+    return absl::ascii_isgraph(c) && c != '"' && c != '=' && c != '\\';
+  };
+  return !value.empty() && std::all_of(value.begin(), value.end(), is_plain);
 }
 
 void WriteToStandardError(const std::string& line) {
@@ -36,24 +35,6 @@ void WriteToStandardError(const std::string& line) {
 }
 
 }  // namespace
-
-std::string JsonString(absl::string_view text) {
-  std::string out = "\"";
-  while (!text.empty()) {
-    const uint32_t point = TakeCodePoint(text);
-    if (point == '"' || point == '\\' || point == '\n') {
-      out += {'\\', point == '\n' ? 'n' : static_cast<char>(point)};
-    } else if (point >= 0x20 && point < 0x7F) {
-      out += static_cast<char>(point);
-    } else if (point < 0x10000) {
-      absl::StrAppendFormat(&out, "\\u%04x", point);
-    } else {
-      absl::StrAppendFormat(&out, "\\u%04x\\u%04x", 0xD7C0 + (point >> 10),
-                            0xDC00 + (point & 0x3FF));
-    }
-  }
-  return out + '"';
-}
 
 Log::Log(Format format, Sink sink)
     : format_(format), sink_(sink ? std::move(sink) : WriteToStandardError) {}
@@ -65,11 +46,13 @@ void Log::Write(Level level, const std::string& event, Fields fields) {
 void Log::WriteLimited(Level level, const std::string& event, Fields fields) {
   uint64_t dropped = 0;
   {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     Allowance& allowance = allowances_[event];
     const auto now = std::chrono::steady_clock::now();
-    const std::chrono::duration<double> passed = now - std::exchange(allowance.counted, now);
-    allowance.lines = std::min(allowance.lines + 10 * passed.count(), Allowance().lines);
+    const std::chrono::duration<double> passed = now - allowance.counted;
+    allowance.counted = now;
+    allowance.lines =
+        std::min(allowance.lines + kLinesPerSecond * passed.count(), Allowance().lines);
     if (allowance.lines < 1) {
       ++allowance.dropped;
       return;
@@ -86,16 +69,13 @@ void Log::Emit(Level level, const std::string& event, Fields fields, uint64_t dr
   std::string line;
   const auto add = [&](absl::string_view key, absl::string_view value) {
     value = value.substr(0, kLongestValue);
-    const bool bare =
-        !json && !value.empty() && std::all_of(value.begin(), value.end(), [](char c) {
-          return absl::ascii_isgraph(c) && c != '"' && c != '=' && c != '\\';
-        });
-    absl::StrAppend(&line,
-                    line.empty() ? ""
-                    : json       ? ","
-                                 : " ",
-                    json ? JsonString(key) : std::string(key), json ? ":" : "=",
-                    bare ? std::string(value) : JsonString(value));
+    if (!line.empty()) line += json ? ',' : ' ';
+    if (json) {
+      absl::StrAppend(&line, JsonString(key), ":", JsonString(value));
+    } else {
+      absl::StrAppend(&line, key, "=",
+                      NeedsNoQuotes(value) ? std::string(value) : JsonString(value));
+    }
   };
   add("time", absl::FormatTime("%Y-%m-%dT%H:%M:%E3SZ", absl::Now(), absl::UTCTimeZone()));
   add("level", kLevelNames[static_cast<size_t>(level)]);

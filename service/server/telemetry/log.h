@@ -4,11 +4,11 @@
 #include <functional>
 #include <initializer_list>
 #include <map>
-#include <mutex>
 #include <string>
 #include <utility>
 
 #include "absl/strings/string_view.h"
+#include "service/base/mutex.h"
 
 namespace hindsight {
 
@@ -40,11 +40,8 @@ class Log {
 
   const Format format_;
   const Sink sink_;
-  std::mutex mutex_;
-  std::map<std::string, Allowance> allowances_;
+  Mutex mutex_;
+  std::map<std::string, Allowance> allowances_ ABSL_GUARDED_BY(mutex_);
 };
-
-// In double quotes, and valid as JSON. It is plain ASCII, with U+FFFD for bytes that are not UTF-8.
-std::string JsonString(absl::string_view text);
 
 }  // namespace hindsight

@@ -9,7 +9,7 @@ MatchMeter::MatchMeter(Metrics& metrics, const Session& session)
       projectiles_{&metrics.projectiles},
       history_bytes_{&metrics.history_bytes} {
   metrics.matches_started.Increment();
-  const Catalog<PoolRules>& pools = session.match()->world().rules.pools;
+  const Catalog<PoolRules>& pools = session.rules().pools;
   for (Index i = 0; i < pools.size(); ++i) {
     const auto named = series_->pools.find(pools.names[i]);
     const RulesetSeries::Pool& pool =
@@ -25,7 +25,7 @@ MatchMeter::~MatchMeter() {
   for (Share& share : pool_use_) share.Set(0);
 }
 
-void MatchMeter::Count(const Match& match, const v1::FrameResult& result) {
+void MatchMeter::Count(const MatchUsage& usage, const v1::FrameResult& result) {
   metrics_.frames.Increment();
   for (const v1::Verdict& verdict : result.verdicts()) {
     metrics_.commands[verdict.outcome()]->Increment();
@@ -52,11 +52,10 @@ void MatchMeter::Count(const Match& match, const v1::FrameResult& result) {
   for (const v1::Problem& problem : result.problems()) {
     metrics_.skipped[problem.kind()]->Increment();
   }
-  const World& world = match.world();
-  actors_.Set(world.slots_by_id.size());
-  projectiles_.Set(world.state.projectiles.size());
-  history_bytes_.Set(match.memory_bytes());
-  for (size_t i = 0; i < pool_use_.size(); ++i) pool_use_[i].Set(world.pool_use[i]);
+  actors_.Set(usage.actors);
+  projectiles_.Set(usage.projectiles);
+  history_bytes_.Set(usage.memory_bytes);
+  for (size_t i = 0; i < pool_use_.size(); ++i) pool_use_[i].Set(usage.pool_use[i]);
 }
 
 }  // namespace hindsight

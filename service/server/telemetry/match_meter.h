@@ -14,7 +14,7 @@ class MatchMeter {
   MatchMeter& operator=(const MatchMeter&) = delete;
   ~MatchMeter();
 
-  void Count(const Match& match, const v1::FrameResult& result);
+  void Count(const MatchUsage& usage, const v1::FrameResult& result);
 
  private:
   // This match's part of a gauge that all matches add to.
@@ -23,8 +23,8 @@ class MatchMeter {
     size_t value = 0;
 
     void Set(size_t now) {
-      if (now != value)
-        gauge->Increment(static_cast<double>(now) - static_cast<double>(std::exchange(value, now)));
+      gauge->Increment(static_cast<double>(now) - static_cast<double>(value));
+      value = now;
     }
   };
 

@@ -13,7 +13,7 @@ namespace hindsight {
 namespace {
 
 // Past this, one ruleset's remaining weapons count as "other".
-constexpr size_t kMostHitSeries = 2000;
+constexpr size_t kMaxHitSeries = 2000;
 
 constexpr std::array kGrpcCodes = {
     "OK",       "Canceled",       "Unknown",          "InvalidArgument",   "DeadlineExceeded",
@@ -82,9 +82,12 @@ Metrics::Metrics()
       skipped(NewCounters("hindsight_skipped_total",
                           "Parts of frames that were bad and were skipped.", "kind",
                           *v1::Problem::Kind_descriptor())),
-      frame_seconds(
-          {10e-6, 25e-6, 50e-6, 100e-6, 250e-6, 500e-6, 1e-3, 2.5e-3, 5e-3, 10e-3, 25e-3, 0.1, 1}),
-      rewind_seconds({0, 0.01, 0.025, 0.05, 0.075, 0.1, 0.15, 0.2, 0.25, 0.3, 0.5, 1}),
+      frame_seconds(NewHistogram(
+          "hindsight_frame_processing_seconds", "From a frame's bytes to its result's.",
+          {10e-6, 25e-6, 50e-6, 100e-6, 250e-6, 500e-6, 1e-3, 2.5e-3, 5e-3, 10e-3, 25e-3, 0.1, 1})),
+      rewind_seconds(
+          NewHistogram("hindsight_rewind_depth_seconds", "How far back accepted commands looked.",
+                       {0, 0.01, 0.025, 0.05, 0.075, 0.1, 0.15, 0.2, 0.25, 0.3, 0.5, 1})),
       limits_(NewCounters("hindsight_limits_reached_total",
                           "Refusals by the flag that sets the limit.", "limit", LimitFlags())),
       inline_(BaseSeries("inline")) {
@@ -103,6 +106,12 @@ prometheus::Counter& Metrics::NewCounter(const std::string& name, const std::str
 prometheus::Gauge& Metrics::NewGauge(const std::string& name, const std::string& help,
                                      const prometheus::Labels& labels) {
   return prometheus::BuildGauge().Name(name).Help(help).Register(registry_).Add(labels);
+}
+
+prometheus::Histogram& Metrics::NewHistogram(const std::string& name, const std::string& help,
+                                             const prometheus::Histogram::BucketBoundaries& bounds,
+                                             const prometheus::Labels& labels) {
+  return prometheus::BuildHistogram().Name(name).Help(help).Register(registry_).Add(labels, bounds);
 }
 
 Metrics::CountersByLabel Metrics::NewCounters(const std::string& name, const std::string& help,
@@ -129,7 +138,8 @@ void Metrics::DeclareMethod(const std::string& method, const std::string& type,
                             MethodSeries& series) {
   prometheus::Labels labels = {
       {"grpc_service", "hindsight.v1.CombatService"}, {"grpc_method", method}, {"grpc_type", type}};
-  for (const auto& [name, value] : labels) series.labels.push_back({name, value});
+  series.seconds = &NewHistogram("grpc_server_handling_seconds", "How long calls lasted.",
+                                 {0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10}, labels);
   series.started = &NewCounter("grpc_server_started_total", "Calls started.", labels);
   series.received = &NewCounter("grpc_server_msg_received_total", "Messages received.", labels);
   series.sent = &NewCounter("grpc_server_msg_sent_total", "Messages sent.", labels);
@@ -169,8 +179,9 @@ void Metrics::Declare(const std::string& ruleset_name, const Rules& rules) {
   const std::set<std::string> zones = ZonesOf(rules);
   size_t count = 0;
   const auto declare = [&](const std::string& weapon, const std::string& zone) {
-    if (++count <= kMostHitSeries)
-      series->hits[weapon][zone] = HitSeries(ruleset_name, weapon, zone);
+    if (count == kMaxHitSeries) return;
+    ++count;
+    series->hits[weapon][zone] = HitSeries(ruleset_name, weapon, zone);
   };
   declare("", "");
   for (Index i = 0; i < rules.effects.size(); ++i) {
@@ -182,12 +193,12 @@ void Metrics::Declare(const std::string& ruleset_name, const Rules& rules) {
   }
   for (const std::string& pool : rules.pools.names.all())
     series->pools[pool] = PoolSeries(ruleset_name, pool);
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   rulesets_[ruleset_name] = std::move(series);
 }
 
 std::shared_ptr<const RulesetSeries> Metrics::SeriesFor(const std::string& ruleset_name) const {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   const auto found = rulesets_.find(ruleset_name);
   return found != rulesets_.end() ? found->second : inline_;
 }
@@ -200,20 +211,7 @@ void Metrics::CountLimit(absl::string_view message) {
 }
 
 std::vector<prometheus::MetricFamily> Metrics::Collect() const {
-  constexpr auto kHistogram = prometheus::MetricType::Histogram;
   std::vector<prometheus::MetricFamily> families = registry_.Collect();
-  families.push_back({"hindsight_frame_processing_seconds",
-                      "From a frame's bytes to its result's.",
-                      kHistogram,
-                      {frame_seconds.Collect()}});
-  families.push_back({"hindsight_rewind_depth_seconds",
-                      "How far back accepted commands looked.",
-                      kHistogram,
-                      {rewind_seconds.Collect()}});
-  families.push_back({"grpc_server_handling_seconds", "How long calls lasted.", kHistogram, {}});
-  for (const MethodSeries* method : {&run_match, &simulate}) {
-    families.back().metric.emplace_back(method->seconds.Collect()).label = method->labels;
-  }
   for (prometheus::MetricFamily& family : CollectProcessMetrics())
     families.push_back(std::move(family));
   return families;

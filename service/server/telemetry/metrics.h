@@ -3,17 +3,17 @@
 #include <prometheus/collectable.h>
 #include <prometheus/counter.h>
 #include <prometheus/gauge.h>
+#include <prometheus/histogram.h>
 #include <prometheus/registry.h>
 
 #include <map>
 #include <memory>
-#include <mutex>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "hindsight/v1/results.pb.h"
+#include "service/base/mutex.h"
 #include "service/engine/rules/rules.h"
-#include "service/server/telemetry/histogram.h"
 
 namespace hindsight {
 
@@ -45,12 +45,11 @@ struct MethodSeries {
   prometheus::Counter* sent = nullptr;
   // By status code.
   std::vector<prometheus::Counter*> handled;
-  Histogram seconds{{0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10}};
-  std::vector<prometheus::ClientMetric::Label> labels;
+  prometheus::Histogram* seconds = nullptr;
 };
 
-// Every metric of one server. Matches hold handles and only ever touch atomics, so a scrape cannot
-// stall one. Labels come from the server's own files, never from a client.
+// Every metric of one server. Matches hold handles, so a frame looks nothing up in the registry.
+// Labels come from the server's own files, never from a client.
 class Metrics : public prometheus::Collectable {
   // First, since the handles below are made in it.
   prometheus::Registry registry_;
@@ -89,8 +88,8 @@ class Metrics : public prometheus::Collectable {
   const CountersByEnum commands;
   const CountersByEnum clamps;
   const CountersByEnum skipped;
-  Histogram frame_seconds;
-  Histogram rewind_seconds;
+  prometheus::Histogram& frame_seconds;
+  prometheus::Histogram& rewind_seconds;
   MethodSeries run_match;
   MethodSeries simulate;
 
@@ -99,6 +98,9 @@ class Metrics : public prometheus::Collectable {
                                   const prometheus::Labels& labels = {});
   prometheus::Gauge& NewGauge(const std::string& name, const std::string& help,
                               const prometheus::Labels& labels = {});
+  prometheus::Histogram& NewHistogram(const std::string& name, const std::string& help,
+                                      const prometheus::Histogram::BucketBoundaries& bounds,
+                                      const prometheus::Labels& labels = {});
   CountersByLabel NewCounters(const std::string& name, const std::string& help,
                               const std::string& label, const std::vector<std::string>& values);
   // With no series for 0, which is unspecified.
@@ -112,8 +114,8 @@ class Metrics : public prometheus::Collectable {
   std::shared_ptr<RulesetSeries> BaseSeries(const std::string& ruleset);
 
   const CountersByLabel limits_;
-  mutable std::mutex mutex_;
-  std::map<std::string, std::shared_ptr<const RulesetSeries>> rulesets_;
+  mutable Mutex mutex_;
+  std::map<std::string, std::shared_ptr<const RulesetSeries>> rulesets_ ABSL_GUARDED_BY(mutex_);
   std::shared_ptr<const RulesetSeries> inline_;
 };
 

@@ -114,8 +114,7 @@ TEST(Level, EachOfManyMeshesThatTouchAndOverlapHasItsOwnThickness) {
       if (const auto inside = CrossBox(boxes[i].placement.ToLocal(ray), boxes[i].half_extents))
         expected[std::to_string(i)] = inside->leave - inside->enter;
     }
-    std::vector<Wall> walls;
-    level->ListWalls(ray, walls);
+    const WallList walls = level->ListWalls(ray);
     ASSERT_EQ(walls.size(), expected.size()) << "trial " << trial;
     for (const Wall& wall : walls)
       ASSERT_NEAR(wall.thickness, expected[level->SurfaceOf(wall.primitive)], 1e-6) << trial;

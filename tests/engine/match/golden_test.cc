@@ -1,6 +1,6 @@
 // One long match whose results are pinned, so that no change alters a result unnoticed.
 #include "service/base/hash.h"
-#include "service/engine/match/match.h"
+#include "service/engine/match/version.h"
 #include "service/formats/result_digest.h"
 #include "service/session/session.h"
 #include "tests/support/fixtures.h"
@@ -22,7 +22,7 @@ v1::SimulateRequest GoldenMatch() {
 
 // The lowest max_frame_work under which the match can be played.
 uint32_t WorkOfBusiestFrame(v1::SimulateRequest match) {
-  Library library;
+  ContentCache content;
   uint32_t too_little = 0;
   uint32_t enough = 1 << 14;
   while (enough - too_little > 1) {
@@ -30,7 +30,7 @@ uint32_t WorkOfBusiestFrame(v1::SimulateRequest match) {
     match.mutable_setup()->mutable_limits()->set_max_frame_work(limit);
     v1::SimulateResponse response;
     const auto ignore = [](const auto&, const auto&) { return absl::OkStatus(); };
-    if (Simulate({&library}, match, response, ignore).ok()) {
+    if (Simulate({&content}, match, response, ignore).ok()) {
       enough = limit;
     } else {
       too_little = limit;

@@ -1,6 +1,6 @@
 #include "google/protobuf/arena.h"
 #include "service/engine/match/match.h"
-#include "service/session/checkpoint.h"
+
 #include "tests/bench/workload.h"
 #include "tests/support/allocations.h"
 #include "tests/support/fixtures.h"
@@ -37,20 +37,6 @@ TEST(Memory, ASteadyFrameAllocatesNothingInACrowdThatIsClusteredAgain) {
   ExpectSteadyFramesToAllocateNothing(Workload({.actors = 640}));
 }
 
-TEST(Memory, ACheckpointCopiesOnlyOnePoseOfEachActor) {
-  const Workload workload({});
-  Match match({.rules = workload.rules(), .resumable = true});
-  for (int tick = 0; tick < 2 * Workload::kTicks; ++tick) {
-    v1::FrameResult result;
-    ASSERT_OK(match.Step(workload.FrameAt(tick), result));
-  }
-  v1::Checkpoint checkpoint;
-  const uint64_t before = AllocationCount();
-  EncodeCheckpoint(match.TakeSnapshot(), checkpoint);
-  EXPECT_LT(AllocationCount() - before, 2 * workload.options().actors);
-  EXPECT_EQ(Must(DecodeCheckpoint(checkpoint)).anchors.size(), workload.options().actors);
-}
-
 // Ten times the usual actors, with one replaced under a new id in every frame.
 TEST(Memory, AnHourOfConstantSpawningStaysFlat) {
   constexpr uint32_t kActors = 640;
@@ -80,7 +66,7 @@ TEST(Memory, AnHourOfConstantSpawningStaysFlat) {
   }
   EXPECT_LE(match.memory_bytes(), bytes_early);
   // A leaver stays for the ten frames of the rewind window, and one at each of its ends.
-  EXPECT_LE(match.world().state.actors.size(), kActors + 12);
+  EXPECT_LE(match.actors().all().size(), kActors + 12);
   EXPECT_LE(LiveAllocations(), blocks_early + kActors);
 }
 

@@ -128,7 +128,7 @@ class ScenarioRun {
     EXPECT_EQ(hopping_.Step(frame, after_hop), absl::OkStatus());
     EXPECT_EQ(after_hop.DebugString(), result.DebugString()) << "a checkpoint changed the result";
     EXPECT_EQ(hopping_.Hop(), absl::OkStatus());
-    for (const Actor& actor : steady_.world().state.actors) {
+    for (const Actor& actor : steady_.match().actors().all()) {
       if (actor.spawn_frame == result.frame_index()) mirror_.erase(actor.id);
     }
     for (const v1::ActorChange& change : result.changes()) mirror_[change.actor_id()].Apply(change);
@@ -158,8 +158,8 @@ class ScenarioRun {
   const std::string file_;
   const Node& scenario_;
   const double tolerance_;
-  Library library_;
-  const SessionHost host_{&library_};
+  ContentCache content_;
+  const SessionHost host_{&content_};
   HoppingSession steady_{host_};
   HoppingSession hopping_{host_};
   uint64_t commands_ = 0;

@@ -16,7 +16,7 @@ namespace {
 // Follows a match from outside, and compares its own books with the engine's state.
 class Auditor {
  public:
-  void Check(const World& world, const v1::Frame& frame, const v1::FrameResult& result) {
+  void Check(const Match& match, const v1::Frame& frame, const v1::FrameResult& result) {
     ASSERT_EQ(result.verdicts_size(), frame.commands_size());
     for (const v1::Verdict& verdict : result.verdicts()) outcomes.insert(verdict.outcome());
     for (const v1::Hit& hit : result.hits()) {
@@ -24,9 +24,9 @@ class Auditor {
       EXPECT_EQ(hit.factors().rbegin()->damage_after(), hit.damage());
     }
     CheckDeaths(result);
-    CheckVitals(world, result);
-    CheckAmmo(world, frame, result);
-    CheckFlights(world, result);
+    CheckVitals(match, result);
+    CheckAmmo(match, frame, result);
+    CheckFlights(match, result);
   }
 
   std::set<v1::Outcome> outcomes;
@@ -45,30 +45,30 @@ class Auditor {
       EXPECT_TRUE(dead_lives.insert(death.life()).second);
   }
 
-  void CheckVitals(const World& world, const v1::FrameResult& result) {
+  void CheckVitals(const Match& match, const v1::FrameResult& result) {
     for (const v1::ActorChange& change : result.changes()) {
       for (const auto& attribute : change.attributes())
         mirror_[{change.life(), attribute.attribute()}] = attribute.value();
     }
-    for (const auto& [id, slot] : world.slots_by_id) {
-      const Actor& actor = world.state.actors[slot];
-      for (const Index vital : world.rules.vitals) {
-        if (!IsKept(world, actor, vital)) continue;
-        const double value = ValueNow(world, actor, vital);
+    for (const auto& [id, slot] : match.actors().slots_by_id()) {
+      const Actor& actor = match.actors()[slot];
+      for (const Index vital : match.rules().vitals) {
+        if (!IsKept(match.rules(), actor, vital)) continue;
+        const double value = ValueAt(match.rules(), actor, vital, result.time_us());
         EXPECT_GE(value, 0);
-        EXPECT_LE(value, MaximumOf(world.rules, actor, vital));
-        EXPECT_EQ((mirror_[{actor.life, world.rules.attributes.names[vital]}]), value);
+        EXPECT_LE(value, MaximumOf(match.rules(), actor, vital));
+        EXPECT_EQ((mirror_[{actor.life, match.rules().attributes.names[vital]}]), value);
         EXPECT_TRUE(vital != kHealth || actor.alive() == (value > 0));
       }
     }
   }
 
   // Bullets come only with a spawn, and go only by being fired or with a life that leaves.
-  void CheckAmmo(const World& world, const v1::Frame& frame, const v1::FrameResult& result) {
+  void CheckAmmo(const Match& match, const v1::Frame& frame, const v1::FrameResult& result) {
     constexpr int64_t kAtSpawn = 30 + 6 + 6;
-    const NameTable& items = world.rules.items.names;
+    const NameTable& items = match.rules().items.names;
     int64_t held = 0;
-    for (const Actor& actor : world.state.actors) {
+    for (const Actor& actor : match.actors().all()) {
       int64_t own = CountOf(actor, items.Find("bullets"));
       for (const ItemState& item : actor.items) own += item.count > 0 ? item.rounds : 0;
       if (actor.gone_frame == result.frame_index()) bullets_ -= own;
@@ -85,7 +85,7 @@ class Auditor {
     EXPECT_EQ(held, bullets_);
   }
 
-  void CheckFlights(const World& world, const v1::FrameResult& result) {
+  void CheckFlights(const Match& match, const v1::FrameResult& result) {
     using Flight = v1::CosmeticBatch::Flight;
     for (const Flight& flight : result.cosmetics().flights()) {
       EXPECT_GT(flight.position().z(), 0) << "nothing falls through the floor";
@@ -98,7 +98,7 @@ class Auditor {
       rests += flight.kind() == Flight::KIND_REST ? 1 : 0;
     }
     for (const v1::PoolChange& pool : result.pools()) grenades_left_ = pool.left();
-    EXPECT_EQ(flying_.size(), world.state.projectiles.size());
+    EXPECT_EQ(flying_.size(), match.projectiles().all().size());
     EXPECT_EQ(4 - grenades_left_, std::count_if(flying_.begin(), flying_.end(), [](const auto& f) {
                 return f.second == "grenade";
               }));
@@ -116,8 +116,8 @@ TEST(Simulation, RandomMatchesKeepTheInvariantsAndSurviveCheckpoints) {
     SCOPED_TRACE(testing::Message() << "seed " << seed);
     const v1::SimulateRequest match = RandomMatch({.seed = seed, .frames = 3000});
     const std::vector<v1::FrameResult> first_run = PlayUnbroken(match);
-    Library library;
-    const SessionHost host{&library};
+    ContentCache content;
+    const SessionHost host{&content};
     HoppingSession session(host);
     ASSERT_OK(session.Open(match.setup()));
     Random random(seed);
@@ -126,7 +126,7 @@ TEST(Simulation, RandomMatchesKeepTheInvariantsAndSurviveCheckpoints) {
       v1::FrameResult result;
       ASSERT_OK(session.Step(match.frames(i), result));
       ASSERT_EQ(result.SerializeAsString(), first_run[i].SerializeAsString()) << "frame " << i;
-      auditor.Check(session.world(), match.frames(i), result);
+      auditor.Check(session.match(), match.frames(i), result);
       ASSERT_OK(random.Chance(0.05) ? session.Hop() : absl::OkStatus());
     }
     // So that the checks above had something to check.

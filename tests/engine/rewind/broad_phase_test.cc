@@ -3,14 +3,15 @@
 #include <set>
 
 #include "service/engine/rewind/history.h"
-#include "service/engine/rewind/posed_body.h"
+#include "service/engine/rewind/internal/box_tree.h"
+#include "service/engine/rewind/internal/sample.h"
 #include "tests/support/random.h"
 #include "tests/support/simd_targets.h"
 
 namespace hindsight {
 namespace {
 
-using PartsStruck = std::set<std::pair<Slot, uint32_t>>;
+using HitboxesStruck = std::set<std::pair<Slot, uint32_t>>;
 
 // Bodies that run, spin, rest, jump, leave and come back. Their moves are mostly smooth, so their
 // boxes are tight, and a box that is too small loses a hit. The truth is found by posing them all.
@@ -25,45 +26,44 @@ class Field {
       previous_us_ = std::exchange(now_us_, now_us_ + 4000 + random_.Below(8000));
     }
     for (Slot slot = 0; slot < runners_.size(); ++slot) Move(slot);
-    history_.Settle();
+    history_.FinishFrame();
+    history_.Validate();
   }
 
-  // Returns how many parts it hit.
+  // Returns how many hitboxes it hit.
   size_t CheckOneRay() {
     const int64_t time_us = now_us_ - random_.Below(kWindowUs);
     const std::optional<PosedBody> target = At(random_.Below(runners_.size()), time_us);
     if (!target) return 0;
     // The tip is the first thing to leave a box.
-    const Vec3 tip = std::get<Capsule>(target->PartInWorld(random_.Below(2))).b;
+    const Vec3 tip = std::get<Capsule>(target->HitboxAt(random_.Below(2)).shape).b;
     const Ray ray = RayThrough(tip + random_.Within(20), tip + random_.Within(0.05));
-    PartsStruck expected;
+    HitboxesStruck expected;
     for (Slot slot = 0; slot < runners_.size(); ++slot) {
       const std::optional<PosedBody> posed = At(slot, time_us);
-      for (uint32_t part = 0; posed && part < 2; ++part) {
-        const std::optional<RayHit> hit = Cast(ray, 0, posed->PartInWorld(part));
-        if (hit && hit->distance <= kRange) expected.emplace(slot, part);
+      for (uint32_t hitbox = 0; posed && hitbox < 2; ++hitbox) {
+        const std::optional<RayHit> hit = Cast(ray, 0, posed->HitboxAt(hitbox).shape);
+        if (hit && hit->distance <= kRange) expected.emplace(slot, hitbox);
       }
     }
-    std::vector<PartHit> hits;
-    history_.Raycast(
-        ray, kRange, time_us, [](Slot) { return true; }, hits);
-    PartsStruck struck;
-    for (const PartHit& hit : hits) struck.emplace(hit.slot, hit.part);
+    const HitboxHits hits = history_.Raycast(ray, kRange, time_us, [](Slot) { return true; }).hits;
+    HitboxesStruck struck;
+    for (const HitboxHit& hit : hits) struck.emplace(hit.slot, hit.hitbox);
     EXPECT_EQ(struck, expected) << "at " << time_us << " of " << now_us_;
     EXPECT_EQ(struck.size(), hits.size());
     return hits.size();
   }
 
-  // A ray of no length finds a part only if the body's box holds that very point.
+  // A ray of no length finds a hitbox only if the body's box holds that very point.
   void CheckEveryHand() {
     for (Slot slot = 0; slot < runners_.size(); ++slot) {
       const int64_t time_us = now_us_ - random_.Below(kWindowUs);
       const std::optional<PosedBody> posed = At(slot, time_us);
       if (!posed) continue;
-      const Vec3 hand = std::get<Capsule>(posed->PartInWorld(1)).b;
-      std::vector<PartHit> hits;
-      history_.Raycast(
-          {hand, {0, 0, 1}}, 0, time_us, [&](Slot other) { return other == slot; }, hits);
+      const Vec3 hand = std::get<Capsule>(posed->HitboxAt(1).shape).b;
+      const HitboxHits hits =
+          history_.Raycast({hand, {0, 0, 1}}, 0, time_us, [&](Slot other) { return other == slot; })
+              .hits;
       ASSERT_FALSE(hits.empty()) << "slot " << slot << " at " << time_us << " of " << now_us_;
       const auto [middle, half_extents] = posed->BoxInWorld();
       ASSERT_EQ(Max(Abs(hand - middle), half_extents), half_extents);
@@ -76,8 +76,7 @@ class Field {
     const int64_t from_us = now_us_ - random_.Below(kWindowUs);
     const int64_t to_us = std::min(now_us_, from_us + random_.Below(kWindowUs / 4));
     const Vec3 center = AnyPlace();
-    const std::span<const Slot> near =
-        history_.Near({center, {1, 0, 0}}, 0, kRadius, from_us, to_us);
+    const SlotList near = history_.Near({{center, {1, 0, 0}}, 0, kRadius, from_us, to_us});
     EXPECT_EQ(std::adjacent_find(near.begin(), near.end(), std::greater_equal()), near.end());
     for (Slot slot = 0; slot < runners_.size(); ++slot) {
       for (const int64_t time_us : {from_us, (from_us + to_us) / 2, to_us}) {
@@ -104,7 +103,7 @@ class Field {
 
   std::optional<PosedBody> At(Slot slot, int64_t time_us) const {
     if (!runners_[slot].present) return std::nullopt;
-    return PosedBody::At(history_.track(slot), time_us);
+    return history_.PoseAt(slot, time_us);
   }
 
   Vec3 AnyPlace() {
@@ -137,9 +136,10 @@ class Field {
         static_cast<float>(x), static_cast<float>(y), static_cast<float>(z), 0, 0, 0, 1};
     const auto bones = std::span(hand).first(random_.Chance(0.1) ? 0 : hand.size());
     ASSERT_EQ(
-        history_.Add(slot, {now_us_, runner.root, std::as_bytes(std::span(bones)), {}, 0, jumps},
+        history_.Add(slot,
+                     {now_us_, runner.root, OrLastBones(FloatBones{std::as_bytes(bones)}), jumps},
                      {now_us_ - kWindowUs, previous_us_, 50'000}),
-        PoseFault::kFine);
+        PoseFault::kOk);
   }
 
   Body body_{1, {{kRootBone, Capsule{{}, {0, 0, 0.1}, 0.05}}, {0, Capsule{{}, {0.1, 0, 0}, 0.05}}}};
@@ -185,20 +185,29 @@ TEST(BroadPhase, EverySimdTargetChargesARayAlikeForTheBodiesThatItEnters) {
     for (Slot slot = 0; slot < kGates; ++slot) {
       history.Open(slot, &gate);
       const Vec3 place{5.0 * (slot + 1), slot == kInTheWay ? 1.0 : 0.0, 0};
-      ASSERT_EQ(history.Add(slot, {0, {place}}, {}), PoseFault::kFine);
+      ASSERT_EQ(history.Add(slot, {0, {place}}, {}), PoseFault::kOk);
     }
-    history.Settle();
+    history.FinishFrame();
     const auto charge = [&](auto cast, double range) {
-      const uint64_t before = history.bodies_tested();
-      std::vector<PartHit> hits;
-      (history.*cast)(
-          {{}, {1, 0, 0}}, range, 0, [](Slot) { return true; }, hits);
-      return history.bodies_tested() - before;
+      const auto any = [](Slot) { return true; };
+      return (history.*cast)({{}, {1, 0, 0}}, range, 0, any).bodies_tested;
     };
     EXPECT_EQ(charge(&History::Raycast, 5 * kFree), 0U);
     EXPECT_EQ(charge(&History::Raycast, 1000), kGates - kFree);
     EXPECT_EQ(charge(&History::RaycastFirst, 1000), kInTheWay + 1 - kFree);
   });
+}
+
+TEST(BroadPhaseDeathTest, TheValidatorFindsABoxThatItsParentDoesNotHold) {
+  constexpr Slot kEnoughForLevels = 200;
+  BoxTree tree;
+  for (Slot slot = 0; slot < kEnoughForLevels; ++slot) tree.Add(slot);
+  for (uint32_t group = 0; group < kEnoughForLevels / kLanes; ++group) tree.Grow(group, {}, 0);
+  tree.Rebuild();
+  ASSERT_TRUE(tree.has_levels());
+  tree.Validate();
+  const_cast<BoxGroup&>(tree.SliceAt(0)->front()).high[1][0] = 5;
+  EXPECT_DEATH(tree.Validate(), "HoldsBox");
 }
 
 // Refills come with the horizon of the last of them, so the first are each given a slice.

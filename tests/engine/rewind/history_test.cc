@@ -7,6 +7,7 @@
 #include <map>
 
 #include "service/base/hash.h"
+#include "service/engine/rewind/internal/track.h"
 #include "tests/engine/rewind/reference.h"
 #include "tests/support/allocations.h"
 #include "tests/support/random.h"
@@ -28,58 +29,55 @@ class Crowd {
     for (Slot slot = 0; slot < kActors; ++slot) {
       if (random_.Chance(slot % 4 == 0 ? 0.15 : 0.9)) AddPose(slot, previous_us);
     }
-    history_.Settle();
+    history_.FinishFrame();
+    history_.Validate();
   }
 
-  // Returns how many parts it hit.
+  // Returns how many hitboxes it hit.
   int CheckOneRay() {
     const int64_t time_us = now_us_ - random_.Below(kWindowUs);
     const Vec3 from = center_ + random_.Within(random_.Chance(0.2) ? 3 : 60);
     const Ray ray = RayThrough(from, center_ + random_.Within(2.5));
     const double range = random_.Between(2, 150);
-    std::vector<PartHit> hits;
-    history_.Raycast(
-        ray, range, time_us, [](Slot) { return true; }, hits);
+    const HitboxHits hits = history_.Raycast(ray, range, time_us, [](Slot) { return true; }).hits;
     CheckFirst(ray, range, time_us, hits);
-    for (const PartHit& hit : hits) {
+    for (const HitboxHit& hit : hits) {
       hits_hash_ += Hasher().Add(hit.distance, hit.normal.x, hit.normal.y, hit.normal.z).value();
     }
     const double tolerance = 1e-6 + MaxAbs(center_) * 1e-12;
     for (Slot slot = 0; slot < kActors; ++slot) {
       const auto crossings = reference::Raycast(bodies_[slot], poses_[slot], ray, range, time_us);
-      for (uint32_t part = 0; part < bodies_[slot].parts().size(); ++part) {
-        const auto hit = std::find_if(hits.begin(), hits.end(), [&](const PartHit& h) {
-          return h.slot == slot && h.part == part;
+      for (uint32_t hitbox = 0; hitbox < bodies_[slot].hitboxes().size(); ++hitbox) {
+        const auto hit = std::find_if(hits.begin(), hits.end(), [&](const HitboxHit& h) {
+          return h.slot == slot && h.hitbox == hitbox;
         });
         const reference::Crossing truth =
-            crossings.empty() ? reference::Crossing{-1} : crossings[part];
+            crossings.empty() ? reference::Crossing{-1} : crossings[hitbox];
         if (std::abs(truth.depth) < tolerance) continue;
         EXPECT_EQ(hit != hits.end(), truth.depth > 0)
-            << "slot " << slot << " part " << part << " depth " << truth.depth;
+            << "slot " << slot << " hitbox " << hitbox << " depth " << truth.depth;
         EXPECT_NEAR(hit != hits.end() ? hit->distance : 0, truth.entry, 100 * tolerance);
       }
     }
     return static_cast<int>(hits.size());
   }
 
-  // Returns how many parts it met after its start.
+  // Returns how many hitboxes it met after its start.
   int CheckOneSweep() {
     const int64_t from_us = now_us_ - 10'000 - random_.Below(kWindowUs - 10'000);
     const Vec3 from = center_ + random_.Within(4);
     const MovingBall ball{RayThrough(from, center_ + random_.Within(2)), random_.Between(0.1, 9),
                           random_.Chance(0.5) ? 0 : 0.1, from_us, from_us + 10'000};
-    std::vector<PartHit> hits;
-    history_.Sweep(
-        ball, [](Slot) { return true; }, hits);
+    const HitboxHits hits = history_.Sweep(ball, [](Slot) { return true; }).hits;
     int met = 0;
     for (Slot slot = 0; slot < kActors; ++slot) {
-      std::vector<double> first_met(bodies_[slot].parts().size(), HUGE_VAL);
-      for (const PartHit& hit : hits) {
-        if (hit.slot == slot) first_met[hit.part] = std::min(first_met[hit.part], hit.distance);
+      std::vector<double> first_met(bodies_[slot].hitboxes().size(), HUGE_VAL);
+      for (const HitboxHit& hit : hits) {
+        if (hit.slot == slot) first_met[hit.hitbox] = std::min(first_met[hit.hitbox], hit.distance);
       }
-      for (uint32_t part = 0; part < first_met.size(); ++part) {
-        CheckFirstTouch(ball, slot, bodies_[slot].parts()[part], first_met[part]);
-        met += first_met[part] > 0 && first_met[part] <= ball.length ? 1 : 0;
+      for (uint32_t hitbox = 0; hitbox < first_met.size(); ++hitbox) {
+        CheckFirstTouch(ball, slot, bodies_[slot].hitboxes()[hitbox], first_met[hitbox]);
+        met += first_met[hitbox] > 0 && first_met[hitbox] <= ball.length ? 1 : 0;
       }
     }
     return met;
@@ -94,23 +92,22 @@ class Crowd {
   static constexpr int64_t kWindowUs = 250'000;
   static constexpr int64_t kGapUs = 100'000;
 
-  void CheckFirst(const Ray& ray, double range, int64_t time_us, const std::vector<PartHit>& all) {
-    std::vector<PartHit> kept;
-    history_.RaycastFirst(
-        ray, range, time_us, [](Slot) { return true; }, kept);
+  void CheckFirst(const Ray& ray, double range, int64_t time_us, const HitboxHits& all) {
+    const HitboxHits kept =
+        history_.RaycastFirst(ray, range, time_us, [](Slot) { return true; }).hits;
     std::map<Slot, double> farthest_kept;
-    for (const PartHit& hit : kept)
+    for (const HitboxHit& hit : kept)
       farthest_kept[hit.slot] = std::max(farthest_kept[hit.slot], hit.distance);
-    const auto priority = [&](const PartHit& hit) {
-      return bodies_[hit.slot].parts()[hit.part].priority;
+    const auto priority = [&](const HitboxHit& hit) {
+      return bodies_[hit.slot].hitboxes()[hit.hitbox].priority;
     };
     size_t matched = 0;
-    for (const PartHit& hit : all) {
-      const auto is_it = [&](const PartHit& other) {
-        return other.slot == hit.slot && other.part == hit.part && other.distance == hit.distance &&
-               other.normal == hit.normal;
+    for (const HitboxHit& hit : all) {
+      const auto is_it = [&](const HitboxHit& other) {
+        return other.slot == hit.slot && other.hitbox == hit.hitbox &&
+               other.distance == hit.distance && other.normal == hit.normal;
       };
-      const auto hides_it = [&](const PartHit& other) {
+      const auto hides_it = [&](const HitboxHit& other) {
         return other.slot == hit.slot
                    ? other.distance < hit.distance && priority(other) >= priority(hit)
                    : farthest_kept[other.slot] < hit.distance;
@@ -121,13 +118,13 @@ class Crowd {
       }
       ++hits_left_out_;
       EXPECT_TRUE(std::any_of(kept.begin(), kept.end(), hides_it))
-          << "slot " << hit.slot << " part " << hit.part;
+          << "slot " << hit.slot << " hitbox " << hit.hitbox;
     }
     EXPECT_EQ(matched, kept.size());
   }
 
-  // The ball touches the part at that distance, and is not inside it any sooner.
-  void CheckFirstTouch(const MovingBall& ball, Slot slot, const BodyPart& part, double met) const {
+  // The ball touches the hitbox at that distance, and is not inside it any sooner.
+  void CheckFirstTouch(const MovingBall& ball, Slot slot, const Hitbox& hitbox, double met) const {
     constexpr double kTolerance = 1e-3;
     const auto gap_at = [&](double distance) {
       // A little late, so as to be past a jump.
@@ -136,8 +133,8 @@ class Crowd {
           static_cast<double>(ball.to_us - ball.from_us) * distance / ball.length;
       const auto move = reference::Move::At(poses_[slot], time_us);
       if (!move) return HUGE_VAL;
-      const Vec3 center = move->IntoBone(ball.path.At(distance), part.bone);
-      return reference::SignedDistance(part.shape, center) - ball.radius;
+      const Vec3 center = move->IntoBone(ball.path.At(distance), hitbox.bone);
+      return reference::SignedDistance(hitbox.shape, center) - ball.radius;
     };
     if (met <= ball.length) {
       EXPECT_LT(gap_at(met), kTolerance) << "slot " << slot;
@@ -147,19 +144,19 @@ class Crowd {
       ASSERT_GT(gap_at(ball.length * step / kSteps), -kTolerance) << "slot " << slot;
   }
 
-  Body AnyBody(size_t part_count) {
+  Body AnyBody(size_t hitbox_count) {
     const auto bones = static_cast<int32_t>(random_.Below(6));
-    std::vector<BodyPart> parts(part_count);
-    for (BodyPart& part : parts) {
-      part.bone = static_cast<int32_t>(random_.Below(bones + 1)) - 1;
-      part.priority = static_cast<int32_t>(random_.Below(3)) - 1;
+    std::vector<Hitbox> hitboxes(hitbox_count);
+    for (Hitbox& hitbox : hitboxes) {
+      hitbox.bone = static_cast<int32_t>(random_.Below(bones + 1)) - 1;
+      hitbox.priority = static_cast<int32_t>(random_.Below(3)) - 1;
       const Vec3 a = random_.Within(0.6);
-      part.shape =
+      hitbox.shape =
           Capsule{a, random_.Chance(0.3) ? a : random_.Within(0.6), random_.Between(0.02, 0.2)};
       if (random_.Chance(0.3))
-        part.shape = Box{{a, random_.Rotation()}, Abs(random_.Within(0.3)) + Splat(0.01)};
+        hitbox.shape = Box{{a, random_.Rotation()}, Abs(random_.Within(0.3)) + Splat(0.01)};
     }
-    return {bones, std::move(parts)};
+    return {bones, std::move(hitboxes)};
   }
 
   void AddPose(Slot slot, int64_t previous_us) {
@@ -175,17 +172,17 @@ class Crowd {
     // Any bytes are packed bones.
     std::vector<uint8_t> packed_bones(packs ? bodies_[slot].bone_count() * packed::kBoneBytes : 0);
     for (uint8_t& byte : packed_bones) byte = random_.Below(256);
-    input.packed_step = 1.0F / 4096;
+    constexpr float kStep = 1.0F / 4096;
     for (size_t i = 0; i < packed_bones.size(); i += packed::kBoneBytes) {
-      const auto floats = packed::UnpackBone(&packed_bones[i], input.packed_step);
+      const auto floats = packed::UnpackBone(&packed_bones[i], kStep);
       std::copy(floats.begin(), floats.end(), pose.transforms.emplace_back().begin());
     }
     for (int32_t bone = 0; bone < bodies_[slot].bone_count() && packed_bones.empty(); ++bone) {
       // Rotations come at any size, and as zero.
       const double size = std::array{1.0, 1.0, 1.0009, 7.0, 1e-25, 1e25, 0.0}[random_.Below(7)];
       const Vec3 at = random_.Within(slot == 1 && random_.Chance(0.1) ? 4 : 1);
-      const Quat turn = random_.Rotation() * size;
-      for (const double value : {at.x, at.y, at.z, turn.x, turn.y, turn.z, turn.w})
+      const Quat rotation = random_.Rotation() * size;
+      for (const double value : {at.x, at.y, at.z, rotation.x, rotation.y, rotation.z, rotation.w})
         bones.push_back(static_cast<float>(value));
       std::copy(bones.end() - 7, bones.end(), pose.transforms.emplace_back().begin());
     }
@@ -198,12 +195,12 @@ class Crowd {
       std::copy(poses.back().transforms.begin() + 1, poses.back().transforms.end(),
                 pose.transforms.begin() + 1);
     } else {
-      input.bones = std::as_bytes(std::span(bones));
-      input.packed_bones = packed_bones;
+      input.bones = packs ? OrLastBones(PackedBones{packed_bones, kStep})
+                          : OrLastBones(FloatBones{std::as_bytes(std::span(bones))});
     }
     poses.push_back(pose);
     ASSERT_EQ(history_.Add(slot, input, {now_us_ - kWindowUs, previous_us, kGapUs}),
-              PoseFault::kFine);
+              PoseFault::kOk);
   }
 
   Random random_;
@@ -260,8 +257,8 @@ TEST(History, EverySimdTargetRefusesABadNumberAnywhereInTheBones) {
         std::vector<float> bones(21, 0.5F);
         bones[i] = bad;
         const bool allowed = std::isfinite(bad) && i % 7 >= 3;
-        EXPECT_EQ(history.Add(0, {.bones = std::as_bytes(std::span(bones))}, {}),
-                  allowed ? PoseFault::kFine : PoseFault::kBadBones)
+        EXPECT_EQ(history.Add(0, {.bones = FloatBones{std::as_bytes(std::span(bones))}}, {}),
+                  allowed ? PoseFault::kOk : PoseFault::kBadBones)
             << i << " " << bad;
       }
     }
@@ -273,11 +270,12 @@ TEST(History, ARefusedPoseLeavesNoTrace) {
   History history(1 << 20);
   history.Open(0, &body);
   const BoneFloats bad = {NAN, 1e30F, -1e30F, 0, 0, 0, 1};
-  ASSERT_EQ(history.Add(0, {.bones = std::as_bytes(std::span(bad))}, {}), PoseFault::kBadBones);
-  ASSERT_EQ(history.Add(0, {}, {}), PoseFault::kFine);
-  history.Settle();
-  EXPECT_EQ(history.Near({{0, 0, 0}, {1, 0, 0}}, 0, 0, 0, 0).size(), 1U);
-  EXPECT_EQ(history.Near({{0, 9, 0}, {1, 0, 0}}, 0, 0, 0, 0).size(), 0U);
+  ASSERT_EQ(history.Add(0, {.bones = FloatBones{std::as_bytes(std::span(bad))}}, {}),
+            PoseFault::kBadBones);
+  ASSERT_EQ(history.Add(0, {}, {}), PoseFault::kOk);
+  history.FinishFrame();
+  EXPECT_EQ(history.Near({{{0, 0, 0}, {1, 0, 0}}}).size(), 1U);
+  EXPECT_EQ(history.Near({{{0, 9, 0}, {1, 0, 0}}}).size(), 0U);
 }
 
 TEST(History, StillBodiesAreFoundAfterTheySettleMoveAgainOrLeave) {
@@ -298,9 +296,10 @@ TEST(History, StillBodiesAreFoundAfterTheySettleMoveAgainOrLeave) {
         }
         if (!places[slot]) history.Open(slot, &ball);
         const Vec3 place = places[slot].emplace(Vec3{3e4, 0, 0} + random.Within(40));
-        ASSERT_EQ(history.Add(slot, {frame, {place}}, {frame - 1}), PoseFault::kFine);
+        ASSERT_EQ(history.Add(slot, {frame, {place}}, {frame - 1}), PoseFault::kOk);
       }
-      history.Settle();
+      history.FinishFrame();
+      history.Validate();
       const Ray ray = RayThrough(Vec3{3e4, 0, 0} + random.Within(50), {3e4, 0, 0});
       std::vector<Slot> expected;
       for (Slot slot = 0; slot < kBalls; ++slot) {
@@ -308,12 +307,10 @@ TEST(History, StillBodiesAreFoundAfterTheySettleMoveAgainOrLeave) {
         if (Distance(NearestOnSegment(ray.origin, ray.At(90), place), place) < 2)
           expected.push_back(slot);
       }
-      std::vector<PartHit> hits;
-      history.Raycast(
-          ray, 90, frame, [](Slot) { return true; }, hits);
+      const HitboxHits hits = history.Raycast(ray, 90, frame, [](Slot) { return true; }).hits;
       std::vector<Slot> struck(hits.size());
       std::transform(hits.begin(), hits.end(), struck.begin(),
-                     [](const PartHit& hit) { return hit.slot; });
+                     [](const HitboxHit& hit) { return hit.slot; });
       std::sort(struck.begin(), struck.end());
       ASSERT_EQ(struck, expected) << "frame " << frame;
       found += hits.size();
@@ -331,12 +328,11 @@ TEST(History, ABodyIsFoundWhereItWasForAsLongAsTheWindowReachesThere) {
     for (int64_t now = 0; now < leaves + kWindow; ++now) {
       ASSERT_EQ(
           history.Add(0, {now, {{0, now < leaves ? 0.0 : 50.0, 0}}}, {now - kWindow, now - 1, 1}),
-          PoseFault::kFine);
-      history.Settle();
+          PoseFault::kOk);
+      history.FinishFrame();
     }
-    std::vector<PartHit> hits;
-    history.Raycast(
-        {{-5, 0, 0}, {1, 0, 0}}, 10, leaves - 1, [](Slot) { return true; }, hits);
+    const HitboxHits hits =
+        history.Raycast({{-5, 0, 0}, {1, 0, 0}}, 10, leaves - 1, [](Slot) { return true; }).hits;
     EXPECT_EQ(hits.size(), 1U) << "it left at " << leaves;
   }
 }
@@ -353,13 +349,12 @@ TEST(History, ASecondPoseAtOneTimeReplacesTheFirstButKeepsItsJump) {
       const auto put = [&](int64_t time_us, double y, bool teleported) {
         const PoseInput pose{.time_us = time_us, .root = {{0, y, 0}}, .teleported = teleported};
         EXPECT_EQ(history.Add(0, pose, {time_us - 5 * kStepUs, time_us - kStepUs, kStepUs}),
-                  PoseFault::kFine);
-        history.Settle();
+                  PoseFault::kOk);
+        history.FinishFrame();
       };
       const auto is_at = [&](int64_t time_us, double y) {
-        std::vector<PartHit> hits;
-        history.Raycast(
-            {{-5, y, 0}, {1, 0, 0}}, 10, time_us, [](Slot) { return true; }, hits);
+        const HitboxHits hits =
+            history.Raycast({{-5, y, 0}, {1, 0, 0}}, 10, time_us, [](Slot) { return true; }).hits;
         return !hits.empty();
       };
       for (int64_t time_us = 0; time_us < last_us; time_us += kStepUs) put(time_us, 0, false);
@@ -378,11 +373,26 @@ TEST(History, RefusesAPoseRatherThanDropOneInsideTheWindow) {
   History history(10'000);
   history.Open(0, &body);
   int64_t time_us = 0;
-  while (history.Add(0, {.time_us = time_us}, {}) == PoseFault::kFine) ++time_us;
-  EXPECT_EQ(history.track(0).size(), time_us);
+  while (history.Add(0, {.time_us = time_us}, {}) == PoseFault::kOk) ++time_us;
+  EXPECT_GT(time_us, 10);
+  for (int64_t kept_us = 0; kept_us < time_us; ++kept_us) {
+    EXPECT_EQ(history.LastPoseBy(0, kept_us).value_or(StoredPose{-1}).time_us, kept_us);
+  }
   EXPECT_LE(history.bytes(), 10'000U);
   history.Close(0);
   EXPECT_EQ(history.bytes(), 0U);
+}
+
+TEST(HistoryDeathTest, TheValidatorFindsARingThatIsOutOfOrder) {
+  const Body body(0, {});
+  Track track(&body);
+  size_t free_bytes = 1 << 20;
+  for (const int64_t time_us : {10, 20, 30}) {
+    ASSERT_EQ(track.Add({time_us}, {}, BestIngestKernels(), free_bytes), PoseFault::kOk);
+  }
+  track.Validate();
+  const_cast<Sample*>(track.SamplesAt(20).from)->time_us = 40;
+  EXPECT_DEATH(track.Validate(), "check failed");
 }
 
 TEST(History, PackedBonesTakeUnderHalfTheMemoryButCountAsFloatsTowardsTheLimit) {
@@ -393,14 +403,15 @@ TEST(History, PackedBonesTakeUnderHalfTheMemoryButCountAsFloatsTowardsTheLimit) 
     history.Open(0, &body);
     const uint64_t before = AllocatedBytes();
     for (; pose.time_us < 1000; ++pose.time_us) {
-      EXPECT_EQ(history.Add(0, pose, {}), PoseFault::kFine);
+      EXPECT_EQ(history.Add(0, pose, {}), PoseFault::kOk);
     }
     return std::pair(AllocatedBytes() - before, history.bytes());
   };
   const std::vector<float> floats(kBones * packed::kFloatsPerBone);
   const std::vector<uint8_t> bytes(kBones * packed::kBoneBytes);
-  const auto as_floats = allocated_and_charged({.bones = std::as_bytes(std::span(floats))});
-  const auto as_packed = allocated_and_charged({.packed_bones = bytes, .packed_step = 1});
+  const auto as_floats =
+      allocated_and_charged({.bones = FloatBones{std::as_bytes(std::span(floats))}});
+  const auto as_packed = allocated_and_charged({.bones = PackedBones{bytes, 1}});
   EXPECT_LT(2 * as_packed.first, as_floats.first);
   EXPECT_EQ(as_packed.second, as_floats.second);
 }

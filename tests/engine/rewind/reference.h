@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-#include "service/engine/geometry/body.h"
+#include "service/engine/rewind/body.h"
 
 namespace hindsight::reference {
 
@@ -122,15 +122,15 @@ class Move {
   double blend_;
 };
 
-// One for each part. Empty before the first pose.
+// One for each hitbox. Empty before the first pose.
 inline std::vector<Crossing> Raycast(const Body& body, const std::vector<Pose>& poses,
                                      const Ray& ray, double range, int64_t time_us) {
   const std::optional<Move> move = Move::At(poses, static_cast<double>(time_us));
   if (!move) return {};
   std::vector<Crossing> crossings;
-  for (const BodyPart& part : body.parts()) {
-    crossings.push_back(Cross(part.shape, move->IntoBone(ray.origin, part.bone),
-                              move->IntoBone(ray.At(range), part.bone), range));
+  for (const Hitbox& hitbox : body.hitboxes()) {
+    crossings.push_back(Cross(hitbox.shape, move->IntoBone(ray.origin, hitbox.bone),
+                              move->IntoBone(ray.At(range), hitbox.bone), range));
   }
   return crossings;
 }

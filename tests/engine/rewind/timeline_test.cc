@@ -1,4 +1,4 @@
-#include "service/engine/rewind/timeline.h"
+#include "service/engine/rewind/internal/timeline.h"
 
 #include <gtest/gtest.h>
 

@@ -34,13 +34,13 @@ TEST(Metrics, InlineRulesetsAddNoSeriesAndAMatchLeavesNoGaugeBehind) {
   };
   const size_t before = series_count();
   {
-    Library library;
+    ContentCache content;
     std::optional<MatchMeter> meter;
     v1::SimulateResponse response;
-    ASSERT_OK(Simulate({&library}, RandomMatch({}), response,
+    ASSERT_OK(Simulate({&content}, RandomMatch({}), response,
                        [&](const Session& session, const v1::FrameResult& result) {
                          if (!meter) meter.emplace(metrics, session);
-                         meter->Count(*session.match(), result);
+                         meter->Count(session.usage(), result);
                          return absl::OkStatus();
                        }));
     EXPECT_GT(metrics.actors.Value(), 0);
@@ -62,11 +62,11 @@ TEST(Metrics, EachSkippedPartIsCountedUnderItsKind) {
   frame.mutable_despawns()->Resize(3, 9);
   frame.mutable_deaths()->Resize(4, 9);
   Metrics metrics;
-  Library library;
+  ContentCache content;
   v1::SimulateResponse response;
-  ASSERT_OK(Simulate({&library}, request, response,
+  ASSERT_OK(Simulate({&content}, request, response,
                      [&](const Session& session, const v1::FrameResult& result) {
-                       MatchMeter(metrics, session).Count(*session.match(), result);
+                       MatchMeter(metrics, session).Count(session.usage(), result);
                        return absl::OkStatus();
                      }));
   std::map<std::string, double> counts;

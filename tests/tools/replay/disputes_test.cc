@@ -66,7 +66,7 @@ TEST_F(DisputedMatch, TheReportAndTheComparisonAddUp) {
   PlayerReport report;
   Comparison comparison;
   while (Must(replay->Next()) && Must(other->Next())) {
-    report.Add(replay->world(), replay->frame(), replay->result());
+    report.Add(replay->match().scene(), replay->frame(), replay->result());
     comparison.Add(replay->frame(), replay->result(), other->result());
   }
   EXPECT_THAT(report.Table().Csv(), HasSubstr("\n1,2,50%,100%,60,0,75,100,0,1\n"));
@@ -104,7 +104,7 @@ TEST_F(BreachedDoor, TheReportLeavesOutTheDoorAndTheComparisonSaysWhatWasSkipped
   PlayerReport report;
   Comparison comparison;
   while (Must(replay->Next()) && Must(other->Next())) {
-    report.Add(replay->world(), replay->frame(), replay->result());
+    report.Add(replay->match().scene(), replay->frame(), replay->result());
     comparison.Add(replay->frame(), replay->result(), other->result());
   }
   EXPECT_THAT(report.Table().Csv(), HasSubstr("\n1,2,50%,0%,30,1,"));

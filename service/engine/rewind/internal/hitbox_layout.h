@@ -1,0 +1,33 @@
+// A body's hitboxes in single precision, as the kernels load them.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+namespace hindsight {
+
+// The widest vector that the kernels use, in floats.
+inline constexpr int kLanes = 8;
+
+// The bones of kLanes hitboxes, and how far each hitbox reaches from its bone.
+struct alignas(32) HitboxGroup {
+  // NaN in a spare lane.
+  float reach[kLanes];
+  // Where its bone starts in Sample::bones, in floats.
+  uint32_t bone_offset[kLanes];
+};
+
+// The capsule around one hitbox.
+struct alignas(32) HitboxCapsule {
+  float start[3];
+  float radius;
+  float span[3];
+  uint32_t bone_offset;
+};
+
+struct HitboxLayout {
+  std::vector<HitboxGroup> groups;
+  std::vector<HitboxCapsule> capsules;
+};
+
+}  // namespace hindsight

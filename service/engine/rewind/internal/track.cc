@@ -1,0 +1,265 @@
+#include "service/engine/rewind/internal/track.h"
+
+#include <cstring>
+
+#include "service/engine/rewind/internal/prefetch.h"
+
+namespace hindsight {
+namespace {
+
+using packed::kFloatsPerBone;
+
+constexpr size_t kFloatBoneBytes = kFloatsPerBone * sizeof(float);
+
+constexpr BoneFloats kIdentityBone = {0, 0, 0, 0, 0, 0, 1};
+constexpr packed::Bits kPackedIdentityBone = [] {
+  // The two bits after the fields say that w is the largest.
+  packed::Bits bits = 3;
+  for (int field = 0; field < 6; ++field) {
+    bits = bits << packed::kBoneBits | packed::Bias(packed::kBoneBits);
+  }
+  return bits;
+}();
+
+int32_t RecordBytes(size_t bone_bytes) {
+  constexpr size_t kAlign = alignof(Sample);
+  return static_cast<int32_t>(sizeof(Sample) + (bone_bytes + kAlign - 1) / kAlign * kAlign);
+}
+
+int32_t FloatRecordBytes(const Body& body) {
+  return RecordBytes((body.bone_count() + 1) * kFloatBoneBytes);
+}
+
+// The kernels read a whole Quad from the start of each bone.
+int32_t PackedRecordBytes(const Body& body) {
+  return RecordBytes(body.bone_count() * packed::kBoneBytes + sizeof(Quad));
+}
+
+}  // namespace
+
+Track::Track(const Body* body)
+    : body_(body),
+      record_bytes_(PackedRecordBytes(*body)),
+      hitbox_reach_(static_cast<float>(body->hitbox_reach())) {}
+
+size_t Track::charged_bytes() const {
+  return capacity_ == 0 ? 0 : size_t{capacity_} * FloatRecordBytes(*body_);
+}
+
+PoseFault Track::Add(const PoseInput& pose, const IngestRules& rules, const IngestKernels& kernels,
+                     size_t& free_bytes) {
+  HINDSIGHT_ASSERT(size_ == 0 || pose.time_us >= newest_us_);
+  if (!InRange(pose.root.position) || !IsFinite(pose.root.rotation)) return PoseFault::kBadRoot;
+  if (!HasRightBoneCount(pose.bones)) return PoseFault::kWrongBoneCount;
+  if (!MakeRoom(pose.bones, rules.horizon_us, free_bytes)) return PoseFault::kOutOfMemory;
+
+  // Bones are checked as they are copied, so they go to the free place, where bad ones harm
+  // nothing.
+  const ptrdiff_t offset = NextOffset();
+  Sample& sample = Writable(offset);
+  sample.time_us = pose.time_us;
+  sample.root.position = pose.root.position;
+  sample.root.rotation = Normalized(pose.root.rotation);
+  if (!StoreBones(pose.bones, kernels, sample)) return PoseFault::kBadBones;
+
+  if (size_ > 0 && newest_us_ == pose.time_us) {
+    ReplaceNewest(pose.teleported, rules);
+  } else {
+    Commit(offset, pose.teleported, rules);
+  }
+  return PoseFault::kOk;
+}
+
+bool Track::HasRightBoneCount(const BoneInput& bones) const {
+  const auto count = static_cast<size_t>(body_->bone_count());
+  if (const auto* floats = std::get_if<FloatBones>(&bones)) {
+    return floats->bytes.size() == count * kFloatBoneBytes;
+  }
+  if (const auto* packed_bones = std::get_if<PackedBones>(&bones)) {
+    return packed_bones->bytes.size() == count * packed::kBoneBytes;
+  }
+  return true;
+}
+
+bool Track::MakeRoom(const BoneInput& bones, int64_t horizon_us, size_t& free_bytes) {
+  const bool needs_floats = std::holds_alternative<FloatBones>(bones) ||
+                            (std::holds_alternative<LastBones>(bones) && size_ == 0);
+  if (needs_floats && record_bytes_ != FloatRecordBytes(*body_)) {
+    MoveToRing(capacity_, FloatRecordBytes(*body_));
+  }
+  if (size_ < capacity_) return true;
+  if (DropOldest(horizon_us)) return true;
+  return Grow(free_bytes);
+}
+
+bool Track::StoreBones(const BoneInput& bones, const IngestKernels& kernels, Sample& sample) {
+  const int32_t count = body_->bone_count();
+  if (const auto* floats = std::get_if<FloatBones>(&bones)) {
+    sample.packed_step = 0;
+    auto* const stored = reinterpret_cast<float*>(&sample + 1);
+    std::memcpy(stored, kIdentityBone.data(), kFloatBoneBytes);
+    return kernels.copy_bones(floats->bytes.data(), count, stored + kFloatsPerBone, sample.bounds);
+  }
+  if (const auto* packed_bones = std::get_if<PackedBones>(&bones)) {
+    HINDSIGHT_ASSERT(packed_bones->step > 0);
+    sample.packed_step = packed_bones->step;
+    auto* const stored = reinterpret_cast<uint8_t*>(&sample + 1);
+    std::memcpy(stored, &kPackedIdentityBone, packed::kBoneBytes);
+    std::copy(packed_bones->bytes.begin(), packed_bones->bytes.end(), stored + packed::kBoneBytes);
+    kernels.bound_packed_bones(stored + packed::kBoneBytes, count, sample.packed_step,
+                               sample.bounds);
+    return true;
+  }
+  KeepLastBones(sample);
+  return true;
+}
+
+[[gnu::noinline]] void Track::KeepLastBones(Sample& sample) {
+  if (size_ > 0) {
+    sample.packed_step = newest().packed_step;
+    sample.bounds = newest().bounds;
+    std::memcpy(&sample + 1, &newest() + 1, record_bytes_ - sizeof(Sample));
+    return;
+  }
+  sample.packed_step = 0;
+  sample.bounds = BoneBounds();
+  auto* const bones = reinterpret_cast<float*>(&sample + 1);
+  for (ptrdiff_t place = 0; place <= body_->bone_count(); ++place) {
+    std::memcpy(bones + place * kFloatsPerBone, kIdentityBone.data(), kFloatBoneBytes);
+  }
+}
+
+[[gnu::noinline]] void Track::ReplaceNewest(bool teleported, const IngestRules& rules) {
+  Sample& newest = Writable(newest_offset_);
+  const bool was_teleport = newest.is_teleport();
+  std::memcpy(&newest, &AtOffset(NextOffset()), record_bytes_);
+  if (size_ > 1) newest_us_ = Back(1).time_us;
+  --size_;
+  Commit(newest_offset_, teleported || was_teleport, rules);
+}
+
+void Track::Commit(ptrdiff_t offset, bool teleported, const IngestRules& rules) {
+  Sample& sample = Writable(offset);
+  const int64_t time_us = sample.time_us;
+  if (size_ == 0) oldest_us_ = time_us;
+  sample.blend_from_us = time_us;
+  if (size_ > 0 && !teleported) {
+    const bool stood_still = time_us - newest_us_ > rules.max_gap_us;
+    sample.blend_from_us =
+        stood_still ? std::clamp(rules.previous_frame_us, newest_us_, time_us) : newest_us_;
+  }
+  newest_us_ = time_us;
+  newest_offset_ = offset;
+  ++size_;
+}
+
+// Only a full ring drops a pose, since then the one to look at lies just after the one to write.
+bool Track::DropOldest(int64_t horizon_us) {
+  if (size_ < 2) return false;
+  const int64_t second_us = AtOffset(After(NextOffset())).time_us;
+  if (second_us > horizon_us) return false;
+  oldest_us_ = second_us;
+  --size_;
+  return true;
+}
+
+[[gnu::noinline]] bool Track::Grow(size_t& free_bytes) {
+  const uint32_t added = capacity_ / 4 + 1;
+  const size_t charge = size_t{added} * FloatRecordBytes(*body_);
+  if (charge > free_bytes) return false;
+  free_bytes -= charge;
+  MoveToRing(capacity_ + added, record_bytes_);
+  return true;
+}
+
+[[gnu::noinline]] void Track::MoveToRing(uint32_t capacity, int32_t record_bytes) {
+  HINDSIGHT_ASSERT(capacity >= capacity_ && record_bytes >= record_bytes_);
+  const ptrdiff_t ring_bytes = ptrdiff_t{capacity} * record_bytes;
+  auto records = std::make_unique<std::byte[]>(ring_bytes);
+  ptrdiff_t offset = 0;
+  for (uint32_t index = 0; index < size_; ++index) {
+    offset = ptrdiff_t{index} * record_bytes;
+    std::memcpy(records.get() + offset, &At(index), record_bytes_);
+  }
+  records_ = std::move(records);
+  ring_bytes_ = ring_bytes;
+  newest_offset_ = offset;
+  record_bytes_ = record_bytes;
+  capacity_ = capacity;
+}
+
+// Frames are nearly always even, so a guess by proportion is usually right.
+uint32_t Track::GuessIndex(int64_t time_us) const {
+  HINDSIGHT_ASSERT(oldest_us_ <= time_us && time_us < newest_us_);
+  const double share =
+      static_cast<double>(time_us - oldest_us_) / static_cast<double>(newest_us_ - oldest_us_);
+  return std::min(static_cast<uint32_t>(share * (size_ - 1)), size_ - 2);
+}
+
+uint32_t Track::IndexAt(int64_t time_us) const {
+  HINDSIGHT_ASSERT(Covers(time_us));
+  if (time_us >= newest_us_) return size_ - 1;
+  uint32_t low = 0;
+  uint32_t high = size_ - 1;
+  for (uint32_t guess = GuessIndex(time_us);; guess = (low + high) / 2) {
+    if (At(guess).time_us > time_us) {
+      high = guess;
+    } else if (At(guess + 1).time_us <= time_us) {
+      low = guess + 1;
+    } else {
+      return guess;
+    }
+  }
+}
+
+Motion Track::MotionAt(int64_t time_us) const {
+  const uint32_t index = IndexAt(time_us);
+  const Sample& from = At(index);
+  if (index + 1 == size_) return {*body_, from, from, from.time_us, kForeverUs};
+  const Sample& to = At(index + 1);
+  if (time_us < to.blend_from_us) return {*body_, from, from, from.time_us, to.blend_from_us};
+  return {*body_, from, to, to.blend_from_us, to.time_us};
+}
+
+SamplePair Track::SamplesAt(int64_t time_us) const {
+  const Motion motion = MotionAt(time_us);
+  return {body_, motion.from_, motion.to_, motion.BlendAt(time_us)};
+}
+
+bool Track::TeleportsAt(int64_t time_us) const {
+  const Sample& sample = At(IndexAt(time_us));
+  return sample.time_us == time_us && sample.is_teleport();
+}
+
+bool Track::TeleportsBetween(int64_t after_us, int64_t by_us) const {
+  if (!Covers(by_us)) return false;
+  for (uint32_t index = IndexAt(by_us); index > 0 && At(index).time_us > after_us; --index) {
+    if (At(index).is_teleport()) return true;
+  }
+  return false;
+}
+
+void Track::Validate() const {
+  HINDSIGHT_CHECK(size_ <= capacity_);
+  HINDSIGHT_CHECK(ring_bytes_ == ptrdiff_t{capacity_} * record_bytes_);
+  if (size_ == 0) return;
+  HINDSIGHT_CHECK(newest_offset_ % record_bytes_ == 0 && newest_offset_ < ring_bytes_);
+  HINDSIGHT_CHECK(At(0).time_us == oldest_us_);
+  HINDSIGHT_CHECK(newest().time_us == newest_us_);
+  for (uint32_t index = 0; index < size_; ++index) {
+    const Sample& sample = At(index);
+    HINDSIGHT_CHECK(sample.blend_from_us <= sample.time_us);
+    HINDSIGHT_CHECK(InRange(sample.root.position) && IsUnit(sample.root.rotation));
+    HINDSIGHT_CHECK(sample.packed_step > 0 || record_bytes_ == FloatRecordBytes(*body_));
+    if (index == 0) continue;
+    HINDSIGHT_CHECK(At(index - 1).time_us < sample.time_us);
+    HINDSIGHT_CHECK(At(index - 1).time_us <= sample.blend_from_us);
+  }
+}
+
+void Track::PrefetchForAdd() const {
+  if (size_ == 0) return;
+  Prefetch(&AtOffset(NextOffset()), record_bytes_ + sizeof(int64_t));
+}
+
+}  // namespace hindsight

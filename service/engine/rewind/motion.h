@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+
+#include "service/engine/rewind/posed_body.h"
+
+namespace hindsight {
+
+// A span of time in which a body blends smoothly from one pose to the next, or stands still. Its
+// blend runs from 0 to 1. It is valid until History is next given a pose.
+class Motion {
+ public:
+  // `from` and `to` are one sample if the body stands still.
+  Motion(const Body& body, const Sample& from, const Sample& to, int64_t begin_us, int64_t end_us);
+
+  int64_t end_us() const { return end_us_; }
+
+  double BlendAt(int64_t time_us) const {
+    if (from_ == to_) return 0;
+    return static_cast<double>(time_us - begin_us_) / static_cast<double>(end_us_ - begin_us_);
+  }
+  double BlendPerUs() const { return BlendAt(begin_us_ + 1); }
+
+  PosedBody AtBlend(double blend) const { return {*body_, *from_, *to_, blend}; }
+  PosedBody At(int64_t time_us) const { return AtBlend(BlendAt(time_us)); }
+
+  // Averages over the whole motion, in lengths a second: of the root, and of the point on a
+  // hitbox's bone that is at `point` at `time_us`.
+  Vec3 RootVelocity() const;
+  Vec3 SurfaceVelocity(uint32_t hitbox, const Vec3& point, int64_t time_us) const;
+
+  // Upper bounds in the world, for each unit of blend: how far a point within `lever` of a bone
+  // moves, how far any point of any hitbox does, and through how many radians a bone rotates.
+  double PeakSpeed(int32_t bone, double lever) const;
+  double PeakHitboxSpeed() const;
+  double PeakRotation(int32_t bone) const;
+
+ private:
+  friend class Track;
+
+  double PerSecond() const;
+
+  const Body* body_;
+  const Sample* from_;
+  const Sample* to_;
+  int64_t begin_us_;
+  int64_t end_us_;
+};
+
+}  // namespace hindsight

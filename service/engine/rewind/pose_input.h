@@ -1,0 +1,57 @@
+// What goes into History.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <variant>
+
+#include "service/base/time.h"
+#include "service/base/transform.h"
+
+namespace hindsight {
+
+// The bones stay as they were. Before any have come, each is the identity.
+struct LastBones {};
+
+// Seven floats for each bone, at any alignment.
+struct FloatBones {
+  std::span<const std::byte> bytes;
+};
+
+// As in formats/packed_pose.h.
+struct PackedBones {
+  std::span<const uint8_t> bytes;
+  // The length that positions count in. Above 0.
+  float step = 0;
+};
+
+using BoneInput = std::variant<LastBones, FloatBones, PackedBones>;
+
+// On the wire, an empty list of bones stands for the last ones.
+template <typename Bones>
+BoneInput OrLastBones(const Bones& bones) {
+  if (bones.bytes.empty()) return LastBones{};
+  return bones;
+}
+
+// A pose as it arrives. Its bones are borrowed from the caller.
+struct PoseInput {
+  int64_t time_us = 0;
+  Transform root;
+  BoneInput bones;
+  bool teleported = false;
+};
+
+// About the frame that a pose arrives in.
+struct IngestRules {
+  // Nothing will ask about a time before this.
+  int64_t horizon_us = kNeverUs;
+  int64_t previous_frame_us = kNeverUs;
+  // A body with no pose for longer than this stood still until the previous frame.
+  int64_t max_gap_us = 0;
+};
+
+enum class PoseFault { kOk, kBadRoot, kWrongBoneCount, kBadBones, kOutOfMemory };
+
+}  // namespace hindsight

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "service/engine/state/match_state.h"
+
+namespace hindsight {
+
+inline const ProjectileRules& KindOf(const Rules& rules, const Projectile& projectile) {
+  return std::get<ProjectileRules>(rules.weapon(projectile.weapon).delivery);
+}
+
+// A match's projectiles in order of launch, and how much of each pool they take.
+class LiveProjectiles {
+ public:
+  // It looks after `state.projectiles` and `state.next_projectile_id`. Both arguments must outlive
+  // it.
+  LiveProjectiles(const Rules& rules, MatchState& state)
+      : rules_(rules),
+        live_(state.projectiles),
+        next_id_(state.next_projectile_id),
+        pool_use_(rules.pools.size()) {}
+
+  // Counts the pools' use, once the state of a new match has been replaced.
+  void Recount();
+
+  std::span<const Projectile> all() const { return live_; }
+  uint64_t next_id() const { return next_id_; }
+  // By pool.
+  const std::vector<uint32_t>& pool_use() const { return pool_use_; }
+
+  // Gives it an id. Its pool must have room.
+  Projectile& Add(Projectile projectile);
+  // Gives `advance` each one whose id is `first_id` or later, and removes those for which it
+  // returns false. It must not add any.
+  void AdvanceFrom(uint64_t first_id, absl::FunctionRef<bool(Projectile&)> advance);
+
+ private:
+  void TakeFromPool(const Projectile& projectile);
+
+  const Rules& rules_;
+  std::vector<Projectile>& live_;
+  uint64_t& next_id_;
+  std::vector<uint32_t> pool_use_;
+};
+
+}  // namespace hindsight
