@@ -103,7 +103,7 @@ int Run(int argc, char** argv) {
   std::string only;
   app.add_flag("--quick", quick, "Fewer rounds, and no search for capacity");
   app.add_option("--json", json, "Write the figures here too");
-  app.add_option("--only", only, "Measure one hitbox")
+  app.add_option("--only", only, "Measure one section")
       ->check(CLI::IsMember({"agreement", "engine", "transport", "capacity"}));
 
   std::string kind;
@@ -121,9 +121,9 @@ int Run(int argc, char** argv) {
     return 0;
   }
 
-  const auto starts = [&](const std::string& hitbox, bool by_default = true) {
-    const bool wanted = only.empty() ? by_default : only == hitbox;
-    if (wanted) std::cerr << "Measuring " << hitbox << "\n";
+  const auto starts = [&](const std::string& section, bool by_default = true) {
+    const bool wanted = only.empty() ? by_default : only == section;
+    if (wanted) std::cerr << "Measuring " << section << "\n";
     return wanted;
   };
   Figures figures;
