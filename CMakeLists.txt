@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(Hindsight VERSION 1.0.0 DESCRIPTION "Lag-compensated combat resolution" LANGUAGES C CXX)
+project(Hindsight VERSION 1.1.0 DESCRIPTION "Lag-compensated combat resolution" LANGUAGES C CXX)
 
 option(HINDSIGHT_REMOTE "Build the SDK's client for a remote service" ON)
 option(HINDSIGHT_EMBEDDED "Build the SDK with the engine inside" ${PROJECT_IS_TOP_LEVEL})

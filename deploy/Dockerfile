@@ -1,4 +1,4 @@
-# From the repository's root: docker build -f deploy/Dockerfile -t hindsight:1.0.0 .
+# From the repository's root: docker build -f deploy/Dockerfile -t hindsight:1.1.0 .
 
 FROM debian:bookworm-slim AS build
 WORKDIR /src

@@ -21,7 +21,7 @@ need_recent_system() {
 # need_packages PACKAGE...: installs whichever of these Debian packages are missing.
 need_packages() {
   if ! command -v dpkg-query >/dev/null; then
-    echo "This is not Debian or Ubuntu, so install the like of these yourself: $*" >&2
+    echo "This is not Debian, so install the like of these yourself: $*" >&2
     return 0
   fi
   local package missing=()

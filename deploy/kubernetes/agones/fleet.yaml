@@ -19,7 +19,7 @@ spec:
           initContainers:
             # `restartPolicy: Always` makes it a sidecar: serving before the game starts, and stopped after it ends.
             - name: hindsight
-              image: hindsight:1.0.0
+              image: hindsight:1.1.0
               restartPolicy: Always
               args: [serve]
               env:

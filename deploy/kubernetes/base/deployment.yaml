@@ -33,7 +33,7 @@ spec:
             matchLabels: {app.kubernetes.io/name: hindsight}
       containers:
         - name: hindsight
-          image: hindsight:1.0.0
+          image: hindsight:1.1.0
           args: [serve]
           env:
             - {name: HINDSIGHT_LISTEN, value: "0.0.0.0:50051"}

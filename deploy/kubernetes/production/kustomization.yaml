@@ -7,4 +7,4 @@ components:
   - ../components/tls
   - ../components/monitoring
 images:
-  - {name: hindsight, newName: hindsight, newTag: 1.0.0}
+  - {name: hindsight, newName: hindsight, newTag: 1.1.0}
