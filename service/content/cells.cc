@@ -13,30 +13,32 @@ class StructParser {
  public:
   StructParser(absl::string_view text, int line) : rest_(text), line_(line) {}
 
-  Node::Ptr Whole() {
+  Node::Ptr ParseAll() {
     Node::Ptr value = Value(0);
     return Trimmed(rest_).empty() ? value : nullptr;
   }
 
  private:
-  bool Take(absl::string_view token) {
+  // Skips spaces, then the token if it comes next.
+  bool Consume(absl::string_view token) {
     rest_ = Trimmed(rest_);
     return absl::ConsumePrefix(&rest_, token);
   }
 
   Node::Ptr Value(size_t depth) {
     if (depth > kDeepestNesting) return nullptr;
-    if (Take("NSLOCTEXT(") || Take("LOCTEXT(") || Take("INVTEXT(")) {
+    if (Consume("NSLOCTEXT(") || Consume("LOCTEXT(") || Consume("INVTEXT(")) {
       const Node::Ptr arguments = Group(depth);
       return arguments && !arguments->items.empty() ? arguments->items.back() : nullptr;
     }
-    if (Take("(")) return Group(depth);
-    if (Take("\"")) return QuotedText();
+    if (Consume("(")) return Group(depth);
+    if (Consume("\"")) return QuotedText();
     const absl::string_view bare = rest_.substr(0, rest_.find_first_of(",()="));
     rest_.remove_prefix(bare.size());
     return Node::Scalar(std::string(Trimmed(bare)), line_);
   }
 
+  // The opening quote has been consumed.
   Node::Ptr QuotedText() {
     std::string text;
     for (size_t i = 0; i < rest_.size(); ++i) {
@@ -44,21 +46,25 @@ class StructParser {
         rest_.remove_prefix(i + 1);
         return Node::Scalar(text, line_);
       }
-      const bool escaped = rest_[i] == '\\' && i + 1 < rest_.size();
-      i += escaped ? 1 : 0;
-      text += escaped && rest_[i] == 'n' ? '\n' : rest_[i];
+      if (rest_[i] == '\\' && i + 1 < rest_.size()) {
+        ++i;
+        text += rest_[i] == 'n' ? '\n' : rest_[i];
+      } else {
+        text += rest_[i];
+      }
     }
     return nullptr;
   }
 
-  // After its opening parenthesis.
+  // A list `(a, b)` or a struct `(A=a, B=b)`. The opening parenthesis has been consumed.
   Node::Ptr Group(size_t depth) {
     Node group{Node::Kind::kList, line_};
-    while (!Take(")")) {
-      if (!(group.items.empty() && group.members.empty()) && !Take(",")) return nullptr;
+    while (!Consume(")")) {
+      const bool is_first = group.items.empty() && group.members.empty();
+      if (!is_first && !Consume(",")) return nullptr;
       Node::Ptr first = Value(depth + 1);
       if (!first || rest_.empty()) return nullptr;
-      if (!Take("=")) {
+      if (!Consume("=")) {
         group.items.push_back(std::move(first));
       } else if (Node::Ptr value = Value(depth + 1)) {
         group.kind = Node::Kind::kMap;
@@ -81,10 +87,10 @@ Node::Ptr UnwrapAt(const Node::Ptr& cell, bool parse_text) {
     const bool wrapped = text.starts_with("(") || text.starts_with("NSLOCTEXT(") ||
                          text.starts_with("LOCTEXT(") || text.starts_with("INVTEXT(");
     const Node::Ptr parsed =
-        parse_text && wrapped ? StructParser(text, cell->line).Whole() : nullptr;
+        parse_text && wrapped ? StructParser(text, cell->line).ParseAll() : nullptr;
     if (!parsed) return cell;
-    // The text is kept, for a field that wanted "(old)" as it stands.
-    Node unwrapped = *UnwrapAt(parsed, false);
+    // "(old)" parses as a list but may be meant for a string field, so the text is kept too.
+    Node unwrapped = *UnwrapAt(parsed, /*parse_text=*/false);
     if (unwrapped.kind != Node::Kind::kScalar && unwrapped.kind == parsed->kind &&
         !IsBlank(parsed)) {
       unwrapped.text = text;
@@ -103,7 +109,7 @@ Node::Ptr UnwrapAt(const Node::Ptr& cell, bool parse_text) {
 
 }  // namespace
 
-Node::Ptr Unwrap(const Node::Ptr& cell) { return UnwrapAt(cell, true); }
+Node::Ptr Unwrap(const Node::Ptr& cell) { return UnwrapAt(cell, /*parse_text=*/true); }
 
 Node::Ptr LooseMember(const Node& map, absl::string_view name) {
   if (map.members.empty()) return nullptr;

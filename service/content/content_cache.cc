@@ -7,6 +7,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "service/base/assert.h"
 #include "service/base/hash.h"
 #include "service/base/status_macros.h"
 #include "service/content/level_file.h"
@@ -19,7 +20,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// In order. Hidden names are editors' scratch files, and a ConfigMap's own workings.
+// Sorted. Hidden names are skipped: they are editors' scratch files or a ConfigMap's internals.
 std::vector<fs::path> VisibleIn(const fs::path& folder) {
   std::vector<fs::path> paths;
   std::error_code error;
@@ -81,8 +82,8 @@ bool IsYamlFile(const fs::path& path) {
 }
 bool IsRulesetFile(const fs::path& path) { return IsYamlFile(path) || HasExtension(path, ".json"); }
 
-// A misnamed .yaml counts as a broken level, since its mesh would otherwise load unscaled in
-// silence.
+// A .yaml with no mesh of its name counts as a broken level. Otherwise a misnamed one would go
+// unnoticed, and its mesh would load unscaled.
 bool IsLevelFile(const fs::path& path) {
   return IsMeshFile(path) || (IsYamlFile(path) && !MeshBeside(path));
 }
@@ -93,30 +94,32 @@ absl::StatusOr<std::shared_ptr<const Level>> LoadLevelFile(const fs::path& path)
 }
 
 template <typename T>
-struct Kind {
+struct ContentKind {
   bool (*is_file)(const fs::path&);
   absl::StatusOr<std::shared_ptr<const T>> (*load)(const fs::path&);
-  // Of everything that one file's contents depend on.
+  // Covers everything that one file's contents depend on.
   absl::FunctionRef<uint64_t(const fs::path&)> fingerprint;
 };
 
 template <typename T>
-absl::StatusOr<std::shared_ptr<const T>> LoadNamed(const Kind<T>& kind,
+absl::StatusOr<std::shared_ptr<const T>> LoadNamed(const ContentKind<T>& kind,
                                                    const std::vector<fs::path>& paths) {
+  HINDSIGHT_ASSERT(!paths.empty());
   const std::string first = paths.front().string();
   if (paths.size() > 1) {
     return absl::InvalidArgumentError(
         absl::StrCat(first, " and ", paths[1].string(), " have one name"));
   }
   // No match could ask for it, and Prometheus refuses a whole scrape for one such label.
-  if (!DecodeText(" " + paths.front().stem().string()).ok())
+  if (!DecodeText(" " + paths.front().stem().string()).ok()) {
     return absl::InvalidArgumentError(absl::StrCat(first, ": its name is not UTF-8; rename it"));
+  }
   return kind.load(paths.front());
 }
 
 template <typename T>
 ContentCache::ByName<T> ReloadFolder(const ContentCache::ByName<T>& old, const fs::path& folder,
-                                     const Kind<T>& kind, bool everything,
+                                     const ContentKind<T>& kind, bool everything,
                                      ContentCache::ReloadReport& report) {
   std::map<std::string, std::vector<fs::path>> files;
   for (const fs::path& path : VisibleIn(folder)) {
@@ -139,9 +142,11 @@ ContentCache::ByName<T> ReloadFolder(const ContentCache::ByName<T>& old, const f
         report.failures.push_back(loaded.status());
       }
     }
-    report.broken += entry.fault.ok() ? 0 : 1;
+    if (!entry.fault.ok()) ++report.broken;
   }
-  for (const auto& [key, entry] : old) report.removed += entries.contains(key) ? 0 : 1;
+  for (const auto& [key, entry] : old) {
+    if (!entries.contains(key)) ++report.removed;
+  }
   return entries;
 }
 
@@ -166,7 +171,7 @@ absl::StatusOr<ContentCache::Entry<T>> FindIn(const ContentCache::ByName<T>& ent
 
 }  // namespace
 
-// A volume that has dropped away must not take the rules with it.
+// A folder with a fault is skipped, so what it held stays loaded if its volume is unmounted.
 bool ContentCache::CanUseFolder(const std::string& name, const absl::Status& fault, bool everything,
                                 ReloadReport& report) {
   const bool is_new = folder_faults_[name] != fault;
@@ -183,10 +188,10 @@ ContentCache::ReloadReport ContentCache::Reload(bool everything) {
   const MutexLock reloading(reload_mutex_);
   if (!CanUseFolder(".", FaultOfFolder(folder_), everything, report)) return report;
 
-  // Any ruleset may include any file there, and they are quick to read.
+  // A ruleset may include any file in the folder, so any change reloads them all. That is quick.
   const uint64_t all_rules = Fingerprint(folder_ / "rulesets");
-  const auto of_rules = [&](const fs::path&) { return all_rules; };
-  const auto of_level = [](const fs::path& path) {
+  const auto ruleset_fingerprint = [&](const fs::path&) { return all_rules; };
+  const auto level_fingerprint = [](const fs::path& path) {
     Hasher hasher(Fingerprint(path));
     if (const auto beside = FilesBeside(path, {".yaml", ".yml", ".bin"}); beside.ok()) {
       for (const fs::path& file : *beside) hasher.Add(Fingerprint(file));
@@ -199,12 +204,12 @@ ContentCache::ReloadReport ContentCache::Reload(bool everything) {
   const fs::path level_folder = folder_ / "levels";
   if (CanUseFolder("rulesets", FaultOfSubfolder(rules_folder, !rulesets.empty()), everything,
                    report)) {
-    rulesets = ReloadFolder(rulesets, rules_folder,
-                            Kind<Rules>{IsRulesetFile, LoadRuleset, of_rules}, everything, report);
+    const ContentKind<Rules> kind{IsRulesetFile, LoadRuleset, ruleset_fingerprint};
+    rulesets = ReloadFolder(rulesets, rules_folder, kind, everything, report);
   }
   if (CanUseFolder("levels", FaultOfSubfolder(level_folder, !levels.empty()), everything, report)) {
-    levels = ReloadFolder(levels, level_folder, Kind<Level>{IsLevelFile, LoadLevelFile, of_level},
-                          everything, report);
+    const ContentKind<Level> kind{IsLevelFile, LoadLevelFile, level_fingerprint};
+    levels = ReloadFolder(levels, level_folder, kind, everything, report);
   }
 
   const auto now = std::chrono::steady_clock::now();

@@ -70,12 +70,12 @@ class ContentCache {
 
   const std::filesystem::path folder_;
   const std::chrono::seconds keep_replaced_levels_;
-  // Held while files are read. `mutex_` never is, so a reload does not hold up a setup.
+  // Held while files are read. `mutex_` is not, so a reload never delays a match's setup.
   Mutex reload_mutex_;
   // By folder, so that each is reported once.
   std::map<std::string, absl::Status> folder_faults_ ABSL_GUARDED_BY(reload_mutex_);
   mutable Mutex mutex_;
-  // Whether it has ever been there.
+  // Whether any reload has found the content folder.
   bool has_folder_ ABSL_GUARDED_BY(mutex_) = false;
   ByName<Rules> rulesets_ ABSL_GUARDED_BY(mutex_);
   ByName<Level> levels_ ABSL_GUARDED_BY(mutex_);

@@ -10,7 +10,8 @@ std::vector<CsvRow> ParseCsv(const std::string& text, char delimiter) {
   std::vector<CsvRow> rows;
   CsvRow row{.line = 1};
   std::string cell;
-  enum class State { kStart, kBare, kQuoted, kClosed } state = State::kStart;
+  enum class State { kStart, kBare, kQuoted, kClosed };
+  State state = State::kStart;
   int line = 1;
   const auto end_cell = [&] {
     row.cells.emplace_back(Trimmed(cell));
@@ -28,11 +29,14 @@ std::vector<CsvRow> ParseCsv(const std::string& text, char delimiter) {
 
   for (size_t i = 0; i < text.size(); ++i) {
     const char c = text[i];
-    line += c == '\n' ? 1 : 0;
+    if (c == '\n') ++line;
     if (state == State::kQuoted) {
-      if (c != '"' || text[i + 1] == '"') {
+      if (c != '"') {
         cell += c;
-        i += c == '"' ? 1 : 0;
+      } else if (text[i + 1] == '"') {
+        // A doubled quote stands for one.
+        cell += c;
+        ++i;
       } else {
         state = State::kClosed;
       }
@@ -43,12 +47,12 @@ std::vector<CsvRow> ParseCsv(const std::string& text, char delimiter) {
     } else if (c == '"' && state == State::kStart) {
       state = State::kQuoted;
     } else if (state == State::kBare || (c != ' ' && c != '\t')) {
-      row.broken_quote |= state == State::kClosed;
+      if (state == State::kClosed) row.broken_quote = true;
       cell += c;
       state = State::kBare;
     }
   }
-  row.broken_quote |= state == State::kQuoted;
+  if (state == State::kQuoted) row.broken_quote = true;
   end_row();
   return rows;
 }

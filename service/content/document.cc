@@ -15,27 +15,40 @@
 namespace hindsight {
 namespace {
 
+// Aliases can expand a small file without bound, so each node has a weight: roughly its size in
+// bytes with every alias written out. The limit on it grows with the file.
+constexpr size_t kWeightPerNode = 4;
+constexpr size_t kBaseWeightLimit = 2'000'000;
+constexpr size_t kWeightLimitPerByte = 20;
+
 // Builds from yaml-cpp's events, since its own tree keeps duplicate keys and cyclic aliases.
-class Builder : public YAML::EventHandler {
+class TreeBuilder : public YAML::EventHandler {
  public:
-  Builder(const std::string& file, absl::string_view text, FileProblems& problems)
-      : file_(file), text_(text), max_weight_(2'000'000 + 20 * text.size()), problems_(problems) {}
+  TreeBuilder(const std::string& file, absl::string_view text, FileProblems& problems)
+      : file_(file),
+        text_(text),
+        max_weight_(kBaseWeightLimit + kWeightLimitPerByte * text.size()),
+        problems_(problems) {}
 
   Node::Ptr root;
 
   void OnDocumentStart(const YAML::Mark&) override {}
   void OnDocumentEnd() override {}
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
-    const absl::string_view rest = absl::ClippedSubstr(text_, mark.pos);
-    const absl::string_view word = rest.substr(0, rest.substr(0, 5).find_first_of(" \t\n,]}"));
+    // One more than "null", to see where the word ends.
+    constexpr size_t kLookahead = 5;
+    const absl::string_view ahead = absl::ClippedSubstr(text_, mark.pos).substr(0, kLookahead);
+    const absl::string_view word = ahead.substr(0, ahead.find_first_of(" \t\n,]}"));
     const bool spelt = absl::EqualsIgnoreCase(word, "null") || word == "~";
     Add(mark, anchor, {std::make_shared<const Node>(Node{.line = mark.line + 1, .bare = spelt})});
   }
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                 const std::string& value) override {
+    // yaml-cpp gives the tag "?" to a scalar with no quotes.
     Node node{
         .kind = Node::Kind::kScalar, .line = mark.line + 1, .text = value, .bare = tag == "?"};
-    Add(mark, anchor, {std::make_shared<const Node>(std::move(node)), 4 + value.size()});
+    const size_t weight = kWeightPerNode + value.size();
+    Add(mark, anchor, {std::make_shared<const Node>(std::move(node)), weight});
   }
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
     const auto found = anchors_.find(anchor);
@@ -54,17 +67,17 @@ class Builder : public YAML::EventHandler {
   void OnMapEnd() override { Close(); }
 
  private:
-  struct Built {
+  struct Subtree {
     Node::Ptr node;
-    // About its size, and its depth, with every alias written out.
-    size_t weight = 4;
+    // Both are measured with every alias written out.
+    size_t weight = kWeightPerNode;
     size_t depth = 0;
   };
-  struct Opened {
+  struct OpenCollection {
     YAML::Mark mark;
     YAML::anchor_t anchor;
     Node node;
-    Built totals;
+    Subtree totals;
   };
 
   void Open(const YAML::Mark& mark, YAML::anchor_t anchor, Node::Kind kind) {
@@ -72,34 +85,37 @@ class Builder : public YAML::EventHandler {
     open_.push_back({mark, anchor, {kind, mark.line + 1}, {}});
   }
 
-  void Add(const YAML::Mark& mark, YAML::anchor_t anchor, const Built& built) {
-    if (anchor != YAML::NullAnchor) anchors_[anchor] = built;
+  void Add(const YAML::Mark& mark, YAML::anchor_t anchor, const Subtree& subtree) {
+    if (anchor != YAML::NullAnchor) anchors_[anchor] = subtree;
     if (open_.empty()) {
-      if (root && root->kind != Node::Kind::kNull && built.node->kind != Node::Kind::kNull) {
+      if (root && root->kind != Node::Kind::kNull && subtree.node->kind != Node::Kind::kNull) {
         throw YAML::ParserException(mark, "a second document starts here; a file holds one");
       }
-      if (!root || root->kind == Node::Kind::kNull) root = built.node;
+      if (!root || root->kind == Node::Kind::kNull) root = subtree.node;
       return;
     }
-    Built& totals = open_.back().totals;
-    totals.weight += built.weight;
-    totals.depth = std::max(totals.depth, built.depth + 1);
-    if (totals.weight > max_weight_)
+    Subtree& totals = open_.back().totals;
+    totals.weight += subtree.weight;
+    totals.depth = std::max(totals.depth, subtree.depth + 1);
+    if (totals.weight > max_weight_) {
       throw YAML::ParserException(mark, "its aliases expand too far");
+    }
     if (totals.depth > kDeepestNesting) throw YAML::ParserException(mark, "it nests over 64 deep");
-    open_.back().node.items.push_back(built.node);
+    open_.back().node.items.push_back(subtree.node);
   }
 
   void Close() {
-    Opened closed = std::move(open_.back());
+    OpenCollection closed = std::move(open_.back());
     open_.pop_back();
     if (closed.node.kind == Node::Kind::kMap) PairUp(closed.node);
     closed.totals.node = std::make_shared<const Node>(std::move(closed.node));
     Add(closed.mark, closed.anchor, closed.totals);
   }
 
+  // A map's keys and values arrive as alternate items. This turns them into members.
   void PairUp(Node& map) {
-    const std::vector<Node::Ptr> items = std::exchange(map.items, {});
+    const std::vector<Node::Ptr> items = std::move(map.items);
+    map.items.clear();
     absl::flat_hash_set<std::string> keys;
     std::vector<Node::Ptr> merged;
     for (size_t i = 0; i + 1 < items.size(); i += 2) {
@@ -117,8 +133,9 @@ class Builder : public YAML::EventHandler {
       }
     }
     for (const Node::Ptr& other : merged) {
-      if (other->kind != Node::Kind::kMap)
+      if (other->kind != Node::Kind::kMap) {
         problems_.Add({file_, map.line}, "`<<` merges maps only");
+      }
       for (const Node::Member& member : other->members) {
         if (keys.insert(member.key).second) map.members.push_back(member);
       }
@@ -129,44 +146,60 @@ class Builder : public YAML::EventHandler {
   const absl::string_view text_;
   const size_t max_weight_;
   FileProblems& problems_;
-  std::vector<Opened> open_;
-  absl::flat_hash_map<YAML::anchor_t, Built> anchors_;
+  std::vector<OpenCollection> open_;
+  absl::flat_hash_map<YAML::anchor_t, Subtree> anchors_;
 };
 
 // JSON writes a character beyond 16 bits as two escapes, and YAML as one.
 std::string JoinSurrogates(const std::string& text) {
+  constexpr size_t kEscapeLength = 6;  // a backslash, a `u` and four hex digits
+  constexpr uint32_t kHighSurrogate = 0xD800;
+  constexpr uint32_t kLowSurrogate = 0xDC00;
+  constexpr int kPayloadBits = 10;
+  constexpr uint32_t kPayloadMask = (1U << kPayloadBits) - 1;
+  constexpr uint32_t kFirstSupplementary = 0x10000;
+  // The UTF-16 code unit that is escaped at `i`, or 0.
   const auto escape_at = [&](size_t i) {
     uint32_t unit = 0;
-    const bool found = i + 6 <= text.size() && text.compare(i, 2, "\\u") == 0 &&
+    const bool found = i + kEscapeLength <= text.size() && text.compare(i, 2, "\\u") == 0 &&
                        absl::SimpleHexAtoi(absl::string_view(text).substr(i + 2, 4), &unit);
     return found ? unit : 0;
   };
   std::string joined;
   joined.reserve(text.size());
   for (size_t i = 0; i < text.size(); ++i) {
-    if (text[i] == '\\' && escape_at(i) >> 10 == 0x36 && escape_at(i + 6) >> 10 == 0x37) {
-      absl::StrAppendFormat(&joined, "\\U%08X",
-                            0x10000 + ((escape_at(i) & 0x3FF) << 10) + (escape_at(i + 6) & 0x3FF));
-      i += 11;
+    if (text[i] != '\\') {
+      joined += text[i];
       continue;
     }
-    joined += text[i];
-    if (text[i] == '\\' && i + 1 < text.size()) joined += text[++i];
+    const uint32_t high = escape_at(i);
+    const uint32_t low = escape_at(i + kEscapeLength);
+    if ((high & ~kPayloadMask) == kHighSurrogate && (low & ~kPayloadMask) == kLowSurrogate) {
+      const uint32_t code_point =
+          kFirstSupplementary + ((high & kPayloadMask) << kPayloadBits) + (low & kPayloadMask);
+      absl::StrAppendFormat(&joined, "\\U%08X", code_point);
+      i += 2 * kEscapeLength - 1;
+    } else {
+      // The next character is copied too, so an escaped backslash cannot start an escape.
+      joined.append(text, i, 2);
+      ++i;
+    }
   }
   return joined;
 }
 
-// yaml-cpp's messages say what it met, and these what the writer probably did.
-std::string Explained(const std::string& message, const std::string& text,
-                      const std::string& file) {
+// yaml-cpp's message says what the parser found. This adds the mistake that probably caused it.
+std::string WithLikelyCause(const std::string& message, const std::string& text,
+                            const std::string& file) {
   if (message == YAML::ErrorMsg::DOC_IN_SCALAR) return "a quote before here is never closed";
   const bool is_json = absl::EndsWithIgnoreCase(file, ".json");
-  const auto has = [&](absl::string_view part) { return absl::StrContains(text, part); };
+  const auto has = [&](absl::string_view needle) { return absl::StrContains(text, needle); };
   if (has("```")) return message + " (it has a Markdown code fence)";
   if (has("\u00A0")) return message + " (it has no-break spaces, which are not spaces here)";
   if (is_json && (has("//") || has("/*"))) return message + " (JSON cannot have comments)";
-  if (!is_json && has("\n\t"))
+  if (!is_json && has("\n\t")) {
     return message + " (YAML is indented with spaces, and this has tabs)";
+  }
   return message;
 }
 
@@ -181,7 +214,7 @@ const Node* Node::Find(absl::string_view key) const {
 
 Node::Ptr ParseDocument(const std::string& text, const std::string& file, FileProblems& problems,
                         OnlyComments only_comments) {
-  // yaml-cpp reads a whole run of openers ahead before it reports the first.
+  // yaml-cpp scans a whole run of `[` before its first event, too late for the builder's check.
   if (absl::StrContains(text, std::string(kDeepestNesting + 1, '['))) {
     problems.Add({file}, "it nests over 64 deep");
     return nullptr;
@@ -190,18 +223,20 @@ Node::Ptr ParseDocument(const std::string& text, const std::string& file, FilePr
   const std::string marked =
       absl::StrCat(JoinSurrogates(text), text.ends_with('\n') ? "" : "\n", "...\n");
   std::istringstream stream(marked);
-  Builder builder(file, marked, problems);
+  TreeBuilder builder(file, marked, problems);
   try {
     YAML::Parser parser(stream);
     // On some broken input it finds empty documents without end.
+    constexpr int kMaxDocuments = 8;
     for (int documents = 0; parser.HandleNextDocument(builder); ++documents) {
-      if (documents == 8)
+      if (documents == kMaxDocuments) {
         throw YAML::ParserException(YAML::Mark::null_mark(), "it is not YAML or JSON");
+      }
     }
   } catch (const YAML::Exception& error) {
     const auto last_line = static_cast<int>(std::count(marked.begin(), marked.end(), '\n')) - 1;
     problems.Add({file, std::min(error.mark.line + 1, last_line)},
-                 Explained(error.msg, text, file));
+                 WithLikelyCause(error.msg, text, file));
     return nullptr;
   }
   if (!builder.root || builder.root->kind == Node::Kind::kNull) {

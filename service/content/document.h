@@ -32,7 +32,7 @@ struct Node {
   std::string text;
   std::vector<Ptr> items;
   std::vector<Member> members;
-  // A document spelt it out with no quotes. For a null, that tells `null` from nothing at all.
+  // Written without quotes. For a null, true if it is spelt `null` or `~` and false if left blank.
   bool bare = false;
 };
 

@@ -18,7 +18,7 @@ template <typename Definition>
 bool Inherits(const ById<Definition>& by_id, const Definition* child,
               const FieldDescriptor& field) {
   const google::protobuf::Reflection& reflection = *Definition::GetReflection();
-  // The compiler reports a circle.
+  // The limit ends a cycle of `extends`, which the ruleset compiler reports.
   for (size_t depth = 0; depth < kDeepestNesting; ++depth) {
     const auto parent = by_id.find(absl::AsciiStrToLower(child->extends()));
     if (child->extends().empty() || parent == by_id.end() ||
@@ -38,15 +38,19 @@ template <typename Definition>
 void CheckList(const char* name, const google::protobuf::RepeatedPtrField<Definition>& list,
                const MessageReader& reader, FileProblems& problems) {
   ById<Definition> by_id;
-  for (const Definition& one : list) by_id.try_emplace(absl::AsciiStrToLower(one.id()), &one);
+  for (const Definition& definition : list) {
+    by_id.try_emplace(absl::AsciiStrToLower(definition.id()), &definition);
+  }
   const google::protobuf::Descriptor& type = *Definition::GetDescriptor();
   for (int i = 0; i < list.size(); ++i) {
-    for (int f = 0; f < type.field_count() && !list[i].extends().empty(); ++f) {
+    if (list[i].extends().empty()) continue;
+    for (int f = 0; f < type.field_count(); ++f) {
       const FieldDescriptor& field = *type.field(f);
       const std::string path = absl::StrCat(name, "[", i, "].", field.name());
       const Location* where = reader.LocateEmpty(path);
-      if (where == nullptr || field.name() == "without" || !Inherits(by_id, &list[i], field))
+      if (where == nullptr || field.name() == "without" || !Inherits(by_id, &list[i], field)) {
         continue;
+      }
       problems.Add(*where, absl::StrCat(path, ": an empty value keeps what it inherits; to drop ",
                                         "that, write `without: [", field.name(), "]`"));
     }

@@ -34,7 +34,8 @@ absl::StatusOr<AxisMap> ReadAxes(const v1::LevelImport& import, const std::files
   Vec3 used;
   for (int i = 0; i < 3 && import.axes_size() == 3; ++i) {
     absl::string_view name = absl::StripPrefix(import.axes(i), "+");
-    const double sign = absl::ConsumePrefix(&name, "-") ? -1 : 1;
+    const bool negated = absl::ConsumePrefix(&name, "-");
+    const double sign = negated ? -1 : 1;
     const int axis = name.size() == 1 ? absl::ascii_tolower(name[0]) - 'x' : -1;
     axes[i] = AlongAxis(axis, sign * scale);
     used = used + AlongAxis(axis, 1);
@@ -66,17 +67,19 @@ absl::StatusOr<std::vector<std::optional<std::string>>> ReadSurfaces(
                  : Fault(path, absl::StrCat("the mesh has no material ", Quoted(material),
                                             DidYouMean(material, materials)));
   };
-  for (const auto* entry : SortedEntries(import.surfaces()))
+  for (const auto* entry : SortedEntries(import.surfaces())) {
     RETURN_IF_ERROR(rename(entry->first, entry->second));
-  for (const std::string& material : import.ignore_materials())
+  }
+  for (const std::string& material : import.ignore_materials()) {
     RETURN_IF_ERROR(rename(material, std::nullopt));
+  }
   return surfaces;
 }
 
 // False if a corner is out of range.
 bool AddFaces(const aiMesh& mesh, const aiMatrix4x4t<double>& placement, const AxisMap& axes,
               LevelGeometry& geometry) {
-  // A mirror image turns the winding inside out, and penetration reads it.
+  // Mirroring reverses the winding, which penetration depends on, so the corners are reversed too.
   const bool mirrored =
       (Dot(Cross(axes[0], axes[1]), axes[2]) < 0) != (placement.Determinant() < 0);
   for (const aiFace& source : std::span(mesh.mFaces, mesh.mNumFaces)) {
@@ -84,7 +87,9 @@ bool AddFaces(const aiMesh& mesh, const aiMatrix4x4t<double>& placement, const A
     LevelGeometry::Face& face =
         geometry.faces.emplace_back(LevelGeometry::Face{{}, mesh.mMaterialIndex});
     for (size_t i = 0; i < face.corners.size(); ++i) {
-      const aiVector3D& local = mesh.mVertices[source.mIndices[mirrored ? 2 - i / 3 : i / 3]];
+      // `corners` holds x, y and z for each of the three corners in turn.
+      const size_t corner = mirrored ? 2 - i / 3 : i / 3;
+      const aiVector3D& local = mesh.mVertices[source.mIndices[corner]];
       const aiVector3t<double> v = placement * aiVector3t<double>(local.x, local.y, local.z);
       const double coordinate = Dot(axes[i % 3], {v.x, v.y, v.z});
       if (!InRange(coordinate)) return false;
@@ -127,8 +132,9 @@ absl::StatusOr<std::vector<std::filesystem::path>> FilesBeside(
   for (; !error && entry != end(entry); entry.increment(error)) {
     for (const char* extension : extensions) {
       const std::string name = mesh.stem().string() + extension;
-      if (absl::EqualsIgnoreCase(entry->path().filename().string(), name))
+      if (absl::EqualsIgnoreCase(entry->path().filename().string(), name)) {
         found.push_back(entry->path());
+      }
     }
   }
   if (error) return Fault(mesh, "its folder cannot be listed: " + error.message());
@@ -161,16 +167,18 @@ absl::StatusOr<std::shared_ptr<const Level>> LoadLevel(const std::filesystem::pa
   ASSIGN_OR_RETURN(const aiScene* scene, ReadScene(path, importer));
   ASSIGN_OR_RETURN(const auto surfaces, ReadSurfaces(*scene, import, beside));
   LevelGeometry geometry;
-  for (const std::optional<std::string>& surface : surfaces)
+  for (const std::optional<std::string>& surface : surfaces) {
     geometry.surfaces.push_back(surface.value_or(""));
+  }
   // Assimp can place the nodes itself, but leaves a mirrored one inside out.
   std::vector<std::pair<const aiNode*, aiMatrix4x4t<double>>> nodes = {{scene->mRootNode, {}}};
   for (size_t i = 0; i < nodes.size(); ++i) {
     const aiNode& node = *nodes[i].first;
     const aiMatrix4x4t<double> placement =
         nodes[i].second * static_cast<aiMatrix4x4t<double>>(node.mTransformation);
-    for (const aiNode* child : std::span(node.mChildren, node.mNumChildren))
+    for (const aiNode* child : std::span(node.mChildren, node.mNumChildren)) {
       nodes.emplace_back(child, placement);
+    }
     for (const unsigned index : std::span(node.mMeshes, node.mNumMeshes)) {
       const aiMesh& mesh = *scene->mMeshes[index];
       if (surfaces[mesh.mMaterialIndex] && !AddFaces(mesh, placement, axes, geometry)) {

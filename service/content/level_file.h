@@ -15,7 +15,7 @@ bool IsMeshFile(const std::filesystem::path& path);
 absl::StatusOr<std::vector<std::filesystem::path>> FilesBeside(
     const std::filesystem::path& mesh, std::initializer_list<const char*> extensions);
 
-// The mesh that a .yaml would say how to read.
+// The mesh in the same folder with the same name as this settings file, if there is one.
 std::optional<std::filesystem::path> MeshBeside(const std::filesystem::path& file);
 
 // Reads a mesh, by the LevelImport in the .yaml beside it if there is one.

@@ -15,8 +15,9 @@ absl::Status BadLevel(absl::string_view list, int index, absl::string_view fault
 absl::StatusOr<std::shared_ptr<const Level>> BuildLevel(const v1::Level& wire) {
   LevelGeometry geometry;
   const auto surface_index = [&](const std::string& name) {
-    if (geometry.surfaces.empty() || geometry.surfaces.back() != name)
+    if (geometry.surfaces.empty() || geometry.surfaces.back() != name) {
       geometry.surfaces.push_back(name);
+    }
     return static_cast<uint32_t>(geometry.surfaces.size() - 1);
   };
   for (int i = 0; i < wire.blocks_size(); ++i) {
@@ -46,8 +47,9 @@ absl::StatusOr<std::shared_ptr<const Level>> BuildLevel(const v1::Level& wire) {
                                      mesh.vertices_size() / 3, " vertices"));
       }
       if (corner % 3 == 0) geometry.faces.push_back({{}, surface});
+      const size_t corner_of_face = corner % 3;
       std::copy_n(mesh.vertices().data() + vertex * 3, 3,
-                  &geometry.faces.back().corners[corner % 3 * size_t{3}]);
+                  &geometry.faces.back().corners[corner_of_face * 3]);
     }
   }
   return Level::Build(std::move(geometry));
@@ -67,14 +69,16 @@ void AppendPrimitive(const Level& level, uint32_t primitive, v1::Level& wire) {
   }
   v1::Level::Mesh& mesh = *wire.mutable_meshes()->rbegin();
   for (int corner = 0; corner < 3; ++corner) mesh.add_indices(mesh.indices_size());
-  for (const float value : geometry.faces[primitive - geometry.blocks.size()].corners)
+  for (const float value : geometry.faces[primitive - geometry.blocks.size()].corners) {
     mesh.add_vertices(value);
+  }
 }
 
 void ToWire(const Level& level, v1::Level* wire) {
   const size_t count = level.geometry().blocks.size() + level.geometry().faces.size();
-  for (uint32_t primitive = 0; primitive < count; ++primitive)
+  for (uint32_t primitive = 0; primitive < count; ++primitive) {
     AppendPrimitive(level, primitive, *wire);
+  }
 }
 
 }  // namespace hindsight

@@ -10,7 +10,7 @@ namespace hindsight {
 // INVALID_ARGUMENT names the block or mesh at fault.
 absl::StatusOr<std::shared_ptr<const Level>> BuildLevel(const v1::Level& wire);
 
-// Primitives added in order build again to the same hash.
+// Appending every primitive in order gives a message that builds a level with the same hash.
 void AppendPrimitive(const Level& level, uint32_t primitive, v1::Level& wire);
 void ToWire(const Level& level, v1::Level* wire);
 

@@ -29,9 +29,10 @@ template <typename Integer>
 std::optional<Integer> ToInteger(const std::string& text) {
   Integer value = 0;
   if (absl::SimpleAtoi(text, &value)) return value;
-  // Such as 30.000000 or 1e6, where that is exact.
+  // Also accepts 30.000000 or 1e6, as long as a double holds the value exactly.
+  constexpr double kLargestExactInteger = 0x1p53;
   const std::optional<double> real = ToDouble(text);
-  if (!real || *real != std::floor(*real) || std::abs(*real) > 0x1p53 ||
+  if (!real || *real != std::floor(*real) || std::abs(*real) > kLargestExactInteger ||
       !std::in_range<Integer>(static_cast<int64_t>(*real))) {
     return std::nullopt;
   }
@@ -62,17 +63,18 @@ std::string EnumChoices(const google::protobuf::EnumDescriptor& type) {
 
 // Returns what the text should have been, or nothing if it was stored.
 std::string StoreScalar(const std::string& text, Message& message, const FieldDescriptor& field) {
-  const Reflection& r = *message.GetReflection();
+  const Reflection& reflection = *message.GetReflection();
   const auto store = [&]<typename T>(
                          const std::optional<T>& value,
                          void (Reflection::*set)(Message*, const FieldDescriptor*, T) const,
                          void (Reflection::*add)(Message*, const FieldDescriptor*, T) const,
                          const std::string& wanted) -> std::string {
     if (!value) return wanted;
-    (r.*(field.is_repeated() ? add : set))(&message, &field, *value);
+    const auto setter = field.is_repeated() ? add : set;
+    (reflection.*setter)(&message, &field, *value);
     return "";
   };
-  const char* const natural = "a whole number, 0 or more";
+  const char* const unsigned_wanted = "a whole number, 0 or more";
   switch (field.cpp_type()) {
     case FieldDescriptor::CPPTYPE_DOUBLE:
       return store(ToDouble(text), &Reflection::SetDouble, &Reflection::AddDouble, "a number");
@@ -87,10 +89,10 @@ std::string StoreScalar(const std::string& text, Message& message, const FieldDe
                    "a whole number");
     case FieldDescriptor::CPPTYPE_UINT32:
       return store(ToInteger<uint32_t>(text), &Reflection::SetUInt32, &Reflection::AddUInt32,
-                   natural);
+                   unsigned_wanted);
     case FieldDescriptor::CPPTYPE_UINT64:
       return store(ToInteger<uint64_t>(text), &Reflection::SetUInt64, &Reflection::AddUInt64,
-                   natural);
+                   unsigned_wanted);
     case FieldDescriptor::CPPTYPE_BOOL:
       return store(ToBool(text), &Reflection::SetBool, &Reflection::AddBool, "true or false");
     case FieldDescriptor::CPPTYPE_ENUM: {
@@ -105,9 +107,9 @@ std::string StoreScalar(const std::string& text, Message& message, const FieldDe
   std::optional<std::string> value = ToText(text, field);
   if (!value) return field.type() == FieldDescriptor::TYPE_BYTES ? "base64" : "valid text";
   if (field.is_repeated()) {
-    r.AddString(&message, &field, *std::move(value));
+    reflection.AddString(&message, &field, *std::move(value));
   } else {
-    r.SetString(&message, &field, *std::move(value));
+    reflection.SetString(&message, &field, *std::move(value));
   }
   return "";
 }
@@ -117,10 +119,9 @@ std::string StoreScalar(const std::string& text, Message& message, const FieldDe
 const FieldDescriptor* FindField(const Descriptor& type, absl::string_view name, bool loose) {
   for (int i = 0; i < type.field_count(); ++i) {
     const FieldDescriptor* field = type.field(i);
-    if (loose ? LooseName(field->name()) == LooseName(name)
-              : field->name() == name || field->json_name() == name) {
-      return field;
-    }
+    const bool matches = loose ? LooseName(field->name()) == LooseName(name)
+                               : field->name() == name || field->json_name() == name;
+    if (matches) return field;
   }
   return nullptr;
 }
@@ -189,8 +190,9 @@ void MessageReader::ReadFields(const Node& node, Message& message, const std::st
     const FieldDescriptor* field = FindField(type, key, source_.loose_names);
     const bool is_empty = value->kind == Node::Kind::kNull ||
                           (value->kind == Node::Kind::kList && value->items.empty());
-    if (field != nullptr && is_empty && !source_.loose_names)
+    if (field != nullptr && is_empty && !source_.loose_names) {
       empties_.try_emplace(path_to(*field), Location{source_.file, line});
+    }
     if (field == nullptr) {
       Report(line, path, NoSuchField(type, key));
     } else if (value->kind != Node::Kind::kNull) {
@@ -207,10 +209,11 @@ void MessageReader::ReadField(const Node& node, Message& message, const FieldDes
   const Reflection& reflection = *message.GetReflection();
   if (!field.is_repeated()) {
     const auto* oneof = field.real_containing_oneof();
-    const FieldDescriptor* rival =
+    const FieldDescriptor* already_set =
         oneof != nullptr ? reflection.GetOneofFieldDescriptor(message, oneof) : nullptr;
-    if (rival != nullptr && rival != &field) {
-      return Report(node.line, path, absl::StrCat("cannot be given together with ", rival->name()));
+    if (already_set != nullptr && already_set != &field) {
+      return Report(node.line, path,
+                    absl::StrCat("cannot be given together with ", already_set->name()));
     }
     return ReadValue(node, message, field, path);
   }
@@ -226,7 +229,7 @@ void MessageReader::ReadField(const Node& node, Message& message, const FieldDes
     return;
   }
   const auto add = [&](const Node& item) {
-    // Numbers come by the thousand, and no rule is ever about one of them.
+    // Lists of numbers can be long and no problem refers to one item, so no location is kept.
     if (field.is_packable() && item.kind == Node::Kind::kScalar &&
         StoreScalar(item.text, message, field).empty()) {
       return;
@@ -243,10 +246,9 @@ void MessageReader::ReadValue(const Node& node, Message& message, const FieldDes
   const auto [earlier, is_new] = locations_.try_emplace(path, Location{source_.file, node.line});
   if (field.message_type() != nullptr) {
     const Reflection& reflection = *message.GetReflection();
-    return ReadFields(node,
-                      field.is_repeated() ? *reflection.AddMessage(&message, &field)
-                                          : *reflection.MutableMessage(&message, &field),
-                      path);
+    Message& inner = field.is_repeated() ? *reflection.AddMessage(&message, &field)
+                                         : *reflection.MutableMessage(&message, &field);
+    return ReadFields(node, inner, path);
   }
   if (!is_new && !field.is_repeated()) {
     return Report(

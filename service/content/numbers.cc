@@ -15,11 +15,13 @@
 namespace hindsight {
 namespace {
 
+constexpr size_t kDigitsPerGroup = 3;
+
 bool AllDigits(absl::string_view text) {
   return std::all_of(text.begin(), text.end(), absl::ascii_isdigit);
 }
 
-// The number that the text is if `decimal` is its decimal mark. Groups must be of three digits.
+// Parses the cell with `decimal` as its decimal mark, and the other mark as a thousands separator.
 std::optional<double> ReadAs(absl::string_view cell, char decimal) {
   const char group = decimal == '.' ? ',' : '.';
   const std::string mark(1, group);
@@ -34,17 +36,20 @@ std::optional<double> ReadAs(absl::string_view cell, char decimal) {
   const std::vector<std::string> groups = absl::StrSplit(text.substr(start, end - start), group);
   for (size_t i = 0; i < groups.size(); ++i) {
     const std::string& digits = groups[i];
-    const bool fits =
-        i > 0 ? digits.size() == 3
-              : groups.size() == 1 || (!digits.empty() && digits.size() <= 3 && digits[0] != '0');
+    bool fits = true;
+    if (i > 0) {
+      fits = digits.size() == kDigitsPerGroup;
+    } else if (groups.size() > 1) {
+      fits = !digits.empty() && digits.size() <= kDigitsPerGroup && digits[0] != '0';
+    }
     if (!fits || !AllDigits(digits)) return std::nullopt;
   }
   if (text.find(group, end) != std::string::npos) return std::nullopt;
   std::erase(text, group);
   std::replace(text.begin(), text.end(), ',', '.');
   double value = 0;
-  return absl::SimpleAtod(text, &value) && std::isfinite(value) ? std::optional(value)
-                                                                : std::nullopt;
+  if (!absl::SimpleAtod(text, &value) || !std::isfinite(value)) return std::nullopt;
+  return value;
 }
 
 }  // namespace
@@ -52,8 +57,8 @@ std::optional<double> ReadAs(absl::string_view cell, char decimal) {
 void NumberStyle::Observe(absl::string_view cell) {
   const bool with_point = ReadAs(cell, '.').has_value();
   const bool with_comma = ReadAs(cell, ',').has_value();
-  saw_point_ |= with_point && !with_comma;
-  saw_comma_ |= with_comma && !with_point;
+  if (with_point && !with_comma) saw_point_ = true;
+  if (with_comma && !with_point) saw_comma_ = true;
 }
 
 absl::StatusOr<double> NumberStyle::Read(absl::string_view cell) const {

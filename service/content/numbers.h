@@ -13,7 +13,7 @@ class NumberStyle {
   // `declared` is '.', ',' or 0. `usual` is the mark that the kind of file implies, or 0.
   NumberStyle(char declared, char usual) : declared_(declared), usual_(usual) {}
 
-  // Show it every numeric cell before reading any.
+  // Call this for every numeric cell before the first Read.
   void Observe(absl::string_view cell);
   absl::StatusOr<double> Read(absl::string_view cell) const;
 

@@ -24,7 +24,7 @@ std::string ObjMaterial(absl::string_view name) {
   return absl::StrCat("usemtl ", name.empty() ? AI_DEFAULT_MATERIAL_NAME : name, " \n");
 }
 
-// These return what is wrong, or nothing.
+// This and AddObjFace return an error message, which is empty on success.
 std::string AddObjVertex(Words words, std::string& out) {
   if (words.size() < 3) return "a vertex needs three numbers";
   out += 'v';
@@ -65,7 +65,7 @@ absl::StatusOr<std::string> PlainObj(const std::string& bytes) {
   int64_t vertices = 0;
   bool has_faces = false;
   int line_number = 0;
-  // The last line is then an empty one, which ends any statement.
+  // The extra empty line ends a last statement that has a trailing backslash.
   const std::string lines = text + "\n";
   for (const absl::string_view whole_line : absl::StrSplit(lines, '\n')) {
     ++line_number;
@@ -86,10 +86,14 @@ absl::StatusOr<std::string> PlainObj(const std::string& bytes) {
     const bool is_face = words.front() == "f";
     const std::string fault = is_face ? AddObjFace(Words(words).subspan(1), vertices, out)
                                       : AddObjVertex(Words(words).subspan(1), out);
-    if (!fault.empty())
+    if (!fault.empty()) {
       return absl::InvalidArgumentError(absl::StrCat("line ", line_number, ": ", fault));
-    has_faces |= is_face;
-    vertices += is_face ? 0 : 1;
+    }
+    if (is_face) {
+      has_faces = true;
+    } else {
+      ++vertices;
+    }
     statement.clear();
   }
   if (!has_faces) return absl::InvalidArgumentError("it has no triangles");

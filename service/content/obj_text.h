@@ -6,8 +6,8 @@
 
 namespace hindsight {
 
-// An OBJ file's vertices, faces and material names, in the one spelling that Assimp reads
-// faithfully. It skips a vertex that it does not like, which shifts every later index.
+// Rewrites an OBJ file as just its vertices, faces and material names, in a form that Assimp reads
+// correctly. Assimp silently skips a vertex that it cannot parse, which shifts every later index.
 absl::StatusOr<std::string> PlainObj(const std::string& bytes);
 
 }  // namespace hindsight

@@ -31,8 +31,9 @@ class FileProblems {
   absl::Status ToStatus() const {
     if (empty()) return absl::OkStatus();
     std::string message;
-    for (const std::string& line : lines_)
+    for (const std::string& line : lines_) {
       absl::StrAppend(&message, message.empty() ? "" : "\n", line);
+    }
     return absl::InvalidArgumentError(message);
   }
 

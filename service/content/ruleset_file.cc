@@ -23,13 +23,13 @@ class RulesetLoader {
   explicit RulesetLoader(const fs::path& first) : folder_(RealPath(first.parent_path())) {}
 
   absl::StatusOr<std::shared_ptr<const Rules>> Load(const fs::path& path) {
-    ReadOne(path, 0);
+    ReadWithIncludes(path, 0);
     // Tables come last, since their lengths need the ruleset's unit.
     for (const auto& [table, file] : tables_) {
-      missed_a_file_ |= !ImportTable(table, file, reader_, ruleset_, problems_);
+      if (!ImportTable(table, file, reader_, ruleset_, problems_)) has_unread_file_ = true;
     }
-    // Rules about a file that could not be read would only bury the cause.
-    if (missed_a_file_) return problems_.ToStatus();
+    // Compiling without one of the files would bury the real problem under undeclared names.
+    if (has_unread_file_) return problems_.ToStatus();
     CheckEmptyOverrides(ruleset_, reader_, problems_);
     std::vector<RuleProblem> mistakes;
     std::shared_ptr<const Rules> rules = CompileRules(ruleset_, mistakes);
@@ -43,9 +43,9 @@ class RulesetLoader {
   }
 
  private:
-  void Miss(const Location& where, absl::string_view message) {
+  void ReportUnread(const Location& where, absl::string_view message) {
     problems_.Add(where, message);
-    missed_a_file_ = true;
+    has_unread_file_ = true;
   }
 
   std::optional<fs::path> Resolve(const fs::path& from, std::string name, const Location& where) {
@@ -54,29 +54,33 @@ class RulesetLoader {
     const fs::path inside = RealPath(path).lexically_relative(folder_);
     std::error_code ignored;
     if (inside.empty() || *inside.begin() == "..") {
-      Miss(where, absl::StrCat(Quoted(name), " is outside the ruleset's folder"));
+      ReportUnread(where, absl::StrCat(Quoted(name), " is outside the ruleset's folder"));
     } else if (!fs::is_regular_file(path, ignored)) {
-      Miss(where, absl::StrCat("there is no file ", Quoted(name)));
+      ReportUnread(where, absl::StrCat("there is no file ", Quoted(name)));
     } else {
       return path;
     }
     return std::nullopt;
   }
 
-  // Unlike any other value, each file may give it.
+  // Any other value may be set only once, but every file may repeat the same format_version.
   bool RepeatsFormatVersion(const Node::Member& member) const {
     const auto* field = FindField(*v1::Ruleset::descriptor(), member.key, false);
     return field != nullptr && field->number() == v1::Ruleset::kFormatVersionFieldNumber &&
            member.value->text == std::to_string(ruleset_.format_version());
   }
 
-  void ReadOne(const fs::path& path, size_t depth) {
-    if (!read_.insert(RealPath(path)).second) return;
-    if (depth > kDeepestNesting) return Miss({path.string()}, "includes nest over 64 deep");
+  void ReadWithIncludes(const fs::path& path, size_t depth) {
+    if (!visited_.insert(RealPath(path)).second) return;
+    if (depth > kDeepestNesting) {
+      return ReportUnread({path.string()}, "includes nest over 64 deep");
+    }
     const Node::Ptr root = LoadDocument(
         path, problems_, depth > 0 ? OnlyComments::kIsEmptyMap : OnlyComments::kIsAProblem);
-    missed_a_file_ |= !root;
-    if (!root) return;
+    if (!root) {
+      has_unread_file_ = true;
+      return;
+    }
     // Each file has its own includes and tables, which are no part of the ruleset.
     Node own = *root;
     Node sources{Node::Kind::kMap};
@@ -86,25 +90,26 @@ class RulesetLoader {
       if (is_source) sources.members.push_back(member);
       return is_source || RepeatsFormatVersion(member);
     });
-    v1::RulesetSources more;
+    v1::RulesetSources listed;
     MessageReader sources_reader(problems_);
-    sources_reader.Read(sources, {path.string()}, more);
+    sources_reader.Read(sources, {path.string()}, listed);
     reader_.Read(own, {path.string()}, ruleset_);
 
-    for (int i = 0; i < more.include_size(); ++i) {
+    for (int i = 0; i < listed.include_size(); ++i) {
       const Location& where = *sources_reader.Locate(absl::StrCat("include[", i, "]"));
-      if (const auto included = Resolve(path, more.include(i), where))
-        ReadOne(*included, depth + 1);
+      if (const auto included = Resolve(path, listed.include(i), where)) {
+        ReadWithIncludes(*included, depth + 1);
+      }
     }
-    for (int i = 0; i < more.tables_size(); ++i) {
+    for (int i = 0; i < listed.tables_size(); ++i) {
       const Location& where = *sources_reader.Locate(absl::StrCat("tables[", i, "]"));
-      const std::optional<fs::path> file = Resolve(path, more.tables(i).file(), where);
+      const std::optional<fs::path> file = Resolve(path, listed.tables(i).file(), where);
       if (!file) continue;
       absl::StatusOr<std::string> bytes = ReadFile(*file);
       if (bytes.ok()) {
-        tables_.emplace_back(more.tables(i), TableFile{*std::move(bytes), file->string(), where});
+        tables_.emplace_back(listed.tables(i), TableFile{*std::move(bytes), file->string(), where});
       } else {
-        Miss({file->string()}, bytes.status().message());
+        ReportUnread({file->string()}, bytes.status().message());
       }
     }
   }
@@ -113,9 +118,9 @@ class RulesetLoader {
   FileProblems problems_;
   MessageReader reader_{problems_};
   v1::Ruleset ruleset_;
-  std::set<fs::path> read_;
+  std::set<fs::path> visited_;
   std::vector<std::pair<v1::Table, TableFile>> tables_;
-  bool missed_a_file_ = false;
+  bool has_unread_file_ = false;
 };
 
 }  // namespace

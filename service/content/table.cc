@@ -40,14 +40,17 @@ absl::StatusOr<Target> FindTarget(const Descriptor& row_type, const std::string&
   for (absl::string_view rest = column.field(); !rest.empty() || target.field == nullptr;) {
     const std::pair<absl::string_view, absl::string_view> split =
         absl::StrSplit(rest, absl::MaxSplits('.', 1));
-    if (type == nullptr)
+    if (type == nullptr) {
       return absl::InvalidArgumentError(absl::StrCat(target.field->name(), " has no parts"));
+    }
     target.field = FindField(*type, split.first, false);
     if (target.field == nullptr) return absl::InvalidArgumentError(NoSuchField(*type, split.first));
     target.keys.emplace_back(target.field->name());
     rest = split.second;
     if (target.field->is_map() && !rest.empty()) {
-      target.keys.emplace_back(std::exchange(rest, ""));
+      // The rest is one key, even if it has dots, as a tag does.
+      target.keys.emplace_back(rest);
+      rest = "";
       target.field = target.field->message_type()->map_value();
     }
     type = target.field->message_type();
@@ -66,20 +69,21 @@ absl::string_view WithoutPercent(const Target& target, absl::string_view cell) {
   return target.unit == Column::UNIT_PERCENT ? absl::StripSuffix(cell, "%") : cell;
 }
 
-class RowMaker {
+class RowConverter {
  public:
-  RowMaker(std::vector<Target> targets, NumberStyle style, double units_per_meter)
+  RowConverter(std::vector<Target> targets, NumberStyle style, double units_per_meter)
       : targets_(std::move(targets)), style_(style), units_per_meter_(units_per_meter) {}
 
   void Observe(const TableRows::Row& row) {
     for (size_t i = 0; i < targets_.size(); ++i) {
-      if (row.cells[i] && !row.cells[i]->bare && targets_[i].numeric())
+      if (row.cells[i] && !row.cells[i]->bare && targets_[i].numeric()) {
         style_.Observe(WithoutPercent(targets_[i], row.cells[i]->text));
+      }
     }
   }
 
   // The row as it would have been written in YAML.
-  Node Make(const TableRows::Row& row, const std::string& file, FileProblems& problems) const {
+  Node ToNode(const TableRows::Row& row, const std::string& file, FileProblems& problems) const {
     Node map{Node::Kind::kMap, row.line};
     for (size_t i = 0; i < targets_.size(); ++i) {
       if (IsBlank(row.cells[i])) continue;
@@ -115,19 +119,22 @@ class RowMaker {
   }
 
   double InFieldUnit(double value, Column::Unit unit) const {
+    constexpr double kMsPerSecond = 1000;
+    constexpr double kMsPerMinute = 60'000;
+    constexpr double kCentimetersPerMeter = 100;
     switch (unit) {
       case Column::UNIT_SECONDS:
-        return value * 1000;
+        return value * kMsPerSecond;
       case Column::UNIT_PER_MINUTE:
-        return value == 0 ? 0 : 60'000 / value;
+        return value == 0 ? 0 : kMsPerMinute / value;
       case Column::UNIT_PER_SECOND:
-        return value == 0 ? 0 : 1000 / value;
+        return value == 0 ? 0 : kMsPerSecond / value;
       case Column::UNIT_PERCENT:
         return value / 100;
       case Column::UNIT_METERS:
         return value * units_per_meter_;
       case Column::UNIT_CENTIMETERS:
-        return value * units_per_meter_ / 100;
+        return value * units_per_meter_ / kCentimetersPerMeter;
       default:
         return value;
     }
@@ -137,14 +144,13 @@ class RowMaker {
                                     const NumberStyle& style) const {
     Node node = *cell;
     if (target.numeric() && node.kind == Node::Kind::kScalar) {
-      // JSON's own numbers have a point in every language.
-      ASSIGN_OR_RETURN(
-          const double value,
-          (node.bare ? NumberStyle('.', '.') : style).Read(WithoutPercent(target, node.text)));
+      // An unquoted JSON number has a decimal point in every locale.
+      const NumberStyle cell_style = node.bare ? NumberStyle('.', '.') : style;
+      ASSIGN_OR_RETURN(const double value, cell_style.Read(WithoutPercent(target, node.text)));
       return Node::Scalar(absl::StrFormat("%.17g", InFieldUnit(value, target.unit)), node.line);
     }
     if (target.numeric() && target.field->message_type() != nullptr) {
-      // Inside a struct, a comma separates members in every language.
+      // Inside a struct a comma separates members, so the decimal mark is a point in every locale.
       for (Node::Ptr& item : node.items) {
         ASSIGN_OR_RETURN(item, Convert(target, item, {'.', '.'}));
       }
@@ -152,8 +158,9 @@ class RowMaker {
         ASSIGN_OR_RETURN(member.value, Convert(target, member.value, {'.', '.'}));
       }
     } else if (target.field->cpp_type() == FieldDescriptor::CPPTYPE_STRING) {
-      if (!target.field->is_repeated() && !node.text.empty())
+      if (!target.field->is_repeated() && !node.text.empty()) {
         return Node::Scalar(std::string(Trimmed(node.text)), node.line);
+      }
       if (target.field->is_repeated() && node.kind == Node::Kind::kScalar) {
         node.kind = Node::Kind::kList;
         for (const absl::string_view item :
@@ -184,30 +191,32 @@ std::set<std::string> StanceOf(const v1::Moveset& moveset) {
   return stance;
 }
 
-// Moves join the moveset that their row names, which is made if it is new. False if the table gives
-// stances, and this row's is not that of the moves before it.
+// Adds the row as a move of the moveset that its id names, creating the moveset if it is new. False
+// if the table has a stance column and this row's stance differs from the moveset's.
 bool AddMove(Node row, bool gives_stances, const MessageReader::Source& source,
              MessageReader& reader, v1::Ruleset& ruleset) {
   const std::string id = row.Find("id")->text;
   auto& movesets = *ruleset.mutable_movesets();
-  const int index = static_cast<int>(std::find_if(movesets.begin(), movesets.end(),
-                                                  [&](const v1::Moveset& known) {
-                                                    return absl::EqualsIgnoreCase(known.id(), id);
-                                                  }) -
-                                     movesets.begin());
+  const auto found = std::find_if(movesets.begin(), movesets.end(), [&](const v1::Moveset& known) {
+    return absl::EqualsIgnoreCase(known.id(), id);
+  });
+  const int index = static_cast<int>(found - movesets.begin());
   const bool is_new = index == movesets.size();
   const bool has_stance =
       !is_new && (movesets[index].moves_size() > 0 || movesets[index].stance_tags_size() > 0);
   if (gives_stances && has_stance && StanceIn(row) != StanceOf(movesets[index])) return false;
   Node moveset{Node::Kind::kMap, row.line};
-  std::erase_if(row.members, [&](const Node::Member& member) {
-    if (member.key != "id" && member.key != "stance_tags") return false;
-    if (member.key == "id" ? is_new : !has_stance) moveset.members.push_back(member);
-    return true;
+  // The id and the stance belong to the moveset, not the move, and may be set only once.
+  for (const Node::Member& member : row.members) {
+    if (member.key == "id" && is_new) moveset.members.push_back(member);
+    if (member.key == "stance_tags" && !has_stance) moveset.members.push_back(member);
+  }
+  std::erase_if(row.members, [](const Node::Member& member) {
+    return member.key == "id" || member.key == "stance_tags";
   });
   moveset.members.push_back({"moves", moveset.line, std::make_shared<const Node>(std::move(row))});
-  reader.Read(moveset, source, is_new ? *movesets.Add() : movesets[index],
-              absl::StrCat("movesets[", index, "]"));
+  if (is_new) movesets.Add();
+  reader.Read(moveset, source, movesets[index], absl::StrCat("movesets[", index, "]"));
   return true;
 }
 
@@ -217,7 +226,7 @@ std::vector<Target> FindTargets(const v1::Table& table, const Descriptor& type,
   bool has_id = false;
   for (const auto* entry : SortedEntries(table.columns())) {
     const std::string& field = entry->second.field();
-    has_id |= field == "id";
+    if (field == "id") has_id = true;
     const bool of_move = type.name() == "Moveset" && FindField(type, field, false) == nullptr;
     absl::StatusOr<Target> target =
         FindTarget(of_move ? *v1::Move::descriptor() : type, entry->first, entry->second);
@@ -259,9 +268,9 @@ bool ImportTable(const v1::Table& table, const TableFile& file, MessageReader& r
   headers.reserve(targets.size());
   for (const Target& target : targets) headers.push_back(target.header);
   const TableRows rows = ReadTableRows(*text, headers, file.name, problems);
-  RowMaker maker(targets, {table.decimal_mark()[0], rows.usual_decimal_mark},
-                 ruleset.has_units_per_meter() ? ruleset.units_per_meter() : 1);
-  for (const TableRows::Row& row : rows.rows) maker.Observe(row);
+  RowConverter converter(targets, {table.decimal_mark()[0], rows.usual_decimal_mark},
+                         ruleset.has_units_per_meter() ? ruleset.units_per_meter() : 1);
+  for (const TableRows::Row& row : rows.rows) converter.Observe(row);
   const MessageReader::Source source{file.name, /*loose_names=*/true};
   const bool gives_stances = std::any_of(targets.begin(), targets.end(), [](const Target& target) {
     return target.keys.front() == "stance_tags";
@@ -270,7 +279,7 @@ bool ImportTable(const v1::Table& table, const TableFile& file, MessageReader& r
     const int64_t filled = static_cast<int64_t>(row.cells.size()) -
                            std::count_if(row.cells.begin(), row.cells.end(), IsBlank);
     if (filled == 0) continue;
-    Node node = maker.Make(row, file.name, problems);
+    Node node = converter.ToNode(row, file.name, problems);
     if (node.Find("id") == nullptr) {
       problems.Add({file.name, row.line}, "this row has no id");
     } else if (filled == 1 && targets.size() > 1) {
@@ -285,7 +294,8 @@ bool ImportTable(const v1::Table& table, const TableFile& file, MessageReader& r
       const auto& reflection = *v1::Ruleset::GetReflection();
       const std::string path =
           absl::StrCat(list->name(), "[", reflection.FieldSize(ruleset, list), "]");
-      reader.Read(node, source, *reflection.AddMessage(&ruleset, list), path);
+      google::protobuf::Message& entry = *reflection.AddMessage(&ruleset, list);
+      reader.Read(node, source, entry, path);
     }
   }
   return !rows.rows.empty() || problems.size() == earlier_problems;

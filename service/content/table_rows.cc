@@ -24,15 +24,16 @@ Node::Ptr Descend(Node::Ptr node, absl::string_view members) {
   return node;
 }
 
-struct ColumnPlace {
+struct ColumnMatch {
   size_t index = 0;
-  // The way down to it, inside that column's struct.
+  // The dotted path to the wanted value inside that column's struct.
   std::string members;
-  bool repeated = false;
+  // Another column has the same header.
+  bool duplicated = false;
 };
 
-std::optional<ColumnPlace> FindColumn(const std::vector<std::string>& header,
-                                      const std::string& wanted, bool names_rows) {
+std::optional<ColumnMatch> FindColumn(const std::vector<std::string>& header,
+                                      const std::string& wanted, bool is_id) {
   for (const size_t length : {wanted.size(), std::min(wanted.find('.'), wanted.size())}) {
     const std::string name = LooseName(wanted.substr(0, length));
     const auto matches = [&](const std::string& cell) {
@@ -40,15 +41,15 @@ std::optional<ColumnPlace> FindColumn(const std::vector<std::string>& header,
     };
     const auto found = std::find_if(header.begin(), header.end(), matches);
     if (found == header.end()) continue;
-    return ColumnPlace{static_cast<size_t>(found - header.begin()), wanted.substr(length),
+    return ColumnMatch{static_cast<size_t>(found - header.begin()), wanted.substr(length),
                        std::any_of(found + 1, header.end(), matches)};
   }
   // Unreal heads the row names with `---` or with nothing.
   const auto named = std::find_if(header.begin(), header.end(),
                                   [](const std::string& cell) { return !LooseName(cell).empty(); });
   const std::string name = LooseName(wanted);
-  if ((name.empty() || (names_rows && name == "name")) && named != header.begin()) {
-    return ColumnPlace{static_cast<size_t>(named - header.begin()) - 1};
+  if ((name.empty() || (is_id && name == "name")) && named != header.begin()) {
+    return ColumnMatch{static_cast<size_t>(named - header.begin()) - 1};
   }
   return std::nullopt;
 }
@@ -60,7 +61,7 @@ struct Sheet {
   int64_t columns_found = -1;
 };
 
-// The delimiter and header row are the ones under which the most of the wanted columns appear.
+// Picks the delimiter and header row that find the most wanted columns.
 Sheet BestSheet(const std::string& text, const std::vector<std::string>& wanted) {
   Sheet best;
   for (const char delimiter : {',', ';', '\t', '|'}) {
@@ -87,7 +88,7 @@ size_t FilledWidth(const CsvRow& row) {
 
 bool IsNote(const CsvRow& row) {
   const std::string& first = row.cells.front();
-  // One with an open quote has taken in the rows after it.
+  // A note with an unclosed quote has swallowed the rows after it, so it must not be skipped.
   const bool runs_on = row.broken_quote &&
                        std::any_of(row.cells.begin(), row.cells.end(), [](const std::string& cell) {
                          return absl::StrContains(cell, '\n');
@@ -95,8 +96,8 @@ bool IsNote(const CsvRow& row) {
   return !runs_on && (first.starts_with("# ") || first.starts_with("//"));
 }
 
-// Empty if nothing is wrong. A spreadsheet writes a `rectangular` table, and quotes its cells
-// properly.
+// What is wrong with the row, or empty. In a `rectangular` table every row is as wide as the
+// header. That suggests a spreadsheet wrote it, and so that its cells are quoted properly.
 std::string FaultIn(const CsvRow& row, const CsvRow& header, size_t width_needed,
                     bool rectangular) {
   if (row.broken_quote) return "a quote in this row is not closed where its cell ends";
@@ -115,8 +116,9 @@ std::string FaultIn(const CsvRow& row, const CsvRow& header, size_t width_needed
   return "";
 }
 
-// Some writers end every row but the header with delimiters. So does one that leaves a decimal
-// comma unquoted in each row, but that pushes a number into the last column.
+// How many cells a row may have. Some programs pad every row but the header with delimiters, which
+// is allowed. An unquoted decimal comma in every row looks similar, but it splits a number into two
+// cells of digits and pushes a number into the last column.
 size_t PaddedWidth(std::span<const CsvRow> body, size_t header_width, bool may_hide_commas) {
   const auto all = [&](auto test) { return std::all_of(body.begin(), body.end(), test); };
   const auto is_digits = [](const std::string& cell) {
@@ -151,19 +153,21 @@ TableRows ReadCsvRows(const std::string& text, const std::vector<std::string>& w
                  "rename that column");
     return {};
   }
-  std::vector<ColumnPlace> places;
+  std::vector<ColumnMatch> columns;
   size_t width_needed = 0;
   for (const std::string& name : wanted) {
-    const std::optional<ColumnPlace> place = FindColumn(header.cells, name, name == wanted.front());
-    if (place && !place->repeated) {
-      width_needed = std::max(width_needed, places.emplace_back(*place).index + 1);
-      continue;
+    const std::optional<ColumnMatch> match = FindColumn(header.cells, name, name == wanted.front());
+    if (!match) {
+      problems.Add({file, header.line}, absl::StrCat("no column is headed ", Quoted(name),
+                                                     DidYouMean(name, header.cells)));
+    } else if (match->duplicated) {
+      problems.Add({file, header.line}, absl::StrCat("two columns are headed ", Quoted(name)));
+    } else {
+      columns.push_back(*match);
+      width_needed = std::max(width_needed, match->index + 1);
     }
-    problems.Add({file, header.line}, place ? absl::StrCat("two columns are headed ", Quoted(name))
-                                            : absl::StrCat("no column is headed ", Quoted(name),
-                                                           DidYouMean(name, header.cells)));
   }
-  if (places.size() < wanted.size()) return {};
+  if (columns.size() < wanted.size()) return {};
 
   TableRows table{.usual_decimal_mark = sheet.delimiter == ',' ? '.' : '\0'};
   const auto body = std::span(sheet.rows).subspan(sheet.header + 1);
@@ -173,7 +177,7 @@ TableRows ReadCsvRows(const std::string& text, const std::vector<std::string>& w
   const bool rectangular = std::all_of(body.begin(), body.end(), [&](const CsvRow& row) {
     return row.cells.size() == header.cells.size();
   });
-  const size_t id_index = places.front().index;
+  const size_t id_index = columns.front().index;
   for (const CsvRow& row : body) {
     if (IsNote(row) && id_index > 0 && row.cells.size() >= width_needed &&
         !row.cells[id_index].empty()) {
@@ -187,15 +191,16 @@ TableRows ReadCsvRows(const std::string& text, const std::vector<std::string>& w
       continue;
     }
     TableRows::Row& out = table.rows.emplace_back(TableRows::Row{row.line});
-    for (const ColumnPlace& place : places) {
+    for (const ColumnMatch& match : columns) {
       out.cells.push_back(
-          Descend(Unwrap(Node::Scalar(row.cells[place.index], row.line)), place.members));
+          Descend(Unwrap(Node::Scalar(row.cells[match.index], row.line)), match.members));
     }
   }
   return table;
 }
 
-// It was parsed as YAML, where a comment or a decimal comma would pass as some other column's name.
+// JSON is parsed as YAML, which reads a comment or a decimal comma as an unquoted key. That would
+// pass for an unwanted column and be ignored, so it is reported here.
 void CheckIsJson(const Node& node, const std::string& file, FileProblems& problems) {
   for (const Node::Ptr& item : node.items) CheckIsJson(*item, file, problems);
   for (const Node::Member& member : node.members) {
@@ -221,18 +226,24 @@ void CheckKeys(const std::vector<Node::Member>& rows, const std::vector<std::str
       const auto count = std::count_if(cells.begin(), cells.end(), [&](const Node::Member& cell) {
         return LooseName(cell.key) == name;
       });
-      if (count > 1)
+      if (count > 1) {
         problems.Add({file, row.line}, absl::StrCat("this row has ", Quoted(column), " twice"));
-      if (count == 0) lacking.push_back(row.value.get());
-      for (size_t i = 0; i < cells.size() && count > 0; ++i)
-        other_columns.insert(LooseName(cells[i].key));
+      }
+      if (count == 0) {
+        lacking.push_back(row.value.get());
+      } else {
+        for (const Node::Member& cell : cells) other_columns.insert(LooseName(cell.key));
+      }
     }
-    for (size_t i = 0; i < lacking.size() && lacking.size() < rows.size(); ++i) {
-      for (const Node::Member& cell : lacking[i]->members) {
+    // ReadTableRows reports a column that no row has.
+    if (lacking.size() == rows.size()) continue;
+    for (const Node* row : lacking) {
+      for (const Node::Member& cell : row->members) {
         const std::string guess =
             other_columns.contains(LooseName(cell.key)) ? "" : DidYouMean(cell.key, {&column, 1});
-        if (!guess.empty())
+        if (!guess.empty()) {
           problems.Add({file, cell.line}, absl::StrCat("this row has ", Quoted(cell.key), guess));
+        }
       }
     }
   }

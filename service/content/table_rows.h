@@ -17,7 +17,7 @@ struct TableRows {
 };
 
 // A wanted "A.B" is the column of that name, or else member B of the struct in column A. The first
-// wanted is the one that names each row.
+// wanted column holds each row's id.
 TableRows ReadTableRows(const std::string& text, const std::vector<std::string>& wanted,
                         const std::string& file, FileProblems& problems);
 

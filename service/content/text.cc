@@ -32,7 +32,8 @@ absl::StatusOr<std::string> Convert(const std::string& bytes, const std::string&
   if (reinterpret_cast<intptr_t>(converter) == -1) {
     return absl::InvalidArgumentError(absl::StrCat("the encoding ", Quoted(from), " is not known"));
   }
-  std::string text(bytes.size() * 4 + 4, '\0');
+  constexpr size_t kMaxBytesPerCharacter = 4;
+  std::string text((bytes.size() + 1) * kMaxBytesPerCharacter, '\0');
   char* in = const_cast<char*>(bytes.data());
   char* out = text.data();
   size_t in_left = bytes.size();
@@ -51,10 +52,11 @@ std::string WideEncodingOf(const std::string& bytes) {
   const char* const marked = ucnv_detectUnicodeSignature(
       bytes.data(), static_cast<int32_t>(bytes.size()), nullptr, &error);
   if (marked != nullptr &&
-      (absl::StartsWith(marked, "UTF-16") || absl::StartsWith(marked, "UTF-32")))
+      (absl::StartsWith(marked, "UTF-16") || absl::StartsWith(marked, "UTF-32"))) {
     return marked;
-  // UTF-16 with no mark has always opened, and ICU's detector misses it if the first letters are
-  // not Latin. The zero halves of its ASCII characters give the byte order away.
+  }
+  // ICU's detector misses UTF-16 with no byte-order mark if the first letters are not Latin. Each
+  // ASCII character in it has a zero byte, and the position of those gives the byte order.
   constexpr size_t kSampleBytes = 1024;
   constexpr size_t kMaxBytesPerZero = 8;
   const size_t sample = std::min(bytes.size(), kSampleBytes);
@@ -67,7 +69,9 @@ std::string WideEncodingOf(const std::string& bytes) {
 }
 
 absl::StatusOr<std::string> ToUtf8(const std::string& bytes, const std::string& code_page) {
-  if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xD0\xCF\x11\xE0")) {
+  constexpr const char* kZipSignature = "PK\x03\x04";        // .xlsx and .ods
+  constexpr const char* kOleSignature = "\xD0\xCF\x11\xE0";  // .xls
+  if (bytes.starts_with(kZipSignature) || bytes.starts_with(kOleSignature)) {
     return absl::InvalidArgumentError("this is a workbook or an archive; save the sheet as CSV");
   }
   if (absl::Status pointer = RefuseLfsPointer(bytes); !pointer.ok()) return pointer;
@@ -101,10 +105,12 @@ absl::StatusOr<std::string> ReadFile(const std::filesystem::path& path) {
     return absl::InvalidArgumentError("it is a folder, not a file");
   }
   std::ifstream file(path, std::ios::binary);
-  if (!file)
+  if (!file) {
     return absl::NotFoundError("cannot be read: " + std::generic_category().message(errno));
+  }
   std::string bytes;
-  std::array<char, 1 << 16> block;
+  constexpr size_t kBlockBytes = size_t{1} << 16;
+  std::array<char, kBlockBytes> block;
   while (file.read(block.data(), block.size()) || file.gcount() > 0) {
     bytes.append(block.data(), file.gcount());
     if (bytes.size() > kLargestFileBytes) return absl::InvalidArgumentError("it is over 256 MiB");
@@ -122,22 +128,24 @@ absl::StatusOr<std::string> DecodeText(const std::string& bytes, const std::stri
   const absl::StatusOr<std::string> text = ToUtf8(bytes, code_page);
   if (!text.ok()) return text.status();
   absl::string_view body = *text;
-  while (absl::ConsumePrefix(&body, "\xEF\xBB\xBF")) {
-  }
-  absl::ConsumeSuffix(&body, "\x1A");
+  constexpr absl::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  constexpr absl::string_view kDosEndOfFile = "\x1A";
+  while (absl::StartsWith(body, kByteOrderMark)) body.remove_prefix(kByteOrderMark.size());
+  absl::ConsumeSuffix(&body, kDosEndOfFile);
   if (absl::StrContains(body, '\0')) return absl::InvalidArgumentError("it is not a text file");
   return absl::StrReplaceAll(body, {{"\r\r\n", "\n"}, {"\r\n", "\n"}, {"\r", "\n"}});
 }
 
 absl::string_view Trimmed(absl::string_view text) {
-  for (size_t size = text.size() + 1; text.size() < size;) {
-    size = text.size();
+  size_t size_before = 0;
+  do {
+    size_before = text.size();
     text = absl::StripAsciiWhitespace(text);
     for (const absl::string_view space : {"\u00A0", "\u200B", "\u202F", "\u3000", "\uFEFF"}) {
       absl::ConsumePrefix(&text, space);
       absl::ConsumeSuffix(&text, space);
     }
-  }
+  } while (text.size() < size_before);
   return text;
 }
 

@@ -7,14 +7,14 @@
 
 namespace hindsight {
 
-// Refuses one over 256 MiB. Messages do not repeat the path.
+// Refuses a file over 256 MiB. Messages do not repeat the path.
 absl::StatusOr<std::string> ReadFile(const std::filesystem::path& path);
 
-// For what a checkout holds in place of a large file that it has not fetched.
+// An error if the bytes are a Git LFS pointer, which stands in for a file that was not fetched.
 absl::Status RefuseLfsPointer(const std::string& bytes);
 
-// To UTF-8 with no byte-order mark and \n for every line end. UTF-8, UTF-16 and UTF-32 are told by
-// their look. Anything else is read as `code_page`, or refused: a legacy encoding is never guessed.
+// Converts to UTF-8 with no byte-order mark and \n for every line end. UTF-8, UTF-16 and UTF-32 are
+// detected. Anything else is read as `code_page`, or refused: a legacy encoding is never guessed.
 absl::StatusOr<std::string> DecodeText(const std::string& bytes, const std::string& code_page = "");
 
 // Takes no-break spaces off too.
