@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "service/base/assert.h"
+
 namespace hindsight {
 namespace {
 
@@ -48,8 +50,9 @@ std::vector<Index> Place::FindAll(const NameTable& table, absl::string_view kind
                                   const Strings& names) const {
   std::vector<Index> found;
   for (int i = 0; i < names.size(); ++i) {
-    if (const Index index = At(i).Find(table, kind, names[i]); index != kNone)
+    if (const Index index = At(i).Find(table, kind, names[i]); index != kNone) {
       found.push_back(index);
+    }
   }
   return found;
 }
@@ -73,8 +76,10 @@ bool Place::Declare(NameTable& table, absl::string_view name) const {
 }
 
 int64_t Microseconds(double milliseconds) {
-  if (!(milliseconds > 0 && milliseconds <= 1e12)) return 0;
-  return std::max<int64_t>(std::llround(milliseconds * 1000), 1);
+  constexpr double kLongestMs = 1e12;
+  constexpr double kUsPerMs = 1000;
+  if (!(milliseconds > 0 && milliseconds <= kLongestMs)) return 0;
+  return std::max<int64_t>(std::llround(milliseconds * kUsPerMs), 1);
 }
 
 TagList FindTags(const Place& place, const Rules& rules, const Strings& names) {
@@ -94,6 +99,7 @@ Index FindDamageType(const Place& place, const Rules& rules, absl::string_view n
 }
 
 Index FindVital(const Place& place, const Rules& rules, absl::string_view name) {
+  HINDSIGHT_ASSERT(!rules.attributes.rows.empty());
   const Index index = place.FindIfNamed(rules.attributes.names, "attribute", name);
   if (index != kNone && !rules.attributes[index].vital()) {
     place.Report(absl::StrCat(Quoted(name), " is not a vital: it has no max_attribute"));
@@ -102,8 +108,10 @@ Index FindVital(const Place& place, const Rules& rules, absl::string_view name) 
 }
 
 Weights FindVitalWeights(const Place& place, const Rules& rules, const NumberMap& map) {
-  for (const auto* entry : SortedEntries(map))
+  // Called only to report each key that is not a vital.
+  for (const auto* entry : SortedEntries(map)) {
     FindVital(place.At(entry->first), rules, entry->first);
+  }
   return place.FindWeights(rules.attributes.names, "attribute", map);
 }
 
@@ -122,7 +130,9 @@ Curve CompileCurve(const Place& place, const v1::Curve& curve, bool may_be_negat
 
 Arc CompileArc(double degrees) {
   if (!(degrees > 0 && degrees < 360)) return {};
-  return {SinCosOf(Radians(degrees / 2)).cos - 1e-12};
+  // Keeps a direction exactly on the edge inside the arc, despite rounding.
+  constexpr double kCosEpsilon = 1e-12;
+  return {SinCosOf(Radians(degrees / 2)).cos - kCosEpsilon};
 }
 
 }  // namespace hindsight

@@ -8,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "google/protobuf/map.h"
 #include "google/protobuf/repeated_field.h"
+#include "service/base/assert.h"
 #include "service/engine/rules/rules.h"
 
 namespace hindsight {
@@ -53,14 +54,16 @@ class Place {
 // Names every entry of a list first, so that entries can refer to later ones.
 template <typename Row, typename List>
 void DeclareAll(const Place& place, const List& list, Catalog<Row>& catalog) {
-  for (int i = 0; i < list.size(); ++i)
+  for (int i = 0; i < list.size(); ++i) {
     place.At(i).Field("id").Declare(catalog.names, list[i].id());
+  }
   catalog.rows.resize(catalog.size());
 }
 
-// Then fills in each row with compile(place, entry).
+// Fills in each row with compile(place, entry). The rows must have been declared.
 template <typename Row, typename List, typename Compile>
 void DefineAll(const Place& place, const List& list, Catalog<Row>& catalog, Compile compile) {
+  HINDSIGHT_ASSERT(catalog.rows.size() == static_cast<size_t>(catalog.size()));
   for (int i = 0; i < list.size(); ++i) {
     Row row = compile(place.At(i), list[i]);
     const Index index = catalog.names.Find(list[i].id());

@@ -5,12 +5,19 @@
 namespace hindsight {
 namespace {
 
+constexpr double kDefaultMaxRewindMs = 250;
+constexpr double kDefaultTimeToleranceMs = 50;
+constexpr double kDefaultMaxPoseGapMs = 100;
+
 FairnessRules CompileFairness(const v1::Fairness& given, double units_per_meter) {
   return {
-      .max_rewind_us = Microseconds(given.has_max_rewind_ms() ? given.max_rewind_ms() : 250),
-      .tolerance_us = Microseconds(given.has_time_tolerance_ms() ? given.time_tolerance_ms() : 50),
+      .max_rewind_us =
+          Microseconds(given.has_max_rewind_ms() ? given.max_rewind_ms() : kDefaultMaxRewindMs),
+      .tolerance_us = Microseconds(given.has_time_tolerance_ms() ? given.time_tolerance_ms()
+                                                                 : kDefaultTimeToleranceMs),
       .late_policy = given.late_policy(),
-      .max_pose_gap_us = Microseconds(given.has_max_pose_gap_ms() ? given.max_pose_gap_ms() : 100),
+      .max_pose_gap_us = Microseconds(given.has_max_pose_gap_ms() ? given.max_pose_gap_ms()
+                                                                  : kDefaultMaxPoseGapMs),
       .max_origin_error = given.has_max_origin_error() ? given.max_origin_error() : units_per_meter,
       .trade_window_us = Microseconds(given.trade_window_ms()),
       .defense_counts_now = given.defense_time() == v1::Fairness::DEFENSE_TIME_NOW};

@@ -3,7 +3,7 @@
 namespace hindsight {
 namespace {
 
-// Longer than any match, and safe to add to a time.
+// The duration of a held action's move: longer than any match, and safe to add to a time.
 constexpr int64_t kHeldUs = int64_t{1} << 58;
 
 ActionRules CompileAction(const Place& place, const v1::Action& given, const Rules& rules) {
@@ -98,14 +98,15 @@ MoveRules CompileMove(const Place& place, const v1::Move& given, const Rules& ru
     move.active = CompileWindow(place.Field("active"), given.active(), move.duration_us);
   }
   if (given.has_combo()) {
-    move.combo = CompileWindow(place.Field("combo"), given.combo(), move.duration_us, true);
+    move.combo = CompileWindow(place.Field("combo"), given.combo(), move.duration_us,
+                               /*may_outlast=*/true);
   }
   CompileDefenses(place, given, rules, move);
   int64_t earliest_us = 0;
   for (int i = 0; i < given.moments_size(); ++i) {
     const Place at = place.Field("moments").At(i);
-    const int64_t at_us =
-        move.moments.emplace_back(CompileMoment(at, given.moments(i), rules)).at_us;
+    move.moments.push_back(CompileMoment(at, given.moments(i), rules));
+    const int64_t at_us = move.moments.back().at_us;
     at.Require(earliest_us <= at_us && at_us <= move.duration_us,
                "moments must be in order of time, and within duration_ms");
     earliest_us = at_us;
@@ -120,7 +121,8 @@ MovesetRules CompileMoveset(const Place& place, const v1::Moveset& given, Rules&
     const Place at = place.Field("moves").At(i);
     MoveRules move = CompileMove(at, given.moves(i), rules);
     const auto index = static_cast<Index>(rules.moves.size());
-    if (!moveset.first_moves.try_emplace(move.action, index).second) {
+    const bool starts_combo = moveset.first_moves.try_emplace(move.action, index).second;
+    if (!starts_combo) {
       MoveRules& before = rules.moves[last_moves[move.action]];
       at.Require(!before.combo.empty() || move.action == kNone,
                  "this step can never be reached: the one before it has no combo window");

@@ -60,7 +60,7 @@ void CompileStartingValues(const Place& place, const v1::Archetype& given, const
     const Index attribute = at.Find(rules.attributes.names, "attribute", entry->first);
     if (attribute == kNone) continue;
     at.Require(!archetype.attributes[attribute], "it is also in `attributes`");
-    archetype.attributes[attribute] = CompileCurve(at, entry->second, true);
+    archetype.attributes[attribute] = CompileCurve(at, entry->second, /*may_be_negative=*/true);
   }
   const AttributeRules& formula = rules.attributes[kMaxHealth];
   const bool has_own = archetype.attributes[kMaxHealth].has_value();
@@ -117,9 +117,11 @@ ArchetypeRules CompileArchetype(const Place& place, const v1::Archetype& given,
     const auto on_vital = [&](const ModifierRules& modifier) {
       return modifier.attribute != kNone && rules.attributes[modifier.attribute].vital();
     };
+    const bool changes_vital =
+        effect.damage != 0 ||
+        std::any_of(effect.modifiers.begin(), effect.modifiers.end(), on_vital);
     place.Field("effects").Require(
-        !effect.instant() || (effect.damage == 0 && std::none_of(effect.modifiers.begin(),
-                                                                 effect.modifiers.end(), on_vital)),
+        !effect.instant() || !changes_vital,
         absl::StrCat(
             Quoted(rules.effects.names[index]),
             " changes a vital before it is filled; give its starting value in `attributes`"));

@@ -6,6 +6,7 @@ namespace {
 // Every actor carries every attribute.
 constexpr int kMaxAttributes = 256;
 constexpr int64_t kShortestPeriodUs = 1000;
+constexpr double kDefaultAssistWindowMs = 10'000;
 
 Index FindAttribute(const Place& place, const Rules& rules, absl::string_view name) {
   return place.FindIfNamed(rules.attributes.names, "attribute", name);
@@ -52,13 +53,15 @@ void OrderAttributes(const Place& place, Rules& rules) {
     progress = false;
     for (Index i = 0; i < rules.attributes.size(); ++i) {
       const Weights& terms = rules.attributes[i].derived_from;
-      if (placed[i] || std::any_of(terms.begin(), terms.end(), [&](const WeightedIndex& term) {
-            return !placed[term.index];
-          })) {
-        continue;
+      const auto is_placed = [&](const WeightedIndex& term) -> bool { return placed[term.index]; };
+      if (placed[i] || !std::all_of(terms.begin(), terms.end(), is_placed)) continue;
+      if (rules.attributes[i].vital()) {
+        rules.vitals.push_back(i);
+      } else {
+        rules.attribute_order.push_back(i);
       }
-      (rules.attributes[i].vital() ? rules.vitals : rules.attribute_order).push_back(i);
-      placed[i] = progress = true;
+      placed[i] = true;
+      progress = true;
     }
   }
   for (int i = 0; i < rules.source.attributes_size(); ++i) {
@@ -80,6 +83,7 @@ void OrderAttributes(const Place& place, Rules& rules) {
 ModifierRules CompileModifier(const Place& place, const v1::Modifier& given, const Rules& rules) {
   place.Require(given.operation_case() != v1::Modifier::OPERATION_NOT_SET,
                 "one of add, multiply and override is needed");
+  // The three are a oneof, so their sum is the one that is set.
   return {place.Field("attribute").Find(rules.attributes.names, "attribute", given.attribute()),
           given.operation_case(), given.add() + given.multiply() + given.override()};
 }
@@ -100,12 +104,13 @@ EffectRules CompileEffect(const Place& place, const v1::Effect& given, const Rul
       .removes_tags = FindTags(place.Field("removes_tags"), rules, given.removes_tags()),
       .max_stacks = given.max_stacks(),
       .refreshes = given.refresh() != v1::Effect::REFRESH_NEVER};
-  const bool lingers = !row.instant() && row.period_us == 0;
+  // It lasts, and applies the whole time instead of once a period.
+  const bool continuous = !row.instant() && row.period_us == 0;
   for (int i = 0; i < given.modifiers_size(); ++i) {
     const Place at = place.Field("modifiers").At(i);
     const ModifierRules modifier = CompileModifier(at, given.modifiers(i), rules);
     at.Require(
-        !lingers || modifier.attribute == kNone || !rules.attributes[modifier.attribute].vital(),
+        !continuous || modifier.attribute == kNone || !rules.attributes[modifier.attribute].vital(),
         "a lasting effect cannot hold a vital up or down; modify its maximum, or add a "
         "period_ms");
     row.modifiers.push_back(modifier);
@@ -118,7 +123,7 @@ EffectRules CompileEffect(const Place& place, const v1::Effect& given, const Rul
       .Require(row.period_us == 0 || row.period_us >= kShortestPeriodUs, "must be at least 1");
   place.Field("tick_on_apply")
       .Require(!row.tick_on_apply || row.period_us > 0, "needs a period_ms");
-  place.Field("damage").Require(!lingers || row.damage == 0,
+  place.Field("damage").Require(!continuous || row.damage == 0,
                                 "a lasting effect needs a period_ms to deal damage");
   return row;
 }
@@ -163,13 +168,16 @@ DamageRules CompileDamageRules(const Place& place, const v1::DamageRules& given,
                                                given.target_tag_multipliers()),
       .critical_chance = FindAttribute(place.Field("critical_chance_attribute"), rules,
                                        given.critical_chance_attribute()),
-      .critical_multiplier = given.has_critical_multiplier() ? given.critical_multiplier() : 2,
+      .critical_multiplier = given.has_critical_multiplier()
+                                 ? given.critical_multiplier()
+                                 : DamageRules::kDefaultCriticalMultiplier,
       .block_chance = FindAttribute(place.Field("block_chance_attribute"), rules,
                                     given.block_chance_attribute()),
-      .block_multiplier = given.has_block_multiplier() ? given.block_multiplier() : 0.5,
+      .block_multiplier = given.has_block_multiplier() ? given.block_multiplier()
+                                                       : DamageRules::kDefaultBlockMultiplier,
       .defense = FindAttribute(place.Field("defense_attribute"), rules, given.defense_attribute()),
-      .assist_window_us =
-          Microseconds(given.has_assist_window_ms() ? given.assist_window_ms() : 10'000)};
+      .assist_window_us = Microseconds(given.has_assist_window_ms() ? given.assist_window_ms()
+                                                                    : kDefaultAssistWindowMs)};
   for (int i = 0; i < given.hit_reactions_size(); ++i) {
     damage.hit_reactions.push_back(
         CompileReaction(place.Field("hit_reactions").At(i), given.hit_reactions(i), rules));

@@ -1,4 +1,5 @@
-// Joins rows to definitions, and definitions to the ones that they extend.
+// Compiles items. A definition is a weapon, armour or consumable, and may extend another. A row is
+// an entry of `items`, which names a definition and may override its numbers.
 #include "google/protobuf/descriptor.h"
 #include "service/engine/rules/checker.h"
 #include "service/engine/rules/compile_weapon.h"
@@ -8,9 +9,9 @@ namespace {
 
 constexpr size_t kLongestAncestry = 32;
 
-// Clears in `base` the fields that `child` goes without.
+// Clears the fields of `base` that `child` lists in `without`.
 template <typename Definition>
-void DropUnwanted(const Place& place, const Definition& child, Definition& base) {
+void ApplyWithout(const Place& place, const Definition& child, Definition& base) {
   if constexpr (requires { child.without(); }) {
     for (int i = 0; i < child.without_size(); ++i) {
       const auto* field = Definition::GetDescriptor()->FindFieldByName(child.without(i));
@@ -37,14 +38,20 @@ void DropRespelledKeys(const NumberMap& child, NumberMap& base) {
   NameTable keys;
   for (const auto& entry : child) keys.Add(entry.first);
   for (auto entry = base.begin(); entry != base.end();) {
-    entry = keys.Find(entry->first) == kNone ? std::next(entry) : base.erase(entry);
+    if (keys.Find(entry->first) == kNone) {
+      ++entry;
+    } else {
+      entry = base.erase(entry);
+    }
   }
 }
 
-// A grenade is its own ammo, and so is each variant of it.
+// A grenade is its own ammunition. So is a variant of it: throwing a `sticky_grenade` spends a
+// `sticky_grenade`.
 void Rename(const std::string& id, v1::Weapon& weapon) {
-  if (!weapon.ammo().empty() && absl::EqualsIgnoreCase(weapon.ammo(), weapon.id()))
+  if (!weapon.ammo().empty() && absl::EqualsIgnoreCase(weapon.ammo(), weapon.id())) {
     weapon.set_ammo(id);
+  }
   weapon.set_id(id);
 }
 
@@ -69,7 +76,8 @@ class Definitions {
     }
   }
 
-  // If `id` is here, calls use(place, definition) with all that it inherits filled in.
+  // Returns whether `id` is in this list. If so, calls use(place, definition) with the inherited
+  // fields filled in, unless its chain of `extends` is broken, which is reported instead.
   template <typename Use>
   bool Resolve(absl::string_view id, Use use) const {
     const Index found = names_.Find(id);
@@ -87,12 +95,12 @@ class Definitions {
       }
       ancestry.push_back(positions_[parent]);
     }
-    Definition whole;
+    Definition merged;
     for (auto i = ancestry.rbegin(); i != ancestry.rend(); ++i) {
-      DropUnwanted(place_.At(*i), list_[*i], whole);
-      Extend(list_[*i], whole);
+      ApplyWithout(place_.At(*i), list_[*i], merged);
+      Extend(list_[*i], merged);
     }
-    use(place_.At(ancestry.front()), whole);
+    use(place_.At(ancestry.front()), merged);
     return true;
   }
 
@@ -110,7 +118,7 @@ bool HasWeaponNumbers(const v1::Item& row) {
 }
 
 void ApplyRow(const Place& place, const v1::Item& row, const Rules& rules, v1::Weapon& weapon) {
-  // What bounces passes through bodies, so its blast is all the damage that it has.
+  // A bouncing projectile passes through bodies, so the row's damage goes to its blast.
   if (row.has_damage() && weapon.projectile().has_bounce() && weapon.has_blast()) {
     weapon.mutable_blast()->set_damage(row.damage());
   } else if (row.has_damage()) {
@@ -177,6 +185,7 @@ class ItemCompiler {
               at.Field("effect").Find(rules_.effects.names, "effect", given.effect()),
               Microseconds(given.cooldown_ms())};
         });
+    // Called only to report tags that are not declared.
     FindTags(place.Field("tags"), rules_, row.tags());
     if (!(is_weapon || is_armor || is_consumable) &&
         (!row.definition().empty() || HasWeaponNumbers(row) || row.has_durability())) {
@@ -186,7 +195,7 @@ class ItemCompiler {
     }
     place.Require(is_weapon || !HasWeaponNumbers(row), "only a weapon has these numbers");
     place.Field("durability").Require(is_armor || !row.has_durability(), "only armour has this");
-    // A stack has one set of figures, so it cannot hold things that each need their own.
+    // A stack shares one state, but each armour has its own wear and each magazine its own rounds.
     const bool has_own_state =
         is_armor || (item.weapon() != nullptr && item.weapon()->magazine > 0);
     place.Field("stack_size")
@@ -220,9 +229,10 @@ void DeclareItems(const Place& root, Rules& rules) {
     const v1::Item& row = rules.source.items(i);
     const Place id = root.Field("items").At(i).Field("id");
     if (!id.Declare(rows, row.id())) continue;
-    id.Require(rules.items.names.Add(row.id()) != kNone || row.definition().empty() ||
-                   absl::EqualsIgnoreCase(row.definition(), row.id()),
-               "a definition has this id, so the row cannot name another");
+    const bool is_new = rules.items.names.Add(row.id()) != kNone;
+    id.Require(
+        is_new || row.definition().empty() || absl::EqualsIgnoreCase(row.definition(), row.id()),
+        "a definition has this id, so the row cannot name another");
   }
   rules.items.rows.resize(rules.items.size());
 }
@@ -246,6 +256,7 @@ void CompileItems(const Place& root, Rules& rules) {
               with_rows.Add(row.id());
               return compiler.Compile(place, row);
             });
+  // A definition with no row is an item too.
   for (Index i = 0; i < rules.items.size(); ++i) {
     if (with_rows.Find(rules.items.names[i]) != kNone) continue;
     v1::Item bare_row;

@@ -1,12 +1,15 @@
 #include "service/engine/rules/compile_weapon.h"
 
+#include "service/base/time.h"
 #include "service/engine/rules/wire.h"
 
 namespace hindsight {
 namespace {
 
 FalloffRules CompileFalloff(const Place& place, const v1::Falloff& given) {
-  if (given.has_curve()) return {.curve = CompileCurve(place.Field("curve"), given.curve(), false)};
+  if (given.has_curve()) {
+    return {.curve = CompileCurve(place.Field("curve"), given.curve(), /*may_be_negative=*/false)};
+  }
   if (!given.has_exponential()) return {};
   place.Field("exponential.per_distance")
       .Require(given.exponential().per_distance() != 0, "must be above 0");
@@ -15,20 +18,24 @@ FalloffRules CompileFalloff(const Place& place, const v1::Falloff& given) {
 }
 
 SpreadRules CompileSpread(const Place& place, const v1::Spread& given, const Rules& rules) {
+  constexpr double kDefaultMaxBloomDegrees = 180;
+  // Leaked on purpose, so that it has no destructor to run at exit.
   static const auto& flat = *new auto(std::make_shared<const SpreadPattern>());
   SpreadRules spread{
       .pattern = flat,
       .half_angle_degrees = given.half_angle_degrees(),
       .bloom_degrees = given.bloom_degrees(),
-      .max_bloom_degrees = given.max_bloom_degrees() > 0 ? given.max_bloom_degrees() : 180,
-      .recovery_degrees_per_us = given.recovery_degrees_per_second() / 1e6,
+      .max_bloom_degrees =
+          given.max_bloom_degrees() > 0 ? given.max_bloom_degrees() : kDefaultMaxBloomDegrees,
+      .recovery_degrees_per_us = given.recovery_degrees_per_second() / kUsPerSecond,
       .recovery_delay_us = Microseconds(given.recovery_delay_ms()),
       .tag_scales = FindTagWeights(place.Field("tag_scales"), rules, given.tag_scales())};
   place.Require(given.bloom_degrees() == 0 || given.recovery_degrees_per_second() != 0,
                 "bloom needs a recovery_degrees_per_second, or it would never go");
   if (!given.density().points().empty()) {
     const Place at = place.Field("density");
-    const auto pattern = SpreadPattern::From(CompileCurve(at, given.density(), false));
+    const Curve density = CompileCurve(at, given.density(), /*may_be_negative=*/false);
+    const auto pattern = SpreadPattern::From(density);
     at.Require(pattern.has_value(), "the density must be above 0 somewhere between x = 0 and 1");
     if (pattern) spread.pattern = std::make_shared<const SpreadPattern>(*pattern);
   }
@@ -51,8 +58,9 @@ ProjectileRules CompileProjectile(const Place& place, const v1::Projectile& give
                                "must be above 0");
   if (given.has_bounce()) {
     const v1::Projectile::Bounce& bounce = given.bounce();
+    const double default_rest_speed = rules.units_per_meter / 2;  // half a metre a second
     projectile.bounce = {bounce.restitution(), bounce.friction(),
-                         bounce.has_rest_speed() ? bounce.rest_speed() : rules.units_per_meter / 2};
+                         bounce.has_rest_speed() ? bounce.rest_speed() : default_rest_speed};
   }
   return projectile;
 }

@@ -4,7 +4,7 @@
 
 namespace hindsight {
 
-// `given` must have what it inherits, and its row's numbers, filled in.
+// `given` must already include its inherited fields and the overrides from its row of `items`.
 WeaponRules CompileWeapon(const Place& place, const v1::Weapon& given, const Rules& rules);
 
 }  // namespace hindsight

@@ -13,13 +13,15 @@ class Curve {
   explicit Curve(const v1::Curve& curve);
 
   double At(double x) const;
-  // Exact, so that the narrowest spike keeps its weight. Only differences have a meaning.
+  // The integral from an arbitrary origin, so only differences mean anything. It is exact, not
+  // sampled, so even the narrowest spike counts.
   double AreaUpTo(double x) const;
 
  private:
   struct Point {
     double x;
     double y;
+    // The integral from the first point to this one.
     double area;
   };
   // The first point past x.

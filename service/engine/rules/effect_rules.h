@@ -23,7 +23,7 @@ struct AttributeRules {
   double max = kMaxFigure;
 
   Index max_attribute = kNone;
-  // Shares of the maximum.
+  // The regeneration rate and `exhausted_until` are fractions of the maximum.
   double regeneration_per_second = 0;
   int64_t regeneration_delay_us = 0;
   std::optional<double> exhausted_until;
@@ -68,17 +68,20 @@ struct HitReactionRules {
   Index tag = kNone;
   double min_damage = 0;
   Index damage_type = kNone;
-  // The one that holds the tag, and the designer's own.
+  // The generated effect that grants the tag, then the reaction's own `effect`. Each is optional.
   std::vector<Index> effects;
 };
 
 struct DamageRules {
+  static constexpr double kDefaultCriticalMultiplier = 2;
+  static constexpr double kDefaultBlockMultiplier = 0.5;
+
   Weights source_tag_multipliers;
   Weights target_tag_multipliers;
   Index critical_chance = kNone;
-  double critical_multiplier = 2;
+  double critical_multiplier = kDefaultCriticalMultiplier;
   Index block_chance = kNone;
-  double block_multiplier = 0.5;
+  double block_multiplier = kDefaultBlockMultiplier;
   Index defense = kNone;
   int64_t assist_window_us = 0;
   std::vector<HitReactionRules> hit_reactions;

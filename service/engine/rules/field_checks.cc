@@ -11,6 +11,8 @@ namespace {
 using google::protobuf::FieldDescriptor;
 using google::protobuf::Message;
 
+constexpr int kNotRepeated = -1;
+
 v1::Bounds BoundsOf(const FieldDescriptor& field) {
   constexpr double kDefaultMax = 1e12;
   if (field.options().HasExtension(v1::bounds)) return field.options().GetExtension(v1::bounds);
@@ -19,13 +21,15 @@ v1::Bounds BoundsOf(const FieldDescriptor& field) {
   return bounds;
 }
 
-// `index` is -1 for a field that is not repeated.
+// `index` is a position in a list of messages, or kNotRepeated.
 void CheckValue(const Place& place, const Message& owner, const FieldDescriptor& field, int index,
                 const v1::Bounds& bounds) {
   const google::protobuf::Reflection& reflection = *owner.GetReflection();
   if (field.cpp_type() == FieldDescriptor::CPPTYPE_MESSAGE) {
-    CheckFields(place, index < 0 ? reflection.GetMessage(owner, &field)
-                                 : reflection.GetRepeatedMessage(owner, &field, index));
+    const Message& value = index == kNotRepeated
+                               ? reflection.GetMessage(owner, &field)
+                               : reflection.GetRepeatedMessage(owner, &field, index);
+    CheckFields(place, value);
   } else if (field.cpp_type() == FieldDescriptor::CPPTYPE_DOUBLE) {
     const double value = reflection.GetDouble(owner, &field);
     if (value >= bounds.min() && value <= bounds.max()) return;
@@ -47,8 +51,10 @@ void CheckMap(const Place& place, const Message& owner, const FieldDescriptor& f
   std::sort(entries.begin(), entries.end());
   NameTable keys;
   for (const auto& [key, entry] : entries) {
-    place.At(key).Require(keys.Add(key) != kNone, "another key differs from this one only in case");
-    CheckValue(place.At(key), *entry, *field.message_type()->map_value(), -1, BoundsOf(field));
+    const bool is_new = keys.Add(key) != kNone;
+    place.At(key).Require(is_new, "another key differs from this one only in case");
+    CheckValue(place.At(key), *entry, *field.message_type()->map_value(), kNotRepeated,
+               BoundsOf(field));
   }
 }
 
@@ -67,7 +73,7 @@ void CheckFields(const Place& place, const Message& message) {
     if (field->is_map()) {
       CheckMap(at, message, *field);
     } else if (!field->is_repeated()) {
-      CheckValue(at, message, *field, -1, BoundsOf(*field));
+      CheckValue(at, message, *field, kNotRepeated, BoundsOf(*field));
     } else if (field->cpp_type() == FieldDescriptor::CPPTYPE_MESSAGE) {
       for (int i = 0; i < reflection.FieldSize(message, field); ++i) {
         CheckValue(at.At(i), message, *field, i, {});

@@ -57,8 +57,10 @@ struct ProjectileRules {
 
 // A wedge about the up axis.
 struct Arc {
-  // Below -1 for all round, so that rounding leaves no gap behind.
-  double cos_half_angle = -2;
+  // Below -1, so that rounding leaves no gap directly behind.
+  static constexpr double kFullCircle = -2;
+
+  double cos_half_angle = kFullCircle;
 
   // Seen down the up axis. What is straight above or below is inside every arc.
   bool Contains(const Vec3& up, const Vec3& facing, const Vec3& toward) const {
@@ -135,7 +137,7 @@ struct ConsumableRules {
   int64_t cooldown_us = 0;
 };
 
-// A row and its definition, joined.
+// A row of `items`, joined to the weapon, armour or consumable that defines it.
 struct ItemRules {
   uint32_t stack_size = 1;
   std::variant<std::monostate, WeaponRules, ArmorRules, ConsumableRules> definition;

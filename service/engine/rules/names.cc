@@ -12,21 +12,23 @@ namespace {
 
 constexpr size_t kLongestQuote = 128;
 
+bool IsUtf8Continuation(char byte) { return (byte & 0xC0) == 0x80; }
+
 // Insertions, deletions, replacements and swaps of neighbours each count one.
 size_t EditDistance(const std::string& a, const std::string& b) {
-  std::vector<size_t> older(b.size() + 1);
-  std::vector<size_t> last(b.size() + 1);
+  std::vector<size_t> two_rows_up(b.size() + 1);
+  std::vector<size_t> row_above(b.size() + 1);
   std::vector<size_t> row(b.size() + 1);
   std::iota(row.begin(), row.end(), 0);
   for (size_t i = 1; i <= a.size(); ++i) {
-    older.swap(last);
-    last.swap(row);
+    two_rows_up.swap(row_above);
+    row_above.swap(row);
     row[0] = i;
     for (size_t j = 1; j <= b.size(); ++j) {
-      row[j] =
-          std::min({last[j] + 1, row[j - 1] + 1, last[j - 1] + (a[i - 1] != b[j - 1] ? 1 : 0)});
+      const size_t replace_cost = a[i - 1] == b[j - 1] ? 0 : 1;
+      row[j] = std::min({row_above[j] + 1, row[j - 1] + 1, row_above[j - 1] + replace_cost});
       if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
-        row[j] = std::min(row[j], older[j - 2] + 1);
+        row[j] = std::min(row[j], two_rows_up[j - 2] + 1);
       }
     }
   }
@@ -38,7 +40,7 @@ size_t EditDistance(const std::string& a, const std::string& b) {
 std::string Quoted(absl::string_view text) {
   size_t length = std::min(text.size(), kLongestQuote);
   // Cutting inside a character would make a protobuf string invalid.
-  while (length > 0 && length < text.size() && (text[length] & 0xC0) == 0x80) --length;
+  while (length > 0 && length < text.size() && IsUtf8Continuation(text[length])) --length;
   return absl::StrCat("\"", absl::Utf8SafeCEscape(text.substr(0, length)),
                       length < text.size() ? "...\"" : "\"");
 }
@@ -46,15 +48,18 @@ std::string Quoted(absl::string_view text) {
 std::string DidYouMean(absl::string_view unknown, std::span<const std::string> known) {
   if (unknown.empty() || unknown.size() > kLongestQuote) return "";
   const std::string wanted = absl::AsciiStrToLower(unknown);
-  size_t best_distance = wanted.size() / 3 + 2;
+  // A suggestion may differ by one edit, and by one more for every few letters.
+  constexpr size_t kLettersPerEdit = 3;
+  const size_t max_distance = 1 + wanted.size() / kLettersPerEdit;
+  size_t best_distance = max_distance + 1;
   const std::string* best = nullptr;
   for (const std::string& name : known) {
     if (name.size() > kLongestQuote) continue;
     const std::string folded = absl::AsciiStrToLower(name);
     // "Head" for "Hit.Zone.Head", or "reload" for "reload_ms", is far off by letters alone.
-    const bool part =
+    const bool is_fragment =
         absl::EndsWith(folded, "." + wanted) || absl::StartsWith(folded, wanted + "_");
-    const size_t distance = part ? 1 : EditDistance(wanted, folded);
+    const size_t distance = is_fragment ? 1 : EditDistance(wanted, folded);
     if (distance < best_distance && distance < wanted.size()) {
       best_distance = distance;
       best = &name;
@@ -64,13 +69,18 @@ std::string DidYouMean(absl::string_view unknown, std::span<const std::string> k
 }
 
 size_t NameTable::FoldedHash::operator()(absl::string_view name) const {
+  constexpr uint64_t kMultiplier = 131;
+  constexpr int kLowerCaseBit = 0x20;
   uint64_t hash = 0;
-  for (const char letter : name) hash = hash * 131 + static_cast<uint8_t>(letter | 0x20);
+  for (const char letter : name) {
+    hash = hash * kMultiplier + static_cast<uint8_t>(letter | kLowerCaseBit);
+  }
   return absl::Hash<uint64_t>()(hash);
 }
 
 Index NameTable::Add(absl::string_view name) {
-  if (!indices_.try_emplace(std::string(name), size()).second) return kNone;
+  const bool is_new = indices_.try_emplace(std::string(name), size()).second;
+  if (!is_new) return kNone;
   names_.emplace_back(name);
   return size() - 1;
 }

@@ -25,7 +25,9 @@ struct Dice {
   // In [0, 1).
   double Roll(Purpose purpose, uint64_t index) const {
     const uint64_t bits = Hasher().Add(seed, purpose, actor_id, command_id, index).value();
-    return static_cast<double>(bits >> 11) * 0x1p-53;
+    // A double holds 53 bits exactly, so only the top 53 are used.
+    constexpr int kDroppedBits = 64 - 53;
+    return static_cast<double>(bits >> kDroppedBits) * 0x1p-53;
   }
 };
 

@@ -65,8 +65,8 @@ struct FairnessRules {
 
 // A Ruleset, checked and compiled to flat tables. It never changes, so matches share it.
 //
-// Checkpoints hold indices into these tables. Their order follows from the ruleset alone, and
-// changing how it does needs a new checkpoint format.
+// Checkpoints hold indices into these tables. Their order depends only on the ruleset, and any
+// change to how it is derived needs a new checkpoint format.
 struct Rules {
   v1::Ruleset source;
   double units_per_meter = 1;

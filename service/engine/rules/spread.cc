@@ -26,9 +26,10 @@ std::optional<SpreadPattern> SpreadPattern::From(const Curve& density) {
 double SpreadPattern::RadiusRatio(double share) const {
   const auto* const bin = std::upper_bound(cumulative_.begin(), cumulative_.end(), share);
   if (bin == cumulative_.end()) return 1;
-  const double below = bin == cumulative_.begin() ? 0 : bin[-1];
-  return (static_cast<double>(bin - cumulative_.begin()) + (share - below) / (*bin - below)) /
-         kBins;
+  const double below = bin == cumulative_.begin() ? 0 : *(bin - 1);
+  const double whole_bins = static_cast<double>(bin - cumulative_.begin());
+  const double fraction_of_bin = (share - below) / (*bin - below);
+  return (whole_bins + fraction_of_bin) / kBins;
 }
 
 Vec3 SpreadPattern::Direction(const Vec3& aim, double half_angle_degrees, const Dice& dice,
@@ -38,7 +39,10 @@ Vec3 SpreadPattern::Direction(const Vec3& aim, double half_angle_degrees, const 
   const double turns = (pellet + dice.Roll(Purpose::kSpreadAzimuth, pellet)) / pellets;
   const SinCos off_aim = SinCosOf(Radians(half_angle_degrees) * ratio);
   const SinCos around = SinCosOf(Radians(360) * turns);
-  const Vec3 side = Cross(std::abs(aim.z) < 0.9 ? Vec3{0, 0, 1} : Vec3{1, 0, 0}, aim);
+  // Any axis gives a perpendicular, as long as it is not nearly parallel to the aim.
+  constexpr double kNearlyParallelCos = 0.9;
+  const Vec3 axis = std::abs(aim.z) < kNearlyParallelCos ? Vec3{0, 0, 1} : Vec3{1, 0, 0};
+  const Vec3 side = Cross(axis, aim);
   const Vec3 right = side / Length(side);
   return aim * off_aim.cos + (right * around.cos + Cross(aim, right) * around.sin) * off_aim.sin;
 }

@@ -14,7 +14,7 @@ class SpreadPattern {
  public:
   // A flat density.
   SpreadPattern();
-  // Nothing if the curve has no area between 0 and 1. It must not be negative.
+  // Nothing if the curve has no area between 0 and 1. The density must not be negative.
   static std::optional<SpreadPattern> From(const Curve& density);
 
   // The radius ratio below which this share of the pellets fall.

@@ -11,8 +11,10 @@ bool TagTree::Declare(absl::string_view name) {
   Index parent = kNone;
   for (size_t end = 1; end <= name.size(); ++end) {
     if (end < name.size() && name[end] != '.') continue;
-    if (names_.Add(name.substr(0, end)) != kNone) parents_.push_back(parent);
-    parent = names_.Find(name.substr(0, end));
+    const absl::string_view prefix = name.substr(0, end);
+    const bool is_new = names_.Add(prefix) != kNone;
+    if (is_new) parents_.push_back(parent);
+    parent = names_.Find(prefix);
   }
   return true;
 }

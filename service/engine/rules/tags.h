@@ -14,7 +14,7 @@ using TagList = std::vector<Index>;
 // The declared tags, as a tree: "A.B.C" lies under "A.B", which lies under "A".
 class TagTree {
  public:
-  // Declares its parents too. False if the name is empty, too long or has an empty part.
+  // Declares its parents too. False if the name is empty, too long or has an empty segment.
   bool Declare(absl::string_view name);
 
   const NameTable& names() const { return names_; }
