@@ -18,14 +18,16 @@ struct Location {
 class FileProblems {
  public:
   void Add(const Location& where, absl::string_view message) {
-    constexpr size_t kMaxProblems = 200;
-    if (lines_.size() == kMaxProblems) return;
+    constexpr size_t kMaxListed = 200;
+    ++count_;
+    if (lines_.size() == kMaxListed) return;
     lines_.push_back(where.line > 0 ? absl::StrCat(where.file, ":", where.line, ": ", message)
                                     : absl::StrCat(where.file, ": ", message));
   }
 
   bool empty() const { return lines_.empty(); }
-  size_t size() const { return lines_.size(); }
+  // With those that are too many to list, so that a caller can tell whether a step added any.
+  size_t size() const { return count_; }
 
   // INVALID_ARGUMENT with a line for each, in the form that editors can jump to.
   absl::Status ToStatus() const {
@@ -39,6 +41,7 @@ class FileProblems {
 
  private:
   std::vector<std::string> lines_;
+  size_t count_ = 0;
 };
 
 }  // namespace hindsight

@@ -43,6 +43,19 @@ tables:
   return items.DebugString();
 }
 
+TEST(Tables, AnUnreadableOneIsRefusedAfterMoreMistakesThanAreListed) {
+  const ScratchFolder folder;
+  std::string mistakes = "Name,Damage\n";
+  for (int row = 0; row < 300; ++row) absl::StrAppend(&mistakes, "gun", row, ",lots\n");
+  folder.Write("mistakes.csv", mistakes);
+  folder.Write("not_unicode.csv", "Name,Damage\n\xB1\xC7\xC3\xD1,1\n");
+  const auto rules = LoadRuleset(folder.Write("rules.yaml", R"(
+tables:
+  - {file: mistakes.csv, into: items, columns: {Name: id, Damage: damage}}
+  - {file: not_unicode.csv, into: items, columns: {Name: id, Damage: damage}})"));
+  EXPECT_THAT(std::string(rules.status().message()), testing::HasSubstr("mistakes.csv:2"));
+}
+
 TEST(Tables, EveryWayOfSavingGivesTheSameRuleset) {
   const std::string wanted = FromYaml<v1::Ruleset>(R"(items:
     - {id: carbine, name: 기병총, damage: 31.5, fire_interval_ms: 50, tag_multipliers: {Zone.Head: 2}, tags: [Gun.Long]}
