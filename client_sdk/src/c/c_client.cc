@@ -7,24 +7,30 @@
 namespace hindsight::sdk::c {
 namespace {
 
+// A position, then a quaternion.
+constexpr uint32_t kBoneFloats = 7;
+// Far more than any rig has. It keeps a garbage count from being used as a length.
+constexpr uint32_t kMaxBoneCount = 1U << 20;
+
 thread_local std::string last_error;
 
 absl::Status BadEncoding() {
   return absl::InvalidArgumentError("the encoding must be HINDSIGHT_PROTOBUF or HINDSIGHT_JSON");
 }
 
-const char* TextOf(const char* text) { return text != nullptr ? text : ""; }
+const char* OrEmpty(const char* text) { return text != nullptr ? text : ""; }
 
 absl::Status FillKind(const hindsight_command& given, v1::Command& command) {
-  const char* name = TextOf(given.name);
+  const char* name = OrEmpty(given.name);
   switch (given.kind) {
     case HINDSIGHT_FIRE: {
       v1::Fire& fire = *command.mutable_fire();
       fire.set_weapon(name);
       FromC(given.direction, fire.mutable_direction());
       if ((given.flags & HINDSIGHT_HAS_ORIGIN) != 0) FromC(given.origin, fire.mutable_origin());
-      if ((given.flags & HINDSIGHT_HAS_DAMAGE_SCALE) != 0)
+      if ((given.flags & HINDSIGHT_HAS_DAMAGE_SCALE) != 0) {
         fire.set_damage_scale(given.damage_scale);
+      }
       fire.set_trigger_held((given.flags & HINDSIGHT_TRIGGER_HELD) != 0);
       break;
     }
@@ -58,10 +64,10 @@ absl::Status FillKind(const hindsight_command& given, v1::Command& command) {
 
 }  // namespace
 
-int32_t Guard(std::initializer_list<const void*> needed,
+int32_t Guard(std::initializer_list<const void*> required,
               absl::FunctionRef<absl::Status()> body) noexcept {
   try {
-    const bool has_null = std::find(needed.begin(), needed.end(), nullptr) != needed.end();
+    const bool has_null = std::find(required.begin(), required.end(), nullptr) != required.end();
     const absl::Status status =
         has_null ? absl::InvalidArgumentError("a pointer that is needed is null") : body();
     if (!status.ok()) last_error = std::string(status.message());
@@ -77,8 +83,9 @@ absl::Status Decode(int32_t encoding, const void* bytes, size_t size,
   if (encoding != HINDSIGHT_PROTOBUF && encoding != HINDSIGHT_JSON) return BadEncoding();
   if (size == 0) return absl::OkStatus();
   const std::string type(message.GetDescriptor()->name());
-  if (bytes == nullptr || size > INT_MAX)
+  if (bytes == nullptr || size > INT_MAX) {
     return absl::InvalidArgumentError("the " + type + " is null or too large");
+  }
   if (encoding == HINDSIGHT_PROTOBUF) {
     if (message.ParseFromArray(bytes, static_cast<int>(size))) return absl::OkStatus();
     return absl::InvalidArgumentError("the bytes are not a " + type);
@@ -171,7 +178,7 @@ int32_t hindsight_add_spawn(hindsight_match* match, const hindsight_spawn* spawn
     out.set_team(given.team);
     out.set_life(given.life);
     out.set_level(given.level);
-    out.set_archetype(TextOf(given.archetype));
+    out.set_archetype(OrEmpty(given.archetype));
     return absl::OkStatus();
   });
 }
@@ -179,7 +186,8 @@ int32_t hindsight_add_spawn(hindsight_match* match, const hindsight_spawn* spawn
 int32_t hindsight_add_pose(hindsight_match* match, const hindsight_pose* pose, size_t struct_size) {
   return Guard({match, pose}, [&] {
     ASSIGN_OR_RETURN(const hindsight_pose given, ReadStruct(pose, struct_size));
-    if (given.bone_count > (given.bones != nullptr ? 1U << 20 : 0)) {
+    const uint32_t max_bones = given.bones != nullptr ? kMaxBoneCount : 0;
+    if (given.bone_count > max_bones) {
       return absl::InvalidArgumentError("bones is null, or bone_count is absurd");
     }
     v1::Pose& out = *match->frame.add_poses();
@@ -191,7 +199,7 @@ int32_t hindsight_add_pose(hindsight_match* match, const hindsight_pose* pose, s
     rotation.set_y(given.rotation.y);
     rotation.set_z(given.rotation.z);
     rotation.set_w(given.rotation.w);
-    out.mutable_bones()->Add(given.bones, given.bones + 7 * given.bone_count);
+    out.mutable_bones()->Add(given.bones, given.bones + kBoneFloats * given.bone_count);
     return absl::OkStatus();
   });
 }
@@ -203,14 +211,16 @@ int32_t hindsight_add_command(hindsight_match* match, const hindsight_command* c
     constexpr uint64_t kKnownFlags = HINDSIGHT_HAS_CLIENT_TIME | HINDSIGHT_HAS_LATENCY |
                                      HINDSIGHT_HAS_ORIGIN | HINDSIGHT_HAS_DAMAGE_SCALE |
                                      HINDSIGHT_TRIGGER_HELD;
-    if ((given.flags & ~kKnownFlags) != 0)
+    if ((given.flags & ~kKnownFlags) != 0) {
       return absl::InvalidArgumentError("the command has a flag that this release does not know");
+    }
     v1::Command out;
     RETURN_IF_ERROR(FillKind(given, out));
     out.set_id(given.id);
     out.set_actor_id(given.actor_id);
-    if ((given.flags & HINDSIGHT_HAS_CLIENT_TIME) != 0)
+    if ((given.flags & HINDSIGHT_HAS_CLIENT_TIME) != 0) {
       out.set_client_time_us(given.client_time_us);
+    }
     if ((given.flags & HINDSIGHT_HAS_LATENCY) != 0) {
       out.mutable_latency()->set_rtt_us(given.rtt_us);
       out.mutable_latency()->set_interp_delay_us(given.interp_delay_us);

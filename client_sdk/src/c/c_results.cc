@@ -16,14 +16,16 @@ absl::StatusOr<const T*> ItemAt(const google::protobuf::RepeatedPtrField<T>& lis
 
 uint32_t Count(const auto& list) { return list.size(); }
 
-absl::Status Expose(int32_t encoding, const google::protobuf::Message& message,
-                    std::string (&homes)[2], const char** bytes, size_t* size) {
-  std::string& home = homes[encoding == HINDSIGHT_JSON ? 1 : 0];
+// Encodes into a buffer that the match owns. Unchanged bytes are left in place, so that a pointer
+// from an earlier call stays valid.
+absl::Status EncodeForCaller(int32_t encoding, const google::protobuf::Message& message,
+                             std::string (&buffers)[2], const char** bytes, size_t* size) {
+  std::string& buffer = buffers[encoding == HINDSIGHT_JSON ? 1 : 0];
   std::string encoded;
   RETURN_IF_ERROR(Encode(encoding, message, encoded));
-  if (encoded != home) home = std::move(encoded);
-  *bytes = home.c_str();
-  *size = home.size();
+  if (encoded != buffer) buffer = std::move(encoded);
+  *bytes = buffer.c_str();
+  *size = buffer.size();
   return absl::OkStatus();
 }
 
@@ -38,10 +40,11 @@ int32_t hindsight_wait(hindsight_match* match, int64_t timeout_us, hindsight_res
     ASSIGN_OR_RETURN(arrived,
                      match->match->Wait(match->result, std::chrono::microseconds(timeout_us)));
     if (!arrived) return absl::OkStatus();
-    const v1::FrameResult& r = match->result;
+    const v1::FrameResult& received = match->result;
     return WriteStruct(
-        {r.frame_index(), r.time_us(), Count(r.verdicts()), Count(r.hits()), Count(r.damages()),
-         Count(r.cosmetics().shots()), Count(r.problems()), Count(r.changes())},
+        {received.frame_index(), received.time_us(), Count(received.verdicts()),
+         Count(received.hits()), Count(received.damages()), Count(received.cosmetics().shots()),
+         Count(received.problems()), Count(received.changes())},
         result, struct_size);
   });
   return code == HINDSIGHT_OK && !arrived ? HINDSIGHT_NOT_YET : code;
@@ -50,22 +53,24 @@ int32_t hindsight_wait(hindsight_match* match, int64_t timeout_us, hindsight_res
 int32_t hindsight_get_verdict(hindsight_match* match, uint32_t index, hindsight_verdict* verdict,
                               size_t struct_size) {
   return Guard({match, verdict}, [&] {
-    ASSIGN_OR_RETURN(const v1::Verdict* v, ItemAt(match->result.verdicts(), index));
-    return WriteStruct({v->command_id(), v->outcome(), v->rewind().limit(), v->rewind().asked_us(),
-                        v->rewind().used_us(), v->has_ammo_left() ? int64_t{v->ammo_left()} : -1,
-                        v->detail().c_str()},
-                       verdict, struct_size);
+    ASSIGN_OR_RETURN(const v1::Verdict* found, ItemAt(match->result.verdicts(), index));
+    return WriteStruct(
+        {found->command_id(), found->outcome(), found->rewind().limit(), found->rewind().asked_us(),
+         found->rewind().used_us(), found->has_ammo_left() ? int64_t{found->ammo_left()} : -1,
+         found->detail().c_str()},
+        verdict, struct_size);
   });
 }
 
 int32_t hindsight_get_hit(hindsight_match* match, uint32_t index, hindsight_hit* hit,
                           size_t struct_size) {
   return Guard({match, hit}, [&] {
-    ASSIGN_OR_RETURN(const v1::Hit* h, ItemAt(match->result.hits(), index));
+    ASSIGN_OR_RETURN(const v1::Hit* found, ItemAt(match->result.hits(), index));
     return WriteStruct(
-        {h->command_id(), h->source_id(), h->target_id(), h->target_life(),
-         static_cast<uint32_t>(h->cause()), h->pellet(), h->weapon().c_str(), h->hitbox().c_str(),
-         h->zone().c_str(), ToC(h->point()), ToC(h->normal()), h->distance(), h->damage()},
+        {found->command_id(), found->source_id(), found->target_id(), found->target_life(),
+         static_cast<uint32_t>(found->cause()), found->pellet(), found->weapon().c_str(),
+         found->hitbox().c_str(), found->zone().c_str(), ToC(found->point()), ToC(found->normal()),
+         found->distance(), found->damage()},
         hit, struct_size);
   });
 }
@@ -73,11 +78,12 @@ int32_t hindsight_get_hit(hindsight_match* match, uint32_t index, hindsight_hit*
 int32_t hindsight_get_damage(hindsight_match* match, uint32_t index, hindsight_damage* damage,
                              size_t struct_size) {
   return Guard({match, damage}, [&] {
-    ASSIGN_OR_RETURN(const v1::Damage* d, ItemAt(match->result.damages(), index));
+    ASSIGN_OR_RETURN(const v1::Damage* found, ItemAt(match->result.damages(), index));
     return WriteStruct(
-        {d->command_id(), d->source_id(), d->target_id(), d->target_life(),
-         static_cast<uint32_t>(d->cause()), d->fatal() ? 1U : 0U, d->weapon().c_str(), d->amount(),
-         d->has_health_left() ? d->health_left() : -1, ToC(d->knockback())},
+        {found->command_id(), found->source_id(), found->target_id(), found->target_life(),
+         static_cast<uint32_t>(found->cause()), found->fatal() ? 1U : 0U, found->weapon().c_str(),
+         found->amount(), found->has_health_left() ? found->health_left() : -1,
+         ToC(found->knockback())},
         damage, struct_size);
   });
 }
@@ -85,10 +91,11 @@ int32_t hindsight_get_damage(hindsight_match* match, uint32_t index, hindsight_d
 int32_t hindsight_get_shot(hindsight_match* match, uint32_t index, hindsight_shot* shot,
                            size_t struct_size) {
   return Guard({match, shot}, [&] {
-    ASSIGN_OR_RETURN(const auto* s, ItemAt(match->result.cosmetics().shots(), index));
+    ASSIGN_OR_RETURN(const auto* found_shot, ItemAt(match->result.cosmetics().shots(), index));
     return WriteStruct(
-        {s->command_id(), s->shooter_id(), s->impacts_only() ? 1U : 0U, Count(s->impacts()),
-         Count(s->misses()), s->cue().c_str(), ToC(s->origin())},
+        {found_shot->command_id(), found_shot->shooter_id(), found_shot->impacts_only() ? 1U : 0U,
+         Count(found_shot->impacts()), Count(found_shot->misses()), found_shot->cue().c_str(),
+         ToC(found_shot->origin())},
         shot, struct_size);
   });
 }
@@ -96,18 +103,19 @@ int32_t hindsight_get_shot(hindsight_match* match, uint32_t index, hindsight_sho
 int32_t hindsight_get_impact(hindsight_match* match, uint32_t shot, uint32_t index,
                              hindsight_impact* impact, size_t struct_size) {
   return Guard({match, impact}, [&] {
-    ASSIGN_OR_RETURN(const auto* s, ItemAt(match->result.cosmetics().shots(), shot));
-    ASSIGN_OR_RETURN(const auto* i, ItemAt(s->impacts(), index));
-    return WriteStruct({ToC(i->point()), ToC(i->normal()), i->surface().c_str(), i->actor_id()},
-                       impact, struct_size);
+    ASSIGN_OR_RETURN(const auto* found_shot, ItemAt(match->result.cosmetics().shots(), shot));
+    ASSIGN_OR_RETURN(const auto* found, ItemAt(found_shot->impacts(), index));
+    return WriteStruct(
+        {ToC(found->point()), ToC(found->normal()), found->surface().c_str(), found->actor_id()},
+        impact, struct_size);
   });
 }
 
 int32_t hindsight_get_miss(hindsight_match* match, uint32_t shot, uint32_t index,
                            hindsight_vec3* end) {
   return Guard({match, end}, [&] {
-    ASSIGN_OR_RETURN(const auto* s, ItemAt(match->result.cosmetics().shots(), shot));
-    ASSIGN_OR_RETURN(const v1::Vec3* miss, ItemAt(s->misses(), index));
+    ASSIGN_OR_RETURN(const auto* found_shot, ItemAt(match->result.cosmetics().shots(), shot));
+    ASSIGN_OR_RETURN(const v1::Vec3* miss, ItemAt(found_shot->misses(), index));
     return WriteStruct(ToC(*miss), end, sizeof *end);
   });
 }
@@ -115,21 +123,23 @@ int32_t hindsight_get_miss(hindsight_match* match, uint32_t shot, uint32_t index
 int32_t hindsight_get_problem(hindsight_match* match, uint32_t index, hindsight_problem* problem,
                               size_t struct_size) {
   return Guard({match, problem}, [&] {
-    ASSIGN_OR_RETURN(const v1::Problem* p, ItemAt(match->result.problems(), index));
-    return WriteStruct({p->actor_id(), p->kind(), p->detail().c_str()}, problem, struct_size);
+    ASSIGN_OR_RETURN(const v1::Problem* found, ItemAt(match->result.problems(), index));
+    return WriteStruct({found->actor_id(), found->kind(), found->detail().c_str()}, problem,
+                       struct_size);
   });
 }
 
 int32_t hindsight_get_result_message(hindsight_match* match, int32_t encoding, const char** bytes,
                                      size_t* size) {
-  return Guard({match, bytes, size},
-               [&] { return Expose(encoding, match->result, match->result_message, bytes, size); });
+  return Guard({match, bytes, size}, [&] {
+    return EncodeForCaller(encoding, match->result, match->result_message, bytes, size);
+  });
 }
 
 int32_t hindsight_get_stats_message(hindsight_match* match, int32_t encoding, const char** bytes,
                                     size_t* size) {
   return Guard({match, bytes, size}, [&] {
-    return Expose(encoding, match->match->stats(), match->stats_message, bytes, size);
+    return EncodeForCaller(encoding, match->match->stats(), match->stats_message, bytes, size);
   });
 }
 
@@ -176,9 +186,12 @@ int32_t hindsight_predict_pellets(int32_t encoding, const void* spread, size_t s
                                         {aim->x, aim->y, aim->z},
                                         parsed.half_angle_degrees(),
                                         pellets});
-    if (drawn.size() != pellets)
+    if (drawn.size() != pellets) {
       return absl::InvalidArgumentError("the aim, half angle or pellet count is malformed");
-    for (const SpreadSampler::Direction& d : drawn) *directions++ = {d[0], d[1], d[2]};
+    }
+    for (size_t i = 0; i < drawn.size(); ++i) {
+      directions[i] = {drawn[i][0], drawn[i][1], drawn[i][2]};
+    }
     return absl::OkStatus();
   });
 }

@@ -18,30 +18,32 @@ struct hindsight_match {
   std::unique_ptr<hindsight::sdk::Match> match;
   hindsight::v1::Frame frame;
   hindsight::v1::FrameResult result;
-  // By encoding.
+  // The bytes that the caller was last given a pointer to: as protobuf, then as JSON.
   std::string result_message[2];
   std::string stats_message[2];
 };
 
 namespace hindsight::sdk::c {
 
-// Runs `body` if none of `needed` is null, and turns its status, or an exception, into a code.
-int32_t Guard(std::initializer_list<const void*> needed,
+// Runs `body` if none of `required` is null, and turns its status, or an exception, into a code.
+int32_t Guard(std::initializer_list<const void*> required,
               absl::FunctionRef<absl::Status()> body) noexcept;
 
 absl::Status Decode(int32_t encoding, const void* bytes, size_t size,
                     google::protobuf::Message& message);
 absl::Status Encode(int32_t encoding, const google::protobuf::Message& message, std::string& bytes);
 
-// A caller's struct may be shorter than ours, and then the rest is zero. If it is longer, we could
-// not honour what is in the rest.
+// A caller built against an older release has a shorter struct, and the missing fields are zero.
+// One built against a newer release has a longer struct, and must leave the extra fields zero.
 template <typename Struct>
 absl::StatusOr<Struct> ReadStruct(const Struct* given, size_t size) {
   Struct whole = {};
   const auto* bytes = reinterpret_cast<const char*>(given);
-  std::memcpy(&whole, bytes, std::min(size, sizeof whole));
-  if (size == 0 || std::any_of(bytes + std::min(size, sizeof whole), bytes + size,
-                               [](char b) { return b != 0; })) {
+  const size_t known_size = std::min(size, sizeof whole);
+  std::memcpy(&whole, bytes, known_size);
+  const bool sets_unknown_fields =
+      std::any_of(bytes + known_size, bytes + size, [](char byte) { return byte != 0; });
+  if (size == 0 || sets_unknown_fields) {
     return absl::InvalidArgumentError(
         "struct_size is 0, or the struct sets fields of a newer release");
   }

@@ -12,19 +12,19 @@ class Advisor {
   // `log` must outlive it.
   explicit Advisor(const LogHook& log) : log_(log) {}
 
-  void Saw(const v1::Ruleset& ruleset);
-  void Saw(const v1::Frame& frame);
-  void Saw(const v1::FrameResult& result);
+  void Observe(const v1::Ruleset& ruleset);
+  void Observe(const v1::Frame& frame);
+  void Observe(const v1::FrameResult& result);
 
  private:
   enum class Topic { kNoPoses, kFrameClock, kClientClock, kUnits, kSkipped, kOrigins };
 
-  void Say(Topic topic, const std::string& message);
+  void WarnOnce(Topic topic, const std::string& message);
   void CheckFrameClock(int64_t time_us);
   void CheckUnits();
 
   const LogHook& log_;
-  std::set<Topic> said_;
+  std::set<Topic> warned_;
   uint64_t frames_ = 0;
   int64_t first_time_us_ = 0;
   uint64_t frames_without_poses_ = 0;

@@ -2,22 +2,35 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "client_sdk/src/core/packed_bones.h"
 #include "service/base/status_macros.h"
 
 namespace hindsight::sdk {
+namespace {
+
+constexpr char kDefaultAddress[] = "127.0.0.1:50051";
+constexpr uint32_t kDefaultCheckpointIntervalMs = 500;
+constexpr uint32_t kDefaultSilenceTimeoutMs = 1000;
+constexpr uint32_t kDefaultGiveUpMs = 10'000;
+constexpr uint32_t kDefaultMaxBufferedMib = 256;
+constexpr uint32_t kDefaultRecordBudgetMib = 10'240;
+
+}  // namespace
 
 absl::StatusOr<v1::ClientOptions> CompleteOptions(v1::ClientOptions options) {
-  if (options.addresses().empty()) options.add_addresses("127.0.0.1:50051");
-  if (!options.has_checkpoint_interval_ms()) options.set_checkpoint_interval_ms(500);
-  if (options.silence_timeout_ms() == 0) options.set_silence_timeout_ms(1000);
-  if (options.give_up_ms() == 0) options.set_give_up_ms(10'000);
-  if (options.max_buffered_mib() == 0) options.set_max_buffered_mib(256);
-  if (options.record_budget_mib() == 0) options.set_record_budget_mib(10'240);
+  if (options.addresses().empty()) options.add_addresses(kDefaultAddress);
+  if (!options.has_checkpoint_interval_ms()) {
+    options.set_checkpoint_interval_ms(kDefaultCheckpointIntervalMs);
+  }
+  if (options.silence_timeout_ms() == 0) options.set_silence_timeout_ms(kDefaultSilenceTimeoutMs);
+  if (options.give_up_ms() == 0) options.set_give_up_ms(kDefaultGiveUpMs);
+  if (options.max_buffered_mib() == 0) options.set_max_buffered_mib(kDefaultMaxBufferedMib);
+  if (options.record_budget_mib() == 0) options.set_record_budget_mib(kDefaultRecordBudgetMib);
   const double units = options.pack_poses_units_per_meter();
-  if (units != 0 && !(units >= 1e-6 && units <= 1e6)) {
+  if (units != 0 && !IsPackableUnit(units)) {
     return absl::InvalidArgumentError("pack_poses_units_per_meter must be 0, or from 1e-6 to 1e6");
   }
-  // gRPC aborts the process on a header that it does not like.
+  // gRPC aborts the process on an invalid header value.
   if (!std::all_of(options.bearer_token().begin(), options.bearer_token().end(),
                    absl::ascii_isprint)) {
     return absl::InvalidArgumentError("bearer_token must be printable ASCII, with no line end");
@@ -35,7 +48,7 @@ absl::StatusOr<Client> CreateClient(BackendMaker make, const v1::ClientOptions& 
     ASSIGN_OR_RETURN(std::shared_ptr<Backend> backend, make(complete));
     return Client(std::move(backend), std::move(complete), std::move(log));
   } catch (const std::exception& error) {
-    return absl::InternalError(error.what());  // such as no thread to be had
+    return absl::InternalError(error.what());  // for example, a thread could not be started
   }
 }
 
@@ -51,8 +64,8 @@ ClientRecorder::ClientRecorder(const v1::ClientOptions& options) {
     const MutexLock lock(mutex_);
     losses_.push_back({Severity::kWarning, message});
   };
-  recorder_ = std::make_unique<Recorder>(Recorder::Options{
-      options.record_folder(), uint64_t{options.record_budget_mib()} << 20, on_loss});
+  recorder_ = std::make_unique<Recorder>(
+      Recorder::Options{options.record_folder(), MibToBytes(options.record_budget_mib()), on_loss});
 }
 
 void ClientRecorder::TakeLosses(std::vector<Notice>& notices) {

@@ -14,24 +14,26 @@ namespace hindsight::sdk {
 
 using Clock = std::chrono::steady_clock;
 
+constexpr uint64_t MibToBytes(uint32_t mib) { return uint64_t{mib} << 20; }
+
 struct Notice {
   Severity severity;
   std::string message;
 };
 
-// One match's way to an engine.
+// One match's connection to an engine, remote or embedded.
 class Link {
  public:
   virtual ~Link() = default;
 
   // Its round trip counts from `submitted`, which is before it was packed or written out.
   virtual absl::Status Send(const v1::Frame& frame, Clock::time_point submitted) = 0;
-  // Unless it gives true, it leaves `round_trip` as it was.
+  // False if no result came by the deadline. `round_trip` is set only along with a result.
   virtual absl::StatusOr<bool> Receive(v1::FrameResult& result, Clock::duration& round_trip,
                                        Clock::time_point deadline) = 0;
   virtual absl::StatusOr<v1::MatchReady> WaitReady(Clock::time_point deadline) = 0;
   virtual absl::Status status() const = 0;
-  // All but the round trips.
+  // Without the round-trip percentiles, which Match adds.
   virtual v1::MatchStats stats() const = 0;
   virtual std::vector<Notice> TakeNotices() = 0;
 };

@@ -12,24 +12,25 @@ namespace hindsight::sdk {
 namespace {
 
 constexpr size_t kRoundTripsKept = 1024;
+// A longer timeout could overflow the clock.
+constexpr std::chrono::hours kLongestTimeout{24 * 365};
 
 void LogToStandardError(Severity severity, const std::string& message) {
   if (severity != Severity::kInfo) std::fprintf(stderr, "hindsight: %s\n", message.c_str());
 }
 
-Clock::time_point After(std::chrono::microseconds timeout) {
-  return Clock::now() +
-         std::clamp<std::chrono::microseconds>(timeout, {}, std::chrono::hours(24 * 365));
+Clock::time_point DeadlineAfter(std::chrono::microseconds timeout) {
+  return Clock::now() + std::clamp<std::chrono::microseconds>(timeout, {}, kLongestTimeout);
 }
 
 }  // namespace
 
 struct Match::Parts {
-  void Report() {
+  void LogNotices() {
     for (const Notice& notice : link->TakeNotices()) log(notice.severity, notice.message);
   }
 
-  // Before the link, which needs it.
+  // Declared before the link, which it must outlive.
   std::shared_ptr<Backend> backend;
   std::unique_ptr<Link> link;
   LogHook log;
@@ -49,31 +50,32 @@ absl::Status Match::Submit(const v1::Frame& frame) {
   const bool packs = parts_->pack_units_per_meter > 0;
   if (packs) PackPoses(frame, parts_->pack_units_per_meter, parts_->packed);
   absl::Status status = parts_->link->Send(packs ? parts_->packed : frame, submitted);
-  if (status.ok()) parts_->advisor.Saw(frame);
-  parts_->Report();
+  if (status.ok()) parts_->advisor.Observe(frame);
+  parts_->LogNotices();
   return status;
 }
 
 absl::StatusOr<bool> Match::Wait(v1::FrameResult& result, std::chrono::microseconds timeout) {
   Parts& parts = *parts_;
   absl::StatusOr<bool> received =
-      parts.link->Receive(result, parts.last_round_trip, After(timeout));
-  parts.Report();
+      parts.link->Receive(result, parts.last_round_trip, DeadlineAfter(timeout));
+  parts.LogNotices();
   if (!received.ok() || !*received) return received;
   if (parts.delivered == 0) {
-    if (const auto ready = parts.link->WaitReady({}); ready.ok())
-      parts.advisor.Saw(ready->ruleset());
+    if (const auto ready = parts.link->WaitReady({}); ready.ok()) {
+      parts.advisor.Observe(ready->ruleset());
+    }
   }
   if (parts.round_trips.size() < kRoundTripsKept) parts.round_trips.emplace_back();
   parts.round_trips[parts.delivered % kRoundTripsKept] = parts.last_round_trip;
   ++parts.delivered;
-  parts.advisor.Saw(result);
+  parts.advisor.Observe(result);
   return true;
 }
 
 absl::StatusOr<v1::MatchReady> Match::WaitReady(std::chrono::microseconds timeout) {
-  absl::StatusOr<v1::MatchReady> ready = parts_->link->WaitReady(After(timeout));
-  parts_->Report();
+  absl::StatusOr<v1::MatchReady> ready = parts_->link->WaitReady(DeadlineAfter(timeout));
+  parts_->LogNotices();
   return ready;
 }
 

@@ -12,6 +12,10 @@ namespace {
 
 using Batch = v1::CosmeticBatch;
 
+constexpr size_t kMinPacketBytes = 256;
+// A larger coordinate, or a NaN, is sent as zero, so that each fits an int64_t.
+constexpr double kMaxCentimetres = 1e15;
+
 void PutNumber(uint64_t value, std::string& out) { protozero::add_varint_to_buffer(&out, value); }
 
 void PutText(const std::string& text, std::string& out) {
@@ -26,7 +30,7 @@ uint64_t NormalBits(const Vec3& normal) {
   const auto field = [](double value) {
     return std::lround(value * packet::kNormalSteps) + packet::kNormalSteps;
   };
-  return field(flat.x) | field(flat.y) << 6;
+  return field(flat.x) | field(flat.y) << packet::kNormalFieldBits;
 }
 
 class Packer {
@@ -36,50 +40,58 @@ class Packer {
   absl::StatusOr<std::vector<std::string>> Pack(const Batch& batch) {
     for (const Batch::Shot& shot : batch.shots()) AddShot(shot);
     for (Batch::Flight flight : batch.flights()) {
-      if (!Admits(&flight.position(), flight.owner_id())) continue;
+      if (!IsRelevant(&flight.position(), flight.owner_id())) continue;
       Round(*flight.mutable_position());
-      AddEvent([&](Batch& one) { *one.add_flights() = flight; });
+      AddEvent([&](Batch& event) { *event.add_flights() = flight; });
     }
     for (Batch::Detonation blast : batch.detonations()) {
-      if (!Admits(&blast.center(), blast.source_id())) continue;
+      if (!IsRelevant(&blast.center(), blast.source_id())) continue;
       Round(*blast.mutable_center());
       blast.set_command_id(OwnCommand(blast.source_id(), blast.command_id()));
-      AddEvent([&](Batch& one) { *one.add_detonations() = blast; });
+      AddEvent([&](Batch& event) { *event.add_detonations() = blast; });
     }
     for (Batch::ActionCue cue : batch.actions()) {
       cue.set_command_id(OwnCommand(cue.actor_id(), cue.command_id()));
-      if (Admits(nullptr, cue.actor_id())) AddEvent([&](Batch& one) { *one.add_actions() = cue; });
+      if (IsRelevant(nullptr, cue.actor_id())) {
+        AddEvent([&](Batch& event) { *event.add_actions() = cue; });
+      }
     }
     for (const Batch::Reaction& cue : batch.reactions()) {
-      if (Admits(nullptr, cue.actor_id()))
-        AddEvent([&](Batch& one) { *one.add_reactions() = cue; });
+      if (IsRelevant(nullptr, cue.actor_id())) {
+        AddEvent([&](Batch& event) { *event.add_reactions() = cue; });
+      }
     }
     for (const Batch::Death& cue : batch.deaths()) {
-      if (Admits(nullptr, cue.actor_id())) AddEvent([&](Batch& one) { *one.add_deaths() = cue; });
+      if (IsRelevant(nullptr, cue.actor_id())) {
+        AddEvent([&](Batch& event) { *event.add_deaths() = cue; });
+      }
     }
-    if (too_large_)
+    if (too_large_) {
       return absl::InvalidArgumentError("one event's names alone are larger than max_packet_bytes");
+    }
     return std::move(packets_);
   }
 
  private:
-  bool Admits(const v1::Vec3* point, uint32_t actor_id) const {
+  bool IsRelevant(const v1::Vec3* point, uint32_t actor_id) const {
     return !options_.is_relevant || options_.is_relevant(point, actor_id);
   }
   uint64_t OwnCommand(uint32_t actor_id, uint64_t command_id) const {
     return actor_id == options_.player_id ? command_id : 0;
   }
   Vec3 Centimetres(const v1::Vec3& point) const {
-    const Vec3 exact = FromWire(point) * (100 / options_.units_per_meter);
-    const auto whole = [](double value) { return std::abs(value) < 1e15 ? std::round(value) : 0; };
+    const Vec3 exact = FromWire(point) * (packet::kCentimetresPerMeter / options_.units_per_meter);
+    const auto whole = [](double value) {
+      return std::abs(value) < kMaxCentimetres ? std::round(value) : 0;
+    };
     return {whole(exact.x), whole(exact.y), whole(exact.z)};
   }
   void Round(v1::Vec3& point) const {
-    ToWire(Centimetres(point) * (options_.units_per_meter / 100), &point);
+    ToWire(Centimetres(point) * (options_.units_per_meter / packet::kCentimetresPerMeter), &point);
   }
 
-  // `write` gives a record's bytes for the packet as it stands, and is asked again for a new
-  // packet.
+  // `write` returns a record's bytes, which depend on what the packet already holds. So if they do
+  // not fit, it is called again for the new packet.
   template <typename Write>
   void Append(Write write) {
     std::string bytes = packets_.empty() ? "" : write();
@@ -90,15 +102,15 @@ class Packer {
       bytes = write();
     }
     packets_.back() += bytes;
-    too_large_ |= packets_.back().size() > options_.max_packet_bytes;
+    if (packets_.back().size() > options_.max_packet_bytes) too_large_ = true;
   }
 
   template <typename Fill>
   void AddEvent(Fill fill) {
-    Batch one;
-    fill(one);
+    Batch event;
+    fill(event);
     std::string bytes(1, packet::kEvent);
-    PutText(one.SerializeAsString(), bytes);
+    PutText(event.SerializeAsString(), bytes);
     Append([&] { return bytes; });
   }
 
@@ -117,8 +129,9 @@ class Packer {
   // `impact` is null for a miss.
   std::string MarkRecord(const Batch::Shot& shot, const Vec3& point, const Batch::Impact* impact) {
     std::string bytes;
-    if (!base_ || MaxAbs(point - *base_) >= packet::kAxisBias)
-      bytes = ShotRecord(shot, false, point);
+    if (!base_ || MaxAbs(point - *base_) >= packet::kAxisBias) {
+      bytes = ShotRecord(shot, /*flash=*/false, point);
+    }
     const Vec3 offset = point - base_.value_or(point);
     packed::Bits bits = impact != nullptr ? NormalBits(FromWire(impact->normal())) : 0;
     for (const double axis : {offset.z, offset.y, offset.x}) {
@@ -131,7 +144,7 @@ class Packer {
     return bytes;
   }
 
-  // Adds its record to `bytes` if it is new to this packet.
+  // The material's number, from 1. Its record is added to `bytes` if it is new to this packet.
   size_t MaterialOf(const Batch::Impact& impact, std::string& bytes) {
     const std::pair material(impact.surface(), impact.actor_id());
     const size_t index =
@@ -148,15 +161,17 @@ class Packer {
   void AddShot(const Batch::Shot& shot) {
     base_.reset();
     if (!shot.impacts_only() && shot.shooter_id() != options_.player_id &&
-        Admits(&shot.origin(), shot.shooter_id())) {
-      Append([&] { return ShotRecord(shot, true, Centimetres(shot.origin())); });
+        IsRelevant(&shot.origin(), shot.shooter_id())) {
+      Append([&] { return ShotRecord(shot, /*flash=*/true, Centimetres(shot.origin())); });
     }
     for (const Batch::Impact& impact : shot.impacts()) {
-      if (!Admits(&impact.point(), impact.actor_id())) continue;
+      if (!IsRelevant(&impact.point(), impact.actor_id())) continue;
       Append([&] { return MarkRecord(shot, Centimetres(impact.point()), &impact); });
     }
     for (const v1::Vec3& miss : shot.misses()) {
-      if (Admits(&miss, 0)) Append([&] { return MarkRecord(shot, Centimetres(miss), nullptr); });
+      if (IsRelevant(&miss, 0)) {
+        Append([&] { return MarkRecord(shot, Centimetres(miss), nullptr); });
+      }
     }
   }
 
@@ -172,7 +187,7 @@ class Packer {
 
 absl::StatusOr<std::vector<std::string>> PackCosmetics(const v1::CosmeticBatch& batch,
                                                        const PacketOptions& options) {
-  if (options.max_packet_bytes < 256 || !(options.units_per_meter > 0)) {
+  if (options.max_packet_bytes < kMinPacketBytes || !(options.units_per_meter > 0)) {
     return absl::InvalidArgumentError(
         "max_packet_bytes must be at least 256, and units_per_meter above 0");
   }

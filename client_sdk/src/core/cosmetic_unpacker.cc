@@ -10,10 +10,11 @@ namespace hindsight::sdk {
 namespace {
 
 Vec3 NormalFrom(uint64_t bits) {
-  const auto field = [](uint64_t six) {
-    return static_cast<double>(six & 63) / packet::kNormalSteps - 1;
+  constexpr uint64_t kFieldMask = (1U << packet::kNormalFieldBits) - 1;
+  const auto field = [](uint64_t shifted) {
+    return static_cast<double>(shifted & kFieldMask) / packet::kNormalSteps - 1;
   };
-  Vec3 flat{field(bits), field(bits >> 6), 0};
+  Vec3 flat{field(bits), field(bits >> packet::kNormalFieldBits), 0};
   flat.z = 1 - std::abs(flat.x) - std::abs(flat.y);
   return UnitVector(flat.z < 0 ? packet::FoldLowerHalf(flat) : flat).value_or(Vec3{});
 }
@@ -23,13 +24,16 @@ class Unpacker {
  public:
   Unpacker(const std::string& bytes, double units_per_meter)
       : in_(reinterpret_cast<const uint8_t*>(bytes.data()), static_cast<int>(bytes.size())),
-        centimetre_(units_per_meter / 100) {}
+        centimetre_(units_per_meter / packet::kCentimetresPerMeter) {}
 
   bool Read() {
     char version = 0;
-    bool good = in_.ReadRaw(&version, 1) && version == packet::kFormatVersion;
-    for (uint8_t kind = 0; good && in_.ReadRaw(&kind, 1);) good = ReadRecord(kind);
-    return good;
+    if (!in_.ReadRaw(&version, 1) || version != packet::kFormatVersion) return false;
+    uint8_t kind = 0;
+    while (in_.ReadRaw(&kind, 1)) {
+      if (!ReadRecord(kind)) return false;
+    }
+    return true;
   }
 
   v1::CosmeticBatch batch;
@@ -66,8 +70,9 @@ class Unpacker {
     uint32_t shooter_id = 0;
     uint64_t command_id = 0;
     if (!in_.ReadVarint32(&shooter_id) || !in_.ReadVarint64(&command_id) ||
-        !ReadText(*shot_->mutable_cue()))
+        !ReadText(*shot_->mutable_cue())) {
       return false;
+    }
     for (double* axis : {&base_.x, &base_.y, &base_.z}) {
       uint64_t bits = 0;
       if (!in_.ReadVarint64(&bits)) return false;
@@ -116,8 +121,9 @@ absl::Status UnpackCosmetics(const std::string& packet, double units_per_meter,
                              v1::CosmeticBatch& batch) {
   if (!(units_per_meter > 0)) return absl::InvalidArgumentError("units_per_meter must be above 0");
   Unpacker unpacker(packet, units_per_meter);
-  if (!unpacker.Read())
+  if (!unpacker.Read()) {
     return absl::InvalidArgumentError("the cosmetic packet is damaged, or of a newer format");
+  }
   batch.MergeFrom(unpacker.batch);
   return absl::OkStatus();
 }

@@ -9,15 +9,15 @@ namespace hindsight::sdk {
 class DefaultFloatMode {
  public:
   DefaultFloatMode() {
-    std::fegetenv(&hosts_);
+    std::fegetenv(&saved_);
     std::fesetenv(FE_DFL_ENV);
   }
   DefaultFloatMode(const DefaultFloatMode&) = delete;
   DefaultFloatMode& operator=(const DefaultFloatMode&) = delete;
-  ~DefaultFloatMode() { std::fesetenv(&hosts_); }
+  ~DefaultFloatMode() { std::fesetenv(&saved_); }
 
  private:
-  std::fenv_t hosts_;
+  std::fenv_t saved_;
 };
 
 }  // namespace hindsight::sdk

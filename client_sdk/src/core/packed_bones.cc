@@ -1,8 +1,23 @@
-// The game's thread pays for this, so it takes four bones at a time, one in each lane of a Quad.
+// Quantises a bone, a position p and a quaternion q, into six 13-bit fields and a 2-bit index.
+// A field holds round(steps) + B, where B = 4095, so that zero is exact.
+//
+// Position: steps = p / step. The bone fits if that vector is no longer than B.
+//
+// Rotation, as "smallest three": the index says which component m of q is largest in magnitude,
+// and that one is left out. q and -q are the same rotation, so the reader takes it as positive and
+// recovers it from the unit length. The other three, divided by m, are (a, b, c). Then
+//
+//   (a, b, c) / sqrt(1 + a^2 + b^2 + c^2)
+//
+// are those components of the unit quaternion. Each is within 1 / sqrt(2) of zero, so multiplying
+// by B * sqrt(2) gives steps that fill the field.
+//
+// This runs on the game's thread, so it takes four bones at a time, one in each lane of a Quad.
 #include "client_sdk/src/core/packed_bones.h"
 
 #include <algorithm>
 
+#include "service/base/assert.h"
 #include "service/base/quad.h"
 #include "service/formats/packed_pose.h"
 
@@ -12,15 +27,15 @@ namespace {
 constexpr size_t kBonesAtOnce = 4;
 constexpr float kBoneBias = packed::Bias(packed::kBoneBits);
 
-struct FourQuats {
+struct FourVectors {
   Quad x, y, z, w;
 };
 
-// Four floats from each of four places, a place to a lane.
-FourQuats Gather(const std::array<const float*, kBonesAtOnce>& places, int offset) {
+// Reads four floats from each bone, starting at `offset`, and transposes them: a bone to a lane.
+FourVectors Gather(const std::array<const float*, kBonesAtOnce>& lanes, int offset) {
   const auto row = [&](int lane) {
     Quad floats;
-    std::memcpy(&floats, places[lane] + offset, sizeof floats);
+    std::memcpy(&floats, lanes[lane] + offset, sizeof floats);
     return floats;
   };
   const auto low = [](Quad a, Quad b) { return __builtin_shufflevector(a, b, 0, 4, 1, 5); };
@@ -37,23 +52,25 @@ struct SmallestThree {
   QuadBits left_out;
 };
 
-// Of finite rotations of any size. Zero is the identity.
-SmallestThree SmallestThreeOf(const FourQuats& q) {
+// The quaternions must be finite, but need not be unit. One that is all zero becomes the identity.
+SmallestThree SmallestThreeOf(const FourVectors& q) {
   const QuadBits y_beats_x = Magnitudes(q.y) > Magnitudes(q.x);
   const QuadBits z_beats_w = Magnitudes(q.z) > Magnitudes(q.w);
-  const Quad early = y_beats_x ? q.y : q.x;
-  const Quad late = z_beats_w ? q.z : q.w;
-  const QuadBits is_early = Magnitudes(early) > Magnitudes(late);
-  // A comparison that holds gives -1.
-  const QuadBits left_out = is_early ? -y_beats_x : z_beats_w + 3;
-  const Quad largest = is_early ? early : late == 0 ? 1.0F : late;
+  const Quad larger_xy = y_beats_x ? q.y : q.x;
+  const Quad larger_zw = z_beats_w ? q.z : q.w;
+  const QuadBits xy_wins = Magnitudes(larger_xy) > Magnitudes(larger_zw);
+  // A vector comparison gives -1 for true, so this is 0 for x, 1 for y, 2 for z and 3 for w.
+  const QuadBits left_out = xy_wins ? -y_beats_x : z_beats_w + 3;
+  const Quad larger_zw_or_one = larger_zw == 0 ? 1.0F : larger_zw;
+  const Quad largest = xy_wins ? larger_xy : larger_zw_or_one;
   // Dividing by the largest makes it positive, and keeps the squares in range.
   const Quad a = (left_out == 0 ? q.y : q.x) / largest;
-  const Quad b = (is_early ? q.z : q.y) / largest;
+  const Quad b = (xy_wins ? q.z : q.y) / largest;
   const Quad c = (left_out == 3 ? q.z : q.w) / largest;
-  const Quad norm = 1 + a * a + b * b + c * c;
-  const Quad size{std::sqrt(norm[0]), std::sqrt(norm[1]), std::sqrt(norm[2]), std::sqrt(norm[3])};
-  const Quad scale = kBoneBias * std::numbers::sqrt2_v<float> / size;
+  const Quad length_squared = 1 + a * a + b * b + c * c;
+  const Quad length{std::sqrt(length_squared[0]), std::sqrt(length_squared[1]),
+                    std::sqrt(length_squared[2]), std::sqrt(length_squared[3])};
+  const Quad scale = kBoneBias * std::numbers::sqrt2_v<float> / length;
   return {{a * scale, b * scale, c * scale}, left_out};
 }
 
@@ -67,6 +84,8 @@ QuadBits TwoFields(Quad first_steps, Quad second_steps) {
 }  // namespace
 
 [[gnu::flatten]] bool PackBones(std::span<const float> bones, float step, char* out) {
+  HINDSIGHT_ASSERT(bones.size() % packed::kFloatsPerBone == 0);
+  // The slack allows for rounding error, and still rounds to a value that fits.
   constexpr float kMaxSteps = kBoneBias + 0.25F;
   constexpr int kPairBits = 2 * packed::kBoneBits;
   const size_t count = bones.size() / packed::kFloatsPerBone;
@@ -75,9 +94,9 @@ QuadBits TwoFields(Quad first_steps, Quad second_steps) {
     // Lanes past the end repeat the last bone.
     const auto index = [&](size_t lane) { return std::min(first + lane, count - 1); };
     const auto bone = [&](size_t lane) { return &bones[index(lane) * packed::kFloatsPerBone]; };
-    const std::array places{bone(0), bone(1), bone(2), bone(3)};
-    const FourQuats position = Gather(places, 0);
-    const FourQuats rotation = Gather(places, 3);
+    const std::array lanes{bone(0), bone(1), bone(2), bone(3)};
+    const FourVectors position = Gather(lanes, /*offset=*/0);
+    const FourVectors rotation = Gather(lanes, /*offset=*/3);
     const Quad x = position.x * per_step;
     const Quad y = position.y * per_step;
     const Quad z = position.z * per_step;

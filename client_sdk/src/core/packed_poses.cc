@@ -22,14 +22,15 @@ Bits PackSteps(const Vec3& steps, int width) {
   return field(steps.x) | field(steps.y) << width | field(steps.z) << (2 * width);
 }
 
-// PackBones does the like in floats, which a root's doubles need not fit.
+// "Smallest three", as in PackBones, but in doubles: a root's rotation may not fit in floats.
 Bits PackRootRotation(const Quat& given) {
   constexpr int kWidth = packed::kRootRotationBits;
   const Quat q = Normalized(given);
   const double components[] = {q.x, q.y, q.z, q.w};
   int largest = 0;
-  for (int i = 1; i < 4; ++i)
-    largest = std::abs(components[i]) > std::abs(components[largest]) ? i : largest;
+  for (int i = 1; i < 4; ++i) {
+    if (std::abs(components[i]) > std::abs(components[largest])) largest = i;
+  }
   const Vec3 rest{components[largest < 1 ? 1 : 0], components[largest < 2 ? 2 : 1],
                   components[largest < 3 ? 3 : 2]};
   const double scale =
@@ -62,8 +63,10 @@ bool AppendPose(const v1::Pose& pose, const Vec3& origin, float step, std::strin
 void PackPoses(const v1::Frame& frame, double units_per_meter, v1::Frame& packed) {
   // A whole copy, so that no field of a frame can be forgotten.
   if (&packed != &frame) packed = frame;
-  const bool has_unit = units_per_meter >= 1e-6 && units_per_meter <= 1e6;
-  if (!has_unit || packed.poses().empty() || !packed.packed_poses().empty()) return;
+  if (!IsPackableUnit(units_per_meter) || packed.poses().empty() ||
+      !packed.packed_poses().empty()) {
+    return;
+  }
 
   const DefaultFloatMode mode;
   const auto step = static_cast<float>(units_per_meter / packed::kBoneStepsPerMeter);

@@ -12,8 +12,7 @@ inline constexpr char kFormatVersion = 1;
 
 enum Record : uint8_t {
   // Shooter, command id, cue, then the point that its marks are measured from. With a flash, that
-  // point is
-  // its origin.
+  // point is its origin.
   kShotWithFlash = 1,
   kShotWithoutFlash = 2,
   // Surface and actor id. It takes the next number from 1 for the rest of the packet.
@@ -29,9 +28,13 @@ enum Record : uint8_t {
 inline constexpr int kAxisBits = 20;
 inline constexpr int64_t kAxisBias = int64_t{1} << (kAxisBits - 1);
 inline constexpr int kMarkBytes = 9;
+// A normal is two octahedral coordinates, each a count of steps either side of zero.
+inline constexpr int kNormalFieldBits = 6;
 inline constexpr int kNormalSteps = 31;
+inline constexpr double kCentimetresPerMeter = 100;
 
-// An octahedron unfolded into a square. Folding twice gives back what was there.
+// Octahedral encoding: folds the octahedron's lower half out to the corners of the unit square.
+// It is its own inverse.
 inline Vec3 FoldLowerHalf(const Vec3& v) {
   return {std::copysign(1 - std::abs(v.y), v.x), std::copysign(1 - std::abs(v.x), v.y), v.z};
 }

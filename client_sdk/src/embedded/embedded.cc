@@ -15,7 +15,7 @@ SessionHost HostFor(const v1::MatchSetup& setup, SessionHost host) {
   return host;
 }
 
-// There are no flags to raise a limit with.
+// The embedded build has no flags, so a message that names one names the setup's field instead.
 absl::Status InEmbeddedTerms(const absl::Status& status, absl::string_view note = "") {
   std::string message(status.message());
   for (const MatchLimit& limit : kMatchLimits) {
@@ -44,7 +44,7 @@ class EmbeddedLink : public Link {
     Delivery delivery{std::move(spare_)};
     delivery.result.Clear();
     stats_.set_frames_submitted(stats_.frames_submitted() + 1);
-    // As in the remote build, a frame that ends the match is taken, and Poll tells of it.
+    // As in the remote build, a frame that ends the match is accepted, and Poll reports why.
     if (const absl::Status status = session_.Step(frame, delivery.result); !status.ok()) {
       status_ = InEmbeddedTerms(
           status, UnresolvedNote(stats_.frames_resolved(), stats_.frames_submitted()));
@@ -60,7 +60,10 @@ class EmbeddedLink : public Link {
 
   absl::StatusOr<bool> Receive(v1::FrameResult& result, Clock::duration& round_trip,
                                Clock::time_point) override {
-    if (deliveries_.empty()) return status_.ok() ? absl::StatusOr<bool>(false) : status_;
+    if (deliveries_.empty()) {
+      if (!status_.ok()) return status_;
+      return false;
+    }
     Delivery& delivery = deliveries_.front();
     result.Swap(&delivery.result);
     round_trip = delivery.round_trip;
@@ -111,7 +114,7 @@ class EmbeddedLink : public Link {
 class EmbeddedBackend : public Backend {
  public:
   explicit EmbeddedBackend(const v1::ClientOptions& options)
-      : max_bytes_(size_t{options.max_buffered_mib()} << 20),
+      : max_bytes_(MibToBytes(options.max_buffered_mib())),
         content_(options.content_folder()),
         recorder_(options) {}
 

@@ -1,11 +1,13 @@
 #include <random>
 
 #include "client_sdk/src/remote/remote_match.h"
+#include "service/base/assert.h"
 
 namespace hindsight::sdk {
 namespace {
 
-// The game's hold on a match that the transport's thread may be using for a moment longer.
+// The game's handle to a match. Ownership is shared, since the transport's thread may still be in
+// a callback when the game closes it.
 class RemoteLink : public Link {
  public:
   RemoteLink(std::shared_ptr<RemoteMatch> match, ClientRecorder& recorder)
@@ -44,8 +46,9 @@ class FailoverBackend : public Backend {
 
   std::unique_ptr<Link> Open(const v1::MatchSetup& setup) override {
     const RemoteMatch::Services services{options_, *transport_, recorder_.get()};
+    const size_t first_address = next_address_.fetch_add(1);
     return std::make_unique<RemoteLink>(
-        std::make_shared<RemoteMatch>(services, setup, next_address_++), recorder_);
+        std::make_shared<RemoteMatch>(services, setup, first_address), recorder_);
   }
 
  private:
@@ -60,6 +63,7 @@ class FailoverBackend : public Backend {
 
 std::shared_ptr<Backend> MakeFailoverBackend(const v1::ClientOptions& options,
                                              std::unique_ptr<Transport> transport) {
+  HINDSIGHT_ASSERT(!options.addresses().empty());
   return std::make_shared<FailoverBackend>(options, std::move(transport));
 }
 

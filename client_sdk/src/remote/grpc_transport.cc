@@ -19,9 +19,11 @@ namespace hindsight::sdk {
 namespace {
 
 constexpr std::chrono::milliseconds kTick{10};
-constexpr std::chrono::seconds kGentleClose{1};
+constexpr std::chrono::seconds kGracefulCloseTimeout{1};
 // Longer than the gap between frames, and short enough for a quiet match to hear of a drain.
-constexpr std::chrono::milliseconds kLongestUnread{100};
+constexpr std::chrono::milliseconds kMaxReadDelay{100};
+constexpr int kKeepaliveMs = 20'000;
+constexpr int kUnlimitedMessageSize = -1;
 
 using Bytes = std::shared_ptr<const std::string>;
 
@@ -30,7 +32,11 @@ grpc::ByteBuffer ToBuffer(Bytes request, bool as_refill) {
   char* const data = const_cast<char*>(request->data());
   const size_t size = request->size();
   // A refill is the same bytes under another field's tag.
-  const uint8_t tag = as_refill ? v1::RunMatchRequest::kRefillFieldNumber << 3 | 2 : data[0];
+  constexpr int kWireTypeBits = 3;
+  constexpr int kLengthDelimited = 2;
+  constexpr int kRefillTag =
+      v1::RunMatchRequest::kRefillFieldNumber << kWireTypeBits | kLengthDelimited;
+  const uint8_t tag = as_refill ? kRefillTag : data[0];
   const grpc::Slice slices[] = {{&tag, 1},
                                 {data + 1, size - 1, release, new Bytes(std::move(request))}};
   return {slices, 2};
@@ -41,7 +47,8 @@ std::string BytesOf(grpc::ByteBuffer& buffer) {
   bytes.reserve(buffer.Length());
   grpc::ProtoBufferReader reader(&buffer);
   const void* data = nullptr;
-  for (int size = 0; reader.Next(&data, &size);) bytes.append(static_cast<const char*>(data), size);
+  int size = 0;
+  while (reader.Next(&data, &size)) bytes.append(static_cast<const char*>(data), size);
   return bytes;
 }
 
@@ -74,16 +81,16 @@ class GrpcCall : public std::enable_shared_from_this<GrpcCall> {
       const MutexLock lock(mutex_);
       outbox_.emplace_back(std::move(request), as_refill);
     }
-    Pump();
+    WriteNext();
   }
 
   void Close(bool gently) {
     {
       const MutexLock lock(mutex_);
       if (!gently) return context_.TryCancel();
-      cancel_at_ = Clock::now() + kGentleClose;
+      cancel_at_ = Clock::now() + kGracefulCloseTimeout;
     }
-    Write(nullptr, false);
+    Write(nullptr, /*as_refill=*/false);
   }
 
   void Tick(Clock::time_point now) {
@@ -96,7 +103,7 @@ class GrpcCall : public std::enable_shared_from_this<GrpcCall> {
     if (op == Op::kFinish) return ReportEnd();
     if (op == Op::kRead && ok) return ReportResponse();
     Advance(op, ok);
-    Pump();
+    WriteNext();
   }
 
  private:
@@ -110,9 +117,9 @@ class GrpcCall : public std::enable_shared_from_this<GrpcCall> {
     }
     can_write_ = ok && !finishing_;
     // With no read under way, nothing was owed, and this request never arrived.
-    ended_idle_ |= op == Op::kWrite && !ok && can_read_;
+    if (op == Op::kWrite && !ok && can_read_) ended_idle_ = true;
     if (op == Op::kStart) can_read_ = ok;
-    read_at_ = Clock::now() + kLongestUnread;
+    read_at_ = Clock::now() + kMaxReadDelay;
     Read();
   }
 
@@ -123,7 +130,7 @@ class GrpcCall : public std::enable_shared_from_this<GrpcCall> {
   }
 
   // A write wakes the transport's thread, which must not then find the lock held.
-  void Pump() {
+  void WriteNext() {
     Bytes request;
     bool as_refill = false;
     {
@@ -212,7 +219,7 @@ class GrpcTransport : public Transport {
  public:
   explicit GrpcTransport(const v1::ClientOptions& options)
       : token_(options.bearer_token()), credentials_(Credentials(options)) {
-    arguments_.SetMaxReceiveMessageSize(-1);
+    arguments_.SetMaxReceiveMessageSize(kUnlimitedMessageSize);
     // Each stream gets a connection of its own. So a balancer can place it anew, a dead replica
     // leaves no backoff behind, and of a name's addresses only those that answer are used.
     arguments_.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
@@ -220,10 +227,11 @@ class GrpcTransport : public Transport {
     arguments_.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);
     arguments_.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
     // Keeps a quiet lobby's connection open through balancers.
-    arguments_.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 20'000);
+    arguments_.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, kKeepaliveMs);
     arguments_.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
-    if (!options.tls().server_name().empty())
+    if (!options.tls().server_name().empty()) {
       arguments_.SetSslTargetNameOverride(options.tls().server_name());
+    }
     thread_ = std::thread([this] { Run(); });
   }
 
@@ -251,7 +259,8 @@ class GrpcTransport : public Transport {
   void Run() {
     void* tag = nullptr;
     bool ok = false;
-    for (Clock::time_point next_tick = Clock::now();;) {
+    Clock::time_point next_tick = Clock::now();
+    while (true) {
       const gpr_timespec deadline = gpr_time_add(gpr_now(GPR_CLOCK_MONOTONIC),
                                                  gpr_time_from_millis(kTick.count(), GPR_TIMESPAN));
       if (queue_.AsyncNext(&tag, &ok, deadline) == grpc::CompletionQueue::GOT_EVENT) {
@@ -262,7 +271,8 @@ class GrpcTransport : public Transport {
       if (now < next_tick) continue;
       next_tick = now + kTick;
       const bool stopping = stopping_;
-      if (!Tick(now) && stopping) break;
+      const bool has_calls = Tick(now);
+      if (stopping && !has_calls) break;
     }
     queue_.Shutdown();
     while (queue_.Next(&tag, &ok)) {
@@ -270,23 +280,23 @@ class GrpcTransport : public Transport {
   }
 
   template <typename T>
-  static std::vector<std::shared_ptr<T>> Living(std::vector<std::weak_ptr<T>>& watched) {
+  static std::vector<std::shared_ptr<T>> LockAndPrune(std::vector<std::weak_ptr<T>>& watched) {
     std::vector<std::shared_ptr<T>> living;
-    std::erase_if(watched, [&](const std::weak_ptr<T>& one) {
-      if (auto held = one.lock()) living.push_back(std::move(held));
-      return one.expired();
+    std::erase_if(watched, [&](const std::weak_ptr<T>& weak) {
+      if (auto held = weak.lock()) living.push_back(std::move(held));
+      return weak.expired();
     });
     return living;
   }
 
   std::vector<std::shared_ptr<StreamListener>> LivingListeners() {
     const MutexLock lock(mutex_);
-    return Living(listeners_);
+    return LockAndPrune(listeners_);
   }
 
   std::vector<std::shared_ptr<GrpcCall>> LivingCalls() {
     const MutexLock lock(mutex_);
-    return Living(calls_);
+    return LockAndPrune(calls_);
   }
 
   // False if no call is open.
@@ -313,8 +323,9 @@ class GrpcTransport : public Transport {
 absl::StatusOr<std::shared_ptr<Backend>> MakeRemoteBackend(const v1::ClientOptions& options) {
   for (const std::string& file :
        {options.tls().ca_file(), options.tls().cert_file(), options.tls().key_file()}) {
-    if (!file.empty() && !std::ifstream(file))
+    if (!file.empty() && !std::ifstream(file)) {
       return absl::InvalidArgumentError(absl::StrCat("cannot read ", file));
+    }
   }
   return MakeFailoverBackend(options, std::make_unique<GrpcTransport>(options));
 }

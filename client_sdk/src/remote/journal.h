@@ -10,8 +10,8 @@
 
 namespace hindsight::sdk {
 
-// What it takes to carry a match on elsewhere: the newest checkpoint, the frames that it wants
-// refilled, and the frames since.
+// All that is needed to resume a match on another replica: the newest checkpoint, the earlier
+// frames that refill its history, and the frames since.
 class Journal {
  public:
   struct Entry {
@@ -30,7 +30,8 @@ class Journal {
 
   // The first result for the frame at answered().
   void Answer(uint64_t state_digest);
-  // Forgets what it makes needless. One that is no newer, or that cannot be true, is ignored.
+  // Stores the checkpoint, and drops the frames that a resume no longer needs. A checkpoint that is
+  // stale or inconsistent is ignored.
   void Keep(v1::Checkpoint checkpoint);
   // Gives up the means to resume, until a checkpoint that needs none of these frames.
   void ForgetAnswered() { ForgetBefore(answered_); }

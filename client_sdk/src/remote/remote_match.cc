@@ -11,8 +11,18 @@ using std::chrono::milliseconds;
 
 constexpr std::chrono::milliseconds kLongestUsualTickGap{100};
 constexpr size_t kMaxNotices = 64;
+// A replica gets an extra millisecond for each this many bytes of level that it must build.
+constexpr size_t kLevelBytesPerMs = 1024;
+// A frame that brings down this many replicas is taken to be the cause, and is not sent again.
+constexpr int kMaxReplicasBroken = 2;
+// Retries are immediate for these rounds of the address list and a few attempts more, since a
+// balancer may need several tries too. Then they back off linearly.
+constexpr int kImmediateRounds = 2;
+constexpr int kExtraImmediateAttempts = 2;
+constexpr int kBackoffStepMs = 10;
+constexpr int kMaxBackoffMs = 250;
 
-// Whether every replica would say the same.
+// Whether every replica would give the same error, so that failing over cannot help.
 bool IsFinal(const absl::Status& status, bool opening_a_resume) {
   switch (status.code()) {
     case absl::StatusCode::kInvalidArgument:
@@ -34,7 +44,7 @@ bool IsFinal(const absl::Status& status, bool opening_a_resume) {
 void RemoteMatch::Open() {
   {
     const MutexLock lock(mutex_);
-    owed_since_ = Clock::now();
+    awaiting_since_ = Clock::now();
     Connect();
   }
   // Only now, since an earlier tick would find an answer owed since the clock began, and give up.
@@ -43,7 +53,7 @@ void RemoteMatch::Open() {
 
 void RemoteMatch::Close() {
   const MutexLock lock(mutex_);
-  if (stream_ && !IsOwed()) stream_->CloseGently();
+  if (stream_ && !AwaitsAnswer()) stream_->CloseGently();
   status_ = absl::CancelledError("the match is closed");
   stream_.reset();
   recording_.reset();
@@ -53,27 +63,28 @@ absl::Status RemoteMatch::Send(const v1::Frame& frame, Clock::time_point submitt
   std::string bytes = AsField(v1::RunMatchRequest::kFrameFieldNumber, frame);
   const MutexLock lock(mutex_);
   if (!status_.ok()) return status_;
-  const size_t max_bytes = size_t{services_.options.max_buffered_mib()} << 20;
+  const size_t max_bytes = MibToBytes(services_.options.max_buffered_mib());
   if (journal_.unanswered_bytes() + delivery_bytes_ + bytes.size() > max_bytes) {
     return absl::ResourceExhaustedError(absl::StrCat(journal_.end() - journal_.answered(),
                                                      " unanswered frames and ", deliveries_.size(),
                                                      " unread results fill max_buffered_mib"));
   }
-  // While it is moving, the old frames are all that can save the match.
+  // The answered frames may be dropped to make room, but not during a failover, which needs them.
   if (journal_.bytes() + delivery_bytes_ + bytes.size() > max_bytes) {
     if (!stream_ || next_result_ < journal_.answered()) {
       return absl::ResourceExhaustedError("the frames kept for a resume fill max_buffered_mib");
     }
-    if (journal_.CanResume())
-      Note(Severity::kWarning, "max_buffered_mib is too small for failover, which is paused");
+    if (journal_.CanResume()) {
+      AddNotice(Severity::kWarning, "max_buffered_mib is too small for failover, which is paused");
+    }
     journal_.ForgetAnswered();
   }
-  if (!IsOwed()) {
-    heard_ = Clock::now();
-    owed_since_ = heard_;
+  if (!AwaitsAnswer()) {
+    last_heard_ = Clock::now();
+    awaiting_since_ = last_heard_;
   }
   journal_.Add(std::move(bytes), submitted);
-  if (stream_) stream_->Write(journal_.at(journal_.end() - 1).bytes, false);
+  if (stream_) stream_->Write(journal_.at(journal_.end() - 1).bytes, /*as_refill=*/false);
   return absl::OkStatus();
 }
 
@@ -81,7 +92,7 @@ void RemoteMatch::SpinUntilChanged(Clock::time_point deadline) const {
   uint64_t seen = 0;
   {
     const MutexLock lock(mutex_);
-    if (HasNews()) return;
+    if (HasResultOrError()) return;
     seen = changes_;
   }
   const auto until =
@@ -93,7 +104,7 @@ void RemoteMatch::SpinUntilChanged(Clock::time_point deadline) const {
 absl::StatusOr<std::optional<RemoteMatch::Delivery>> RemoteMatch::TakeDelivery(
     Clock::time_point deadline) {
   MutexLock lock(mutex_);
-  while (!HasNews()) {
+  while (!HasResultOrError()) {
     if (!lock.WaitUntil(changed_, deadline)) return std::nullopt;
   }
   if (deliveries_.empty()) return status_;
@@ -128,7 +139,7 @@ absl::StatusOr<v1::MatchReady> RemoteMatch::WaitReady(Clock::time_point deadline
     if (!lock.WaitUntil(changed_, deadline)) break;
   }
   if (ready_) return *ready_;
-  return status_.ok() ? absl::DeadlineExceededError("no replica has answered yet: " + last_trouble_)
+  return status_.ok() ? absl::DeadlineExceededError("no replica has answered yet: " + last_error_)
                       : status_;
 }
 
@@ -149,7 +160,9 @@ v1::MatchStats RemoteMatch::stats() const {
 
 std::vector<Notice> RemoteMatch::TakeNotices() {
   const MutexLock lock(mutex_);
-  return std::exchange(notices_, {});
+  std::vector<Notice> taken;
+  taken.swap(notices_);
+  return taken;
 }
 
 void RemoteMatch::Connect() {
@@ -167,17 +180,17 @@ void RemoteMatch::Connect() {
   }
   const auto bytes = std::make_shared<const std::string>(opening.SerializeAsString());
   // A large level takes time to build, and a replica that is only slow needs more on each round.
-  patience_ =
+  silence_limit_ =
       milliseconds(services_.options.silence_timeout_ms()) * (1 + attempts_ / addresses.size()) +
-      milliseconds(setup_.level().ByteSizeLong() >> 10);
+      milliseconds(setup_.level().ByteSizeLong() / kLevelBytesPerMs);
   ++attempts_;
-  heard_ = Clock::now();
+  last_heard_ = Clock::now();
   stream_ready_ = false;
   stream_draining_ = false;
   next_result_ = checkpoint ? checkpoint->next_frame_index() : 0;
   ++stream_id_;
   stream_ = services_.transport.Connect(stats_.address(), weak_from_this(), stream_id_);
-  stream_->Write(bytes, false);
+  stream_->Write(bytes, /*as_refill=*/false);
   for (uint64_t i = checkpoint ? checkpoint->refill_frame_index() : 0; i < journal_.end(); ++i) {
     stream_->Write(journal_.at(i).bytes, /*as_refill=*/i < next_result_);
   }
@@ -195,7 +208,7 @@ bool RemoteMatch::HandleResponse(uint64_t stream_id, const std::string& response
   std::optional<UnreadResult> result = UnreadResult::Find(response);
   const MutexLock lock(mutex_);
   if (!stream_ || stream_id != stream_id_) return true;
-  heard_ = Clock::now();
+  last_heard_ = Clock::now();
   const bool is_result = result.has_value();
   if (is_result) {
     OnResult(std::move(*result));
@@ -203,9 +216,9 @@ bool RemoteMatch::HandleResponse(uint64_t stream_id, const std::string& response
     OnOtherResponse(response);
   }
   // Leaving just after a result gives the resume the whole gap before the next frame.
-  if (stream_ && stream_draining_ && (is_result || !IsOwed()) && journal_.CanResume()) {
+  if (stream_ && stream_draining_ && (is_result || !AwaitsAnswer()) && journal_.CanResume()) {
     stream_->CloseGently();
-    Move("it is draining", /*suspect=*/false);
+    FailOver("it is draining", /*suspect=*/false);
   }
   return stream_id != stream_id_ || !stream_ready_ || next_result_ < journal_.end();
 }
@@ -213,7 +226,7 @@ bool RemoteMatch::HandleResponse(uint64_t stream_id, const std::string& response
 void RemoteMatch::OnOtherResponse(const std::string& bytes) {
   v1::RunMatchResponse response;
   if (!response.ParseFromString(bytes) || response.has_result()) {
-    Move("its answer cannot be read", /*suspect=*/true);
+    FailOver("its answer cannot be read", /*suspect=*/true);
   } else if (response.has_ready()) {
     OnReady(*response.mutable_ready());
   } else if (response.has_checkpoint()) {
@@ -225,16 +238,17 @@ void RemoteMatch::OnOtherResponse(const std::string& bytes) {
 
 void RemoteMatch::OnReady(v1::MatchReady& ready) {
   stream_ready_ = true;
-  patience_ = milliseconds(services_.options.silence_timeout_ms()) * (1 + replicas_broken_);
-  if (!IsOwed()) attempts_ = 0;
+  silence_limit_ = milliseconds(services_.options.silence_timeout_ms()) * (1 + replicas_broken_);
+  if (!AwaitsAnswer()) attempts_ = 0;
   if (ready_) {
     stats_.set_resumes(stats_.resumes() + 1);
-    Note(Severity::kInfo, absl::StrCat("the match has resumed on ", stats_.address()));
+    AddNotice(Severity::kInfo, absl::StrCat("the match has resumed on ", stats_.address()));
     if (ready.engine_version() != stats_.engine_version()) {
       stats_.set_engine_version_changes(stats_.engine_version_changes() + 1);
-      Note(Severity::kWarning,
-           absl::StrCat("the match goes on under engine version ", ready.engine_version(), ", not ",
-                        stats_.engine_version(), "; results may differ from an unbroken run's"));
+      AddNotice(
+          Severity::kWarning,
+          absl::StrCat("the match goes on under engine version ", ready.engine_version(), ", not ",
+                       stats_.engine_version(), "; results may differ from an unbroken run's"));
     }
     stats_.set_engine_version(ready.engine_version());
     return;
@@ -266,9 +280,9 @@ void RemoteMatch::OnResult(UnreadResult result) {
   if (index < journal_.answered()) {
     if (result.state_digest() == entry.state_digest) return;
     stats_.set_divergences(stats_.divergences() + 1);
-    return Note(Severity::kError,
-                absl::StrCat("the match has diverged: frame ", index, " gave another state on ",
-                             stats_.address(), " than it did the first time"));
+    return AddNotice(Severity::kError, absl::StrCat("the match has diverged: frame ", index,
+                                                    " gave another state on ", stats_.address(),
+                                                    " than it did the first time"));
   }
   if (v1::FrameResult whole; recording_ && result.Read(whole)) {
     std::string recorded = *entry.bytes;
@@ -278,65 +292,70 @@ void RemoteMatch::OnResult(UnreadResult result) {
     recording_.reset();
   }
   journal_.Answer(result.state_digest());
-  deliveries_.push_back({std::move(result), heard_ - entry.submitted});
+  deliveries_.push_back({std::move(result), last_heard_ - entry.submitted});
   delivery_bytes_ += deliveries_.back().bytes();
   if (setup_.checkpoint_interval_ms() == 0) journal_.ForgetAnswered();
   attempts_ = 0;
   replicas_broken_ = 0;
-  patience_ = milliseconds(services_.options.silence_timeout_ms());
-  owed_since_ = heard_;
+  silence_limit_ = milliseconds(services_.options.silence_timeout_ms());
+  awaiting_since_ = last_heard_;
 }
 
 void RemoteMatch::OnEnd(uint64_t stream_id, const absl::Status& status, bool try_elsewhere) {
   const MutexLock lock(mutex_);
   if (!stream_ || stream_id != stream_id_) return;
-  if (!try_elsewhere && IsFinal(status, ready_ && !stream_ready_))
+  if (!try_elsewhere && IsFinal(status, ready_ && !stream_ready_)) {
     return Fail(status.code(), status.message());
-  Move(status.ok() ? "it closed the stream" : std::string(status.message()),
-       /*suspect=*/!try_elsewhere);
+  }
+  FailOver(status.ok() ? "it closed the stream" : std::string(status.message()),
+           /*suspect=*/!try_elsewhere);
 }
 
 void RemoteMatch::OnTick() {
   const MutexLock lock(mutex_);
   if (!status_.ok()) return;
   const Clock::time_point now = Clock::now();
-  // While this process was stopped, as at a breakpoint, it could hear nothing, and nobody was
-  // silent.
-  const Clock::duration stopped = now - ticked_ - kLongestUsualTickGap;
-  ticked_ = now;
+  // Time that this process spent stopped, as at a breakpoint, does not count against the replica.
+  const Clock::duration stopped = now - last_tick_ - kLongestUsualTickGap;
+  last_tick_ = now;
   if (stopped > Clock::duration::zero()) {
-    owed_since_ = std::min(owed_since_ + stopped, now);
-    heard_ = std::min(heard_ + stopped, now);
+    awaiting_since_ = std::min(awaiting_since_ + stopped, now);
+    last_heard_ = std::min(last_heard_ + stopped, now);
   }
   const milliseconds give_up(services_.options.give_up_ms());
-  if (IsOwed() && now - owed_since_ >
-                      std::max<Clock::duration>(give_up, attempts_ <= 1 ? patience_ : give_up)) {
-    Fail(
-        absl::StatusCode::kUnavailable,
-        absl::StrCat("no replica answered within ", give_up.count(), " ms; last, ", last_trouble_));
+  // The first attempt gets its whole silence limit, which for a large level may be the longer.
+  Clock::duration wait_limit = give_up;
+  if (attempts_ <= 1) wait_limit = std::max(wait_limit, silence_limit_);
+  if (AwaitsAnswer() && now - awaiting_since_ > wait_limit) {
+    Fail(absl::StatusCode::kUnavailable,
+         absl::StrCat("no replica answered within ", give_up.count(), " ms; last, ", last_error_));
   } else if (!stream_) {
     if (now >= retry_at_) Connect();
-  } else if ((IsOwed() || !stream_ready_) && now - heard_ > patience_ && journal_.CanResume()) {
-    Move("it has gone silent", /*suspect=*/true);
+  } else if ((AwaitsAnswer() || !stream_ready_) && now - last_heard_ > silence_limit_ &&
+             journal_.CanResume()) {
+    FailOver("it has gone silent", /*suspect=*/true);
   }
 }
 
-void RemoteMatch::Move(const std::string& why, bool suspect) {
-  last_trouble_ = absl::StrCat(stats_.address(), ": ", why);
-  if (stream_ready_) Note(Severity::kInfo, "the match is leaving " + last_trouble_);
-  if (!journal_.CanResume())
-    return Fail(absl::StatusCode::kUnavailable, "failover is off, and " + last_trouble_);
-  const bool was_on_new_frame = stream_ready_ && IsOwed() && next_result_ == journal_.answered();
+void RemoteMatch::FailOver(const std::string& why, bool suspect) {
+  last_error_ = absl::StrCat(stats_.address(), ": ", why);
+  if (stream_ready_) AddNotice(Severity::kInfo, "the match is leaving " + last_error_);
+  if (!journal_.CanResume()) {
+    return Fail(absl::StatusCode::kUnavailable, "failover is off, and " + last_error_);
+  }
+  const bool was_on_new_frame =
+      stream_ready_ && AwaitsAnswer() && next_result_ == journal_.answered();
   if (suspect && was_on_new_frame) ++replicas_broken_;
-  if (replicas_broken_ == 2) {
+  if (replicas_broken_ == kMaxReplicasBroken) {
     return Fail(
         absl::StatusCode::kAborted,
-        absl::StrCat("frame ", journal_.answered(), " broke two replicas; last, ", last_trouble_));
+        absl::StrCat("frame ", journal_.answered(), " broke two replicas; last, ", last_error_));
   }
   stream_.reset();
-  // Go round the list twice at once, since a balancer may need a few tries too. Then slow down.
-  const int slow_attempts = attempts_ - 2 * services_.options.addresses_size() - 2;
-  retry_at_ = Clock::now() + milliseconds(std::clamp(10 * slow_attempts, 0, 250));
+  const int slow_attempts =
+      attempts_ - kImmediateRounds * services_.options.addresses_size() - kExtraImmediateAttempts;
+  retry_at_ =
+      Clock::now() + milliseconds(std::clamp(kBackoffStepMs * slow_attempts, 0, kMaxBackoffMs));
   if (slow_attempts <= 0) Connect();
 }
 
@@ -348,7 +367,7 @@ void RemoteMatch::Fail(absl::StatusCode code, absl::string_view why) {
   changed_.notify_all();
 }
 
-void RemoteMatch::Note(Severity severity, std::string message) {
+void RemoteMatch::AddNotice(Severity severity, std::string message) {
   if (notices_.size() < kMaxNotices) notices_.push_back({severity, std::move(message)});
 }
 

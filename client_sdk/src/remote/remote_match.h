@@ -9,7 +9,7 @@
 
 namespace hindsight::sdk {
 
-// One match on whichever replica will have it. docs/failover.md gives the rules that it follows.
+// One match, which fails over between replicas by the rules in docs/failover.md.
 //
 // The game's thread and the transport's share it under one mutex, which is never held across a
 // wait.
@@ -21,7 +21,7 @@ class RemoteMatch : public StreamListener, public std::enable_shared_from_this<R
     Recorder* recorder;
   };
 
-  // `first_address` counts round the list, to spread matches over it.
+  // `first_address` indexes the addresses, modulo their count, to spread matches over them.
   RemoteMatch(const Services& services, v1::MatchSetup setup, size_t first_address)
       : services_(services), setup_(std::move(setup)), next_address_(first_address) {}
 
@@ -29,7 +29,7 @@ class RemoteMatch : public StreamListener, public std::enable_shared_from_this<R
   // After this it uses none of its services.
   void Close();
 
-  // As Link's.
+  // These have the contracts of Link's methods.
   absl::Status Send(const v1::Frame& frame, Clock::time_point submitted);
   absl::StatusOr<bool> Receive(v1::FrameResult& result, Clock::duration& round_trip,
                                Clock::time_point deadline);
@@ -61,16 +61,16 @@ class RemoteMatch : public StreamListener, public std::enable_shared_from_this<R
   void OnResult(UnreadResult result) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   void OnOtherResponse(const std::string& bytes) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   // Leaves the stream for another. `suspect`: the frame that it was working on may be the cause.
-  void Move(const std::string& why, bool suspect) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void FailOver(const std::string& why, bool suspect) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   void Fail(absl::StatusCode code, absl::string_view why) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
-  void Note(Severity severity, std::string message) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void AddNotice(Severity severity, std::string message) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   uint64_t FramesResolved() const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
     return unreadable_frame_.value_or(journal_.answered());
   }
-  bool HasNews() const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
+  bool HasResultOrError() const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
     return !deliveries_.empty() || !status_.ok();
   }
-  bool IsOwed() const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
+  bool AwaitsAnswer() const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
     return !ready_ || journal_.answered() < journal_.end();
   }
 
@@ -99,18 +99,18 @@ class RemoteMatch : public StreamListener, public std::enable_shared_from_this<R
   bool stream_ready_ ABSL_GUARDED_BY(mutex_) = false;
   bool stream_draining_ ABSL_GUARDED_BY(mutex_) = false;
   uint64_t next_result_ ABSL_GUARDED_BY(mutex_) = 0;
-  Clock::time_point heard_ ABSL_GUARDED_BY(mutex_);
-  Clock::duration patience_ ABSL_GUARDED_BY(mutex_) = {};
+  Clock::time_point last_heard_ ABSL_GUARDED_BY(mutex_);
+  Clock::duration silence_limit_ ABSL_GUARDED_BY(mutex_) = {};
 
   // Since the last new result.
   size_t next_address_ ABSL_GUARDED_BY(mutex_);
   int attempts_ ABSL_GUARDED_BY(mutex_) = 0;
   int replicas_broken_ ABSL_GUARDED_BY(mutex_) = 0;
-  std::string last_trouble_ ABSL_GUARDED_BY(mutex_) = "there was no reply";
-  Clock::time_point owed_since_ ABSL_GUARDED_BY(mutex_);
+  std::string last_error_ ABSL_GUARDED_BY(mutex_) = "there was no reply";
+  Clock::time_point awaiting_since_ ABSL_GUARDED_BY(mutex_);
   Clock::time_point retry_at_ ABSL_GUARDED_BY(mutex_);
 
-  Clock::time_point ticked_ ABSL_GUARDED_BY(mutex_) = Clock::now();
+  Clock::time_point last_tick_ ABSL_GUARDED_BY(mutex_) = Clock::now();
 };
 
 }  // namespace hindsight::sdk

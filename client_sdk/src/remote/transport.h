@@ -1,5 +1,5 @@
-// The little of gRPC that failover needs, so that one file includes gRPC and failover can be tested
-// without it.
+// The interface to gRPC that failover needs. With it, only one file includes gRPC, and failover can
+// be tested without it.
 #pragma once
 
 #include <memory>

@@ -7,9 +7,9 @@
 
 namespace hindsight::sdk {
 
-// A result that waits for the game as bytes, and is then parsed
-// into the game's own message, whose parts are used again. Building a new message on one thread and
-// freeing it on another costs several times as much.
+// A result that is kept as bytes until the game asks for it. It is then parsed into the game's own
+// message, which reuses its allocations. Building a new message on one thread and freeing it on
+// another costs several times as much.
 class UnreadResult {
  public:
   // The result in a RunMatchResponse, if it has one whose outer fields can be read.
