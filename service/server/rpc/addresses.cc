@@ -13,18 +13,19 @@ namespace hindsight {
 bool IsLocalAddress(const std::string& address) {
   if (address.starts_with("unix:") || address.starts_with("unix-abstract:")) return true;
   const std::string host = address.substr(0, address.rfind(':'));
+  constexpr uint32_t kLoopbackFirstOctet = 127;
   in_addr v4 = {};
-  if (inet_pton(AF_INET, host.c_str(), &v4) == 1) return ntohl(v4.s_addr) >> 24 == 127;
+  if (inet_pton(AF_INET, host.c_str(), &v4) == 1) {
+    return ntohl(v4.s_addr) >> 24 == kLoopbackFirstOctet;
+  }
   return host == "localhost" || host == "[::1]";
 }
 
 bool IsUnixSocketInUse(const std::string& address) {
   absl::string_view path = address;
   sockaddr_un peer = {.sun_family = AF_UNIX};
-  if (!(absl::ConsumePrefix(&path, "unix://") || absl::ConsumePrefix(&path, "unix:")) ||
-      path.size() >= sizeof peer.sun_path) {
-    return false;
-  }
+  const bool is_unix = absl::ConsumePrefix(&path, "unix://") || absl::ConsumePrefix(&path, "unix:");
+  if (!is_unix || path.size() >= sizeof peer.sun_path) return false;
   path.copy(peer.sun_path, path.size());
   const int probe = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
   const bool answered = connect(probe, reinterpret_cast<sockaddr*>(&peer), sizeof peer) == 0;

@@ -2,13 +2,14 @@
 
 #include <grpcpp/support/proto_buffer_reader.h>
 
+#include "service/base/assert.h"
 #include "service/base/status_macros.h"
 #include "service/server/rpc/worker.h"
 
 namespace hindsight {
 namespace {
 
-absl::Status Invalid(const google::protobuf::Message& message) {
+absl::Status InvalidMessage(const google::protobuf::Message& message) {
   return absl::InvalidArgumentError(absl::StrCat(
       "a message is not a valid ", message.GetDescriptor()->name(), "; its strings must be UTF-8"));
 }
@@ -18,7 +19,7 @@ absl::Status Invalid(const google::protobuf::Message& message) {
 Call::Call(Worker& worker, MethodSeries& series)
     : worker_(worker), shared_(worker.shared()), series_(series) {}
 
-Call::~Call() { Leave(); }
+Call::~Call() { ReleaseSlot(); }
 
 bool Call::Dispatch(const Event& event, bool ok) {
   HINDSIGHT_ASSERT(pending_ > 0);
@@ -50,7 +51,7 @@ absl::Status Call::Admit() {
                                                  : "this server needs a bearer token");
   }
   if (shared_.draining) return absl::UnavailableError("this server is shutting down");
-  // The place is taken first, so that two workers cannot both find the last one free.
+  // The slot is taken first, so that two workers cannot both find the last one free.
   const uint32_t open_before = shared_.open_matches.fetch_add(1);
   if (open_before >= shared_.options.max_matches) {
     --shared_.open_matches;
@@ -63,7 +64,7 @@ absl::Status Call::Admit() {
   return absl::OkStatus();
 }
 
-void Call::Leave() {
+void Call::ReleaseSlot() {
   if (!admitted_) return;
   admitted_ = false;
   --shared_.open_matches;
@@ -72,8 +73,8 @@ void Call::Leave() {
 
 absl::Status Call::CheckSize(const grpc::ByteBuffer& bytes) const {
   const uint32_t max_mib = shared_.options.host.max_message_mib;
-  if (bytes.Length() > size_t{max_mib} << 20) {
-    return LimitReached(absl::StrCat("a message is over ", bytes.Length() >> 20, " MiB"),
+  if (bytes.Length() > max_mib * kBytesPerMib) {
+    return LimitReached(absl::StrCat("a message is over ", bytes.Length() / kBytesPerMib, " MiB"),
                         "max-message-mib", max_mib);
   }
   return absl::OkStatus();
@@ -83,23 +84,23 @@ absl::Status Call::Parse(grpc::ByteBuffer& bytes, google::protobuf::Message& mes
   RETURN_IF_ERROR(CheckSize(bytes));
   grpc::ProtoBufferReader reader(&bytes);
   const bool valid = reader.status().ok() && message.ParseFromZeroCopyStream(&reader);
-  return valid ? absl::OkStatus() : Invalid(message);
+  return valid ? absl::OkStatus() : InvalidMessage(message);
 }
 
 absl::Status Call::Parse(grpc::ByteBuffer& bytes, v1::RunMatchRequest& request, grpc::Slice& whole,
-                         InPlacePoses& left) const {
+                         InPlacePoses& poses) const {
   RETURN_IF_ERROR(CheckSize(bytes));
   // It is in pieces if it took several reads, or was encrypted or compressed.
   const bool valid =
       (bytes.TrySingleSlice(&whole).ok() || bytes.DumpToSingleSlice(&whole).ok()) &&
-      ParseInPlace({reinterpret_cast<const char*>(whole.begin()), whole.size()}, request, left);
-  return valid ? absl::OkStatus() : Invalid(request);
+      ParseInPlace({reinterpret_cast<const char*>(whole.begin()), whole.size()}, request, poses);
+  return valid ? absl::OkStatus() : InvalidMessage(request);
 }
 
 grpc::Status Call::Conclude(const absl::Status& status, const std::string& match_id) {
   // Clients drop trailers over a few kilobytes, and the cause with them.
   constexpr size_t kLongestMessage = 2000;
-  Leave();
+  ReleaseSlot();
   succeeded_ = status.ok();
   if (!succeeded_) series_.handled[status.raw_code()]->Increment();
   series_.seconds->Observe(std::chrono::duration<double>(Clock::now() - started_).count());

@@ -36,6 +36,7 @@ class Call {
 
   // The tag for an operation that is about to start.
   void* Expect(Event& event);
+  // Undoes Expect, for an event that will never come.
   void Forget(const Event& /*event*/) { --pending_; }
   // Runs `job` on the pool, then `after` back here.
   void Offload(ThreadPool& pool, std::function<void()> job, Event& after);
@@ -45,10 +46,10 @@ class Call {
   // Marks the refusal as this server's alone, so that a client may try another.
   void AdviseRetry() { context_.AddTrailingMetadata("hindsight-retry", "elsewhere"); }
   absl::Status Parse(grpc::ByteBuffer& bytes, google::protobuf::Message& message) const;
-  // `left` comes to point into `whole`.
+  // The poses are not copied: `poses` points into `whole`, which must outlive its use.
   absl::Status Parse(grpc::ByteBuffer& bytes, v1::RunMatchRequest& request, grpc::Slice& whole,
-                     InPlacePoses& left) const;
-  // Logs and counts a failure, and gives up the call's place.
+                     InPlacePoses& poses) const;
+  // Logs and counts a failure, and releases the call's slot under --max-matches.
   grpc::Status Conclude(const absl::Status& status, const std::string& match_id);
   // Counts a success, once gRPC has said whether the client stayed to hear of it.
   void OnFinished(bool delivered);
@@ -60,7 +61,7 @@ class Call {
 
  private:
   absl::Status CheckSize(const grpc::ByteBuffer& bytes) const;
-  void Leave();
+  void ReleaseSlot();
 
   grpc::Alarm alarm_;
   Clock::time_point started_;

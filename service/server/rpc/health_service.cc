@@ -1,6 +1,7 @@
 #include "service/server/rpc/health_service.h"
 
 #include "hindsight/v1/service.grpc.pb.h"
+#include "service/base/assert.h"
 
 namespace hindsight {
 namespace {
@@ -29,7 +30,7 @@ struct HealthService::Watcher {
   grpc::ServerContext context;
   HealthCheckRequest request;
   grpc::ServerAsyncWriter<HealthCheckResponse> stream{&context};
-  Status told = HealthCheckResponse::UNKNOWN;
+  Status last_sent = HealthCheckResponse::UNKNOWN;
   bool writing = false;
   bool gone = false;
 };
@@ -39,7 +40,8 @@ HealthService::~HealthService() {
   for (Listener& listener : listeners_) {
     listener.queue->Shutdown();
     void* tag = nullptr;
-    for (bool ok = false; listener.queue->Next(&tag, &ok);) delete static_cast<HealthHandler*>(tag);
+    bool ok = false;
+    while (listener.queue->Next(&tag, &ok)) delete static_cast<HealthHandler*>(tag);
   }
 }
 
@@ -51,6 +53,7 @@ size_t HealthService::AddTo(grpc::ServerBuilder& builder, bool has_other_queues)
 }
 
 void HealthService::Open(size_t listener) {
+  HINDSIGHT_ASSERT(listener < listeners_.size());
   AcceptCheck(listeners_[listener]);
   AcceptWatch(listeners_[listener]);
 }
@@ -60,12 +63,13 @@ void HealthService::Start() {
 }
 
 HealthService::Status HealthService::StatusOf(const std::string& service) const {
-  if (!service.empty() && service != v1::CombatService::service_full_name())
+  if (!service.empty() && service != v1::CombatService::service_full_name()) {
     return HealthCheckResponse::SERVICE_UNKNOWN;
+  }
   return draining_ ? HealthCheckResponse::NOT_SERVING : HealthCheckResponse::SERVING;
 }
 
-void* HealthService::Then(HealthHandler handle) {
+void* HealthService::NewTag(HealthHandler handle) {
   ++pending_;
   return new HealthHandler(std::move(handle));
 }
@@ -76,7 +80,7 @@ void HealthService::AcceptCheck(Listener& listener) {
     if (!ok) return;
     AcceptCheck(listener);
     const Status status = StatusOf(check->request.service());
-    void* const keep_until_sent = Then([check](bool) {});
+    void* const keep_until_sent = NewTag([check](bool) {});
     if (status == HealthCheckResponse::SERVICE_UNKNOWN) {
       check->responder.FinishWithError({grpc::StatusCode::NOT_FOUND, "there is no such service"},
                                        keep_until_sent);
@@ -85,12 +89,12 @@ void HealthService::AcceptCheck(Listener& listener) {
     }
   };
   listener.service.RequestCheck(&check->context, &check->request, &check->responder,
-                                listener.queue.get(), listener.queue.get(), Then(answer));
+                                listener.queue.get(), listener.queue.get(), NewTag(answer));
 }
 
 void HealthService::AcceptWatch(Listener& listener) {
   const auto watcher = std::make_shared<Watcher>();
-  void* const on_gone = Then([watcher](bool) { watcher->gone = true; });
+  void* const on_gone = NewTag([watcher](bool) { watcher->gone = true; });
   const auto admit = [this, &listener, watcher, on_gone](bool ok) {
     if (ok) {
       AcceptWatch(listener);
@@ -103,18 +107,18 @@ void HealthService::AcceptWatch(Listener& listener) {
   };
   watcher->context.AsyncNotifyWhenDone(on_gone);
   listener.service.RequestWatch(&watcher->context, &watcher->request, &watcher->stream,
-                                listener.queue.get(), listener.queue.get(), Then(admit));
+                                listener.queue.get(), listener.queue.get(), NewTag(admit));
 }
 
-void HealthService::TellWatchers() {
+void HealthService::NotifyWatchers() {
   std::erase_if(watchers_, [](const auto& watcher) { return watcher->gone; });
   for (const std::shared_ptr<Watcher>& watcher : watchers_) {
     const Status status = StatusOf(watcher->request.service());
-    if (watcher->writing || watcher->told == status) continue;
-    watcher->told = status;
+    if (watcher->writing || watcher->last_sent == status) continue;
+    watcher->last_sent = status;
     watcher->writing = true;
     watcher->stream.Write(HealthAnswer(status),
-                          Then([watcher](bool ok) { watcher->writing = !ok; }));
+                          NewTag([watcher](bool ok) { watcher->writing = !ok; }));
   }
 }
 
@@ -132,7 +136,7 @@ void HealthService::Run() {
         (*handler)(ok);
       }
     }
-    TellWatchers();
+    NotifyWatchers();
   }
 }
 

@@ -15,14 +15,14 @@ namespace hindsight {
 // The standard health service, for any number of listeners.
 //
 // gRPC's own starts threads that wait on every socket of the process, so that most frames would be
-// read on one thread and resolved on another. This one only looks in now and then.
+// read on one thread and resolved on another. This one polls its queues at intervals.
 class HealthService {
  public:
   explicit HealthService(const std::atomic<bool>& draining) : draining_(draining) {}
   // The servers must have been shut down.
   ~HealthService();
 
-  // Call it before the builder builds, and Open with its answer once that has worked.
+  // Call this before BuildAndStart. If that succeeds, pass the index that this returns to Open.
   size_t AddTo(grpc::ServerBuilder& builder, bool has_other_queues);
   void Open(size_t listener);
   void Start();
@@ -38,8 +38,8 @@ class HealthService {
   Status StatusOf(const std::string& service) const;
   void AcceptCheck(Listener& listener);
   void AcceptWatch(Listener& listener);
-  void TellWatchers();
-  void* Then(std::function<void(bool ok)> handle);
+  void NotifyWatchers();
+  void* NewTag(std::function<void(bool ok)> handle);
   void Run();
 
   const std::atomic<bool>& draining_;

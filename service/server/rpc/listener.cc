@@ -15,6 +15,17 @@ namespace {
 
 constexpr unsigned kCertificateCheckSeconds = 1;
 constexpr int kReadBufferBytes = 512 << 10;
+constexpr int kMaxHttp2FrameBytes = 1 << 20;
+constexpr int kKeepaliveMs = 60'000;
+constexpr int kMinClientPingIntervalMs = 1000;
+
+// gRPC's own refusal cannot name the flag, so its limit is set well above ours, as a backstop.
+int GrpcReceiveLimitBytes(uint32_t max_message_mib) {
+  constexpr uint32_t kHeadroomMib = 64;
+  constexpr uint32_t kMaxMibInAnInt = 2047;
+  const uint32_t mib = std::min(max_message_mib * 2 + kHeadroomMib, kMaxMibInAnInt);
+  return static_cast<int>(mib * kBytesPerMib);
+}
 
 std::shared_ptr<grpc::ServerCredentials> Credentials(const TlsFiles::Paths& files) {
   if (files.cert.empty()) return grpc::InsecureServerCredentials();
@@ -32,9 +43,10 @@ std::shared_ptr<grpc::ServerCredentials> Credentials(const TlsFiles::Paths& file
 }  // namespace
 
 void PrepareGrpc() {
-  // That release otherwise reads into buffers of 64 KiB, whatever size is asked for.
-  if (absl::StartsWith(grpc::Version(), "1.51."))
+  // gRPC 1.51 otherwise reads into buffers of 64 KiB, whatever size is asked for.
+  if (absl::StartsWith(grpc::Version(), "1.51.")) {
     setenv("GRPC_EXPERIMENTS", "-tcp_read_chunks", /*overwrite=*/0);
+  }
   // Debian builds Abseil with this debugging aid on, and gRPC pays for it at every lock.
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
 }
@@ -54,19 +66,18 @@ absl::Status ConfigureListener(const ServerOptions& options, const TlsFiles& tls
   builder.AddListeningPort(options.listen, Credentials(tls.copies()), &port);
   // Otherwise a second server would share the port in silence.
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
-  // gRPC's own refusal cannot name the flag, so it only backs up ours.
-  builder.SetMaxReceiveMessageSize(
-      static_cast<int>(std::min(options.host.max_message_mib * 2 + 64, 2047U) << 20));
+  builder.SetMaxReceiveMessageSize(GrpcReceiveLimitBytes(options.host.max_message_mib));
 
   // Find peers that have vanished, and let clients ping through a quiet lobby.
-  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, 60'000);
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, kKeepaliveMs);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
-  builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, 1000);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS,
+                             kMinClientPingIntervalMs);
 
   // So a frame arrives in one piece. Bandwidth probes stay on: in gRPC 1.51 nothing else opens the
   // connection's window past 64 KiB, and every second frame would wait for an update.
-  builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_FRAME_SIZE, 1 << 20);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_FRAME_SIZE, kMaxHttp2FrameBytes);
   // A frame that straddles two read buffers makes gRPC send a window update in a packet of its own.
   builder.AddChannelArgument(GRPC_ARG_TCP_MIN_READ_CHUNK_SIZE, kReadBufferBytes);
   return absl::OkStatus();

@@ -13,6 +13,11 @@
 namespace hindsight {
 namespace {
 
+constexpr std::chrono::milliseconds kShutdownGrace{50};
+constexpr unsigned kStreamThreadsPerWorker = 2;
+constexpr unsigned kMinStreamThreads = 8;
+constexpr unsigned kMinSimulateThreads = 2;
+
 unsigned UsableCores() {
   cpu_set_t cores;
   return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
@@ -29,9 +34,9 @@ class GrpcServer : public Server {
 
   ~GrpcServer() override {
     // With no deadline this would wait for every stream.
-    const auto soon = std::chrono::system_clock::now() + std::chrono::milliseconds(50);
+    const auto deadline = std::chrono::system_clock::now() + kShutdownGrace;
     for (const auto* server : {&main_, &health_}) {
-      if (*server) (*server)->Shutdown(soon);
+      if (*server) (*server)->Shutdown(deadline);
     }
     workers_.clear();
     health_service_.reset();
@@ -47,7 +52,7 @@ class GrpcServer : public Server {
     RETURN_IF_ERROR(tls_.Reload());
     options_.host.content = &content_;
     StartRecorder();
-    Reload(true);
+    Reload(/*everything=*/true);
     metrics_->workers.Set(worker_count_);
     metrics_->matches_limit.Set(options_.max_matches);
     RETURN_IF_ERROR(StartMetrics());
@@ -67,11 +72,13 @@ class GrpcServer : public Server {
   }
 
   void Reload(bool everything) override {
-    LogNewFault("tokens_not_reloaded", tokens_.Reload(), tokens_status_);
-    LogNewFault("tls_not_reloaded", tls_.Reload(), tls_status_);
+    LogIfNewError("tokens_not_reloaded", tokens_.Reload(), tokens_status_);
+    LogIfNewError("tls_not_reloaded", tls_.Reload(), tls_status_);
     const ContentCache::ReloadReport report = content_.Reload(everything);
-    metrics_->broken_files.Set(report.broken + (tokens_status_.ok() ? 0 : 1) +
-                               (tls_status_.ok() ? 0 : 1));
+    auto broken_files = report.broken;
+    if (!tokens_status_.ok()) ++broken_files;
+    if (!tls_status_.ok()) ++broken_files;
+    metrics_->broken_files.Set(broken_files);
     if (everything && !options_.content.empty() && report.loaded + report.broken == 0) {
       log_.Write(Log::Level::kError, "content_not_loaded",
                  {{"cause", options_.content + " has nothing in rulesets/ or levels/"}});
@@ -107,9 +114,10 @@ class GrpcServer : public Server {
   }
 
  private:
-  void LogNewFault(const std::string& event, const absl::Status& status, absl::Status& last) {
-    if (!status.ok() && status != last)
+  void LogIfNewError(const std::string& event, const absl::Status& status, absl::Status& last) {
+    if (!status.ok() && status != last) {
       log_.Write(Log::Level::kError, event, {{"cause", status.message()}});
+    }
     last = status;
   }
 
@@ -120,8 +128,8 @@ class GrpcServer : public Server {
       metrics_->recording_losses.at(kReasons[static_cast<size_t>(loss)])->Increment();
       log_.WriteLimited(Log::Level::kWarning, "recording_stopped", {{"cause", message}});
     };
-    recorder_ = std::make_unique<Recorder>(
-        Recorder::Options{options_.record, uint64_t{options_.record_budget_mib} << 20, on_loss});
+    recorder_ = std::make_unique<Recorder>(Recorder::Options{
+        options_.record, uint64_t{options_.record_budget_mib} * kBytesPerMib, on_loss});
     options_.host.recorder = recorder_.get();
   }
 
@@ -176,8 +184,8 @@ class GrpcServer : public Server {
   TlsFiles tls_{{options_.tls_cert, options_.tls_key, options_.tls_client_ca}};
   absl::Status tls_status_;
   std::unique_ptr<Recorder> recorder_;
-  ThreadPool stream_pool_{std::max(2 * worker_count_, 8U)};
-  ThreadPool simulate_pool_{std::max(worker_count_, 2U)};
+  ThreadPool stream_pool_{std::max(kStreamThreadsPerWorker * worker_count_, kMinStreamThreads)};
+  ThreadPool simulate_pool_{std::max(worker_count_, kMinSimulateThreads)};
   Shared shared_{options_, log_, *metrics_, tokens_, stream_pool_, simulate_pool_};
   std::unique_ptr<prometheus::Exposer> exposer_;
   std::optional<HealthService> health_service_{shared_.draining};

@@ -9,6 +9,8 @@
 
 namespace hindsight {
 
+inline constexpr size_t kBytesPerMib = size_t{1} << 20;
+
 // Each has a flag of `hindsight serve`, whose help says what it is for.
 struct ServerOptions {
   std::string listen = "127.0.0.1:50051";

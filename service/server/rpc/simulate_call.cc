@@ -42,9 +42,11 @@ class SimulateCall : public Call {
     const auto on_frame = [&](const Session& session, const v1::FrameResult& result) {
       const Clock::time_point now = Clock::now();
       // The first frame's time cannot be told from the setup's.
-      if (meter)
+      if (meter) {
         shared_.metrics.frame_seconds.Observe(std::chrono::duration<double>(now - last).count());
-      if (!meter) meter.emplace(shared_.metrics, session);
+      } else {
+        meter.emplace(shared_.metrics, session);
+      }
       meter->Count(session.usage(), result);
       last = Clock::now();
       return abandoned_ ? absl::CancelledError() : absl::OkStatus();

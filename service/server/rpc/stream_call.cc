@@ -1,4 +1,4 @@
-// RunMatch.
+// The server's side of one RunMatch stream.
 #include <ctime>
 #include <deque>
 #include <optional>
@@ -10,11 +10,12 @@
 namespace hindsight {
 namespace {
 
-// A frame past either of these may take a millisecond or more, and so leaves the worker to its
-// neighbours.
+// A frame past either limit may take a millisecond or more. It runs on the pool, so that it does
+// not delay the worker's other matches.
 constexpr size_t kHeavyBytes = size_t{256} << 10;
-
 constexpr std::chrono::milliseconds kHeavyTime{2};
+
+constexpr size_t kArenaBlockBytes = size_t{512} << 10;
 
 Clock::duration ThreadCpuTime() {
   timespec time = {};
@@ -23,8 +24,8 @@ Clock::duration ThreadCpuTime() {
 }
 
 // Emptied for each message. It keeps its first block, so a usual frame allocates nothing.
-google::protobuf::Arena& FreshArena() {
-  thread_local std::vector<char> block(size_t{512} << 10);
+google::protobuf::Arena& ResetThreadArena() {
+  thread_local std::vector<char> block(kArenaBlockBytes);
   thread_local google::protobuf::Arena arena(block.data(), block.size());
   arena.Reset();
   return arena;
@@ -43,12 +44,12 @@ class StreamCall : public Call {
   }
 
   void Tick(Clock::time_point now) override {
-    if (!open_ || busy_ || finishing_) return;
+    if (!open_ || on_pool_ || finishing_) return;
     const bool set_up = meter_.has_value();
     const uint32_t seconds =
         set_up ? shared_.options.idle_timeout_seconds : shared_.options.setup_timeout_seconds;
-    if (now - heard_ > std::chrono::seconds(seconds)) {
-      if (!ending_) AdviseRetry();
+    if (now - last_heard_ > std::chrono::seconds(seconds)) {
+      if (!end_status_) AdviseRetry();
       End(set_up ? LimitReached("the stream was idle for too many seconds", "idle-timeout-seconds",
                                 seconds)
                  : LimitReached("no setup came for too many seconds", "setup-timeout-seconds",
@@ -57,8 +58,8 @@ class StreamCall : public Call {
       if (writing_) context_.TryCancel();
     } else if (shared_.draining && !set_up) {
       End(absl::UnavailableError("this server is shutting down"));
-    } else if (shared_.draining && !ending_ && !told_to_move_) {
-      TellToMove();
+    } else if (shared_.draining && !end_status_ && !drain_announced_) {
+      AnnounceDrain();
     }
     Pump();
   }
@@ -68,7 +69,7 @@ class StreamCall : public Call {
     if (!ok) return;
     AcceptStream(worker_);
     open_ = true;
-    heard_ = Clock::now();
+    last_heard_ = Clock::now();
     if (const absl::Status admitted = Admit(); !admitted.ok()) End(admitted);
     Pump();
   }
@@ -76,9 +77,9 @@ class StreamCall : public Call {
   void OnRead(bool ok) {
     reading_ = false;
     if (!ok) End(absl::OkStatus());
-    if (!ending_) {
+    if (!end_status_) {
       series_.received->Increment();
-      heard_ = Clock::now();
+      last_heard_ = Clock::now();
       const bool is_heavy = !meter_ || was_heavy_ || inbox_.Length() > kHeavyBytes;
       if (is_heavy) return ProcessOnPool();
       const bool is_done = Process(/*may_be_heavy=*/false);
@@ -88,19 +89,22 @@ class StreamCall : public Call {
   }
 
   void ProcessOnPool() {
-    busy_ = true;
+    on_pool_ = true;
     const auto job = [this] { Process(/*may_be_heavy=*/true); };
     Offload(shared_.stream_pool, job, processed_);
   }
 
   void OnProcessed() {
-    busy_ = false;
+    on_pool_ = false;
     if (!failure_.ok()) End(failure_);
-    for (grpc::ByteBuffer& answer : answers_) outbox_.emplace_back().Swap(&answer);
+    for (grpc::ByteBuffer& answer : answers_) {
+      outbox_.emplace_back();
+      outbox_.back().Swap(&answer);
+    }
     answers_.clear();
     Pump();
     // Only now, so that the result does not wait for it.
-    if (!ending_ && owes_checkpoint_) {
+    if (!end_status_ && owes_checkpoint_) {
       owes_checkpoint_ = false;
       outbox_.push_back(Checkpoint());
       Pump();
@@ -117,7 +121,7 @@ class StreamCall : public Call {
   }
 
   void End(const absl::Status& status) {
-    if (!ending_) ending_ = status;
+    if (!end_status_) end_status_ = status;
   }
 
   // No read is begun while answers wait their turn, so a client that stops reading is held back by
@@ -129,11 +133,11 @@ class StreamCall : public Call {
       stream_.Write(outbox_.front(), Expect(written_));
       outbox_.pop_front();
     }
-    if (busy_) return;
-    if (!ending_ && !reading_ && outbox_.empty()) {
+    if (on_pool_) return;
+    if (!end_status_ && !reading_ && outbox_.empty()) {
       reading_ = true;
       stream_.Read(&inbox_, Expect(read_));
-    } else if (ending_ && !writing_ && !finishing_) {
+    } else if (end_status_ && !writing_ && !finishing_) {
       finishing_ = true;
       if (meter_) {
         const std::string frames = absl::StrCat(session_.next_frame_index());
@@ -141,7 +145,7 @@ class StreamCall : public Call {
                                  {{"match_id", session_.match_id()}, {"frames", frames}});
       }
       meter_.reset();
-      stream_.Finish(Conclude(*ending_, session_.match_id()), Expect(finished_));
+      stream_.Finish(Conclude(*end_status_, session_.match_id()), Expect(finished_));
     }
   }
 
@@ -149,16 +153,17 @@ class StreamCall : public Call {
   bool Process(bool may_be_heavy) {
     const Clock::time_point start = Clock::now();
     const Clock::duration cpu_at_start = may_be_heavy ? ThreadCpuTime() : Clock::duration{};
-    google::protobuf::Arena& arena = FreshArena();
+    google::protobuf::Arena& arena = ResetThreadArena();
     auto& request = NewIn<v1::RunMatchRequest>(arena);
     auto& response = NewIn<v1::RunMatchResponse>(arena);
     grpc::Slice bytes;
-    thread_local InPlacePoses left;
-    failure_ = Parse(inbox_, request, bytes, left);
+    thread_local InPlacePoses poses;
+    failure_ = Parse(inbox_, request, bytes, poses);
     if (failure_.ok() && !may_be_heavy && request.has_frame() &&
-        session_.LooksHeavy(request.frame()))
+        session_.LooksHeavy(request.frame())) {
       return false;
-    if (failure_.ok()) failure_ = session_.Handle(request, response, left);
+    }
+    if (failure_.ok()) failure_ = session_.Handle(request, response, poses);
     inbox_.Clear();
     if (!failure_.ok() || request.has_refill()) return true;
     answers_.push_back(Serialize(response));
@@ -168,8 +173,10 @@ class StreamCall : public Call {
       meter_->Count(session_.usage(), response.result());
       const Clock::duration took = Clock::now() - start;
       shared_.metrics.frame_seconds.Observe(std::chrono::duration<double>(took).count());
-      // The pool's threads give way to others, and their waiting must not keep a match there.
-      was_heavy_ = (may_be_heavy ? ThreadCpuTime() - cpu_at_start : took) > kHeavyTime;
+      // The pool's threads have low priority, so wall time there includes waiting. CPU time is used
+      // instead, or a match might never return to its worker.
+      const Clock::duration cost = may_be_heavy ? ThreadCpuTime() - cpu_at_start : took;
+      was_heavy_ = cost > kHeavyTime;
       if (session_.CheckpointIsDue()) {
         if (may_be_heavy) answers_.push_back(Checkpoint());
         owes_checkpoint_ = !may_be_heavy;
@@ -196,8 +203,8 @@ class StreamCall : public Call {
   }
 
   // With a fresh checkpoint first, so that there is next to nothing to replay.
-  void TellToMove() {
-    told_to_move_ = true;
+  void AnnounceDrain() {
+    drain_announced_ = true;
     shared_.metrics.drained_matches.Increment();
     if (session_.CanCheckpoint()) outbox_.push_back(Checkpoint());
     v1::RunMatchResponse response;
@@ -214,16 +221,16 @@ class StreamCall : public Call {
 
   // The worker's alone.
   std::deque<grpc::ByteBuffer> outbox_;
-  std::optional<absl::Status> ending_;
-  Clock::time_point heard_;
+  std::optional<absl::Status> end_status_;
+  Clock::time_point last_heard_;
   bool open_ = false;
   bool reading_ = false;
   bool writing_ = false;
-  bool busy_ = false;
+  bool on_pool_ = false;
   bool finishing_ = false;
-  bool told_to_move_ = false;
+  bool drain_announced_ = false;
 
-  // The pool's while `busy_`, and otherwise the worker's.
+  // The pool's while `on_pool_`, and otherwise the worker's.
   Session session_{shared_.options.host};
   std::optional<MatchMeter> meter_;
   grpc::ByteBuffer inbox_;

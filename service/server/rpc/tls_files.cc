@@ -54,10 +54,12 @@ TlsFiles::~TlsFiles() {
 }
 
 absl::Status TlsFiles::Reload() {
-  if (given_.cert.empty() && given_.key.empty() && given_.client_ca.empty())
+  if (given_.cert.empty() && given_.key.empty() && given_.client_ca.empty()) {
     return absl::OkStatus();
-  if (given_.cert.empty() || given_.key.empty())
+  }
+  if (given_.cert.empty() || given_.key.empty()) {
     return absl::InvalidArgumentError("TLS needs both --tls-cert and --tls-key");
+  }
   ASSIGN_OR_RETURN(const Pem<X509> cert, ReadCertificates("--tls-cert", given_.cert));
   ASSIGN_OR_RETURN(const Pem<EVP_PKEY> key,
                    ReadPem("--tls-key", given_.key, "private key that needs no passphrase",
@@ -82,8 +84,12 @@ absl::Status TlsFiles::Copy::Replace(const std::string& new_text) {
   if (new_text == text) return absl::OkStatus();
   const int fresh = memfd_create("tls", MFD_CLOEXEC);
   int kept = -1;
-  if (fresh >= 0 && write(fresh, new_text.data(), new_text.size()) == std::ssize(new_text))
-    kept = descriptor < 0 ? fcntl(fresh, F_DUPFD_CLOEXEC, 0) : dup3(fresh, descriptor, O_CLOEXEC);
+  if (fresh >= 0) {
+    const ssize_t written = write(fresh, new_text.data(), new_text.size());
+    if (written == std::ssize(new_text)) {
+      kept = descriptor < 0 ? fcntl(fresh, F_DUPFD_CLOEXEC, 0) : dup3(fresh, descriptor, O_CLOEXEC);
+    }
+  }
   const std::string cause = std::generic_category().message(errno);
   if (fresh >= 0) close(fresh);
   if (kept < 0) return absl::UnavailableError("cannot keep the TLS files in memory: " + cause);

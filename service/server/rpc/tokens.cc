@@ -3,14 +3,16 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
+#include "service/base/assert.h"
 #include "service/base/status_macros.h"
 #include "service/content/text.h"
 
 namespace hindsight {
 namespace {
 
-// The time depends on the guess's length alone. `secret` is not empty.
+// The time depends on the guess's length alone.
 bool SameInConstantTime(absl::string_view guess, absl::string_view secret) {
+  HINDSIGHT_ASSERT(!secret.empty());
   volatile size_t difference = guess.size() ^ secret.size();
   for (size_t i = 0; i < guess.size(); ++i) {
     difference = difference | static_cast<uint8_t>(guess[i] ^ secret[i % secret.size()]);
@@ -23,8 +25,9 @@ bool SameInConstantTime(absl::string_view guess, absl::string_view secret) {
 absl::StatusOr<std::vector<std::string>> ReadTokens(const std::string& file) {
   absl::StatusOr<std::string> text = ReadFile(file);
   if (text.ok()) text = DecodeText(*text);
-  if (!text.ok())
+  if (!text.ok()) {
     return absl::InvalidArgumentError(absl::StrCat(file, ": ", text.status().message()));
+  }
   std::vector<std::string> tokens;
   for (const absl::string_view line : absl::StrSplit(*text, '\n')) {
     const absl::string_view token = Trimmed(line);
@@ -49,6 +52,7 @@ bool Tokens::Admits(absl::string_view authorization) const {
   const MutexLock lock(mutex_);
   bool admitted = false;
   for (const std::string& token : tokens_) {
+    // No early exit, so that the time does not show which token matched.
     admitted |= SameInConstantTime(authorization.substr(kScheme.size()), token);
   }
   return admitted;

@@ -6,7 +6,8 @@ Worker::~Worker() {
   if (thread_.joinable()) thread_.join();
   queue_->Shutdown();
   void* tag = nullptr;
-  for (bool ok = false; queue_->Next(&tag, &ok);) {
+  bool ok = false;
+  while (queue_->Next(&tag, &ok)) {
   }
 }
 
@@ -39,7 +40,8 @@ void Worker::Run() {
         queue_->AsyncNext(&tag, &ok, deadline) == grpc::CompletionQueue::GOT_EVENT;
     if (has_event) {
       const auto& event = *static_cast<Call::Event*>(tag);
-      if (!event.call->Dispatch(event, ok)) calls_.erase(event.call);
+      const bool is_live = event.call->Dispatch(event, ok);
+      if (!is_live) calls_.erase(event.call);
     }
     now = Clock::now();
     if (has_event) spin_until = now + spin;

@@ -40,25 +40,25 @@ Log::Log(Format format, Sink sink)
     : format_(format), sink_(sink ? std::move(sink) : WriteToStandardError) {}
 
 void Log::Write(Level level, const std::string& event, Fields fields) {
-  Emit(level, event, fields, 0);
+  Emit(level, event, fields, /*dropped=*/0);
 }
 
 void Log::WriteLimited(Level level, const std::string& event, Fields fields) {
   uint64_t dropped = 0;
   {
     const MutexLock lock(mutex_);
-    Allowance& allowance = allowances_[event];
+    TokenBucket& bucket = buckets_[event];
     const auto now = std::chrono::steady_clock::now();
-    const std::chrono::duration<double> passed = now - allowance.counted;
-    allowance.counted = now;
-    allowance.lines =
-        std::min(allowance.lines + kLinesPerSecond * passed.count(), Allowance().lines);
-    if (allowance.lines < 1) {
-      ++allowance.dropped;
+    const std::chrono::duration<double> elapsed = now - bucket.refilled;
+    bucket.refilled = now;
+    bucket.lines = std::min(bucket.lines + kLinesPerSecond * elapsed.count(), kBurstLines);
+    if (bucket.lines < 1) {
+      ++bucket.dropped;
       return;
     }
-    --allowance.lines;
-    dropped = std::exchange(allowance.dropped, 0);
+    --bucket.lines;
+    dropped = bucket.dropped;
+    bucket.dropped = 0;
   }
   Emit(level, event, fields, dropped);
 }

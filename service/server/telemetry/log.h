@@ -30,9 +30,12 @@ class Log {
   void WriteLimited(Level level, const std::string& event, Fields fields = {});
 
  private:
-  struct Allowance {
-    double lines = 100;
-    std::chrono::steady_clock::time_point counted = std::chrono::steady_clock::now();
+  static constexpr double kBurstLines = 100;
+
+  // The rate limit of one kind of event.
+  struct TokenBucket {
+    double lines = kBurstLines;
+    std::chrono::steady_clock::time_point refilled = std::chrono::steady_clock::now();
     uint64_t dropped = 0;
   };
 
@@ -41,7 +44,7 @@ class Log {
   const Format format_;
   const Sink sink_;
   Mutex mutex_;
-  std::map<std::string, Allowance> allowances_ ABSL_GUARDED_BY(mutex_);
+  std::map<std::string, TokenBucket> buckets_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace hindsight

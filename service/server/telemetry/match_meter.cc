@@ -1,5 +1,8 @@
 #include "service/server/telemetry/match_meter.h"
 
+#include "service/base/assert.h"
+#include "service/base/time.h"
+
 namespace hindsight {
 
 MatchMeter::MatchMeter(Metrics& metrics, const Session& session)
@@ -8,13 +11,15 @@ MatchMeter::MatchMeter(Metrics& metrics, const Session& session)
       actors_{&metrics.actors},
       projectiles_{&metrics.projectiles},
       history_bytes_{&metrics.history_bytes} {
+  HINDSIGHT_ASSERT(session.is_open());
   metrics.matches_started.Increment();
   const Catalog<PoolRules>& pools = session.rules().pools;
   for (Index i = 0; i < pools.size(); ++i) {
     const auto named = series_->pools.find(pools.names[i]);
     const RulesetSeries::Pool& pool =
         named != series_->pools.end() ? named->second : series_->other_pools;
-    pool_sizes_.emplace_back(Share{pool.size}).Set(pools[i].size);
+    pool_sizes_.push_back({pool.size});
+    pool_sizes_.back().Set(pools[i].size);
     pool_use_.push_back({pool.used});
   }
 }
@@ -30,15 +35,16 @@ void MatchMeter::Count(const MatchUsage& usage, const v1::FrameResult& result) {
   for (const v1::Verdict& verdict : result.verdicts()) {
     metrics_.commands[verdict.outcome()]->Increment();
     const v1::Rewind& rewind = verdict.rewind();
-    if (rewind.limit() != v1::Rewind::LIMIT_UNSPECIFIED)
+    if (rewind.limit() != v1::Rewind::LIMIT_UNSPECIFIED) {
       metrics_.clamps[rewind.limit()]->Increment();
+    }
     if (verdict.outcome() == v1::OUTCOME_POOL_EMPTY ||
         verdict.outcome() == v1::OUTCOME_TOO_MANY_EFFECTS) {
       metrics_.CountLimit(verdict.detail());
     } else if (verdict.outcome() == v1::OUTCOME_ACCEPTED && verdict.has_rewind() &&
                !verdict.has_query()) {
-      metrics_.rewind_seconds.Observe(static_cast<double>(result.time_us() - rewind.used_us()) /
-                                      1e6);
+      const auto depth_us = static_cast<double>(result.time_us() - rewind.used_us());
+      metrics_.rewind_seconds.Observe(depth_us / kUsPerSecond);
     }
   }
   for (const v1::Hit& hit : result.hits()) {

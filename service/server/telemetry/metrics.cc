@@ -118,8 +118,9 @@ Metrics::CountersByLabel Metrics::NewCounters(const std::string& name, const std
                                               const std::string& label,
                                               const std::vector<std::string>& values) {
   CountersByLabel counters;
-  for (const std::string& value : values)
+  for (const std::string& value : values) {
     counters[value] = &NewCounter(name, help, {{label, value}});
+  }
   return counters;
 }
 
@@ -191,8 +192,9 @@ void Metrics::Declare(const std::string& ruleset_name, const Rules& rules) {
     if (rules.items[i].weapon() == nullptr) continue;
     for (const std::string& zone : zones) declare(rules.items.names[i], zone);
   }
-  for (const std::string& pool : rules.pools.names.all())
+  for (const std::string& pool : rules.pools.names.all()) {
     series->pools[pool] = PoolSeries(ruleset_name, pool);
+  }
   const MutexLock lock(mutex_);
   rulesets_[ruleset_name] = std::move(series);
 }
@@ -204,16 +206,21 @@ std::shared_ptr<const RulesetSeries> Metrics::SeriesFor(const std::string& rules
 }
 
 void Metrics::CountLimit(absl::string_view message) {
-  const size_t flag = message.rfind(" --");
-  if (flag == absl::string_view::npos || !absl::EndsWith(message, ")")) return;
-  const auto found = limits_.find(std::string(message.substr(flag + 3, message.size() - flag - 4)));
+  // Such a message ends with " --FLAG)".
+  constexpr absl::string_view kFlagPrefix = " --";
+  const size_t prefix_at = message.rfind(kFlagPrefix);
+  if (prefix_at == absl::string_view::npos || !absl::EndsWith(message, ")")) return;
+  absl::string_view flag = message.substr(prefix_at + kFlagPrefix.size());
+  flag.remove_suffix(1);
+  const auto found = limits_.find(std::string(flag));
   if (found != limits_.end()) found->second->Increment();
 }
 
 std::vector<prometheus::MetricFamily> Metrics::Collect() const {
   std::vector<prometheus::MetricFamily> families = registry_.Collect();
-  for (prometheus::MetricFamily& family : CollectProcessMetrics())
+  for (prometheus::MetricFamily& family : CollectProcessMetrics()) {
     families.push_back(std::move(family));
+  }
   return families;
 }
 

@@ -29,7 +29,8 @@ std::vector<prometheus::MetricFamily> CollectProcessMetrics() {
   std::vector<prometheus::MetricFamily> families;
   const auto add = [&](const std::string& name, const char* help, double value) {
     prometheus::ClientMetric metric;
-    metric.counter.value = metric.gauge.value = value;
+    metric.counter.value = value;
+    metric.gauge.value = value;
     families.push_back(
         {name,
          help,
