@@ -6,6 +6,12 @@ namespace hindsight {
 namespace {
 
 constexpr int kCurvePoints = 60;
+// In pixels. The SVG markup below has the same sizes.
+constexpr int kChartWidth = 360;
+constexpr int kChartHeight = 200;
+constexpr int kPatternRadius = 100;
+// About this many pellets are drawn, in whole shots.
+constexpr uint32_t kPatternPellets = 400;
 constexpr std::array kColours = {"#d1495b", "#00798c", "#edae49", "#6a4c93", "#3a7d44", "#8d6e63"};
 
 constexpr char kHead[] = R"(<!doctype html>
@@ -25,11 +31,13 @@ const char* ColourOf(size_t zone) { return kColours[zone % kColours.size()]; }
 
 absl::StatusOr<std::string> FalloffChart(const BalanceRange& range, Index weapon, double farthest) {
   std::vector<std::vector<double>> curves(range.zones().size());
-  double most = 1;
+  double max_damage = 1;
   for (size_t zone = 0; zone < curves.size(); ++zone) {
     for (int i = 0; i <= kCurvePoints; ++i) {
-      ASSIGN_OR_RETURN(const Duel duel, range.Fight(weapon, zone, farthest * i / kCurvePoints, 1));
-      most = std::max(most, curves[zone].emplace_back(duel.damage));
+      ASSIGN_OR_RETURN(const Duel duel,
+                       range.Fight(weapon, zone, farthest * i / kCurvePoints, /*max_shots=*/1));
+      curves[zone].push_back(duel.damage);
+      max_damage = std::max(max_damage, duel.damage);
     }
   }
   std::string svg = absl::StrFormat(
@@ -37,13 +45,13 @@ absl::StatusOr<std::string> FalloffChart(const BalanceRange& range, Index weapon
       R"(<text x="-6" y="4" text-anchor="end">%s</text><text x="-6" y="214" text-anchor="end">0</text>)"
       R"(<text x="360" y="214" text-anchor="end">%s</text>)"
       R"(<text x="180" y="228" text-anchor="middle">damage by range</text>)",
-      Figure(most), Figure(farthest));
+      Figure(max_damage), Figure(farthest));
   for (size_t zone = 0; zone < curves.size(); ++zone) {
     absl::StrAppendFormat(&svg, R"(<polyline fill="none" stroke-width="2" stroke="%s" points=")",
                           ColourOf(zone));
     for (int i = 0; i <= kCurvePoints; ++i) {
-      absl::StrAppendFormat(&svg, "%d,%.1f ", 360 * i / kCurvePoints,
-                            200 * (1 - curves[zone][i] / most));
+      absl::StrAppendFormat(&svg, "%d,%.1f ", kChartWidth * i / kCurvePoints,
+                            kChartHeight * (1 - curves[zone][i] / max_damage));
     }
     svg += "\"/>";
   }
@@ -59,11 +67,14 @@ std::string PatternChart(const BalanceRange& range, Index weapon) {
       R"(<text x="100" y="228" text-anchor="middle">pellets within %s&deg;, one shot in red</text>)",
       Figure(half_angle));
   uint32_t drawn = 0;
-  for (const auto& [right, up] : range.Pattern(weapon, static_cast<int>(400 / rules.pellets) + 1)) {
-    absl::StrAppendFormat(
-        &svg, R"(<circle cx="%.1f" cy="%.1f" %s/>)", 100 * (1 + right / half_angle),
-        100 * (1 - up / half_angle),
-        drawn++ < rules.pellets ? R"(r="3.5" fill="#d1495b")" : R"(r="1.5" opacity=".3")");
+  const int shots = static_cast<int>(kPatternPellets / rules.pellets) + 1;
+  for (const auto& [right, up] : range.Pattern(weapon, shots)) {
+    const bool is_first_shot = drawn < rules.pellets;
+    ++drawn;
+    absl::StrAppendFormat(&svg, R"(<circle cx="%.1f" cy="%.1f" %s/>)",
+                          kPatternRadius * (1 + right / half_angle),
+                          kPatternRadius * (1 - up / half_angle),
+                          is_first_shot ? R"(r="3.5" fill="#d1495b")" : R"(r="1.5" opacity=".3")");
   }
   return svg + "</svg>";
 }

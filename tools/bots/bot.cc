@@ -10,13 +10,59 @@ constexpr double kYardHalfWidth = 18;
 constexpr double kRunSpeed = 5;
 constexpr int64_t kRespawnUs = 1'500'000;
 constexpr int64_t kTrailUs = 400'000;
+constexpr double kMinPingMs = 20;
+constexpr double kMaxPingMs = 200;
+
+// Lengths are in metres. The teams spawn on opposite sides of the yard.
+constexpr double kSpawnMinX = 4;
+constexpr double kSpawnHalfWidth = 16;
+constexpr double kMeleeStandoff = 1.2;
+constexpr double kRangedStandoff = 10;
+constexpr double kMeleeAttackDistance = 2.2;
+constexpr double kMeleeStrafeScale = 0.15;
+constexpr double kGaitRadiansPerMeter = 2.5;
+constexpr double kAimError = 0.12;
+constexpr double kMinAimHeight = 1.0;
+constexpr double kMaxAimHeight = 1.7;
+
+constexpr int64_t kSearchIntervalUs = 500'000;
+constexpr int64_t kMinShotIntervalUs = 100'000;
+constexpr double kMaxShotJitterUs = 200e3;
+constexpr int64_t kOutOfAmmoPauseUs = 5'000'000;
+constexpr int64_t kHoldActionUs = 600'000;
+constexpr double kGrenadeChance = 0.5;
+constexpr double kConsumableChance = 0.3;
+
+// The bounds of a random delay.
+struct DelayRange {
+  double low_us;
+  double high_us;
+};
+constexpr DelayRange kFirstSearchDelay{250e3, 500e3};
+constexpr DelayRange kFirstAbilityDelay{1e6, 4e6};
+constexpr DelayRange kAbilityDelay{2e6, 5e6};
+constexpr DelayRange kStrafeFlipDelay{0.5e6, 1.5e6};
+constexpr DelayRange kAttackDelay{0.6e6, 0.9e6};
+
+// A swing draws back, cuts across, and recovers.
+double SwingArmDegrees(double swing_ms) {
+  constexpr double kCutStartMs = 150;
+  constexpr double kCutMiddleMs = 300;
+  constexpr double kCutEndMs = 450;
+  constexpr double kRecoveredMs = 750;
+  constexpr double kSwingMsPerDegree = 2;
+  constexpr double kRecoveryMsPerDegree = 4;
+  if (swing_ms < kCutStartMs) return -swing_ms / kSwingMsPerDegree;
+  if (swing_ms < kCutEndMs) return (swing_ms - kCutMiddleMs) / kSwingMsPerDegree;
+  return std::max((kRecoveredMs - swing_ms) / kRecoveryMsPerDegree, 0.0);
+}
 
 Quat FacingAlong(const Vec3& direction) {
   const Vec3 flat = UnitVector({direction.x, direction.y, 0}).value_or(Vec3{1, 0, 0});
   return flat.x == -1 ? Quat{0, 0, 1, 0} : Normalized({0, 0, flat.y, 1 + flat.x});
 }
 
-bool Launches(const Rules& rules, const std::vector<Index>& movesets) {
+bool LaunchesWeapon(const Rules& rules, const std::vector<Index>& movesets) {
   for (const Index moveset : movesets) {
     for (const auto& [action, move] : rules.movesets[moveset].first_moves) {
       for (const MoveRules::Moment& moment : rules.moves[move].moments) {
@@ -34,13 +80,13 @@ Bot::Bot(const Rules& rules, Index archetype, uint32_t id, uint64_t seed)
       archetype_(archetype),
       id_(id),
       dice_{seed, id},
-      ping_us_(static_cast<int64_t>(Between(20, 200)) * 1000) {
+      ping_us_(static_cast<int64_t>(Between(kMinPingMs, kMaxPingMs)) * 1000) {
   const ArchetypeRules& own = rules.archetypes[archetype];
   if (own.first_weapon == kNone) return;
   const WeaponRules& weapon = rules.weapon(own.first_weapon);
-  const bool casts = Launches(rules, weapon.movesets) || Launches(rules, own.movesets);
+  const bool casts = LaunchesWeapon(rules, weapon.movesets) || LaunchesWeapon(rules, own.movesets);
   if (std::holds_alternative<MeleeRules>(weapon.delivery)) {
-    closes_in_ = !casts;
+    fights_in_melee_ = !casts;
   } else if (!casts) {
     gun_ = &weapon;
   }
@@ -51,39 +97,42 @@ void Bot::Spawn(int64_t now_us, v1::Frame& frame) {
   spawn.set_actor_id(id_);
   spawn.set_archetype(rules_.archetypes.names[archetype_]);
   spawn.set_team(1 + id_ % 2);
-  spawn.set_life(++life_);
-  position_ = {Between(4, 16) * (id_ % 2 == 0 ? 1 : -1), Between(-16, 16), 0};
+  ++life_;
+  spawn.set_life(life_);
+  const double side = id_ % 2 == 0 ? 1 : -1;
+  const double x = Between(kSpawnMinX, kSpawnHalfWidth) * side;
+  const double y = Between(-kSpawnHalfWidth, kSpawnHalfWidth);
+  position_ = {x, y, 0};
   trail_.clear();
   held_action_.clear();
   respawn_us_ = -1;
   target_id_ = 0;
   rounds_ = gun_ != nullptr ? gun_->magazine : 0;
-  next_look_us_ = now_us + static_cast<int64_t>(Between(250e3, 500e3));
-  next_trick_us_ = now_us + static_cast<int64_t>(Between(1e6, 4e6));
+  next_search_us_ = now_us + BetweenUs(kFirstSearchDelay.low_us, kFirstSearchDelay.high_us);
+  next_ability_us_ = now_us + BetweenUs(kFirstAbilityDelay.low_us, kFirstAbilityDelay.high_us);
 }
 
-void Bot::Move(const Turn& turn, v1::Frame& frame) {
-  if (turn.now_us >= next_turn_us_) {
-    sidestep_ = -sidestep_;
-    next_turn_us_ = turn.now_us + static_cast<int64_t>(Between(0.5e6, 1.5e6));
+void Bot::Move(const Tick& tick, v1::Frame& frame) {
+  if (tick.now_us >= next_strafe_flip_us_) {
+    strafe_sign_ = -strafe_sign_;
+    next_strafe_flip_us_ =
+        tick.now_us + BetweenUs(kStrafeFlipDelay.low_us, kStrafeFlipDelay.high_us);
   }
-  const Vec3 to_goal = (turn.target != nullptr ? turn.target->position_ : Vec3{}) - position_;
+  const Vec3 to_goal = (tick.target != nullptr ? tick.target->position_ : Vec3{}) - position_;
   const Vec3 ahead = UnitVector(to_goal).value_or(Vec3{1, 0, 0});
-  const double advance = std::clamp(Length(to_goal) - (closes_in_ ? 1.2 : 10), -1.0, 1.0);
-  const Vec3 stride =
-      ahead * advance + Vec3{-ahead.y, ahead.x, 0} * (sidestep_ * (closes_in_ ? 0.15 : 1));
-  const Vec3 step = stride * (kRunSpeed * turn.seconds / std::max(Length(stride), 1.0));
+  const double standoff = fights_in_melee_ ? kMeleeStandoff : kRangedStandoff;
+  const double advance = std::clamp(Length(to_goal) - standoff, -1.0, 1.0);
+  const double strafe = strafe_sign_ * (fights_in_melee_ ? kMeleeStrafeScale : 1);
+  const Vec3 stride = ahead * advance + Vec3{-ahead.y, ahead.x, 0} * strafe;
+  const Vec3 step = stride * (kRunSpeed * tick.seconds / std::max(Length(stride), 1.0));
   position_ = Max(Splat(-kYardHalfWidth), Min(Splat(kYardHalfWidth), position_ + step));
   rotation_ = FacingAlong(ahead);
-  phase_radians_ = std::fmod(phase_radians_ + 2.5 * Length(step), Radians(360));
-  trail_.emplace_back(turn.now_us, position_);
-  while (trail_.front().first < turn.now_us - kTrailUs) trail_.pop_front();
+  phase_radians_ = std::fmod(phase_radians_ + kGaitRadiansPerMeter * Length(step), Radians(360));
+  trail_.emplace_back(tick.now_us, position_);
+  while (trail_.front().first < tick.now_us - kTrailUs) trail_.pop_front();
 
-  // A swing draws back, cuts across between 150 and 450 ms, and recovers.
-  const double swing_ms = static_cast<double>(turn.now_us - swing_us_) / 1000;
-  const double arm_degrees = swing_ms < 150   ? -swing_ms / 2
-                             : swing_ms < 450 ? (swing_ms - 300) / 2
-                                              : std::max((750 - swing_ms) / 4, 0.0);
+  const double swing_ms = static_cast<double>(tick.now_us - swing_us_) / 1000;
+  const double arm_degrees = SwingArmDegrees(swing_ms);
   const HumanoidPose bones = AnimateHumanoid({phase_radians_, Radians(arm_degrees)});
   v1::Pose& pose = *frame.add_poses();
   pose.set_actor_id(id_);
@@ -107,81 +156,85 @@ Vec3 Bot::Eye() const {
 }
 
 Vec3 Bot::AimAt(const Bot& target, int64_t now_us) {
-  const Vec3 wobble{Between(-0.12, 0.12), Between(-0.12, 0.12), Between(1.0, 1.7)};
-  return UnitVector(target.PositionAt(SeenUs(now_us)) + wobble - Eye()).value_or(Vec3{1, 0, 0});
+  const Vec3 aim_offset{Between(-kAimError, kAimError), Between(-kAimError, kAimError),
+                        Between(kMinAimHeight, kMaxAimHeight)};
+  return UnitVector(target.PositionAt(SeenUs(now_us)) + aim_offset - Eye()).value_or(Vec3{1, 0, 0});
 }
 
-void Bot::Fight(const Turn& turn) {
-  if (turn.now_us >= next_look_us_) {
-    next_look_us_ = turn.now_us + 500'000;
+void Bot::Fight(const Tick& tick) {
+  if (tick.now_us >= next_search_us_) {
+    next_search_us_ = tick.now_us + kSearchIntervalUs;
     v1::Query::NearestHostile& query =
-        *turn.add_command().mutable_query()->mutable_nearest_hostile();
+        *tick.add_command().mutable_query()->mutable_nearest_hostile();
     query.set_range(4 * kYardHalfWidth);
-    query.set_in_sight(!closes_in_);
+    query.set_in_sight(!fights_in_melee_);
   }
-  if (!held_action_.empty() && turn.now_us >= release_us_) {
-    turn.add_command().mutable_stop()->set_action(std::exchange(held_action_, ""));
+  if (!held_action_.empty() && tick.now_us >= release_us_) {
+    tick.add_command().mutable_stop()->set_action(held_action_);
+    held_action_.clear();
   }
-  if (turn.target == nullptr) return;
-  const bool in_reach = !closes_in_ || Distance(turn.target->position_, position_) < 2.2;
-  if (turn.now_us >= next_attack_us_ && in_reach) {
-    const Vec3 aim = AimAt(*turn.target, turn.now_us);
-    if (gun_ != nullptr) return Shoot(turn, aim);
-    next_attack_us_ = turn.now_us + static_cast<int64_t>(Between(0.6e6, 0.9e6));
-    Activate(turn, "Action.Attack", aim);
-    turn.on_aim(Eye(), aim);
-  } else if (turn.now_us >= next_trick_us_) {
-    next_trick_us_ = turn.now_us + static_cast<int64_t>(Between(2e6, 5e6));
-    const Vec3 aim = AimAt(*turn.target, turn.now_us);
-    UseSupplies(turn, aim);
-    Activate(turn, in_reach ? "Action.Defend" : "Action.Sprint", aim);
+  if (tick.target == nullptr) return;
+  const bool in_reach =
+      !fights_in_melee_ || Distance(tick.target->position_, position_) < kMeleeAttackDistance;
+  if (tick.now_us >= next_attack_us_ && in_reach) {
+    const Vec3 aim = AimAt(*tick.target, tick.now_us);
+    if (gun_ != nullptr) return Shoot(tick, aim);
+    next_attack_us_ = tick.now_us + BetweenUs(kAttackDelay.low_us, kAttackDelay.high_us);
+    Activate(tick, "Action.Attack", aim);
+    tick.on_aim(Eye(), aim);
+  } else if (tick.now_us >= next_ability_us_) {
+    next_ability_us_ = tick.now_us + BetweenUs(kAbilityDelay.low_us, kAbilityDelay.high_us);
+    const Vec3 aim = AimAt(*tick.target, tick.now_us);
+    UseSupplies(tick, aim);
+    Activate(tick, in_reach ? "Action.Defend" : "Action.Sprint", aim);
   }
 }
 
-void Bot::Shoot(const Turn& turn, const Vec3& aim) {
+void Bot::Shoot(const Tick& tick, const Vec3& aim) {
   const std::string& name = rules_.items.names[rules_.archetypes[archetype_].first_weapon];
   if (gun_->magazine > 0 && rounds_ == 0) {
-    turn.add_command().mutable_reload()->set_weapon(name);
+    tick.add_command().mutable_reload()->set_weapon(name);
     rounds_ = gun_->magazine;
-    next_attack_us_ = turn.now_us + gun_->reload_us;
+    next_attack_us_ = tick.now_us + gun_->reload_us;
     return;
   }
-  v1::Fire& fire = *turn.add_command().mutable_fire();
+  v1::Fire& fire = *tick.add_command().mutable_fire();
   fire.set_weapon(name);
   ToWire(Eye(), fire.mutable_origin());
   ToWire(aim, fire.mutable_direction());
-  turn.on_aim(Eye(), aim);
-  rounds_ -= rounds_ > 0 ? 1 : 0;
-  next_attack_us_ = turn.now_us + std::max<int64_t>(gun_->burst_delay_us, 100'000) +
-                    static_cast<int64_t>(Between(0, 200e3));
+  tick.on_aim(Eye(), aim);
+  if (rounds_ > 0) --rounds_;
+  next_attack_us_ = tick.now_us + std::max<int64_t>(gun_->burst_delay_us, kMinShotIntervalUs) +
+                    BetweenUs(0, kMaxShotJitterUs);
 }
 
-void Bot::UseSupplies(const Turn& turn, const Vec3& aim) {
+void Bot::UseSupplies(const Tick& tick, const Vec3& aim) {
   for (const auto& [item, count] : rules_.archetypes[archetype_].items) {
     const WeaponRules* weapon = rules_.items[item].weapon();
     const auto* thrown =
         weapon != nullptr ? std::get_if<ProjectileRules>(&weapon->delivery) : nullptr;
-    if (thrown != nullptr && thrown->bounce && Roll() < 0.5) {
-      v1::Fire& fire = *turn.add_command().mutable_fire();
+    if (thrown != nullptr && thrown->bounce && Roll() < kGrenadeChance) {
+      v1::Fire& fire = *tick.add_command().mutable_fire();
       fire.set_weapon(rules_.items.names[item]);
       ToWire(aim, fire.mutable_direction());
-    } else if (rules_.items[item].consumable() != nullptr && Roll() < 0.3) {
-      turn.add_command().mutable_use_item()->set_item(rules_.items.names[item]);
+    } else if (rules_.items[item].consumable() != nullptr && Roll() < kConsumableChance) {
+      tick.add_command().mutable_use_item()->set_item(rules_.items.names[item]);
     }
   }
 }
 
-void Bot::Activate(const Turn& turn, const char* tag, const Vec3& aim) const {
+void Bot::Activate(const Tick& tick, const char* tag, const Vec3& aim) const {
   if (rules_.tags.names().Find(tag) == kNone) return;
-  v1::Activate& activate = *turn.add_command().mutable_activate();
+  v1::Activate& activate = *tick.add_command().mutable_activate();
   activate.set_tag(tag);
   ToWire(aim, activate.mutable_direction());
 }
 
 void Bot::Observe(const v1::Verdict& verdict, int64_t now_us) {
-  if (verdict.has_query())
+  if (verdict.has_query()) {
     target_id_ = verdict.query().found().empty() ? 0 : verdict.query().found(0).actor_id();
-  if (verdict.outcome() == v1::OUTCOME_NO_RESERVE) next_attack_us_ = now_us + 5'000'000;
+  }
+  if (verdict.outcome() == v1::OUTCOME_NO_RESERVE) next_attack_us_ = now_us + kOutOfAmmoPauseUs;
 }
 
 void Bot::Observe(const v1::CosmeticBatch::ActionCue& cue) {
@@ -189,7 +242,7 @@ void Bot::Observe(const v1::CosmeticBatch::ActionCue& cue) {
   const ActionRules& action = rules_.actions[rules_.actions.names.Find(cue.action())];
   if (action.held) {
     held_action_ = cue.action();
-    release_us_ = cue.time_us() + 600'000;
+    release_us_ = cue.time_us() + kHoldActionUs;
   } else if (rules_.tags.AnyIsA(action.tags, rules_.tags.names().Find("Action.Attack"))) {
     swing_us_ = cue.time_us();
   }

@@ -13,7 +13,8 @@ namespace hindsight {
 // makes it.
 class Bot {
  public:
-  struct Turn {
+  // What a bot is given for one frame.
+  struct Tick {
     int64_t now_us;
     double seconds;
     // Null if it has none.
@@ -27,8 +28,8 @@ class Bot {
   Bot(const Rules& rules, Index archetype, uint32_t id, uint64_t seed);
 
   void Spawn(int64_t now_us, v1::Frame& frame);
-  void Move(const Turn& turn, v1::Frame& frame);
-  void Fight(const Turn& turn);
+  void Move(const Tick& tick, v1::Frame& frame);
+  void Fight(const Tick& tick);
 
   void Observe(const v1::Verdict& verdict, int64_t now_us);
   void Observe(const v1::CosmeticBatch::ActionCue& cue);
@@ -44,14 +45,21 @@ class Bot {
   static constexpr int64_t kInterpolationUs = 30'000;
 
  private:
-  double Roll() { return dice_.Roll(Purpose::kOnHit, rolls_++); }
+  double Roll() {
+    const double value = dice_.Roll(Purpose::kOnHit, rolls_);
+    ++rolls_;
+    return value;
+  }
   double Between(double low, double high) { return low + (high - low) * Roll(); }
+  int64_t BetweenUs(double low_us, double high_us) {
+    return static_cast<int64_t>(Between(low_us, high_us));
+  }
   Vec3 PositionAt(int64_t time_us) const;
   Vec3 Eye() const;
   Vec3 AimAt(const Bot& target, int64_t now_us);
-  void Shoot(const Turn& turn, const Vec3& aim);
-  void UseSupplies(const Turn& turn, const Vec3& aim);
-  void Activate(const Turn& turn, const char* tag, const Vec3& aim) const;
+  void Shoot(const Tick& tick, const Vec3& aim);
+  void UseSupplies(const Tick& tick, const Vec3& aim);
+  void Activate(const Tick& tick, const char* tag, const Vec3& aim) const;
 
   const Rules& rules_;
   const Index archetype_;
@@ -61,24 +69,26 @@ class Bot {
   int64_t ping_us_;
   // Null unless its first weapon is one that is fired.
   const WeaponRules* gun_ = nullptr;
-  bool closes_in_ = false;
+  bool fights_in_melee_ = false;
 
   uint32_t life_ = 0;
+  // Negative while it is alive.
   int64_t respawn_us_ = 0;
   uint32_t target_id_ = 0;
   Vec3 position_;
   Quat rotation_;
+  // Recent times and positions, for other bots to aim at with their lag.
   std::deque<std::pair<int64_t, Vec3>> trail_;
-  double sidestep_ = 1;
+  double strafe_sign_ = 1;
   double phase_radians_ = 0;
   int64_t swing_us_ = -1'000'000;
   uint32_t rounds_ = 0;
   std::string held_action_;
   int64_t release_us_ = 0;
-  int64_t next_turn_us_ = 0;
-  int64_t next_look_us_ = 0;
+  int64_t next_strafe_flip_us_ = 0;
+  int64_t next_search_us_ = 0;
   int64_t next_attack_us_ = 0;
-  int64_t next_trick_us_ = 0;
+  int64_t next_ability_us_ = 0;
 };
 
 }  // namespace hindsight

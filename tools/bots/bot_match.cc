@@ -1,9 +1,15 @@
 #include "tools/bots/bot_match.h"
 
+#include "service/base/time.h"
 #include "service/engine/rules/wire.h"
 #include "tools/bots/humanoid.h"
 
 namespace hindsight {
+namespace {
+
+constexpr double kProbeRangeMeters = 100;
+
+}  // namespace
 
 absl::StatusOr<BotMatch> BotMatch::Create(std::shared_ptr<const Rules> rules,
                                           const Options& options) {
@@ -29,7 +35,8 @@ absl::StatusOr<BotMatch> BotMatch::Create(std::shared_ptr<const Rules> rules,
 v1::Command& BotMatch::AddCommand(const Bot& bot, Kind kind, v1::Frame& frame) {
   awaited_.emplace_back(bot.id(), kind);
   v1::Command& command = *frame.add_commands();
-  command.set_id(next_command_id_++);
+  command.set_id(next_command_id_);
+  ++next_command_id_;
   command.set_actor_id(bot.id());
   if (kind == Kind::kPresentProbe) return command;
   command.set_client_time_us(bot.SeenUs(frame.time_us()));
@@ -40,7 +47,8 @@ v1::Command& BotMatch::AddCommand(const Bot& bot, Kind kind, v1::Frame& frame) {
 
 void BotMatch::NextFrame(v1::Frame& frame) {
   frame.Clear();
-  frame.set_time_us(std::llround(static_cast<double>(tick_++) * 1e6 / options_.tick_rate));
+  frame.set_time_us(std::llround(static_cast<double>(tick_) * kUsPerSecond / options_.tick_rate));
+  ++tick_;
   for (Bot& bot : bots_) {
     if (bot.WantsToSpawn(frame.time_us())) bot.Spawn(frame.time_us(), frame);
     if (!bot.alive()) continue;
@@ -51,15 +59,15 @@ void BotMatch::NextFrame(v1::Frame& frame) {
         v1::Query::Ray& ray = *AddCommand(bot, kind, frame).mutable_query()->mutable_ray();
         ToWire(eye, ray.mutable_origin());
         ToWire(aim, ray.mutable_direction());
-        ray.set_range(100);
+        ray.set_range(kProbeRangeMeters);
       }
     };
-    const Bot::Turn turn{frame.time_us(), 1 / options_.tick_rate,
+    const Bot::Tick tick{frame.time_us(), 1 / options_.tick_rate,
                          target != nullptr && target->alive() ? target : nullptr,
                          [&]() -> v1::Command& { return AddCommand(bot, Kind::kOwn, frame); },
                          probe};
-    bot.Move(turn, frame);
-    bot.Fight(turn);
+    bot.Move(tick, frame);
+    bot.Fight(tick);
   }
 }
 
@@ -68,16 +76,24 @@ void BotMatch::Observe(const v1::FrameResult& result) {
     const auto [actor_id, kind] = awaited_.front();
     awaited_.pop_front();
     const auto& found = verdict.query().found();
-    const uint64_t hit = !found.empty() && found[0].actor_id() != 0 ? 1 : 0;
-    if (kind == Kind::kOwn) bots_[actor_id - 1].Observe(verdict, result.time_us());
-    if (kind == Kind::kPresentProbe) probes_.hit_without_rewind += hit;
-    if (kind != Kind::kRewoundProbe) continue;
-    ++probes_.aimed;
-    probes_.hit_with_rewind += hit;
+    const bool hit = !found.empty() && found[0].actor_id() != 0;
+    switch (kind) {
+      case Kind::kOwn:
+        bots_[actor_id - 1].Observe(verdict, result.time_us());
+        break;
+      case Kind::kRewoundProbe:
+        ++probes_.aimed;
+        if (hit) ++probes_.hit_with_rewind;
+        break;
+      case Kind::kPresentProbe:
+        if (hit) ++probes_.hit_without_rewind;
+        break;
+    }
   }
   for (const auto& cue : result.cosmetics().actions()) bots_[cue.actor_id() - 1].Observe(cue);
-  for (const auto& death : result.cosmetics().deaths())
+  for (const auto& death : result.cosmetics().deaths()) {
     bots_[death.actor_id() - 1].Die(death.life(), result.time_us());
+  }
 }
 
 }  // namespace hindsight

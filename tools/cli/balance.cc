@@ -20,16 +20,18 @@ absl::Status Balance(BalanceFlags& flags) {
   ASSIGN_OR_RETURN(const auto rules, LoadRuleset(flags.path));
   ASSIGN_OR_RETURN(const BalanceRange range, BalanceRange::Create(*rules, flags.target));
   if (flags.ranges.empty()) {
-    for (const double meters : {1, 10, 25, 50})
+    for (const double meters : {1, 10, 25, 50}) {
       flags.ranges.push_back(meters * rules->units_per_meter);
+    }
   }
   if (!flags.html.empty()) {
     ASSIGN_OR_RETURN(const std::string page, BalancePage(range, flags.ranges));
     RETURN_IF_ERROR(WritePage(flags.html, page));
   }
   ASSIGN_OR_RETURN(const TextTable table, range.Table(flags.ranges));
-  if (!flags.csv)
+  if (!flags.csv) {
     std::cout << "Against " << Quoted(range.target()) << ", with every pellet landing:\n\n";
+  }
   std::cout << (flags.csv ? table.Csv() : table.Aligned());
   return absl::OkStatus();
 }

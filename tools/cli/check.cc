@@ -18,8 +18,9 @@ struct CheckFlags {
 
 absl::Status CheckFolder(std::filesystem::path folder) {
   folder = std::filesystem::absolute(folder / "").lexically_normal().parent_path();
-  if (folder.filename() == "rulesets" || folder.filename() == "levels")
+  if (folder.filename() == "rulesets" || folder.filename() == "levels") {
     folder = folder.parent_path();
+  }
   ContentCache content(std::filesystem::proximate(folder));
   const ContentCache::ReloadReport report = content.Reload();
   if (report.loaded + report.broken == 0) {
@@ -47,8 +48,9 @@ absl::Status Check(const CheckFlags& flags) {
     return absl::InvalidArgumentError(
         absl::StrCat(flags.path, " is never read; the settings of NAME.obj go in NAME.yaml"));
   }
-  if (flags.json && (is_folder || IsMeshFile(mesh)))
+  if (flags.json && (is_folder || IsMeshFile(mesh))) {
     return absl::InvalidArgumentError("--json needs one ruleset file");
+  }
   if (is_folder) return CheckFolder(flags.path);
   if (IsMeshFile(mesh)) {
     ASSIGN_OR_RETURN(const auto level, LoadLevel(mesh));

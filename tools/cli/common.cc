@@ -16,8 +16,9 @@
 namespace hindsight {
 
 std::string WithoutLeadingZeros(std::string number) {
-  while (number.size() > 1 && number[0] == '0' && absl::ascii_isdigit(number[1]))
+  while (number.size() > 1 && number[0] == '0' && absl::ascii_isdigit(number[1])) {
     number.erase(0, 1);
+  }
   return number;
 }
 
@@ -53,7 +54,8 @@ absl::Status CheckPagePath(const std::filesystem::path& path) {
 absl::Status WritePage(const std::filesystem::path& path, const std::string& html) {
   RETURN_IF_ERROR(CheckPagePath(path));
   std::ofstream file(path, std::ios::binary);
-  if (file << html << std::flush) return absl::OkStatus();
+  file << html << std::flush;
+  if (file) return absl::OkStatus();
   return absl::UnavailableError(
       absl::StrCat("cannot write ", path.string(), ": ", std::generic_category().message(errno)));
 }
@@ -62,7 +64,7 @@ absl::Status PrintJson(const google::protobuf::Message& message) {
   google::protobuf::util::JsonPrintOptions options;
   options.add_whitespace = true;
   options.preserve_proto_field_names = true;
-  // By way of bytes in which maps are sorted, so that two runs can be compared.
+  // Deterministic serialisation sorts the maps, so that the output of two runs can be compared.
   std::string bytes;
   {
     google::protobuf::io::StringOutputStream stream(&bytes);
@@ -85,13 +87,16 @@ absl::Status PrintJson(const google::protobuf::Message& message) {
 absl::Status PlayOut(Replay& replay, TraceObserver* observer,
                      const std::function<absl::Status()>& on_frame) {
   constexpr size_t kBarWidth = 40;
+  constexpr std::chrono::milliseconds kRedrawInterval{100};
   const bool on_terminal = isatty(STDERR_FILENO) != 0;
   auto next_draw = std::chrono::steady_clock::now() + std::chrono::seconds(1);
   absl::StatusOr<bool> more = true;
-  while ((more = replay.Next(observer)).ok() && *more) {
+  while (true) {
+    more = replay.Next(observer);
+    if (!more.ok() || !*more) break;
     RETURN_IF_ERROR(on_frame());
     if (!on_terminal || std::chrono::steady_clock::now() < next_draw) continue;
-    next_draw += std::chrono::milliseconds(100);
+    next_draw += kRedrawInterval;
     const std::string bar(static_cast<size_t>(replay.progress() * kBarWidth), '#');
     std::cerr << absl::StrFormat("\r[%-40s] %d frames", bar, replay.frames());
   }

@@ -53,7 +53,7 @@ void FlagThatMayBeEmpty(CLI::App& command, const std::string& name, std::string&
 // The samples that are installed with the program.
 std::string SampleContent();
 
-// A slip in a command line must not put a page in place of a recording or a ruleset.
+// Refuses to overwrite a file that is not HTML, so that a typo cannot destroy a recording.
 absl::Status CheckPagePath(const std::filesystem::path& path);
 absl::Status WritePage(const std::filesystem::path& path, const std::string& html);
 absl::Status PrintJson(const google::protobuf::Message& message);

@@ -2,6 +2,7 @@
 
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "service/base/time.h"
 #include "service/server/rpc/server.h"
 #include "tools/cli/common.h"
 #include "tools/load/open_loop.h"
@@ -25,12 +26,14 @@ void PrintKills(const BotMatch& match, const v1::FrameResult& result) {
     std::string where;
     for (const v1::Hit& hit : result.hits()) {
       if (hit.target_id() != death.actor_id() || hit.source_id() != death.killer_id() ||
-          hit.zone().empty())
+          hit.zone().empty()) {
         continue;
+      }
       where = absl::StrFormat(", %s at %.0f m", Printable(hit.hitbox()), hit.distance());
     }
     std::cout << absl::StrFormat("%6.2f s  bot %-2d (%3d ms ping) killed bot %-2d with %s%s%s\n",
-                                 static_cast<double>(result.time_us()) / 1e6, death.killer_id(),
+                                 static_cast<double>(result.time_us()) / kUsPerSecond,
+                                 death.killer_id(),
                                  match.bots()[death.killer_id() - 1].ping_us() / 1000,
                                  death.actor_id(), Printable(death.weapon()), where,
                                  death.assist_ids().empty()
@@ -93,8 +96,9 @@ absl::Status Demo(const DemoFlags& flags) {
                                                             : std::filesystem::path(flags.output);
   std::filesystem::create_directories(parent, ignored);
   std::string folder = (parent / "hindsight-demo-XXXXXX").string();
-  if (mkdtemp(folder.data()) == nullptr)
+  if (mkdtemp(folder.data()) == nullptr) {
     return absl::UnavailableError("cannot make a folder in " + parent.string());
+  }
   RETURN_IF_ERROR(PlayDemo(flags, folder));
 
   const std::vector<std::filesystem::path> parts(std::filesystem::directory_iterator(folder), {});

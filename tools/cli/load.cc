@@ -64,10 +64,12 @@ void PrintTotals(const LoadFlags& flags, const LoadTotals& totals) {
       {"submit_p50_ms", totals.submit_costs.PercentileMs(50)}};
   for (const auto& [name, value] : figures) {
     const double rounded = std::round(value * 1000) / 1000;
-    std::cout << (flags.json
-                      ? absl::StrFormat("%s\"%s\": %.15g",
-                                        name == figures.front().first ? "{" : ", ", name, rounded)
-                      : absl::StrFormat("%-20s %.15g\n", name, rounded));
+    if (flags.json) {
+      const char* const before = name == figures.front().first ? "{" : ", ";
+      std::cout << absl::StrFormat("%s\"%s\": %.15g", before, name, rounded);
+    } else {
+      std::cout << absl::StrFormat("%-20s %.15g\n", name, rounded);
+    }
   }
   if (flags.json) std::cout << "}\n";
 }

@@ -10,6 +10,8 @@
 namespace hindsight {
 namespace {
 
+constexpr int kExitBadUsage = 2;
+
 struct Subcommand {
   const char* name;
   Run (*declare)(CLI::App&);
@@ -42,13 +44,14 @@ int Main(int argc, char** argv) {
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? 0 : 2;
+    return app.exit(error) == 0 ? 0 : kExitBadUsage;
   }
   absl::Status status = run();
   if (!std::cout.flush()) status.Update(absl::UnavailableError("cannot write to standard output"));
   if (status.ok()) return 0;
-  for (const absl::string_view line : absl::StrSplit(status.message(), '\n'))
+  for (const absl::string_view line : absl::StrSplit(status.message(), '\n')) {
     std::cerr << Printable(line) << '\n';
+  }
   return 1;
 }
 

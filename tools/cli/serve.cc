@@ -8,6 +8,10 @@
 namespace hindsight {
 namespace {
 
+constexpr std::chrono::seconds kReloadInterval{1};
+constexpr std::chrono::milliseconds kDrainPollInterval{10};
+constexpr uint32_t kMaxLimitValue = 1U << 30;
+
 struct ServeFlags {
   ServerOptions server;
   std::array<uint32_t, kMatchLimits.size()> match_limits = {};
@@ -30,8 +34,9 @@ void RaiseFileLimit() {
 }
 
 absl::Status Serve(ServeFlags& flags) {
-  for (size_t i = 0; i < kMatchLimits.size(); ++i)
+  for (size_t i = 0; i < kMatchLimits.size(); ++i) {
     (flags.server.host.limits.*kMatchLimits[i].set)(flags.match_limits[i]);
+  }
   // Blocked before any thread starts, so that they all come here.
   sigset_t signals;
   sigemptyset(&signals);
@@ -47,9 +52,10 @@ absl::Status Serve(ServeFlags& flags) {
              {"metrics", server->metrics_address()},
              {"health", server->health_address()},
              {"version", HINDSIGHT_VERSION}});
-  for (int signal = 0; signal == 0 || signal == SIGHUP;) {
-    signal = WaitForSignal(signals, std::chrono::seconds(1));
-    if (signal == 0 || signal == SIGHUP) server->Reload(/*everything=*/signal == SIGHUP);
+  while (true) {
+    const int signal = WaitForSignal(signals, kReloadInterval);
+    if (signal != 0 && signal != SIGHUP) break;
+    server->Reload(/*everything=*/signal == SIGHUP);
   }
 
   server->BeginDrain();
@@ -57,8 +63,8 @@ absl::Status Serve(ServeFlags& flags) {
   const auto deadline =
       std::chrono::steady_clock::now() + std::chrono::seconds(flags.drain_timeout_seconds);
   while (server->open_matches() > 0 && std::chrono::steady_clock::now() < deadline) {
-    // A second signal means now.
-    const int signal = WaitForSignal(signals, std::chrono::milliseconds(10));
+    // A second signal cuts the drain short.
+    const int signal = WaitForSignal(signals, kDrainPollInterval);
     if (signal == SIGTERM || signal == SIGINT) break;
   }
   log.Write(Log::Level::kInfo, "stopped",
@@ -70,53 +76,56 @@ absl::Status Serve(ServeFlags& flags) {
 
 Run DeclareServe(CLI::App& command) {
   const auto flags = std::make_shared<ServeFlags>();
-  ServerOptions& o = flags->server;
-  Flag(command, "listen", o.listen, "HOST:PORT or unix:PATH for gRPC");
-  FlagThatMayBeEmpty(command, "metrics-listen", o.metrics_listen,
+  ServerOptions& options = flags->server;
+  Flag(command, "listen", options.listen, "HOST:PORT or unix:PATH for gRPC");
+  FlagThatMayBeEmpty(command, "metrics-listen", options.metrics_listen,
                      "HOST:PORT for /metrics; empty for none");
-  Flag(command, "health-listen", o.health_listen,
+  Flag(command, "health-listen", options.health_listen,
        "HOST:PORT for gRPC health alone, with no TLS, for probes");
-  Flag(command, "content", o.content,
+  Flag(command, "content", options.content,
        "A folder with rulesets/ and levels/, reloaded when it changes");
-  Flag(command, "workers", o.workers, "Threads that serve frames; 0 for one a core")
+  Flag(command, "workers", options.workers, "Threads that serve frames; 0 for one a core")
       ->check(CLI::Range(0, 1024));
-  Flag(command, "spin-us", o.spin_us,
+  Flag(command, "spin-us", options.spin_us,
        "Busy-wait this long after each message, for a sidecar with a core to spare");
   Flag(command, "log-format", flags->log_format, "How each event is written")
       ->check(CLI::IsMember({"text", "json"}));
   Flag(command, "drain-timeout-seconds", flags->drain_timeout_seconds,
        "How long matches get to move after SIGTERM");
-  Flag(command, "keep-levels-seconds", o.keep_levels_seconds,
+  Flag(command, "keep-levels-seconds", options.keep_levels_seconds,
        "How long a replaced level stays, for matches that resume");
-  Flag(command, "record", o.record, "A folder to record every match into");
-  Flag(command, "record-budget-mib", o.record_budget_mib,
+  Flag(command, "record", options.record, "A folder to record every match into");
+  Flag(command, "record-budget-mib", options.record_budget_mib,
        "Recording stops when those in the folder reach this size");
 
-  Flag(command, "tls-cert", o.tls_cert, "A PEM certificate chain, reloaded when it changes")
+  Flag(command, "tls-cert", options.tls_cert, "A PEM certificate chain, reloaded when it changes")
       ->group("Security");
-  Flag(command, "tls-key", o.tls_key, "Its private key")->group("Security");
-  Flag(command, "tls-client-ca", o.tls_client_ca, "Require client certificates signed by these")
+  Flag(command, "tls-key", options.tls_key, "Its private key")->group("Security");
+  Flag(command, "tls-client-ca", options.tls_client_ca,
+       "Require client certificates signed by these")
       ->group("Security");
-  Flag(command, "token-file", o.token_file, "Bearer tokens, one a line, reloaded when it changes")
+  Flag(command, "token-file", options.token_file,
+       "Bearer tokens, one a line, reloaded when it changes")
       ->group("Security");
-  Flag(command, "allow-unauthenticated", o.allow_unauthenticated,
+  Flag(command, "allow-unauthenticated", options.allow_unauthenticated,
        "Listen beyond loopback with neither tokens nor client certificates")
       ->group("Security");
 
   const auto limit = [&](const std::string& name, uint32_t& value, const std::string& help) {
     Flag(command, name, value, help)
         ->group("Limits")
-        ->check(CLI::Range(1U, 1U << 30).description(""));
+        ->check(CLI::Range(1U, kMaxLimitValue).description(""));
   };
-  limit("max-matches", o.max_matches, "Open streams and running Simulate calls");
-  limit("max-message-mib", o.host.max_message_mib,
+  limit("max-matches", options.max_matches, "Open streams and running Simulate calls");
+  limit("max-message-mib", options.host.max_message_mib,
         "One request, or a Simulate call's results, in MiB");
-  limit("max-inline-level", o.host.max_inline_level,
+  limit("max-inline-level", options.host.max_inline_level,
         "Blocks and triangles in a level sent with a setup");
-  limit("max-simulate-frames", o.host.max_simulate_frames, "Frames in one Simulate call");
-  limit("setup-timeout-seconds", o.setup_timeout_seconds,
+  limit("max-simulate-frames", options.host.max_simulate_frames, "Frames in one Simulate call");
+  limit("setup-timeout-seconds", options.setup_timeout_seconds,
         "How long a stream may wait to send its setup");
-  limit("idle-timeout-seconds", o.idle_timeout_seconds, "How long a match may go without a frame");
+  limit("idle-timeout-seconds", options.idle_timeout_seconds,
+        "How long a match may go without a frame");
   for (size_t i = 0; i < kMatchLimits.size(); ++i) {
     flags->match_limits[i] = kMatchLimits[i].default_value;
     limit(kMatchLimits[i].flag, flags->match_limits[i], kMatchLimits[i].help);

@@ -6,6 +6,9 @@
 namespace hindsight {
 namespace {
 
+// The results go to standard output, so the limit can be far above a server's.
+constexpr uint32_t kMaxResultsMib = 1024;
+
 struct SimulateFlags {
   std::string file;
   std::string content = SampleContent();
@@ -27,8 +30,9 @@ absl::Status SimulateFile(const SimulateFlags& flags) {
       };
       recorder.emplace(Recorder::Options{.folder = flags.record, .on_loss = on_loss});
     }
-    const SessionHost host{
-        .content = &content, .max_message_mib = 1024, .recorder = recorder ? &*recorder : nullptr};
+    const SessionHost host{.content = &content,
+                           .max_message_mib = kMaxResultsMib,
+                           .recorder = recorder ? &*recorder : nullptr};
     RETURN_IF_ERROR(Simulate(host, request, response, [](const Session&, const v1::FrameResult&) {
       return absl::OkStatus();
     }));

@@ -1,5 +1,6 @@
 #include "tools/inspector/inspector.h"
 
+#include "service/base/time.h"
 #include "service/content/level_wire.h"
 #include "service/engine/rules/wire.h"
 #include "tools/inspector/near_miss.h"
@@ -9,6 +10,7 @@ namespace {
 
 constexpr int64_t kMomentsInWindow = 16;
 constexpr double kLevelAroundMeters = 6;
+constexpr double kMaxLevelSearchSteps = 64;
 constexpr int64_t kLongestWindUpUs = 30'000'000;
 
 std::string RewindReason(const v1::Command& command, const v1::Rewind& rewind, int64_t now_us) {
@@ -73,9 +75,10 @@ v1::InspectedShot Describe(const Match& match, const v1::Command& command,
 
 void WriteMoment(const PosedBody& pose, const Vec3& origin, std::string& bytes) {
   pose.ForEachHitbox([&](const PosedHitbox& hitbox) {
-    const auto& [position, q] = hitbox.bone;
-    const Vec3 p = position - origin;
-    for (const double value : {p.x, p.y, p.z, q.x, q.y, q.z, q.w}) {
+    const auto& [position, rotation] = hitbox.bone;
+    const Vec3 offset = position - origin;
+    for (const double value :
+         {offset.x, offset.y, offset.z, rotation.x, rotation.y, rotation.z, rotation.w}) {
       const auto narrow = static_cast<float>(value);
       bytes.append(reinterpret_cast<const char*>(&narrow), sizeof narrow);
     }
@@ -88,7 +91,8 @@ bool Inspector::Selects(const Match& match, const v1::Command& command) const {
   const auto admits = [](const auto& wanted, auto value) {
     return wanted.empty() || std::find(wanted.begin(), wanted.end(), value) != wanted.end();
   };
-  const double seconds = static_cast<double>(match.clock().now_us - match.clock().start_us) / 1e6;
+  const double seconds =
+      static_cast<double>(match.clock().now_us - match.clock().start_us) / kUsPerSecond;
   return (command.has_fire() || command.has_sweep() || command.has_activate()) &&
          admits(selection_.players, command.actor_id()) &&
          admits(selection_.commands, command.id()) && seconds >= selection_.from_seconds &&
@@ -119,11 +123,14 @@ void Inspector::AddCommands(const Replay& replay) {
     v1::InspectedShot shot = Describe(match, command, verdict);
     if (command.has_activate() && verdict.outcome() != v1::OUTCOME_TOO_LATE) {
       if (verdict.outcome() == v1::OUTCOME_ACCEPTED) waiting_[key] = std::move(shot);
-    } else if (v1::InspectedShot* kept = Keep(key, std::move(shot))) {
-      NoteLevelAlong(match, FromWire(kept->origin()), FromWire(kept->origin()));
-      CapturePoses(match, {},
-                   verdict.has_rewind() ? verdict.rewind().used_us() : match.clock().now_us, *kept);
+      continue;
     }
+    v1::InspectedShot* kept = Keep(key, std::move(shot));
+    if (kept == nullptr) continue;
+    NoteLevelAlong(match, FromWire(kept->origin()), FromWire(kept->origin()));
+    const int64_t seen_us =
+        verdict.has_rewind() ? verdict.rewind().used_us() : match.clock().now_us;
+    CapturePoses(match, {}, seen_us, *kept);
   }
   std::erase_if(waiting_, [&](const auto& entry) {
     return entry.second.frame_time_us() < match.clock().now_us - kLongestWindUpUs;
@@ -144,8 +151,10 @@ void Inspector::AddTraces(const Replay& replay, const Key& key, const std::vecto
   }
   if (!shot->hits().empty()) return;
   const std::optional<NearMiss> near_miss = FindNearMiss(replay.match(), traces);
-  if (!near_miss || (shot->has_near_miss() && shot->near_miss().gap() <= near_miss->details.gap()))
+  if (!near_miss ||
+      (shot->has_near_miss() && shot->near_miss().gap() <= near_miss->details.gap())) {
     return;
+  }
   *shot->mutable_near_miss() = near_miss->details;
   CapturePoses(replay.match(), {near_miss->slot}, near_miss->time_us, *shot);
 }
@@ -163,7 +172,8 @@ void Inspector::Add(const Replay& replay) {
     const Key key{hit.source_id(), hit.command_id()};
     v1::InspectedShot* shot = Find(key);
     if (shot == nullptr) continue;
-    const int64_t time_us = seen_us.try_emplace(key, match.clock().now_us).first->second;
+    seen_us.try_emplace(key, match.clock().now_us);
+    const int64_t time_us = seen_us.at(key);
     const Actor* victim = LifeAt(match, hit.target_id(), time_us);
     if (victim != nullptr && (shot->hits().empty() || first_victims.contains(key))) {
       first_victims[key].insert(match.actors().SlotOf(*victim));
@@ -172,8 +182,9 @@ void Inspector::Add(const Replay& replay) {
     shot->clear_near_miss();
     if (shot->outcome() == "miss") shot->set_outcome("hit");
   }
-  for (const auto& [key, slots] : first_victims)
+  for (const auto& [key, slots] : first_victims) {
     CapturePoses(match, slots, seen_us[key], *Find(key));
+  }
   for (const v1::Damage& damage : replay.result().damages()) {
     v1::InspectedShot* shot = Find({damage.source_id(), damage.command_id()});
     if (shot == nullptr) continue;
@@ -192,8 +203,9 @@ void Inspector::CapturePoses(const Match& match, std::set<Slot> slots, int64_t s
   for (int64_t i = 0; i <= kMomentsInWindow; ++i) {
     times.insert(now_us - match.rules().fairness.max_rewind_us * i / kMomentsInWindow);
   }
-  if (const Actor* shooter = LifeAt(match, shot.shooter_id(), now_us))
+  if (const Actor* shooter = LifeAt(match, shot.shooter_id(), now_us)) {
     slots.insert(match.actors().SlotOf(*shooter));
+  }
   shot.clear_bodies();
   const auto& rigs = match.rules().rigs.rows;
   for (const Slot slot : slots) {
@@ -216,7 +228,8 @@ void Inspector::CapturePoses(const Match& match, std::set<Slot> slots, int64_t s
 void Inspector::NoteLevelAlong(const Match& match, const Vec3& from, const Vec3& to) {
   if (!match.config().level) return;
   const double radius = kLevelAroundMeters * match.rules().units_per_meter;
-  const int steps = static_cast<int>(std::min(Distance(from, to) / radius, 64.0)) + 1;
+  const int steps =
+      static_cast<int>(std::min(Distance(from, to) / radius, kMaxLevelSearchSteps)) + 1;
   for (int i = 0; i <= steps; ++i) {
     match.config().level->ForEachNear(Lerp(from, to, static_cast<double>(i) / steps), radius,
                                       [&](uint32_t primitive) { primitives_.insert(primitive); });
@@ -231,8 +244,9 @@ v1::Inspection Inspector::Finish(const Replay& replay) {
   inspection_.set_units_per_meter(match.rules().units_per_meter);
   ToWire(match.rules().up, inspection_.mutable_up());
   *inspection_.mutable_rigs() = match.rules().source.rigs();
-  for (const uint32_t primitive : primitives_)
+  for (const uint32_t primitive : primitives_) {
     AppendPrimitive(*match.config().level, primitive, *inspection_.mutable_level());
+  }
   for (const std::string& note : replay.notes()) inspection_.add_warnings(note);
   if (replay.differing_frames() > 0) {
     inspection_.add_warnings(absl::StrCat("from frame ", replay.first_differing_frame(),

@@ -50,8 +50,9 @@ std::optional<NearMiss> FindNearMiss(const Match& match, std::span<const Trace> 
         const Vec3 on_hitbox = NearestPoint(shape, on_path);
         if (Distance(on_path, on_hitbox) >= best.details.gap()) return;
         if (trace.cause == v1::CAUSE_HITSCAN &&
-            Dot(on_hitbox - trace.from, trace.to - trace.from) <= 0)
+            Dot(on_hitbox - trace.from, trace.to - trace.from) <= 0) {
           return;
+        }
         nearest = &trace;
         best.slot = slot;
         best.time_us = trace.time_us;
@@ -64,8 +65,9 @@ std::optional<NearMiss> FindNearMiss(const Match& match, std::span<const Trace> 
     }
   }
   if (nearest == nullptr) return std::nullopt;
-  if (const auto offset_us = OffsetThatHits(match, best.slot, *nearest))
+  if (const auto offset_us = OffsetThatHits(match, best.slot, *nearest)) {
     best.details.set_would_hit_offset_us(*offset_us);
+  }
   return best;
 }
 

@@ -16,13 +16,14 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 constexpr double kBucketRatio = 1.01;
+constexpr double kNsPerMs = 1e6;
 // The SDK gives up on a silent service well before this.
 constexpr std::chrono::minutes kLongestWait{5};
 
 struct LiveMatch {
   std::unique_ptr<sdk::Match> match;
   BotMatch bots;
-  // How long after it was due each unanswered frame went.
+  // For each unanswered frame, how long after its due time it was sent.
   std::deque<Clock::duration> lateness;
   uint64_t frames_overdue = 0;
 };
@@ -58,8 +59,9 @@ absl::Status Collect(LiveMatch& live, std::chrono::microseconds timeout, const L
     live.lateness.pop_front();
     totals.commands += result.verdicts_size();
     totals.hits += result.hits_size();
-    for (const v1::Verdict& verdict : result.verdicts())
-      totals.refusals += verdict.outcome() != v1::OUTCOME_ACCEPTED ? 1 : 0;
+    for (const v1::Verdict& verdict : result.verdicts()) {
+      if (verdict.outcome() != v1::OUTCOME_ACCEPTED) ++totals.refusals;
+    }
     live.bots.Observe(result);
     if (plan.on_result) plan.on_result(live.bots, result);
   }
@@ -84,7 +86,7 @@ double Latencies::PercentileMs(double percent) const {
   double left = std::max(std::ceil(static_cast<double>(count_) * percent / 100), 1.0);
   for (size_t bucket = 0; bucket < buckets_.size(); ++bucket) {
     left -= static_cast<double>(buckets_[bucket]);
-    if (left <= 0) return std::pow(kBucketRatio, static_cast<double>(bucket) + 0.5) / 1e6;
+    if (left <= 0) return std::pow(kBucketRatio, static_cast<double>(bucket) + 0.5) / kNsPerMs;
   }
   return 0;
 }

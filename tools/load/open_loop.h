@@ -9,7 +9,7 @@
 
 namespace hindsight {
 
-// Percentiles to a part in a hundred, in memory that does not grow with the run.
+// A histogram with logarithmic buckets: percentiles to 1%, in memory that does not grow with a run.
 class Latencies {
  public:
   void Add(std::chrono::nanoseconds latency);
@@ -24,7 +24,7 @@ class Latencies {
 struct LoadTotals {
   double seconds = 0;
   uint64_t frames_sent = 0;
-  // Those with no answer yet that went over a tick ago.
+  // Frames that were sent over a tick ago and have no answer yet.
   uint64_t frames_overdue = 0;
   uint64_t commands = 0;
   uint64_t refusals = 0;

@@ -18,21 +18,26 @@ class Comparison {
   std::string Describe(size_t max_rows) const;
 
  private:
-  struct Fate {
+  // Indices of the two runs.
+  static constexpr int kRecorded = 0;
+  static constexpr int kOther = 1;
+
+  // What came of one command in one run.
+  struct Summary {
     v1::Outcome outcome = v1::OUTCOME_ACCEPTED;
     int hits = 0;
     double damage = 0;
     int kills = 0;
 
-    friend bool operator==(const Fate&, const Fate&) = default;
+    friend bool operator==(const Summary&, const Summary&) = default;
   };
   struct Command {
     int64_t time_us = 0;
     // As recorded, then under the other rules.
-    Fate fates[2];
+    Summary summaries[2];
   };
 
-  static std::string InWords(const Fate& fate);
+  static std::string InWords(const Summary& summary);
 
   // By actor and command id. A projectile may land in different frames under the two.
   std::map<std::pair<uint32_t, uint64_t>, Command> commands_;

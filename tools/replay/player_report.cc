@@ -15,9 +15,9 @@ bool IsHead(const v1::Hit& hit) {
 }
 
 // Hurting a door or oneself is no credit to a player.
-bool IsOnAnother(const Scene& scene, const auto& strike) {
-  const Actor* target = scene.actors().Find(strike.target_id());
-  return strike.target_id() != strike.source_id() &&
+bool IsOnAnother(const Scene& scene, const auto& event) {
+  const Actor* target = scene.actors().Find(event.target_id());
+  return event.target_id() != event.source_id() &&
          (target == nullptr || !ArchetypeOf(scene.rules(), *target).obstacle);
 }
 
@@ -34,7 +34,7 @@ void PlayerReport::Add(const Scene& scene, const v1::Frame& frame, const v1::Fra
     }
     ++player.fired;
     player.accepted.insert(verdict.command_id());
-    player.clamped += verdict.rewind().limit() != v1::Rewind::LIMIT_UNSPECIFIED ? 1 : 0;
+    if (verdict.rewind().limit() != v1::Rewind::LIMIT_UNSPECIFIED) ++player.clamped;
     const double rewind_ms =
         static_cast<double>(result.time_us() - verdict.rewind().used_us()) / 1000;
     player.total_rewind_ms += rewind_ms;
@@ -51,21 +51,24 @@ void PlayerReport::Add(const Scene& scene, const v1::Frame& frame, const v1::Fra
   }
   for (const v1::Damage& damage : result.damages()) {
     if (damage.source_id() == 0 || !IsOnAnother(scene, damage)) continue;
-    players_[damage.source_id()].damage += damage.amount();
-    players_[damage.source_id()].kills += damage.fatal() ? 1 : 0;
+    Player& player = players_[damage.source_id()];
+    player.damage += damage.amount();
+    if (damage.fatal()) ++player.kills;
   }
 }
 
 TextTable PlayerReport::Table() const {
   TextTable table({"player", "shots", "accuracy", "headshots", "damage", "kills", "mean rewind ms",
                    "deepest ms", "clamped", "refused"},
-                  1);
-  for (const auto& [id, p] : players_) {
-    const auto hits = static_cast<double>(p.hit.size());
-    table.Add({absl::StrCat(id), absl::StrCat(p.fired), Percent(hits, p.fired),
-               Percent(static_cast<double>(p.headshots.size()), hits), Figure(p.damage),
-               absl::StrCat(p.kills), p.fired > 0 ? Figure(p.total_rewind_ms / p.fired) : "-",
-               Figure(p.deepest_rewind_ms), absl::StrCat(p.clamped), absl::StrCat(p.refused)});
+                  /*text_columns=*/1);
+  for (const auto& [id, player] : players_) {
+    const auto hits = static_cast<double>(player.hit.size());
+    table.Add({absl::StrCat(id), absl::StrCat(player.fired), Percent(hits, player.fired),
+               Percent(static_cast<double>(player.headshots.size()), hits), Figure(player.damage),
+               absl::StrCat(player.kills),
+               player.fired > 0 ? Figure(player.total_rewind_ms / player.fired) : "-",
+               Figure(player.deepest_rewind_ms), absl::StrCat(player.clamped),
+               absl::StrCat(player.refused)});
   }
   return table;
 }

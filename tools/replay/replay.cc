@@ -16,9 +16,9 @@ uint64_t FirstFrameOf(const RecordingReader& part) {
 
 Replay::Replay(const Options& options) : rules_(options.rules), content_(options.content) {
   // The recording's own limits are the ones that count.
-  constexpr uint32_t kAny = std::numeric_limits<uint32_t>::max();
-  host_ = {.content = &content_, .max_inline_level = kAny};
-  for (const MatchLimit& limit : kMatchLimits) (host_.limits.*limit.set)(kAny);
+  constexpr uint32_t kUnlimited = std::numeric_limits<uint32_t>::max();
+  host_ = {.content = &content_, .max_inline_level = kUnlimited};
+  for (const MatchLimit& limit : kMatchLimits) (host_.limits.*limit.set)(kUnlimited);
 }
 
 absl::StatusOr<std::unique_ptr<Replay>> Replay::Open(const Options& options) {
@@ -27,7 +27,8 @@ absl::StatusOr<std::unique_ptr<Replay>> Replay::Open(const Options& options) {
     ASSIGN_OR_RETURN(RecordingReader part, RecordingReader::Open(file));
     std::error_code ignored;
     replay->total_bytes_ += std::filesystem::file_size(file, ignored);
-    const v1::MatchSetup& setup = replay->parts_.emplace_back(std::move(part)).header().setup();
+    replay->parts_.push_back(std::move(part));
+    const v1::MatchSetup& setup = replay->parts_.back().header().setup();
     if (setup.match_id() != replay->header().setup().match_id() ||
         setup.seed() != replay->header().setup().seed()) {
       return absl::InvalidArgumentError(
@@ -54,8 +55,9 @@ absl::Status Replay::BeginPart() {
   if (next_index_ > reached) {
     const std::string gap =
         absl::StrCat("frames ", reached, " to ", next_index_ - 1, " are in none of these files");
-    if (rules_)
+    if (rules_) {
       return absl::InvalidArgumentError(gap + "; other rules need the match from its first frame");
+    }
     notes_.push_back(gap + ", so it carries on from a checkpoint");
   }
 
@@ -80,8 +82,9 @@ absl::StatusOr<bool> Replay::Next(TraceObserver* observer) {
   for (;;) {
     ASSIGN_OR_RETURN(const bool has_entry, parts_[part_].Next(entry_));
     if (!has_entry) {
-      if (parts_[part_].cut_short())
+      if (parts_[part_].cut_short()) {
         notes_.push_back(absl::StrCat("a file is cut short before frame ", next_index_));
+      }
       if (part_ + 1 == parts_.size()) return false;
       ++part_;
       RETURN_IF_ERROR(BeginPart());

@@ -11,7 +11,9 @@ namespace hindsight {
 namespace {
 
 size_t CharacterCount(const std::string& text) {
-  return std::count_if(text.begin(), text.end(), [](char byte) { return (byte & 0xC0) != 0x80; });
+  // In UTF-8, every byte but a continuation byte (10xxxxxx) starts a character.
+  const auto starts_character = [](char byte) { return (byte & 0xC0) != 0x80; };
+  return std::count_if(text.begin(), text.end(), starts_character);
 }
 
 std::string CsvText(const std::string& text) {
@@ -29,16 +31,17 @@ std::string CsvText(const std::string& text) {
 std::string TextTable::Aligned() const {
   std::vector<size_t> widths(rows_.front().size());
   for (const auto& row : rows_) {
-    for (size_t i = 0; i < row.size(); ++i)
+    for (size_t i = 0; i < row.size(); ++i) {
       widths[i] = std::max(widths[i], CharacterCount(Printable(row[i])));
+    }
   }
   std::string out;
   for (const auto& row : rows_) {
     for (size_t i = 0; i < row.size(); ++i) {
       const std::string cell = Printable(row[i]);
       const std::string padding(widths[i] - CharacterCount(cell), ' ');
-      absl::StrAppendFormat(&out, "%s%s%s", i > 0 ? "  " : "", i < text_columns_ ? cell : padding,
-                            i < text_columns_ ? padding : cell);
+      if (i > 0) out += "  ";
+      out += i < text_columns_ ? cell + padding : padding + cell;
     }
     out += '\n';
   }
@@ -49,8 +52,12 @@ std::string TextTable::Csv() const {
   std::string out;
   for (const auto& row : rows_) {
     for (size_t i = 0; i < row.size(); ++i) {
-      out += i > 0 ? "," : "";
-      out += i < text_columns_ ? CsvText(row[i]) : row[i] == "-" ? "" : row[i];
+      if (i > 0) out += ',';
+      if (i < text_columns_) {
+        out += CsvText(row[i]);
+      } else if (row[i] != "-") {
+        out += row[i];
+      }
     }
     out += '\n';
   }
