@@ -24,12 +24,12 @@ hindsight_test(engine_tests
           engine/rewind/broad_phase_test.cc engine/rewind/history_test.cc
           engine/rewind/timeline_test.cc engine/rules/spread_test.cc formats/recording_test.cc
           formats/result_digest_test.cc server/telemetry/telemetry_test.cc
-          session/checkpoint_test.cc session/in_place_test.cc support/allocations.cc
+          session/checkpoint_test.cc support/allocations.cc
           tools/balance/balance_test.cc tools/replay/disputes_test.cc
   LINK hindsight_balance hindsight_inspector hindsight_telemetry)
 set_source_files_properties(support/allocations.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-hindsight_library(fuzz_targets SOURCES fuzz/targets.cc LINK hindsight_test_support hindsight_sdk_core)
+hindsight_library(fuzz_targets SOURCES fuzz/targets.cc LINK hindsight_test_support hindsight_sdk_remote)
 if(HINDSIGHT_FUZZ)
   add_executable(fuzzer fuzz/fuzzer.cc)
   add_executable(fuzz_seeds fuzz/seeds.cc)

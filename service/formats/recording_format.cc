@@ -1,24 +1,15 @@
 #include "service/formats/recording_format.h"
 
-#include "google/protobuf/io/coded_stream.h"
+#include <protozero/pbf_writer.hpp>
+
 #include "hindsight/v1/files.pb.h"
 #include "service/formats/result_digest.h"
 
 namespace hindsight {
 
 std::string AsField(int field_number, const v1::Frame& frame) {
-  using google::protobuf::io::CodedOutputStream;
-  constexpr int kLengthDelimited = 2;
-  constexpr size_t kRoomForDigest = 18;
-  const size_t size = frame.ByteSizeLong();
-  const size_t total = 1 + CodedOutputStream::VarintSize64(size) + size;
   std::string bytes;
-  bytes.reserve(total + kRoomForDigest);
-  bytes.resize(total);
-  auto* out = reinterpret_cast<uint8_t*>(bytes.data());
-  *out++ = field_number << 3 | kLengthDelimited;
-  std::ignore =
-      frame.SerializeWithCachedSizesToArray(CodedOutputStream::WriteVarint64ToArray(size, out));
+  protozero::pbf_writer(bytes).add_message(field_number, frame.SerializeAsString());
   return bytes;
 }
 

@@ -15,8 +15,7 @@ inline constexpr std::string_view kRecordingMagic = "HINDREC";
 inline constexpr char kRecordingFormatVersion = 1;
 inline constexpr std::string_view kRecordingExtension = ".hsrec";
 
-// The bytes of a RunMatchRequest or RecordingEntry with `frame` as this field, without copying it
-// into one first.
+// The bytes of a RunMatchRequest or RecordingEntry with `frame` as this field.
 std::string AsField(int field_number, const v1::Frame& frame);
 
 // Turns a serialised RunMatchRequest with a frame into that frame's entry, which has the same

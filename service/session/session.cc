@@ -40,15 +40,10 @@ absl::Status CheckRigs(const v1::Ruleset& ruleset, const v1::MatchLimits& limits
   return absl::OkStatus();
 }
 
-std::string EntryOf(const v1::Frame& frame, const InPlacePoses& left,
-                    const v1::FrameResult& result) {
-  // A request for a frame is also an entry of one.
-  static_assert(int{v1::RecordingEntry::kFrameFieldNumber} ==
-                v1::RunMatchRequest::kFrameFieldNumber);
-  std::string digest;
-  AppendDigest(result, digest);
-  if (!left.request_bytes.empty()) return absl::StrCat(left.request_bytes, digest);
-  return AsField(v1::RecordingEntry::kFrameFieldNumber, frame) + digest;
+std::string EntryOf(const v1::Frame& frame, const v1::FrameResult& result) {
+  std::string entry = AsField(v1::RecordingEntry::kFrameFieldNumber, frame);
+  AppendDigest(result, entry);
+  return entry;
 }
 
 uint64_t MaxPellets(const Rules& rules) {
@@ -66,15 +61,14 @@ absl::Status NotOpen() { return absl::InvalidArgumentError("a frame came before 
 Session::Session(const SessionHost& host) : host_(host) {}
 Session::~Session() = default;
 
-absl::Status Session::Handle(const v1::RunMatchRequest& request, v1::RunMatchResponse& response,
-                             const InPlacePoses& left) {
+absl::Status Session::Handle(const v1::RunMatchRequest& request, v1::RunMatchResponse& response) {
   switch (request.kind_case()) {
     case v1::RunMatchRequest::kSetup:
       return Open(request.setup(), *response.mutable_ready());
     case v1::RunMatchRequest::kResume:
       return Resume(request.resume(), *response.mutable_ready());
     case v1::RunMatchRequest::kFrame:
-      return Step(request.frame(), *response.mutable_result(), nullptr, left);
+      return Step(request.frame(), *response.mutable_result());
     case v1::RunMatchRequest::kRefill:
       return Refill(request.refill());
     case v1::RunMatchRequest::KIND_NOT_SET:
@@ -177,13 +171,13 @@ absl::Status Session::Refill(const v1::Frame& frame) {
   return absl::OkStatus();
 }
 
-absl::Status Session::Step(const v1::Frame& frame, v1::FrameResult& result, TraceObserver* observer,
-                           const InPlacePoses& left) {
+absl::Status Session::Step(const v1::Frame& frame, v1::FrameResult& result,
+                           TraceObserver* observer) {
   if (!match_) return NotOpen();
-  RETURN_IF_ERROR(match_->Step(frame, result, observer, left.poses));
+  RETURN_IF_ERROR(match_->Step(frame, result, observer));
   if (result.frame_index() == 0) checkpoint_us_ = frame.time_us();
   ++frames_since_checkpoint_;
-  if (recording_) recording_->Add(EntryOf(frame, left, result));
+  if (recording_) recording_->Add(EntryOf(frame, result));
   return absl::OkStatus();
 }
 

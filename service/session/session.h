@@ -8,7 +8,6 @@
 #include "service/content/content_cache.h"
 #include "service/engine/state/limits.h"
 #include "service/formats/recorder.h"
-#include "service/session/in_place.h"
 
 namespace hindsight {
 
@@ -43,14 +42,13 @@ class Session {
   ~Session();
 
   // Leaves `response` empty for a request that gets none.
-  absl::Status Handle(const v1::RunMatchRequest& request, v1::RunMatchResponse& response,
-                      const InPlacePoses& left = {});
+  absl::Status Handle(const v1::RunMatchRequest& request, v1::RunMatchResponse& response);
 
   absl::Status Open(const v1::MatchSetup& setup, v1::MatchReady& ready);
   absl::Status Resume(const v1::Resume& resume, v1::MatchReady& ready);
   absl::Status Refill(const v1::Frame& frame);
   absl::Status Step(const v1::Frame& frame, v1::FrameResult& result,
-                    TraceObserver* observer = nullptr, const InPlacePoses& left = {});
+                    TraceObserver* observer = nullptr);
 
   // Whether the client asked for checkpoints, and there is something new to put in one.
   bool CanCheckpoint() const { return frames_since_checkpoint_ > 0 && checkpoint_interval_us_ > 0; }

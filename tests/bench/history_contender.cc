@@ -17,10 +17,7 @@ class HistoryContender : public Contender {
                             Workload::kHistoryUs};
     Slot slot = 0;
     for (const Workload::ActorPose& pose : workload_.PosesAt(tick)) {
-      history_.Add(slot++,
-                   {.time_us = time_us,
-                    .root = pose.root,
-                    .bones = FloatBones{std::as_bytes(std::span(pose.bones))}},
+      history_.Add(slot++, {.time_us = time_us, .root = pose.root, .bones = FloatBones{pose.bones}},
                    rules);
     }
     history_.FinishFrame();

@@ -4,6 +4,7 @@
 
 #include <sstream>
 
+#include "client_sdk/src/remote/unread_result.h"
 #include "hindsight/cosmetic_packets.h"
 #include "hindsight/packed_poses.h"
 #include "service/content/obj_text.h"
@@ -15,7 +16,6 @@
 #include "service/session/session.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/random_match.h"
-#include "tests/support/request_meaning.h"
 
 namespace hindsight {
 namespace {
@@ -84,24 +84,24 @@ Seeds FrameSeeds() {
   return seeds;
 }
 
-bool FuzzRequest(const std::string& input) {
-  v1::RunMatchRequest whole;
-  v1::RunMatchRequest rest;
-  InPlacePoses left;
-  const bool valid = whole.ParseFromString(input);
-  if (ParseInPlace(input, rest, left) != valid ||
-      (valid && MeaningOf(whole) != MeaningOf(rest, left.poses))) {
-    throw std::runtime_error("ParseInPlace disagrees with Protobuf");
+// What the SDK reads of a result before it is parsed must agree with Protobuf.
+bool FuzzResult(const std::string& input) {
+  const std::optional<sdk::UnreadResult> unread = sdk::UnreadResult::Find(input);
+  v1::FrameResult result;
+  if (!unread || !unread->Read(result)) return false;
+  if (unread->frame_index() != result.frame_index() ||
+      unread->state_digest() != result.state_digest()) {
+    throw std::runtime_error("UnreadResult disagrees with Protobuf");
   }
-  return valid;
+  return true;
 }
 
-Seeds RequestSeeds() {
+Seeds ResultSeeds() {
   Seeds seeds;
-  for (int i = 0; i < 10; ++i) {
-    v1::RunMatchRequest request;
-    *request.mutable_frame() = Brawl().frames(i);
-    seeds.push_back(request.SerializeAsString());
+  for (const v1::FrameResult& result : PlayUnbroken(Brawl())) {
+    v1::RunMatchResponse response;
+    *response.mutable_result() = result;
+    seeds.push_back(response.SerializeAsString());
   }
   return seeds;
 }
@@ -216,7 +216,7 @@ Seeds PacketSeeds() {
 const std::map<std::string, FuzzTarget>& FuzzTargets() {
   static const auto& targets = *new std::map<std::string, FuzzTarget>{
       {"frames", {FuzzFrames, FrameSeeds}},
-      {"request", {FuzzRequest, RequestSeeds}},
+      {"result", {FuzzResult, ResultSeeds}},
       {"ruleset",
        {FuzzRuleset, [] { return Seeds{Brawl().setup().ruleset().SerializeAsString()}; }}},
       {"checkpoint", {FuzzCheckpoint, CheckpointSeeds}},

@@ -203,7 +203,7 @@ void FillVitals(FrameContext& context, Actor& actor) {
   }
 }
 
-void TurnVital(FrameContext& context, Actor& actor, Index vital) {
+void ReachVitalThreshold(FrameContext& context, Actor& actor, Index vital) {
   AttributeState& state = actor.attributes[vital];
   if (state.drain_per_second == 0) {
     state.exhausted = false;

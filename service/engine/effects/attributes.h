@@ -42,6 +42,6 @@ void StartAttributes(FrameContext& context, Actor& actor);
 void FillVitals(FrameContext& context, Actor& actor);
 
 // The timer of a vital that has run out, or has recovered.
-void TurnVital(FrameContext& context, Actor& actor, Index vital);
+void ReachVitalThreshold(FrameContext& context, Actor& actor, Index vital);
 
 }  // namespace hindsight

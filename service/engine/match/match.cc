@@ -34,8 +34,7 @@ void RunCommands(FrameContext& context, const v1::Frame& frame) {
 Match::Match(MatchConfig config)
     : config_(std::move(config)), history_(MemoryLimitBytes(config_)) {}
 
-absl::Status Match::Step(const v1::Frame& frame, v1::FrameResult& result, TraceObserver* observer,
-                         std::span<const ActorPose> first_poses) {
+absl::Status Match::Step(const v1::Frame& frame, v1::FrameResult& result, TraceObserver* observer) {
   HINDSIGHT_ASSERT(result.ByteSizeLong() == 0);
   if (failure_.ok()) failure_ = CheckFrame(frame);
   RETURN_IF_ERROR(failure_);
@@ -52,7 +51,7 @@ absl::Status Match::Step(const v1::Frame& frame, v1::FrameResult& result, TraceO
                        .swings = state_.swings,
                        .results = {rules(), result, observer}};
   ApplyLives(context, history_, frame);
-  IngestPoses(context, frame, first_poses);
+  IngestPoses(context, frame);
   RunTimers(context);
   AdvanceProjectiles(context, 0);
   AdvanceSwings(context, 0);
@@ -118,8 +117,7 @@ IngestRules Match::IngestRulesAfter(int64_t previous_frame_us) const {
   return {clock().horizon_us, previous_frame_us, rules().fairness.max_pose_gap_us};
 }
 
-void Match::IngestPoses(FrameContext& context, const v1::Frame& frame,
-                        std::span<const ActorPose> first_poses) {
+void Match::IngestPoses(FrameContext& context, const v1::Frame& frame) {
   const auto report = [&](uint32_t actor_id, absl::string_view cause) {
     if (!context.budget.Charge(kProblemCost)) return;
     context.results.AddProblem(v1::Problem::KIND_POSE, actor_id,
@@ -128,7 +126,7 @@ void Match::IngestPoses(FrameContext& context, const v1::Frame& frame,
   const PoseIngest ingest{
       rules(), actors_, actors_.slots_by_id(), IngestRulesAfter(state_.previous_us),
       report,  history_};
-  const bool fits = ingest.Run(frame, first_poses);
+  const bool fits = ingest.Run(frame);
   if (!fits || memory_bytes() > MemoryLimitBytes(config_))
     context.budget.Exceed(OutOfMemory(config_));
 }
@@ -189,7 +187,7 @@ absl::Status Match::Refill(const v1::Frame& frame) {
   const PoseIngest ingest{rules(),       actors_,
                           refill_slots_, IngestRulesAfter(marks_.back().previous_us),
                           ignore,        history_};
-  const bool fits = ingest.Run(frame, {});
+  const bool fits = ingest.Run(frame);
   if (!fits) failure_ = OutOfMemory(config_);
   ++next_refill_index_;
   if (refills_needed() == 0) refill_slots_ = {};

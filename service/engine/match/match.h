@@ -21,9 +21,9 @@ class Match {
   Match& operator=(const Match&) = delete;
 
   // Fills `result`, which must be empty. An error is a bad frame time or a limit, and ends the
-  // match: every later call gives it again. `first_poses` count as if they began the frame's list.
+  // match: every later call gives it again.
   absl::Status Step(const v1::Frame& frame, v1::FrameResult& result,
-                    TraceObserver* observer = nullptr, std::span<const ActorPose> first_poses = {});
+                    TraceObserver* observer = nullptr);
 
   // The config must be resumable, and there must have been a frame.
   Snapshot TakeSnapshot() const;
@@ -55,8 +55,7 @@ class Match {
   absl::Status CheckFrame(const v1::Frame& frame) const;
   void AdvanceClock(int64_t time_us);
   void MarkFrame();
-  void IngestPoses(FrameContext& context, const v1::Frame& frame,
-                   std::span<const ActorPose> first_poses);
+  void IngestPoses(FrameContext& context, const v1::Frame& frame);
   IngestRules IngestRulesAfter(int64_t previous_frame_us) const;
   void FollowLivesInRefill(const v1::Frame& frame);
 

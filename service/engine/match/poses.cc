@@ -3,6 +3,7 @@
 #include <string>
 
 #include "absl/strings/str_cat.h"
+#include "service/engine/rules/wire.h"
 #include "service/formats/packed_pose_reader.h"
 
 namespace hindsight {
@@ -11,10 +12,10 @@ namespace {
 
 std::string WrongBoneCount(const BoneInput& bones, int32_t rig_bones) {
   if (const auto* packed_bones = std::get_if<PackedBones>(&bones)) {
-    return absl::StrCat("it has ", packed_bones->bytes.size() / packed::kBoneBytes,
+    return absl::StrCat("it has ", packed_bones->values.size() / packed::kBoneBytes,
                         " packed bones, and its rig has ", rig_bones);
   }
-  return absl::StrCat("it has ", std::get<FloatBones>(bones).bytes.size() / sizeof(float),
+  return absl::StrCat("it has ", std::get<FloatBones>(bones).values.size(),
                       " floats, and its rig's ", rig_bones, " bones need ",
                       rig_bones * packed::kFloatsPerBone);
 }
@@ -46,9 +47,11 @@ bool AddPose(const PoseIngest& ingest, uint32_t actor_id, const PoseInput& pose)
   return true;
 }
 
-bool AddFloatPose(const PoseIngest& ingest, int64_t time_us, const ActorPose& pose) {
-  return AddPose(ingest, pose.actor_id,
-                 {time_us, pose.root, OrLastBones(FloatBones{pose.bones}), pose.teleported});
+bool AddFloatPose(const PoseIngest& ingest, int64_t time_us, const v1::Pose& pose) {
+  const Transform root{FromWire(pose.position()), FromWire(pose.rotation())};
+  const std::span<const float> floats(pose.bones().data(), pose.bones_size());
+  const BoneInput bones = OrLastBones(FloatBones{floats});
+  return AddPose(ingest, pose.actor_id(), {time_us, root, bones, pose.teleported()});
 }
 
 bool AddPackedPoses(const PoseIngest& ingest, int64_t time_us, const std::string& bytes) {
@@ -64,14 +67,11 @@ bool AddPackedPoses(const PoseIngest& ingest, int64_t time_us, const std::string
 
 }  // namespace
 
-bool PoseIngest::Run(const v1::Frame& frame, std::span<const ActorPose> first_poses) const {
+bool PoseIngest::Run(const v1::Frame& frame) const {
   const int64_t time_us = frame.time_us();
   bool fits = AddPackedPoses(*this, time_us, frame.packed_poses());
-  for (const ActorPose& pose : first_poses) {
-    if (fits) fits = AddFloatPose(*this, time_us, pose);
-  }
   for (const v1::Pose& pose : frame.poses()) {
-    if (fits) fits = AddFloatPose(*this, time_us, FromWire(pose));
+    if (fits) fits = AddFloatPose(*this, time_us, pose);
   }
   history.FinishFrame();
   return fits;

@@ -3,7 +3,6 @@
 #include <span>
 
 #include "hindsight/v1/frame.pb.h"
-#include "service/engine/match/actor_pose.h"
 #include "service/engine/rewind/history.h"
 #include "service/engine/state/actors.h"
 
@@ -11,8 +10,8 @@ namespace hindsight {
 
 // Adds frames' poses to a history.
 struct PoseIngest {
-  // Takes the packed ones, `first_poses`, then the rest. False if memory has run out.
-  [[nodiscard]] bool Run(const v1::Frame& frame, std::span<const ActorPose> first_poses) const;
+  // Takes the packed ones, then the rest. False if memory has run out.
+  [[nodiscard]] bool Run(const v1::Frame& frame) const;
 
   const Rules& rules;
   const Actors& actors;

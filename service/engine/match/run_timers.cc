@@ -27,7 +27,7 @@ bool FireNextTimer(FrameContext& context, Actor& actor, int64_t time_us) {
       FinishRun(context, actor, timer.index);
       break;
     case Timer::Kind::kVital:
-      TurnVital(context, actor, timer.index);
+      ReachVitalThreshold(context, actor, timer.index);
       break;
   }
   context.event_us = context.clock.now_us;

@@ -146,7 +146,7 @@ absl::Status RestoreAnchors(const MatchConfig& config, const MatchState& state,
     }
     const PoseInput pose{.time_us = anchor.time_us,
                          .root = {anchor.position, anchor.rotation},
-                         .bones = OrLastBones(FloatBones{std::as_bytes(std::span(anchor.bones))})};
+                         .bones = OrLastBones(FloatBones{anchor.bones})};
     const PoseFault fault = history.Add(anchor.slot, pose, {});
     if (fault == PoseFault::kOutOfMemory) return OutOfMemory(config);
     if (fault != PoseFault::kOk) return Unfit("a pose that does not fit its rig");

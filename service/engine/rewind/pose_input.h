@@ -1,7 +1,6 @@
 // What goes into History.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <span>
 #include <variant>
@@ -14,14 +13,14 @@ namespace hindsight {
 // The bones stay as they were. Before any have come, each is the identity.
 struct LastBones {};
 
-// Seven floats for each bone, at any alignment.
+// Seven floats for each bone.
 struct FloatBones {
-  std::span<const std::byte> bytes;
+  std::span<const float> values;
 };
 
 // As in formats/packed_pose.h.
 struct PackedBones {
-  std::span<const uint8_t> bytes;
+  std::span<const uint8_t> values;
   // The length that positions count in. Above 0.
   float step = 0;
 };
@@ -31,7 +30,7 @@ using BoneInput = std::variant<LastBones, FloatBones, PackedBones>;
 // On the wire, an empty list of bones stands for the last ones.
 template <typename Bones>
 BoneInput OrLastBones(const Bones& bones) {
-  if (bones.bytes.empty()) return LastBones{};
+  if (bones.values.empty()) return LastBones{};
   return bones;
 }
 

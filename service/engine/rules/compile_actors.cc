@@ -117,9 +117,8 @@ ArchetypeRules CompileArchetype(const Place& place, const v1::Archetype& given,
     const auto on_vital = [&](const ModifierRules& modifier) {
       return modifier.attribute != kNone && rules.attributes[modifier.attribute].vital();
     };
-    const bool changes_vital =
-        effect.damage != 0 ||
-        std::any_of(effect.modifiers.begin(), effect.modifiers.end(), on_vital);
+    const bool changes_vital = effect.damage != 0 || std::any_of(effect.modifiers.begin(),
+                                                                 effect.modifiers.end(), on_vital);
     place.Field("effects").Require(
         !effect.instant() || !changes_vital,
         absl::StrCat(

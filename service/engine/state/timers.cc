@@ -30,7 +30,7 @@ Timer NextTimer(const Rules& rules, const Actor& actor) {
     consider(run.end_us, run.sequence, Timer::Kind::kActionEnd, i);
   }
   for (const Index vital : rules.vitals) {
-    consider(NextTurningPoint(rules, actor, vital), actor.serial, Timer::Kind::kVital, vital);
+    consider(NextThresholdUs(rules, actor, vital), actor.serial, Timer::Kind::kVital, vital);
   }
   return next;
 }

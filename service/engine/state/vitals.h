@@ -42,7 +42,7 @@ inline bool IsMoving(const Rules& rules, const Actor& actor, Index vital, int64_
 }
 
 // When it runs out or recovers from exhaustion, as things stand. kForeverUs for neither.
-inline int64_t NextTurningPoint(const Rules& rules, const Actor& actor, Index vital) {
+inline int64_t NextThresholdUs(const Rules& rules, const Actor& actor, Index vital) {
   const AttributeState& state = actor.attributes[vital];
   const auto after = [](int64_t from_us, double amount, double per_second) {
     constexpr double kLongestSpanUs = 0x1p55;

@@ -71,30 +71,15 @@ void Call::ReleaseSlot() {
   shared_.metrics.matches.Decrement();
 }
 
-absl::Status Call::CheckSize(const grpc::ByteBuffer& bytes) const {
+absl::Status Call::Parse(grpc::ByteBuffer& bytes, google::protobuf::Message& message) const {
   const uint32_t max_mib = shared_.options.host.max_message_mib;
   if (bytes.Length() > max_mib * kBytesPerMib) {
     return LimitReached(absl::StrCat("a message is over ", bytes.Length() / kBytesPerMib, " MiB"),
                         "max-message-mib", max_mib);
   }
-  return absl::OkStatus();
-}
-
-absl::Status Call::Parse(grpc::ByteBuffer& bytes, google::protobuf::Message& message) const {
-  RETURN_IF_ERROR(CheckSize(bytes));
   grpc::ProtoBufferReader reader(&bytes);
   const bool valid = reader.status().ok() && message.ParseFromZeroCopyStream(&reader);
   return valid ? absl::OkStatus() : InvalidMessage(message);
-}
-
-absl::Status Call::Parse(grpc::ByteBuffer& bytes, v1::RunMatchRequest& request, grpc::Slice& whole,
-                         InPlacePoses& poses) const {
-  RETURN_IF_ERROR(CheckSize(bytes));
-  // It is in pieces if it took several reads, or was encrypted or compressed.
-  const bool valid =
-      (bytes.TrySingleSlice(&whole).ok() || bytes.DumpToSingleSlice(&whole).ok()) &&
-      ParseInPlace({reinterpret_cast<const char*>(whole.begin()), whole.size()}, request, poses);
-  return valid ? absl::OkStatus() : InvalidMessage(request);
 }
 
 grpc::Status Call::Conclude(const absl::Status& status, const std::string& match_id) {

@@ -46,9 +46,6 @@ class Call {
   // Marks the refusal as this server's alone, so that a client may try another.
   void AdviseRetry() { context_.AddTrailingMetadata("hindsight-retry", "elsewhere"); }
   absl::Status Parse(grpc::ByteBuffer& bytes, google::protobuf::Message& message) const;
-  // The poses are not copied: `poses` points into `whole`, which must outlive its use.
-  absl::Status Parse(grpc::ByteBuffer& bytes, v1::RunMatchRequest& request, grpc::Slice& whole,
-                     InPlacePoses& poses) const;
   // Logs and counts a failure, and releases the call's slot under --max-matches.
   grpc::Status Conclude(const absl::Status& status, const std::string& match_id);
   // Counts a success, once gRPC has said whether the client stayed to hear of it.
@@ -60,7 +57,6 @@ class Call {
   grpc::ServerContext context_;
 
  private:
-  absl::Status CheckSize(const grpc::ByteBuffer& bytes) const;
   void ReleaseSlot();
 
   grpc::Alarm alarm_;

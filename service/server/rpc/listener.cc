@@ -47,7 +47,8 @@ void PrepareGrpc() {
   if (absl::StartsWith(grpc::Version(), "1.51.")) {
     setenv("GRPC_EXPERIMENTS", "-tcp_read_chunks", /*overwrite=*/0);
   }
-  // Debian builds Abseil with this debugging aid on, and gRPC pays for it at every lock.
+  // Debian builds Abseil with this debugging aid on. It aborts the process if gRPC ever takes two
+  // locks in an unusual order.
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
 }
 

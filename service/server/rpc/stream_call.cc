@@ -156,14 +156,12 @@ class StreamCall : public Call {
     google::protobuf::Arena& arena = ResetThreadArena();
     auto& request = NewIn<v1::RunMatchRequest>(arena);
     auto& response = NewIn<v1::RunMatchResponse>(arena);
-    grpc::Slice bytes;
-    thread_local InPlacePoses poses;
-    failure_ = Parse(inbox_, request, bytes, poses);
+    failure_ = Parse(inbox_, request);
     if (failure_.ok() && !may_be_heavy && request.has_frame() &&
         session_.LooksHeavy(request.frame())) {
       return false;
     }
-    if (failure_.ok()) failure_ = session_.Handle(request, response, poses);
+    if (failure_.ok()) failure_ = session_.Handle(request, response);
     inbox_.Clear();
     if (!failure_.ok() || request.has_refill()) return true;
     answers_.push_back(Serialize(response));

@@ -135,11 +135,9 @@ class Field {
     const BoneFloats hand = {
         static_cast<float>(x), static_cast<float>(y), static_cast<float>(z), 0, 0, 0, 1};
     const auto bones = std::span(hand).first(random_.Chance(0.1) ? 0 : hand.size());
-    ASSERT_EQ(
-        history_.Add(slot,
-                     {now_us_, runner.root, OrLastBones(FloatBones{std::as_bytes(bones)}), jumps},
-                     {now_us_ - kWindowUs, previous_us_, 50'000}),
-        PoseFault::kOk);
+    ASSERT_EQ(history_.Add(slot, {now_us_, runner.root, OrLastBones(FloatBones{bones}), jumps},
+                           {now_us_ - kWindowUs, previous_us_, 50'000}),
+              PoseFault::kOk);
   }
 
   Body body_{1, {{kRootBone, Capsule{{}, {0, 0, 0.1}, 0.05}}, {0, Capsule{{}, {0.1, 0, 0}, 0.05}}}};

@@ -195,8 +195,8 @@ class Crowd {
       std::copy(poses.back().transforms.begin() + 1, poses.back().transforms.end(),
                 pose.transforms.begin() + 1);
     } else {
-      input.bones = packs ? OrLastBones(PackedBones{packed_bones, kStep})
-                          : OrLastBones(FloatBones{std::as_bytes(std::span(bones))});
+      input.bones =
+          packs ? OrLastBones(PackedBones{packed_bones, kStep}) : OrLastBones(FloatBones{bones});
     }
     poses.push_back(pose);
     ASSERT_EQ(history_.Add(slot, input, {now_us_ - kWindowUs, previous_us, kGapUs}),
@@ -257,7 +257,7 @@ TEST(History, EverySimdTargetRefusesABadNumberAnywhereInTheBones) {
         std::vector<float> bones(21, 0.5F);
         bones[i] = bad;
         const bool allowed = std::isfinite(bad) && i % 7 >= 3;
-        EXPECT_EQ(history.Add(0, {.bones = FloatBones{std::as_bytes(std::span(bones))}}, {}),
+        EXPECT_EQ(history.Add(0, {.bones = FloatBones{bones}}, {}),
                   allowed ? PoseFault::kOk : PoseFault::kBadBones)
             << i << " " << bad;
       }
@@ -270,8 +270,7 @@ TEST(History, ARefusedPoseLeavesNoTrace) {
   History history(1 << 20);
   history.Open(0, &body);
   const BoneFloats bad = {NAN, 1e30F, -1e30F, 0, 0, 0, 1};
-  ASSERT_EQ(history.Add(0, {.bones = FloatBones{std::as_bytes(std::span(bad))}}, {}),
-            PoseFault::kBadBones);
+  ASSERT_EQ(history.Add(0, {.bones = FloatBones{bad}}, {}), PoseFault::kBadBones);
   ASSERT_EQ(history.Add(0, {}, {}), PoseFault::kOk);
   history.FinishFrame();
   EXPECT_EQ(history.Near({{{0, 0, 0}, {1, 0, 0}}}).size(), 1U);
@@ -409,8 +408,7 @@ TEST(History, PackedBonesTakeUnderHalfTheMemoryButCountAsFloatsTowardsTheLimit) 
   };
   const std::vector<float> floats(kBones * packed::kFloatsPerBone);
   const std::vector<uint8_t> bytes(kBones * packed::kBoneBytes);
-  const auto as_floats =
-      allocated_and_charged({.bones = FloatBones{std::as_bytes(std::span(floats))}});
+  const auto as_floats = allocated_and_charged({.bones = FloatBones{floats}});
   const auto as_packed = allocated_and_charged({.bones = PackedBones{bytes, 1}});
   EXPECT_LT(2 * as_packed.first, as_floats.first);
   EXPECT_EQ(as_packed.second, as_floats.second);

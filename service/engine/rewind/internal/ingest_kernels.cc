@@ -20,23 +20,12 @@ namespace hindsight::HWY_NAMESPACE {
 
 namespace {
 
-// From the float at `index` on.
-template <typename Tag>
-HWY_INLINE hn::Vec<Tag> LoadFloats(Tag d, const std::byte* floats, size_t index) {
-  const auto* const bytes = reinterpret_cast<const uint8_t*>(floats) + index * sizeof(float);
-#if HWY_TARGET == HWY_SCALAR
-  float value = 0;
-  std::memcpy(&value, bytes, sizeof value);
-  return hn::Set(d, value);
-#else
-  return hn::BitCast(d, hn::LoadU(hn::Repartition<uint8_t, Tag>(), bytes));
-#endif
-}
-
-bool CopyBones(const std::byte* HWY_RESTRICT from, int32_t count, float* HWY_RESTRICT to,
+bool CopyBones(const float* HWY_RESTRICT from, int32_t count, float* HWY_RESTRICT to,
                BoneBounds& bounds) {
   // Read as integers, floats order by size within each sign, and NaN comes last. So a signed
   // maximum finds the highest value, an unsigned one the lowest, and neither loses a NaN.
+  constexpr uint32_t kNegativeZero = 0x80000000U;
+  constexpr size_t kStride = packed::kFloatsPerBone;
   using Four = hn::CappedTag<float, 4>;
   const Four d;
   const hn::RebindToSigned<Four> as_signed;
@@ -44,35 +33,35 @@ bool CopyBones(const std::byte* HWY_RESTRICT from, int32_t count, float* HWY_RES
   bool valid = true;
   for (int lane = 0; lane < 4; lane += static_cast<int>(hn::MaxLanes(d))) {
     auto high = hn::Zero(as_signed);
-    auto low = hn::Set(as_unsigned, 0x80000000U);
+    auto low = hn::Set(as_unsigned, kNegativeZero);
     auto poison = hn::Zero(d);
-    const size_t end = static_cast<size_t>(count) * 7;
+    const size_t end = static_cast<size_t>(count) * kStride;
     size_t i = lane;
 #if HWY_MAX_BYTES > 16
     // Every bone but the last goes in one vector, with the first float of the next.
     const hn::RebindToUnsigned<Wide> wide_unsigned;
     auto wide_high = hn::Zero(Ints());
-    auto wide_low = hn::Set(wide_unsigned, 0x80000000U);
+    auto wide_low = hn::Set(wide_unsigned, kNegativeZero);
     const auto copy = [&](size_t at) HWY_ATTR {
-      const Floats bone = LoadFloats(Wide(), from, at);
+      const Floats bone = hn::LoadU(Wide(), from + at);
       hn::StoreU(bone, Wide(), to + at);
       wide_high = hn::Max(wide_high, hn::BitCast(Ints(), bone));
       wide_low = hn::Max(wide_low, hn::BitCast(wide_unsigned, bone));
     };
-    for (; i + 21 < end; i += 21) {
+    for (; i + 3 * kStride < end; i += 3 * kStride) {
       copy(i);
-      copy(i + 7);
-      copy(i + 14);
+      copy(i + kStride);
+      copy(i + 2 * kStride);
     }
-    for (; i + 7 < end; i += 7) copy(i);
+    for (; i + kStride < end; i += kStride) copy(i);
     high = hn::LowerHalf(as_signed, wide_high);
     low = hn::LowerHalf(as_unsigned, wide_low);
     poison = hn::Or(hn::BitCast(d, hn::UpperHalf(as_signed, wide_high)) * hn::Zero(d),
                     hn::BitCast(d, hn::UpperHalf(as_unsigned, wide_low)) * hn::Zero(d));
 #endif
-    for (; i < end; i += 7) {
-      const auto position = LoadFloats(d, from, i);
-      const auto rotation = LoadFloats(d, from, i + 3);
+    for (; i < end; i += kStride) {
+      const auto position = hn::LoadU(d, from + i);
+      const auto rotation = hn::LoadU(d, from + i + 3);
       hn::StoreU(position, d, to + i);
       hn::StoreU(rotation, d, to + i + 3);
       high = hn::Max(high, hn::BitCast(as_signed, position));

@@ -22,9 +22,8 @@ std::vector<int64_t> UsableSimdTargets();
 // Each fills in the bounds. Results depend on those, so they must be exact: the same on every
 // target, and for packed bones as for their floats.
 struct IngestKernels {
-  // Copies `count` bones of seven floats, from any alignment. False if one is not finite or a
-  // position is out of range.
-  bool (*copy_bones)(const std::byte* from, int32_t count, float* to, BoneBounds& bounds);
+  // Copies `count` bones of seven floats. False if one is not finite or a position is out of range.
+  bool (*copy_bones)(const float* from, int32_t count, float* to, BoneBounds& bounds);
   // Six more bytes must be readable after the bones.
   void (*bound_packed_bones)(const uint8_t* bones, int32_t count, float step, BoneBounds& bounds);
 };

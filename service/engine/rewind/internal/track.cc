@@ -73,10 +73,10 @@ PoseFault Track::Add(const PoseInput& pose, const IngestRules& rules, const Inge
 bool Track::HasRightBoneCount(const BoneInput& bones) const {
   const auto count = static_cast<size_t>(body_->bone_count());
   if (const auto* floats = std::get_if<FloatBones>(&bones)) {
-    return floats->bytes.size() == count * kFloatBoneBytes;
+    return floats->values.size() == count * kFloatsPerBone;
   }
   if (const auto* packed_bones = std::get_if<PackedBones>(&bones)) {
-    return packed_bones->bytes.size() == count * packed::kBoneBytes;
+    return packed_bones->values.size() == count * packed::kBoneBytes;
   }
   return true;
 }
@@ -98,14 +98,15 @@ bool Track::StoreBones(const BoneInput& bones, const IngestKernels& kernels, Sam
     sample.packed_step = 0;
     auto* const stored = reinterpret_cast<float*>(&sample + 1);
     std::memcpy(stored, kIdentityBone.data(), kFloatBoneBytes);
-    return kernels.copy_bones(floats->bytes.data(), count, stored + kFloatsPerBone, sample.bounds);
+    return kernels.copy_bones(floats->values.data(), count, stored + kFloatsPerBone, sample.bounds);
   }
   if (const auto* packed_bones = std::get_if<PackedBones>(&bones)) {
     HINDSIGHT_ASSERT(packed_bones->step > 0);
     sample.packed_step = packed_bones->step;
     auto* const stored = reinterpret_cast<uint8_t*>(&sample + 1);
     std::memcpy(stored, &kPackedIdentityBone, packed::kBoneBytes);
-    std::copy(packed_bones->bytes.begin(), packed_bones->bytes.end(), stored + packed::kBoneBytes);
+    std::copy(packed_bones->values.begin(), packed_bones->values.end(),
+              stored + packed::kBoneBytes);
     kernels.bound_packed_bones(stored + packed::kBoneBytes, count, sample.packed_step,
                                sample.bounds);
     return true;
