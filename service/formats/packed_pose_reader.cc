@@ -24,8 +24,9 @@ void Reader::ReadHeader() {
   }
   const bool is_whole =
       input_.ReadRaw(&step_, sizeof step_) && input_.ReadRaw(&origin_, sizeof origin_);
-  if (!is_whole || !(step_ >= kMinStep && step_ <= kMaxStep))
+  if (!is_whole || !(step_ >= kMinStep && step_ <= kMaxStep)) {
     fault_ = "packed_poses has a bad header";
+  }
 }
 
 std::optional<Pose> Reader::Next() {

@@ -166,8 +166,9 @@ void Recorder::Compress(File& file, std::string_view bytes, int mode) {
     ZSTD_outBuffer out{block.data(), block.size(), 0};
     const size_t left =
         ZSTD_compressStream2(file.context, &out, &in, static_cast<ZSTD_EndDirective>(mode));
-    if (ZSTD_isError(left) != 0)
+    if (ZSTD_isError(left) != 0) {
       return Lose(file, RecordingLoss::kWriteFailed, ZSTD_getErrorName(left));
+    }
     Write(file, {block.data(), out.pos});
     more = mode == ZSTD_e_continue ? in.pos < in.size : left > 0;
   }
@@ -184,8 +185,9 @@ void Recorder::Write(File& file, std::string_view bytes) {
   while (!bytes.empty()) {
     const ssize_t written = write(file.descriptor, bytes.data(), bytes.size());
     if (written < 0 && errno == EINTR) continue;
-    if (written < 0)
+    if (written < 0) {
       return Lose(file, RecordingLoss::kWriteFailed, std::generic_category().message(errno));
+    }
     used_bytes_ += written;
     bytes.remove_prefix(written);
   }

@@ -79,8 +79,9 @@ uint64_t MainDigestOf(const v1::FrameResult& result) {
   for (const v1::Verdict& verdict : result.verdicts()) {
     hasher.Add(verdict.command_id(), verdict.outcome(), verdict.rewind().used_us(),
                verdict.ammo_left());
-    for (const auto& found : verdict.query().found())
+    for (const auto& found : verdict.query().found()) {
       hasher.Add(found.actor_id(), found.distance());
+    }
   }
   for (const v1::Hit& hit : result.hits()) {
     hasher.Add(hit.command_id(), hit.target_id(), hit.hitbox(), hit.distance(), hit.damage());
@@ -93,13 +94,15 @@ uint64_t MainDigestOf(const v1::FrameResult& result) {
     for (const v1::CosmeticBatch::Impact& impact : shot.impacts()) add_point(impact.point());
     for (const v1::Vec3& miss : shot.misses()) add_point(miss);
   }
-  for (const v1::CosmeticBatch::Flight& flight : result.cosmetics().flights())
+  for (const v1::CosmeticBatch::Flight& flight : result.cosmetics().flights()) {
     add_point(flight.position());
+  }
   for (const v1::ActorChange& change : result.changes()) {
     for (const auto& attribute : change.attributes()) hasher.Add(attribute.value());
     for (const auto& tag : change.tags()) hasher.Add(tag.tag(), tag.count());
-    for (const auto& item : change.items())
+    for (const auto& item : change.items()) {
       hasher.Add(item.count(), item.rounds(), item.durability());
+    }
   }
   return hasher.value();
 }

@@ -88,8 +88,9 @@ absl::Status Session::Resume(const v1::Resume& resume, v1::MatchReady& ready) {
 
 absl::StatusOr<std::shared_ptr<const Rules>> Session::ChooseRules(const v1::MatchSetup& setup) {
   if (setup.has_ruleset()) return CompileRules(setup.ruleset());
-  if (!setup.has_ruleset_name())
+  if (!setup.has_ruleset_name()) {
     return absl::InvalidArgumentError("the setup has no ruleset or ruleset_name");
+  }
   ASSIGN_OR_RETURN(const ContentCache::Entry<Rules> entry,
                    host_.content->FindRuleset(setup.ruleset_name()));
   ruleset_name_ = entry.name;
@@ -98,8 +99,9 @@ absl::StatusOr<std::shared_ptr<const Rules>> Session::ChooseRules(const v1::Matc
 
 absl::StatusOr<std::shared_ptr<const Level>> Session::ChooseLevel(
     const v1::MatchSetup& setup) const {
-  if (setup.has_level_name())
+  if (setup.has_level_name()) {
     return host_.content->FindLevel(setup.level_name(), setup.level_hash());
+  }
   uint64_t size = setup.level().blocks_size();
   for (const v1::Level::Mesh& mesh : setup.level().meshes()) size += (mesh.indices_size() + 2) / 3;
   if (size > host_.max_inline_level) {
@@ -112,8 +114,9 @@ absl::StatusOr<std::shared_ptr<const Level>> Session::ChooseLevel(
 
 absl::Status Session::Begin(const v1::MatchSetup& setup, const v1::Resume* resume,
                             v1::MatchReady& ready) {
-  if (match_)
+  if (match_) {
     return absl::InvalidArgumentError("a second setup came; each match needs a stream of its own");
+  }
   match_id_ = setup.match_id();
   MatchConfig config{.seed = setup.seed(), .resumable = setup.checkpoint_interval_ms() > 0};
   ASSIGN_OR_RETURN(config.limits, ChooseLimits(setup.limits(), host_.limits));
@@ -159,8 +162,9 @@ void Session::StartRecording(const v1::MatchSetup& setup, const v1::Resume* resu
     header.mutable_setup()->set_level_hash(config.level->hash());
     ToWire(*config.level, header.mutable_level());
   }
-  if (resume != nullptr && resume->has_checkpoint())
+  if (resume != nullptr && resume->has_checkpoint()) {
     *header.mutable_checkpoint() = resume->checkpoint();
+  }
   recording_ = host_.recorder->Begin(std::move(header));
 }
 

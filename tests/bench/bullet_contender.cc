@@ -99,8 +99,9 @@ class BulletContender : public Contender {
         if (!crosses(bounds)) continue;
         const btScalar fraction = nearest.m_closestHitFraction;
         btCollisionWorld::rayTestSingle(from, to, &object_, hitbox.shape.get(), placed, nearest);
-        if (nearest.m_closestHitFraction < fraction)
+        if (nearest.m_closestHitFraction < fraction) {
           struck = {actor, nearest.m_closestHitFraction * Workload::kRange};
+        }
       }
     }
     return struck;

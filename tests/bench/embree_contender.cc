@@ -58,8 +58,9 @@ class EmbreeContender : public Contender {
     }
     if (tick == 0) return;
     const int64_t interval = (tick - 1) % kTicksKept;
-    for (int step = 0; step < 2; ++step)
+    for (int step = 0; step < 2; ++step) {
       rtcUpdateGeometryBuffer(geometries_[interval], RTC_BUFFER_TYPE_VERTEX, step);
+    }
     rtcCommitGeometry(geometries_[interval]);
     rtcCommitScene(scenes_[interval]);
   }

@@ -209,8 +209,9 @@ void MeasureEngine(bool quick, Figures& figures) {
       {"engine_packed_tick_us", Stepping({}, {.packed = true})}};
   Time(jobs, quick, figures);
   const auto ratio = [&](const char* name, const char* over, const char* under) {
-    if (figures.contains(over) && figures.contains(under))
+    if (figures.contains(over) && figures.contains(under)) {
       figures[name] = figures[over] / figures[under];
+    }
   };
   ratio("tick_vs_embree", "embree_usual_tick_us", "history_usual_tick_us");
   ratio("tick_vs_bullet", "bullet_busy_tick_us", "history_busy_tick_us");

@@ -7,8 +7,9 @@ namespace {
 class HistoryContender : public Contender {
  public:
   explicit HistoryContender(const Workload& workload) : workload_(workload) {
-    for (Slot slot = 0; slot < workload.options().actors; ++slot)
+    for (Slot slot = 0; slot < workload.options().actors; ++slot) {
       history_.Open(slot, &workload.body());
+    }
   }
 
   void Ingest(int64_t tick) override {

@@ -90,8 +90,9 @@ bool Pacer::Collect(size_t match, PacedRound& round) {
 
 void Pacer::Finish(PacedRound& round) {
   for (size_t match = 0; match < lateness_.size(); ++match) {
-    if (!Eventually([&] { return Collect(match, round); }))
+    if (!Eventually([&] { return Collect(match, round); })) {
       throw std::runtime_error("a frame got no answer");
+    }
   }
 }
 

@@ -27,11 +27,13 @@ class ServiceCarrier : public Carrier {
     const v1::Frame first = workload.FrameAt(0);
     while (matches_.size() < plan.matches) {
       sdk::Match& match = *matches_.emplace_back(client.Open(setup));
-      if (!match.Submit(first).ok() || !Must(match.Wait(result_, kPatience)))
+      if (!match.Submit(first).ok() || !Must(match.Wait(result_, kPatience))) {
         throw std::runtime_error("no first result");
+      }
     }
-    for (int tick = 0; tick < Workload::kTicks; ++tick)
+    for (int tick = 0; tick < Workload::kTicks; ++tick) {
       frames_.push_back(workload.FrameAt(Workload::kTicks + tick));
+    }
   }
 
   void Send(size_t match, int64_t tick) override {
@@ -39,8 +41,9 @@ class ServiceCarrier : public Carrier {
     tick += static_cast<int64_t>(match) % (kCheckpointMs * 1000 / workload_.options().tick_us);
     v1::Frame& frame = frames_[tick % Workload::kTicks];
     workload_.Restamp(tick, frame);
-    if (const absl::Status status = matches_[match]->Submit(frame); !status.ok())
+    if (const absl::Status status = matches_[match]->Submit(frame); !status.ok()) {
       throw std::runtime_error(status.ToString());
+    }
   }
 
   void Collect(size_t match, std::vector<Clock::duration>& round_trips) override {

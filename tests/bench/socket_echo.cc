@@ -20,14 +20,16 @@ int OpenSocket(const std::string& address, int (*join)(int, const sockaddr*, soc
   const int file = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
   const int on = 1;
   setsockopt(file, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
-  if (join(file, reinterpret_cast<const sockaddr*>(&place), sizeof place) != 0)
+  if (join(file, reinterpret_cast<const sockaddr*>(&place), sizeof place) != 0) {
     throw std::runtime_error("cannot use " + address);
+  }
   return file;
 }
 
 void SendAll(int file, const std::string& bytes) {
-  if (send(file, bytes.data(), bytes.size(), MSG_NOSIGNAL) != std::ssize(bytes))
+  if (send(file, bytes.data(), bytes.size(), MSG_NOSIGNAL) != std::ssize(bytes)) {
     throw std::runtime_error("a send failed");
+  }
 }
 
 // Calls on_message(index) for each whole message on any of the sockets, until one is closed.

@@ -103,10 +103,12 @@ class Storm {
   absl::StatusOr<ChaosReport> Run() {
     RETURN_IF_ERROR(Open("shooter"));
     RETURN_IF_ERROR(Open("rpg"));
-    for (int fault = 0; fault < plan_.faults; ++fault)
+    for (int fault = 0; fault < plan_.faults; ++fault) {
       RETURN_IF_ERROR(Strike(fault % kSignals.size()));
-    for (const WatchedMatch& match : matches_)
+    }
+    for (const WatchedMatch& match : matches_) {
       report_.frames += match.remote->stats().frames_resolved();
+    }
     return report_;
   }
 
@@ -180,9 +182,10 @@ class Storm {
     }));
     RETURN_IF_ERROR(PlayUntil([ticks = 0]() mutable { return ++ticks > 2; }));
     for (size_t i = 0; i < matches_.size(); ++i) {
-      if (moved(i))
+      if (moved(i)) {
         report_.pauses_ms[kind].push_back(
             std::chrono::duration<double, std::milli>(matches_[i].longest_wait).count());
+      }
     }
     return fleet_.Replace(victim, kSignals[kind] == SIGTERM);
   }

@@ -117,13 +117,15 @@ class FakeReplicas : public Transport {
     ASSERT_TRUE(request.ParseFromString(*message.bytes));
     absl::Status status = message.as_refill ? call.session.Refill(request.frame())
                                             : call.session.Handle(request, response);
-    if (status.ok() && !message.as_refill)
+    if (status.ok() && !message.as_refill) {
       status = fault_({call.address, request, response, earlier});
+    }
     call.over = !status.ok();
     if (call.over && !absl::IsUnknown(status)) listener->OnEnd(call.id, status, false);
     if (call.over || message.as_refill) return;
-    for (const v1::RunMatchResponse& one : earlier)
+    for (const v1::RunMatchResponse& one : earlier) {
       listener->OnResponse(call.id, one.SerializeAsString());
+    }
     listener->OnResponse(call.id, response.SerializeAsString());
     if (!call.session.CheckpointIsDue()) return;
     call.session.TakeCheckpoint(*response.mutable_checkpoint());

@@ -34,8 +34,9 @@ TEST(PackedPoses, MoveNoPointOfAShapeByAMillimetre) {
         ToWire(position, pose.mutable_position());
         ToWire(root.rotation, pose.mutable_rotation());
         const auto& [p, q] = bone;
-        for (const double value : {p.x, p.y, p.z, q.x, q.y, q.z, q.w})
+        for (const double value : {p.x, p.y, p.z, q.x, q.y, q.z, q.w}) {
           pose.add_bones(static_cast<float>(value));
+        }
       }
       v1::Frame packed;
       PackPoses(frame, meter, packed);
@@ -111,8 +112,9 @@ TEST(PackedPoses, EachBoneKeepsItsPlaceAndItsRotationAtAnySize) {
       const Vec3 p = random.Within(1.1);
       const double size = std::array{1.0, -7.0, 1e-42, 3e38}[random.Below(4)];
       const Quat q = (random.Chance(0.3) ? awkward[random.Below(5)] : random.Rotation()) * size;
-      for (const double value : {p.x, p.y, p.z, q.x, q.y, q.z, q.w})
+      for (const double value : {p.x, p.y, p.z, q.x, q.y, q.z, q.w}) {
         bones.push_back(static_cast<float>(value));
+      }
     }
     v1::Frame frame;
     PackPoses(FrameOfBones(bones), 1, frame);
@@ -246,8 +248,9 @@ TEST(Prediction, DrawsTheVeryPelletsThatTheServiceFires) {
               commands: [{id: 77, actor_id: 5, fire: {weapon: gun, direction: [3, 1, 2]}}]}])");
   std::vector<SpreadSampler::Direction> fired;
   const v1::FrameResult result = PlayUnbroken(input).front();
-  for (const v1::Vec3& end : result.cosmetics().shots(0).misses())
+  for (const v1::Vec3& end : result.cosmetics().shots(0).misses()) {
     fired.push_back({end.x(), end.y(), end.z()});
+  }
   EXPECT_EQ(Must(SpreadSampler::Create(input.setup().ruleset().weapons(0).spread()))
                 .Pellets({42, 5, 77, {3, 1, 2}, 6, 9}),
             fired);

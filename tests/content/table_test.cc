@@ -190,8 +190,9 @@ tables: [{file: moves.csv, into: movesets, columns: {Set: id, Stance: stance_tag
   };
   EXPECT_EQ(Must(load("Air|Low", "low|air"))->source.movesets(0).stance_tags_size(), 2);
   EXPECT_OK(load("\"(GameplayTags=)\"", "").status());
-  for (const auto& [first, second] : {std::pair("", "Air"), {"Air", ""}, {"Air", "Low"}})
+  for (const auto& [first, second] : {std::pair("", "Air"), {"Air", ""}, {"Air", "Low"}}) {
     EXPECT_THAT(load(first, second).status(), IsInvalid("moves.csv:3: this row's stance"));
+  }
 }
 
 TEST(Tables, AnUnrealTableWithItsOwnNameColumnMustSayWhichIsTheId) {

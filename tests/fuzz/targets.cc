@@ -48,8 +48,9 @@ bool Play(Match& match, const google::protobuf::RepeatedPtrField<v1::Frame>& fra
   for (int i = first; i < frames.size(); ++i) {
     v1::FrameResult result;
     if (!(match.refills_needed() > 0 ? match.Refill(frames[i]) : match.Step(frames[i], result))
-             .ok())
+             .ok()) {
       return false;
+    }
     match.Validate();
   }
   return true;
@@ -77,8 +78,9 @@ Seeds FrameSeeds() {
   for (uint64_t seed = 1; seed <= 20; ++seed) {
     v1::SimulateRequest match = RandomMatch({.seed = seed, .frames = 25, .fighters = 3});
     match.clear_setup();
-    for (int i = 0; i < match.frames_size(); i += 3)
+    for (int i = 0; i < match.frames_size(); i += 3) {
       sdk::PackPoses(match.frames(i), 1, *match.mutable_frames(i));
+    }
     seeds.push_back(match.SerializeAsString());
   }
   return seeds;
@@ -195,8 +197,9 @@ Seeds RecordingSeeds() {
   v1::RecordingEntry frame;
   frame.mutable_frame()->add_deaths(1);
   std::string plain;
-  for (const v1::RecordingEntry& entry : {header, frame})
+  for (const v1::RecordingEntry& entry : {header, frame}) {
     plain += static_cast<char>(entry.ByteSizeLong()) + entry.SerializeAsString();
+  }
   return {plain, Must(ReadFile(kSourceDir / "tests/data/format1/first_part.hsrec"))};
 }
 

@@ -52,8 +52,9 @@ std::string CompareField(const Node& expected, const Message& owner, const Field
   const auto& reflection = *owner.GetReflection();
   if (!field.is_repeated()) {
     const bool set = reflection.HasField(owner, &field);
-    if (expected.kind == Node::Kind::kNull)
+    if (expected.kind == Node::Kind::kNull) {
       return set ? Differs(expected, path, "set", "null") : "";
+    }
     // The `optional` keyword, which newer Protobuf tells only by the oneof that it makes.
     const bool is_optional = field.containing_oneof() != field.real_containing_oneof();
     if (!set && is_optional) return Differs(expected, path, "unset", expected.text);

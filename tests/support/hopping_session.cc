@@ -24,8 +24,9 @@ absl::Status HoppingSession::Step(const v1::Frame& frame, v1::FrameResult& resul
 absl::Status HoppingSession::Hop() {
   v1::Checkpoint& checkpoint = *resume_.mutable_checkpoint();
   session_->TakeCheckpoint(checkpoint);
-  while (frames_.size() > checkpoint.next_frame_index() - checkpoint.refill_frame_index())
+  while (frames_.size() > checkpoint.next_frame_index() - checkpoint.refill_frame_index()) {
     frames_.pop_front();
+  }
   // The old one goes last, so that an inline level is shared and not built again.
   auto next = std::make_unique<Session>(host_);
   v1::MatchReady ready;

@@ -81,9 +81,10 @@ class Brawl {
   void Command(v1::Command& command, uint32_t id) {
     command.set_id(next_command_id_++);
     command.set_actor_id(id);
-    if (random_.Chance(0.8))
+    if (random_.Chance(0.8)) {
       command.set_client_time_us(time_us_ - 20'000 * (id % 8) -
                                  random_.Below(random_.Chance(0.9) ? 9000 : 400'000));
+    }
     const Vec3 mark = places_[Anyone() - 1];
     const Vec3 aim = mark - places_[id - 1] + random_.Within(0.5) - Vec3{0, 0, 0.4};
     const uint32_t kind = random_.Below(100);

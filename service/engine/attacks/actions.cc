@@ -264,12 +264,14 @@ std::optional<Refusal> Activate(Request& request) {
   if (activate.which_case() == v1::Activate::WHICH_NOT_SET) {
     return Refuse(v1::OUTCOME_MALFORMED, "it names neither an action nor a tag");
   }
-  if (activate.has_direction())
+  if (activate.has_direction()) {
     RETURN_IF_REFUSED(CheckDirection("direction", activate.direction()));
+  }
   RETURN_IF_REFUSED(request.FindActor());
   Index weapon = request.actor->equipped;
-  if (!activate.weapon().empty())
+  if (!activate.weapon().empty()) {
     RETURN_IF_REFUSED(request.FindHeldWeapon(activate.weapon(), weapon));
+  }
   if (activate.has_tag()) return ActivateByTag(request, activate.tag(), weapon);
   Index action = kNone;
   RETURN_IF_REFUSED(FindName(request.context.rules.actions.names, "action", activate.action(),

@@ -74,8 +74,9 @@ std::vector<uint32_t> WrecksAround(FrameContext& context, const Vec3& point, int
   const double touching = kTouchingMeters * context.rules.units_per_meter;
   for (const Slot slot : context.scene.LivesNear(point, point, touching, time_us, time_us)) {
     const Actor& actor = context.actors[slot];
-    if (actor.alive() || actor.ended_us < time_us || !ArchetypeOf(context.rules, actor).obstacle)
+    if (actor.alive() || actor.ended_us < time_us || !ArchetypeOf(context.rules, actor).obstacle) {
       continue;
+    }
     const std::optional<PosedBody> pose = context.scene.PoseAt(actor, time_us);
     if (pose && NearestWithin(*pose, point, touching, context.budget)) ids.push_back(actor.id);
   }

@@ -128,8 +128,9 @@ std::optional<Vec3> NormalIfPressing(const Scene& scene, const PelletPath& path,
   const Vec3 center = path.ray.At(touch.distance);
   const int64_t time_us = path.TimeAt(touch.distance);
   const std::optional<Clearance> gap = GapTo(scene, touch, center, /*radius=*/0, time_us);
-  if (!gap || gap->distance < -kDeepestTouchMeters * scene.rules().units_per_meter)
+  if (!gap || gap->distance < -kDeepestTouchMeters * scene.rules().units_per_meter) {
     return std::nullopt;
+  }
   const Vec3 velocity =
       path.us_per_length > 0 ? path.ray.direction * (kUsPerSecond / path.us_per_length) : Vec3{};
   const Vec3 carried = VelocityOfHit(scene, touch, center, time_us);

@@ -116,8 +116,9 @@ class HeldWeapon {
   // A javelin is its own ammunition, and has moves.
   void EndMovesOfSpentAmmo() {
     if (counted_ && rules_.ammo != kNone && !actor_.runs.empty() &&
-        CountOf(actor_, rules_.ammo) == 0)
+        CountOf(actor_, rules_.ammo) == 0) {
       InterruptMovesOf(request_.context, actor_, rules_.ammo);
+    }
   }
 
  private:
@@ -145,8 +146,9 @@ class HeldWeapon {
   }
 
   void ReportAmmo() const {
-    if (const std::optional<uint32_t> rounds = RoundsAtHand())
+    if (const std::optional<uint32_t> rounds = RoundsAtHand()) {
       request_.verdict.set_ammo_left(*rounds);
+    }
   }
 
   double Bloom(ItemState& state, int64_t time_us) const {
@@ -261,8 +263,9 @@ std::optional<Refusal> Equip(Request& request) {
   const Index before = actor.equipped;
   if (before == weapon) return std::nullopt;
   actor.equipped = weapon;
-  if (ArchetypeOf(request.context.rules, actor).must_equip)
+  if (ArchetypeOf(request.context.rules, actor).must_equip) {
     InterruptMovesOf(request.context, actor, before);
+  }
   const int64_t equip_us = request.context.rules.weapon(weapon).equip_us;
   actor.swapped = equip_us > 0 ? request.rewind.clocks + equip_us : TwoClocks{};
   return std::nullopt;

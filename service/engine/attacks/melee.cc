@@ -67,9 +67,10 @@ bool SweepRun(FrameContext& context, const PendingSwing& pending, PendingStrikes
                     .lag_us = run->lag_us,
                     .aim = run->aim};
   run->swept_us = to_us;
-  for (const BladeContact& contact : FindContacts(context, swing, run->victims))
+  for (const BladeContact& contact : FindContacts(context, swing, run->victims)) {
     strikes.push_back({swing, contact, run->sequence, run->interrupted,
                        HoldsCancellingTag(context.rules, *actor, *run), strikes.size()});
+  }
   return to_us < closes_us;
 }
 
@@ -148,8 +149,9 @@ void AdvanceSwings(FrameContext& context, size_t first) {
     return std::pair(a.contact.time_us, a.order) < std::pair(b.contact.time_us, b.order);
   });
   const size_t first_hurt = context.actors.hurt_ids().size();
-  for (size_t i = 0; i < strikes.size() && context.budget.ok(); ++i)
+  for (size_t i = 0; i < strikes.size() && context.budget.ok(); ++i) {
     Land(context, strikes[i], std::span(strikes).subspan(i + 1), first_hurt);
+  }
 }
 
 std::optional<Refusal> SweepForGame(Request& request) {

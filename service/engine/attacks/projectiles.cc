@@ -124,8 +124,9 @@ class Flight {
     const WallList& walls = ahead.walls;
     const double blocked = BlockedAfter(projectile_.pellet);
     PelletStop impact{blocked};
-    if (!walls.empty() && walls[0].distance <= blocked)
+    if (!walls.empty() && walls[0].distance <= blocked) {
       impact = {walls[0].distance, walls[0].normal};
+    }
     if (const auto obstacle = context_.scene.FirstStruck(ahead.hits, impact.distance)) {
       impact = {obstacle->distance, obstacle->normal, *obstacle};
     } else if (impact.distance > path.length) {

@@ -17,8 +17,9 @@ double Formula(const Rules& rules, const Actor& actor, Index attribute) {
   const std::optional<Curve>& own = archetype.attributes[attribute];
   double value =
       (own ? own->At(actor.level) : definition.base) + definition.per_level * actor.level;
-  for (const auto& [other, weight] : definition.derived_from)
+  for (const auto& [other, weight] : definition.derived_from) {
     value += weight * actor.attributes[other].value;
+  }
   return Bounded(value);
 }
 
@@ -158,8 +159,9 @@ void SetValue(FrameContext& context, Actor& actor, Index attribute, double value
   constexpr double kEpsilon = 1e-12;
   if (value < state.value && value <= maximum * kEpsilon) value = 0;
   value = std::clamp(value, 0.0, maximum);
-  if (value < state.value)
+  if (value < state.value) {
     state.regenerates_from_us = context.event_us + rules.regeneration_delay_us;
+  }
   state.value = value;
   const double recovered = rules.exhausted_until.value_or(0) * maximum;
   state.exhausted = CanBeExhausted(context.rules, attribute, maximum) &&

@@ -73,8 +73,9 @@ absl::InlinedVector<ItemState*, 8> ArmorOver(const Rules& rules, Actor& actor,
   absl::InlinedVector<ItemState*, 8> pieces;
   for (ItemState& item : actor.items) {
     const ArmorRules* armor = rules.items[item.item].armor();
-    if (armor != nullptr && item.count > 0 && Covers(rules, *armor, hitbox))
+    if (armor != nullptr && item.count > 0 && Covers(rules, *armor, hitbox)) {
       pieces.push_back(&item);
+    }
   }
   const auto order = [&](const ItemState* piece) {
     return std::pair(rules.items[piece->item].armor()->layer, piece->item);
@@ -181,8 +182,9 @@ HitOutcome ResolveDamage(FrameContext& context, const Blow& blow, const Contact&
   if (is_attack && common.defense != kNone && steps.damage() > 0) {
     steps.Subtract("defense", ValueNow(context, target, common.defense));
   }
-  if (!type.ignores_armor && !rules.source.armors().empty())
+  if (!type.ignores_armor && !rules.source.armors().empty()) {
     WearArmor(context, blow, hitbox, target, steps);
+  }
 
   steps.Round(rules.source.rounding());
   outcome.damage = steps.damage();

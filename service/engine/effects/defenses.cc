@@ -49,8 +49,9 @@ Defense Defend(FrameContext& context, const Blow& blow, const Contact& contact, 
   }
   for (const ActionRun& run : target.runs) {
     const MoveRules::Parry& parry = rules.moves[run.move].parry;
-    if (blow.cause != v1::CAUSE_MELEE || !in_force(run, parry.window) || !faces(parry.arc))
+    if (blow.cause != v1::CAUSE_MELEE || !in_force(run, parry.window) || !faces(parry.arc)) {
       continue;
+    }
     outcome = {.connected = false, .parried = true, .attacker_effect = parry.attacker_effect};
     context.results.AddActionCue(ActionCue::PHASE_PARRIED, target, run, context.event_us);
     return {"parry", 0};

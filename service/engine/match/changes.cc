@@ -108,8 +108,9 @@ void ReportChanges(FrameContext& context, const std::vector<uint32_t>& pool_use_
   });
   for (Index pool = 0; pool < rules.pools.size(); ++pool) {
     const uint32_t use = context.projectiles.pool_use()[pool];
-    if (use != pool_use_before[pool])
+    if (use != pool_use_before[pool]) {
       context.results.AddPoolChange(pool, rules.pools[pool].size - use);
+    }
   }
 }
 

@@ -108,8 +108,9 @@ std::optional<Refusal> SetTags(Request& request) {
 std::optional<Refusal> SetAttributes(Request& request) {
   FrameContext& context = request.context;
   const v1::SetAttributes& set = request.command.set_attributes();
-  if (set.has_level() && set.level() == 0)
+  if (set.has_level() && set.level() == 0) {
     return Refuse(v1::OUTCOME_MALFORMED, "levels start at 1");
+  }
   const auto entries = SortedEntries(set.values());
   for (const auto* entry : entries) {
     RETURN_IF_REFUSED(CheckAmount(Quoted(entry->first), std::abs(entry->second), kMaxAmount));

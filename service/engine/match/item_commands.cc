@@ -26,8 +26,9 @@ std::optional<Refusal> UseItem(Request& request) {
   RETURN_IF_REFUSED(request.FindActor());
   RETURN_IF_REFUSED(FindItemNamed(context.rules, name, item));
   const ConsumableRules* consumable = context.rules.items[item].consumable();
-  if (consumable == nullptr)
+  if (consumable == nullptr) {
     return Refuse(v1::OUTCOME_WRONG_KIND, Quoted(name), " is not a consumable");
+  }
   Actor& actor = *request.actor;
   RETURN_IF_REFUSED(request.RewindPlayer(Request::Kind::kPlain));
   RETURN_IF_REFUSED(CheckEffect(context, actor, consumable->effect));

@@ -101,9 +101,10 @@ void ApplyLives(FrameContext& context, History& history, const v1::Frame& frame)
   for (const v1::Spawn& spawn : frame.spawns()) {
     if (!context.budget.Charge(kSpawnCost)) return;
     const std::optional<std::string> fault = Spawn(context, history, spawn);
-    if (fault)
+    if (fault) {
       context.results.AddProblem(v1::Problem::KIND_SPAWN, spawn.actor_id(),
                                  "spawn skipped: " + *fault);
+    }
   }
 }
 

@@ -127,8 +127,9 @@ void Match::IngestPoses(FrameContext& context, const v1::Frame& frame) {
       rules(), actors_, actors_.slots_by_id(), IngestRulesAfter(state_.previous_us),
       report,  history_};
   const bool fits = ingest.Run(frame);
-  if (!fits || memory_bytes() > MemoryLimitBytes(config_))
+  if (!fits || memory_bytes() > MemoryLimitBytes(config_)) {
     context.budget.Exceed(OutOfMemory(config_));
+  }
 }
 
 size_t Match::memory_bytes() const {

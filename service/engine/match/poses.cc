@@ -58,8 +58,9 @@ bool AddPackedPoses(const PoseIngest& ingest, int64_t time_us, const std::string
   packed::Reader reader(bytes);
   while (const std::optional<packed::Pose> pose = reader.Next()) {
     const BoneInput bones = OrLastBones(PackedBones{pose->bones, reader.step()});
-    if (!AddPose(ingest, pose->actor_id, {time_us, pose->root, bones, pose->teleported}))
+    if (!AddPose(ingest, pose->actor_id, {time_us, pose->root, bones, pose->teleported})) {
       return false;
+    }
   }
   if (!reader.fault().empty()) ingest.on_skip(reader.faulty_actor_id(), reader.fault());
   return true;

@@ -96,8 +96,9 @@ void Save(const FrameContext& context, const Actor& actor, v1::SavedActor& saved
     out.set_effect(rules.effects.names[effect.effect]);
     out.set_stacks(effect.stacks);
     if (effect.ends_us != kForeverUs) out.set_remaining_us(effect.ends_us - context.event_us);
-    if (effect.next_tick_us != kForeverUs)
+    if (effect.next_tick_us != kForeverUs) {
       out.set_next_tick_in_us(effect.next_tick_us - context.event_us);
+    }
   }
 }
 
@@ -111,8 +112,9 @@ std::optional<std::string> FaultIn(const MatchConfig& config, const v1::SavedAct
     return "the saved actor has more effects than --max-actor-effects allows";
   }
   SavedActorCheck check(rules);
-  for (const auto& value : saved.base_changes())
+  for (const auto& value : saved.base_changes()) {
     check.Attribute(value.attribute(), false, value.value());
+  }
   for (const auto& value : saved.vitals()) check.Attribute(value.attribute(), true, value.value());
   for (const std::string& name : saved.exhausted_vitals()) check.Attribute(name, true, 0);
   for (const std::string& name : saved.tags()) check.Find(rules.tags.names(), "tag", name);
@@ -139,8 +141,9 @@ void Load(FrameContext& context, const v1::SavedActor& saved, Actor& actor) {
     return actor.attributes[rules.attributes.names.Find(name)];
   };
   if (!actor.alive()) return;
-  for (const auto& change : saved.base_changes())
+  for (const auto& change : saved.base_changes()) {
     state_of(change.attribute()).base_change = change.value();
+  }
   for (const std::string& tag : saved.tags()) CountGameTag(actor, rules.tags.names().Find(tag), 1);
   for (const auto& one : saved.effects()) {
     EffectState effect = LoadEffect(context, one);

@@ -43,8 +43,9 @@ class SnapshotCheck {
     if (!All(actor.effects, effect_fits)) return "an unknown effect";
     // A life that has left is never reported again, so it keeps those that ended as it left.
     if (!actor.gone() && !actor.ended_effects.empty()) return "an effect whose end is unreported";
-    if (!All(actor.runs, [&](const ActionRun& run) { return RunFits(run); }))
+    if (!All(actor.runs, [&](const ActionRun& run) { return RunFits(run); })) {
       return "an unknown move";
+    }
     return nullptr;
   }
 
@@ -55,8 +56,9 @@ class SnapshotCheck {
       const auto* kind = DeliveryOf<ProjectileRules>(p.weapon);
       if (kind == nullptr || p.id <= last_id || p.id >= state_.next_projectile_id) return false;
       last_id = p.id;
-      if (p.flown_us != state_.now_us || p.arc_us > p.flown_us || p.expires_us < p.flown_us)
+      if (p.flown_us != state_.now_us || p.arc_us > p.flown_us || p.expires_us < p.flown_us) {
         return false;
+      }
       if (!InRange(p.arc_position / 4)) return false;
       if (!IsSorted(p.pellet.ignored) || !IsSorted(p.pellet.pierced)) return false;
       if (kind->pool == kNone) continue;
@@ -170,8 +172,9 @@ absl::Status CheckSnapshot(const MatchConfig& config, const Snapshot& snapshot) 
   for (const Actor& actor : state.actors) {
     if (actor.is_free()) continue;
     if (const char* fault = check.FaultIn(actor)) return Unfit(fault);
-    if (actor.id == 0 || (!actor.gone() && ids.contains(actor.id)))
+    if (actor.id == 0 || (!actor.gone() && ids.contains(actor.id))) {
       return Unfit("an id used twice");
+    }
     if (!actor.gone()) ids.insert(actor.id);
   }
   if (ids.size() > config.limits.max_actors()) return Unfit("more actors than its limit");

@@ -33,8 +33,9 @@ uint64_t NextStateDigest(const MatchState& state, std::span<const Slot> changed,
   Hasher hasher(state.digest);
   hasher.Add(state.now_us, state.next_sequence, result.problems_size());
   for (const v1::Verdict& verdict : result.verdicts()) hasher.Add(verdict.outcome());
-  for (const v1::Hit& hit : result.hits())
+  for (const v1::Hit& hit : result.hits()) {
     hasher.Add(hit.target_id(), hit.damage(), hit.distance());
+  }
   // A sum, because the order in which actors were changed is no part of the state.
   uint64_t actors = 0;
   for (const Slot slot : changed) actors += HashOf(state.actors[slot]);

@@ -47,8 +47,9 @@ void ToWire(const Rules& rules, const ItemState& items, v1::ItemInstance* out) {
   if (items.count == 0) return;
   const ItemRules& item = rules.items[items.item];
   if (item.weapon() != nullptr && item.weapon()->magazine > 0) out->set_rounds(items.rounds);
-  if (item.armor() != nullptr && item.armor()->durability > 0)
+  if (item.armor() != nullptr && item.armor()->durability > 0) {
     out->set_durability(items.durability);
+  }
 }
 
 std::optional<Refusal> CheckRoom(const Rules& rules, const Actor& actor, Index item,

@@ -42,8 +42,9 @@ TEST(Shapes, EachIsHitWhereItShouldBe) {
 }
 
 Shape AnyShape(Random& random) {
-  if (random.Chance(0.5))
+  if (random.Chance(0.5)) {
     return Capsule{random.Within(1), random.Within(1), random.Between(0.05, 0.5)};
+  }
   return Box{{random.Within(0.5), random.Rotation()}, Abs(random.Within(1)) + Splat(0.01)};
 }
 

@@ -26,11 +26,13 @@ LevelGeometry RoughGround(const Vec3& offset, std::vector<Vec3>& seams) {
       if (i % kSide == kSide - 1) continue;
       for (const int corner : {i + 1, i + kSide}) {
         LevelGeometry::Face& face = geometry.faces.emplace_back(LevelGeometry::Face{{}, surface});
-        for (int k = 0; k < 9; ++k)
+        for (int k = 0; k < 9; ++k) {
           face.corners[k] =
               static_cast<float>(grid[std::array{i, corner, i + kSide + 1}[k / 3]][k % 3]);
-        if (i > kSide && i % kSide > 0)
+        }
+        if (i > kSide && i % kSide > 0) {
           seams.insert(seams.end(), {grid[i], (grid[i] + grid[corner]) / 2});
+        }
       }
     }
   }
@@ -111,13 +113,15 @@ TEST(Level, EachOfManyMeshesThatTouchAndOverlapHasItsOwnThickness) {
     const Ray ray = RayThrough(mark + (trial % 2 == 0 ? Vec3{-20, 0, 0} : Vec3{-20, 7, 3}), mark);
     std::map<std::string, double> expected;
     for (size_t i = 0; i < boxes.size(); ++i) {
-      if (const auto inside = CrossBox(boxes[i].placement.ToLocal(ray), boxes[i].half_extents))
+      if (const auto inside = CrossBox(boxes[i].placement.ToLocal(ray), boxes[i].half_extents)) {
         expected[std::to_string(i)] = inside->leave - inside->enter;
+      }
     }
     const WallList walls = level->ListWalls(ray);
     ASSERT_EQ(walls.size(), expected.size()) << "trial " << trial;
-    for (const Wall& wall : walls)
+    for (const Wall& wall : walls) {
       ASSERT_NEAR(wall.thickness, expected[level->SurfaceOf(wall.primitive)], 1e-6) << trial;
+    }
     crossed += walls.size();
   }
   EXPECT_GT(crossed, 300U);

@@ -61,8 +61,9 @@ TEST(Memory, AnHourOfConstantSpawningStaysFlat) {
     frame.mutable_spawns()->DeleteSubrange(1, frame.spawns_size() - 1);
     frame.mutable_spawns(0)->set_actor_id(pose.actor_id());
     frame.set_time_us(frame.time_us() + 100'000);
-    for (v1::Command& shot : *frame.mutable_commands())
+    for (v1::Command& shot : *frame.mutable_commands()) {
       shot.set_client_time_us(frame.time_us() - 50'000);
+    }
   }
   EXPECT_LE(match.memory_bytes(), bytes_early);
   // A leaver stays for the ten frames of the rewind window, and one at each of its ends.

@@ -28,8 +28,9 @@ Node Without(Node map, const std::vector<std::string>& keys) {
 // What a game knows of an actor from the results' changes alone.
 struct MirroredActor {
   void Apply(const v1::ActorChange& change) {
-    for (const auto& attribute : change.attributes())
+    for (const auto& attribute : change.attributes()) {
       attributes[attribute.attribute()] = attribute.value();
+    }
     for (const auto& tag : change.tags()) tags[tag.tag()] = tag.count();
     for (const auto& item : change.items()) items[item.item()] = item;
     for (const auto& effect : change.effects()) {
@@ -150,8 +151,9 @@ class ScenarioRun {
         << result.ShortDebugString();
     if (node.Find("mirror") == nullptr) return;
     for (const Node::Member& actor : node.Find("mirror")->members) {
-      for (const Node::Member& part : actor.value->members)
+      for (const Node::Member& part : actor.value->members) {
         mirror_[std::stoul(actor.key)].Expect(part, tolerance_);
+      }
     }
   }
 

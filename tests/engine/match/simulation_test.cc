@@ -41,14 +41,16 @@ class Auditor {
       EXPECT_FALSE(dead_lives.contains(damage.target_life())) << "the dead take no damage";
       EXPECT_EQ(damage.fatal(), damage.has_health_left() && damage.health_left() == 0);
     }
-    for (const auto& death : result.cosmetics().deaths())
+    for (const auto& death : result.cosmetics().deaths()) {
       EXPECT_TRUE(dead_lives.insert(death.life()).second);
+    }
   }
 
   void CheckVitals(const Match& match, const v1::FrameResult& result) {
     for (const v1::ActorChange& change : result.changes()) {
-      for (const auto& attribute : change.attributes())
+      for (const auto& attribute : change.attributes()) {
         mirror_[{change.life(), attribute.attribute()}] = attribute.value();
+      }
     }
     for (const auto& [id, slot] : match.actors().slots_by_id()) {
       const Actor& actor = match.actors()[slot];
@@ -74,13 +76,15 @@ class Auditor {
       if (actor.gone_frame == result.frame_index()) bullets_ -= own;
       if (!actor.gone()) held += own;
     }
-    for (const v1::Spawn& spawn : frame.spawns())
+    for (const v1::Spawn& spawn : frame.spawns()) {
       bullets_ += spawn.archetype() == "fighter" ? kAtSpawn : 0;
+    }
     for (int i = 0; i < frame.commands_size(); ++i) {
       const std::string& weapon = frame.commands(i).fire().weapon();
       if (result.verdicts(i).outcome() == v1::OUTCOME_ACCEPTED &&
-          (weapon == "rifle" || weapon == "shotgun"))
+          (weapon == "rifle" || weapon == "shotgun")) {
         --bullets_;
+      }
     }
     EXPECT_EQ(held, bullets_);
   }

@@ -20,8 +20,9 @@ namespace {
 class Crowd {
  public:
   Crowd(uint64_t seed, const Vec3& center) : random_(seed), center_(center) {
-    for (Slot slot = 0; slot < kActors; ++slot)
+    for (Slot slot = 0; slot < kActors; ++slot) {
       history_.Open(slot, &bodies_.emplace_back(AnyBody(slot == 2 ? 70 : 1 + random_.Below(18))));
+    }
   }
 
   void Advance() {
@@ -96,8 +97,9 @@ class Crowd {
     const HitboxHits kept =
         history_.RaycastFirst(ray, range, time_us, [](Slot) { return true; }).hits;
     std::map<Slot, double> farthest_kept;
-    for (const HitboxHit& hit : kept)
+    for (const HitboxHit& hit : kept) {
       farthest_kept[hit.slot] = std::max(farthest_kept[hit.slot], hit.distance);
+    }
     const auto priority = [&](const HitboxHit& hit) {
       return bodies_[hit.slot].hitboxes()[hit.hitbox].priority;
     };
@@ -140,8 +142,9 @@ class Crowd {
       EXPECT_LT(gap_at(met), kTolerance) << "slot " << slot;
     }
     constexpr int kSteps = 50;
-    for (int step = 0; step < kSteps && ball.length * step / kSteps < met; ++step)
+    for (int step = 0; step < kSteps && ball.length * step / kSteps < met; ++step) {
       ASSERT_GT(gap_at(ball.length * step / kSteps), -kTolerance) << "slot " << slot;
+    }
   }
 
   Body AnyBody(size_t hitbox_count) {
@@ -153,8 +156,9 @@ class Crowd {
       const Vec3 a = random_.Within(0.6);
       hitbox.shape =
           Capsule{a, random_.Chance(0.3) ? a : random_.Within(0.6), random_.Between(0.02, 0.2)};
-      if (random_.Chance(0.3))
+      if (random_.Chance(0.3)) {
         hitbox.shape = Box{{a, random_.Rotation()}, Abs(random_.Within(0.3)) + Splat(0.01)};
+      }
     }
     return {bones, std::move(hitboxes)};
   }
@@ -182,8 +186,10 @@ class Crowd {
       const double size = std::array{1.0, 1.0, 1.0009, 7.0, 1e-25, 1e25, 0.0}[random_.Below(7)];
       const Vec3 at = random_.Within(slot == 1 && random_.Chance(0.1) ? 4 : 1);
       const Quat rotation = random_.Rotation() * size;
-      for (const double value : {at.x, at.y, at.z, rotation.x, rotation.y, rotation.z, rotation.w})
+      for (const double value :
+           {at.x, at.y, at.z, rotation.x, rotation.y, rotation.z, rotation.w}) {
         bones.push_back(static_cast<float>(value));
+      }
       std::copy(bones.end() - 7, bones.end(), pose.transforms.emplace_back().begin());
     }
     if (!poses.empty() && !input.teleported) {
@@ -303,8 +309,9 @@ TEST(History, StillBodiesAreFoundAfterTheySettleMoveAgainOrLeave) {
       std::vector<Slot> expected;
       for (Slot slot = 0; slot < kBalls; ++slot) {
         const Vec3 place = places[slot].value_or(Vec3{});
-        if (Distance(NearestOnSegment(ray.origin, ray.At(90), place), place) < 2)
+        if (Distance(NearestOnSegment(ray.origin, ray.At(90), place), place) < 2) {
           expected.push_back(slot);
+        }
       }
       const HitboxHits hits = history.Raycast(ray, 90, frame, [](Slot) { return true; }).hits;
       std::vector<Slot> struck(hits.size());

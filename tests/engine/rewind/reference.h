@@ -95,11 +95,13 @@ class Move {
   // Nothing before the first pose.
   static std::optional<Move> At(const std::vector<Pose>& poses, double time_us) {
     const Pose* from = nullptr;
-    for (const Pose& pose : poses)
+    for (const Pose& pose : poses) {
       from = static_cast<double>(pose.time_us) <= time_us ? &pose : from;
+    }
     if (from == nullptr) return std::nullopt;
-    if (from == &poses.back() || time_us <= static_cast<double>(from[1].move_from_us))
+    if (from == &poses.back() || time_us <= static_cast<double>(from[1].move_from_us)) {
       return Move(*from, *from, 0);
+    }
     const Pose& to = from[1];
     return Move(*from, to,
                 (time_us - static_cast<double>(to.move_from_us)) /

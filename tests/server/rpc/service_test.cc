@@ -180,8 +180,9 @@ TEST(Service, AClientThatStopsReadingIsHeldBackAndHoldsUpNobody) {
   const RawStream deaf(server.address());
   deaf.Ask(kEmptySetup);
   v1::RunMatchRequest noisy;
-  for (int i = 0; i < 1000; ++i)
+  for (int i = 0; i < 1000; ++i) {
     noisy.mutable_frame()->add_commands()->mutable_reload()->set_weapon(std::string(50, 'x'));
+  }
   // All of it would be 120 MB in and as much out. The writes block instead, until the server gives
   // up.
   int written = 0;

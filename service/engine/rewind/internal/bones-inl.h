@@ -85,8 +85,9 @@ struct AnyPoses {
   template <typename Bone>
   HWY_INLINE Points Positions(Bone bone, Floats blend) const {
     const auto read = [&](const Sample& pose) HWY_ATTR {
-      if (pose.packed_step == 0)
+      if (pose.packed_step == 0) {
         return Transposed(LoadRows([&](int lane) { return pose.bones() + bone(lane); })).xyz;
+      }
       return Scale(PackedSteps<0>(Packed(pose, bone)), All(pose.packed_step));
     };
     const Points a = read(from);

@@ -104,8 +104,9 @@ bool BoxTree::Advance(int64_t time_us, int64_t horizon_us) {
   const int64_t start_us = newest_us_;
   newest_us_ = time_us;
   if (start_us == kNeverUs) return false;
-  if (starts_.size() > 0 && start_us - starts_.last() < (time_us - horizon_us) / kSlices)
+  if (starts_.size() > 0 && start_us - starts_.last() < (time_us - horizon_us) / kSlices) {
     return false;
+  }
   // A few spare slices stay, so that uneven frames do not free and allocate them by turns.
   while (starts_.size() > kSpareSlices && starts_[kSpareSlices] <= horizon_us) {
     starts_.DropFirst();
@@ -196,8 +197,9 @@ void BoxTree::Validate() const {
       HINDSIGHT_CHECK(leaf_of_[slots_[leaf]] == leaf);
       continue;
     }
-    for (const Slice& slice : slices_)
+    for (const Slice& slice : slices_) {
       HINDSIGHT_CHECK(IsEmptyBox(slice[leaf / kLanes], leaf % kLanes));
+    }
   }
   ValidateLevels();
 }

@@ -60,8 +60,9 @@ class BodyCaster {
       uint8_t places[Key::kIndices + kLanes];
       const size_t count = ListInReach(poses(), space_, chosen, places);
       // Few hitboxes are left, so the costly test usually takes one vector.
-      for (size_t i = 0; i < count; i += kWidth)
+      for (size_t i = 0; i < count; i += kWidth) {
         CastAtHitboxes(first_hitbox, places + i, count - i);
+      }
     }
   }
 

@@ -19,8 +19,9 @@ class Timeline {
     HINDSIGHT_ASSERT(size_ == 0 || time_us > last());
     times_us_.push_back(time_us);
     ++size_;
-    if (size_ > 1)
+    if (size_ > 1) {
       per_us_ = static_cast<double>(size_ - 1) / static_cast<double>(time_us - (*this)[0]);
+    }
   }
   void DropFirst() {
     HINDSIGHT_ASSERT(size_ > 0);
