@@ -23,7 +23,8 @@ constexpr std::chrono::milliseconds kFlushInterval{200};
 
 // A match id is outside text, so only letters and digits of it reach the file's name.
 std::string FileStem(const std::string& match_id) {
-  std::string label = match_id.substr(0, 64);
+  constexpr size_t kLongestLabel = 64;
+  std::string label = match_id.substr(0, kLongestLabel);
   std::replace_if(
       label.begin(), label.end(), [](char c) { return !absl::ascii_isalnum(c) && c != '-'; }, '_');
   return absl::StrCat(absl::FormatTime("%Y%m%d-%H%M%S", absl::Now(), absl::UTCTimeZone()), "-",
@@ -124,7 +125,8 @@ void Recorder::Process(const Job& job) {
   } else {
     const bool is_header = file.descriptor < 0;
     if (is_header) Create(file);
-    std::array<uint8_t, 10> length;
+    constexpr size_t kLongestVarintBytes = 10;
+    std::array<uint8_t, kLongestVarintBytes> length;
     const uint8_t* end = google::protobuf::io::CodedOutputStream::WriteVarint64ToArray(
         job.entry.size(), length.data());
     Compress(file,
@@ -140,7 +142,8 @@ void Recorder::Process(const Job& job) {
 void Recorder::Create(File& file) {
   // Once the budget has been met, count again each time, since someone may have made room.
   if (must_count_) used_bytes_ = RecordedBytesIn(options_.folder);
-  must_count_ = used_bytes_ + (1U << 10) > options_.budget_bytes;
+  constexpr uint64_t kSmallestUsefulBytes = 1024;
+  must_count_ = used_bytes_ + kSmallestUsefulBytes > options_.budget_bytes;
   if (must_count_) return Lose(file, RecordingLoss::kOverBudget, "the folder's budget is used up");
   std::error_code ignored;
   std::filesystem::create_directories(options_.folder, ignored);
@@ -148,7 +151,9 @@ void Recorder::Create(File& file) {
     file.path =
         options_.folder / absl::StrCat(file.stem, attempt > 1 ? absl::StrCat("-", attempt) : "",
                                        std::string(kRecordingExtension));
-    file.descriptor = open(file.path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0640);
+    constexpr mode_t kOwnerAndGroup = S_IRUSR | S_IWUSR | S_IRGRP;
+    file.descriptor =
+        open(file.path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, kOwnerAndGroup);
     if (file.descriptor < 0 && errno != EEXIST) {
       return Lose(file, RecordingLoss::kWriteFailed, std::generic_category().message(errno));
     }
@@ -160,7 +165,8 @@ void Recorder::Create(File& file) {
 }
 
 void Recorder::Compress(File& file, std::string_view bytes, int mode) {
-  std::array<char, 1 << 16> block;
+  constexpr size_t kOutputBytes = size_t{64} << 10;
+  std::array<char, kOutputBytes> block;
   ZSTD_inBuffer in{bytes.data(), bytes.size(), 0};
   for (bool more = file.context != nullptr; more && !file.ended;) {
     ZSTD_outBuffer out{block.data(), block.size(), 0};

@@ -46,9 +46,9 @@ absl::StatusOr<RecordingReader> RecordingReader::Open(std::unique_ptr<std::istre
     return absl::InvalidArgumentError("this is not a Hindsight recording");
   }
   if (start.back() != kRecordingFormatVersion) {
-    return absl::InvalidArgumentError(absl::StrCat("the recording has format ", start.back() + 0,
+    return absl::InvalidArgumentError(absl::StrCat("the recording has format ", int{start.back()},
                                                    ", and this release reads ",
-                                                   kRecordingFormatVersion + 0));
+                                                   int{kRecordingFormatVersion}));
   }
   RecordingReader reader;
   reader.input_ = std::move(input);
@@ -91,15 +91,21 @@ absl::StatusOr<bool> RecordingReader::Next(v1::RecordingEntry& entry) {
 }
 
 absl::StatusOr<bool> RecordingReader::Read(v1::RecordingEntry& entry) {
+  // The entry's length is a varint: seven bits to a byte, with the eighth set if more follow.
+  constexpr size_t kBitsPerByte = 7;
+  constexpr uint8_t kMoreFollow = 0x80;
+  constexpr size_t kLongestPrefix = 5;
   size_t length = 0;
   size_t prefix = 0;
   for (bool more = true; more; ++prefix) {
     ASSIGN_OR_RETURN(const bool has_byte, Fill(prefix + 1));
     if (!has_byte) return false;
     const auto byte = static_cast<uint8_t>(plain_[position_ + prefix]);
-    length |= size_t{byte & 0x7FU} << (7 * prefix);
-    more = byte >= 0x80;
-    if (length > kLargestEntryBytes || prefix == 5) return Damaged("an entry is over 512 MiB");
+    length |= size_t{byte & (kMoreFollow - 1U)} << (kBitsPerByte * prefix);
+    more = byte >= kMoreFollow;
+    if (length > kLargestEntryBytes || prefix == kLongestPrefix) {
+      return Damaged("an entry is over 512 MiB");
+    }
   }
   ASSIGN_OR_RETURN(const bool has_entry, Fill(prefix + length));
   if (!has_entry) return false;

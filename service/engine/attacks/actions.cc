@@ -134,9 +134,8 @@ class Activation {
       if (!run.running) continue;
       const Index other = rules_.moves[run.move].action;
       const ActionRules& running = rules_.actions[other];
-      const bool in_the_way = running.concurrent || action_.concurrent || running.held
-                                  ? other == index_
-                                  : !InComboWindow(run);
+      const bool blocks_only_itself = running.concurrent || action_.concurrent || running.held;
+      const bool in_the_way = blocks_only_itself ? other == index_ : !InComboWindow(run);
       if (in_the_way) {
         return Refuse(v1::OUTCOME_BUSY, Quoted(rules_.actions.names[other]),
                       " has been running for ", Milliseconds(context_.event_us - run.start_us));
@@ -155,8 +154,9 @@ class Activation {
     for (const auto& [vital, cost] : action_.cost) {
       const double value = ValueNow(context_, actor_, vital);
       // Nobody may pay with the last of their health.
-      if (vital == kHealth ? ArchetypeOf(context_.rules, actor_).keeps_health && value <= cost
-                           : value < cost - kCostEpsilon) {
+      const bool would_die = ArchetypeOf(rules_, actor_).keeps_health && value <= cost;
+      const bool has_too_little = vital == kHealth ? would_die : value < cost - kCostEpsilon;
+      if (has_too_little) {
         return Refuse(v1::OUTCOME_CANNOT_AFFORD, Name(), " costs ", cost, " ",
                       rules_.attributes.names[vital], ", and actor ", actor_.id, " has ", value);
       }

@@ -57,7 +57,9 @@ std::optional<LevelStop> StopAtLevel(const Scene& scene, double radius, const Ve
 Vec3 ClimbPast(const Vec3& wall_normal, const Vec3& up) {
   const Vec3 slide = Across(up, wall_normal);
   const double gain = Dot(slide, up);
-  return Dot(up, wall_normal) < 0 && gain > 0.5 ? slide / gain : up;
+  constexpr double kSquaredCos45Degrees = 0.5;
+  const bool leans_in = Dot(up, wall_normal) < 0;
+  return leans_in && gain > kSquaredCos45Degrees ? slide / gain : up;
 }
 
 std::optional<Clearance> GapTo(const Scene& scene, const HitboxHit& hit, const Vec3& center,

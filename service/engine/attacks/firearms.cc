@@ -10,6 +10,8 @@ namespace hindsight {
 namespace {
 
 constexpr int kMaxIgnored = 1024;
+// A cone this wide takes in every direction.
+constexpr double kMaxHalfAngleDegrees = 180;
 
 std::optional<Refusal> CheckWellFormed(const Rules& rules, const v1::Fire& fire) {
   if (fire.has_direction() || fire.pellets().empty()) {
@@ -17,7 +19,8 @@ std::optional<Refusal> CheckWellFormed(const Rules& rules, const v1::Fire& fire)
   }
   RETURN_IF_REFUSED(CheckPoint("origin", fire.origin()));
   RETURN_IF_REFUSED(CheckAmount("damage_scale", fire.damage_scale()));
-  RETURN_IF_REFUSED(CheckAmount("half_angle_degrees", fire.half_angle_degrees(), 180));
+  RETURN_IF_REFUSED(
+      CheckAmount("half_angle_degrees", fire.half_angle_degrees(), kMaxHalfAngleDegrees));
   RETURN_IF_REFUSED(CheckAmount("speed_scale", fire.speed_scale()));
   RETURN_IF_REFUSED(
       CheckAmount("the count of ignore_actors", fire.ignore_actors_size(), kMaxIgnored));
@@ -73,8 +76,8 @@ class HeldWeapon {
   double SpendRound(bool trigger_held) {
     const uint32_t fired = RoundsThisPull(trigger_held);
     ItemState& state = Record();
-    const TwoClocks fired_at = Later(
-        request_.rewind.clocks, fired == 0 ? Later(state.ready, state.next_pull) : state.ready);
+    const TwoClocks ready = fired == 0 ? Later(state.ready, state.next_pull) : state.ready;
+    const TwoClocks fired_at = Later(request_.rewind.clocks, ready);
     state.ready = fired_at + rules_.fire_interval_us;
     if (rules_.rounds_per_pull > 0) {
       state.rounds_this_pull = (fired + 1) % rules_.rounds_per_pull;
@@ -102,8 +105,8 @@ class HeldWeapon {
       RemoveItems(request_.context.actors, actor_, rules_.ammo, rounds);
     }
     ItemState& state = Record();
-    state.reloaded =
-        Later(request_.rewind.clocks, state.ready + -rules_.fire_interval_us) + rules_.reload_us;
+    const TwoClocks last_fired = state.ready + -rules_.fire_interval_us;
+    state.reloaded = Later(request_.rewind.clocks, last_fired) + rules_.reload_us;
     state.ready = Later(state.ready, state.reloaded);
     state.rounds_this_pull = 0;
     state.rounds += rounds;
@@ -180,7 +183,7 @@ double HalfAngleDegrees(const Rules& rules, const SpreadRules& spread, std::span
   for (const WeightedIndex* scale : SelectByTags(rules.tags, spread.tag_scales, tags)) {
     degrees = std::min(degrees * scale->value, kMaxFigure);
   }
-  return std::min(degrees, 180.0);
+  return std::min(degrees, kMaxHalfAngleDegrees);
 }
 
 std::optional<Refusal> Fire(Request& request) {

@@ -124,14 +124,13 @@ std::optional<Refusal> CheckCanSwing(const FrameContext& context, const Actor& a
                   " has no weapon");
   }
   const auto* melee = std::get_if<MeleeRules>(&context.rules.weapon(weapon).delivery);
-  if (melee != nullptr &&
-      (melee->reach > 0 ||
-       ArchetypeOf(context.rules, actor).rig->bones.Find(melee->bone) != kNone)) {
-    return std::nullopt;
-  }
-  return Refuse(v1::OUTCOME_WRONG_KIND, Quoted(context.rules.items.names[weapon]),
-                melee == nullptr ? " is not a melee weapon"
-                                 : " has no reach, and this actor's rig lacks its blade's bone");
+  const std::string& name = context.rules.items.names[weapon];
+  if (melee == nullptr)
+    return Refuse(v1::OUTCOME_WRONG_KIND, Quoted(name), " is not a melee weapon");
+  if (melee->reach > 0) return std::nullopt;
+  if (ArchetypeOf(context.rules, actor).rig->bones.Find(melee->bone) != kNone) return std::nullopt;
+  return Refuse(v1::OUTCOME_WRONG_KIND, Quoted(name),
+                " has no reach, and this actor's rig lacks its blade's bone");
 }
 
 void AdvanceSwings(FrameContext& context, size_t first) {

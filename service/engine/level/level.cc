@@ -143,8 +143,8 @@ WallList Level::ListWalls(const Ray& ray) const {
   // A ray through an edge meets both of its triangles. One that is an epsilon aside, by no round
   // figure, meets each surface once.
   const double epsilon = Epsilon(ray.origin);
-  const Ray aside{ray.origin + Across({0.318310, 0.577216, 0.693147}, ray.direction) * epsilon,
-                  ray.direction};
+  constexpr Vec3 kIrregularOffset{0.318310, 0.577216, 0.693147};
+  const Ray aside{ray.origin + Across(kIrregularOffset, ray.direction) * epsilon, ray.direction};
   constexpr double kUnlimited = std::numeric_limits<float>::max();
   WallList walls;
   bvh_.AlongRay(ray, kUnlimited, [&](uint32_t primitive) {
@@ -162,7 +162,8 @@ WallList Level::ListWalls(const Ray& ray) const {
   const auto order = [&](const Wall& wall) {
     if (!wall.faces_away) return std::pair(wall.distance, wall.primitive);
     const auto [a, b, c] = FaceOf(wall.primitive).triangle();
-    const double rounding = 2e-6 * MaxAbs(Abs(a) + Abs(b) + Abs(c));
+    constexpr double kFloatRounding = 2e-6;
+    const double rounding = kFloatRounding * MaxAbs(Abs(a) + Abs(b) + Abs(c));
     return std::pair(wall.distance + rounding + epsilon, wall.primitive);
   };
   std::sort(walls.begin(), walls.end(),
