@@ -1,5 +1,6 @@
 #include "service/session/checkpoint.h"
 
+#include <bit>
 #include <cstring>
 #include <protozero/pbf_reader.hpp>
 #include <protozero/pbf_writer.hpp>
@@ -33,7 +34,11 @@ void WriteField(int number, const T& value, protozero::pbf_writer& writer) {
   } else if constexpr (std::is_same_v<T, double>) {
     writer.add_double(number, value);
   } else if constexpr (std::is_same_v<T, std::vector<float>>) {
-    writer.add_packed_float(number, value.begin(), value.end());
+    // A packed list of floats is their bytes. protozero would append them one at a time.
+    static_assert(std::endian::native == std::endian::little);
+    if (value.empty()) return;
+    writer.add_bytes(number, reinterpret_cast<const char*>(value.data()),
+                     value.size() * sizeof(float));
   } else if constexpr (kIsList<T>) {
     for (const auto& element : value) WriteField(number, element, writer);
   } else {

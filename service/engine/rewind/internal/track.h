@@ -62,7 +62,8 @@ class alignas(64) Track {
     return pair.to->time_us == gap.end_us && pair.to->blend_from_us == gap.begin_us;
   }
 
-  // Asks the cache for what Add will soon need.
+  // These ask the cache for what Add will soon need.
+  void PrefetchPage() const { Prefetch(records_.get() + NextOffset()); }
   void PrefetchForAdd() const;
 
   // Aborts if an invariant of the ring is broken.
