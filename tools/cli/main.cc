@@ -1,4 +1,5 @@
 #include <csignal>
+#include <cstdlib>
 #include <iostream>
 
 #include "absl/strings/str_split.h"
@@ -30,6 +31,16 @@ constexpr Subcommand kSubcommands[] = {
     {"load", DeclareLoad, "Play bot matches against a server, and time each frame"},
 };
 
+// CLI11 2.4 passes over a variable whose value is not valid. This throws the flag's own error.
+void RefuseBadVariables(CLI::App& command) {
+  for (CLI::Option* option : command.get_options()) {
+    const char* const value = std::getenv(option->get_envname().c_str());
+    if (option->count() > 0 || value == nullptr || *value == '\0') continue;
+    option->add_result(value);
+    option->run_callback();
+  }
+}
+
 int Main(int argc, char** argv) {
   CLI::App app("Hindsight decides who hit whom, and for how much.", "hindsight");
   app.set_version_flag(
@@ -43,6 +54,7 @@ int Main(int argc, char** argv) {
   }
   try {
     app.parse(argc, argv);
+    RefuseBadVariables(*app.get_subcommands().front());
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : kExitBadUsage;
   }

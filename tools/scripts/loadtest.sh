@@ -6,7 +6,6 @@ source tools/scripts/tools.sh
 
 usage="usage: ./dev loadtest [--seconds 10] [--concurrency 4] [--address HOST:PORT --metrics HOST:PORT] [-- GHZ_FLAG...]
 Without --address it starts a server of its own."
-hindsight=${HINDSIGHT_BINARY:-build/bin/hindsight}
 seconds=10 concurrency=4 address='' metrics=''
 
 fail() {
@@ -33,29 +32,8 @@ ghz=${GHZ:-ghz}
 command -v "$ghz" >/dev/null || fail "GHZ is $ghz, which is not a program. Unset it to have ghz installed."
 need_packages curl jq
 
-scratch=$(mktemp -d)
-started=()
-stop() {
-  kill "${started[@]}" 2>/dev/null || true
-  wait
-  rm -rf "$scratch"
-}
-trap stop EXIT
-trap 'exit 130' INT TERM
-
-start_server() {
-  local log=$scratch/server.log deadline=$((SECONDS + 30))
-  : >"$log"
-  "$hindsight" serve --listen 127.0.0.1:0 --metrics-listen 127.0.0.1:0 --content deploy/content \
-    --log-format text --drain-timeout-seconds 1 2>>"$log" &
-  started+=($!)
-  until grep -q event=listening "$log"; do
-    if ! kill -0 $! 2>/dev/null || ((SECONDS > deadline)); then fail "The server did not start: $(cat "$log")"; fi
-    sleep 0.1
-  done
-  address=$(sed -n 's/.*event=listening.* address=\([^ ]*\).*/\1/p' "$log")
-  metrics=$(sed -n 's/.*event=listening.* metrics=\([^ ]*\).*/\1/p' "$log")
-}
+# shellcheck source=tools/scripts/servers.sh
+source tools/scripts/servers.sh
 
 read_counters() {
   curl --silent --show-error --fail --noproxy '*' --max-time 10 "http://$metrics/metrics" | awk '
@@ -91,6 +69,6 @@ run() {
       + " \(($after.cpu - $before.cpu) / $frames * 1e7 | round / 10) us of server CPU a frame"' "$report"
 }
 
-[[ -n $address ]] || start_server
+[[ -n $address ]] || start_hindsight
 run simulate "$@"
 run run_match "$@"
