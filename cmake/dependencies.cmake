@@ -18,6 +18,7 @@ find_package(zstd CONFIG REQUIRED)
 find_path(HINDSIGHT_PROTOZERO_DIR protozero/pbf_reader.hpp REQUIRED
           DOC "Where the headers of protozero are, as in Debian's libprotozero-dev")
 
+# Linked statically it takes a little less CPU, but would miss the distribution's security updates.
 if(HINDSIGHT_REMOTE)
   find_package(gRPC CONFIG REQUIRED)
 endif()

@@ -1,6 +1,8 @@
 add_executable(hindsight
   balance.cc check.cc common.cc demo.cc inspect.cc load.cc main.cc replay.cc serve.cc simulate.cc)
 hindsight_configure(hindsight)
+# It keeps the C library's malloc. mimalloc is a little quicker, but grants the absurd sizes that a
+# damaged level file can ask for.
 target_link_libraries(hindsight PRIVATE
   hindsight_balance hindsight_client hindsight_inspector hindsight_load hindsight_rpc CLI11::CLI11)
 
