@@ -125,8 +125,9 @@ std::optional<Refusal> CheckCanSwing(const FrameContext& context, const Actor& a
   }
   const auto* melee = std::get_if<MeleeRules>(&context.rules.weapon(weapon).delivery);
   const std::string& name = context.rules.items.names[weapon];
-  if (melee == nullptr)
+  if (melee == nullptr) {
     return Refuse(v1::OUTCOME_WRONG_KIND, Quoted(name), " is not a melee weapon");
+  }
   if (melee->reach > 0) return std::nullopt;
   if (ArchetypeOf(context.rules, actor).rig->bones.Find(melee->bone) != kNone) return std::nullopt;
   return Refuse(v1::OUTCOME_WRONG_KIND, Quoted(name),
