@@ -2,7 +2,7 @@ find_package(GTest CONFIG REQUIRED)
 
 hindsight_library(test_support
   SOURCES bench/workload.cc support/expectation.cc support/fixtures.cc support/hopping_session.cc
-          support/random_match.cc support/schema.cc
+          support/hostile_match.cc support/random_match.cc support/schema.cc
   LINK hindsight_replay hindsight_bots GTest::gmock)
 target_compile_definitions(hindsight_test_support PUBLIC HINDSIGHT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
@@ -19,7 +19,8 @@ endfunction()
 hindsight_test(engine_tests
   SOURCES base/assert_test.cc content/files_test.cc content/table_test.cc content/text_test.cc
           engine/geometry/shape_test.cc
-          engine/level/level_test.cc engine/match/golden_test.cc engine/match/memory_test.cc
+          engine/level/level_test.cc engine/match/golden_test.cc engine/match/lasting_test.cc
+          engine/match/memory_test.cc
           engine/match/scenario_test.cc engine/match/simulation_test.cc
           engine/rewind/broad_phase_test.cc engine/rewind/history_test.cc
           engine/rewind/timeline_test.cc engine/rules/spread_test.cc formats/recording_test.cc

@@ -210,6 +210,7 @@ MatchUsage Session::usage() const {
   return {.actors = match().actors().present_count(),
           .projectiles = match().projectiles().all().size(),
           .memory_bytes = match().memory_bytes(),
+          .thinnings = match().thinnings(),
           .pool_use = match().projectiles().pool_use()};
 }
 

@@ -31,6 +31,8 @@ struct MatchUsage {
   size_t actors = 0;
   size_t projectiles = 0;
   size_t memory_bytes = 0;
+  // Of its history, since the session began.
+  uint64_t thinnings = 0;
   // By pool. Valid until the next frame.
   std::span<const uint32_t> pool_use;
 };

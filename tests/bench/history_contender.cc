@@ -36,7 +36,7 @@ class HistoryContender : public Contender {
 
  private:
   const Workload& workload_;
-  History history_{size_t{1} << 30};
+  History history_;
 };
 
 }  // namespace

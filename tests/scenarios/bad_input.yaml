@@ -182,10 +182,18 @@ scenarios:
         commands: [*held, *fussy]
         expect: {verdicts: [{outcome: TRIGGER_NOT_RELEASED}, {outcome: TOO_FAST}]}
 
-  - name: FrameTimeGoingBackEndsTheMatch
+  - name: FrameTimeUpToASecondBackIsHeld
     setup: *setup
-    frames: [{ms: 20}, {ms: 19}]
-    fails: {code: INVALID_ARGUMENT, mentions: ["19000", "20000"]}
+    frames:
+      - {ms: 2000}
+      - {ms: 1999.999, expect: {time_us: 2000000, problems: [{kind: TIME, detail: 1 us before}]}}
+      - {ms: 1000, expect: {time_us: 2000000, problems: [{kind: TIME}]}}
+      - {ms: 2001, expect: {time_us: 2001000}}
+
+  - name: FrameTimeOverASecondBackEndsTheMatch
+    setup: *setup
+    frames: [{ms: 2000}, {ms: 999}]
+    fails: {code: INVALID_ARGUMENT, mentions: ["999000", "2000000", restart]}
 
   - name: FrameTimeBeyondTwoToThe53EndsTheMatch
     setup: *setup

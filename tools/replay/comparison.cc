@@ -11,8 +11,8 @@ namespace hindsight {
 
 void Comparison::Add(const v1::Frame& frame, const v1::FrameResult& recorded,
                      const v1::FrameResult& other) {
-  if (!start_us_) start_us_ = frame.time_us();
-  const int64_t time_us = frame.time_us() - *start_us_;
+  if (!start_us_) start_us_ = recorded.time_us();
+  const int64_t time_us = recorded.time_us() - *start_us_;
   for (const int side : {kRecorded, kOther}) {
     const v1::FrameResult& result = side == kRecorded ? recorded : other;
     const auto summary_of = [&](uint32_t actor_id, uint64_t command_id) -> Summary& {

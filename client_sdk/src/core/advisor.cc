@@ -95,8 +95,10 @@ void Advisor::Observe(const v1::FrameResult& result) {
   for (const v1::Problem& problem : result.problems()) {
     // A game may well report a death that the service has already seen.
     if (problem.kind() == v1::Problem::KIND_DEATH) continue;
-    WarnOnce(Topic::kSkipped, absl::StrCat("actor ", problem.actor_id(), ": ", problem.detail(),
-                                           " (FrameResult.problems lists any more)"));
+    const std::string actor =
+        problem.actor_id() != 0 ? absl::StrCat("actor ", problem.actor_id(), ": ") : "";
+    WarnOnce(Topic::kSkipped,
+             absl::StrCat(actor, problem.detail(), " (FrameResult.problems lists any more)"));
     break;
   }
   for (const v1::Verdict& verdict : result.verdicts()) {

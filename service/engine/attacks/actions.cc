@@ -237,9 +237,11 @@ std::optional<Refusal> ActivateByTag(Request& request, const std::string& name, 
 }
 
 void LaunchFromRun(FrameContext& context, const Actor& actor, const ActionRun& run, Index item) {
+  const bool has_work = context.budget.BeginTask({actor.id});
+  if (!has_work) context.shortfalls.Add(Shortfalls::Kind::kLaunchFailed, actor.id);
   const WeaponRules& weapon = context.rules.weapon(item);
   const std::optional<PosedBody> pose = context.scene.PoseAt(actor, context.event_us);
-  if (!pose || CheckPool(context, weapon, actor.id, weapon.pellets)) {
+  if (!has_work || !pose || CheckPool(context, weapon, actor.id, weapon.pellets)) {
     context.results.AddActionCue(ActionCue::PHASE_LAUNCH_FAILED, actor, run, context.event_us);
     return;
   }
@@ -255,6 +257,7 @@ void LaunchFromRun(FrameContext& context, const Actor& actor, const ActionRun& r
              context.rules, weapon.spread, TagsOf(context.rules, actor, context.clock.now_us), 0),
          .damage_scale = context.rules.moves[run.move].damage_scale,
          .shooter_velocity = context.scene.RootVelocity(actor, context.event_us)});
+  if (!context.budget.ok()) context.shortfalls.Add(Shortfalls::Kind::kAttackCutShort, actor.id);
 }
 
 }  // namespace

@@ -73,7 +73,7 @@ void Shoot(FrameContext& context, const Discharge& discharge) {
   const WeaponRules& weapon = context.rules.weapon(discharge.weapon);
   const uint32_t pellets =
       discharge.pellets != nullptr ? discharge.pellets->size() : weapon.pellets;
-  if (!context.budget.ChargePellets(pellets)) return;
+
   ShotCue& cue = context.results.AddShot(discharge.credit, weapon, discharge.origin);
   if (weapon.recoil) *cue.mutable_recoil() = *weapon.recoil;
   if (const auto* hitscan = std::get_if<HitscanRules>(&weapon.delivery)) {

@@ -47,7 +47,7 @@ class EyePath {
     }
     const bool may_come_nearer = gain + 2 * bulge > 0;
     if (!may_come_nearer) return;
-    if (!context_.budget.Charge(kEyePathHalvingCost)) return;
+    context_.budget.Charge(kEyePathHalvingCost);
     Search(motion, from, middle, halvings_left - 1);
     Search(motion, middle, to, halvings_left - 1);
   }

@@ -67,10 +67,15 @@ bool SweepRun(FrameContext& context, const PendingSwing& pending, PendingStrikes
                     .lag_us = run->lag_us,
                     .aim = run->aim};
   run->swept_us = to_us;
+  if (!context.budget.BeginTask({actor->id})) {
+    context.shortfalls.Add(Shortfalls::Kind::kSwingSkipped, actor->id);
+    return to_us < closes_us;
+  }
   for (const BladeContact& contact : FindContacts(context, swing, run->victims)) {
     strikes.push_back({swing, contact, run->sequence, run->interrupted,
                        HoldsCancellingTag(context.rules, *actor, *run), strikes.size()});
   }
+  if (!context.budget.ok()) context.shortfalls.Add(Shortfalls::Kind::kAttackCutShort, actor->id);
   return to_us < closes_us;
 }
 
@@ -149,7 +154,7 @@ void AdvanceSwings(FrameContext& context, size_t first) {
     return std::pair(a.contact.time_us, a.order) < std::pair(b.contact.time_us, b.order);
   });
   const size_t first_hurt = context.actors.hurt_ids().size();
-  for (size_t i = 0; i < strikes.size() && context.budget.ok(); ++i) {
+  for (size_t i = 0; i < strikes.size(); ++i) {
     Land(context, strikes[i], std::span(strikes).subspan(i + 1), first_hurt);
   }
 }

@@ -110,7 +110,8 @@ std::optional<PelletStop> FollowPellet(FrameContext& context, Attack& attack, Pe
   const double blocked = BlockedAfter(pellet);
   std::span<const Wall> walls(ahead.walls.data(), ahead.walls.size());
   context.budget.Charge(kPelletPathCost);
-  while (context.budget.ok()) {
+  while (true) {
+    PelletStop reached;
     const bool reaches_wall = !walls.empty() && walls.front().distance <= blocked;
     const std::optional<HitboxHit> hit =
         context.scene.FirstStruck(ahead.hits, reaches_wall ? walls.front().distance : blocked);
@@ -118,6 +119,7 @@ std::optional<PelletStop> FollowPellet(FrameContext& context, Attack& attack, Pe
       const std::optional<PelletStop> stop =
           StrikeBody(context, attack, pellet, path, *hit, shot());
       if (stop) return stop;
+      reached = {hit->distance, hit->normal};
       const uint32_t id = context.actors[hit->slot].id;
       EraseIf(ahead.hits,
               [&](const HitboxHit& other) { return context.actors[other.slot].id == id; });
@@ -126,16 +128,17 @@ std::optional<PelletStop> FollowPellet(FrameContext& context, Attack& attack, Pe
       const bool goes_on =
           StrikeWall(context.scene, *attack.blow().weapon, pellet, path, wall, shot());
       if (!goes_on) return PelletStop{wall.distance, wall.normal};
+      reached = {wall.distance, wall.normal};
       walls = walls.subspan(1);
     } else if (blocked <= path.length) {
       AddImpact(shot(), path.ray.At(blocked), -path.ray.direction, "", 0);
       return PelletStop{blocked, -path.ray.direction};
     } else {
-      break;
+      return std::nullopt;
     }
-    context.budget.Charge(PenetrationCost(ahead.hits.size()));
+    // Out of work, it stops in what it has just struck, rather than pass the rest untested.
+    if (!context.budget.Charge(PenetrationCost(ahead.hits.size()))) return reached;
   }
-  return std::nullopt;
 }
 
 double BlockedAfter(const Pellet& pellet) {

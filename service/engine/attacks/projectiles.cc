@@ -20,21 +20,23 @@ class Flight {
 
   // False once it has ended.
   bool Advance() {
-    const int64_t until_us = std::min(context_.clock.now_us, projectile_.expires_us);
-    // Even with no time to fly, one that starts inside something hits it.
-    do {
-      if (projectile_.resting) {
-        const bool still_rests = AdvanceResting(context_.scene, projectile_, kind_, until_us);
-        if (!still_rests) AnnounceArc();
-      }
-      if (!projectile_.resting) {
-        const bool goes_on = Step(until_us);
-        if (!goes_on) return false;
-      }
-    } while (projectile_.flown_us < until_us && context_.budget.Charge(kFlightStepCost));
-    if (until_us < projectile_.expires_us) return true;
-    End(until_us, PositionAt(until_us), {});
-    return false;
+    const uint32_t owner_id = projectile_.credit.actor_id;
+    // It has been kept waiting for so long that history no longer has its moment.
+    if (projectile_.flown_us <= context_.clock.horizon_us) {
+      context_.shortfalls.Add(Shortfalls::Kind::kFlightDropped, owner_id);
+      Vanish();
+      return false;
+    }
+    const bool goes_on = Fly();
+    if (!goes_on && !context_.budget.ok()) {
+      context_.shortfalls.Add(Shortfalls::Kind::kAttackCutShort, owner_id);
+    }
+    return goes_on;
+  }
+
+  // Ends it where it is, with no blast.
+  void Vanish() const {
+    Announce(FlightCue::KIND_END, context_.clock.now_us, PositionAt(projectile_.flown_us));
   }
 
   void Announce(FlightCue::Kind kind, int64_t time_us, const Vec3& position) const {
@@ -45,6 +47,33 @@ class Flight {
     ToWire(kind_.acceleration, cue.mutable_acceleration());
   }
 
+ private:
+  const WeaponRules& weapon() const { return context_.rules.weapon(projectile_.weapon); }
+
+  // Each step is a task of its own, so a flight can be put off between any two.
+  bool Fly() {
+    const int64_t until_us = std::min(context_.clock.now_us, projectile_.expires_us);
+    // Even with no time to fly, one that starts inside something hits it.
+    do {
+      if (!context_.budget.BeginTask({projectile_.credit.actor_id})) {
+        context_.shortfalls.Add(Shortfalls::Kind::kFlightDelayed, projectile_.credit.actor_id);
+        return true;
+      }
+      context_.budget.Charge(kFlightStepCost);
+      if (projectile_.resting) {
+        const bool still_rests = AdvanceResting(context_.scene, projectile_, kind_, until_us);
+        if (!still_rests) AnnounceArc();
+      }
+      if (!projectile_.resting) {
+        const bool goes_on = Step(until_us);
+        if (!goes_on) return false;
+      }
+    } while (projectile_.flown_us < until_us);
+    if (until_us < projectile_.expires_us) return true;
+    End(until_us, PositionAt(until_us), {});
+    return false;
+  }
+
   // On the chords, where all its collisions were tested.
   Vec3 PositionAt(int64_t time_us) const {
     if (projectile_.resting) return projectile_.arc_position;
@@ -52,9 +81,6 @@ class Flight {
     return Lerp(OnArc(step_us), OnArc(step_us + kFlightStepUs),
                 static_cast<double>(time_us - step_us) / kFlightStepUs);
   }
-
- private:
-  const WeaponRules& weapon() const { return context_.rules.weapon(projectile_.weapon); }
 
   Vec3 OnArc(int64_t time_us) const {
     const double t = Seconds(time_us - projectile_.arc_us);
@@ -162,6 +188,20 @@ class Flight {
   const ProjectileRules& kind_;
 };
 
+// The match's last slots are kept for those who have few, so that one actor cannot take them all.
+std::optional<Refusal> CheckMatchHasRoom(const FrameContext& context, uint32_t owner_id,
+                                         uint32_t count) {
+  constexpr uint32_t kKeptDivisor = 8;
+  const uint32_t limit = context.config.limits.max_projectiles();
+  const size_t live = context.projectiles.all().size();
+  const size_t owned = context.projectiles.CountOwnedBy(owner_id);
+  const size_t kept = std::min<size_t>(limit / kKeptDivisor, owned);
+  if (live + count + kept <= limit) return std::nullopt;
+  const std::string what =
+      absl::StrCat(live, " projectiles are live, and actor ", owner_id, " has ", owned, " of them");
+  return Refuse(v1::OUTCOME_POOL_EMPTY, DescribeLimit(what, "max-projectiles", limit));
+}
+
 }  // namespace
 
 uint32_t PoolLeft(const FrameContext& context, const ProjectileRules& kind) {
@@ -176,23 +216,18 @@ std::optional<Refusal> CheckPool(const FrameContext& context, const WeaponRules&
                                  uint32_t owner_id, uint32_t count) {
   const auto* kind = std::get_if<ProjectileRules>(&weapon.delivery);
   if (kind == nullptr) return std::nullopt;
-  const std::span<const Projectile> live = context.projectiles.all();
+
   if (kind->pool != kNone && context.rules.pools[kind->pool].max_per_owner > 0) {
     const uint32_t cap = context.rules.pools[kind->pool].max_per_owner;
-    const int64_t owned = std::count_if(live.begin(), live.end(), [&](const Projectile& other) {
-      return other.credit.actor_id == owner_id && KindOf(context.rules, other).pool == kind->pool;
-    });
+    const uint64_t owned = context.projectiles.CountOwnedBy(owner_id, kind->pool);
     if (owned + count > cap) {
       return Refuse(v1::OUTCOME_OWNER_CAP, "actor ", owner_id, " has ", owned, " live in the pool ",
                     Quoted(context.rules.pools.names[kind->pool]), ", whose max_per_owner is ",
                     cap);
     }
   }
+  RETURN_IF_REFUSED(CheckMatchHasRoom(context, owner_id, count));
   if (count <= PoolLeft(context, *kind)) return std::nullopt;
-  if (live.size() + count > context.config.limits.max_projectiles()) {
-    return Refuse(v1::OUTCOME_POOL_EMPTY, live.size(), " projectiles are live, and the limit is ",
-                  context.config.limits.max_projectiles(), " (raise it with --max-projectiles)");
-  }
   return Refuse(v1::OUTCOME_POOL_EMPTY, "the pool ", Quoted(context.rules.pools.names[kind->pool]),
                 " has ", PoolLeft(context, *kind), " left, and this needs ", count);
 }
@@ -218,17 +253,13 @@ void Launch(FrameContext& context, const Discharge& discharge, const Vec3& direc
 }
 
 void AdvanceProjectiles(FrameContext& context, uint64_t first_id) {
-  context.projectiles.AdvanceFrom(first_id, [&](Projectile& projectile) {
-    if (!context.budget.Charge(kFlightStepCost)) return true;
-    return Flight(context, projectile).Advance();
-  });
+  context.projectiles.AdvanceFrom(
+      first_id, [&](Projectile& projectile) { return Flight(context, projectile).Advance(); });
 }
 
 void ClearProjectiles(FrameContext& context) {
   context.projectiles.AdvanceFrom(0, [&](Projectile& projectile) {
-    const Flight flight(context, projectile);
-    flight.Announce(FlightCue::KIND_END, context.clock.now_us,
-                    flight.PositionAt(projectile.flown_us));
+    Flight(context, projectile).Vanish();
     return false;
   });
 }

@@ -6,6 +6,9 @@ namespace hindsight {
 namespace {
 
 constexpr int64_t kArcStepUs = 10'000;
+// A blade that has taken this many steps against one body crosses the rest of their motion in as
+// many again. Only physics that has blown up gets so far.
+constexpr int kMaxExactBladeSteps = 1024;
 
 // A body's motion, read at times that need not be whole microseconds.
 struct SweptBody {
@@ -18,6 +21,9 @@ struct SweptBody {
         std::min(motion.BlendAt(start_us) + motion.BlendPerUs() * elapsed_us, 1.0));
   }
 };
+
+// By hitbox: the most that it and the blade can near each other in a microsecond.
+using ClosingSpeeds = absl::InlinedVector<double, 32>;
 
 class Sweeper {
  public:
@@ -139,23 +145,34 @@ class Sweeper {
     const double closest = Length(NearestOnSegment(apart(0), apart(end_us), Vec3{}));
     if (closest > reach + target_at_start.reach()) return;
 
-    const double speed_per_us =
-        attacker.motion.PeakSpeed(bone_, Reach(melee_.blade)) * attacker.motion.BlendPerUs() +
-        target.motion.PeakHitboxSpeed() * target.motion.BlendPerUs();
-    const double shortest_step = melee_.blade.radius / 4;
+    const ClosingSpeeds speeds = ClosingSpeedsOf(attacker.motion, target.motion);
     double elapsed_us = 0;
-    while (context_.budget.Charge(BladeStepCost(target_at_start.hitbox_count()))) {
+    for (int step = 0; context_.budget.Charge(BladeStepCost(speeds.size())); ++step) {
       const int64_t time_us = attacker.start_us + static_cast<int64_t>(elapsed_us);
-      const std::optional<double> gap =
-          TestBlade(slot, time_us, attacker.After(elapsed_us), target.After(elapsed_us));
-      if (!gap || elapsed_us >= end_us || speed_per_us == 0) return;
-      elapsed_us = std::min(elapsed_us + std::max(*gap, shortest_step) / speed_per_us, end_us);
+      const std::optional<double> clear_us =
+          TestBlade(slot, time_us, attacker.After(elapsed_us), target.After(elapsed_us), speeds);
+      if (!clear_us || elapsed_us >= end_us) return;
+      const double shortest_us = step < kMaxExactBladeSteps ? 0 : end_us / kMaxExactBladeSteps;
+      elapsed_us = std::min(elapsed_us + std::max(*clear_us, shortest_us), end_us);
     }
   }
 
-  // The gap between the blade and the body, or nothing if there is no more to look for.
+  // Each hitbox has its own, so that one which is flung away does not shorten the others' steps.
+  ClosingSpeeds ClosingSpeedsOf(const Motion& attacker, const Motion& target) const {
+    const double of_blade =
+        Distance(attacker.RootVelocity(), target.RootVelocity()) / kUsPerSecond +
+        attacker.PeakSpeedAboutRoot(bone_, Reach(melee_.blade)) * attacker.BlendPerUs();
+    ClosingSpeeds speeds;
+    for (const Hitbox& hitbox : target.body().hitboxes()) {
+      const double of_hitbox = target.PeakSpeedAboutRoot(hitbox.bone, target.body().hitbox_reach());
+      speeds.push_back(of_blade + of_hitbox * target.BlendPerUs());
+    }
+    return speeds;
+  }
+
+  // How many microseconds can be skipped, or nothing if there is no more to look for.
   std::optional<double> TestBlade(Slot slot, int64_t time_us, const PosedBody& attacker,
-                                  const PosedBody& target) {
+                                  const PosedBody& target, const ClosingSpeeds& speeds) {
     if (!CanStrike(slot, time_us)) return std::nullopt;
     struct Overlap {
       NearestHitbox nearest;
@@ -165,21 +182,25 @@ class Sweeper {
       auto rank() const { return std::pair(-int64_t{priority}, nearest.distance); }
     };
     const Capsule blade = BladeOf(attacker);
-    double gap = kMaxFigure;
+    const double shortest_step = blade.radius / 4;
+    std::optional<double> clear_us;
     std::optional<Overlap> best;
     target.ForEachHitbox([&](const PosedHitbox& hitbox) {
       const Vec3 on_blade = NearestOnSegment(blade.a, blade.b, hitbox.shape);
       const Vec3 point = NearestPoint(hitbox.shape, on_blade);
       const double distance = Distance(on_blade, point) - blade.radius;
-      gap = std::min(gap, distance);
+      if (const double speed = speeds[hitbox.index]; speed > 0) {
+        const double to_close_us = std::max(distance, shortest_step) / speed;
+        clear_us = std::min(to_close_us, clear_us.value_or(to_close_us));
+      }
       if (distance > 0) return;
       const Overlap overlap{{hitbox.index, point, distance}, hitbox.priority, on_blade};
       if (!best || overlap.rank() < best->rank()) best = overlap;
     });
-    if (!best) return gap;
+    if (!best) return clear_us;
     const bool is_added =
         AddContact(time_us, slot, best->nearest, best->on_blade, attacker, target);
-    if (!is_added) return gap;
+    if (!is_added) return clear_us;
     Observe(blade.a, blade.b, time_us);
     return std::nullopt;
   }

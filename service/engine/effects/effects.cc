@@ -136,6 +136,14 @@ void TickEffect(FrameContext& context, Actor& actor, Index index) {
   Execute(context, actor, running.effect, running.stacks, running.credit);
 }
 
+void SkipOverdueTicks(const FrameContext& context, Actor& actor, Index index) {
+  EffectState& running = actor.effects[index];
+  HINDSIGHT_ASSERT(running.next_tick_us <= context.clock.now_us);
+  const int64_t period_us = context.rules.effects[running.effect].period_us;
+  const int64_t overdue = (context.clock.now_us - running.next_tick_us) / period_us + 1;
+  running.next_tick_us += overdue * period_us;
+}
+
 void ExpireEffect(FrameContext& context, Actor& actor, Index index) {
   const uint64_t sequence = actor.effects[index].sequence;
   EndEffects(actor, [&](const EffectState& effect) { return effect.sequence == sequence; });

@@ -30,6 +30,8 @@ bool IsImmune(const Rules& rules, const Actor& actor, std::span<const Index> tag
 
 // The timers of actor.effects[index].
 void TickEffect(FrameContext& context, Actor& actor, Index index);
+// In place of TickEffect: the next tick is the first that is still to come.
+void SkipOverdueTicks(const FrameContext& context, Actor& actor, Index index);
 void ExpireEffect(FrameContext& context, Actor& actor, Index index);
 
 }  // namespace hindsight

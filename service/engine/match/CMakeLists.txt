@@ -1,4 +1,4 @@
 hindsight_library(match
-  SOURCES changes.cc commands.cc game_commands.cc item_commands.cc lives.cc match.cc poses.cc
-          queries.cc run_timers.cc saved_actor.cc snapshot.cc state_digest.cc
+  SOURCES admission.cc changes.cc commands.cc game_commands.cc item_commands.cc lives.cc match.cc
+          memory.cc poses.cc queries.cc run_timers.cc saved_actor.cc snapshot.cc state_digest.cc
   LINK hindsight_attacks hindsight_formats)

@@ -4,7 +4,11 @@
 #include "service/engine/attacks/blasts.h"
 #include "service/engine/attacks/firearms.h"
 #include "service/engine/attacks/melee.h"
+#include "service/engine/attacks/projectiles.h"
+#include "service/engine/match/admission.h"
+#include "service/engine/match/run_timers.h"
 #include "service/engine/match/saved_actor.h"
+#include "service/engine/state/limits.h"
 
 namespace hindsight {
 namespace {
@@ -58,14 +62,48 @@ std::optional<Refusal> Dispatch(Request& request) {
   return Refuse(v1::OUTCOME_MALFORMED, "it has no kind, or one that this release does not know");
 }
 
+Refusal OutOfWork(const FrameContext& context) {
+  return {v1::OUTCOME_OVER_LIMIT,
+          DescribeLimit("too much work", "max-frame-work", context.config.limits.max_frame_work())};
+}
+
+std::optional<Refusal> RunWithinBudget(Request& request) {
+  FrameContext& context = request.context;
+  if (!context.budget.BeginTask(AccountOf(request.command))) return OutOfWork(context);
+  context.budget.Charge(kCommandCost);
+  RETURN_IF_REFUSED(Dispatch(request));
+  if (context.budget.ok()) return std::nullopt;
+  // Half an answer is a wrong one, and a query has changed nothing.
+  if (request.command.has_query()) {
+    request.verdict.clear_query();
+    return OutOfWork(context);
+  }
+  const v1::Command& command = request.command;
+  if (command.has_fire() || command.has_sweep() || command.has_explode()) {
+    context.shortfalls.Add(Shortfalls::Kind::kAttackCutShort, command.actor_id());
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
-void RunCommand(FrameContext& context, const v1::Command& command) {
-  v1::Verdict& verdict = context.results.AddVerdict(command.id());
-  Request request(context, command, verdict);
-  std::optional<Refusal> refusal = Dispatch(request);
-  verdict.set_outcome(refusal ? refusal->outcome : v1::OUTCOME_ACCEPTED);
-  if (refusal) verdict.set_detail(std::move(refusal->detail));
+void RunCommands(FrameContext& context, const v1::Frame& frame) {
+  const Admission admission(context.config, frame);
+  for (int i = 0; i < frame.commands_size(); ++i) {
+    const uint64_t first_projectile = context.projectiles.next_id();
+    const size_t first_swing = context.swings.size();
+    v1::Verdict& verdict = context.results.AddVerdict(frame.commands(i).id());
+    Request request(context, frame.commands(i), verdict);
+    std::optional<Refusal> refusal = admission.Check(i);
+    if (!refusal) refusal = RunWithinBudget(request);
+    verdict.set_outcome(refusal ? refusal->outcome : v1::OUTCOME_ACCEPTED);
+    if (refusal) verdict.set_detail(std::move(refusal->detail));
+
+    // Whatever the command set going catches up with the present before the next one.
+    RunTimers(context);
+    AdvanceProjectiles(context, first_projectile);
+    AdvanceSwings(context, first_swing);
+  }
 }
 
 }  // namespace hindsight

@@ -1,11 +1,12 @@
 #pragma once
 
+#include "hindsight/v1/frame.pb.h"
 #include "service/engine/attacks/request.h"
 
 namespace hindsight {
 
-// Carries it out or refuses it, and adds its verdict.
-void RunCommand(FrameContext& context, const v1::Command& command);
+// Carries out or refuses each, and adds its verdict.
+void RunCommands(FrameContext& context, const v1::Frame& frame);
 
 // item_commands.cc
 std::optional<Refusal> UseItem(Request& request);

@@ -7,6 +7,7 @@
 #include "service/engine/match/run_timers.h"
 #include "service/engine/match/saved_actor.h"
 #include "service/engine/state/inventory.h"
+#include "service/engine/state/limits.h"
 
 namespace hindsight {
 namespace {
@@ -16,24 +17,18 @@ void Leave(FrameContext& context, Actor& actor) {
   context.actors.Remove(actor, context.clock);
 }
 
-// Null if a limit forbids another life.
-Actor* NewLife(FrameContext& context, History& history, uint32_t id, Index archetype) {
-  const uint32_t max_actors = context.config.limits.max_actors();
-  if (context.actors.present_count() >= max_actors) {
-    context.budget.Exceed(LimitReached(absl::StrCat("actor ", id, " is one too many for the match"),
-                                       "max-actors", max_actors));
+// Why the match can take no such life, if so.
+std::optional<std::string> LimitAgainst(const FrameContext& context, const MatchMemory& memory,
+                                        uint32_t id, const Body& body) {
+  const v1::MatchLimits& limits = context.config.limits;
+  const bool replaces = context.actors.Find(id) != nullptr;
+  if (!replaces && context.actors.present_count() >= limits.max_actors()) {
+    return DescribeLimit("the match has no room for another actor", "max-actors",
+                         limits.max_actors());
   }
-  if (MemoryBytes(context.rules, context.actors, history) > MemoryLimitBytes(context.config)) {
-    context.budget.Exceed(OutOfMemory(context.config));
-  }
-  if (!context.budget.ok()) return nullptr;
-  Actor& actor = context.actors.Add(id, archetype, context.clock.frame_index);
-  history.Open(context.actors.SlotOf(actor), &ArchetypeOf(context.rules, actor).rig->body);
-  return &actor;
-}
-
-void Skip(FrameContext& context, v1::Problem::Kind kind, uint32_t actor_id, const char* detail) {
-  if (context.budget.Charge(kProblemCost)) context.results.AddProblem(kind, actor_id, detail);
+  if (memory.HasRoomFor(body)) return std::nullopt;
+  return DescribeLimit("the lives in the rewind window take too many MiB", "max-history-mib",
+                       limits.max_history_mib());
 }
 
 // Returns why the spawn is skipped, or nothing.
@@ -48,28 +43,32 @@ std::optional<std::string> Spawn(FrameContext& context, History& history, const 
     if (std::optional<std::string> fault = FaultIn(context.config, spawn.saved())) return fault;
   }
 
-  if (Actor* old = context.actors.Find(spawn.actor_id())) Leave(context, *old);
-  Actor* actor = NewLife(context, history, spawn.actor_id(), index);
-  if (actor == nullptr) return std::nullopt;
   const ArchetypeRules& archetype = rules.archetypes[index];
-  actor->life = spawn.life();
-  actor->team = spawn.team();
-  actor->level = spawn.level() != 0 ? spawn.level() : std::max(spawn.saved().level(), 1U);
-  StartAttributes(context, *actor);
+  const MatchMemory memory(context.config, context.actors, history);
+  if (auto limit = LimitAgainst(context, memory, spawn.actor_id(), archetype.rig->body))
+    return limit;
+
+  if (Actor* old = context.actors.Find(spawn.actor_id())) Leave(context, *old);
+  Actor& actor = context.actors.Add(spawn.actor_id(), index, context.clock.frame_index);
+  history.Open(context.actors.SlotOf(actor), &archetype.rig->body);
+  actor.life = spawn.life();
+  actor.team = spawn.team();
+  actor.level = spawn.level() != 0 ? spawn.level() : std::max(spawn.saved().level(), 1U);
+  StartAttributes(context, actor);
   for (const Index effect : archetype.effects) {
-    ApplyEffectIfAllowed(context, *actor, effect, {}, /*innate=*/true);
+    ApplyEffectIfAllowed(context, actor, effect, {}, /*innate=*/true);
   }
   if (spawn.has_saved()) {
-    Load(context, spawn.saved(), *actor);
+    Load(context, spawn.saved(), actor);
   } else {
     // Again, in case those effects raised a maximum.
-    if (!archetype.effects.empty() && actor->alive()) FillVitals(context, *actor);
+    if (!archetype.effects.empty() && actor.alive()) FillVitals(context, actor);
     for (const auto& [item, count] : archetype.items) {
-      AddItems(context.rules, context.actors, *actor, NewItems(rules, item, count));
+      AddItems(context.rules, context.actors, actor, NewItems(rules, item, count));
     }
-    actor->equipped = archetype.first_weapon;
+    actor.equipped = archetype.first_weapon;
   }
-  Refresh(context, *actor);
+  Refresh(context, actor);
   return std::nullopt;
 }
 
@@ -83,9 +82,9 @@ void ApplyLives(FrameContext& context, History& history, const v1::Frame& frame)
   for (const uint32_t id : frame.deaths()) {
     Actor* actor = context.actors.Find(id);
     if (actor == nullptr) {
-      Skip(context, v1::Problem::KIND_DEATH, id, "death skipped: no such actor");
+      context.results.AddProblem(v1::Problem::KIND_DEATH, id, "death skipped: no such actor");
     } else if (!actor->alive()) {
-      Skip(context, v1::Problem::KIND_DEATH, id, "death skipped: already dead");
+      context.results.AddProblem(v1::Problem::KIND_DEATH, id, "death skipped: already dead");
     } else {
       RunEarlierTimers(context, *actor);
       if (actor->alive()) Die(context, *actor, {}, "");
@@ -95,11 +94,11 @@ void ApplyLives(FrameContext& context, History& history, const v1::Frame& frame)
     if (Actor* actor = context.actors.Find(id)) {
       Leave(context, *actor);
     } else {
-      Skip(context, v1::Problem::KIND_DESPAWN, id, "despawn skipped: no such actor");
+      context.results.AddProblem(v1::Problem::KIND_DESPAWN, id, "despawn skipped: no such actor");
     }
   }
   for (const v1::Spawn& spawn : frame.spawns()) {
-    if (!context.budget.Charge(kSpawnCost)) return;
+    context.budget.Charge(kSpawnCost);
     const std::optional<std::string> fault = Spawn(context, history, spawn);
     if (fault) {
       context.results.AddProblem(v1::Problem::KIND_SPAWN, spawn.actor_id(),

@@ -11,28 +11,25 @@
 #include "service/engine/match/memory.h"
 #include "service/engine/match/run_timers.h"
 #include "service/engine/match/state_digest.h"
+#include "service/engine/state/limits.h"
 
 namespace hindsight {
 
 namespace {
 
-void RunCommands(FrameContext& context, const v1::Frame& frame) {
-  for (const v1::Command& command : frame.commands()) {
-    if (!context.budget.Charge(kCommandCost)) return;
-    const uint64_t first_projectile = context.projectiles.next_id();
-    const size_t first_swing = context.swings.size();
-    RunCommand(context, command);
-    // Whatever the command set going catches up with the present before the next one.
-    RunTimers(context);
-    AdvanceProjectiles(context, first_projectile);
-    AdvanceSwings(context, first_swing);
-  }
-}
+// Clocks that are corrected, or summed in floats, step back by less. A restart goes further.
+constexpr int64_t kMaxStepBackUs = 1'000'000;
+
+// In a pause or slow motion, the rewind window holds ever more frames. History is thinned each time
+// that this many have gathered, which also spares the client from keeping them for a failover.
+constexpr uint64_t kMaxRefillFrames = 256;
+// Lag is in real time, so rewinds then reach only the newest frames. Those stay exact.
+constexpr uint32_t kPosesKeptExact = 128;
+constexpr int64_t kSlowMotionStepUs = 1000;
 
 }  // namespace
 
-Match::Match(MatchConfig config)
-    : config_(std::move(config)), history_(MemoryLimitBytes(config_)) {}
+Match::Match(MatchConfig config) : config_(std::move(config)) {}
 
 absl::Status Match::Step(const v1::Frame& frame, v1::FrameResult& result, TraceObserver* observer) {
   HINDSIGHT_ASSERT(result.ByteSizeLong() == 0);
@@ -50,14 +47,23 @@ absl::Status Match::Step(const v1::Frame& frame, v1::FrameResult& result, TraceO
                        .projectiles = projectiles_,
                        .swings = state_.swings,
                        .results = {rules(), result, observer}};
+  if (frame.time_us() < state_.now_us) {
+    context.results.AddProblem(
+        v1::Problem::KIND_TIME, 0,
+        absl::StrCat("the frame's time is ", state_.now_us - frame.time_us(),
+                     " us before the match's, and is held at ", state_.now_us, " us"));
+  }
   ApplyLives(context, history_, frame);
   IngestPoses(context, frame);
+  ThinHistory(context);
   RunTimers(context);
+  context.budget.BeginStage();
   AdvanceProjectiles(context, 0);
+  context.budget.BeginStage();
   AdvanceSwings(context, 0);
+  context.budget.BeginStage();
   RunCommands(context, frame);
-  failure_ = context.budget.status();
-  RETURN_IF_ERROR(failure_);
+  context.shortfalls.Report(config_.limits.max_frame_work(), context.results);
 
   if (config_.resumable) {
     state_.digest = NextStateDigest(state_, actors_.changed(), result);
@@ -80,15 +86,11 @@ absl::Status Match::CheckFrame(const v1::Frame& frame) const {
     return absl::InvalidArgumentError(absl::StrCat("the time of frame ", state_.next_frame_index,
                                                    ", ", frame.time_us(), " us, is beyond 2^53"));
   }
-  if (state_.next_frame_index > 0 && frame.time_us() < state_.now_us) {
+  if (state_.next_frame_index > 0 && frame.time_us() < state_.now_us - kMaxStepBackUs) {
     return absl::InvalidArgumentError(
         absl::StrCat("the time of frame ", state_.next_frame_index, ", ", frame.time_us(),
-                     " us, is before the last one's, ", state_.now_us, " us"));
-  }
-  const uint32_t max_commands = config_.limits.max_frame_commands();
-  if (static_cast<uint32_t>(frame.commands_size()) > max_commands) {
-    return LimitReached(absl::StrCat("one frame has ", frame.commands_size(), " commands"),
-                        "max-frame-commands", max_commands);
+                     " us, is over a second before the match's, ", state_.now_us,
+                     " us; a clock that restarts needs a new match"));
   }
   return absl::OkStatus();
 }
@@ -97,20 +99,18 @@ void Match::AdvanceClock(int64_t time_us) {
   if (state_.next_frame_index == 0) {
     state_.start_us = time_us;
     state_.now_us = time_us;
-  } else if (time_us == state_.now_us) {
+  } else if (time_us <= state_.now_us) {
     return;
   }
   state_.previous_us = state_.now_us;
   state_.now_us = time_us;
-  if (config_.resumable) MarkFrame();
+  marks_.push_back({state_.next_frame_index, state_.now_us, state_.previous_us});
+  ForgetAnchoredFrames();
 }
 
-void Match::MarkFrame() {
-  marks_.push_back({state_.next_frame_index, state_.now_us, state_.previous_us});
-  while (marks_[first_mark_].time_us <= clock().horizon_us) ++first_mark_;
-  if (2 * first_mark_ < marks_.size()) return;
-  marks_.erase(marks_.begin(), marks_.begin() + first_mark_);
-  first_mark_ = 0;
+void Match::ForgetAnchoredFrames() {
+  const int64_t anchored_us = AnchoredUntilUs(rules(), state_);
+  std::erase_if(marks_, [&](const FrameMark& mark) { return mark.time_us <= anchored_us; });
 }
 
 IngestRules Match::IngestRulesAfter(int64_t previous_frame_us) const {
@@ -119,22 +119,31 @@ IngestRules Match::IngestRulesAfter(int64_t previous_frame_us) const {
 
 void Match::IngestPoses(FrameContext& context, const v1::Frame& frame) {
   const auto report = [&](uint32_t actor_id, absl::string_view cause) {
-    if (!context.budget.Charge(kProblemCost)) return;
     context.results.AddProblem(v1::Problem::KIND_POSE, actor_id,
                                absl::StrCat("pose skipped: ", cause));
   };
   const PoseIngest ingest{
       rules(), actors_, actors_.slots_by_id(), IngestRulesAfter(state_.previous_us),
       report,  history_};
-  const bool fits = ingest.Run(frame);
-  if (!fits || memory_bytes() > MemoryLimitBytes(config_)) {
-    context.budget.Exceed(OutOfMemory(config_));
-  }
+  ingest.Run(frame, state_.now_us);
 }
 
-size_t Match::memory_bytes() const {
-  return MemoryBytes(rules(), actors_, history_) +
-         (marks_.size() - first_mark_) * sizeof(FrameMark);
+void Match::ThinHistory(FrameContext& context) {
+  const int64_t horizon_us = context.clock.horizon_us;
+  const bool is_slow_motion =
+      !marks_.empty() && state_.next_frame_index - marks_.front().index >= kMaxRefillFrames;
+  if (is_slow_motion) history_.Thin({horizon_us, kSlowMotionStepUs, kPosesKeptExact});
+  const bool was_over_limit = memory_.Fit(horizon_us);
+  if (was_over_limit) {
+    context.results.AddProblem(
+        v1::Problem::KIND_HISTORY, 0,
+        DescribeLimit("the poses in the rewind window took too many MiB, and have been thinned",
+                      "max-history-mib", config_.limits.max_history_mib()));
+  }
+  if (!is_slow_motion && !was_over_limit) return;
+  ++thinnings_;
+  state_.thinned_us = state_.now_us;
+  ForgetAnchoredFrames();
 }
 
 void Match::Validate() const {
@@ -143,11 +152,14 @@ void Match::Validate() const {
 }
 
 Snapshot Match::TakeSnapshot() const {
-  HINDSIGHT_ASSERT(config_.resumable && first_mark_ < marks_.size());
+  HINDSIGHT_ASSERT(config_.resumable && state_.next_frame_index > 0);
+  const FrameMark first_refill =
+      marks_.empty() ? FrameMark{state_.next_frame_index, state_.now_us, state_.now_us}
+                     : marks_.front();
   return {.state = state_,
-          .refill_frame_index = marks_[first_mark_].index,
-          .before_refill_us = marks_[first_mark_].previous_us,
-          .anchors = TakeAnchors(state_, history_, clock().horizon_us)};
+          .refill_frame_index = first_refill.index,
+          .before_refill_us = first_refill.previous_us,
+          .anchors = TakeAnchors(rules(), state_, history_)};
 }
 
 absl::Status Match::Restore(Snapshot snapshot) {
@@ -159,22 +171,23 @@ absl::Status Match::Restore(Snapshot snapshot) {
   for (const Actor& actor : actors_.all()) {
     if (actor.is_free()) continue;
     history_.Open(actors_.SlotOf(actor), &ArchetypeOf(rules(), actor).rig->body);
-    unborn_.push_back(actors_.SlotOf(actor));
+    if (actor.gone_frame >= snapshot.refill_frame_index) unborn_.push_back(actors_.SlotOf(actor));
   }
   std::sort(unborn_.begin(), unborn_.end(),
             [&](Slot a, Slot b) { return actors_[a].serial > actors_[b].serial; });
   next_refill_index_ = snapshot.refill_frame_index;
   refill_time_us_ = snapshot.before_refill_us;
-  return RestoreAnchors(config_, state_, snapshot.anchors, history_);
+  return RestoreAnchors(config_, state_, std::move(snapshot.anchors), history_);
 }
 
 absl::Status Match::Refill(const v1::Frame& frame) {
   RETURN_IF_ERROR(failure_);
-  const int64_t time_us = frame.time_us();
-  const int64_t earliest_us = refills_needed() == 1 ? state_.now_us : clock().horizon_us + 1;
-  if (refills_needed() == 0 || time_us < std::max(earliest_us, refill_time_us_) ||
-      time_us > state_.now_us) {
-    return absl::InvalidArgumentError(absl::StrCat("a refill with the time ", time_us,
+  const int64_t time_us = std::max(frame.time_us(), refill_time_us_);
+  const int64_t earliest_us =
+      refills_needed() == 1 ? state_.now_us : AnchoredUntilUs(rules(), state_) + 1;
+  if (refills_needed() == 0 || frame.time_us() < refill_time_us_ - kMaxStepBackUs ||
+      time_us < earliest_us || time_us > state_.now_us) {
+    return absl::InvalidArgumentError(absl::StrCat("a refill with the time ", frame.time_us(),
                                                    " us is not one that the checkpoint asked for"));
   }
   if (marks_.empty() || time_us != refill_time_us_) {
@@ -188,8 +201,12 @@ absl::Status Match::Refill(const v1::Frame& frame) {
   const PoseIngest ingest{rules(),       actors_,
                           refill_slots_, IngestRulesAfter(marks_.back().previous_us),
                           ignore,        history_};
-  const bool fits = ingest.Run(frame);
-  if (!fits) failure_ = OutOfMemory(config_);
+  ingest.Run(frame, time_us);
+  // These poses fitted when they were first played, give or take the room that rings grow by.
+  if (history_.bytes() > 2 * memory_.limit_bytes()) {
+    failure_ =
+        absl::InvalidArgumentError("the refills hold more poses than the match can have had");
+  }
   ++next_refill_index_;
   if (refills_needed() == 0) refill_slots_ = {};
   return failure_;

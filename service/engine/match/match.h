@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "hindsight/v1/frame.pb.h"
+#include "service/engine/match/memory.h"
 #include "service/engine/match/poses.h"
 #include "service/engine/match/snapshot.h"
 #include "service/engine/match/version.h"
@@ -20,8 +21,8 @@ class Match {
   Match(const Match&) = delete;
   Match& operator=(const Match&) = delete;
 
-  // Fills `result`, which must be empty. An error is a bad frame time or a limit, and ends the
-  // match: every later call gives it again.
+  // Fills `result`, which must be empty. An error is a frame that breaks the protocol, and
+  // ends the match: every later call gives it again.
   absl::Status Step(const v1::Frame& frame, v1::FrameResult& result,
                     TraceObserver* observer = nullptr);
 
@@ -40,7 +41,9 @@ class Match {
   const Actors& actors() const { return actors_; }
   const LiveProjectiles& projectiles() const { return projectiles_; }
   const Scene& scene() const { return scene_; }
-  size_t memory_bytes() const;
+  size_t memory_bytes() const { return memory_.bytes(); }
+  // How often this object has thinned the history.
+  uint64_t thinnings() const { return thinnings_; }
 
   // Aborts if an invariant of the actors or their history is broken. It reads every pose.
   void Validate() const;
@@ -54,8 +57,9 @@ class Match {
 
   absl::Status CheckFrame(const v1::Frame& frame) const;
   void AdvanceClock(int64_t time_us);
-  void MarkFrame();
+  void ForgetAnchoredFrames();
   void IngestPoses(FrameContext& context, const v1::Frame& frame);
+  void ThinHistory(FrameContext& context);
   IngestRules IngestRulesAfter(int64_t previous_frame_us) const;
   void FollowLivesInRefill(const v1::Frame& frame);
 
@@ -64,13 +68,14 @@ class Match {
   Actors actors_{rules(), state_};
   LiveProjectiles projectiles_{rules(), state_};
   History history_;
+  MatchMemory memory_{config_, actors_, history_};
   const Scene scene_{rules(), config_.level.get(), actors_, history_};
   absl::Status failure_;
 
-  // The first frame at each time. A refill would start at `first_mark_`, the oldest past the
-  // horizon. It is no deque, since one allocates as it goes round.
+  // The first frame at each time, from the one that a refill would start at. It is no deque, since
+  // one allocates as it goes round, and kMaxRefillFrames keeps it short.
   std::vector<FrameMark> marks_;
-  size_t first_mark_ = 0;
+  uint64_t thinnings_ = 0;
   std::vector<uint32_t> pool_use_before_;
 
   uint64_t next_refill_index_ = 0;

@@ -1,31 +1,38 @@
-// What a match counts against --max-history-mib.
+// Keeps a match's poses and lives within max_history_mib.
+//
+// How much room History has taken depends on the past, and so differs after a restore. Whatever
+// changes a result is therefore decided by how much it needs, which does not.
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 #include "service/engine/rewind/history.h"
 #include "service/engine/state/actors.h"
 #include "service/engine/state/config.h"
-#include "service/engine/state/refusal.h"
 
 namespace hindsight {
 
-inline size_t MemoryLimitBytes(const MatchConfig& config) {
-  return size_t{config.limits.max_history_mib()} << 20;
-}
+class MatchMemory {
+ public:
+  // All must outlive it.
+  MatchMemory(const MatchConfig& config, const Actors& actors, History& history)
+      : config_(config), actors_(actors), history_(history) {}
 
-// Of the poses and lives kept.
-inline size_t MemoryBytes(const Rules& rules, const Actors& actors, const History& history) {
-  const size_t per_life =
-      sizeof(Actor) + History::kBytesPerSlot + rules.attributes.size() * sizeof(AttributeState);
-  return history.bytes() + actors.remembered_count() * per_life;
-}
+  size_t limit_bytes() const { return size_t{config_.limits.max_history_mib()} << 20; }
+  size_t bytes() const { return history_.bytes() + actors_.remembered_count() * BytesPerLife(); }
 
-inline absl::Status OutOfMemory(const MatchConfig& config) {
-  return LimitReached(
-      absl::StrCat("the poses and lives of the last ",
-                   Milliseconds(config.rules->fairness.max_rewind_us), " need too many MiB"),
-      "max-history-mib", config.limits.max_history_mib());
-}
+  // Whether one more life would fit, with every history thinned as far as it can be.
+  bool HasRoomFor(const Body& body) const;
+  // Call it after a frame's poses. True if it had to thin them.
+  bool Fit(int64_t horizon_us);
+
+ private:
+  size_t BytesPerLife() const;
+
+  const MatchConfig& config_;
+  const Actors& actors_;
+  History& history_;
+};
 
 }  // namespace hindsight

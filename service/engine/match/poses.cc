@@ -20,12 +20,11 @@ std::string WrongBoneCount(const BoneInput& bones, int32_t rig_bones) {
                       rig_bones * packed::kFloatsPerBone);
 }
 
-// Each of these three is false if memory has run out.
-bool AddPose(const PoseIngest& ingest, uint32_t actor_id, const PoseInput& pose) {
+void AddPose(const PoseIngest& ingest, uint32_t actor_id, const PoseInput& pose) {
   const auto life = ingest.slots.find(actor_id);
   if (life == ingest.slots.end()) {
     ingest.on_skip(actor_id, "no such actor");
-    return true;
+    return;
   }
   switch (ingest.history.Add(life->second, pose, ingest.frame_rules)) {
     case PoseFault::kOk:
@@ -41,41 +40,31 @@ bool AddPose(const PoseIngest& ingest, uint32_t actor_id, const PoseInput& pose)
       ingest.on_skip(actor_id, WrongBoneCount(pose.bones, body.bone_count()));
       break;
     }
-    case PoseFault::kOutOfMemory:
-      return false;
   }
-  return true;
 }
 
-bool AddFloatPose(const PoseIngest& ingest, int64_t time_us, const v1::Pose& pose) {
+void AddFloatPose(const PoseIngest& ingest, int64_t time_us, const v1::Pose& pose) {
   const Transform root{FromWire(pose.position()), FromWire(pose.rotation())};
   const std::span<const float> floats(pose.bones().data(), pose.bones_size());
   const BoneInput bones = OrLastBones(FloatBones{floats});
-  return AddPose(ingest, pose.actor_id(), {time_us, root, bones, pose.teleported()});
+  AddPose(ingest, pose.actor_id(), {time_us, root, bones, pose.teleported()});
 }
 
-bool AddPackedPoses(const PoseIngest& ingest, int64_t time_us, const std::string& bytes) {
+void AddPackedPoses(const PoseIngest& ingest, int64_t time_us, const std::string& bytes) {
   packed::Reader reader(bytes);
   while (const std::optional<packed::Pose> pose = reader.Next()) {
     const BoneInput bones = OrLastBones(PackedBones{pose->bones, reader.step()});
-    if (!AddPose(ingest, pose->actor_id, {time_us, pose->root, bones, pose->teleported})) {
-      return false;
-    }
+    AddPose(ingest, pose->actor_id, {time_us, pose->root, bones, pose->teleported});
   }
   if (!reader.fault().empty()) ingest.on_skip(reader.faulty_actor_id(), reader.fault());
-  return true;
 }
 
 }  // namespace
 
-bool PoseIngest::Run(const v1::Frame& frame) const {
-  const int64_t time_us = frame.time_us();
-  bool fits = AddPackedPoses(*this, time_us, frame.packed_poses());
-  for (const v1::Pose& pose : frame.poses()) {
-    if (fits) fits = AddFloatPose(*this, time_us, pose);
-  }
+void PoseIngest::Run(const v1::Frame& frame, int64_t time_us) const {
+  AddPackedPoses(*this, time_us, frame.packed_poses());
+  for (const v1::Pose& pose : frame.poses()) AddFloatPose(*this, time_us, pose);
   history.FinishFrame();
-  return fits;
 }
 
 }  // namespace hindsight

@@ -10,8 +10,8 @@ namespace hindsight {
 
 // Adds frames' poses to a history.
 struct PoseIngest {
-  // Takes the packed ones, then the rest. False if memory has run out.
-  [[nodiscard]] bool Run(const v1::Frame& frame) const;
+  // Takes the packed ones, then the rest. `time_us` stands for the frame's own, which may be held.
+  void Run(const v1::Frame& frame, int64_t time_us) const;
 
   const Rules& rules;
   const Actors& actors;

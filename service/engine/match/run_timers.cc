@@ -7,15 +7,25 @@
 namespace hindsight {
 namespace {
 
-// False if the actor has none that is due by `time_us`, or the frame has run out of work.
+// Ticks are the only timers that have no end, so they alone are left out when work runs short.
+void Tick(FrameContext& context, Actor& actor, Index effect) {
+  if (context.budget.BeginTask({actor.id})) {
+    TickEffect(context, actor, effect);
+    return;
+  }
+  context.shortfalls.Add(Shortfalls::Kind::kTicksSkipped, actor.id);
+  SkipOverdueTicks(context, actor, effect);
+}
+
+// False if the actor has none that is due by `time_us`.
 bool FireNextTimer(FrameContext& context, Actor& actor, int64_t time_us) {
   const Timer timer = NextTimer(context.rules, actor);
   if (timer.due_us > time_us) return false;
-  if (!context.budget.Charge(TimerCost(actor.effects.size()))) return false;
+
   context.event_us = std::max(timer.due_us, context.clock.previous_us);
   switch (timer.kind) {
     case Timer::Kind::kEffectTick:
-      TickEffect(context, actor, timer.index);
+      Tick(context, actor, timer.index);
       break;
     case Timer::Kind::kEffectEnd:
       ExpireEffect(context, actor, timer.index);
@@ -30,6 +40,7 @@ bool FireNextTimer(FrameContext& context, Actor& actor, int64_t time_us) {
       ReachVitalThreshold(context, actor, timer.index);
       break;
   }
+  context.budget.Charge(TimerCost(actor.effects.size()));
   context.event_us = context.clock.now_us;
   return true;
 }
@@ -39,7 +50,7 @@ bool FireNextTimer(FrameContext& context, Actor& actor, int64_t time_us) {
 void RunTimers(FrameContext& context) {
   while (Actor* actor = context.actors.TakeDueTimer(context.clock.now_us)) {
     FireNextTimer(context, *actor, context.clock.now_us);
-    if (!context.budget.ok()) return;
+
     context.actors.Reschedule(*actor);
   }
 }

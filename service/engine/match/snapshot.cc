@@ -2,8 +2,6 @@
 
 #include "absl/container/flat_hash_set.h"
 
-#include "service/engine/match/memory.h"
-
 namespace hindsight {
 namespace {
 
@@ -56,7 +54,7 @@ class SnapshotCheck {
       const auto* kind = DeliveryOf<ProjectileRules>(p.weapon);
       if (kind == nullptr || p.id <= last_id || p.id >= state_.next_projectile_id) return false;
       last_id = p.id;
-      if (p.flown_us != state_.now_us || p.arc_us > p.flown_us || p.expires_us < p.flown_us) {
+      if (p.flown_us > state_.now_us || p.arc_us > p.flown_us || p.expires_us < p.flown_us) {
         return false;
       }
       if (!InRange(p.arc_position / 4)) return false;
@@ -123,34 +121,47 @@ class SnapshotCheck {
 
 }  // namespace
 
-std::vector<Anchor> TakeAnchors(const MatchState& state, const History& history,
-                                int64_t horizon_us) {
+int64_t AnchoredUntilUs(const Rules& rules, const MatchState& state) {
+  return std::max(ClockOf(rules, state).horizon_us, state.thinned_us);
+}
+
+std::vector<Anchor> TakeAnchors(const Rules& rules, const MatchState& state,
+                                const History& history) {
+  const int64_t horizon_us = ClockOf(rules, state).horizon_us;
   std::vector<Anchor> anchors;
   for (Slot slot = 0; slot < state.actors.size(); ++slot) {
     if (state.actors[slot].is_free()) continue;
-    std::optional<StoredPose> pose = history.LastPoseBy(slot, horizon_us);
-    if (!pose) continue;
-    anchors.push_back(
-        {slot, pose->time_us, pose->root.position, pose->root.rotation, std::move(pose->bones)});
+    for (StoredPose& pose : history.StoredPoses(slot, horizon_us, AnchoredUntilUs(rules, state))) {
+      anchors.push_back({slot, pose.time_us, pose.root.position, pose.root.rotation,
+                         std::move(pose.bones), pose.blend_from_us});
+    }
   }
   return anchors;
 }
 
 absl::Status RestoreAnchors(const MatchConfig& config, const MatchState& state,
-                            const std::vector<Anchor>& anchors, History& history) {
-  const int64_t horizon_us = ClockOf(*config.rules, state).horizon_us;
+                            std::vector<Anchor> anchors, History& history) {
+  const Rules& rules = *config.rules;
+  const int64_t horizon_us = ClockOf(rules, state).horizon_us;
+  std::stable_sort(anchors.begin(), anchors.end(),
+                   [](const Anchor& a, const Anchor& b) { return a.time_us < b.time_us; });
   absl::flat_hash_set<Slot> anchored;
-  for (const Anchor& anchor : anchors) {
+  for (Anchor& anchor : anchors) {
     const bool has_life = anchor.slot < state.actors.size() && !state.actors[anchor.slot].is_free();
     const bool is_first = anchored.insert(anchor.slot).second;
-    if (!has_life || !is_first || !IsValidTime(anchor.time_us) || anchor.time_us > horizon_us) {
+    const bool is_needed = is_first || anchor.time_us > horizon_us;
+    if (!has_life || !is_needed || !IsValidTime(anchor.time_us) ||
+        anchor.time_us > AnchoredUntilUs(rules, state)) {
       return Unfit("a pose that belongs to no life");
     }
-    const PoseInput pose{.time_us = anchor.time_us,
-                         .root = {anchor.position, anchor.rotation},
-                         .bones = OrLastBones(FloatBones{anchor.bones})};
-    const PoseFault fault = history.Add(anchor.slot, pose, {});
-    if (fault == PoseFault::kOutOfMemory) return OutOfMemory(config);
+    // Empty bones would stand for the last ones, and a few bytes could then ask for much memory.
+    const Body& body = ArchetypeOf(rules, state.actors[anchor.slot]).rig->body;
+    if (anchor.bones.empty() && body.bone_count() > 0) return Unfit("a pose with no bones");
+    const StoredPose pose{anchor.time_us,
+                          anchor.blend_from_us,
+                          {anchor.position, anchor.rotation},
+                          std::move(anchor.bones)};
+    const PoseFault fault = history.AddStored(anchor.slot, pose, horizon_us);
     if (fault != PoseFault::kOk) return Unfit("a pose that does not fit its rig");
   }
   history.FinishFrame();
@@ -161,8 +172,10 @@ absl::Status CheckSnapshot(const MatchConfig& config, const Snapshot& snapshot) 
   const MatchState& state = snapshot.state;
   if (!IsValidTime(state.start_us) || !IsValidTime(state.now_us) ||
       state.start_us > state.previous_us || state.previous_us > state.now_us ||
-      !IsValidTime(snapshot.before_refill_us) ||
-      snapshot.refill_frame_index >= state.next_frame_index ||
+      state.thinned_us > state.now_us || !IsValidTime(snapshot.before_refill_us) ||
+      state.next_frame_index == 0 || snapshot.refill_frame_index > state.next_frame_index ||
+      (snapshot.refill_frame_index == state.next_frame_index) !=
+          (state.thinned_us == state.now_us) ||
       state.next_sequence - 1 >= kNoFrame / 2 || state.next_projectile_id - 1 >= kNoFrame / 2 ||
       state.next_frame_index >= kNoFrame / 2) {
     return Unfit("times or counters that disagree");

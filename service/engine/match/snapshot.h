@@ -10,13 +10,16 @@
 
 namespace hindsight {
 
-// A life's last pose before the frames that a resume sends again.
+// A pose from before the frames that a resume sends again. Unless the history has been thinned
+// lately, each life has just its last.
 struct Anchor {
   Slot slot = 0;
   int64_t time_us = 0;
   Vec3 position;
   Quat rotation;
   std::vector<float> bones;
+  // As in StoredPose. It means nothing in a life's first.
+  int64_t blend_from_us = 0;
 };
 
 // With the frames from `refill_frame_index` on, this is all of a match.
@@ -33,7 +36,8 @@ void ForEachField(Is<Anchor> auto& s, auto&& visit) {
   VisitAll(s, visit, Field{Wire::kSlotFieldNumber, s.slot},
            Field{Wire::kTimeUsFieldNumber, s.time_us},
            Field{Wire::kPositionFieldNumber, s.position},
-           Field{Wire::kRotationFieldNumber, s.rotation}, Field{Wire::kBonesFieldNumber, s.bones});
+           Field{Wire::kRotationFieldNumber, s.rotation}, Field{Wire::kBonesFieldNumber, s.bones},
+           Field{Wire::kBlendFromUsFieldNumber, s.blend_from_us});
 }
 
 void ForEachField(Is<Snapshot> auto& s, auto&& visit) {
@@ -44,11 +48,14 @@ void ForEachField(Is<Snapshot> auto& s, auto&& visit) {
            Field{Wire::kAnchorsFieldNumber, s.anchors});
 }
 
-std::vector<Anchor> TakeAnchors(const MatchState& state, const History& history,
-                                int64_t horizon_us);
+// Poses up to this time are anchors, and later ones come back as refills.
+int64_t AnchoredUntilUs(const Rules& rules, const MatchState& state);
+
+std::vector<Anchor> TakeAnchors(const Rules& rules, const MatchState& state,
+                                const History& history);
 // `history` must have a slot open for each life, and no poses.
 absl::Status RestoreAnchors(const MatchConfig& config, const MatchState& state,
-                            const std::vector<Anchor>& anchors, History& history);
+                            std::vector<Anchor> anchors, History& history);
 
 // INVALID_ARGUMENT unless the engine can run on it safely. Its decoder must already have refused
 // numbers that are not finite and times beyond kForeverUs.

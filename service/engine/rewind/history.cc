@@ -1,6 +1,7 @@
 #include "service/engine/rewind/history.h"
 
 #include <algorithm>
+#include <tuple>
 
 #include "service/base/assert.h"
 #include "service/engine/rewind/internal/broad_phase.h"
@@ -74,8 +75,28 @@ struct History::Storage {
     return entered;
   }
 
-  size_t max_bytes;
-  size_t free_bytes;
+  // The trees hold a box for each motion, so they are built again when motions have changed.
+  void Reindex(int64_t horizon_us) {
+    std::vector<std::tuple<int64_t, Slot, const Sample*>> samples;
+    for (Slot slot = 0; slot < tracks.size(); ++slot) {
+      for (uint32_t index = 0; index < tracks[slot].size(); ++index) {
+        const Sample& sample = tracks[slot].At(index);
+        samples.emplace_back(sample.time_us, slot, &sample);
+      }
+    }
+    std::sort(samples.begin(), samples.end());
+    frames = {};
+    broad_phase = {};
+    broad_phase.Reserve(tracks.size());
+    for (const auto& [time_us, slot, sample] : samples) {
+      NoteFrame(time_us, horizon_us);
+      broad_phase.Set(slot, *sample, tracks[slot].hitbox_reach(), horizon_us);
+    }
+    broad_phase.FinishFrame();
+  }
+
+  size_t bytes = 0;
+  size_t bytes_per_frame = 0;
   IngestKernels ingest_kernels = BestIngestKernels();
   RayKernel ray_kernel = BestRayKernel();
   // By slot.
@@ -88,9 +109,9 @@ struct History::Storage {
 
 const size_t History::kBytesPerSlot = sizeof(Track) + BroadPhase::kBytesPerBody;
 
-History::History(size_t max_bytes)
-    : storage_(
-          std::make_unique<Storage>(Storage{.max_bytes = max_bytes, .free_bytes = max_bytes})) {}
+size_t History::BytesPerPose(const Body& body) { return Track::BytesPerPose(body); }
+
+History::History() : storage_(std::make_unique<Storage>()) {}
 
 History::~History() = default;
 
@@ -100,10 +121,12 @@ void History::Open(Slot slot, const Body* body) {
   HINDSIGHT_ASSERT(!tracks[slot].is_open());
   storage_->broad_phase.Reserve(tracks.size());
   tracks[slot] = Track(body);
+  storage_->bytes_per_frame += BytesPerPose(*body);
 }
 
 void History::Close(Slot slot) {
-  storage_->free_bytes += storage_->TrackOf(slot).charged_bytes();
+  storage_->bytes -= storage_->TrackOf(slot).charged_bytes();
+  storage_->bytes_per_frame -= BytesPerPose(storage_->TrackOf(slot).body());
   storage_->tracks[slot] = Track();
   storage_->broad_phase.Remove(slot);
 }
@@ -114,7 +137,7 @@ void History::Close(Slot slot) {
   HINDSIGHT_ASSERT(slot < storage.tracks.size() && storage.tracks[slot].is_open());
   storage.PrefetchAhead(slot);
   Track& track = storage.tracks[slot];
-  const PoseFault fault = track.Add(pose, rules, storage.ingest_kernels, storage.free_bytes);
+  const PoseFault fault = track.Add(pose, rules, storage.ingest_kernels, storage.bytes);
   if (fault != PoseFault::kOk) return fault;
   storage.NoteFrame(pose.time_us, rules.horizon_us);
   storage.broad_phase.Set(slot, track.newest(), track.hitbox_reach(), rules.horizon_us);
@@ -127,7 +150,30 @@ void History::FinishFrame() {
   storage_->is_frame_finished = true;
 }
 
-size_t History::bytes() const { return storage_->max_bytes - storage_->free_bytes; }
+void History::Thin(const Thinning& thinning) {
+  Storage& storage = *storage_;
+  HINDSIGHT_ASSERT(storage.is_frame_finished);
+  bool has_changed = false;
+  storage.bytes = 0;
+  for (Track& track : storage.tracks) {
+    has_changed |= track.Thin(thinning);
+    storage.bytes += track.charged_bytes();
+  }
+  if (has_changed) storage.Reindex(thinning.horizon_us);
+}
+
+size_t History::bytes() const { return storage_->bytes; }
+
+size_t History::BytesNeededFrom(int64_t time_us) const {
+  size_t bytes = 0;
+  for (const Track& track : storage_->tracks) {
+    if (track.size() == 0) continue;
+    bytes += (track.size() - track.FirstIndexNeeded(time_us)) * BytesPerPose(track.body());
+  }
+  return bytes;
+}
+
+size_t History::bytes_per_frame() const { return storage_->bytes_per_frame; }
 
 std::optional<Motion> History::MotionAt(Slot slot, int64_t time_us) const {
   const Track& track = storage_->TrackOf(slot);
@@ -141,18 +187,28 @@ std::optional<PosedBody> History::PoseAt(Slot slot, int64_t time_us) const {
   return motion->At(time_us);
 }
 
-std::optional<StoredPose> History::LastPoseBy(Slot slot, int64_t time_us) const {
+std::vector<StoredPose> History::StoredPoses(Slot slot, int64_t from_us, int64_t to_us) const {
   const Track& track = storage_->TrackOf(slot);
-  if (!track.Covers(time_us)) return std::nullopt;
-  const Sample& sample = *track.SamplesAt(time_us).from;
-  StoredPose pose{sample.time_us, sample.root};
-  pose.bones.reserve(size_t{packed::kFloatsPerBone} * track.body().bone_count());
-  for (int32_t bone = 0; bone < track.body().bone_count(); ++bone) {
-    BoneFloats unpacked;
-    const float* const floats = sample.Bone(bone, unpacked);
-    pose.bones.insert(pose.bones.end(), floats, floats + packed::kFloatsPerBone);
+  std::vector<StoredPose> poses;
+  for (uint32_t index = track.FirstIndexNeeded(from_us);
+       index < track.size() && track.At(index).time_us <= to_us; ++index) {
+    const Sample& sample = track.At(index);
+    StoredPose pose{sample.time_us, sample.blend_from_us, sample.root};
+    pose.bones.reserve(size_t{packed::kFloatsPerBone} * track.body().bone_count());
+    for (int32_t bone = 0; bone < track.body().bone_count(); ++bone) {
+      BoneFloats unpacked;
+      const float* const floats = sample.Bone(bone, unpacked);
+      pose.bones.insert(pose.bones.end(), floats, floats + packed::kFloatsPerBone);
+    }
+    poses.push_back(std::move(pose));
   }
-  return pose;
+  return poses;
+}
+
+PoseFault History::AddStored(Slot slot, const StoredPose& pose, int64_t horizon_us) {
+  // With no gap allowed, every pose blends from the previous frame.
+  const IngestRules rules{horizon_us, /*previous_frame_us=*/pose.blend_from_us, /*max_gap_us=*/0};
+  return Add(slot, {pose.time_us, pose.root, OrLastBones(FloatBones{pose.bones})}, rules);
 }
 
 void History::ForEachMotion(Slot slot, int64_t from_us, int64_t to_us, MotionVisitor visit) const {

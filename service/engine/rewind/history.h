@@ -14,6 +14,8 @@ namespace hindsight {
 // A pose that History has kept, in a form that it takes again.
 struct StoredPose {
   int64_t time_us = 0;
+  // The pose before this one holds until then. For a teleport, it is `time_us`.
+  int64_t blend_from_us = 0;
   Transform root;
   // Seven floats for each bone.
   std::vector<float> bones;
@@ -27,7 +29,10 @@ class History {
   // reached in the same frame by a restored match.
   static const size_t kBytesPerSlot;
 
-  explicit History(size_t max_bytes);
+  // What one pose counts for in the figures below, packed or not.
+  static size_t BytesPerPose(const Body& body);
+
+  History();
   ~History();
 
   // The slot must be closed. `body` must outlive it.
@@ -40,12 +45,24 @@ class History {
   // Call it after each frame's poses, and before any cast.
   void FinishFrame();
 
+  // Drops poses, and frees the room that is not in use. Call it between frames.
+  void Thin(const Thinning& thinning);
+
+  // The room that poses have been given. It depends on the past, and so no result may depend on it.
   size_t bytes() const;
+  // The part of that which questions from this time on can need. It looks at every slot.
+  size_t BytesNeededFrom(int64_t time_us) const;
+  // Of one pose for each open slot.
+  size_t bytes_per_frame() const;
 
   // Each is nothing before the slot's first pose.
   std::optional<Motion> MotionAt(Slot slot, int64_t time_us) const;
   std::optional<PosedBody> PoseAt(Slot slot, int64_t time_us) const;
-  std::optional<StoredPose> LastPoseBy(Slot slot, int64_t time_us) const;
+
+  // The slot's last pose by `from_us`, and those after it up to `to_us`.
+  std::vector<StoredPose> StoredPoses(Slot slot, int64_t from_us, int64_t to_us) const;
+  // As Add, for one of those. They must come in order of time, whatever their slots.
+  PoseFault AddStored(Slot slot, const StoredPose& pose, int64_t horizon_us);
 
   // Calls visit(motion, from_us, to_us) for each motion that overlaps a span of time. One that ends
   // in a teleport is given up to its end, still without the teleport.

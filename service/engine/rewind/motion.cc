@@ -28,23 +28,18 @@ Vec3 Motion::SurfaceVelocity(uint32_t hitbox, const Vec3& point, int64_t time_us
   return (end - start) * PerSecond();
 }
 
-// The root's travel, what its rotation swings the point through, and the same two for the bone.
 double Motion::PeakSpeed(int32_t bone, double lever) const {
+  return Distance(from_->root.position, to_->root.position) + PeakSpeedAboutRoot(bone, lever);
+}
+
+// What the root's rotation swings the point through, the bone's travel, and the bone's own swing.
+double Motion::PeakSpeedAboutRoot(int32_t bone, double lever) const {
   const Transform from = from_->BoneInRoot(bone);
   const Transform to = to_->BoneInRoot(bone);
   const double root_lever = std::max(Length(from.position), Length(to.position)) + lever;
-  return Distance(from_->root.position, to_->root.position) +
-         PeakAngularSpeed(from_->root.rotation, to_->root.rotation) * root_lever +
+  return PeakAngularSpeed(from_->root.rotation, to_->root.rotation) * root_lever +
          Distance(from.position, to.position) +
          PeakAngularSpeed(from.rotation, to.rotation) * lever;
-}
-
-double Motion::PeakHitboxSpeed() const {
-  double speed = 0;
-  for (const Hitbox& hitbox : body_->hitboxes()) {
-    speed = std::max(speed, PeakSpeed(hitbox.bone, body_->hitbox_reach()));
-  }
-  return speed;
 }
 
 double Motion::PeakRotation(int32_t bone) const {

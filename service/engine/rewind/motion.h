@@ -13,6 +13,7 @@ class Motion {
   // `from` and `to` are one sample if the body stands still.
   Motion(const Body& body, const Sample& from, const Sample& to, int64_t begin_us, int64_t end_us);
 
+  const Body& body() const { return *body_; }
   int64_t end_us() const { return end_us_; }
 
   double BlendAt(int64_t time_us) const {
@@ -29,10 +30,11 @@ class Motion {
   Vec3 RootVelocity() const;
   Vec3 SurfaceVelocity(uint32_t hitbox, const Vec3& point, int64_t time_us) const;
 
-  // Upper bounds in the world, for each unit of blend: how far a point within `lever` of a bone
-  // moves, how far any point of any hitbox does, and through how many radians a bone rotates.
+  // Upper bounds, for each unit of blend: how far a point within `lever` of a bone moves in the
+  // world, how far it does apart from the root's travel, and through how many radians a bone
+  // rotates.
   double PeakSpeed(int32_t bone, double lever) const;
-  double PeakHitboxSpeed() const;
+  double PeakSpeedAboutRoot(int32_t bone, double lever) const;
   double PeakRotation(int32_t bone) const;
 
  private:

@@ -51,6 +51,16 @@ struct IngestRules {
   int64_t max_gap_us = 0;
 };
 
-enum class PoseFault { kOk, kBadRoot, kWrongBoneCount, kBadBones, kOutOfMemory };
+// Which poses History may drop.
+struct Thinning {
+  // As in IngestRules. The last pose by this time is kept, and none before it.
+  int64_t horizon_us = kNeverUs;
+  // A later pose goes if the two that are then left around it are no further apart than this.
+  int64_t step_us = 0;
+  // So many of each body's newest poses stay, whatever their times. At least 1.
+  uint32_t newest_kept = 1;
+};
+
+enum class PoseFault { kOk, kBadRoot, kWrongBoneCount, kBadBones };
 
 }  // namespace hindsight

@@ -223,7 +223,8 @@ void ForEachField(Is<MatchState> auto& s, auto&& visit) {
            Field{Wire::kNextProjectileIdFieldNumber, s.next_projectile_id},
            Field{Wire::kDigestFieldNumber, s.digest}, Field{Wire::kActorsFieldNumber, s.actors},
            Field{Wire::kProjectilesFieldNumber, s.projectiles},
-           Field{Wire::kSwingsFieldNumber, s.swings});
+           Field{Wire::kSwingsFieldNumber, s.swings},
+           Field{Wire::kThinnedUsFieldNumber, s.thinned_us});
 }
 
 }  // namespace hindsight

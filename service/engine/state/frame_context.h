@@ -9,6 +9,7 @@
 #include "service/engine/state/refusal.h"
 #include "service/engine/state/result_writer.h"
 #include "service/engine/state/scene.h"
+#include "service/engine/state/shortfalls.h"
 #include "service/engine/state/work.h"
 
 namespace hindsight {
@@ -26,7 +27,8 @@ struct FrameContext {
   std::vector<PendingSwing>& swings;
 
   ResultWriter results;
-  WorkBudget budget{config.limits, clock};
+  WorkBudget budget{config.limits.max_frame_work()};
+  Shortfalls shortfalls;
   // The time of what is being resolved: the frame's own, or an earlier one while a timer fires.
   int64_t event_us = clock.now_us;
 };

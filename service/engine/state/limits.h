@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <string>
 
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
@@ -10,9 +11,12 @@
 namespace hindsight {
 
 // Every limit's refusal ends with its flag in this form, which is how metrics tell them apart.
+inline std::string DescribeLimit(absl::string_view what, absl::string_view flag, uint64_t limit) {
+  return absl::StrCat(what, "; the limit is ", limit, " (raise it with --", flag, ")");
+}
+
 inline absl::Status LimitReached(absl::string_view what, absl::string_view flag, uint64_t limit) {
-  return absl::ResourceExhaustedError(
-      absl::StrCat(what, "; the limit is ", limit, " (raise it with --", flag, ")"));
+  return absl::ResourceExhaustedError(DescribeLimit(what, flag, limit));
 }
 
 struct MatchLimit {
@@ -33,7 +37,7 @@ inline constexpr std::array<MatchLimit, 9> kMatchLimits = {{
     {"max-frame-commands", &v1::MatchLimits::max_frame_commands,
      &v1::MatchLimits::set_max_frame_commands, 16'384, "Commands in one frame"},
     {"max-frame-pellets", &v1::MatchLimits::max_frame_pellets,
-     &v1::MatchLimits::set_max_frame_pellets, 65'536, "Pellets fired in one frame"},
+     &v1::MatchLimits::set_max_frame_pellets, 65'536, "Pellets that one frame's commands fire"},
     {"max-frame-work", &v1::MatchLimits::max_frame_work, &v1::MatchLimits::set_max_frame_work,
      2'000'000, "Rays, projectile steps, sweep steps and timers in one frame"},
     {"max-projectiles", &v1::MatchLimits::max_projectiles, &v1::MatchLimits::set_max_projectiles,

@@ -7,19 +7,40 @@
 namespace hindsight {
 
 void LiveProjectiles::Recount() {
-  for (const Projectile& projectile : live_) TakeFromPool(projectile);
+  for (const Projectile& projectile : live_) Count(projectile);
 }
 
-void LiveProjectiles::TakeFromPool(const Projectile& projectile) {
+void LiveProjectiles::Count(const Projectile& projectile) {
+  ++owned_[{projectile.credit.actor_id, kNone}];
   const Index pool = KindOf(rules_, projectile).pool;
   if (pool == kNone) return;
   HINDSIGHT_ASSERT(pool_use_[pool] < rules_.pools[pool].size);
   ++pool_use_[pool];
+  ++owned_[{projectile.credit.actor_id, pool}];
+}
+
+void LiveProjectiles::Uncount(const Projectile& projectile) {
+  const auto release = [&](Index pool) {
+    const auto entry = owned_.find({projectile.credit.actor_id, pool});
+    HINDSIGHT_ASSERT(entry != owned_.end());
+    --entry->second;
+    if (entry->second == 0) owned_.erase(entry);
+  };
+  release(kNone);
+  const Index pool = KindOf(rules_, projectile).pool;
+  if (pool == kNone) return;
+  --pool_use_[pool];
+  release(pool);
+}
+
+uint32_t LiveProjectiles::CountOwnedBy(uint32_t actor_id, Index pool) const {
+  const auto entry = owned_.find({actor_id, pool});
+  return entry != owned_.end() ? entry->second : 0;
 }
 
 Projectile& LiveProjectiles::Add(Projectile projectile) {
   projectile.id = next_id_++;
-  TakeFromPool(projectile);
+  Count(projectile);
   return live_.emplace_back(std::move(projectile));
 }
 
@@ -34,8 +55,7 @@ void LiveProjectiles::AdvanceFrom(uint64_t first_id, absl::FunctionRef<bool(Proj
     HINDSIGHT_ASSERT(next_id_ == next_id_before);
     if (goes_on) continue;
     projectile.id = kEnded;
-    const Index pool = KindOf(rules_, projectile).pool;
-    if (pool != kNone) --pool_use_[pool];
+    Uncount(projectile);
   }
   const auto has_ended = [](const Projectile& p) { return p.id == kEnded; };
   live_.erase(std::remove_if(first, live_.end(), has_ended), live_.end());

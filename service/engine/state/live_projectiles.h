@@ -2,8 +2,10 @@
 
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/functional/function_ref.h"
 #include "service/engine/state/match_state.h"
 
@@ -32,6 +34,10 @@ class LiveProjectiles {
   // By pool.
   const std::vector<uint32_t>& pool_use() const { return pool_use_; }
 
+  // How many an actor has live: in all, and in one pool.
+  uint32_t CountOwnedBy(uint32_t actor_id) const { return CountOwnedBy(actor_id, kNone); }
+  uint32_t CountOwnedBy(uint32_t actor_id, Index pool) const;
+
   // Gives it an id. Its pool must have room.
   Projectile& Add(Projectile projectile);
   // Gives `advance` each one whose id is `first_id` or later, and removes those for which it
@@ -39,12 +45,15 @@ class LiveProjectiles {
   void AdvanceFrom(uint64_t first_id, absl::FunctionRef<bool(Projectile&)> advance);
 
  private:
-  void TakeFromPool(const Projectile& projectile);
+  void Count(const Projectile& projectile);
+  void Uncount(const Projectile& projectile);
 
   const Rules& rules_;
   std::vector<Projectile>& live_;
   uint64_t& next_id_;
   std::vector<uint32_t> pool_use_;
+  // By owner and pool, where kNone stands for all. It has no entry of 0.
+  absl::flat_hash_map<std::pair<uint32_t, Index>, uint32_t> owned_;
 };
 
 }  // namespace hindsight

@@ -65,6 +65,9 @@ struct MatchState {
   int64_t now_us = 0;
   // The last frame time before `now_us`, or the same in the first frame.
   int64_t previous_us = 0;
+  // The time of the last frame that thinned the history. Frames up to then can no longer rebuild
+  // it, so a checkpoint holds their poses.
+  int64_t thinned_us = kNeverUs;
   // Numbers lives, effects and runs, and so orders timers that fall due together.
   uint64_t next_sequence = 1;
   uint64_t next_projectile_id = 1;

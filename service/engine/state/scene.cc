@@ -6,8 +6,8 @@ namespace hindsight {
 
 namespace {
 
-HitboxHits AccrueCost(CastResult cast, WorkBudget& budget) {
-  budget.Accrue(cast.bodies_tested);
+HitboxHits ChargeFor(CastResult cast, WorkBudget& budget) {
+  budget.Charge(cast.bodies_tested);
   return std::move(cast.hits);
 }
 
@@ -36,18 +36,18 @@ Vec3 Scene::SurfaceVelocity(const Actor& actor, uint32_t hitbox, const Vec3& poi
 HitboxHits Scene::Raycast(const Ray& ray, double range, int64_t time_us, ActorFilter admits,
                           WorkBudget& budget) const {
   const auto accept = [&](Slot slot) { return admits(actors_[slot]); };
-  return AccrueCost(history_.Raycast(ray, range, time_us, accept), budget);
+  return ChargeFor(history_.Raycast(ray, range, time_us, accept), budget);
 }
 
 HitboxHits Scene::RaycastFirst(const Ray& ray, double range, int64_t time_us, ActorFilter admits,
                                WorkBudget& budget) const {
   const auto accept = [&](Slot slot) { return admits(actors_[slot]); };
-  return AccrueCost(history_.RaycastFirst(ray, range, time_us, accept), budget);
+  return ChargeFor(history_.RaycastFirst(ray, range, time_us, accept), budget);
 }
 
 HitboxHits Scene::Sweep(const MovingBall& ball, ActorFilter admits, WorkBudget& budget) const {
   const auto accept = [&](Slot slot) { return admits(actors_[slot]); };
-  return AccrueCost(history_.Sweep(ball, accept), budget);
+  return ChargeFor(history_.Sweep(ball, accept), budget);
 }
 
 SlotList Scene::LivesNear(const Vec3& from, const Vec3& to, double radius, int64_t from_us,

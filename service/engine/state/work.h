@@ -5,9 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "absl/status/status.h"
-#include "service/engine/state/limits.h"
-#include "service/engine/state/match_state.h"
+#include "absl/container/flat_hash_map.h"
 
 namespace hindsight {
 
@@ -20,8 +18,7 @@ inline constexpr uint64_t kEyePathHalvingCost = 1;
 // It is fixed, since how many hits RaycastFirst gives depends on the CPU.
 inline constexpr uint64_t kPelletPathCost = 1;
 inline constexpr uint64_t kSpawnCost = 4;
-// These three are priced by the bytes that they add to the result.
-inline constexpr uint64_t kProblemCost = 4;
+// These two are priced by the bytes that they add to the result.
 inline constexpr uint64_t kQueryAnswerCost = 8;
 inline constexpr uint64_t kHitCost = 16;
 
@@ -36,43 +33,55 @@ inline uint64_t RefreshCost(size_t effects, size_t attributes) {
   return 1 + effects * (1 + attributes / 16);
 }
 
-// One frame's standing against its match's limits. Once one is exceeded, loops stop early, and the
-// match ends with `status`.
+// Whom work is done for.
+struct Account {
+  uint32_t actor_id = 0;
+  // The game's own commands about an actor are apart from that actor's, so that a player who floods
+  // the match can still be damaged.
+  bool is_game = false;
+
+  uint64_t key() const { return uint64_t{actor_id} << 1 | (is_game ? 1 : 0); }
+};
+
+// One frame's standing against max_frame_work.
+//
+// Work is done in tasks: a command, a timer, a step of a flight or a swing. Every task may begin
+// until the limit is used up. After that, each stage of the frame has a reserve, and no account may
+// take more than a small share of it. So one actor's flood leaves room for the others. A task that
+// has begun is cut short only if it is far too large by itself.
 class WorkBudget {
  public:
   // With no limit, for tools that look at a scene between frames.
   WorkBudget() = default;
-  WorkBudget(const v1::MatchLimits& limits, const MatchClock& clock)
-      : clock_(clock),
-        max_work_(limits.max_frame_work()),
-        max_pellets_(limits.max_frame_pellets()) {}
+  explicit WorkBudget(uint32_t max_work) : max_work_(max_work) {}
 
-  // Each returns ok().
+  // Fills the reserve again.
+  void BeginStage();
+  // Ends the last task. False if this one may not begin.
+  [[nodiscard]] bool BeginTask(Account account);
+
+  // Adds to the task's work, and returns ok().
   bool Charge(uint64_t work) {
-    Accrue(work);
-    if (work_ > max_work_ && ok()) ExceedWork();
+    task_work_ += work;
     return ok();
   }
-  bool ChargePellets(uint32_t pellets);
-
-  // For work that is known only once it is done. The next Charge holds it to the limit.
-  void Accrue(uint64_t work) { work_ += work; }
-
-  // For any other limit. The first to be exceeded is the one reported.
-  void Exceed(const absl::Status& limit) { status_.Update(limit); }
-
-  bool ok() const { return status_.ok(); }
-  const absl::Status& status() const { return status_; }
+  // False once the task must stop where it is.
+  bool ok() const { return task_work_ <= max_task_work_; }
 
  private:
-  void ExceedWork();
+  void EndTask();
 
-  MatchClock clock_;
   uint64_t max_work_ = UINT64_MAX;
-  uint64_t max_pellets_ = UINT64_MAX;
+  // Of the tasks that have ended.
   uint64_t work_ = 0;
-  uint64_t pellets_ = 0;
-  absl::Status status_;
+
+  Account account_;
+  uint64_t task_work_ = 0;
+  uint64_t max_task_work_ = UINT64_MAX;
+
+  // In this stage.
+  uint64_t reserve_used_ = 0;
+  absl::flat_hash_map<uint64_t, uint64_t> reserve_used_by_account_;
 };
 
 }  // namespace hindsight

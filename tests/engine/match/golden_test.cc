@@ -12,25 +12,28 @@ namespace hindsight {
 namespace {
 
 // If a figure moves, results have changed. Raise kEngineVersion, and then replace these.
-constexpr uint32_t kGoldenEngineVersion = 4;
-constexpr uint64_t kGoldenHash = 0x8cfc3fd7cb251052;
-constexpr uint64_t kGoldenWork = 59831;
+constexpr uint32_t kGoldenEngineVersion = 5;
+constexpr uint64_t kGoldenHash = 0xf579b2f0b5714914;
+constexpr uint64_t kGoldenWork = 34125;
 
 v1::SimulateRequest GoldenMatch() {
   return RandomMatch({.seed = 2026, .frames = 10'000, .fighters = 10});
 }
 
-// The lowest max_frame_work under which the match can be played.
+// The lowest max_frame_work under which nothing is refused or cut short.
 uint32_t WorkOfBusiestFrame(v1::SimulateRequest match) {
-  ContentCache content;
+  const auto digest = [&] {
+    Hasher hasher;
+    for (const v1::FrameResult& result : PlayUnbroken(match)) hasher.Add(WholeDigestOf(result));
+    return hasher.value();
+  };
+  const uint64_t unlimited = digest();
   uint32_t too_little = 0;
   uint32_t enough = 1 << 14;
   while (enough - too_little > 1) {
     const uint32_t limit = (too_little + enough) / 2;
     match.mutable_setup()->mutable_limits()->set_max_frame_work(limit);
-    v1::SimulateResponse response;
-    const auto ignore = [](const auto&, const auto&) { return absl::OkStatus(); };
-    if (Simulate({&content}, match, response, ignore).ok()) {
+    if (digest() == unlimited) {
       enough = limit;
     } else {
       too_little = limit;

@@ -27,6 +27,7 @@ class Field {
     }
     for (Slot slot = 0; slot < runners_.size(); ++slot) Move(slot);
     history_.FinishFrame();
+    if (random_.Chance(0.02)) history_.Thin({now_us_ - kWindowUs, random_.Below(60'000), 3});
     history_.Validate();
   }
 
@@ -144,7 +145,7 @@ class Field {
   Random random_;
   double half_width_;
   std::vector<Runner> runners_;
-  History history_{1 << 26};
+  History history_;
   int64_t now_us_ = 0;
   int64_t previous_us_ = 0;
 };
@@ -179,7 +180,7 @@ TEST(BroadPhase, EverySimdTargetChargesARayAlikeForTheBodiesThatItEnters) {
   constexpr Slot kInTheWay = 39;
   constexpr uint64_t kFree = 16;
   ForEachSimdTarget([&] {
-    History history(1 << 20);
+    History history;
     for (Slot slot = 0; slot < kGates; ++slot) {
       history.Open(slot, &gate);
       const Vec3 place{5.0 * (slot + 1), slot == kInTheWay ? 1.0 : 0.0, 0};

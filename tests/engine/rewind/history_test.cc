@@ -211,7 +211,7 @@ class Crowd {
 
   Random random_;
   Vec3 center_;
-  History history_{1 << 24};
+  History history_;
   std::deque<Body> bodies_;
   std::array<std::vector<reference::Pose>, kActors> poses_;
   int64_t now_us_ = 0;
@@ -256,7 +256,7 @@ TEST(History, EverySimdTargetRefusesABadNumberAnywhereInTheBones) {
   const Body body(3, {{0, Capsule{{}, {}, 1}}});
   constexpr float kInfinity = std::numeric_limits<float>::infinity();
   ForEachSimdTarget([&] {
-    History history(1 << 20);
+    History history;
     history.Open(0, &body);
     for (size_t i = 0; i < 21; ++i) {
       for (const float bad : {NAN, -NAN, kInfinity, -kInfinity, 2e9F, -2e9F}) {
@@ -273,7 +273,7 @@ TEST(History, EverySimdTargetRefusesABadNumberAnywhereInTheBones) {
 
 TEST(History, ARefusedPoseLeavesNoTrace) {
   const Body body(1, {{0, Capsule{{}, {}, 1}}});
-  History history(1 << 20);
+  History history;
   history.Open(0, &body);
   const BoneFloats bad = {NAN, 1e30F, -1e30F, 0, 0, 0, 1};
   ASSERT_EQ(history.Add(0, {.bones = FloatBones{bad}}, {}), PoseFault::kBadBones);
@@ -288,7 +288,7 @@ TEST(History, StillBodiesAreFoundAfterTheySettleMoveAgainOrLeave) {
   const Body ball(0, {{kRootBone, Capsule{{}, {}, 2}}});
   ForEachSimdTarget([&] {
     Random random(3);
-    History history(1 << 24);
+    History history;
     std::vector<std::optional<Vec3>> places(kBalls);
     size_t found = 0;
     for (int64_t frame = 0; frame < 200; ++frame) {
@@ -329,7 +329,7 @@ TEST(History, ABodyIsFoundWhereItWasForAsLongAsTheWindowReachesThere) {
   constexpr int64_t kWindow = 10;
   const Body ball(0, {{kRootBone, Capsule{{}, {}, 1}}});
   for (int64_t leaves = 1; leaves < 5 * kWindow; ++leaves) {
-    History history(1 << 20);
+    History history;
     history.Open(0, &ball);
     for (int64_t now = 0; now < leaves + kWindow; ++now) {
       ASSERT_EQ(
@@ -350,7 +350,7 @@ TEST(History, ASecondPoseAtOneTimeReplacesTheFirstButKeepsItsJump) {
     // The replaced pose comes to lie at each place in the ring, and in its slice of time.
     for (int64_t last_us = kStepUs; last_us < 40 * kStepUs; last_us += kStepUs) {
       SCOPED_TRACE(testing::Message() << "jumps " << jumps << ", at " << last_us);
-      History history(1 << 20);
+      History history;
       history.Open(0, &ball);
       const auto put = [&](int64_t time_us, double y, bool teleported) {
         const PoseInput pose{.time_us = time_us, .root = {{0, y, 0}}, .teleported = teleported};
@@ -374,27 +374,36 @@ TEST(History, ASecondPoseAtOneTimeReplacesTheFirstButKeepsItsJump) {
   }
 }
 
-TEST(History, RefusesAPoseRatherThanDropOneInsideTheWindow) {
+TEST(History, ThinningKeepsTheEndsTheNewestAndEveryTeleport) {
   const Body body(0, {{kRootBone, Capsule{{}, {}, 1}}});
-  History history(10'000);
+  History history;
   history.Open(0, &body);
-  int64_t time_us = 0;
-  while (history.Add(0, {.time_us = time_us}, {}) == PoseFault::kOk) ++time_us;
-  EXPECT_GT(time_us, 10);
-  for (int64_t kept_us = 0; kept_us < time_us; ++kept_us) {
-    EXPECT_EQ(history.LastPoseBy(0, kept_us).value_or(StoredPose{-1}).time_us, kept_us);
+  for (int64_t time_us = 0; time_us <= 100; time_us += 10) {
+    const PoseInput pose{.time_us = time_us, .teleported = time_us == 50};
+    ASSERT_EQ(history.Add(0, pose, {.max_gap_us = 10}), PoseFault::kOk);
   }
-  EXPECT_LE(history.bytes(), 10'000U);
+  history.FinishFrame();
+  history.Thin({.horizon_us = 15, .step_us = 30, .newest_kept = 2});
+  history.Validate();
+
+  std::vector<std::pair<int64_t, int64_t>> spans;
+  for (const StoredPose& pose : history.StoredPoses(0, 0, 100)) {
+    spans.emplace_back(pose.blend_from_us, pose.time_us);
+  }
+  // The pose at 70 now follows the one at 40, across the teleport, so nothing blends into it.
+  EXPECT_EQ(spans, (decltype(spans){{0, 10}, {10, 40}, {70, 70}, {70, 90}, {90, 100}}));
+  EXPECT_EQ(history.bytes(), 5 * History::BytesPerPose(body));
+  EXPECT_EQ(history.BytesNeededFrom(75), 3 * History::BytesPerPose(body));
   history.Close(0);
-  EXPECT_EQ(history.bytes(), 0U);
+  EXPECT_EQ(history.bytes() + history.bytes_per_frame(), 0U);
 }
 
 TEST(HistoryDeathTest, TheValidatorFindsARingThatIsOutOfOrder) {
   const Body body(0, {});
   Track track(&body);
-  size_t free_bytes = 1 << 20;
+  size_t bytes = 0;
   for (const int64_t time_us : {10, 20, 30}) {
-    ASSERT_EQ(track.Add({time_us}, {}, BestIngestKernels(), free_bytes), PoseFault::kOk);
+    ASSERT_EQ(track.Add({time_us}, {}, BestIngestKernels(), bytes), PoseFault::kOk);
   }
   track.Validate();
   const_cast<Sample*>(track.SamplesAt(20).from)->time_us = 40;
@@ -405,7 +414,7 @@ TEST(History, PackedBonesTakeUnderHalfTheMemoryButCountAsFloatsTowardsTheLimit) 
   constexpr size_t kBones = 30;
   const Body body(kBones, {{0, Capsule{{}, {}, 1}}});
   const auto allocated_and_charged = [&](PoseInput pose) {
-    History history(1 << 24);
+    History history;
     history.Open(0, &body);
     const uint64_t before = AllocatedBytes();
     for (; pose.time_us < 1000; ++pose.time_us) {

@@ -74,7 +74,13 @@ TEST(Metrics, EachSkippedPartIsCountedUnderItsKind) {
     if (family.name != "hindsight_skipped_total") continue;
     for (const auto& series : family.metric) counts[series.label[0].value] = series.counter.value;
   }
-  EXPECT_EQ(counts, (decltype(counts){{"pose", 1}, {"spawn", 2}, {"despawn", 3}, {"death", 4}}));
+  EXPECT_EQ(counts, (decltype(counts){{"pose", 1},
+                                      {"spawn", 2},
+                                      {"despawn", 3},
+                                      {"death", 4},
+                                      {"time", 0},
+                                      {"work", 0},
+                                      {"history", 0}}));
 }
 
 }  // namespace

@@ -42,16 +42,18 @@ Track::Track(const Body* body)
       record_bytes_(PackedRecordBytes(*body)),
       hitbox_reach_(static_cast<float>(body->hitbox_reach())) {}
 
+size_t Track::BytesPerPose(const Body& body) { return FloatRecordBytes(body); }
+
 size_t Track::charged_bytes() const {
-  return capacity_ == 0 ? 0 : size_t{capacity_} * FloatRecordBytes(*body_);
+  return capacity_ == 0 ? 0 : capacity_ * BytesPerPose(*body_);
 }
 
 PoseFault Track::Add(const PoseInput& pose, const IngestRules& rules, const IngestKernels& kernels,
-                     size_t& free_bytes) {
+                     size_t& total_bytes) {
   HINDSIGHT_ASSERT(size_ == 0 || pose.time_us >= newest_us_);
   if (!InRange(pose.root.position) || !IsFinite(pose.root.rotation)) return PoseFault::kBadRoot;
   if (!HasRightBoneCount(pose.bones)) return PoseFault::kWrongBoneCount;
-  if (!MakeRoom(pose.bones, rules.horizon_us, free_bytes)) return PoseFault::kOutOfMemory;
+  MakeRoom(pose.bones, rules.horizon_us, total_bytes);
 
   // Bones are checked as they are copied, so they go to the free place, where bad ones harm
   // nothing.
@@ -81,15 +83,15 @@ bool Track::HasRightBoneCount(const BoneInput& bones) const {
   return true;
 }
 
-bool Track::MakeRoom(const BoneInput& bones, int64_t horizon_us, size_t& free_bytes) {
+void Track::MakeRoom(const BoneInput& bones, int64_t horizon_us, size_t& total_bytes) {
   const bool needs_floats = std::holds_alternative<FloatBones>(bones) ||
                             (std::holds_alternative<LastBones>(bones) && size_ == 0);
   if (needs_floats && record_bytes_ != FloatRecordBytes(*body_)) {
     MoveToRing(capacity_, FloatRecordBytes(*body_));
   }
-  if (size_ < capacity_) return true;
-  if (DropOldest(horizon_us)) return true;
-  return Grow(free_bytes);
+  if (size_ < capacity_) return;
+  const bool has_dropped = DropOldest(horizon_us);
+  if (!has_dropped) Grow(total_bytes);
 }
 
 bool Track::StoreBones(const BoneInput& bones, const IngestKernels& kernels, Sample& sample) {
@@ -164,13 +166,10 @@ bool Track::DropOldest(int64_t horizon_us) {
   return true;
 }
 
-[[gnu::noinline]] bool Track::Grow(size_t& free_bytes) {
+[[gnu::noinline]] void Track::Grow(size_t& total_bytes) {
   const uint32_t added = capacity_ / 4 + 1;
-  const size_t charge = size_t{added} * FloatRecordBytes(*body_);
-  if (charge > free_bytes) return false;
-  free_bytes -= charge;
+  total_bytes += added * BytesPerPose(*body_);
   MoveToRing(capacity_ + added, record_bytes_);
-  return true;
 }
 
 [[gnu::noinline]] void Track::MoveToRing(uint32_t capacity, int32_t record_bytes) {
@@ -187,6 +186,50 @@ bool Track::DropOldest(int64_t horizon_us) {
   newest_offset_ = offset;
   record_bytes_ = record_bytes;
   capacity_ = capacity;
+}
+
+std::vector<uint32_t> Track::IndicesToKeep(const Thinning& thinning) const {
+  HINDSIGHT_ASSERT(size_ > 0 && thinning.newest_kept > 0);
+  std::vector<uint32_t> kept = {FirstIndexNeeded(thinning.horizon_us)};
+  for (uint32_t index = kept.front() + 1; index < size_; ++index) {
+    const bool is_recent = size_ - index <= thinning.newest_kept;
+    if (is_recent || At(index + 1).time_us - At(kept.back()).time_us > thinning.step_us) {
+      kept.push_back(index);
+    }
+  }
+  return kept;
+}
+
+int64_t Track::BlendFromAcross(uint32_t earlier, uint32_t index) const {
+  for (uint32_t between = earlier + 1; between <= index; ++between) {
+    // The body was never on the line across a teleport.
+    if (At(between).is_teleport()) return At(index).time_us;
+  }
+  return At(earlier + 1).blend_from_us;
+}
+
+bool Track::Thin(const Thinning& thinning) {
+  if (size_ == 0) return false;
+  const std::vector<uint32_t> kept = IndicesToKeep(thinning);
+  const auto count = static_cast<uint32_t>(kept.size());
+  if (count == capacity_) return false;
+  const bool has_changed = count < size_ - kept.front();
+
+  const ptrdiff_t ring_bytes = ptrdiff_t{count} * record_bytes_;
+  auto records = std::make_unique<std::byte[]>(ring_bytes);
+  for (uint32_t i = 0; i < count; ++i) {
+    std::byte* const record = records.get() + ptrdiff_t{i} * record_bytes_;
+    std::memcpy(record, &At(kept[i]), record_bytes_);
+    if (i == 0) continue;
+    reinterpret_cast<Sample*>(record)->blend_from_us = BlendFromAcross(kept[i - 1], kept[i]);
+  }
+  oldest_us_ = At(kept.front()).time_us;
+  records_ = std::move(records);
+  ring_bytes_ = ring_bytes;
+  newest_offset_ = ring_bytes - record_bytes_;
+  capacity_ = count;
+  size_ = count;
+  return has_changed;
 }
 
 // Frames are nearly always even, so a guess by proportion is usually right.

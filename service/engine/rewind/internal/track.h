@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <limits>
 #include <memory>
+#include <vector>
 
 #include "service/base/assert.h"
 #include "service/engine/rewind/internal/kernels.h"
@@ -27,15 +28,21 @@ class alignas(64) Track {
   Track() = default;
   explicit Track(const Body* body);
 
-  // As History::Add. Growth is taken from `free_bytes`.
+  // As History::Add. Growth is added to `total_bytes`.
   PoseFault Add(const PoseInput& pose, const IngestRules& rules, const IngestKernels& kernels,
-                size_t& free_bytes);
+                size_t& total_bytes);
+  // Also shrinks the ring to fit. True if the body now moves differently after the horizon.
+  bool Thin(const Thinning& thinning);
+
+  // What one pose counts for. That is the room for floats even if its bones are packed, since a
+  // checkpoint restores those as floats and must not come to cost more.
+  static size_t BytesPerPose(const Body& body);
 
   bool is_open() const { return body_ != nullptr; }
   const Body& body() const { return *body_; }
   float hitbox_reach() const { return hitbox_reach_; }
-  // What it has taken from `free_bytes`. That is the room for floats even while it holds packed
-  // bones, since a checkpoint restores those as floats and must not come to cost more.
+  // Of the whole ring.
+
   size_t charged_bytes() const;
 
   uint32_t size() const { return size_; }
@@ -44,6 +51,13 @@ class alignas(64) Track {
   const Sample& newest() const {
     HINDSIGHT_ASSERT(size_ > 0);
     return AtOffset(newest_offset_);
+  }
+
+  // Counting from the oldest.
+  const Sample& At(uint32_t index) const { return Back(size_ - 1 - index); }
+  // Of the first sample that a question about this time or a later one can need.
+  uint32_t FirstIndexNeeded(int64_t time_us) const {
+    return Covers(time_us) ? IndexAt(time_us) : 0;
   }
 
   // These three need Covers(time_us).
@@ -87,7 +101,6 @@ class alignas(64) Track {
     const ptrdiff_t offset = newest_offset_ - ptrdiff_t{count} * record_bytes_;
     return AtOffset(offset < 0 ? offset + ring_bytes_ : offset);
   }
-  const Sample& At(uint32_t index) const { return Back(size_ - 1 - index); }
   // Where the next pose goes. In a full ring, that is the oldest.
   ptrdiff_t NextOffset() const { return After(newest_offset_); }
   ptrdiff_t After(ptrdiff_t offset) const {
@@ -99,10 +112,13 @@ class alignas(64) Track {
   uint32_t GuessIndex(int64_t time_us) const;
 
   bool HasRightBoneCount(const BoneInput& bones) const;
-  // Makes sure that NextOffset is free, and large enough. False if memory has run out.
-  bool MakeRoom(const BoneInput& bones, int64_t horizon_us, size_t& free_bytes);
+  // Makes sure that NextOffset is free, and large enough.
+  void MakeRoom(const BoneInput& bones, int64_t horizon_us, size_t& total_bytes);
   bool DropOldest(int64_t horizon_us);
-  bool Grow(size_t& free_bytes);
+  void Grow(size_t& total_bytes);
+  std::vector<uint32_t> IndicesToKeep(const Thinning& thinning) const;
+  // For a sample that comes to follow an earlier one, with those between them gone.
+  int64_t BlendFromAcross(uint32_t earlier, uint32_t index) const;
   void MoveToRing(uint32_t capacity, int32_t record_bytes);
   // False if a number is bad.
   bool StoreBones(const BoneInput& bones, const IngestKernels& kernels, Sample& sample);

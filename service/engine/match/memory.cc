@@ -1,0 +1,46 @@
+#include "service/engine/match/memory.h"
+
+#include <algorithm>
+
+namespace hindsight {
+namespace {
+
+// The last by the horizon, the newest, and a place for the next.
+constexpr size_t kFewestPoses = 3;
+constexpr int64_t kFinestStepUs = 1000;
+
+}  // namespace
+
+size_t MatchMemory::BytesPerLife() const {
+  return sizeof(Actor) + History::kBytesPerSlot +
+         config_.rules->attributes.size() * sizeof(AttributeState);
+}
+
+bool MatchMemory::HasRoomFor(const Body& body) const {
+  const size_t lives = (actors_.remembered_count() + 1) * BytesPerLife();
+  const size_t poses = kFewestPoses * (history_.bytes_per_frame() + History::BytesPerPose(body));
+  return lives + poses <= limit_bytes();
+}
+
+bool MatchMemory::Fit(int64_t horizon_us) {
+  const size_t lives = actors_.remembered_count() * BytesPerLife();
+  const size_t room = limit_bytes() - std::min(lives, limit_bytes());
+  // The other third is for rings to grow in, so that they are not shrunk again in every frame.
+  const size_t most_needed = room / 3 * 2;
+  if (history_.bytes() <= most_needed) return false;
+  if (history_.BytesNeededFrom(horizon_us) <= most_needed) {
+    if (history_.bytes() > room) history_.Thin({.horizon_us = horizon_us});
+    return false;
+  }
+  // Down to half, so that it is a while until the next time. With no more than two poses left for
+  // each life, that is as near as it can get.
+  const size_t enough = std::max(most_needed / 2, 2 * history_.bytes_per_frame());
+  int64_t step_us = kFinestStepUs;
+  do {
+    history_.Thin({.horizon_us = horizon_us, .step_us = step_us});
+    step_us *= 2;
+  } while (history_.bytes() > enough);
+  return true;
+}
+
+}  // namespace hindsight
