@@ -26,10 +26,124 @@ tests:
         values: 0+99000x15
       - series: 'hindsight_frame_processing_seconds_bucket{job="hindsight",instance="b",le="+Inf"}'
         values: 0+99000x15
+      - series: 'hindsight_commands_total{job="hindsight",instance="a",outcome="accepted"}'
+        values: 0+600x15
     alert_rule_test:
       - {alertname: HindsightFramesOverBudget, eval_time: 4m, exp_alerts: []}
       - alertname: HindsightFramesOverBudget
         eval_time: 7m
+        exp_alerts:
+          - exp_labels: {severity: critical, job: hindsight, instance: a}
+            exp_annotations:
+              summary: "One frame in a hundred on a takes longer than a tick."
+              runbook_url: docs/operations.md#hindsightframesoverbudget
+
+  - name: One flooded match among ten only warns
+    interval: 1m
+    input_series:
+      - series: 'hindsight_frame_processing_seconds_bucket{job="hindsight",instance="a",le="0.001"}'
+        values: 0+34560x15
+      - series: 'hindsight_frame_processing_seconds_bucket{job="hindsight",instance="a",le="0.01"}'
+        values: 0+34560x15
+      - series: 'hindsight_frame_processing_seconds_bucket{job="hindsight",instance="a",le="0.025"}'
+        values: 0+38400x15
+      - series: 'hindsight_frame_processing_seconds_bucket{job="hindsight",instance="a",le="+Inf"}'
+        values: 0+38400x15
+      - series: 'hindsight_commands_total{job="hindsight",instance="a",outcome="accepted"}'
+        values: 0+30000x15
+      - series: 'hindsight_commands_total{job="hindsight",instance="a",outcome="too_fast"}'
+        values: 0+61440000x15
+    alert_rule_test:
+      - {alertname: HindsightFramesOverBudget, eval_time: 12m, exp_alerts: []}
+      - alertname: HindsightFramesSlow
+        eval_time: 12m
+        exp_alerts:
+          - exp_labels: {severity: warning, job: hindsight, instance: a}
+            exp_annotations:
+              summary: "One frame in a hundred on a takes over a quarter of a tick."
+              runbook_url: docs/operations.md#hindsightframesslow
+
+  - name: A sidecar that is flooded for one frame a second only warns
+    interval: 1m
+    input_series:
+      - series: 'hindsight_frame_processing_seconds_bucket{job="hindsight",instance="a",le="0.001"}'
+        values: 0+3780x15
+      - series: 'hindsight_frame_processing_seconds_bucket{job="hindsight",instance="a",le="0.01"}'
+        values: 0+3780x15
+      - series: 'hindsight_frame_processing_seconds_bucket{job="hindsight",instance="a",le="0.025"}'
+        values: 0+3840x15
+      - series: 'hindsight_frame_processing_seconds_bucket{job="hindsight",instance="a",le="+Inf"}'
+        values: 0+3840x15
+      - series: 'hindsight_commands_total{job="hindsight",instance="a",outcome="accepted"}'
+        values: 0+3000x15
+      - series: 'hindsight_commands_total{job="hindsight",instance="a",outcome="too_fast"}'
+        values: 0+960000x15
+    alert_rule_test:
+      - {alertname: HindsightFramesOverBudget, eval_time: 12m, exp_alerts: []}
+      - alertname: HindsightFramesSlow
+        eval_time: 12m
+        exp_alerts:
+          - exp_labels: {severity: warning, job: hindsight, instance: a}
+            exp_annotations:
+              summary: "One frame in a hundred on a takes over a quarter of a tick."
+              runbook_url: docs/operations.md#hindsightframesslow
+
+  - name: One flooded match does not page at the most slow frames that it can have
+    interval: 1m
+    input_series:
+      - series: 'hindsight_frame_processing_seconds_bucket{job="hindsight",instance="a",le="0.001"}'
+        values: 0+0x15
+      - series: 'hindsight_frame_processing_seconds_bucket{job="hindsight",instance="a",le="0.01"}'
+        values: 0+0x15
+      - series: 'hindsight_frame_processing_seconds_bucket{job="hindsight",instance="a",le="0.025"}'
+        values: 0+6000x15
+      - series: 'hindsight_frame_processing_seconds_bucket{job="hindsight",instance="a",le="+Inf"}'
+        values: 0+6000x15
+      - series: 'hindsight_commands_total{job="hindsight",instance="a",outcome="too_fast"}'
+        values: 0+48000000x15
+    alert_rule_test:
+      - {alertname: HindsightFramesOverBudget, eval_time: 12m, exp_alerts: []}
+
+  - name: As many slow frames with no flood page
+    interval: 1m
+    input_series:
+      - series: 'hindsight_frame_processing_seconds_bucket{job="hindsight",instance="a",le="0.001"}'
+        values: 0+34560x15
+      - series: 'hindsight_frame_processing_seconds_bucket{job="hindsight",instance="a",le="0.01"}'
+        values: 0+34560x15
+      - series: 'hindsight_frame_processing_seconds_bucket{job="hindsight",instance="a",le="0.025"}'
+        values: 0+38400x15
+      - series: 'hindsight_frame_processing_seconds_bucket{job="hindsight",instance="a",le="+Inf"}'
+        values: 0+38400x15
+      - series: 'hindsight_commands_total{job="hindsight",instance="a",outcome="accepted"}'
+        values: 0+30000x15
+    alert_rule_test:
+      - alertname: HindsightFramesOverBudget
+        eval_time: 12m
+        exp_alerts:
+          - exp_labels: {severity: critical, job: hindsight, instance: a}
+            exp_annotations:
+              summary: "One frame in a hundred on a takes longer than a tick."
+              runbook_url: docs/operations.md#hindsightframesoverbudget
+
+  - name: A flood does not hide an overloaded server
+    interval: 1m
+    input_series:
+      - series: 'hindsight_frame_processing_seconds_bucket{job="hindsight",instance="a",le="0.001"}'
+        values: 0+364800x15
+      - series: 'hindsight_frame_processing_seconds_bucket{job="hindsight",instance="a",le="0.01"}'
+        values: 0+364800x15
+      - series: 'hindsight_frame_processing_seconds_bucket{job="hindsight",instance="a",le="0.025"}'
+        values: 0+384000x15
+      - series: 'hindsight_frame_processing_seconds_bucket{job="hindsight",instance="a",le="+Inf"}'
+        values: 0+384000x15
+      - series: 'hindsight_commands_total{job="hindsight",instance="a",outcome="accepted"}'
+        values: 0+300000x15
+      - series: 'hindsight_commands_total{job="hindsight",instance="a",outcome="too_fast"}'
+        values: 0+61440000x15
+    alert_rule_test:
+      - alertname: HindsightFramesOverBudget
+        eval_time: 12m
         exp_alerts:
           - exp_labels: {severity: critical, job: hindsight, instance: a}
             exp_annotations:

@@ -62,3 +62,39 @@ tests:
         values: 1x70
     alert_rule_test:
       - {alertname: HindsightEnginesMixed, eval_time: 65m, exp_alerts: []}
+
+  - name: A blocked log warns and then clears, and the rate limit does not warn
+    interval: 1m
+    input_series:
+      - series: 'hindsight_log_lines_dropped_total{job="hindsight",instance="a",reason="blocked"}'
+        values: 0x4 30x20
+      - series: 'hindsight_log_lines_dropped_total{job="hindsight",instance="a",reason="rate"}'
+        values: 0+500x25
+    alert_rule_test:
+      - {alertname: HindsightLogBlocked, eval_time: 4m, exp_alerts: []}
+      - alertname: HindsightLogBlocked
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: {severity: warning, job: hindsight, instance: a}
+            exp_annotations:
+              summary: "a drops log lines because its standard error is blocked."
+              runbook_url: docs/operations.md#hindsightlogblocked
+      - {alertname: HindsightLogBlocked, eval_time: 20m, exp_alerts: []}
+
+  - name: A changed level warns and then clears, and one that is handed over does not warn
+    interval: 1m
+    input_series:
+      - series: 'hindsight_level_changes_total{job="hindsight",instance="a"}'
+        values: 0x4 1x20
+      - series: 'hindsight_level_handovers_total{job="hindsight",instance="a"}'
+        values: 0+5x25
+    alert_rule_test:
+      - {alertname: HindsightLevelChanged, eval_time: 4m, exp_alerts: []}
+      - alertname: HindsightLevelChanged
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: {severity: warning, job: hindsight}
+            exp_annotations:
+              summary: "Matches on hindsight have gone on under another version of their level."
+              runbook_url: docs/operations.md#hindsightlevelchanged
+      - {alertname: HindsightLevelChanged, eval_time: 20m, exp_alerts: []}

@@ -139,8 +139,8 @@ class LiveTest(unittest.TestCase):
         for metric, matchers in set(selectors):
             found = [labels for name, labels, _ in series if name == metric]
             self.assertTrue(found, metric)
-            for label, values in re.findall(r'(\w+)[=!]~?=?"([^"$]+)"', matchers):
-                for value in values.split("|"):
+            for label, operator, values in re.findall(r'(\w+)([=!]~?=?)"([^"$]+)"', matchers):
+                for value in values.split("|") if "~" in operator else [re.escape(values)]:
                     self.assertTrue(any(re.fullmatch(value, labels[label]) for labels in found), (metric, label, value))
 
 
