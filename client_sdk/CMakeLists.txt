@@ -2,8 +2,9 @@
 hindsight_library(sdk_core
   SOURCES src/core/advisor.cc src/core/backend.cc src/core/client.cc src/core/cosmetic_packer.cc
           src/core/cosmetic_unpacker.cc src/core/packed_bones.cc src/core/packed_poses.cc
-          src/core/prediction.cc
+          src/core/prediction.cc src/core/valid_text.cc
   LINK hindsight_formats hindsight_rules)
+target_include_directories(hindsight_sdk_core SYSTEM PRIVATE "${HINDSIGHT_ICU_DIR}")
 target_include_directories(hindsight_sdk_core PUBLIC
   "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
   "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
@@ -35,8 +36,9 @@ endfunction()
 if(HINDSIGHT_REMOTE)
   # Failover knows no gRPC, so it can be tested with no network, and under ThreadSanitizer.
   hindsight_library(sdk_remote
-    SOURCES src/remote/failover_backend.cc src/remote/journal.cc src/remote/remote_match.cc
-            src/remote/unread_result.cc
+    SOURCES src/remote/address_book.cc src/remote/bearer_token.cc src/remote/failover_backend.cc
+            src/remote/journal.cc src/remote/level_copy.cc src/remote/match_recording.cc
+            src/remote/remote_match.cc src/remote/remote_match_moves.cc src/remote/unread_result.cc
     LINK hindsight_sdk_core)
   hindsight_library(sdk_grpc SOURCES src/remote/grpc_transport.cc LINK hindsight_sdk_remote)
   target_link_libraries(hindsight_sdk_grpc PRIVATE gRPC::grpc++)

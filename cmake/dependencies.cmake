@@ -17,6 +17,8 @@ endif()
 find_package(zstd CONFIG REQUIRED)
 find_path(HINDSIGHT_PROTOZERO_DIR protozero/pbf_reader.hpp REQUIRED
           DOC "Where the headers of protozero are, as in Debian's libprotozero-dev")
+find_path(HINDSIGHT_ICU_DIR unicode/utf8.h REQUIRED
+          DOC "Where the headers of ICU are. A remote client uses a macro, and links none of it.")
 
 # Linked statically it takes a little less CPU, but would miss the distribution's security updates.
 if(HINDSIGHT_REMOTE)
@@ -38,7 +40,9 @@ if(HINDSIGHT_EMBEDDED)
 endif()
 
 if(HINDSIGHT_SERVER)
-  find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+  find_package(OpenSSL REQUIRED COMPONENTS Crypto SSL)
+  find_package(PkgConfig REQUIRED)
+  pkg_check_modules(microhttpd REQUIRED IMPORTED_TARGET libmicrohttpd)
   find_package(prometheus-cpp CONFIG REQUIRED)
   find_package(nlohmann_json CONFIG REQUIRED)
   find_package(CLI11 CONFIG REQUIRED)

@@ -14,11 +14,11 @@ RUN cmake -S . -B build -G Ninja -DCMAKE_BUILD_TYPE=Release -DHINDSIGHT_TESTS=OF
 FROM debian:bookworm-slim
 RUN apt-get update \
  && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
-      libabsl20220623 libassimp5 libembree3-3 libgrpc++1.51 libhwy1 libicu72 libprometheus-cpp-core1.0 \
-      libprometheus-cpp-pull1.0 libprotobuf32 libssl3 libyaml-cpp0.7 libzstd1 \
+      libabsl20220623 libassimp5 libembree3-3 libgrpc++1.51 libhwy1 libicu72 libmicrohttpd12 \
+      libprometheus-cpp-core1.0 libprotobuf32 libssl3 libyaml-cpp0.7 libzstd1 \
  && rm -rf /var/lib/apt/lists/* \
  && useradd --uid 10001 --user-group --no-create-home --shell /usr/sbin/nologin hindsight \
- && install -d -o hindsight -g hindsight /var/lib/hindsight
+ && install -d -o hindsight -g hindsight /var/lib/hindsight /var/cache/hindsight
 COPY --from=build /usr/local/bin/hindsight /usr/local/bin/hindsight
 COPY --from=build /usr/local/share/hindsight /usr/local/share/hindsight
 
@@ -27,6 +27,7 @@ COPY --from=build /usr/local/share/hindsight /usr/local/share/hindsight
 ENV HINDSIGHT_LISTEN=0.0.0.0:50051 \
     HINDSIGHT_METRICS_LISTEN=0.0.0.0:9464 \
     HINDSIGHT_CONTENT=/usr/local/share/hindsight/content \
+    HINDSIGHT_LEVEL_CACHE=/var/cache/hindsight \
     HINDSIGHT_LOG_FORMAT=json
 # By number, so that Kubernetes can tell that it is not root.
 USER 10001:10001

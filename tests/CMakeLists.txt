@@ -17,8 +17,8 @@ function(hindsight_test name)
 endfunction()
 
 hindsight_test(engine_tests
-  SOURCES base/assert_test.cc content/files_test.cc content/table_test.cc content/text_test.cc
-          engine/geometry/shape_test.cc
+  SOURCES base/assert_test.cc content/content_cache_test.cc content/files_test.cc
+          content/table_test.cc content/text_test.cc engine/geometry/shape_test.cc
           engine/level/level_test.cc engine/match/golden_test.cc engine/match/lasting_test.cc
           engine/match/memory_test.cc
           engine/match/scenario_test.cc engine/match/simulation_test.cc
@@ -43,18 +43,26 @@ endif()
 hindsight_test(sdk_tests
   SOURCES client_sdk/embedded_test.cc client_sdk/failover_test.cc client_sdk/helpers_test.cc
           client_sdk/tick_sample_test.cc formats/cxx_api1_test.cc formats/format1_test.cc fuzz/targets_test.cc
+          server/rpc/threads_test.cc
   LINK hindsight_c_objects hindsight_embedded hindsight_fuzz_targets hindsight_rpc_support
        hindsight_sdk_remote)
 
-hindsight_library(test_processes SOURCES chaos/chaos.cc support/process.cc
+hindsight_library(test_processes
+  SOURCES chaos/chaos.cc chaos/fleet.cc support/certificates.cc support/process.cc
   LINK hindsight_client hindsight_load hindsight_sdk_engine hindsight_test_support)
 target_compile_definitions(hindsight_test_processes PUBLIC HINDSIGHT_PROGRAM="$<TARGET_FILE:hindsight>")
 
+add_executable(forking_game client_sdk/forking_game.cc)
+hindsight_configure(forking_game)
+target_link_libraries(forking_game PRIVATE Hindsight::client)
+
 hindsight_test(integration_tests
-  SOURCES server/rpc/security_test.cc server/rpc/service_test.cc tools/cli/cli_test.cc
+  SOURCES client_sdk/fork_test.cc server/rpc/moves_test.cc server/rpc/security_test.cc
+          server/rpc/service_test.cc server/rpc/staying_up_test.cc tools/cli/cli_test.cc
           tools/load/load_test.cc
   LINK hindsight_grpc_proto hindsight_health_proto hindsight_test_processes)
-add_dependencies(integration_tests hindsight)
+target_compile_definitions(integration_tests PRIVATE HINDSIGHT_FORKING_GAME="$<TARGET_FILE:forking_game>")
+add_dependencies(integration_tests forking_game hindsight)
 
 add_executable(chaos chaos/chaos_main.cc)
 hindsight_configure(chaos)

@@ -1,35 +1,48 @@
 #pragma once
 
 #include <chrono>
+#include <condition_variable>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <memory>
+#include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
-#include "hindsight/v1/geometry.pb.h"
+#include "absl/status/statusor.h"
 #include "service/base/mutex.h"
+#include "service/content/content_folder.h"
+#include "service/content/file_state.h"
+#include "service/content/shared_levels.h"
 #include "service/engine/level/level.h"
 #include "service/engine/rules/rules.h"
 
 namespace hindsight {
 
+struct ContentOptions {
+  // For a level that some match has used. One that none has is freed as soon as it is replaced.
+  std::chrono::seconds keep_replaced_levels = std::chrono::hours(2);
+  // A file is read only once it has not changed for this long. Above 0, some thread must keep
+  // calling Reload, since a lookup waits for a file that has still to be read.
+  std::chrono::milliseconds settle_time{0};
+  // As in level_cache.h. Empty for none.
+  std::filesystem::path level_cache;
+  // Hears of each ruleset before any lookup can find it.
+  std::function<void(const std::string& name, const Rules&)> on_ruleset;
+};
+
 // The rulesets and levels of one content folder, by name. A name is only ever looked up among the
-// files already loaded, so none can reach outside the folder. Any thread may call any method.
+// files already listed, so none can reach outside the folder. Any thread may call any method.
 class ContentCache {
  public:
   template <typename T>
-  struct Entry {
+  struct Named {
     // As the file spells it.
     std::string name;
-    // The last good version. Null if there has never been one.
     std::shared_ptr<const T> value;
-    // Why the file as it stands does not load.
-    absl::Status fault;
-    uint64_t fingerprint = 0;
   };
-  template <typename T>
-  using ByName = std::map<std::string, Entry<T>>;
 
   struct ReloadReport {
     int loaded = 0;
@@ -37,50 +50,100 @@ class ContentCache {
     std::vector<absl::Status> failures;
     // Files that do not load as they stand, whether or not they changed this time.
     int broken = 0;
+    // Files that have still to be read.
+    int pending = 0;
+    // Why a level could not be kept in the level cache, if so.
+    absl::Status cache_fault;
+  };
+
+  enum class Scope {
+    kChanged,
+    // Without waiting for the settle time, and past the level cache.
+    kEverything,
+    // For a server that is about to listen. Levels are only listed. Rulesets, which are quick to
+    // copy, get a tenth of the settle time, and it waits for that.
+    kStart,
   };
 
   // An empty path is a cache with nothing in it. Nothing is read until Reload.
-  explicit ContentCache(std::filesystem::path folder = {},
-                        std::chrono::seconds keep_replaced_levels = std::chrono::hours(2))
-      : folder_(std::move(folder)), keep_replaced_levels_(keep_replaced_levels) {}
+  explicit ContentCache(std::filesystem::path folder = {}, ContentOptions options = {})
+      : folder_(std::move(folder)), options_(std::move(options)) {}
 
-  // Reads what has changed, or with `everything`, all of it. A broken file keeps its last good
-  // version.
-  ReloadReport Reload(bool everything = false);
+  // Each file can be found as soon as it has been read: first those that a lookup is waiting for,
+  // then the smallest. A broken one keeps its last good version.
+  ReloadReport Reload(Scope scope = Scope::kChanged);
+  // For a shutdown: no lookup waits, and a reload stops at the next file.
+  void Stop();
 
-  // NOT_FOUND, or INVALID_ARGUMENT for one that has never loaded.
-  absl::StatusOr<Entry<Rules>> FindRuleset(const std::string& name) const;
+  // NOT_FOUND, INVALID_ARGUMENT for one that is broken and has never loaded, or UNAVAILABLE for one
+  // that has still to be read.
+  absl::StatusOr<Named<Rules>> FindRuleset(const std::string& name);
   // With a hash that is not 0, the version that has it, even if it has been replaced lately.
-  absl::StatusOr<std::shared_ptr<const Level>> FindLevel(const std::string& name,
-                                                         uint64_t hash) const;
-  // Matches that send the same level share one build of it.
-  absl::StatusOr<std::shared_ptr<const Level>> InlineLevel(const v1::Level& wire);
+  absl::StatusOr<std::shared_ptr<const Level>> FindLevel(const std::string& name, uint64_t hash);
 
-  ByName<Rules> rulesets() const;
+  // These two never wait. Each gives nothing for a name that has not loaded.
+  std::string SpellingOfRuleset(const std::string& name) const;
+  size_t PrimitivesOfLevel(const std::string& name) const;
+
+  SharedLevels& shared_levels() { return shared_levels_; }
 
  private:
+  using Clock = std::chrono::steady_clock;
+
+  template <typename T>
+  struct Entry {
+    // The last good version. Its value is null if there has never been one.
+    Named<T> good;
+    // Why the file did not load when it was last read.
+    absl::Status fault;
+    // As they were when last listed.
+    ContentSource source;
+    FileState files;
+    // Set while the files differ from those last read.
+    std::optional<Clock::time_point> read_at;
+    bool is_awaited = false;
+  };
+  template <typename T>
+  using Entries = std::map<std::string, Entry<T>>;
+
   struct ReplacedLevel {
     std::shared_ptr<const Level> level;
-    std::chrono::steady_clock::time_point until;
+    Clock::time_point until;
   };
 
-  ByName<Level> levels() const;
-  bool CanUseFolder(const std::string& name, const absl::Status& fault, bool everything,
-                    ReloadReport& report) ABSL_EXCLUSIVE_LOCKS_REQUIRED(reload_mutex_);
+  // One call of Reload.
+  class Reloading;
+
+  // Waits until `is_enough` or the entry has been read. Null if there is no such entry.
+  template <typename T>
+  const Entry<T>* Await(MutexLock& lock, Entries<T>& entries, const std::string& name,
+                        absl::FunctionRef<bool(const Entry<T>&)> is_enough)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  template <typename T>
+  absl::StatusOr<Named<T>> Find(MutexLock& lock, Entries<T>& entries, absl::string_view kind,
+                                const std::string& name) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  std::shared_ptr<const Level> LevelWithHash(uint64_t hash) const
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   const std::filesystem::path folder_;
-  const std::chrono::seconds keep_replaced_levels_;
+  const ContentOptions options_;
+  SharedLevels shared_levels_;
+
   // Held while files are read. `mutex_` is not, so a reload never delays a match's setup.
   Mutex reload_mutex_;
   // By folder, so that each is reported once.
   std::map<std::string, absl::Status> folder_faults_ ABSL_GUARDED_BY(reload_mutex_);
+
   mutable Mutex mutex_;
+  std::condition_variable changed_;
   // Whether any reload has found the content folder.
   bool has_folder_ ABSL_GUARDED_BY(mutex_) = false;
-  ByName<Rules> rulesets_ ABSL_GUARDED_BY(mutex_);
-  ByName<Level> levels_ ABSL_GUARDED_BY(mutex_);
+  bool is_stopped_ ABSL_GUARDED_BY(mutex_) = false;
+  Entries<Rules> rulesets_ ABSL_GUARDED_BY(mutex_);
+  Entries<Level> levels_ ABSL_GUARDED_BY(mutex_);
   std::vector<ReplacedLevel> replaced_levels_ ABSL_GUARDED_BY(mutex_);
-  std::map<std::string, std::weak_ptr<const Level>> inline_levels_ ABSL_GUARDED_BY(mutex_);
+  // Of the levels above that a lookup has found.
+  std::set<uint64_t> used_hashes_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace hindsight

@@ -148,6 +148,14 @@ std::optional<std::filesystem::path> MeshBeside(const std::filesystem::path& fil
   return meshes->front();
 }
 
+std::vector<std::filesystem::path> LevelFiles(const std::filesystem::path& mesh) {
+  std::vector<std::filesystem::path> files = {mesh};
+  if (const auto beside = FilesBeside(mesh, {".yaml", ".yml", ".bin"}); beside.ok()) {
+    files.insert(files.end(), beside->begin(), beside->end());
+  }
+  return files;
+}
+
 absl::StatusOr<std::shared_ptr<const Level>> LoadLevel(const std::filesystem::path& path) {
   ASSIGN_OR_RETURN(const auto settings, FilesBeside(path, {".yaml", ".yml"}));
   if (settings.size() > 1) {

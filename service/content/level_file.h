@@ -18,6 +18,9 @@ absl::StatusOr<std::vector<std::filesystem::path>> FilesBeside(
 // The mesh in the same folder with the same name as this settings file, if there is one.
 std::optional<std::filesystem::path> MeshBeside(const std::filesystem::path& file);
 
+// The mesh, and the files of its name that say more about it.
+std::vector<std::filesystem::path> LevelFiles(const std::filesystem::path& mesh);
+
 // Reads a mesh, by the LevelImport in the .yaml beside it if there is one.
 absl::StatusOr<std::shared_ptr<const Level>> LoadLevel(const std::filesystem::path& path);
 

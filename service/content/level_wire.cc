@@ -1,7 +1,9 @@
 #include "service/content/level_wire.h"
 
 #include "absl/strings/str_cat.h"
+#include "service/base/status_macros.h"
 #include "service/engine/rules/wire.h"
+#include "service/formats/packed_level.h"
 
 namespace hindsight {
 namespace {
@@ -14,6 +16,7 @@ absl::Status BadLevel(absl::string_view list, int index, absl::string_view fault
 
 absl::StatusOr<std::shared_ptr<const Level>> BuildLevel(const v1::Level& wire) {
   LevelGeometry geometry;
+  geometry.faces.reserve(PrimitiveCount(wire) - wire.blocks_size());
   const auto surface_index = [&](const std::string& name) {
     if (geometry.surfaces.empty() || geometry.surfaces.back() != name) {
       geometry.surfaces.push_back(name);
@@ -75,10 +78,21 @@ void AppendPrimitive(const Level& level, uint32_t primitive, v1::Level& wire) {
 }
 
 void ToWire(const Level& level, v1::Level* wire) {
-  const size_t count = level.geometry().blocks.size() + level.geometry().faces.size();
-  for (uint32_t primitive = 0; primitive < count; ++primitive) {
+  for (uint32_t primitive = 0; primitive < level.primitive_count(); ++primitive) {
     AppendPrimitive(level, primitive, *wire);
   }
+}
+
+std::string PackLevel(const Level& level) {
+  v1::Level wire;
+  ToWire(level, &wire);
+  return PackLevel(wire);
+}
+
+absl::StatusOr<std::shared_ptr<const Level>> BuildPackedLevel(std::string_view packed,
+                                                              uint64_t max_primitives) {
+  ASSIGN_OR_RETURN(const v1::Level wire, UnpackLevel(packed, max_primitives));
+  return BuildLevel(wire);
 }
 
 }  // namespace hindsight

@@ -12,6 +12,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 #include "google/protobuf/io/coded_stream.h"
+#include "service/formats/packed_level.h"
 #include "service/formats/recording_format.h"
 
 namespace hindsight {
@@ -37,7 +38,9 @@ uint64_t RecordedBytesIn(const std::filesystem::path& folder) {
   for (std::filesystem::directory_iterator it(folder, error), end; !error && it != end;
        it.increment(error)) {
     std::error_code gone;
-    const uint64_t size = it->path().extension() == kRecordingExtension ? it->file_size(gone) : 0;
+    const std::filesystem::path extension = it->path().extension();
+    if (extension != kRecordingExtension && extension != kPackedLevelExtension) continue;
+    const uint64_t size = it->file_size(gone);
     total += gone ? 0 : size;
   }
   return total;
@@ -63,24 +66,68 @@ struct Recorder::File {
   bool ended = false;
 };
 
-Recorder::Recorder(Options options) : options_(std::move(options)), thread_([this] { Run(); }) {}
-
 Recorder::~Recorder() {
   {
     const MutexLock lock(mutex_);
     stopping_ = true;
   }
   wake_.notify_one();
-  thread_.join();
+  if (thread_.joinable()) thread_.join();
 }
 
 std::unique_ptr<Recorder::Recording> Recorder::Begin(v1::RecordingHeader header) {
+  std::call_once(started_, [this] { thread_ = std::thread([this] { Run(); }); });
+  if (v1::MatchSetup& setup = *header.mutable_setup();
+      PrimitiveCount(setup.level()) > kSmallLevelPrimitives) {
+    const std::shared_ptr<const v1::Level> level(setup.release_level());
+    setup.set_level_name("inline");
+    StoreLevel(setup.level_hash(), [level] { return PackLevel(*level); });
+  }
   auto recording = std::make_unique<Recording>(
       *this, std::make_shared<File>(FileStem(header.setup().match_id())));
   v1::RecordingEntry entry;
   entry.mutable_header()->Swap(&header);
   recording->Add(entry.SerializeAsString());
   return recording;
+}
+
+bool Recorder::LacksLevelLocked(uint64_t hash) const {
+  std::error_code ignored;
+  return !levels_.contains(hash) &&
+         !std::filesystem::exists(StoredLevelPath(options_.folder, hash), ignored);
+}
+
+bool Recorder::LacksLevel(uint64_t hash) const {
+  const MutexLock lock(mutex_);
+  return LacksLevelLocked(hash);
+}
+
+void Recorder::StoreLevel(uint64_t hash, std::function<std::string()> pack) {
+  const MutexLock lock(mutex_);
+  if (LacksLevelLocked(hash)) levels_[hash] = std::async(std::launch::async, std::move(pack));
+}
+
+void Recorder::WriteLevels(bool waits) {
+  std::map<uint64_t, std::shared_future<std::string>> levels;
+  {
+    const MutexLock lock(mutex_);
+    levels = levels_;
+  }
+  for (const auto& [hash, packed] : levels) {
+    if (!waits && packed.wait_for(std::chrono::seconds(0)) != std::future_status::ready) continue;
+    const std::filesystem::path path = StoredLevelPath(options_.folder, hash);
+    const std::string prefix =
+        absl::StrCat("the level ", path.filename().string(), " is not stored: ");
+    if (!HasRoom(packed.get().size())) {
+      Report(RecordingLoss::kOverBudget, prefix + "the folder's budget is used up");
+    } else if (const absl::Status written = WritePackedLevel(path, packed.get()); written.ok()) {
+      used_bytes_ += packed.get().size();
+    } else {
+      Report(RecordingLoss::kWriteFailed, absl::StrCat(prefix, written.message()));
+    }
+    const MutexLock lock(mutex_);
+    levels_.erase(hash);
+  }
 }
 
 void Recorder::Queue(Job job) {
@@ -105,19 +152,21 @@ void Recorder::Run() {
       queued_bytes_ = 0;
     }
     std::set<File*> written;
-    for (const Job& job : jobs) {
+    for (Job& job : jobs) {
       Process(job);
       written.insert(job.file.get());
     }
     for (File* file : written) Compress(*file, {}, ZSTD_e_flush);
+    WriteLevels(/*waits=*/stopping);
   }
 }
 
-void Recorder::Process(const Job& job) {
+void Recorder::Process(Job& job) {
   File& file = *job.file;
   if (file.ended) return;
   if (job.last) {
     Compress(file, {}, ZSTD_e_end);
+    if (!file.ended) Write(file, kRecordingTrailer);
     file.ended = true;
   } else if (job.entry.empty()) {
     Compress(file, {}, ZSTD_e_flush);
@@ -125,6 +174,7 @@ void Recorder::Process(const Job& job) {
   } else {
     const bool is_header = file.descriptor < 0;
     if (is_header) Create(file);
+    AppendChecksum(job.entry);
     constexpr size_t kLongestVarintBytes = 10;
     std::array<uint8_t, kLongestVarintBytes> length;
     const uint8_t* end = google::protobuf::io::CodedOutputStream::WriteVarint64ToArray(
@@ -180,12 +230,16 @@ void Recorder::Compress(File& file, std::string_view bytes, int mode) {
   }
 }
 
-void Recorder::Write(File& file, std::string_view bytes) {
-  const auto fits = [&] { return used_bytes_ + bytes.size() <= options_.budget_bytes; };
+bool Recorder::HasRoom(size_t bytes) {
+  const auto fits = [&] { return used_bytes_ + bytes <= options_.budget_bytes; };
   // Recordings may have been moved away since the last count.
   if (!fits()) used_bytes_ = RecordedBytesIn(options_.folder);
-  if (!fits()) {
-    must_count_ = true;
+  must_count_ |= !fits();
+  return fits();
+}
+
+void Recorder::Write(File& file, std::string_view bytes) {
+  if (!HasRoom(bytes.size())) {
     return Lose(file, RecordingLoss::kOverBudget, "the folder's budget is used up");
   }
   while (!bytes.empty()) {
@@ -202,8 +256,11 @@ void Recorder::Write(File& file, std::string_view bytes) {
 void Recorder::Lose(File& file, RecordingLoss loss, const std::string& why) const {
   if (file.ended) return;
   file.ended = true;
-  if (!options_.on_loss) return;
-  options_.on_loss(loss, absl::StrCat("the recording ", file.stem, " stops here: ", why));
+  Report(loss, absl::StrCat("the recording ", file.stem, " stops here: ", why));
+}
+
+void Recorder::Report(RecordingLoss loss, const std::string& message) const {
+  if (options_.on_loss) options_.on_loss(loss, message);
 }
 
 }  // namespace hindsight

@@ -2,6 +2,7 @@
 
 #include <zstd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <fstream>
 
@@ -60,17 +61,35 @@ absl::StatusOr<RecordingReader> RecordingReader::Open(std::unique_ptr<std::istre
   return reader;
 }
 
+void RecordingReader::ReadBlock() {
+  compressed_.resize(kBlockBytes);
+  input_->read(compressed_.data(), std::ssize(compressed_));
+  compressed_.resize(input_->gcount());
+  compressed_position_ = 0;
+  bytes_read_ += compressed_.size();
+  tail_ += compressed_;
+  tail_.erase(0, tail_.size() - std::min(tail_.size(), kRecordingTrailer.size()));
+}
+
+absl::Status RecordingReader::CheckEnd() {
+  if (!complete_) {
+    return tail_ == kRecordingTrailer ? Damaged("it was closed, yet its stream does not end")
+                                      : absl::OkStatus();
+  }
+  if (position_ < plain_.size()) return Damaged("its last entry does not end");
+  std::string rest = compressed_.substr(compressed_position_);
+  ReadBlock();
+  rest += compressed_;
+  return kRecordingTrailer.starts_with(rest) ? absl::OkStatus()
+                                             : Damaged("other bytes follow its end");
+}
+
 absl::StatusOr<bool> RecordingReader::Fill(size_t count) {
   while (plain_.size() - position_ < count) {
+    if (complete_) return false;
     plain_.erase(0, position_);
     position_ = 0;
-    if (compressed_position_ == compressed_.size()) {
-      compressed_.resize(kBlockBytes);
-      input_->read(compressed_.data(), std::ssize(compressed_));
-      compressed_.resize(input_->gcount());
-      compressed_position_ = 0;
-      bytes_read_ += compressed_.size();
-    }
+    if (compressed_position_ == compressed_.size()) ReadBlock();
     const size_t held = plain_.size();
     plain_.resize(held + kBlockBytes);
     ZSTD_inBuffer in{compressed_.data(), compressed_.size(), compressed_position_};
@@ -87,6 +106,9 @@ absl::StatusOr<bool> RecordingReader::Fill(size_t count) {
 
 absl::StatusOr<bool> RecordingReader::Next(v1::RecordingEntry& entry) {
   absl::StatusOr<bool> found = Read(entry);
+  if (found.ok() && !*found) {
+    if (const absl::Status end = CheckEnd(); !end.ok()) found = end;
+  }
   return found.ok() ? found : InFile(path_, found.status());
 }
 
@@ -109,9 +131,12 @@ absl::StatusOr<bool> RecordingReader::Read(v1::RecordingEntry& entry) {
   }
   ASSIGN_OR_RETURN(const bool has_entry, Fill(prefix + length));
   if (!has_entry) return false;
-  if (!entry.ParseFromArray(plain_.data() + position_ + prefix, static_cast<int>(length))) {
+  const std::string_view bytes(plain_.data() + position_ + prefix, length);
+  if (!entry.ParseFromArray(bytes.data(), static_cast<int>(length))) {
     return Damaged("an entry cannot be parsed");
   }
+  has_checksums_ |= entry.has_checksum();
+  if (has_checksums_ && !HasRightChecksum(bytes)) return Damaged("an entry's checksum is wrong");
   position_ += prefix + length;
   return true;
 }

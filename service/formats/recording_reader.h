@@ -19,12 +19,14 @@ class RecordingReader {
   static absl::StatusOr<RecordingReader> Open(std::unique_ptr<std::istream> input);
 
   const v1::RecordingHeader& header() const { return header_; }
+  // Empty for a stream.
+  const std::string& path() const { return path_; }
 
   // False at the end, or where the file is cut. DATA_LOSS where it is damaged.
   absl::StatusOr<bool> Next(v1::RecordingEntry& entry);
 
   // Once Next has returned false: whether the file stops before its proper end.
-  bool cut_short() const { return !complete_ || position_ < plain_.size(); }
+  bool cut_short() const { return !complete_; }
   uint64_t bytes_read() const { return bytes_read_; }
 
  private:
@@ -34,9 +36,11 @@ class RecordingReader {
 
   // Decompresses until `count` bytes are at hand. False if the file ends first.
   absl::StatusOr<bool> Fill(size_t count);
+  void ReadBlock();
+  // Once no more can be decompressed: DATA_LOSS unless the file is whole, or merely cut.
+  absl::Status CheckEnd();
   absl::StatusOr<bool> Read(v1::RecordingEntry& entry);
 
-  // For messages. Empty for a stream.
   std::string path_;
   std::unique_ptr<std::istream> input_;
   std::unique_ptr<ZSTD_DCtx_s, Free> context_;
@@ -46,7 +50,10 @@ class RecordingReader {
   std::string plain_;
   size_t position_ = 0;
   uint64_t bytes_read_ = 0;
+  // The last bytes read, as many as the trailer has.
+  std::string tail_;
   bool complete_ = false;
+  bool has_checksums_ = false;
 };
 
 }  // namespace hindsight

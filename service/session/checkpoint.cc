@@ -113,16 +113,6 @@ bool ReadSnapshot(const std::string& state, Snapshot& snapshot) {
 
 }  // namespace
 
-uint64_t ChecksumOf(const std::string& state) {
-  WordSum sum;
-  size_t done = 0;
-  for (uint64_t word = 0; done + sizeof word <= state.size(); done += sizeof word) {
-    std::memcpy(&word, state.data() + done, sizeof word);
-    sum.Add(word);
-  }
-  return Hasher(sum.value()).Add(state.size(), std::string_view(state).substr(done)).value();
-}
-
 void EncodeCheckpoint(const Snapshot& snapshot, v1::Checkpoint& checkpoint) {
   checkpoint.Clear();
   checkpoint.set_format_version(kCheckpointFormatVersion);

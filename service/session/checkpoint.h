@@ -3,6 +3,7 @@
 #include "absl/status/statusor.h"
 #include "hindsight/v1/setup.pb.h"
 #include "service/engine/match/snapshot.h"
+#include "service/formats/checksum.h"
 
 namespace hindsight {
 
@@ -15,7 +16,5 @@ void EncodeCheckpoint(const Snapshot& snapshot, v1::Checkpoint& checkpoint);
 
 // INVALID_ARGUMENT for anything but a whole checkpoint of a known format.
 absl::StatusOr<Snapshot> DecodeCheckpoint(const v1::Checkpoint& checkpoint);
-
-uint64_t ChecksumOf(const std::string& state);
 
 }  // namespace hindsight

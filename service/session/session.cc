@@ -1,7 +1,6 @@
 #include "service/session/session.h"
 
 #include "service/base/status_macros.h"
-#include "service/content/level_wire.h"
 #include "service/engine/match/match.h"
 #include "service/formats/recording_format.h"
 #include "service/session/checkpoint.h"
@@ -71,6 +70,8 @@ absl::Status Session::Handle(const v1::RunMatchRequest& request, v1::RunMatchRes
       return Step(request.frame(), *response.mutable_result());
     case v1::RunMatchRequest::kRefill:
       return Refill(request.refill());
+    case v1::RunMatchRequest::kLevelRequest:
+      return SendLevel(request.level_request(), *response.mutable_level_part());
     case v1::RunMatchRequest::KIND_NOT_SET:
       break;
   }
@@ -91,25 +92,18 @@ absl::StatusOr<std::shared_ptr<const Rules>> Session::ChooseRules(const v1::Matc
   if (!setup.has_ruleset_name()) {
     return absl::InvalidArgumentError("the setup has no ruleset or ruleset_name");
   }
-  ASSIGN_OR_RETURN(const ContentCache::Entry<Rules> entry,
+  ASSIGN_OR_RETURN(const ContentCache::Named<Rules> entry,
                    host_.content->FindRuleset(setup.ruleset_name()));
   ruleset_name_ = entry.name;
   return entry.value;
 }
 
-absl::StatusOr<std::shared_ptr<const Level>> Session::ChooseLevel(
-    const v1::MatchSetup& setup) const {
-  if (setup.has_level_name()) {
-    return host_.content->FindLevel(setup.level_name(), setup.level_hash());
+absl::Status Session::SendLevel(const v1::LevelRequest& request, v1::LevelPart& part) const {
+  if (!match_ || !match_->config().level) {
+    return absl::InvalidArgumentError("a level_request came, and there is no level");
   }
-  uint64_t size = setup.level().blocks_size();
-  for (const v1::Level::Mesh& mesh : setup.level().meshes()) size += (mesh.indices_size() + 2) / 3;
-  if (size > host_.max_inline_level) {
-    return LimitReached(absl::StrCat("the level has ", size, " blocks and triangles"),
-                        "max-inline-level", host_.max_inline_level);
-  }
-  if (size == 0) return std::shared_ptr<const Level>();
-  return host_.content->InlineLevel(setup.level());
+  part = NextPartOf(match_->config().level, request, host_.content->shared_levels());
+  return absl::OkStatus();
 }
 
 absl::Status Session::Begin(const v1::MatchSetup& setup, const v1::Resume* resume,
@@ -123,12 +117,14 @@ absl::Status Session::Begin(const v1::MatchSetup& setup, const v1::Resume* resum
   RETURN_IF_ERROR(CheckRigs(setup.ruleset(), config.limits));
   ASSIGN_OR_RETURN(config.rules, ChooseRules(setup));
   RETURN_IF_ERROR(CheckRigs(config.rules->source, config.limits));
-  ASSIGN_OR_RETURN(config.level, ChooseLevel(setup));
+  ASSIGN_OR_RETURN(const ChosenLevel chosen,
+                   ChooseLevel(*host_.content, host_.max_inline_level, setup, resume));
+  config.level = chosen.level;
+  level_origin_ = chosen.origin;
   auto match = std::make_unique<Match>(config);
   if (resume != nullptr) {
-    if (const auto named = host_.content->FindRuleset(resume->ruleset_name()); named.ok()) {
-      ruleset_name_ = named->name;
-    }
+    if (!setup.has_ruleset_name())
+      ruleset_name_ = host_.content->SpellingOfRuleset(resume->ruleset_name());
     if (resume->has_checkpoint()) {
       ASSIGN_OR_RETURN(Snapshot snapshot, DecodeCheckpoint(resume->checkpoint()));
       RETURN_IF_ERROR(match->Restore(std::move(snapshot)));
@@ -146,6 +142,8 @@ absl::Status Session::Begin(const v1::MatchSetup& setup, const v1::Resume* resum
   if (resume == nullptr && (config.resumable || setup.return_ruleset())) {
     *ready.mutable_ruleset() = config.rules->source;
   }
+  if (setup.return_level() && setup.has_level_name())
+    *ready.mutable_level() = FirstPartOf(*config.level);
   if (host_.recorder != nullptr) StartRecording(setup, resume);
   return absl::OkStatus();
 }
@@ -158,10 +156,8 @@ void Session::StartRecording(const v1::MatchSetup& setup, const v1::Resume* resu
   *header.mutable_setup() = setup;
   *header.mutable_setup()->mutable_ruleset() = config.rules->source;
   *header.mutable_setup()->mutable_limits() = config.limits;
-  if (setup.has_level_name()) {
-    header.mutable_setup()->set_level_hash(config.level->hash());
-    ToWire(*config.level, header.mutable_level());
-  }
+  header.mutable_setup()->set_level_hash(config.level ? config.level->hash() : 0);
+  if (setup.has_level_name()) RecordLevel(config.level, *host_.recorder, header);
   if (resume != nullptr && resume->has_checkpoint()) {
     *header.mutable_checkpoint() = resume->checkpoint();
   }
@@ -178,11 +174,19 @@ absl::Status Session::Refill(const v1::Frame& frame) {
 absl::Status Session::Step(const v1::Frame& frame, v1::FrameResult& result,
                            TraceObserver* observer) {
   if (!match_) return NotOpen();
-  RETURN_IF_ERROR(match_->Step(frame, result, observer));
+  if (absl::Status status = match_->Step(frame, result, observer); !status.ok()) {
+    RecordEnding(status, &frame);
+    return status;
+  }
   if (result.frame_index() == 0) checkpoint_us_ = frame.time_us();
   ++frames_since_checkpoint_;
   if (recording_) recording_->Add(EntryOf(frame, result));
   return absl::OkStatus();
+}
+
+void Session::RecordEnding(const absl::Status& cause, const v1::Frame* frame) {
+  if (recording_) recording_->Add(EndingEntry(cause, frame));
+  recording_.reset();
 }
 
 bool Session::CheckpointIsDue() const {

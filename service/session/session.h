@@ -8,6 +8,7 @@
 #include "service/content/content_cache.h"
 #include "service/engine/state/limits.h"
 #include "service/formats/recorder.h"
+#include "service/session/match_level.h"
 
 namespace hindsight {
 
@@ -52,6 +53,9 @@ class Session {
   absl::Status Step(const v1::Frame& frame, v1::FrameResult& result,
                     TraceObserver* observer = nullptr);
 
+  // For an error that the session did not see itself, such as a message that cannot be parsed.
+  void RecordEnding(const absl::Status& cause, const v1::Frame* frame = nullptr);
+
   // Whether the client asked for checkpoints, and there is something new to put in one.
   bool CanCheckpoint() const { return frames_since_checkpoint_ > 0 && checkpoint_interval_us_ > 0; }
   bool CheckpointIsDue() const;
@@ -69,18 +73,20 @@ class Session {
   const Match& match() const;
 
   const std::string& match_id() const { return match_id_; }
+  LevelOrigin level_origin() const { return level_origin_; }
   // As the content folder spells it. Empty for an inline ruleset.
   const std::string& ruleset_name() const { return ruleset_name_; }
 
  private:
   absl::Status Begin(const v1::MatchSetup& setup, const v1::Resume* resume, v1::MatchReady& ready);
   absl::StatusOr<std::shared_ptr<const Rules>> ChooseRules(const v1::MatchSetup& setup);
-  absl::StatusOr<std::shared_ptr<const Level>> ChooseLevel(const v1::MatchSetup& setup) const;
+  absl::Status SendLevel(const v1::LevelRequest& request, v1::LevelPart& part) const;
   void StartRecording(const v1::MatchSetup& setup, const v1::Resume* resume);
 
   const SessionHost& host_;
   std::string match_id_;
   std::string ruleset_name_;
+  LevelOrigin level_origin_ = LevelOrigin::kAsAsked;
   std::unique_ptr<Match> match_;
   std::unique_ptr<Recorder::Recording> recording_;
   // Of any one shot.

@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "client_sdk/src/core/backend.h"
+#include "tests/chaos/fleet.h"
 #include "tests/support/process.h"
 #include "tests/support/random.h"
 #include "tests/support/sdk_play.h"
@@ -17,51 +18,6 @@ using Clock = std::chrono::steady_clock;
 
 constexpr std::chrono::microseconds kTick{15'625};
 constexpr std::array kSignals = {SIGKILL, SIGSTOP, SIGTERM};
-
-// Three servers behind one HTTP/2 balancer.
-class Fleet {
- public:
-  Fleet() {
-    std::string config = absl::StrCat(
-        "global\n nbthread 1\n maxconn 200\n tune.h2.initial-window-size 4194304\n"
-        "defaults\n mode http\n retries 3\n option redispatch 1\n"
-        " timeout connect 1s\n timeout client 1h\n timeout server 1h\n"
-        "listen hindsight\n bind ",
-        address_, " proto h2\n balance roundrobin\n http-reuse never\n");
-    for (size_t i = 0; i < servers_.size(); ++i) {
-      servers_[i] = Start(FreeAddress());
-      absl::StrAppend(&config, " server s", i, " ", servers_[i]->address(), " proto h2\n");
-    }
-    balancer_ = std::make_unique<Process>(
-        std::vector<std::string>{"haproxy", "-db", "-f", folder_.Write("haproxy.cfg", config)});
-  }
-
-  const std::string& address() const { return address_; }
-  const ServerProcess& server(size_t index) const { return *servers_[index]; }
-
-  // A rolled server must have left by itself.
-  absl::Status Replace(size_t index, bool rolled) {
-    const std::string address = servers_[index]->address();
-    if (rolled && (servers_[index]->Wait() != 0 ||
-                   !absl::StrContains(servers_[index]->output(), "matches_cut_off=0"))) {
-      return absl::InternalError("a drain did not end cleanly:\n" + servers_[index]->output());
-    }
-    servers_[index].reset();
-    servers_[index] = Start(address);
-    return absl::OkStatus();
-  }
-
- private:
-  static std::unique_ptr<ServerProcess> Start(const std::string& address) {
-    return std::make_unique<ServerProcess>(
-        std::vector<std::string>{"--content", kSampleContent.string(), "--workers", "1"}, address);
-  }
-
-  const ScratchFolder folder_;
-  const std::string address_ = FreeAddress();
-  std::array<std::unique_ptr<ServerProcess>, 3> servers_;
-  std::unique_ptr<Process> balancer_;
-};
 
 // The bots react to the unbroken engine, so the input does not depend on when remote results come.
 struct WatchedMatch {
@@ -106,7 +62,15 @@ class Storm {
     for (int fault = 0; fault < plan_.faults; ++fault) {
       RETURN_IF_ERROR(Strike(fault % kSignals.size()));
     }
+    for (; report_.rollouts < plan_.rollouts; ++report_.rollouts) {
+      // Either may be the first that a client has to fetch the level for.
+      const bool rolls_first = random_.Chance(0.5);
+      RETURN_IF_ERROR(rolls_first ? RollOut() : DrainToTheLast());
+      RETURN_IF_ERROR(rolls_first ? DrainToTheLast() : RollOut());
+    }
     for (const WatchedMatch& match : matches_) {
+      if (match.remote->stats().level_changes() > 0)
+        return absl::DataLossError("a match lost its level");
       report_.frames += match.remote->stats().frames_resolved();
     }
     return report_;
@@ -116,7 +80,8 @@ class Storm {
   absl::Status Open(const std::string& rules) {
     v1::ClientOptions options;
     options.add_addresses(fleet_.address());
-    options.set_content_folder(kSampleContent);
+    options.set_content_folder(fleet_.content());
+    options.set_bearer_token_file(fleet_.token_file());
     options.set_silence_timeout_ms(plan_.silence_timeout_ms);
     options.set_give_up_ms(60'000);
     const sdk::LogHook quiet = [](sdk::Severity, const std::string&) {};
@@ -152,10 +117,47 @@ class Storm {
     return absl::OkStatus();
   }
 
+  absl::Status PlayTicks(uint32_t count) {
+    return PlayUntil([&, ticks = 0U]() mutable { return ++ticks > count; });
+  }
+
+  bool HasStopped(size_t server) const {
+    return absl::StrContains(fleet_.server(server).output(), "event=stopped");
+  }
+
+  absl::Status Drain(size_t server) {
+    fleet_.server(server).Signal(SIGTERM);
+    RETURN_IF_ERROR(PlayUntil([&] { return HasStopped(server); }));
+    return fleet_.AwaitExit(server, /*matches_cut_off=*/0);
+  }
+
+  absl::Status RollOut() {
+    fleet_.Ship();
+    for (size_t server = 0; server < Fleet::kServers; ++server) {
+      RETURN_IF_ERROR(Drain(server));
+      fleet_.Restart(server);
+    }
+    return absl::OkStatus();
+  }
+
+  // The last replica must keep its matches for as long as it runs. The fleet comes back changed.
+  absl::Status DrainToTheLast() {
+    constexpr size_t kLast = Fleet::kServers - 1;
+    for (size_t server = 0; server < kLast; ++server) RETURN_IF_ERROR(Drain(server));
+    fleet_.server(kLast).Signal(SIGTERM);
+    constexpr uint32_t kTicksOfDrain = 128;
+    RETURN_IF_ERROR(PlayTicks(kTicksOfDrain));
+    fleet_.Ship();
+    // A second signal stands for the drain's deadline.
+    fleet_.server(kLast).Signal(SIGTERM);
+    RETURN_IF_ERROR(fleet_.AwaitExit(kLast, matches_.size()));
+    for (size_t server = 0; server < Fleet::kServers; ++server) fleet_.Restart(server);
+    return PlayTicks(1);
+  }
+
   absl::Status Strike(size_t kind) {
     size_t victim = random_.Below(3);
-    const uint32_t calm_ticks = 3 + random_.Below(30);
-    RETURN_IF_ERROR(PlayUntil([&, ticks = 0U]() mutable { return ++ticks > calm_ticks; }));
+    RETURN_IF_ERROR(PlayTicks(3 + random_.Below(30)));
     while (fleet_.server(victim).Metric("hindsight_matches") == 0) victim = (victim + 1) % 3;
 
     std::vector<uint32_t> resumes_before;
@@ -177,17 +179,18 @@ class Storm {
         return match.remote->stats().frames_resolved() > later;
       };
       return std::all_of(matches_.begin(), matches_.end(), is_past) &&
-             (kSignals[kind] != SIGTERM ||
-              absl::StrContains(fleet_.server(victim).output(), "event=stopped"));
+             (kSignals[kind] != SIGTERM || HasStopped(victim));
     }));
-    RETURN_IF_ERROR(PlayUntil([ticks = 0]() mutable { return ++ticks > 2; }));
+    RETURN_IF_ERROR(PlayTicks(2));
     for (size_t i = 0; i < matches_.size(); ++i) {
       if (moved(i)) {
         report_.pauses_ms[kind].push_back(
             std::chrono::duration<double, std::milli>(matches_[i].longest_wait).count());
       }
     }
-    return fleet_.Replace(victim, kSignals[kind] == SIGTERM);
+    if (kSignals[kind] == SIGTERM) RETURN_IF_ERROR(fleet_.AwaitExit(victim, /*matches_cut_off=*/0));
+    fleet_.Restart(victim);
+    return absl::OkStatus();
   }
 
   const ChaosPlan plan_;

@@ -10,6 +10,7 @@ int main(int argc, char** argv) {
   for (const std::string& argument : std::vector<std::string>(argv + 1, argv + argc)) {
     if (argument == "--quick") {
       plan.faults = 30;
+      plan.rollouts = 2;
     } else if (!absl::SimpleAtoi(argument, &plan.seed)) {
       std::fputs("usage: chaos [--quick] [SEED]\n", stderr);
       return 2;
@@ -21,8 +22,8 @@ int main(int argc, char** argv) {
                  report.status().ToString().c_str());
     return 1;
   }
-  std::printf("%d faults, %lu frames of %u players: no result lost or changed.\n\n", plan.faults,
-              report->frames, plan.players);
+  std::printf("%d faults, %d rollouts, %lu frames of %u players: no result lost or changed.\n\n",
+              plan.faults, report->rollouts, report->frames, plan.players);
   std::printf("fault    moves  pause p50 ms  p99 ms\n");
   for (size_t kind = 0; kind < report->pauses_ms.size(); ++kind) {
     std::vector<double>& pauses = report->pauses_ms[kind];

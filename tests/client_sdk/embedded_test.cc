@@ -4,6 +4,7 @@
 #include <xmmintrin.h>
 #endif
 
+#include "client_sdk/src/c/c_support.h"
 #include "client_sdk/src/core/default_float_mode.h"
 #include "hindsight/hindsight.h"
 #include "tests/support/fixtures.h"
@@ -30,20 +31,16 @@ TEST(Embedded, GivesTheSameResultsInAnyFloatingPointModeAndLeavesItAsItWas) {
 }
 
 TEST(Embedded, ASetupCanRaiseALimitAndARefusalNamesTheField) {
-  const auto play = [](uint32_t max_frame_commands) {
+  const auto open = [](uint32_t max_bones) {
     v1::MatchSetup setup;
-    setup.mutable_ruleset();
-    setup.mutable_limits()->set_max_frame_commands(max_frame_commands);
-    const auto match = Must(Client::Create({})).Open(setup);
-    v1::Frame frame;
-    while (frame.commands_size() < 20'000) frame.add_commands();
-    v1::FrameResult result;
-    EXPECT_OK(match->Submit(frame));
-    return match->Poll(result).status();
+    v1::Rig& rig = *setup.mutable_ruleset()->add_rigs();
+    rig.set_id("centipede");
+    while (rig.bones_size() < 2000) rig.add_bones(absl::StrCat("leg", rig.bones_size()));
+    setup.mutable_limits()->set_max_bones(max_bones);
+    return Must(Client::Create({})).Open(setup)->status();
   };
-  EXPECT_OK(play(20'000));
-  EXPECT_THAT(play(0), Fails(absl::StatusCode::kResourceExhausted,
-                             "MatchSetup.limits.max_frame_commands) (frame 0 is unresolved)"));
+  EXPECT_OK(open(2000));
+  EXPECT_THAT(open(0), Fails(absl::StatusCode::kResourceExhausted, "MatchSetup.limits.max_bones)"));
 }
 
 // What the SDK says about 40 frames with this much between them, each with `each_frame` in it.
@@ -180,15 +177,32 @@ TEST_F(CApi, ASkippedPoseIsAProblemAndASecondPackedBlockIsRefused) {
             HINDSIGHT_INVALID_ARGUMENT);
 }
 
+TEST_F(CApi, ANameThatIsNotUtf8IsRefusedAlone) {
+  const hindsight_spawn spawn = {.actor_id = 2, .archetype = "d\xFCmmy"};
+  hindsight_command shot = {.actor_id = 1, .kind = HINDSIGHT_FIRE, .direction = {1, 0, 0}};
+  ASSERT_EQ(hindsight_add_spawn(match_, &spawn, sizeof spawn), HINDSIGHT_OK);
+  for (const char* name : {"rifl\xE9", "\xED\xA0\x80", "\xF4\x90\x80\x80", "rifle"}) {
+    shot.name = name;
+    ASSERT_EQ(hindsight_add_command(match_, &shot, sizeof shot), HINDSIGHT_OK);
+  }
+  ASSERT_EQ(hindsight_submit(match_, 5) | hindsight_wait(match_, 0, &result_, sizeof result_),
+            HINDSIGHT_OK);
+  v1::FrameResult result;
+  ASSERT_TRUE(result.ParseFromString(match_->result.SerializeAsString()));
+  EXPECT_THAT(result.problems(0).detail(), testing::HasSubstr("xfcmmy"));
+  for (int i = 0; i < 3; ++i) EXPECT_EQ(result.verdicts(i).outcome(), v1::OUTCOME_UNKNOWN_WEAPON);
+  EXPECT_EQ(result.verdicts(3).outcome(), v1::OUTCOME_ACCEPTED);
+}
+
 TEST_F(CApi, ErrorsAreCodesWithMessages) {
   EXPECT_EQ(hindsight_submit(nullptr, 0), HINDSIGHT_INVALID_ARGUMENT);
   EXPECT_EQ(hindsight_add_message(match_, HINDSIGHT_JSON, R"({"posez":1})", 11),
             HINDSIGHT_INVALID_ARGUMENT);
   EXPECT_THAT(hindsight_last_error(), testing::HasSubstr("posez"));
-  EXPECT_EQ(hindsight_submit(match_, 5) | hindsight_submit(match_, 4), HINDSIGHT_OK);
+  EXPECT_EQ(hindsight_submit(match_, 5) | hindsight_submit(match_, -2'000'000), HINDSIGHT_OK);
   EXPECT_EQ(hindsight_wait(match_, 0, &result_, sizeof result_), HINDSIGHT_OK);
   EXPECT_EQ(hindsight_wait(match_, 0, &result_, sizeof result_), HINDSIGHT_INVALID_ARGUMENT);
-  EXPECT_THAT(hindsight_last_error(), testing::HasSubstr("before the last"));
+  EXPECT_THAT(hindsight_last_error(), testing::HasSubstr("over a second before"));
 }
 
 }  // namespace

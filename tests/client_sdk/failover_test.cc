@@ -1,4 +1,3 @@
-#include "service/server/rpc/thread_pool.h"
 #include "tests/client_sdk/fake_replicas.h"
 #include "tests/support/eventually.h"
 #include "tests/support/random.h"
@@ -21,12 +20,15 @@ class Failover : public testing::Test {
  protected:
   Client ClientWith(FakeReplicas::Fault fault, const std::string& settings = "") {
     const auto options = Must(CompleteOptions(
-        FromYaml<v1::ClientOptions>("{addresses: [a, b, c], checkpoint_interval_ms: 300, <<: "
-                                    "{silence_timeout_ms: 60000, give_up_ms: 100000}, " +
+        FromYaml<v1::ClientOptions>("{checkpoint_interval_ms: 300, <<: {addresses: [a, b, c], "
+                                    "silence_timeout_ms: 60000, give_up_ms: 100000}, " +
                                     settings + "}")));
-    auto replicas = std::make_unique<FakeReplicas>(std::move(fault));
-    replicas_ = replicas.get();
-    return {MakeFailoverBackend(options, std::move(replicas)), options,
+    const auto make_replicas = [this, fault = std::move(fault)] {
+      auto replicas = std::make_unique<FakeReplicas>(fault);
+      replicas_ = replicas.get();
+      return replicas;
+    };
+    return {MakeFailoverBackend(options, make_replicas, resolver_), options,
             [this](Severity, const std::string& message) {
               const std::lock_guard lock(mutex_);
               log_.push_back(message);
@@ -36,7 +38,8 @@ class Failover : public testing::Test {
   const v1::SimulateRequest input_ = RandomMatch({.frames = 300});
   const std::vector<v1::FrameResult> unbroken_ = PlayUnbroken(input_);
   // The newest client's, which owns them.
-  FakeReplicas* replicas_ = nullptr;
+  std::atomic<FakeReplicas*> replicas_ = nullptr;
+  Resolver resolver_ = ResolveWithSystem;
   std::mutex mutex_;
   std::vector<std::string> log_;
 };
@@ -74,14 +77,22 @@ TEST_F(Failover, MatchesOnSeveralThreadsGetAnUnbrokenRunsResultsThroughCrashes) 
   EXPECT_EQ(replay->differing_frames(), 0U);
 }
 
-TEST_F(Failover, AFrameThatBreaksTwoReplicasIsGivenUpOn) {
-  const auto match =
-      ClientWith([](const Exchange& e) {
-        return IsResult(e, 50) ? absl::UnavailableError("crashed") : absl::OkStatus();
-      }).Open(input_.setup());
+TEST_F(Failover, AFrameThatBreaksTwoReplicasIsGivenUpOnAndRecorded) {
+  const ScratchFolder folder;
+  auto match = ClientWith(
+                   [](const Exchange& e) {
+                     return IsResult(e, 50) ? absl::UnavailableError("crashed") : absl::OkStatus();
+                   },
+                   "record_folder: " + folder.path().string())
+                   .Open(input_.setup());
   EXPECT_THAT(PlayExpecting(*match, input_, unbroken_),
               Fails(absl::StatusCode::kAborted, "frame 50 broke two replicas"));
   EXPECT_EQ(match->stats().frames_resolved(), 50U);
+  match.reset();
+  const auto replay = ReplayAll({folder.Files()});
+  EXPECT_THAT(replay->notes(), Contains(HasSubstr("failed at frame 50, with ABORTED")));
+  EXPECT_THAT(replay->PlayLastFrame(), testing::Optional(absl::OkStatus()));
+  EXPECT_EQ(replay->result().verdicts_size(), input_.frames(50).commands_size());
 }
 
 TEST_F(Failover, AStreamThatEndedBeforeAFrameWasSentDoesNotCountAgainstIt) {
@@ -90,7 +101,7 @@ TEST_F(Failover, AStreamThatEndedBeforeAFrameWasSentDoesNotCountAgainstIt) {
                        return crash ? absl::UnavailableError("crashed") : absl::OkStatus();
                      }).Open(input_.setup());
   ASSERT_OK(PlayExpecting(*match, input_, unbroken_, 0, 50));
-  replicas_->EndNewestStream(absl::UnavailableError("crashed while idle"));
+  replicas_.load()->EndNewestStream(absl::UnavailableError("crashed while idle"));
   EXPECT_OK(PlayExpecting(*match, input_, unbroken_, 50, 60));
   EXPECT_EQ(match->stats().resumes(), 2U);
 }
@@ -101,8 +112,8 @@ TEST_F(Failover, InvalidArgumentIsNeverRetried) {
                        streams += e.response.has_ready() ? 1 : 0;
                        return absl::OkStatus();
                      }).Open(input_.setup());
-  EXPECT_OK(PlayExpecting(*match, input_, unbroken_, 0, 5));
-  EXPECT_THAT(PlayExpecting(*match, input_, unbroken_), IsInvalid("frame 5 is unresolved"));
+  EXPECT_OK(PlayExpecting(*match, input_, unbroken_, 0, 100));
+  EXPECT_THAT(PlayExpecting(*match, input_, unbroken_), IsInvalid("frame 100 is unresolved"));
   EXPECT_EQ(streams, 1);
 }
 
@@ -153,15 +164,111 @@ TEST_F(Failover, DivergenceAndAnotherEngineVersionAreReported) {
   EXPECT_THAT(log_, Contains(HasSubstr("engine version 77")));
 }
 
-TEST_F(Failover, ADrainingReplicaIsLeftOnceItHasGivenTheResultOwed) {
-  std::atomic<int> resumes = 0;
-  const auto match = ClientWith([&](const Exchange& e) {
-                       if (IsResult(e, 10)) e.earlier.emplace_back().mutable_draining();
-                       resumes += e.request.has_resume() ? 1 : 0;
-                       return resumes > 0 ? absl::UnknownError("frozen") : absl::OkStatus();
+TEST_F(Failover, ADrainingReplicaIsLeftOnlyWhenAnotherHasTakenTheMatch) {
+  for (const absl::Status& refusal : {absl::UnavailableError("down"), absl::UnknownError("frozen"),
+                                      absl::InvalidArgumentError("too old")}) {
+    SCOPED_TRACE(refusal.message());
+    std::atomic<bool> has_taker = false;
+    const auto match =
+        ClientWith(
+            [&, drained = false](const Exchange& e) mutable {
+              if (IsResult(e, 10) && !std::exchange(drained, true))
+                e.earlier.emplace_back().mutable_draining();
+              return e.request.has_resume() && !has_taker ? refusal : absl::OkStatus();
+            },
+            "silence_timeout_ms: 1000")
+            .Open(input_.setup());
+    EXPECT_OK(PlayExpecting(*match, input_, unbroken_, 0, 200));
+    EXPECT_EQ(match->stats().resumes(), 0U);
+    has_taker = true;
+    EXPECT_OK(PlayExpecting(*match, input_, unbroken_, 200, 250));
+    EXPECT_TRUE(Eventually([&] { return match->stats().resumes() == 1; }));
+    EXPECT_OK(PlayExpecting(*match, input_, unbroken_, 250));
+    EXPECT_EQ(match->stats().divergences(), 0U);
+  }
+}
+
+TEST_F(Failover, DrainsAmongFramesInFlightLoseAndRepeatNothing) {
+  const auto match = ClientWith([random = Random(4)](const Exchange& e) mutable {
+                       if (random.Chance(0.05)) e.earlier.emplace_back().mutable_draining();
+                       return absl::OkStatus();
                      }).Open(input_.setup());
-  EXPECT_OK(PlayExpecting(*match, input_, unbroken_, 0, 11));
-  EXPECT_TRUE(Eventually([&] { return resumes > 0; }));
+  constexpr int kInFlight = 4;
+  for (int i = 0; i < input_.frames_size() + kInFlight; ++i) {
+    ASSERT_OK(i < input_.frames_size() ? match->Submit(input_.frames(i)) : absl::OkStatus());
+    if (i < kInFlight) continue;
+    v1::FrameResult result;
+    ASSERT_TRUE(Must(match->Wait(result, kPatience)));
+    ASSERT_EQ(result.SerializeAsString(), unbroken_[i - kInFlight].SerializeAsString()) << i;
+  }
+  EXPECT_GT(match->stats().resumes(), 3U);
+  EXPECT_EQ(match->stats().divergences(), 0U);
+}
+
+TEST_F(Failover, ARunningMatchTakesUpANewTokenFromACallOrAFile) {
+  const ScratchFolder folder;
+  const std::string file = folder.Write("token", "old\n");
+  for (const bool by_file : {false, true}) {
+    std::atomic<int> refusals = 0;
+    const Client client = ClientWith(
+        [&](const Exchange& e) {
+          if (e.token == "old" && IsResult(e, 5)) return absl::UnavailableError("restarted");
+          if (e.token == "new" || !e.request.has_resume()) return absl::OkStatus();
+          ++refusals;
+          return absl::UnauthenticatedError("rotated");
+        },
+        by_file ? "bearer_token_file: " + file : "bearer_token: old");
+    const auto match = client.Open(input_.setup());
+    const std::jthread rotation([&] {
+      EXPECT_TRUE(Eventually([&] { return refusals > 10; }));
+      if (by_file) folder.Write("token", "\xEF\xBB\xBF# since today\r\nnew\r\n");
+      EXPECT_OK(by_file ? absl::OkStatus() : client.SetBearerToken("new"));
+    });
+    EXPECT_OK(PlayExpecting(*match, input_, unbroken_, 0, 10));
+    EXPECT_THAT(client.SetBearerToken("two\nlines"), IsInvalid("printable"));
+  }
+}
+
+TEST_F(Failover, ANewMatchTriesEveryReplicaWithItsToken) {
+  for (const std::string taker : {"a", "b", "c", "none"}) {
+    const auto match =
+        ClientWith([&](const Exchange& e) {
+          return e.address == taker ? absl::OkStatus() : absl::UnauthenticatedError("who?");
+        }).Open(input_.setup());
+    EXPECT_EQ(match->WaitReady(kPatience).status().code(),
+              taker == "none" ? absl::StatusCode::kUnauthenticated : absl::StatusCode::kOk);
+  }
+}
+
+TEST_F(Failover, ANamesAddressesAreTheListAndItIsLookedUpAgain) {
+  const auto has_moved = std::make_shared<std::atomic<bool>>(false);
+  resolver_ = [has_moved](const std::string& host) -> absl::StatusOr<std::vector<std::string>> {
+    if (host != "fleet") return absl::UnavailableError("no such name");
+    if (*has_moved) return std::vector<std::string>{"10.0.0.9"};
+    return std::vector<std::string>{"10.0.0.2", "fd00::3", "10.0.0.1"};
+  };
+  const Client client = ClientWith(
+      [&](const Exchange& e) {
+        return *has_moved && e.address != "10.0.0.9:7" ? absl::UnavailableError("gone")
+                                                       : absl::OkStatus();
+      },
+      "addresses: ['fleet:7', 'stale:7']");
+  std::map<std::string, int> matches;
+  for (int i = 0; i < 30; ++i) {
+    const auto match = client.Open(input_.setup());
+    ASSERT_OK(match->WaitReady(kPatience).status());
+    ++matches[match->stats().address()];
+  }
+  EXPECT_EQ(matches,
+            (decltype(matches){{"10.0.0.1:7", 10}, {"10.0.0.2:7", 10}, {"[fd00::3]:7", 10}}));
+  *has_moved = true;
+  EXPECT_OK(client.Open(input_.setup())->WaitReady(kPatience).status());
+
+  const auto lost = ClientWith([](const Exchange&) { return absl::OkStatus(); },
+                               "addresses: ['stale:7'], give_up_ms: 1000")
+                        .Open(input_.setup());
+  EXPECT_THAT(lost->WaitReady(kPatience).status(),
+              Fails(absl::StatusCode::kUnavailable, "looking up stale: no such name"));
 }
 
 TEST_F(Failover, WhatALaterReleaseAddsToItsAnswersIsSkipped) {
@@ -213,9 +320,11 @@ TEST_F(Failover, AResultThatIsUsedAgainKeepsNothingOfTheLast) {
 TEST_F(Failover, BothBuildsCountARoundTripFromTheTimeThatTheyAreGiven) {
   constexpr std::chrono::seconds kSpentPacking{30};
   const v1::ClientOptions options = Must(CompleteOptions({}));
-  auto replicas = std::make_unique<FakeReplicas>([](const Exchange&) { return absl::OkStatus(); });
+  const auto make_replicas = [] {
+    return std::make_unique<FakeReplicas>([](const Exchange&) { return absl::OkStatus(); });
+  };
   for (const auto& backend :
-       {MakeFailoverBackend(options, std::move(replicas)), Must(MakeEmbeddedBackend(options))}) {
+       {MakeFailoverBackend(options, make_replicas), Must(MakeEmbeddedBackend(options))}) {
     const std::unique_ptr<Link> link = backend->Open(input_.setup());
     ASSERT_OK(link->Send(input_.frames(0), Clock::now() - kSpentPacking));
     v1::FrameResult result;
@@ -223,24 +332,6 @@ TEST_F(Failover, BothBuildsCountARoundTripFromTheTimeThatTheyAreGiven) {
     ASSERT_TRUE(Must(link->Receive(result, round_trip, Clock::now() + kPatience)));
     EXPECT_GE(round_trip, kSpentPacking);
   }
-}
-
-TEST(Threads, APoolRunsEveryJobWhileALibraryReloads) {
-  const ScratchFolder folder;
-  folder.Write("rulesets/a.yaml", "tags: [A]");
-  ContentCache content(folder.path());
-  content.Reload();
-  std::atomic<int> found = 0;
-  {
-    ThreadPool pool(4);
-    for (int i = 0; i < 200; ++i) {
-      pool.Post([&, i] {
-        if (i % 10 == 0) content.Reload(true);
-        found += content.FindRuleset("a").ok() ? 1 : 0;
-      });
-    }
-  }
-  EXPECT_EQ(found, 200);
 }
 
 }  // namespace

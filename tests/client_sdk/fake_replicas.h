@@ -18,6 +18,7 @@ class FakeReplicas : public Transport {
  public:
   struct Exchange {
     const std::string& address;
+    const std::string& token;
     const v1::RunMatchRequest& request;
     v1::RunMatchResponse& response;
     // Any that are added go out before it.
@@ -40,10 +41,11 @@ class FakeReplicas : public Transport {
     listeners_.push_back(std::move(listener));
   }
 
-  std::unique_ptr<Stream> Connect(const std::string& address,
+  std::unique_ptr<Stream> Connect(const Endpoint& endpoint, const std::string& token,
                                   std::weak_ptr<StreamListener> listener,
                                   uint64_t stream_id) override {
-    auto call = std::make_shared<Call>(host_, address, std::move(listener), stream_id);
+    auto call = std::make_shared<Call>(host_, endpoint.address, std::move(listener), stream_id);
+    call->token = token;
     const std::lock_guard lock(mutex_);
     newest_call_ = call;
     return std::make_unique<FakeStream>(*this, std::move(call));
@@ -65,6 +67,7 @@ class FakeReplicas : public Transport {
 
     Session session;
     std::string address;
+    std::string token;
     std::weak_ptr<StreamListener> listener;
     uint64_t id;
     bool over = false;
@@ -118,7 +121,7 @@ class FakeReplicas : public Transport {
     absl::Status status = message.as_refill ? call.session.Refill(request.frame())
                                             : call.session.Handle(request, response);
     if (status.ok() && !message.as_refill) {
-      status = fault_({call.address, request, response, earlier});
+      status = fault_({call.address, call.token, request, response, earlier});
     }
     call.over = !status.ok();
     if (call.over && !absl::IsUnknown(status)) listener->OnEnd(call.id, status, false);

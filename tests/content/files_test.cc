@@ -6,18 +6,12 @@
 #include "service/content/ruleset_file.h"
 #include "service/content/text.h"
 #include "tests/support/fixtures.h"
+#include "tests/support/sample_files.h"
 
 namespace hindsight {
 namespace {
 
 using testing::AllOf;
-
-constexpr char kQuad[] =
-    "usemtl Planks\r\nv 0 2 0\r\nv 4 2 0\r\nv 4 2 4\r\nv 0 2 4\r\nf 1 2 3 4\r\nl 1 3\r\n";
-
-std::string GunDealing(int damage) {
-  return absl::StrCat("weapons: [{id: gun, damage: ", damage, ", hitscan: {range: 9}}]");
-}
 
 TEST(RulesetFiles, EveryMistakeIsReportedWithItsFileAndLine) {
   const ScratchFolder folder;
@@ -218,100 +212,6 @@ TEST(LevelFiles, AGltfNodesTransformIsAppliedAndAMirrorKeepsItsOutside) {
   const auto& c = level->geometry().faces.front().corners;
   EXPECT_LT((c[3] - c[0]) * (c[7] - c[1]) - (c[4] - c[1]) * (c[6] - c[0]), 0)
       << "it must face down";
-}
-
-TEST(ContentCache, ABrokenEditKeepsTheLastGoodVersion) {
-  const ScratchFolder folder;
-  folder.Write("rulesets/Guns.yaml", GunDealing(1));
-  folder.Write("rulesets/never.yaml", "rigz: 1");
-  ContentCache content(folder.path());
-  EXPECT_EQ(content.Reload().broken, 1);
-  EXPECT_THAT(content.FindRuleset("never").status(), IsInvalid("rigz"));
-  EXPECT_EQ(content.Reload().loaded, 0);
-  folder.Write("rulesets/Guns.yaml", GunDealing(-1));
-  EXPECT_EQ(content.Reload().broken, 2);
-  EXPECT_EQ(Must(content.FindRuleset("guns")).value->weapon(0).damage, 1);
-  EXPECT_THAT(content.FindRuleset("../rulesets/Guns").status(),
-              Fails(absl::StatusCode::kNotFound, "no ruleset"));
-}
-
-TEST(ContentCache, AFileThatNoMatchCouldUseIsBroken) {
-  const ScratchFolder folder;
-  folder.Write(
-      "rulesets/\xFC"
-      "bung.yaml",
-      GunDealing(1));
-  folder.Write("levels/deck.obj", kQuad);
-  folder.Write("levels/deck.obj.yaml", "scale: 100");
-  EXPECT_THAT(ContentCache(folder.path()).Reload().failures,
-              testing::ElementsAre(IsInvalid("not UTF-8"), IsInvalid("no mesh has its name")));
-}
-
-TEST(ContentCache, KeepsEverythingWhileItsFolderIsGone) {
-  for (const std::string gone : {"content", "content/rulesets", "content/levels"}) {
-    SCOPED_TRACE(gone);
-    const ScratchFolder folder;
-    folder.Write("content/rulesets/guns.yaml", GunDealing(1));
-    folder.Write("content/levels/deck.obj", kQuad);
-    ContentCache content(folder / "content");
-    content.Reload();
-    std::filesystem::rename(folder / gone, folder / "away");
-    EXPECT_THAT(content.Reload().failures,
-                testing::ElementsAre(Fails(absl::StatusCode::kNotFound, gone)));
-    const ContentCache::ReloadReport again = content.Reload();
-    EXPECT_TRUE(again.failures.empty() && again.broken == 1);
-    EXPECT_OK(content.FindRuleset("guns").status());
-    EXPECT_OK(content.FindLevel("deck", 0).status());
-    std::filesystem::create_directories(folder / (gone == "content" ? "content/levels" : gone));
-    EXPECT_EQ(content.Reload().removed, 1) << "an empty folder drops what it held";
-  }
-}
-
-TEST(ContentCache, SaysWhenAFolderIsMissingOrMisnamed) {
-  const ScratchFolder folder;
-  ContentCache content(folder / "content");
-  content.Reload();
-  EXPECT_THAT(content.FindRuleset("guns").status(),
-              Fails(absl::StatusCode::kNotFound, "no content folder"));
-  folder.Write("content/Rulesets/guns.yaml", GunDealing(1));
-  EXPECT_THAT(content.Reload().failures,
-              testing::ElementsAre(Fails(absl::StatusCode::kNotFound, "in lower case")));
-  std::filesystem::rename(folder / "content/Rulesets", folder / "content/rulesets");
-  EXPECT_EQ(content.Reload().broken, 0);
-  EXPECT_OK(content.FindRuleset("guns").status());
-}
-
-TEST(ContentCache, SeesAConfigMapSwap) {
-  const ScratchFolder folder;
-  folder.Write("rulesets/..v1/guns.yaml", GunDealing(1));
-  folder.Write("rulesets/..v2/guns.yaml", GunDealing(2));
-  std::filesystem::create_symlink("..v1", folder / "rulesets/..data");
-  std::filesystem::create_symlink("..v2", folder / "rulesets/..next");
-  std::filesystem::create_symlink("..data/guns.yaml", folder / "rulesets/guns.yaml");
-  ContentCache content(folder.path());
-  content.Reload();
-  std::filesystem::rename(folder / "rulesets/..next", folder / "rulesets/..data");
-  EXPECT_EQ(content.Reload().loaded, 1);
-  EXPECT_EQ(Must(content.FindRuleset("guns")).value->weapon(0).damage, 2);
-}
-
-TEST(ContentCache, SharesLevelsAndKeepsAReplacedOneForAWhile) {
-  for (const int seconds : {0, 3600}) {
-    const ScratchFolder folder;
-    folder.Write("levels/deck.obj", kQuad);
-    ContentCache content(folder.path(), std::chrono::seconds(seconds));
-    content.Reload();
-    const auto old = Must(content.FindLevel("deck", 0));
-    folder.Write("levels/deck.yaml", "scale: 2");
-    content.Reload();
-    content.Reload();
-    EXPECT_NE(Must(content.FindLevel("deck", 0))->hash(), old->hash());
-    EXPECT_EQ(content.FindLevel("deck", old->hash()).value_or(nullptr),
-              seconds > 0 ? old : nullptr);
-    v1::Level wire;
-    ToWire(*old, &wire);
-    EXPECT_EQ(Must(content.InlineLevel(wire)), Must(content.InlineLevel(wire)));
-  }
 }
 
 }  // namespace

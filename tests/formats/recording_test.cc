@@ -1,12 +1,21 @@
 #include <sys/resource.h>
 
+#include <zstd.h>
 #include <csignal>
+#include <sstream>
 
+#include "service/base/status_macros.h"
+#include "service/content/level_file.h"
+#include "service/content/level_wire.h"
 #include "service/content/text.h"
+#include "service/formats/packed_level.h"
+#include "service/formats/recording_format.h"
 #include "tests/support/eventually.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/random_match.h"
+#include "tests/support/range_match.h"
 #include "tests/support/recordings.h"
+#include "tests/support/sample_files.h"
 #include "tools/replay/replay.h"
 
 namespace hindsight {
@@ -54,6 +63,110 @@ TEST(Recordings, OneThatIsCutShortReplaysUpToTheCut) {
               IsInvalid("other: this is not a Hindsight recording"));
   EXPECT_THAT(Replay::Open({{folder.Write("newer", "HINDREC\x02")}}).status(),
               IsInvalid("format 2"));
+}
+
+// True if it plays to the end.
+absl::StatusOr<bool> IsReadWhole(const std::string& bytes) {
+  ASSIGN_OR_RETURN(RecordingReader reader,
+                   RecordingReader::Open(std::make_unique<std::istringstream>(bytes)));
+  v1::RecordingEntry entry;
+  while (true) {
+    ASSIGN_OR_RETURN(const bool has_more, reader.Next(entry));
+    if (!has_more) return !reader.cut_short();
+  }
+}
+
+TEST(Recordings, DamageIsNeverTakenForACutNorACutForDamage) {
+  const ScratchFolder folder;
+  v1::SimulateRequest match = RangeMatch(40);
+  match.mutable_setup()->clear_level_name();
+  Record(match, {folder.path()});
+  const std::string whole = Must(ReadFile(folder.Files().front()));
+  ASSERT_TRUE(Must(IsReadWhole(whole)));
+  size_t errors = 0;
+  bool has_header = false;
+  for (size_t place = 0; place < whole.size(); ++place) {
+    for (const int bit : {0x01, 0x08, 0x80}) {
+      std::string damaged = whole;
+      damaged[place] = static_cast<char>(damaged[place] ^ bit);
+      const absl::StatusOr<bool> read = IsReadWhole(damaged);
+      // A few bits, such as those of the window's size, change nothing.
+      ASSERT_TRUE(!read.ok() || *read) << "byte " << place;
+      errors += read.ok() ? 0 : 1;
+    }
+    const absl::StatusOr<bool> cut = IsReadWhole(whole.substr(0, place));
+    has_header |= cut.ok();
+    ASSERT_EQ(cut.ok(), has_header) << "cut at " << place;
+    ASSERT_EQ(cut.value_or(false), place >= whole.size() - kRecordingTrailer.size());
+  }
+  EXPECT_GT(errors, whole.size() * 2);
+  EXPECT_TRUE(has_header);
+}
+
+TEST(Recordings, AnEntryThatHasChangedIsFoundEvenInAFileThatIsCut) {
+  v1::RecordingEntry entry;
+  entry.mutable_frame()->set_time_us(1);
+  std::string bytes = entry.SerializeAsString();
+  AppendChecksum(bytes);
+  EXPECT_TRUE(HasRightChecksum(bytes));
+  entry.mutable_frame()->set_time_us(2);
+  bytes.replace(0, entry.ByteSizeLong(), entry.SerializeAsString());
+  std::string plain = static_cast<char>(bytes.size()) + bytes;
+  std::string compressed(ZSTD_compressBound(plain.size()), '\0');
+  compressed.resize(
+      ZSTD_compress(compressed.data(), compressed.size(), plain.data(), plain.size(), 1));
+  EXPECT_THAT(IsReadWhole("HINDREC\x01" + compressed).status(),
+              Fails(absl::StatusCode::kDataLoss, "checksum"));
+}
+
+TEST(Recordings, ALargeLevelIsStoredOnceBesideThemWhetherNamedOrInline) {
+  const ScratchFolder folder;
+  const auto level =
+      Must(LoadLevel(folder.Write("content/levels/range.obj", WallAt(5) + FarTriangles(20'000))));
+  const v1::SimulateRequest named = RangeMatch(10);
+  v1::SimulateRequest sent = named;
+  ToWire(*level, sent.mutable_setup()->mutable_level());
+  {
+    ContentCache content(folder / "content");
+    content.Reload();
+    Recorder recorder({folder / "kept"});
+    for (int i = 0; i < 30; ++i) {
+      v1::SimulateResponse response;
+      ASSERT_OK(Simulate({.content = &content, .recorder = &recorder}, i % 10 == 0 ? sent : named,
+                         response, [](const auto&, const auto&) { return absl::OkStatus(); }));
+    }
+  }
+  const std::filesystem::path stored = StoredLevelPath(folder / "kept", level->hash());
+  std::vector<std::filesystem::path> recordings = folder.Files("kept");
+  ASSERT_EQ(std::erase(recordings, stored), 1U);
+  ASSERT_EQ(recordings.size(), 30U);
+  for (const std::filesystem::path& recording : recordings) {
+    EXPECT_LT(std::filesystem::file_size(recording), 2000U);
+    const auto replay = ReplayAll({{recording}});
+    EXPECT_EQ(std::pair(replay->frames(), replay->differing_frames()), std::pair(10UL, 0UL));
+  }
+  std::filesystem::remove(stored);
+  EXPECT_THAT(Replay::Open({{recordings.front()}}).status(),
+              Fails(absl::StatusCode::kNotFound, stored.string()));
+  EXPECT_OK(Replay::Open({{recordings.front()}, folder / "content"}).status());
+}
+
+TEST(Recordings, TheFrameThatEndsAMatchIsKept) {
+  const ScratchFolder folder;
+  v1::SimulateRequest match = RandomMatch({.frames = 20});
+  match.mutable_frames(19)->set_time_us(-5'000'000);
+  {
+    ContentCache content;
+    Recorder recorder({folder.path()});
+    v1::SimulateResponse response;
+    ASSERT_THAT(Simulate({.content = &content, .recorder = &recorder}, match, response,
+                         [](const auto&, const auto&) { return absl::OkStatus(); }),
+                IsInvalid("restarts"));
+  }
+  const auto replay = ReplayAll({folder.Files()});
+  EXPECT_EQ(replay->frames(), 19U);
+  EXPECT_THAT(replay->notes(), ElementsAre(HasSubstr("failed at frame 19, with INVALID_ARGUMENT")));
+  EXPECT_THAT(replay->PlayLastFrame(), testing::Optional(IsInvalid("-5000000 us")));
 }
 
 TEST(Recordings, TheBudgetOrAFullDiskStopsTheRecordingAndNotTheMatch) {

@@ -4,13 +4,17 @@
 
 #include <sstream>
 
+#include "client_sdk/src/core/backend.h"
+#include "client_sdk/src/remote/bearer_token.h"
 #include "client_sdk/src/remote/unread_result.h"
 #include "hindsight/cosmetic_packets.h"
 #include "hindsight/packed_poses.h"
+#include "service/content/level_wire.h"
 #include "service/content/obj_text.h"
 #include "service/content/table.h"
 #include "service/content/text.h"
 #include "service/engine/match/match.h"
+#include "service/formats/packed_level.h"
 #include "service/formats/recording_reader.h"
 #include "service/session/checkpoint.h"
 #include "service/session/session.h"
@@ -31,7 +35,7 @@ const v1::SimulateRequest& Brawl() {
 
 // With little work allowed, so that no input is slow.
 MatchConfig ConfigWith(std::shared_ptr<const Rules> rules) {
-  static const auto& level = *new auto(Must(ContentCache().InlineLevel(Brawl().setup().level())));
+  static const auto& level = *new auto(Must(BuildLevel(Brawl().setup().level())));
   MatchConfig config{.rules = std::move(rules), .level = level, .resumable = true};
   config.limits.set_max_frame_work(5000);
   config.limits.set_max_frame_pellets(200);
@@ -203,6 +207,26 @@ Seeds RecordingSeeds() {
   return {plain, Must(ReadFile(kSourceDir / "tests/data/format1/first_part.hsrec"))};
 }
 
+// As a file, and as what is inside the compression.
+bool FuzzLevel(const std::string& input) {
+  constexpr uint64_t kMaxPrimitives = 2000;
+  v1::Level wire;
+  return BuildPackedLevel(input, kMaxPrimitives).ok() ||
+         (wire.ParseFromString(input) && BuildPackedLevel(PackLevel(wire), kMaxPrimitives).ok());
+}
+
+Seeds LevelSeeds() {
+  return {PackLevel(Brawl().setup().level()), Brawl().setup().level().SerializeAsString()};
+}
+
+bool FuzzToken(const std::string& input) {
+  const absl::StatusOr<std::string> token = sdk::FirstTokenIn(input);
+  if (token.ok() && (token->empty() || !sdk::CheckBearerToken(*token).ok())) {
+    throw std::runtime_error("a token from a file would make gRPC abort");
+  }
+  return token.ok();
+}
+
 bool FuzzPacket(const std::string& input) {
   v1::CosmeticBatch batch;
   return sdk::UnpackCosmetics(input, 1, batch).ok() && sdk::PackCosmetics(batch, {}).ok();
@@ -227,6 +251,8 @@ const std::map<std::string, FuzzTarget>& FuzzTargets() {
       {"obj", {FuzzObj, ObjSeeds}},
       {"table", {FuzzTable, TableSeeds}},
       {"recording", {FuzzRecording, RecordingSeeds}},
+      {"level", {FuzzLevel, LevelSeeds}},
+      {"token", {FuzzToken, [] { return Seeds{"\xEF\xBB\xBF# note\r\n secret \r\n"}; }}},
       {"packet", {FuzzPacket, PacketSeeds}}};
   return targets;
 }

@@ -19,8 +19,8 @@ namespace hindsight {
 namespace {
 
 std::vector<std::string> ServeCommand(std::vector<std::string> flags, const std::string& listen) {
-  flags.insert(flags.begin(),
-               {HINDSIGHT_PROGRAM, "serve", "--listen", listen, "--metrics-listen", "127.0.0.1:0"});
+  flags.insert(flags.begin(), {HINDSIGHT_PROGRAM, "serve", "--listen", listen, "--metrics-listen",
+                               "127.0.0.1:0", "--level-cache", ""});
   return flags;
 }
 
@@ -87,8 +87,12 @@ std::string ServerProcess::Logged(const std::string& key) const {
 }
 
 double ServerProcess::Metric(const std::string& name, const std::string& labels) const {
-  Process curl({"curl", "--silent", "--show-error", "--fail", "--noproxy", "*", "--max-time", "30",
-                "http://" + Logged("metrics") + "/metrics"});
+  return MetricAt(Logged("metrics"), name, labels);
+}
+
+double MetricAt(const std::string& address, const std::string& name, const std::string& labels) {
+  Process curl({"curl", "--globoff", "--silent", "--show-error", "--fail", "--noproxy", "*",
+                "--max-time", "30", "http://" + address + "/metrics"});
   if (curl.Wait() != 0) throw std::runtime_error("the scrape failed: " + curl.output());
   const std::string scrape = curl.output();
   double sum = 0;

@@ -48,6 +48,10 @@ class ServerProcess : public Process {
   std::string address_;
 };
 
+// The sum of the series that have this name, and this text among their labels.
+double MetricAt(const std::string& address, const std::string& name,
+                const std::string& labels = "");
+
 // 127.0.0.1 with a port that was free a moment ago.
 std::string FreeAddress();
 

@@ -25,4 +25,18 @@ inline absl::Status PlayExpecting(sdk::Match& match, const v1::SimulateRequest& 
   return absl::OkStatus();
 }
 
+// Plays frames [from, to) one at a time, and counts their hits.
+inline absl::StatusOr<int> PlayForHits(sdk::Match& match, const v1::SimulateRequest& input,
+                                       int from, int to) {
+  int hits = 0;
+  for (int i = from; i < to; ++i) {
+    v1::FrameResult result;
+    RETURN_IF_ERROR(match.Submit(input.frames(i)));
+    ASSIGN_OR_RETURN(const bool arrived, match.Wait(result, kPatience));
+    if (!arrived) return absl::DataLossError("frame " + std::to_string(i) + " has no result");
+    hits += result.hits_size();
+  }
+  return hits;
+}
+
 }  // namespace hindsight

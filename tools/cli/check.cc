@@ -21,14 +21,15 @@ absl::Status CheckFolder(std::filesystem::path folder) {
   if (folder.filename() == "rulesets" || folder.filename() == "levels") {
     folder = folder.parent_path();
   }
-  ContentCache content(std::filesystem::proximate(folder));
+  int rulesets = 0;
+  ContentCache content(std::filesystem::proximate(folder),
+                       {.on_ruleset = [&](const std::string&, const Rules&) { ++rulesets; }});
   const ContentCache::ReloadReport report = content.Reload();
   if (report.loaded + report.broken == 0) {
     return absl::NotFoundError(
         absl::StrCat(folder.string(), " has nothing in rulesets/ or levels/"));
   }
   if (report.failures.empty()) {
-    const auto rulesets = static_cast<int>(content.rulesets().size());
     std::cout << "OK: " << rulesets << " rulesets, " << report.loaded - rulesets << " levels\n";
     return absl::OkStatus();
   }

@@ -46,6 +46,7 @@ void PrintKills(const BotMatch& match, const v1::FrameResult& result) {
 absl::Status PlayDemo(const DemoFlags& flags, const std::filesystem::path& recordings) {
   Log log(Log::Format::kText, [](const std::string& line) {
     if (!absl::StrContains(line, "level=info")) std::cerr << line;
+    return true;
   });
   ASSIGN_OR_RETURN(const std::unique_ptr<Server> server,
                    Server::Start({.listen = "127.0.0.1:0",

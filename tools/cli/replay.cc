@@ -13,6 +13,7 @@ struct ReplayFlags {
   std::string content = SampleContent();
   std::string rules;
   bool report = false;
+  bool last_frame = false;
   uint32_t max_rows = 40;
 };
 
@@ -40,6 +41,11 @@ absl::Status ReplayFiles(const ReplayFlags& flags) {
     std::cout << "Note: release 1.0 recorded " << replay->partly_checked_frames()
               << " of the frames, so only their main values can be checked.\n";
   }
+  if (flags.last_frame) {
+    const std::optional<absl::Status> last = replay->PlayLastFrame();
+    if (!last) return absl::NotFoundError("the recording does not end with a frame that failed");
+    std::cout << "Here, the last frame gives " << last->ToString() << ".\n";
+  }
   if (flags.report) std::cout << report.Table().Aligned() << '\n';
   if (other) std::cout << comparison.Describe(flags.max_rows) << '\n';
   if (replay->differing_frames() > 0) {
@@ -59,11 +65,14 @@ Run DeclareReplay(CLI::App& command) {
   const auto flags = std::make_shared<ReplayFlags>();
   command.add_option("files", flags->files, "A recording, or the parts of a match that moved")
       ->required();
-  Flag(command, "content", flags->content, "Where the level is, if the recording only names it");
+  Flag(command, "content", flags->content,
+       "Where the level is, if it is neither in the recording nor beside it");
   Flag(command, "rules", flags->rules,
        "A ruleset file: show what it would have made of the same input");
   Flag(command, "max-rows", flags->max_rows, "How many differing commands --rules lists");
   Flag(command, "report", flags->report, "Sum up each player");
+  Flag(command, "last-frame", flags->last_frame,
+       "Also run the frame that the match failed at, which may have crashed a server");
   return [flags] { return ReplayFiles(*flags); };
 }
 

@@ -1,8 +1,12 @@
 #include <sys/resource.h>
 
+#include <unistd.h>
 #include <csignal>
+#include <cstdlib>
 
+#include "service/server/rpc/library_logs.h"
 #include "service/server/rpc/server.h"
+#include "service/server/telemetry/log_writer.h"
 #include "tools/cli/common.h"
 
 namespace hindsight {
@@ -33,6 +37,13 @@ void RaiseFileLimit() {
   setrlimit(RLIMIT_NOFILE, &files);
 }
 
+std::string DefaultLevelCache() {
+  const char* const cache = std::getenv("XDG_CACHE_HOME");
+  if (cache != nullptr && *cache != '\0') return absl::StrCat(cache, "/hindsight");
+  const char* const home = std::getenv("HOME");
+  return home != nullptr && *home != '\0' ? absl::StrCat(home, "/.cache/hindsight") : "";
+}
+
 absl::Status Serve(ServeFlags& flags) {
   for (size_t i = 0; i < kMatchLimits.size(); ++i) {
     (flags.server.host.limits.*kMatchLimits[i].set)(flags.match_limits[i]);
@@ -45,7 +56,10 @@ absl::Status Serve(ServeFlags& flags) {
   std::signal(SIGPIPE, SIG_IGN);
   RaiseFileLimit();
 
-  Log log(flags.log_format == "json" ? Log::Format::kJson : Log::Format::kText);
+  LogWriter standard_error(STDERR_FILENO);
+  Log log(flags.log_format == "json" ? Log::Format::kJson : Log::Format::kText,
+          [&](const std::string& line) { return standard_error.Write(line); });
+  const LibraryLogs library_logs(log);
   ASSIGN_OR_RETURN(const std::unique_ptr<Server> server, Server::Start(flags.server, log));
   log.Write(Log::Level::kInfo, "listening",
             {{"address", server->address()},
@@ -84,7 +98,13 @@ Run DeclareServe(CLI::App& command) {
        "HOST:PORT for gRPC health alone, with no TLS, for probes");
   Flag(command, "content", options.content,
        "A folder with rulesets/ and levels/, reloaded when it changes");
-  Flag(command, "workers", options.workers, "Threads that serve frames; 0 for one a core")
+  options.level_cache = DefaultLevelCache();
+  FlagThatMayBeEmpty(
+      command, "level-cache", options.level_cache,
+      "A folder for large levels as they were read, so that a restart is quick; empty for none");
+  command.get_option("--level-cache")->default_str("~/.cache/hindsight");
+  Flag(command, "workers", options.workers,
+       "Threads that serve frames; 0 for one a core, within the CPU quota")
       ->check(CLI::Range(0, 1024));
   Flag(command, "spin-us", options.spin_us,
        "Busy-wait this long after each message, for a sidecar with a core to spare");

@@ -2,7 +2,10 @@
 
 #include <limits>
 
+#include "absl/strings/escaping.h"
+#include "absl/strings/str_replace.h"
 #include "service/base/status_macros.h"
+#include "service/formats/packed_level.h"
 #include "service/formats/result_digest.h"
 
 namespace hindsight {
@@ -51,7 +54,20 @@ absl::Status Replay::BeginPart() {
   }
   const uint64_t reached = session_ ? session_->next_frame_index() : 0;
   // A part that ends among its refills has played nothing, and the next sends them all again.
-  if (session_ && next_index_ <= reached && match().refills_needed() == 0) return absl::OkStatus();
+  const bool carries_on = session_ && next_index_ <= reached && match().refills_needed() == 0;
+  const uint64_t level_hash = header.setup().level_hash();
+  const bool has_other_level =
+      session_ && header.setup().has_level_name() &&
+      (!match().config().level || match().config().level->hash() != level_hash);
+  if (carries_on && !has_other_level) return absl::OkStatus();
+  if (has_other_level) {
+    const std::string change =
+        absl::StrCat("the level changed when the match moved at frame ", next_index_);
+    if (rules_)
+      return absl::InvalidArgumentError(change + "; other rules need one level throughout");
+    notes_.push_back(change);
+  }
+  first_new_index_ = std::max(first_new_index_, reached);
   if (next_index_ > reached) {
     const std::string gap =
         absl::StrCat("frames ", reached, " to ", next_index_ - 1, " are in none of these files");
@@ -61,21 +77,32 @@ absl::Status Replay::BeginPart() {
     notes_.push_back(gap + ", so it carries on from a checkpoint");
   }
 
+  return Resume(parts_[part_]);
+}
+
+absl::Status Replay::Resume(const RecordingReader& part) {
+  const v1::RecordingHeader& header = part.header();
   v1::Resume resume;
   v1::MatchSetup& setup = *resume.mutable_setup();
   setup = header.setup();
   if (rules_) *setup.mutable_ruleset() = *rules_;
   if (header.has_level()) *setup.mutable_level() = header.level();
   if (header.has_checkpoint()) *resume.mutable_checkpoint() = header.checkpoint();
-  if (setup.has_level_name()) content_.Reload();
+  const std::filesystem::path stored =
+      StoredLevelPath(std::filesystem::path(part.path()).parent_path(), setup.level_hash());
+  if (setup.has_level_name()) {
+    resume.set_packed_level(ReadPackedLevel(stored));
+    if (resume.packed_level().empty()) content_.Reload();
+  }
   session_ = std::make_unique<Session>(host_);
   played_.clear();
   v1::MatchReady ready;
   absl::Status status = session_->Resume(resume, ready);
   if (!absl::IsNotFound(status)) return status;
-  return absl::NotFoundError(
-      absl::StrCat("the recording only names its level, ", Quoted(setup.level_name()),
-                   "; give --content with a folder that has it as it was then"));
+  return absl::NotFoundError(absl::StrCat("the recording's level, ", Quoted(setup.level_name()),
+                                          ", is not in ", stored.string(),
+                                          "; copy that file along with it, or give --content with "
+                                          "a folder that has the level as it was then"));
 }
 
 absl::StatusOr<bool> Replay::Next(TraceObserver* observer) {
@@ -90,13 +117,39 @@ absl::StatusOr<bool> Replay::Next(TraceObserver* observer) {
       RETURN_IF_ERROR(BeginPart());
     } else if (entry_.has_refill() && match().refills_needed() > 0) {
       RETURN_IF_ERROR(session_->Refill(entry_.refill()));
+    } else if (entry_.has_ending()) {
+      NoteEnding();
     } else if (entry_.has_frame()) {
-      const uint64_t index = next_index_;
-      ++next_index_;
-      if (index == session_->next_frame_index()) break;
-      RETURN_IF_ERROR(CheckRepeatedFrame(index));
+      ASSIGN_OR_RETURN(const bool is_new, PlayFrame(observer));
+      if (is_new) return true;
     }
   }
+}
+
+void Replay::NoteEnding() {
+  const v1::RecordingEnding& ending = entry_.ending();
+  notes_.push_back(absl::StrCat(
+      "the match failed at frame ", next_index_, ", with ",
+      absl::StrReplaceAll(absl::CHexEscape(ending.cause()), {{"\\'", "'"}, {"\\\"", "\""}})));
+  if (ending.has_frame() && next_index_ == session_->next_frame_index())
+    last_frame_ = ending.frame();
+}
+
+std::optional<absl::Status> Replay::PlayLastFrame() {
+  if (!last_frame_) return std::nullopt;
+  result_.Clear();
+  return session_->Step(*last_frame_, result_);
+}
+
+absl::StatusOr<bool> Replay::PlayFrame(TraceObserver* observer) {
+  const uint64_t index = next_index_;
+  ++next_index_;
+  if (index != session_->next_frame_index()) {
+    RETURN_IF_ERROR(CheckRepeatedFrame(index));
+    return false;
+  }
+  const bool is_new = index >= first_new_index_;
+  last_frame_.reset();
   if (parts_.size() > 1) {
     v1::RecordingEntry digests = entry_;
     digests.clear_kind();
@@ -104,7 +157,8 @@ absl::StatusOr<bool> Replay::Next(TraceObserver* observer) {
         {entry_.frame().time_us(), std::move(digests), parts_[part_].header().engine_version()});
   }
   result_.Clear();
-  RETURN_IF_ERROR(session_->Step(entry_.frame(), result_, observer));
+  RETURN_IF_ERROR(session_->Step(entry_.frame(), result_, is_new ? observer : nullptr));
+  if (!is_new) return false;
   ++frames_;
   CheckResult();
   return true;

@@ -42,12 +42,19 @@ class Replay {
   uint64_t partly_checked_frames() const { return partly_checked_frames_; }
   // What the user should know: a cut, a gap, another engine version.
   const std::vector<std::string>& notes() const { return notes_; }
+  // If the recording ends with a frame that had no result: what this engine makes of that frame.
+  // Call it once Next has returned false. A frame that crashed a server may crash this process too.
+  std::optional<absl::Status> PlayLastFrame();
   // From 0 to 1.
   double progress() const;
 
  private:
   explicit Replay(const Options& options);
   absl::Status BeginPart();
+  absl::Status Resume(const RecordingReader& part);
+  void NoteEnding();
+  // False if the frame was played before, and so is not for the caller.
+  absl::StatusOr<bool> PlayFrame(TraceObserver* observer);
   void CheckResult();
   absl::Status CheckRepeatedFrame(uint64_t index) const;
 
@@ -58,6 +65,9 @@ class Replay {
   size_t part_ = 0;
   uint64_t total_bytes_ = 0;
   std::unique_ptr<Session> session_;
+  // After a change of level, frames before this one are played a second time.
+  uint64_t first_new_index_ = 0;
+  std::optional<v1::Frame> last_frame_;
   // The number of the part's next frame.
   uint64_t next_index_ = 0;
   // Of the frames played since the session began, while another part might repeat them.

@@ -69,6 +69,10 @@ class Match {
 
 // Opens matches. One is enough for a process; it may be shared between threads, and may be
 // destroyed before its matches are. The remote build runs one background thread for all of them.
+//
+// A process may fork until it opens its first match, and each child may then use the Client. In a
+// child that was forked later, every match fails at once with FAILED_PRECONDITION. An embedded
+// Client that does not record has no threads, and works after any fork.
 class Client {
  public:
   // Checks the options and connects to nothing. With no hook, warnings go to standard error.
@@ -78,6 +82,10 @@ class Client {
 
   // Returns at once, in the remote build. A setup that is refused shows as the match's failure.
   std::unique_ptr<Match> Open(const v1::MatchSetup& setup) const;
+
+  // Replaces the options' token or token file, for running matches too. Each uses it from its next
+  // connection on.
+  absl::Status SetBearerToken(const std::string& token) const;
 
  private:
   std::shared_ptr<Backend> backend_;

@@ -69,6 +69,8 @@ typedef void (*hindsight_log_hook)(void* user, int32_t severity, const char* mes
 int32_t hindsight_client_create(int32_t encoding, const void* options, size_t size,
                                 hindsight_log_hook log, void* user, hindsight_client** client);
 void hindsight_client_destroy(hindsight_client* client);
+/* Replaces the bearer token, for running matches too. Any thread may call it. */
+int32_t hindsight_client_set_token(hindsight_client* client, const char* token);
 
 /* `setup` is a MatchSetup. */
 int32_t hindsight_match_open(hindsight_client* client, int32_t encoding, const void* setup,

@@ -132,6 +132,10 @@ int32_t hindsight_client_create(int32_t encoding, const void* options, size_t si
 
 void hindsight_client_destroy(hindsight_client* client) { delete client; }
 
+int32_t hindsight_client_set_token(hindsight_client* client, const char* token) {
+  return Guard({client, token}, [&] { return client->client.SetBearerToken(token); });
+}
+
 int32_t hindsight_match_open(hindsight_client* client, int32_t encoding, const void* setup,
                              size_t size, hindsight_match** match) {
   return Guard({client, match}, [&] {

@@ -15,7 +15,47 @@ constexpr uint32_t kDefaultGiveUpMs = 10'000;
 constexpr uint32_t kDefaultMaxBufferedMib = 256;
 constexpr uint32_t kDefaultRecordBudgetMib = 10'240;
 
+class FailedLink : public Link {
+ public:
+  explicit FailedLink(absl::Status cause) : cause_(std::move(cause)) {}
+
+  absl::Status Send(const v1::Frame& /*frame*/, Clock::time_point /*submitted*/) override {
+    return cause_;
+  }
+  absl::StatusOr<bool> Receive(v1::FrameResult& /*result*/, Clock::duration& /*round_trip*/,
+                               Clock::time_point /*deadline*/) override {
+    return cause_;
+  }
+  absl::StatusOr<v1::MatchReady> WaitReady(Clock::time_point /*deadline*/) override {
+    return cause_;
+  }
+  absl::Status status() const override { return cause_; }
+  v1::MatchStats stats() const override { return {}; }
+  std::vector<Notice> TakeNotices() override { return {}; }
+
+ private:
+  const absl::Status cause_;
+};
+
+// Destroying it in a child of fork would wait for threads that are not there.
+std::shared_ptr<Backend> LeakedIfInherited(const std::shared_ptr<Backend>& backend) {
+  auto* const held = new std::shared_ptr<Backend>(backend);
+  return {backend.get(), [held](Backend* last) {
+            if (last->claim() == nullptr || !last->claim()->is_inherited()) delete held;
+          }};
+}
+
 }  // namespace
+
+std::unique_ptr<Link> MakeFailedLink(absl::Status cause) {
+  return std::make_unique<FailedLink>(std::move(cause));
+}
+
+absl::Status CheckBearerToken(const std::string& token) {
+  // gRPC aborts the process on an invalid header value.
+  if (std::all_of(token.begin(), token.end(), absl::ascii_isprint)) return absl::OkStatus();
+  return absl::InvalidArgumentError("bearer_token must be printable ASCII, with no line end");
+}
 
 absl::StatusOr<v1::ClientOptions> CompleteOptions(v1::ClientOptions options) {
   if (options.addresses().empty()) options.add_addresses(kDefaultAddress);
@@ -30,10 +70,9 @@ absl::StatusOr<v1::ClientOptions> CompleteOptions(v1::ClientOptions options) {
   if (units != 0 && !IsPackableUnit(units)) {
     return absl::InvalidArgumentError("pack_poses_units_per_meter must be 0, or from 1e-6 to 1e6");
   }
-  // gRPC aborts the process on an invalid header value.
-  if (!std::all_of(options.bearer_token().begin(), options.bearer_token().end(),
-                   absl::ascii_isprint)) {
-    return absl::InvalidArgumentError("bearer_token must be printable ASCII, with no line end");
+  RETURN_IF_ERROR(CheckBearerToken(options.bearer_token()));
+  if (!options.bearer_token().empty() && !options.bearer_token_file().empty()) {
+    return absl::InvalidArgumentError("give bearer_token or bearer_token_file, but not both");
   }
   if (options.tls().cert_file().empty() != options.tls().key_file().empty()) {
     return absl::InvalidArgumentError("mutual TLS needs both cert_file and key_file");
@@ -45,8 +84,8 @@ absl::StatusOr<Client> CreateClient(BackendMaker make, const v1::ClientOptions& 
                                     LogHook log) {
   ASSIGN_OR_RETURN(v1::ClientOptions complete, CompleteOptions(options));
   try {
-    ASSIGN_OR_RETURN(std::shared_ptr<Backend> backend, make(complete));
-    return Client(std::move(backend), std::move(complete), std::move(log));
+    ASSIGN_OR_RETURN(const std::shared_ptr<Backend> backend, make(complete));
+    return Client(LeakedIfInherited(backend), std::move(complete), std::move(log));
   } catch (const std::exception& error) {
     return absl::InternalError(error.what());  // for example, a thread could not be started
   }

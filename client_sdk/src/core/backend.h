@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 
+#include "client_sdk/src/core/process_claim.h"
 #include "hindsight/client.h"
 #include "service/base/mutex.h"
 #include "service/formats/recorder.h"
@@ -38,11 +39,18 @@ class Link {
   virtual std::vector<Notice> TakeNotices() = 0;
 };
 
+// For a match that could not even be opened. Every call gives `cause`.
+std::unique_ptr<Link> MakeFailedLink(absl::Status cause);
+
 class Backend {
  public:
   virtual ~Backend() = default;
   // The backend must outlive the link.
   virtual std::unique_ptr<Link> Open(const v1::MatchSetup& setup) = 0;
+  // For the threads that Open starts, and nothing before it. Null if there are none.
+  virtual ProcessClaim* claim() = 0;
+  // The token must be valid.
+  virtual void SetBearerToken(const std::string& /*token*/) {}
 };
 
 absl::StatusOr<std::shared_ptr<Backend>> MakeRemoteBackend(const v1::ClientOptions& options);
@@ -50,6 +58,8 @@ absl::StatusOr<std::shared_ptr<Backend>> MakeEmbeddedBackend(const v1::ClientOpt
 
 // The options with their defaults filled in, or why they are bad.
 absl::StatusOr<v1::ClientOptions> CompleteOptions(v1::ClientOptions options);
+
+absl::Status CheckBearerToken(const std::string& token);
 
 // What a failed match adds to its cause. Empty if every frame has its result.
 std::string UnresolvedNote(uint64_t resolved, uint64_t submitted);

@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <tuple>
+#include <utility>
 
 #include "client_sdk/src/core/advisor.h"
 #include "client_sdk/src/core/backend.h"
+#include "client_sdk/src/core/valid_text.h"
 #include "hindsight/packed_poses.h"
 #include "service/base/status_macros.h"
 
@@ -23,9 +26,37 @@ Clock::time_point DeadlineAfter(std::chrono::microseconds timeout) {
   return Clock::now() + std::clamp<std::chrono::microseconds>(timeout, {}, kLongestTimeout);
 }
 
+std::unique_ptr<Link> OpenLink(Backend& backend, const v1::MatchSetup& setup) {
+  if (ProcessClaim* const claim = backend.claim()) {
+    claim->Take();
+    if (claim->is_inherited()) return MakeFailedLink(ForkedTooLate());
+  }
+  try {
+    return backend.Open(setup);
+  } catch (const std::exception& error) {
+    // For example, a thread could not be started.
+    return MakeFailedLink(absl::InternalError(error.what()));
+  }
+}
+
 }  // namespace
 
 struct Match::Parts {
+  ~Parts() { AbandonIfInherited(); }
+
+  void AbandonIfInherited() {
+    if (backend->claim() == nullptr || !backend->claim()->is_inherited()) return;
+    if (std::exchange(is_abandoned, true)) return;
+    std::ignore = link.release();
+    link = MakeFailedLink(ForkedTooLate());
+  }
+
+  // Each of a Match's methods begins with this.
+  Link& CheckedLink() {
+    AbandonIfInherited();
+    return *link;
+  }
+
   void LogNotices() {
     for (const Notice& notice : link->TakeNotices()) log(notice.severity, notice.message);
   }
@@ -33,10 +64,12 @@ struct Match::Parts {
   // Declared before the link, which it must outlive.
   std::shared_ptr<Backend> backend;
   std::unique_ptr<Link> link;
+  bool is_abandoned = false;
   LogHook log;
   double pack_units_per_meter = 0;
   Advisor advisor{log};
-  v1::Frame packed;
+  // The frame as it is sent, if that is not as it was given.
+  v1::Frame rewritten;
   Clock::duration last_round_trip = {};
   std::vector<Clock::duration> round_trips;
   uint64_t delivered = 0;
@@ -48,8 +81,15 @@ Match::~Match() = default;
 absl::Status Match::Submit(const v1::Frame& frame) {
   const Clock::time_point submitted = Clock::now();
   const bool packs = parts_->pack_units_per_meter > 0;
-  if (packs) PackPoses(frame, parts_->pack_units_per_meter, parts_->packed);
-  absl::Status status = parts_->link->Send(packs ? parts_->packed : frame, submitted);
+  const bool escapes = HasInvalidText(frame);
+  if (packs) {
+    PackPoses(frame, parts_->pack_units_per_meter, parts_->rewritten);
+  } else if (escapes) {
+    parts_->rewritten = frame;
+  }
+  if (escapes) EscapeInvalidText(parts_->rewritten);
+  absl::Status status =
+      parts_->CheckedLink().Send(packs || escapes ? parts_->rewritten : frame, submitted);
   if (status.ok()) parts_->advisor.Observe(frame);
   parts_->LogNotices();
   return status;
@@ -58,7 +98,7 @@ absl::Status Match::Submit(const v1::Frame& frame) {
 absl::StatusOr<bool> Match::Wait(v1::FrameResult& result, std::chrono::microseconds timeout) {
   Parts& parts = *parts_;
   absl::StatusOr<bool> received =
-      parts.link->Receive(result, parts.last_round_trip, DeadlineAfter(timeout));
+      parts.CheckedLink().Receive(result, parts.last_round_trip, DeadlineAfter(timeout));
   parts.LogNotices();
   if (!received.ok() || !*received) return received;
   if (parts.delivered == 0) {
@@ -74,15 +114,15 @@ absl::StatusOr<bool> Match::Wait(v1::FrameResult& result, std::chrono::microseco
 }
 
 absl::StatusOr<v1::MatchReady> Match::WaitReady(std::chrono::microseconds timeout) {
-  absl::StatusOr<v1::MatchReady> ready = parts_->link->WaitReady(DeadlineAfter(timeout));
+  absl::StatusOr<v1::MatchReady> ready = parts_->CheckedLink().WaitReady(DeadlineAfter(timeout));
   parts_->LogNotices();
   return ready;
 }
 
-absl::Status Match::status() const { return parts_->link->status(); }
+absl::Status Match::status() const { return parts_->CheckedLink().status(); }
 
 v1::MatchStats Match::stats() const {
-  v1::MatchStats stats = parts_->link->stats();
+  v1::MatchStats stats = parts_->CheckedLink().stats();
   std::vector<Clock::duration> sorted = parts_->round_trips;
   if (sorted.empty()) return stats;
   std::sort(sorted.begin(), sorted.end());
@@ -110,10 +150,17 @@ std::unique_ptr<Match> Client::Open(const v1::MatchSetup& setup) const {
   asked.set_return_ruleset(true);
   auto parts = std::make_unique<Match::Parts>();
   parts->backend = backend_;
-  parts->link = backend_->Open(asked);
+  parts->link = OpenLink(*backend_, asked);
   parts->log = log_;
   parts->pack_units_per_meter = options_.pack_poses_units_per_meter();
   return std::unique_ptr<Match>(new Match(std::move(parts)));
+}
+
+absl::Status Client::SetBearerToken(const std::string& token) const {
+  RETURN_IF_ERROR(CheckBearerToken(token));
+  if (backend_->claim() != nullptr && backend_->claim()->is_inherited()) return ForkedTooLate();
+  backend_->SetBearerToken(token);
+  return absl::OkStatus();
 }
 
 }  // namespace hindsight::sdk

@@ -125,10 +125,13 @@ class EmbeddedBackend : public Backend {
     return std::make_unique<EmbeddedLink>(host_, recorder_, max_bytes_, setup);
   }
 
+  ProcessClaim* claim() override { return recorder_.get() != nullptr ? &claim_ : nullptr; }
+
  private:
   const size_t max_bytes_;
   ContentCache content_;
   ClientRecorder recorder_;
+  ProcessClaim claim_;
   const SessionHost host_{.content = &content_, .recorder = recorder_.get()};
 };
 

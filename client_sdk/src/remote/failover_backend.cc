@@ -1,3 +1,4 @@
+#include <mutex>
 #include <random>
 
 #include "client_sdk/src/remote/remote_match.h"
@@ -41,30 +42,53 @@ class RemoteLink : public Link {
 
 class FailoverBackend : public Backend {
  public:
-  FailoverBackend(v1::ClientOptions options, std::unique_ptr<Transport> transport)
-      : options_(std::move(options)), recorder_(options_), transport_(std::move(transport)) {}
+  FailoverBackend(v1::ClientOptions options, TransportMaker make_transport, Resolver resolver)
+      : options_(std::move(options)),
+        addresses_({options_.addresses().begin(), options_.addresses().end()}, std::move(resolver)),
+        make_transport_(std::move(make_transport)) {
+    // So that there is a last good token, whatever becomes of the file.
+    token_.Get();
+  }
 
   std::unique_ptr<Link> Open(const v1::MatchSetup& setup) override {
-    const RemoteMatch::Services services{options_, *transport_, recorder_.get()};
+    std::call_once(started_, [this] {
+      transport_ = make_transport_();
+      // Most game servers open one match, and they must not all choose the first replica.
+      next_address_ = std::random_device()();
+    });
+    const RemoteMatch::Services services{options_, *transport_, addresses_,
+                                         token_,   levels_,     recorder_.get()};
     const size_t first_address = next_address_.fetch_add(1);
     return std::make_unique<RemoteLink>(
         std::make_shared<RemoteMatch>(services, setup, first_address), recorder_);
   }
 
+  // gRPC's threads belong to the whole process, so even a new Client cannot use it after a fork.
+  ProcessClaim* claim() override {
+    static ProcessClaim of_process;
+    return &of_process;
+  }
+
+  void SetBearerToken(const std::string& token) override { token_.Set(token); }
+
  private:
   const v1::ClientOptions options_;
-  ClientRecorder recorder_;
-  const std::unique_ptr<Transport> transport_;
-  // Most game servers open one match, and they must not all choose the first replica.
-  std::atomic<size_t> next_address_ = std::random_device()();
+  AddressBook addresses_;
+  BearerToken token_{options_};
+  LevelCopies levels_;
+  ClientRecorder recorder_{options_};
+  const TransportMaker make_transport_;
+  std::once_flag started_;
+  std::unique_ptr<Transport> transport_;
+  std::atomic<size_t> next_address_ = 0;
 };
 
 }  // namespace
 
 std::shared_ptr<Backend> MakeFailoverBackend(const v1::ClientOptions& options,
-                                             std::unique_ptr<Transport> transport) {
+                                             TransportMaker make_transport, Resolver resolver) {
   HINDSIGHT_ASSERT(!options.addresses().empty());
-  return std::make_shared<FailoverBackend>(options, std::move(transport));
+  return std::make_shared<FailoverBackend>(options, std::move(make_transport), std::move(resolver));
 }
 
 }  // namespace hindsight::sdk

@@ -12,8 +12,10 @@
 
 #include "absl/strings/str_cat.h"
 #include "client_sdk/src/core/backend.h"
+#include "client_sdk/src/remote/bearer_token.h"
 #include "client_sdk/src/remote/transport.h"
 #include "service/base/mutex.h"
+#include "service/base/status_macros.h"
 
 namespace hindsight::sdk {
 namespace {
@@ -218,20 +220,18 @@ std::shared_ptr<grpc::ChannelCredentials> Credentials(const v1::ClientOptions& o
 class GrpcTransport : public Transport {
  public:
   explicit GrpcTransport(const v1::ClientOptions& options)
-      : token_(options.bearer_token()), credentials_(Credentials(options)) {
+      : server_name_(options.tls().server_name()), credentials_(Credentials(options)) {
     arguments_.SetMaxReceiveMessageSize(kUnlimitedMessageSize);
-    // Each stream gets a connection of its own. So a balancer can place it anew, a dead replica
-    // leaves no backoff behind, and of a name's addresses only those that answer are used.
+    // Each stream gets a connection of its own. So a balancer can place it anew, and a dead replica
+    // leaves no backoff behind.
     arguments_.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
-    arguments_.SetLoadBalancingPolicyName("round_robin");
+
     arguments_.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);
     arguments_.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
     // Keeps a quiet lobby's connection open through balancers.
     arguments_.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, kKeepaliveMs);
     arguments_.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
-    if (!options.tls().server_name().empty()) {
-      arguments_.SetSslTargetNameOverride(options.tls().server_name());
-    }
+
     thread_ = std::thread([this] { Run(); });
   }
 
@@ -245,17 +245,29 @@ class GrpcTransport : public Transport {
     listeners_.push_back(std::move(listener));
   }
 
-  std::unique_ptr<Stream> Connect(const std::string& address,
+  std::unique_ptr<Stream> Connect(const Endpoint& endpoint, const std::string& token,
                                   std::weak_ptr<StreamListener> listener,
                                   uint64_t stream_id) override {
     auto call = std::make_shared<GrpcCall>(std::move(listener), stream_id);
-    call->Start(grpc::CreateCustomChannel(address, credentials_, arguments_), token_, queue_);
+    call->Start(ChannelTo(endpoint), token, queue_);
     const MutexLock lock(mutex_);
     calls_.push_back(call);
     return std::make_unique<GrpcStream>(std::move(call));
   }
 
  private:
+  std::shared_ptr<grpc::Channel> ChannelTo(const Endpoint& endpoint) const {
+    grpc::ChannelArguments arguments = arguments_;
+    // Certificates and balancers go by the name, and not by the address that it stood for.
+    if (!server_name_.empty()) {
+      arguments.SetSslTargetNameOverride(server_name_);
+    } else if (!endpoint.name.empty()) {
+      arguments.SetSslTargetNameOverride(endpoint.name.substr(0, endpoint.name.rfind(':')));
+      arguments.SetString(GRPC_ARG_DEFAULT_AUTHORITY, endpoint.name);
+    }
+    return grpc::CreateCustomChannel(endpoint.address, credentials_, arguments);
+  }
+
   void Run() {
     void* tag = nullptr;
     bool ok = false;
@@ -307,7 +319,7 @@ class GrpcTransport : public Transport {
     return !calls.empty();
   }
 
-  const std::string token_;
+  const std::string server_name_;
   const std::shared_ptr<grpc::ChannelCredentials> credentials_;
   grpc::ChannelArguments arguments_;
   grpc::CompletionQueue queue_;
@@ -327,7 +339,10 @@ absl::StatusOr<std::shared_ptr<Backend>> MakeRemoteBackend(const v1::ClientOptio
       return absl::InvalidArgumentError(absl::StrCat("cannot read ", file));
     }
   }
-  return MakeFailoverBackend(options, std::make_unique<GrpcTransport>(options));
+  if (!options.bearer_token_file().empty())
+    RETURN_IF_ERROR(ReadTokenFile(options.bearer_token_file()).status());
+  return MakeFailoverBackend(options,
+                             [options] { return std::make_unique<GrpcTransport>(options); });
 }
 
 }  // namespace hindsight::sdk

@@ -2,11 +2,13 @@
 // be tested without it.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 
 #include "absl/status/statusor.h"
 #include "client_sdk/src/core/backend.h"
+#include "client_sdk/src/remote/address_book.h"
 #include "hindsight/v1/conversation.pb.h"
 
 namespace hindsight::sdk {
@@ -40,13 +42,18 @@ class Transport {
   virtual ~Transport() = default;
   // Ticks the listener for as long as it lives. The first tick may come before this returns.
   virtual void Watch(std::weak_ptr<StreamListener> listener) = 0;
-  virtual std::unique_ptr<Stream> Connect(const std::string& address,
+  // With an empty token, it sends none.
+  virtual std::unique_ptr<Stream> Connect(const Endpoint& endpoint, const std::string& token,
                                           std::weak_ptr<StreamListener> listener,
                                           uint64_t stream_id) = 0;
 };
 
+// It is called when the first match opens, so that a process may fork until then.
+using TransportMaker = std::function<std::unique_ptr<Transport>()>;
+
 // `options` must be complete.
 std::shared_ptr<Backend> MakeFailoverBackend(const v1::ClientOptions& options,
-                                             std::unique_ptr<Transport> transport);
+                                             TransportMaker make_transport,
+                                             Resolver resolver = ResolveWithSystem);
 
 }  // namespace hindsight::sdk

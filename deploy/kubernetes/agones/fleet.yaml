@@ -16,6 +16,9 @@ spec:
           enableServiceLinks: false
           securityContext:
             seccompProfile: {type: RuntimeDefault}
+          volumes:
+            # It outlives the sidecar's container, which then restarts quickly with a large level.
+            - {name: level-cache, emptyDir: {}}
           initContainers:
             # `restartPolicy: Always` makes it a sidecar: serving before the game starts, and stopped after it ends.
             - name: hindsight
@@ -51,6 +54,8 @@ spec:
                 allowPrivilegeEscalation: false
                 readOnlyRootFilesystem: true
                 capabilities: {drop: [ALL]}
+              volumeMounts:
+                - {name: level-cache, mountPath: /var/cache/hindsight}
           containers:
             # Yours. The SDK's default address is the sidecar's.
             - name: game

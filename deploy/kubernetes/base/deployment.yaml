@@ -43,7 +43,7 @@ spec:
             - {name: HINDSIGHT_DRAIN_TIMEOUT_SECONDS, value: "25"}
             # Set it to what these resources carry in your game, so that a full pod sends matches elsewhere.
             - {name: HINDSIGHT_MAX_MATCHES, value: "100"}
-            # The default is a worker for each of the node's cores.
+            # With no CPU limit, the default is a worker for each of the node's cores.
             - name: HINDSIGHT_WORKERS
               valueFrom:
                 resourceFieldRef: {resource: requests.cpu, divisor: "1"}
@@ -55,7 +55,6 @@ spec:
             requests: {cpu: "2", memory: 1Gi}
             # No CPU limit: a throttled pod stalls for several ticks at a time.
             limits: {memory: 1Gi}
-          # The health port opens once the content is loaded, which takes a while for large levels.
           startupProbe:
             grpc: {port: 50052}
             periodSeconds: 1
@@ -79,6 +78,8 @@ spec:
             capabilities: {drop: [ALL]}
           volumeMounts:
             - {name: tokens, mountPath: /etc/hindsight/tokens, readOnly: true}
+            - {name: level-cache, mountPath: /var/cache/hindsight}
       volumes:
+        - {name: level-cache, emptyDir: {}}
         - name: tokens
           secret: {secretName: hindsight-tokens, defaultMode: 0440}

@@ -73,6 +73,12 @@ absl::StatusOr<Bvh> Bvh::Build(const std::vector<Bounds>& items, const std::stri
   bvh.scene_.reset(rtcNewScene(device));
   rtcSetSceneFlags(bvh.scene_.get(), RTC_SCENE_FLAG_ROBUST);
   RTCGeometry geometry = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_USER);
+  // The best tree for so many takes seconds, while matches wait. No result depends on the tree.
+  constexpr size_t kMaxItemsForBestTree = 1'000'000;
+  if (items.size() > kMaxItemsForBestTree) {
+    rtcSetSceneBuildQuality(bvh.scene_.get(), RTC_BUILD_QUALITY_LOW);
+    rtcSetGeometryBuildQuality(geometry, RTC_BUILD_QUALITY_LOW);
+  }
   rtcSetGeometryUserPrimitiveCount(geometry, padded.size());
   rtcSetGeometryUserData(geometry, padded.data());
   rtcSetGeometryBoundsFunction(geometry, ReportBounds, nullptr);

@@ -80,6 +80,7 @@ class Level {
 
   const std::string& SurfaceOf(uint32_t primitive) const;
   const LevelGeometry& geometry() const { return geometry_; }
+  size_t primitive_count() const { return geometry_.blocks.size() + geometry_.faces.size(); }
   // Of the primitives, their order and their surfaces' names. Never 0.
   uint64_t hash() const { return hash_; }
 

@@ -133,7 +133,7 @@ void Match::ThinHistory(FrameContext& context) {
   const bool is_slow_motion =
       !marks_.empty() && state_.next_frame_index - marks_.front().index >= kMaxRefillFrames;
   if (is_slow_motion) history_.Thin({horizon_us, kSlowMotionStepUs, kPosesKeptExact});
-  const bool was_over_limit = memory_.Fit(horizon_us);
+  const bool was_over_limit = memory_.Fit(horizon_us, /*goes_in_checkpoint=*/is_slow_motion);
   if (was_over_limit) {
     context.results.AddProblem(
         v1::Problem::KIND_HISTORY, 0,

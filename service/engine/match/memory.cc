@@ -22,19 +22,19 @@ bool MatchMemory::HasRoomFor(const Body& body) const {
   return lives + poses <= limit_bytes();
 }
 
-bool MatchMemory::Fit(int64_t horizon_us) {
+bool MatchMemory::Fit(int64_t horizon_us, bool goes_in_checkpoint) {
   const size_t lives = actors_.remembered_count() * BytesPerLife();
   const size_t room = limit_bytes() - std::min(lives, limit_bytes());
-  // The other third is for rings to grow in, so that they are not shrunk again in every frame.
-  const size_t most_needed = room / 3 * 2;
+  // Thinning goes down to a third, so that it is a while until the next time, or as near to that as
+  // two poses for each life allow.
+  const size_t enough = std::max(room / 3, 2 * history_.bytes_per_frame());
+  // The last third is for rings to grow in, so that they are not shrunk again in every frame.
+  const size_t most_needed = goes_in_checkpoint ? enough : std::max(room / 3 * 2, enough);
   if (history_.bytes() <= most_needed) return false;
   if (history_.BytesNeededFrom(horizon_us) <= most_needed) {
     if (history_.bytes() > room) history_.Thin({.horizon_us = horizon_us});
     return false;
   }
-  // Down to half, so that it is a while until the next time. With no more than two poses left for
-  // each life, that is as near as it can get.
-  const size_t enough = std::max(most_needed / 2, 2 * history_.bytes_per_frame());
   int64_t step_us = kFinestStepUs;
   do {
     history_.Thin({.horizon_us = horizon_us, .step_us = step_us});

@@ -24,8 +24,9 @@ class MatchMemory {
 
   // Whether one more life would fit, with every history thinned as far as it can be.
   bool HasRoomFor(const Body& body) const;
-  // Call it after a frame's poses. True if it had to thin them.
-  bool Fit(int64_t horizon_us);
+  // Call it after a frame's poses. True if it had to thin them. `goes_in_checkpoint`: checkpoints
+  // are about to hold all of them, and have to fit in one message.
+  bool Fit(int64_t horizon_us, bool goes_in_checkpoint);
 
  private:
   size_t BytesPerLife() const;

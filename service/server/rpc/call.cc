@@ -34,10 +34,20 @@ void* Call::Expect(Event& event) {
 }
 
 void Call::Offload(ThreadPool& pool, std::function<void()> job, Event& after) {
-  pool.Post([this, job = std::move(job), tag = Expect(after)] {
+  Expect(after);
+  pool.Post([this, job = std::move(job), &after] {
     job();
-    alarm_.Set(&worker_.queue(), gpr_inf_past(GPR_CLOCK_MONOTONIC), tag);
+    Post(after);
   });
+}
+
+void Call::RunHere(std::function<void()> job, Event& after) {
+  Expect(after);
+  worker_.RunNext(std::move(job), after);
+}
+
+void Call::Post(Event& event) {
+  alarm_.Set(&worker_.queue(), gpr_inf_past(GPR_CLOCK_MONOTONIC), &event);
 }
 
 absl::Status Call::Admit() {

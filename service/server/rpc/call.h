@@ -30,6 +30,8 @@ class Call {
   virtual void Tick(Clock::time_point /*now*/) {}
   // False once the call is over.
   bool Dispatch(const Event& event, bool ok);
+  // From any thread: has the worker dispatch an event that is expected.
+  void Post(Event& event);
 
  protected:
   Call(Worker& worker, MethodSeries& series);
@@ -41,6 +43,9 @@ class Call {
   // Runs `job` on the pool, then `after` back here.
   void Offload(ThreadPool& pool, std::function<void()> job, Event& after);
 
+  // The same on the worker's own thread, as soon as this event has been handled. If `job` overruns,
+  // other events can come meanwhile, just as if it were on a pool. It is not for Tick.
+  void RunHere(std::function<void()> job, Event& after);
   // Checks the token, the drain and --max-matches.
   absl::Status Admit();
   // Marks the refusal as this server's alone, so that a client may try another.

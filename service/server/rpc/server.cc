@@ -1,14 +1,15 @@
 #include "service/server/rpc/server.h"
 
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
-#include <prometheus/exposer.h>
-#include <sched.h>
 
 #include "service/base/status_macros.h"
 #include "service/server/rpc/addresses.h"
+#include "service/server/rpc/content_loader.h"
+#include "service/server/rpc/cores.h"
 #include "service/server/rpc/health_service.h"
 #include "service/server/rpc/listener.h"
 #include "service/server/rpc/worker.h"
+#include "service/server/telemetry/metrics_listener.h"
 
 namespace hindsight {
 namespace {
@@ -18,10 +19,17 @@ constexpr unsigned kStreamThreadsPerWorker = 2;
 constexpr unsigned kMinStreamThreads = 8;
 constexpr unsigned kMinSimulateThreads = 2;
 
-unsigned UsableCores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-}
+// Long enough for the pauses of an ordinary copy.
+constexpr std::chrono::seconds kContentSettleTime{2};
+
+// Reflection registers itself with every server of the process.
+class NoPlugins : public grpc::ServerBuilderOption {
+ public:
+  void UpdateArguments(grpc::ChannelArguments* /*arguments*/) override {}
+  void UpdatePlugins(std::vector<std::unique_ptr<grpc::ServerBuilderPlugin>>* plugins) override {
+    plugins->clear();
+  }
+};
 
 absl::Status CannotListen(const std::string& address) {
   return absl::UnavailableError(absl::StrCat(
@@ -33,6 +41,8 @@ class GrpcServer : public Server {
   GrpcServer(ServerOptions options, Log& log) : options_(std::move(options)), log_(log) {}
 
   ~GrpcServer() override {
+    // A setup may be waiting for a level.
+    content_.Stop();
     // With no deadline this would wait for every stream.
     const auto deadline = std::chrono::system_clock::now() + kShutdownGrace;
     for (const auto* server : {&main_, &health_}) {
@@ -52,9 +62,9 @@ class GrpcServer : public Server {
     RETURN_IF_ERROR(tls_.Reload());
     options_.host.content = &content_;
     StartRecorder();
-    Reload(/*everything=*/true);
-    metrics_->workers.Set(worker_count_);
-    metrics_->matches_limit.Set(options_.max_matches);
+    content_loader_ = std::make_unique<ContentLoader>(content_, options_.content, log_, metrics_);
+    metrics_.workers.Set(worker_count_);
+    metrics_.matches_limit.Set(options_.max_matches);
     RETURN_IF_ERROR(StartMetrics());
     RETURN_IF_ERROR(StartGrpc());
     absl::Status health = StartHealth();
@@ -64,49 +74,30 @@ class GrpcServer : public Server {
 
   std::string address() const override { return BoundAddress(options_.listen, port_); }
   std::string metrics_address() const override {
-    return exposer_ ? BoundAddress(options_.metrics_listen, exposer_->GetListeningPorts().front())
-                    : "";
+    return metrics_listener_ ? BoundAddress(options_.metrics_listen, metrics_listener_->port())
+                             : "";
   }
   std::string health_address() const override {
     return BoundAddress(options_.health_listen, health_port_);
   }
 
   void Reload(bool everything) override {
-    LogIfNewError("tokens_not_reloaded", tokens_.Reload(), tokens_status_);
-    LogIfNewError("tls_not_reloaded", tls_.Reload(), tls_status_);
-    const ContentCache::ReloadReport report = content_.Reload(everything);
-    auto broken_files = report.broken;
-    if (!tokens_status_.ok()) ++broken_files;
-    if (!tls_status_.ok()) ++broken_files;
-    metrics_->broken_files.Set(broken_files);
-    if (everything && !options_.content.empty() && report.loaded + report.broken == 0) {
-      log_.Write(Log::Level::kError, "content_not_loaded",
-                 {{"cause", options_.content + " has nothing in rulesets/ or levels/"}});
-    }
-    for (const absl::Status& failure : report.failures) {
-      metrics_->reloads.at("failure")->Increment();
-      log_.Write(Log::Level::kError, "content_not_loaded", {{"cause", failure.message()}});
-    }
-    if (report.loaded + report.removed == 0) return;
-    for (const auto& [key, entry] : content_.rulesets()) {
-      if (entry.value) metrics_->Declare(entry.name, *entry.value);
-    }
-    metrics_->reloads.at("success")->Increment(report.loaded);
-    log_.Write(
-        Log::Level::kInfo, "content_loaded",
-        {{"loaded", absl::StrCat(report.loaded)}, {"removed", absl::StrCat(report.removed)}});
+    NoteReload("tokens_not_reloaded", tokens_.Reload(), tokens_status_);
+    NoteReload("tls_not_reloaded", tls_.Reload(), tls_status_);
+    if (everything) content_loader_->ReloadEverything();
   }
 
   void BeginDrain() override {
     shared_.draining = true;
-    metrics_->draining.Set(1);
+    content_.Stop();
+    metrics_.draining.Set(1);
   }
 
   uint32_t open_matches() const override { return shared_.open_matches; }
 
   double CounterTotal(const std::string& name) const override {
     double total = 0;
-    for (const prometheus::MetricFamily& family : metrics_->Collect()) {
+    for (const prometheus::MetricFamily& family : metrics_.Collect()) {
       if (family.name != name) continue;
       for (const prometheus::ClientMetric& series : family.metric) total += series.counter.value;
     }
@@ -114,10 +105,11 @@ class GrpcServer : public Server {
   }
 
  private:
-  void LogIfNewError(const std::string& event, const absl::Status& status, absl::Status& last) {
+  void NoteReload(const std::string& event, const absl::Status& status, absl::Status& last) {
     if (!status.ok() && status != last) {
       log_.Write(Log::Level::kError, event, {{"cause", status.message()}});
     }
+    if (status.ok() != last.ok()) metrics_.broken_files.Increment(status.ok() ? -1 : 1);
     last = status;
   }
 
@@ -125,7 +117,7 @@ class GrpcServer : public Server {
     if (options_.record.empty()) return;
     const auto on_loss = [this](RecordingLoss loss, const std::string& message) {
       constexpr std::array kReasons = {"over_budget", "write_failed", "fell_behind"};
-      metrics_->recording_losses.at(kReasons[static_cast<size_t>(loss)])->Increment();
+      metrics_.recording_losses.at(kReasons[static_cast<size_t>(loss)])->Increment();
       log_.WriteLimited(Log::Level::kWarning, "recording_stopped", {{"cause", message}});
     };
     recorder_ = std::make_unique<Recorder>(Recorder::Options{
@@ -135,12 +127,7 @@ class GrpcServer : public Server {
 
   absl::Status StartMetrics() {
     if (options_.metrics_listen.empty()) return absl::OkStatus();
-    try {
-      exposer_ = std::make_unique<prometheus::Exposer>(options_.metrics_listen);
-    } catch (const std::exception&) {
-      return CannotListen(options_.metrics_listen);
-    }
-    exposer_->RegisterCollectable(metrics_);
+    ASSIGN_OR_RETURN(metrics_listener_, MetricsListener::Start(options_.metrics_listen, metrics_));
     return absl::OkStatus();
   }
 
@@ -167,6 +154,7 @@ class GrpcServer : public Server {
     builder.AddListeningPort(options_.health_listen, grpc::InsecureServerCredentials(),
                              &health_port_);
     builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
+    builder.SetOption(std::make_unique<NoPlugins>());
     const size_t listener = health_service_->AddTo(builder, /*has_other_queues=*/false);
     health_ = builder.BuildAndStart();
     if (!health_) return CannotListen(options_.health_listen);
@@ -177,17 +165,26 @@ class GrpcServer : public Server {
   ServerOptions options_;
   Log& log_;
   const unsigned worker_count_ = options_.workers > 0 ? options_.workers : UsableCores();
-  const std::shared_ptr<Metrics> metrics_ = std::make_shared<Metrics>();
-  ContentCache content_{options_.content, std::chrono::seconds(options_.keep_levels_seconds)};
+  Metrics metrics_{&log_};
+  ContentCache content_{options_.content,
+                        {.keep_replaced_levels = std::chrono::seconds(options_.keep_levels_seconds),
+                         .settle_time = kContentSettleTime,
+                         .level_cache = options_.level_cache,
+                         .on_ruleset = [this](const std::string& name, const Rules& rules) {
+                           metrics_.Declare(name, rules);
+                         }}};
+  std::unique_ptr<ContentLoader> content_loader_;
   Tokens tokens_{options_.token_file};
   absl::Status tokens_status_;
   TlsFiles tls_{{options_.tls_cert, options_.tls_key, options_.tls_client_ca}};
   absl::Status tls_status_;
   std::unique_ptr<Recorder> recorder_;
-  ThreadPool stream_pool_{std::max(kStreamThreadsPerWorker * worker_count_, kMinStreamThreads)};
+  Watchdog watchdog_;
+  ThreadPool stream_pool_{std::max(kStreamThreadsPerWorker * worker_count_, kMinStreamThreads),
+                          &watchdog_};
   ThreadPool simulate_pool_{std::max(worker_count_, kMinSimulateThreads)};
-  Shared shared_{options_, log_, *metrics_, tokens_, stream_pool_, simulate_pool_};
-  std::unique_ptr<prometheus::Exposer> exposer_;
+  Shared shared_{options_, log_, metrics_, tokens_, watchdog_, stream_pool_, simulate_pool_};
+  std::unique_ptr<MetricsListener> metrics_listener_;
   std::optional<HealthService> health_service_{shared_.draining};
   std::unique_ptr<grpc::Server> main_;
   std::unique_ptr<grpc::Server> health_;

@@ -17,6 +17,7 @@ struct ServerOptions {
   std::string metrics_listen = "127.0.0.1:9464";
   std::string health_listen;
   std::string content;
+  std::string level_cache;
   uint32_t workers = 0;
   uint32_t spin_us = 0;
 
@@ -53,7 +54,8 @@ class Server {
   virtual std::string metrics_address() const = 0;
   virtual std::string health_address() const = 0;
 
-  // Reads the tokens, and whatever content has changed. With `everything`, all of it.
+  // Reads the tokens and the TLS files. Content is looked after by itself, but `everything` has all
+  // of that read again too.
   virtual void Reload(bool everything) = 0;
 
   // Reports NOT_SERVING, refuses new matches, and tells the running ones to move.

@@ -20,6 +20,7 @@ struct Shared {
   Log& log;
   Metrics& metrics;
   Tokens& tokens;
+  Watchdog& watchdog;
   // Separate, so that a queue of long Simulate calls cannot hold up a resume.
   ThreadPool& stream_pool;
   ThreadPool& simulate_pool;

@@ -1,7 +1,9 @@
 // The server's side of one RunMatch stream.
+#include <atomic>
 #include <ctime>
 #include <deque>
 #include <optional>
+#include <utility>
 
 #include "google/protobuf/arena.h"
 #include "service/server/rpc/worker.h"
@@ -10,10 +12,12 @@
 namespace hindsight {
 namespace {
 
-// A frame past either limit may take a millisecond or more. It runs on the pool, so that it does
-// not delay the worker's other matches.
+// A larger frame may take a millisecond or more, so it goes to the pool at once.
 constexpr size_t kHeavyBytes = size_t{256} << 10;
-constexpr std::chrono::milliseconds kHeavyTime{2};
+// Heartbeats stop in the end, so that a client gets away from a thread that is stuck.
+constexpr std::chrono::milliseconds kFirstHeartbeatAfter{50};
+constexpr std::chrono::seconds kLongestFrame{20};
+constexpr std::chrono::minutes kLongestSetup{3};
 
 constexpr size_t kArenaBlockBytes = size_t{512} << 10;
 
@@ -44,8 +48,9 @@ class StreamCall : public Call {
   }
 
   void Tick(Clock::time_point now) override {
-    if (!open_ || on_pool_ || finishing_) return;
-    const bool set_up = meter_.has_value();
+    if (!open_ || finishing_) return;
+    if (is_busy_) return SendHeartbeat(now);
+    const bool set_up = is_set_up_;
     const uint32_t seconds =
         set_up ? shared_.options.idle_timeout_seconds : shared_.options.setup_timeout_seconds;
     if (now - last_heard_ > std::chrono::seconds(seconds)) {
@@ -59,7 +64,8 @@ class StreamCall : public Call {
     } else if (shared_.draining && !set_up) {
       End(absl::UnavailableError("this server is shutting down"));
     } else if (shared_.draining && !end_status_ && !drain_announced_) {
-      AnnounceDrain();
+      drain_announced_ = true;
+      RunOnPool([this] { AnnounceDrain(); });
     }
     Pump();
   }
@@ -76,26 +82,30 @@ class StreamCall : public Call {
 
   void OnRead(bool ok) {
     reading_ = false;
-    if (!ok) End(absl::OkStatus());
-    if (!end_status_) {
+    if (ok) {
       series_.received->Increment();
       last_heard_ = Clock::now();
-      const bool is_heavy = !meter_ || was_heavy_ || inbox_.Length() > kHeavyBytes;
-      if (is_heavy) return ProcessOnPool();
-      const bool is_done = Process(/*may_be_heavy=*/false);
-      if (!is_done) return ProcessOnPool();
+      has_request_ = true;
+    } else {
+      End(absl::OkStatus());
     }
-    OnProcessed();
+    Pump();
   }
 
-  void ProcessOnPool() {
-    on_pool_ = true;
-    const auto job = [this] { Process(/*may_be_heavy=*/true); };
-    Offload(shared_.stream_pool, job, processed_);
+  void RunOnPool(std::function<void()> job) {
+    is_busy_ = true;
+    Offload(shared_.stream_pool, std::move(job), job_done_);
   }
 
-  void OnProcessed() {
-    on_pool_ = false;
+  void RunOnWorker(std::function<void()> job) {
+    is_busy_ = true;
+    RunHere(std::move(job), job_done_);
+  }
+
+  void OnJobDone() {
+    is_busy_ = false;
+    is_set_up_ = meter_.has_value();
+    has_request_ |= std::exchange(is_left_for_pool_, false);
     if (!failure_.ok()) End(failure_);
     for (grpc::ByteBuffer& answer : answers_) {
       outbox_.emplace_back();
@@ -103,12 +113,16 @@ class StreamCall : public Call {
     }
     answers_.clear();
     Pump();
-    // Only now, so that the result does not wait for it.
-    if (!end_status_ && owes_checkpoint_) {
-      owes_checkpoint_ = false;
-      outbox_.push_back(Checkpoint());
-      Pump();
-    }
+  }
+
+  void SendHeartbeat(Clock::time_point now) {
+    const Clock::duration waited = now - last_heard_;
+    const Clock::duration longest = is_set_up_ ? Clock::duration(kLongestFrame) : kLongestSetup;
+    if (!wants_heartbeats_ || writing_ || waited < kFirstHeartbeatAfter || waited > longest) return;
+    v1::RunMatchResponse response;
+    response.mutable_heartbeat();
+    outbox_.push_back(Serialize(response));
+    Pump();
   }
 
   void OnWritten(bool ok) {
@@ -133,54 +147,73 @@ class StreamCall : public Call {
       stream_.Write(outbox_.front(), Expect(written_));
       outbox_.pop_front();
     }
-    if (on_pool_) return;
-    if (!end_status_ && !reading_ && outbox_.empty()) {
+    if (is_busy_) return;
+    if (end_status_) {
+      if (!writing_ && !finishing_) Finish(*end_status_);
+      return;
+    }
+    if (has_request_) return StartProcessing();
+    if (!reading_ && outbox_.empty()) {
       reading_ = true;
       stream_.Read(&inbox_, Expect(read_));
-    } else if (end_status_ && !writing_ && !finishing_) {
-      finishing_ = true;
-      if (meter_) {
-        const std::string frames = absl::StrCat(session_.next_frame_index());
-        shared_.log.WriteLimited(Log::Level::kInfo, "match_ended",
-                                 {{"match_id", session_.match_id()}, {"frames", frames}});
-      }
-      meter_.reset();
-      stream_.Finish(Conclude(*end_status_, session_.match_id()), Expect(finished_));
+    }
+    // Only now, so that the result does not wait for it.
+    if (owes_checkpoint_) RunOnWorker([this] { AddCheckpoint(); });
+  }
+
+  void Finish(const absl::Status& status) {
+    finishing_ = true;
+    if (meter_) {
+      const std::string frames = absl::StrCat(session_.next_frame_index());
+      shared_.log.WriteLimited(Log::Level::kInfo, "match_ended",
+                               {{"match_id", session_.match_id()}, {"frames", frames}});
+    }
+    meter_.reset();
+    stream_.Finish(Conclude(status, session_.match_id()), Expect(finished_));
+  }
+
+  void StartProcessing() {
+    has_request_ = false;
+    if (!is_set_up_ || was_heavy_ || inbox_.Length() > kHeavyBytes) {
+      RunOnPool([this] { Process(/*is_on_pool=*/true); });
+    } else {
+      RunOnWorker([this] { Process(/*is_on_pool=*/false); });
     }
   }
 
-  // Handles the inbox, on either thread. False if it is heavy and has been left for the pool.
-  bool Process(bool may_be_heavy) {
+  // The jobs begin here. This one handles the inbox.
+  void Process(bool is_on_pool) {
     const Clock::time_point start = Clock::now();
-    const Clock::duration cpu_at_start = may_be_heavy ? ThreadCpuTime() : Clock::duration{};
+    const Clock::duration cpu_at_start = is_on_pool ? ThreadCpuTime() : Clock::duration{};
     google::protobuf::Arena& arena = ResetThreadArena();
     auto& request = NewIn<v1::RunMatchRequest>(arena);
     auto& response = NewIn<v1::RunMatchResponse>(arena);
     failure_ = Parse(inbox_, request);
-    if (failure_.ok() && !may_be_heavy && request.has_frame() &&
-        session_.LooksHeavy(request.frame())) {
-      return false;
+    if (!failure_.ok()) return session_.RecordEnding(failure_);
+    if (!is_on_pool && request.has_frame() && session_.LooksHeavy(request.frame())) {
+      was_heavy_ = true;
+      is_left_for_pool_ = true;
+      return;
     }
-    if (failure_.ok()) failure_ = session_.Handle(request, response);
     inbox_.Clear();
-    if (!failure_.ok() || request.has_refill()) return true;
+    if (request.setup().heartbeats() || request.resume().setup().heartbeats())
+      wants_heartbeats_ = true;
+
+    failure_ = session_.Handle(request, response);
+    if (!failure_.ok() || request.has_refill()) return;
     answers_.push_back(Serialize(response));
-    if (response.has_ready()) {
-      OnSetUp(request);
-    } else if (meter_) {
-      meter_->Count(session_.usage(), response.result());
-      const Clock::duration took = Clock::now() - start;
-      shared_.metrics.frame_seconds.Observe(std::chrono::duration<double>(took).count());
-      // The pool's threads have low priority, so wall time there includes waiting. CPU time is used
-      // instead, or a match might never return to its worker.
-      const Clock::duration cost = may_be_heavy ? ThreadCpuTime() - cpu_at_start : took;
-      was_heavy_ = cost > kHeavyTime;
-      if (session_.CheckpointIsDue()) {
-        if (may_be_heavy) answers_.push_back(Checkpoint());
-        owes_checkpoint_ = !may_be_heavy;
-      }
-    }
-    return true;
+    if (response.has_ready()) OnSetUp(request);
+    if (!response.has_result() || !meter_) return;
+
+    meter_->Count(session_.usage(), response.result());
+    meter_->CountPlayers(request.frame(), response.result(), start);
+    const Clock::duration took = Clock::now() - start;
+    shared_.metrics.frame_seconds.Observe(std::chrono::duration<double>(took).count());
+    // The pool's threads have low priority, so wall time there includes waiting. CPU time is used
+    // instead, or a match might never return to its worker.
+    was_heavy_ = (is_on_pool ? ThreadCpuTime() - cpu_at_start : took) > kLongestJob;
+    owes_checkpoint_ = session_.CheckpointIsDue();
+    if (owes_checkpoint_ && is_on_pool) AddCheckpoint();
   }
 
   void OnSetUp(const v1::RunMatchRequest& request) {
@@ -191,29 +224,36 @@ class StreamCall : public Call {
         {{"match_id", session_.match_id()},
          {"ruleset", session_.ruleset_name().empty() ? "inline" : session_.ruleset_name()},
          {"peer", context_.peer()}});
+    if (session_.level_origin() == LevelOrigin::kHandedOver)
+      shared_.metrics.level_handovers.Increment();
+    if (session_.level_origin() != LevelOrigin::kChanged) return;
+    shared_.metrics.level_changes.Increment();
+    shared_.log.WriteLimited(
+        Log::Level::kWarning, "level_changed",
+        {{"match_id", session_.match_id()}, {"level_name", request.resume().setup().level_name()}});
   }
 
-  grpc::ByteBuffer Checkpoint() {
+  void AddCheckpoint() {
+    owes_checkpoint_ = false;
     shared_.metrics.checkpoints.Increment();
     v1::RunMatchResponse response;
     session_.TakeCheckpoint(*response.mutable_checkpoint());
-    return Serialize(response);
+    answers_.push_back(Serialize(response));
   }
 
   // With a fresh checkpoint first, so that there is next to nothing to replay.
   void AnnounceDrain() {
-    drain_announced_ = true;
     shared_.metrics.drained_matches.Increment();
-    if (session_.CanCheckpoint()) outbox_.push_back(Checkpoint());
+    if (session_.CanCheckpoint()) AddCheckpoint();
     v1::RunMatchResponse response;
     response.mutable_draining();
-    outbox_.push_back(Serialize(response));
+    answers_.push_back(Serialize(response));
   }
 
   grpc::ServerAsyncReaderWriter<grpc::ByteBuffer, grpc::ByteBuffer> stream_{&context_};
   Event accepted_{this, [this](bool ok) { OnAccepted(ok); }};
   Event read_{this, [this](bool ok) { OnRead(ok); }};
-  Event processed_{this, [this](bool) { OnProcessed(); }};
+  Event job_done_{this, [this](bool) { OnJobDone(); }};
   Event written_{this, [this](bool ok) { OnWritten(ok); }};
   Event finished_{this, [this](bool ok) { OnFinished(ok); }};
 
@@ -224,11 +264,15 @@ class StreamCall : public Call {
   bool open_ = false;
   bool reading_ = false;
   bool writing_ = false;
-  bool on_pool_ = false;
+  bool has_request_ = false;
+  bool is_busy_ = false;
+  bool is_set_up_ = false;
   bool finishing_ = false;
   bool drain_announced_ = false;
 
-  // The pool's while `on_pool_`, and otherwise the worker's.
+  std::atomic<bool> wants_heartbeats_ = false;
+
+  // The job's while `is_busy_`, and otherwise the worker's. No read fills `inbox_` during Process.
   Session session_{shared_.options.host};
   std::optional<MatchMeter> meter_;
   grpc::ByteBuffer inbox_;
@@ -236,6 +280,7 @@ class StreamCall : public Call {
   absl::Status failure_;
 
   bool was_heavy_ = false;
+  bool is_left_for_pool_ = false;
   bool owes_checkpoint_ = false;
 };
 

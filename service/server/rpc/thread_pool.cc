@@ -1,12 +1,12 @@
 #include "service/server/rpc/thread_pool.h"
 
-#include <sys/resource.h>
-#include <unistd.h>
-
 namespace hindsight {
 
-ThreadPool::ThreadPool(unsigned threads) {
-  for (unsigned i = 0; i < threads; ++i) threads_.emplace_back([this] { Run(); });
+ThreadPool::ThreadPool(unsigned threads, Watchdog* watchdog) {
+  constexpr std::chrono::milliseconds kPatience{10};
+  for (unsigned i = 0; i < threads; ++i) {
+    loops_.emplace_back(watchdog, kPatience, [this](WatchedLoop& loop) { Run(loop); });
+  }
 }
 
 ThreadPool::~ThreadPool() {
@@ -15,7 +15,7 @@ ThreadPool::~ThreadPool() {
     stopping_ = true;
   }
   wake_.notify_all();
-  for (std::thread& thread : threads_) thread.join();
+  loops_.clear();
 }
 
 void ThreadPool::Post(std::function<void()> job) {
@@ -35,11 +35,11 @@ std::function<void()> ThreadPool::TakeJob() {
   return job;
 }
 
-void ThreadPool::Run() {
-  // On Linux, niceness belongs to the thread.
-  constexpr int kAddedNiceness = 5;
-  setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, gettid()) + kAddedNiceness);
-  while (const std::function<void()> job = TakeJob()) job();
+void ThreadPool::Run(WatchedLoop& loop) {
+  LowerThreadPriority();
+  while (const std::function<void()> job = TakeJob()) {
+    if (!loop.RunJob(job)) return;
+  }
 }
 
 }  // namespace hindsight

@@ -1,14 +1,18 @@
 #pragma once
 
 #include <memory>
-#include <thread>
+#include <optional>
 
 #include "absl/container/flat_hash_map.h"
 #include "service/server/rpc/call.h"
 
 namespace hindsight {
 
-// One thread with one completion queue. A match stays on its worker, and so needs no lock.
+// How long one match may keep a worker from the others.
+inline constexpr std::chrono::milliseconds kLongestJob{2};
+
+// One completion queue, served by one thread at a time. A match stays on its worker, and so needs
+// no lock.
 class Worker {
  public:
   Worker(Shared& shared, std::unique_ptr<grpc::ServerCompletionQueue> queue)
@@ -21,14 +25,25 @@ class Worker {
   Shared& shared() const { return shared_; }
   grpc::ServerCompletionQueue& queue() const { return *queue_; }
   void Adopt(std::unique_ptr<Call> call);
+  // As Call::RunHere. At most once for each event.
+  void RunNext(std::function<void()> job, Call::Event& after);
 
  private:
-  void Run();
+  struct Job {
+    std::function<void()> run;
+    Call::Event* after;
+  };
+
+  void Run(WatchedLoop& loop);
+  // And then the jobs that it asks for. False if another thread has taken over.
+  bool Dispatch(WatchedLoop& loop, const Call::Event& event, bool ok);
 
   Shared& shared_;
   std::unique_ptr<grpc::ServerCompletionQueue> queue_;
   absl::flat_hash_map<Call*, std::unique_ptr<Call>> calls_;
-  std::thread thread_;
+  std::optional<Job> next_job_;
+  Clock::time_point next_tick_;
+  std::optional<WatchedLoop> loop_;
 };
 
 }  // namespace hindsight

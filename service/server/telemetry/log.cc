@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdio>
 #include <nlohmann/json.hpp>
 
 #include "absl/strings/ascii.h"
@@ -30,14 +29,7 @@ bool NeedsNoQuotes(absl::string_view value) {
   return !value.empty() && std::all_of(value.begin(), value.end(), is_plain);
 }
 
-void WriteToStandardError(const std::string& line) {
-  std::fwrite(line.data(), 1, line.size(), stderr);
-}
-
 }  // namespace
-
-Log::Log(Format format, Sink sink)
-    : format_(format), sink_(sink ? std::move(sink) : WriteToStandardError) {}
 
 void Log::Write(Level level, const std::string& event, Fields fields) {
   Emit(level, event, fields, /*dropped=*/0);
@@ -54,6 +46,7 @@ void Log::WriteLimited(Level level, const std::string& event, Fields fields) {
     bucket.lines = std::min(bucket.lines + kLinesPerSecond * elapsed.count(), kBurstLines);
     if (bucket.lines < 1) {
       ++bucket.dropped;
+      ++dropped_for_rate_;
       return;
     }
     --bucket.lines;
@@ -63,7 +56,7 @@ void Log::WriteLimited(Level level, const std::string& event, Fields fields) {
   Emit(level, event, fields, dropped);
 }
 
-void Log::Emit(Level level, const std::string& event, Fields fields, uint64_t dropped) const {
+void Log::Emit(Level level, const std::string& event, Fields fields, uint64_t dropped) {
   constexpr std::array kLevelNames = {"info", "warning", "error"};
   const bool json = format_ == Format::kJson;
   std::string line;
@@ -81,8 +74,12 @@ void Log::Emit(Level level, const std::string& event, Fields fields, uint64_t dr
   add("level", kLevelNames[static_cast<size_t>(level)]);
   add("event", event);
   for (const auto& [key, value] : fields) add(key, value);
+  dropped += untold_.exchange(0);
   if (dropped > 0) add("dropped_before", absl::StrCat(dropped));
-  sink_(json ? "{" + line + "}\n" : line + "\n");
+  const bool is_taken = sink_(json ? "{" + line + "}\n" : line + "\n");
+  if (is_taken) return;
+  ++dropped_by_sink_;
+  untold_ += dropped + 1;
 }
 
 }  // namespace hindsight

@@ -38,7 +38,8 @@ void MatchMeter::Count(const MatchUsage& usage, const v1::FrameResult& result) {
     if (rewind.limit() != v1::Rewind::LIMIT_UNSPECIFIED) {
       metrics_.clamps[rewind.limit()]->Increment();
     }
-    if (verdict.outcome() == v1::OUTCOME_POOL_EMPTY ||
+    if (verdict.outcome() == v1::OUTCOME_OVER_LIMIT ||
+        verdict.outcome() == v1::OUTCOME_POOL_EMPTY ||
         verdict.outcome() == v1::OUTCOME_TOO_MANY_EFFECTS) {
       metrics_.CountLimit(verdict.detail());
     } else if (verdict.outcome() == v1::OUTCOME_ACCEPTED && verdict.has_rewind() &&
@@ -57,11 +58,37 @@ void MatchMeter::Count(const MatchUsage& usage, const v1::FrameResult& result) {
   }
   for (const v1::Problem& problem : result.problems()) {
     metrics_.skipped[problem.kind()]->Increment();
+    metrics_.CountLimit(problem.detail());
   }
+  if (usage.thinnings > thinnings_) metrics_.thinnings.Increment();
+  thinnings_ = usage.thinnings;
   actors_.Set(usage.actors);
   projectiles_.Set(usage.projectiles);
   history_bytes_.Set(usage.memory_bytes);
   for (size_t i = 0; i < pool_use_.size(); ++i) pool_use_[i].Set(usage.pool_use[i]);
+}
+
+void MatchMeter::CountPlayers(const v1::Frame& frame, const v1::FrameResult& result,
+                              std::chrono::steady_clock::time_point now) {
+  HINDSIGHT_ASSERT(frame.commands_size() == result.verdicts_size());
+  if (now >= second_ends_) {
+    second_ends_ = now + std::chrono::seconds(1);
+    players_.clear();
+    refused_players_.clear();
+  }
+  for (int i = 0; i < frame.commands_size(); ++i) {
+    const uint32_t actor_id = frame.commands(i).actor_id();
+    // A command that was judged at no time is the game's own, or found no actor.
+    if (actor_id == 0 || !result.verdicts(i).has_rewind()) continue;
+    const bool is_new = players_.insert(actor_id).second;
+    if (is_new) metrics_.player_seconds.Increment();
+    const v1::Outcome outcome = result.verdicts(i).outcome();
+    if (outcome != v1::OUTCOME_TOO_FAST && outcome != v1::OUTCOME_BAD_ORIGIN &&
+        outcome != v1::OUTCOME_TOO_LATE)
+      continue;
+    const bool is_newly_refused = refused_players_.insert(actor_id).second;
+    if (is_newly_refused) metrics_.refused_player_seconds.Increment();
+  }
 }
 
 }  // namespace hindsight

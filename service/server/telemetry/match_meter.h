@@ -1,5 +1,7 @@
 #pragma once
 
+#include <chrono>
+#include "absl/container/flat_hash_set.h"
 #include "service/server/telemetry/metrics.h"
 #include "service/session/session.h"
 
@@ -15,6 +17,10 @@ class MatchMeter {
   ~MatchMeter();
 
   void Count(const MatchUsage& usage, const v1::FrameResult& result);
+  // Counts each actor at most once a second, however many commands it sends. So one cheat weighs no
+  // more than one player.
+  void CountPlayers(const v1::Frame& frame, const v1::FrameResult& result,
+                    std::chrono::steady_clock::time_point now);
 
  private:
   // This match's part of a gauge that all matches add to.
@@ -35,6 +41,11 @@ class MatchMeter {
   Share history_bytes_;
   std::vector<Share> pool_sizes_;
   std::vector<Share> pool_use_;
+  uint64_t thinnings_ = 0;
+  // The ids of those counted in the second that ends then.
+  std::chrono::steady_clock::time_point second_ends_;
+  absl::flat_hash_set<uint32_t> players_;
+  absl::flat_hash_set<uint32_t> refused_players_;
 };
 
 }  // namespace hindsight

@@ -39,6 +39,18 @@ std::set<std::string> ZonesOf(const Rules& rules) {
   return zones;
 }
 
+prometheus::MetricFamily DroppedLinesOf(const Log& log) {
+  prometheus::MetricFamily family{"hindsight_log_lines_dropped_total",
+                                  "Lines that the log left out.", prometheus::MetricType::Counter};
+  for (const auto& [reason, lines] :
+       {std::pair("rate", log.dropped_for_rate()), std::pair("blocked", log.dropped_by_sink())}) {
+    prometheus::ClientMetric& series = family.metric.emplace_back();
+    series.label.push_back({"reason", reason});
+    series.counter.value = static_cast<double>(lines);
+  }
+  return family;
+}
+
 }  // namespace
 
 const RulesetSeries::Hits& RulesetSeries::For(const v1::Hit& hit) const {
@@ -48,7 +60,7 @@ const RulesetSeries::Hits& RulesetSeries::For(const v1::Hit& hit) const {
   return zone == weapon->second.end() ? other_hits : zone->second;
 }
 
-Metrics::Metrics()
+Metrics::Metrics(const Log* log)
     : workers(NewGauge("hindsight_workers", "Threads that serve frames.")),
       matches(NewGauge("hindsight_matches", "Open streams and running Simulate calls.")),
       matches_limit(NewGauge("hindsight_matches_limit", "The value of --max-matches.")),
@@ -61,6 +73,9 @@ Metrics::Metrics()
       broken_files(
           NewGauge("hindsight_content_broken_files",
                    "Rulesets, levels, and token or TLS files that do not load as they stand.")),
+      loading_files(
+          NewGauge("hindsight_content_loading_files",
+                   "Rulesets and levels that are still changing, or have still to be read.")),
       matches_started(
           NewCounter("hindsight_matches_started_total", "Matches set up or resumed here.")),
       frames(NewCounter("hindsight_frames_total", "Frames resolved.")),
@@ -68,6 +83,18 @@ Metrics::Metrics()
       checkpoints(NewCounter("hindsight_checkpoints_total", "Checkpoints handed to clients.")),
       drained_matches(
           NewCounter("hindsight_drained_matches_total", "Matches told to move in a drain.")),
+      level_handovers(
+          NewCounter("hindsight_level_handovers_total", "Resumes that brought their own level.")),
+      level_changes(NewCounter("hindsight_level_changes_total",
+                               "Resumes that went on under another version of their level.")),
+      thinnings(NewCounter("hindsight_history_thinnings_total",
+                           "Times that a match's history was thinned.")),
+      overruns(NewCounter("hindsight_overruns_total",
+                          "Times that a fresh thread took over from a worker that was held up.")),
+      player_seconds(NewCounter("hindsight_player_seconds_total",
+                                "For each second of each match, the actors that sent a command.")),
+      refused_player_seconds(NewCounter("hindsight_refused_player_seconds_total",
+                                        "Those of them that broke a fairness rule.")),
       reloads(NewCounters("hindsight_content_reloads_total",
                           "Loads of a ruleset or level from its files.", "result",
                           {"success", "failure"})),
@@ -80,7 +107,7 @@ Metrics::Metrics()
                          "Commands whose time was moved, by what moved it.", "limit",
                          *v1::Rewind::Limit_descriptor())),
       skipped(NewCounters("hindsight_skipped_total",
-                          "Parts of frames that were bad and were skipped.", "kind",
+                          "Parts of frames that were skipped, held or cut short.", "kind",
                           *v1::Problem::Kind_descriptor())),
       frame_seconds(NewHistogram(
           "hindsight_frame_processing_seconds", "From a frame's bytes to its result's.",
@@ -88,6 +115,7 @@ Metrics::Metrics()
       rewind_seconds(
           NewHistogram("hindsight_rewind_depth_seconds", "How far back accepted commands looked.",
                        {0, 0.01, 0.025, 0.05, 0.075, 0.1, 0.15, 0.2, 0.25, 0.3, 0.5, 1})),
+      log_(log),
       limits_(NewCounters("hindsight_limits_reached_total",
                           "Refusals by the flag that sets the limit.", "limit", LimitFlags())),
       inline_(BaseSeries("inline")) {
@@ -212,7 +240,7 @@ void Metrics::CountLimit(absl::string_view message) {
   if (prefix_at == absl::string_view::npos || !absl::EndsWith(message, ")")) return;
   absl::string_view flag = message.substr(prefix_at + kFlagPrefix.size());
   flag.remove_suffix(1);
-  const auto found = limits_.find(std::string(flag));
+  const auto found = limits_.find(std::string_view(flag.data(), flag.size()));
   if (found != limits_.end()) found->second->Increment();
 }
 
@@ -221,6 +249,7 @@ std::vector<prometheus::MetricFamily> Metrics::Collect() const {
   for (prometheus::MetricFamily& family : CollectProcessMetrics()) {
     families.push_back(std::move(family));
   }
+  if (log_ != nullptr) families.push_back(DroppedLinesOf(*log_));
   return families;
 }
 

@@ -14,6 +14,7 @@
 #include "hindsight/v1/results.pb.h"
 #include "service/base/mutex.h"
 #include "service/engine/rules/rules.h"
+#include "service/server/telemetry/log.h"
 
 namespace hindsight {
 
@@ -55,7 +56,8 @@ class Metrics : public prometheus::Collectable {
   prometheus::Registry registry_;
 
  public:
-  Metrics();
+  // It counts the lines that `log` drops. That may be null, and must otherwise outlive it.
+  explicit Metrics(const Log* log = nullptr);
 
   std::vector<prometheus::MetricFamily> Collect() const override;
 
@@ -75,11 +77,18 @@ class Metrics : public prometheus::Collectable {
   prometheus::Gauge& history_bytes;
   prometheus::Gauge& draining;
   prometheus::Gauge& broken_files;
+  prometheus::Gauge& loading_files;
   prometheus::Counter& matches_started;
   prometheus::Counter& frames;
   prometheus::Counter& resumes;
   prometheus::Counter& checkpoints;
   prometheus::Counter& drained_matches;
+  prometheus::Counter& level_handovers;
+  prometheus::Counter& level_changes;
+  prometheus::Counter& thinnings;
+  prometheus::Counter& overruns;
+  prometheus::Counter& player_seconds;
+  prometheus::Counter& refused_player_seconds;
   using CountersByLabel = std::map<std::string, prometheus::Counter*, std::less<>>;
   const CountersByLabel reloads;
   const CountersByLabel recording_losses;
@@ -113,6 +122,7 @@ class Metrics : public prometheus::Collectable {
   RulesetSeries::Pool PoolSeries(const std::string& ruleset, const std::string& pool);
   std::shared_ptr<RulesetSeries> BaseSeries(const std::string& ruleset);
 
+  const Log* const log_;
   const CountersByLabel limits_;
   mutable Mutex mutex_;
   std::map<std::string, std::shared_ptr<const RulesetSeries>> rulesets_ ABSL_GUARDED_BY(mutex_);

@@ -74,6 +74,10 @@ inline bool IsServing(const std::string& address) {
   return CallWithBytes(address, "/grpc.health.v1.Health/Check", "") == "\x08\x01";
 }
 
+inline std::string Addressed(const ServerProcess& server) {
+  return "addresses: ['" + server.address() + "']";
+}
+
 inline sdk::Client ClientOf(const std::string& options_yaml) {
   return Must(sdk::Client::Create(
       FromYaml<v1::ClientOptions>("{<<: {silence_timeout_ms: 30000, give_up_ms: 60000}, " +

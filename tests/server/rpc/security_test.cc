@@ -1,4 +1,6 @@
+#include <thread>
 #include "tests/server/rpc/raw_client.h"
+#include "tests/support/certificates.h"
 
 namespace hindsight {
 namespace {
@@ -6,15 +8,6 @@ namespace {
 absl::Status TryToPlay(const ServerProcess& server, const std::string& settings) {
   const sdk::Client client = ClientOf("addresses: ['" + server.address() + "'], " + settings);
   return client.Open(FromYaml<v1::MatchSetup>("ruleset: {}"))->WaitReady(kPatience).status();
-}
-
-// Self-signed, for 127.0.0.1, as NAME.pem and NAME.key.
-void MakeCertificate(const ScratchFolder& folder, const std::string& name) {
-  Process openssl({"openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt",
-                   "ec_paramgen_curve:P-256", "-nodes", "-days", "2", "-subj", "/CN=" + name,
-                   "-addext", "subjectAltName=IP:127.0.0.1", "-keyout", folder / (name + ".key"),
-                   "-out", folder / (name + ".pem")});
-  ASSERT_EQ(openssl.Wait(), 0) << openssl.output();
 }
 
 TEST(Security, ListeningBeyondLoopbackWithNoAuthenticationNeedsAFlag) {
@@ -84,10 +77,34 @@ TEST(Security, AKeyThatDoesNotMatchStopsAStartAndSpoilsNoRenewal) {
       {"--tls-cert", folder / "server.pem", "--tls-key", folder / "server.key"});
   std::filesystem::rename(folder / "renewed.pem", folder / "server.pem");
   EXPECT_TRUE(Eventually([&] { return server.Metric("hindsight_content_broken_files") == 1; }));
-  EXPECT_THAT(server.output(), testing::HasSubstr("tls_not_reloaded"));
+  EXPECT_TRUE(Eventually([&] { return absl::StrContains(server.output(), "tls_not_reloaded"); }));
   EXPECT_OK(TryToPlay(server, "tls: {ca_file: " + folder / "old-root.pem" + "}"));
   std::filesystem::rename(folder / "renewed.key", folder / "server.key");
   EXPECT_OK(TryToPlay(server, "tls: {ca_file: " + folder / "server.pem" + "}"));
+}
+
+TEST(Security, ARenewalThatIsExpiredOrWeakDoesNotReplaceAGoodCertificate) {
+  const ScratchFolder folder;
+  MakeCertificate(folder, "root");
+  MakeCertificate(folder, "server", {.issuer = "root"});
+  const ServerProcess server(
+      {"--tls-cert", folder / "server.pem", "--tls-key", folder / "server.key"});
+  const std::pair<CertificatePlan, std::string> renewals[] = {
+      {{.issuer = "root", .days = -1}, "has expired"},
+      {{.issuer = "root", .digest = "sha1"}, "md too weak"},
+      {{.issuer = "root", .key = "rsa:1024"}, "key too small"}};
+  for (const auto& [plan, cause] : renewals) {
+    MakeCertificate(folder, "server", plan);
+    const std::string wanted = cause;
+    ASSERT_TRUE(Eventually([&] { return absl::StrContains(server.output(), wanted); }))
+        << server.output();
+    EXPECT_EQ(server.Metric("hindsight_content_broken_files"), 1);
+    // gRPC looks at its files once a second.
+    std::this_thread::sleep_for(std::chrono::milliseconds(1200));
+    EXPECT_OK(TryToPlay(server, "tls: {ca_file: " + folder / "root.pem" + "}"));
+  }
+  MakeCertificate(folder, "server", {.issuer = "root"});
+  EXPECT_TRUE(Eventually([&] { return server.Metric("hindsight_content_broken_files") == 0; }));
 }
 
 TEST(Security, ATokenFileIsLoggedEachTimeThatItBreaks) {
@@ -98,7 +115,10 @@ TEST(Security, ATokenFileIsLoggedEachTimeThatItBreaks) {
     ASSERT_TRUE(Eventually(
         [&] { return server.Metric("hindsight_content_broken_files") == (text.empty() ? 1 : 0); }));
   }
-  EXPECT_THAT(server.output(), testing::ContainsRegex("tokens_not_reloaded.*tokens_not_reloaded"));
+  EXPECT_TRUE(Eventually([&] {
+    return testing::Value(server.output(),
+                          testing::ContainsRegex("tokens_not_reloaded.*tokens_not_reloaded"));
+  }));
 }
 
 }  // namespace

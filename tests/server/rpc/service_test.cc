@@ -5,10 +5,9 @@
 #include <thread>
 
 #include "grpc/health/v1/health.grpc.pb.h"
-#include "tests/chaos/chaos.h"
 #include "tests/server/rpc/raw_client.h"
+#include "tests/support/hostile_match.h"
 #include "tests/support/random_match.h"
-#include "tests/support/recordings.h"
 
 namespace hindsight {
 namespace {
@@ -16,10 +15,6 @@ namespace {
 using testing::HasSubstr;
 
 constexpr char kEmptySetup[] = "setup: {ruleset: {}}";
-
-std::string Addressed(const ServerProcess& server) {
-  return "addresses: ['" + server.address() + "']";
-}
 
 testing::Matcher<absl::Status> NamesLimit(const std::string& flag) {
   return Fails(absl::StatusCode::kResourceExhausted, "--" + flag);
@@ -89,15 +84,15 @@ TEST(Service, AnAddressInUseIsAnErrorAndSigtermIsACleanExit) {
   }
 }
 
-TEST(Service, ReflectionDescribesTheServiceAndHealth) {
-  const ServerProcess server;
+TEST(Service, ReflectionDescribesTheServiceAndHealthOnTheMainPortAlone) {
+  const ServerProcess server({"--health-listen", "127.0.0.1:0"});
+  const std::string method = "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo";
   for (const std::string symbol : {"hindsight.v1.CombatService", "grpc.health.v1.Health"}) {
     const std::string file_containing_symbol =
         std::string{'\x22', static_cast<char>(symbol.size())} + symbol;
-    EXPECT_THAT(CallWithBytes(server.address(),
-                              "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo",
-                              file_containing_symbol),
+    EXPECT_THAT(CallWithBytes(server.address(), method, file_containing_symbol),
                 HasSubstr(".proto"));
+    EXPECT_EQ(CallWithBytes(server.Logged("health"), method, file_containing_symbol), "");
   }
 }
 
@@ -135,27 +130,33 @@ TEST(Service, ANumberWithALeadingZeroIsDecimal) {
   EXPECT_EQ(ServerProcess({"--max-matches", "0100"}).Metric("hindsight_matches_limit"), 100);
 }
 
-TEST(Service, EachLimitsRefusalNamesItsFlag) {
-  const std::string setup =
-      "setup: {ruleset: {rigs: [{id: r, bones: [a, b], hitboxes: [&h {sphere: {radius: 1}}, *h]}], "
-      "archetypes: [{id: a, rig: r}]}, level: {blocks: [{}, {}]}}\n";
-  auto request =
-      FromYaml<v1::SimulateRequest>(setup +
-                                    "frames: [{spawns: [{actor_id: 1, archetype: a}, {actor_id: 2, "
-                                    "archetype: a}], commands: [{}, {}]}, {}]");
+TEST(Service, EachLimitOnACallFailsItAndNamesItsFlag) {
+  auto request = FromYaml<v1::SimulateRequest>(
+      "{setup: {ruleset: {rigs: [{id: r, bones: [a, b], hitboxes: [&h {sphere: {radius: 1}}, "
+      "*h]}]}, "
+      "level: {blocks: [{}, {}]}}, frames: [{}, {}]}");
   request.mutable_setup()->set_match_id(std::string(2 << 20, 'x'));
-  for (int i = 1; i < 20'000; ++i) {
-    request.add_frames()->set_time_us(i);
-    request.mutable_frames()->rbegin()->add_poses()->set_actor_id(1);
-  }
   EXPECT_OK(CallSimulate(ServerProcess().address(), request));
-  for (const std::string flag :
-       {"max-actors", "max-bones", "max-hitboxes", "max-frame-commands", "max-frame-work",
-        "max-history-mib", "max-inline-level", "max-message-mib", "max-simulate-frames"}) {
+  for (const std::string flag : {"max-bones", "max-hitboxes", "max-inline-level", "max-message-mib",
+                                 "max-simulate-frames"}) {
     const ServerProcess server({"--" + flag, "1"});
     EXPECT_THAT(CallSimulate(server.address(), request), NamesLimit(flag));
     EXPECT_EQ(server.Metric("hindsight_limits_reached_total", flag), 1);
   }
+}
+
+TEST(Service, EachLimitOnAFrameIsCountedAndEndsNothing) {
+  const ServerProcess server;
+  for (uint64_t seed = 1; seed <= 16; ++seed) {
+    EXPECT_OK(CallSimulate(server.address(), HostileMatch({.seed = seed, .frames = 1200})));
+  }
+  for (const std::string flag : {"max-actors", "max-frame-commands", "max-frame-pellets",
+                                 "max-frame-work", "max-projectiles", "max-history-mib"}) {
+    EXPECT_GT(server.Metric("hindsight_limits_reached_total", flag), 0) << flag;
+  }
+  EXPECT_GT(server.Metric("hindsight_commands_total", "over_limit"), 0);
+  EXPECT_GT(server.Metric("hindsight_skipped_total", "time"), 0);
+  EXPECT_GT(server.Metric("hindsight_history_thinnings_total"), 0);
 }
 
 TEST(Service, StreamsThatSayNothingAreEndedAndAQuietMatchCarriesOn) {
@@ -215,66 +216,6 @@ TEST(Service, ADrainRefusesNewMatchesTellsOldOnesAndEndsWhenTheyLeave) {
   impatient.Signal(SIGTERM);
   EXPECT_EQ(impatient.Wait(), 0);
   EXPECT_THAT(impatient.output(), HasSubstr("matches_cut_off=1"));
-}
-
-TEST(Service, AMatchMovesWithTheRulesAndLevelThatItBeganWithAndItsPartsReplay) {
-  const ScratchFolder folder;
-  std::filesystem::copy(kSampleContent, folder / "content",
-                        std::filesystem::copy_options::recursive);
-  auto input = FromYaml<v1::SimulateRequest>(R"(
-    setup: {ruleset_name: minimal, level_name: arena}
-    frames: [{spawns: [{actor_id: 1, archetype: dummy}, {actor_id: 2, archetype: dummy}],
-              poses: [{actor_id: 1, position: [0, 0, 1]}, {actor_id: 2, position: [10, 0, 1]}]},
-             {time_us: 1000000, commands: [{actor_id: 1, fire: {weapon: rifle, direction: [1, 0, 0]}}]}])");
-  const std::vector<v1::FrameResult> expected = PlayUnbroken(input);
-  ASSERT_EQ(expected[1].damages_size(), 1);
-  const std::vector<std::string> flags = {"--content", folder / "content", "--record",
-                                          folder / "recordings"};
-  std::array<ServerProcess, 2> servers = {ServerProcess(flags), ServerProcess(flags)};
-  auto match =
-      ClientOf("addresses: ['" + servers[0].address() + "', '" + servers[1].address() + "']")
-          .Open(input.setup());
-  EXPECT_OK(PlayExpecting(*match, input, expected, 0, 1));
-
-  const int first = match->stats().address() == servers[0].address() ? 0 : 1;
-  ServerProcess& second = servers[1 - first];
-  folder.Write("content/rulesets/minimal.yaml", "tags: [Changed]");
-  folder.Write("content/rulesets/duel.yaml", "broken: [");
-  folder.Write("content/levels/arena.yaml", "scale: 0.1");
-  EXPECT_TRUE(Eventually([&] { return second.Metric("hindsight_content_broken_files") == 1; }));
-  const double loads = second.Metric("hindsight_content_reloads_total");
-  second.Signal(SIGHUP);
-  EXPECT_TRUE(
-      Eventually([&] { return second.Metric("hindsight_content_reloads_total") >= loads + 5; }));
-  servers[first].Signal(SIGTERM);
-  EXPECT_EQ(servers[first].Wait(), 0);
-  EXPECT_OK(PlayExpecting(*match, input, expected, 1));
-  EXPECT_EQ(second.Metric("hindsight_resumes_total"), 1);
-  EXPECT_EQ(RawStream(second.address())
-                .Ask("setup: {ruleset_name: minimal, return_ruleset: true}")
-                .ready()
-                .ruleset()
-                .tags(0),
-            "Changed");
-  EXPECT_TRUE(RawStream(second.address()).Ask("setup: {ruleset_name: duel}").has_ready())
-      << "the last good version";
-
-  match.reset();
-  second.Signal(SIGTERM);
-  second.Wait();
-  std::vector<std::filesystem::path> parts = folder.Files("recordings");
-  std::erase_if(parts, [](const auto& part) {
-    return !Must(RecordingReader::Open(part)).header().has_level();
-  });
-  const auto replay = ReplayAll({parts});
-  EXPECT_EQ(std::tuple(parts.size(), replay->frames(), replay->differing_frames()),
-            std::tuple(2, 2, 0));
-}
-
-TEST(Chaos, MatchesBehindHaproxyGetAnUnbrokenRunsResults) {
-  const ChaosReport report =
-      Must(RunChaos({.faults = 6, .players = 10, .silence_timeout_ms = 1500}));
-  for (const std::vector<double>& pauses : report.pauses_ms) EXPECT_FALSE(pauses.empty());
 }
 
 }  // namespace

@@ -1,4 +1,7 @@
+#include <unistd.h>
+#include "absl/strings/match.h"
 #include "service/server/telemetry/log.h"
+#include "service/server/telemetry/log_writer.h"
 #include "service/server/telemetry/match_meter.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/random_match.h"
@@ -8,7 +11,10 @@ namespace {
 
 TEST(Log, AClientsTextCannotForgeALine) {
   std::string out;
-  const auto sink = [&](const std::string& line) { out = line; };
+  const auto sink = [&](const std::string& line) {
+    out = line;
+    return true;
+  };
   Log(Log::Format::kText, sink)
       .Write(Log::Level::kInfo, "began", {{"match_id", "a\n\x1b level=\"error\"\xff"}});
   EXPECT_THAT(
@@ -20,9 +26,47 @@ TEST(Log, AClientsTextCannotForgeALine) {
 
 TEST(Log, AFloodIsCutOff) {
   int lines = 0;
-  Log log(Log::Format::kText, [&](const std::string&) { ++lines; });
+  Log log(Log::Format::kText, [&](const std::string&) {
+    ++lines;
+    return true;
+  });
   for (int i = 0; i < 20'000; ++i) log.WriteLimited(Log::Level::kWarning, "flood");
   EXPECT_THAT(lines, testing::AllOf(testing::Ge(100), testing::Lt(10'000)));
+  EXPECT_EQ(lines + log.dropped_for_rate(), 20'000U);
+}
+
+TEST(Log, LinesThatNobodyReadsAreDroppedCountedAndToldOf) {
+  std::array<int, 2> pipe_ends = {};
+  ASSERT_EQ(pipe(pipe_ends.data()), 0);
+  LogWriter writer(pipe_ends[1]);
+  Log log(Log::Format::kText, [&](const std::string& line) { return writer.Write(line); });
+  for (int i = 0; i < 20'000; ++i) log.Write(Log::Level::kInfo, "unread");
+  EXPECT_GT(log.dropped_by_sink(), 10'000U);
+
+  std::string text;
+  std::array<char, 4096> block = {};
+  while (!absl::StrContains(text, "dropped_before=")) {
+    text.append(block.data(), read(pipe_ends[0], block.data(), block.size()));
+    log.Write(Log::Level::kInfo, "read");
+  }
+}
+
+TEST(Metrics, OnePlayerCountsOnceASecondHoweverOftenItIsRefused) {
+  Metrics metrics;
+  ContentCache content;
+  const SessionHost host{&content};
+  Session session(host);
+  v1::MatchReady ready;
+  ASSERT_OK(session.Open(FromYaml<v1::MatchSetup>("ruleset: {}"), ready));
+  MatchMeter meter(metrics, session);
+  const auto frame = FromYaml<v1::Frame>("commands: [{actor_id: 1}, {actor_id: 1}, {actor_id: 2}]");
+  const auto result = FromYaml<v1::FrameResult>(
+      "verdicts: [&fast {outcome: TOO_FAST, rewind: {}}, *fast, {outcome: ACCEPTED, rewind: {}}]");
+  const auto start = std::chrono::steady_clock::now();
+  for (int tick = 0; tick < 30; ++tick)
+    meter.CountPlayers(frame, result, start + tick * std::chrono::milliseconds(100));
+  EXPECT_EQ(metrics.player_seconds.Value(), 6);
+  EXPECT_EQ(metrics.refused_player_seconds.Value(), 3);
 }
 
 TEST(Metrics, InlineRulesetsAddNoSeriesAndAMatchLeavesNoGaugeBehind) {

@@ -1,0 +1,283 @@
+// How a RemoteMatch gets from one stream to the next. It leaves a replica that still answers only
+// when another has taken the match.
+#include <algorithm>
+
+#include "absl/strings/str_cat.h"
+#include "client_sdk/src/remote/remote_match.h"
+
+namespace hindsight::sdk {
+namespace {
+
+using std::chrono::milliseconds;
+
+constexpr milliseconds kLongestUsualTickGap{100};
+// A replica gets an extra millisecond for each this many bytes of level that it must build.
+constexpr size_t kLevelBytesPerMs = 1024;
+// A frame that brings down this many replicas is taken to be the cause, and is not sent again.
+constexpr int kMaxReplicasBroken = 2;
+
+// Retries are immediate for these rounds of the address list and a few attempts more, since a
+// balancer may need several tries too. Then they back off linearly.
+constexpr int kImmediateRounds = 2;
+constexpr int kExtraAttempts = 2;
+constexpr int kBackoffStepMs = 10;
+constexpr int kMaxBackoffMs = 250;
+
+// Whether every replica would say the same of this setup or frame, so that moving cannot help.
+bool IsFinal(const absl::Status& status) {
+  return absl::IsInvalidArgument(status) || absl::IsPermissionDenied(status) ||
+         absl::IsUnimplemented(status) || absl::IsNotFound(status) ||
+         absl::IsResourceExhausted(status);
+}
+
+std::string CauseOf(const absl::Status& end) {
+  return end.ok() ? "it closed the stream" : std::string(end.message());
+}
+
+}  // namespace
+
+void RemoteMatch::Advance() {
+  if (!status_.ok()) return;
+  if (attempt_ && attempt_->ready) {
+    // Under another level it cannot catch up, but only differ.
+    const bool has_caught_up = attempt_->next_result >= attempt_->caught_up_at ||
+                               attempt_->level_step == LevelPlan::Step::kTakeOther;
+    if (!current_ || has_caught_up) TakeOver();
+  }
+  FetchLevelIfWanted();
+  const bool must_move = !current_ || (current_->is_draining && journal_.CanResume());
+  if (must_move && !attempt_ && Clock::now() >= retry_at_) Connect();
+}
+
+void RemoteMatch::Connect() {
+  const absl::StatusOr<std::vector<Endpoint>> endpoints = services_.addresses.Endpoints();
+  if (!endpoints.ok()) {
+    if (search_.attempts == 0) last_error_ = std::string(endpoints.status().message());
+    return;
+  }
+  const Endpoint& endpoint = (*endpoints)[next_address_ % endpoints->size()];
+  address_count_ = static_cast<int>(endpoints->size());
+  ++next_address_;
+  ++search_.attempts;
+  ++last_stream_id_;
+  if (!current_) stats_.set_address(endpoint.address);
+
+  const LevelPlan::Step step =
+      search_.level.Next(StateOfLevelCopy(), is_level_pinned_, endpoints->size());
+  const v1::RunMatchRequest opening = OpeningFor(step);
+  // A large level takes time to send, and a replica that is only slow needs more on each round.
+  const size_t level_bytes = setup_.level().ByteSizeLong() + opening.resume().packed_level().size();
+  const int rounds = 1 + search_.silent_attempts / address_count_;
+  const v1::Checkpoint& checkpoint = opening.resume().checkpoint();
+  attempt_ = std::make_unique<Leg>(
+      Leg{.stream = services_.transport.Connect(endpoint, services_.token.Get(), weak_from_this(),
+                                                last_stream_id_),
+          .id = last_stream_id_,
+          .address = endpoint.address,
+          .level_step = step,
+          .next_result = checkpoint.next_frame_index(),
+          .last_heard = Clock::now(),
+          .silence_limit = milliseconds(services_.options.silence_timeout_ms()) * rounds +
+                           milliseconds(level_bytes / kLevelBytesPerMs)});
+  attempt_->stream->Write(std::make_shared<const std::string>(opening.SerializeAsString()),
+                          /*as_refill=*/false);
+  for (uint64_t index = checkpoint.refill_frame_index(); index < journal_.end(); ++index)
+    WriteFrame(*attempt_, index);
+}
+
+v1::RunMatchRequest RemoteMatch::OpeningFor(LevelPlan::Step step) const {
+  v1::RunMatchRequest opening;
+  if (!ready_) {
+    *opening.mutable_setup() = setup_;
+    return opening;
+  }
+  v1::Resume& resume = *opening.mutable_resume();
+  *resume.mutable_setup() = setup_;
+  resume.set_ruleset_name(ruleset_name_);
+  if (const std::optional<v1::Checkpoint>& checkpoint = journal_.checkpoint())
+    *resume.mutable_checkpoint() = *checkpoint;
+  resume.set_has_level_fallback(step == LevelPlan::Step::kAsk ||
+                                step == LevelPlan::Step::kHandOver);
+  if (step == LevelPlan::Step::kHandOver) resume.set_packed_level(*level_copy_->packed());
+  if (step == LevelPlan::Step::kTakeOther) {
+    resume.set_previous_level_hash(setup_.level_hash());
+    resume.mutable_setup()->clear_level_hash();
+  }
+  return opening;
+}
+
+void RemoteMatch::TakeOver() {
+  if (current_) {
+    AddNotice(Severity::kInfo,
+              absl::StrCat("the match is leaving ", current_->address, ": it is draining"));
+    current_->stream->CloseGently();
+  }
+  current_ = std::move(attempt_);
+  const v1::MatchReady ready = current_->ready.value_or(v1::MatchReady());
+  stats_.set_address(current_->address);
+  search_.level = {};
+  if (!AwaitsAnswer()) search_ = {};
+  if (ready_) return NoteResume(ready);
+
+  stats_.set_engine_version(ready.engine_version());
+  ruleset_name_ = setup_.ruleset_name();
+  *setup_.mutable_ruleset() = ready.ruleset();
+  *setup_.mutable_limits() = ready.limits();
+  AdoptLevel(ready);
+  ready_ = ready;
+  ready_->clear_level();
+}
+
+void RemoteMatch::NoteResume(const v1::MatchReady& ready) {
+  stats_.set_resumes(stats_.resumes() + 1);
+  AddNotice(Severity::kInfo, absl::StrCat("the match has resumed on ", stats_.address()));
+  if (ready.engine_version() != stats_.engine_version()) {
+    stats_.set_engine_version_changes(stats_.engine_version_changes() + 1);
+    AddNotice(
+        Severity::kWarning,
+        absl::StrCat("the match goes on under engine version ", ready.engine_version(), ", not ",
+                     stats_.engine_version(), "; results may differ from an unbroken run's"));
+    stats_.set_engine_version(ready.engine_version());
+  }
+  if (!setup_.has_level_name() || ready.level_hash() == setup_.level_hash()) return;
+  stats_.set_level_changes(stats_.level_changes() + 1);
+  AddNotice(Severity::kWarning,
+            absl::StrCat("the match goes on under another version of its level, with the hash ",
+                         absl::Hex(ready.level_hash(), absl::kZeroPad16),
+                         ", since no replica has the one before and it could not be handed over"));
+  first_comparable_frame_ = journal_.answered();
+  AdoptLevel(ready);
+}
+
+void RemoteMatch::AdoptLevel(const v1::MatchReady& ready) {
+  setup_.set_level_hash(ready.level_hash());
+  if (setup_.has_level_name()) {
+    level_copy_ = services_.levels.For(ready.level_hash());
+    if (ready.level().total_bytes() > 0) level_copy_->Keep(ready.level().data());
+  }
+  recording_.Begin(setup_, ruleset_name_, ready, journal_);
+}
+
+LevelPlan::Copy RemoteMatch::StateOfLevelCopy() const {
+  if (level_copy_ && level_copy_->packed()) return LevelPlan::Copy::kInHand;
+  const bool can_send = current_ && current_->ready && current_->ready->has_level();
+  return level_copy_ && can_send ? LevelPlan::Copy::kStillToBeHad : LevelPlan::Copy::kOutOfReach;
+}
+
+void RemoteMatch::FetchLevelIfWanted() {
+  // A replica that finds no taker may be the only one, and may come back with another level.
+  const bool is_stranded = current_ && current_->is_draining && search_.attempts > address_count_;
+  if (!recording_.wants_level() && !search_.level.was_refused() && !is_stranded) return;
+  const LevelPlan::Copy copy = StateOfLevelCopy();
+  if (copy == LevelPlan::Copy::kInHand && recording_.wants_level())
+    recording_.StoreLevel(level_copy_->packed());
+  if (copy != LevelPlan::Copy::kStillToBeHad) return;
+
+  if (!current_->download) current_->download = LevelDownload::Start(level_copy_);
+  if (!current_->download) return;
+  const bool was_idle = !OwesAnswer(*current_);
+  std::optional<std::string> request = current_->download->NextRequest();
+  if (!request) return;
+  if (was_idle) current_->last_heard = Clock::now();
+  current_->stream->Write(std::make_shared<const std::string>(*std::move(request)),
+                          /*as_refill=*/false);
+}
+
+void RemoteMatch::OnEnd(uint64_t stream_id, const absl::Status& status, bool try_elsewhere) {
+  const MutexLock lock(mutex_);
+  Leg* const leg = LegWithId(stream_id);
+  if (leg == nullptr) return;
+  if (leg == attempt_.get()) {
+    OnAttemptEnded(status, try_elsewhere);
+  } else if (!try_elsewhere && IsFinal(status)) {
+    Fail(status.code(), status.message());
+  } else {
+    Leave(*leg, CauseOf(status), /*suspect=*/!try_elsewhere && !leg->is_draining);
+  }
+  Advance();
+}
+
+void RemoteMatch::OnAttemptEnded(const absl::Status& status, bool try_elsewhere) {
+  if (!ready_ && !try_elsewhere) {
+    // Replicas take up a new token one by one.
+    if (absl::IsUnauthenticated(status)) ++search_.refused_tokens;
+    if (IsFinal(status) || search_.refused_tokens >= address_count_ + kExtraAttempts) {
+      return Fail(status.code(), status.message());
+    }
+  }
+  const LevelPlan::Step step = attempt_->level_step;
+  const bool lacks_level = absl::IsFailedPrecondition(status) || absl::IsNotFound(status);
+  const bool cannot_take_level =
+      step == LevelPlan::Step::kHandOver && !try_elsewhere && IsFinal(status);
+  if (level_copy_ && (lacks_level || cannot_take_level)) search_.level.NoteRefusal(step);
+  Leave(*attempt_, CauseOf(status), /*suspect=*/false);
+}
+
+void RemoteMatch::OnTick() {
+  const MutexLock lock(mutex_);
+  if (!status_.ok()) return;
+  const Clock::time_point now = Clock::now();
+  // Time that this process spent stopped, as at a breakpoint, does not count against the replica.
+  const Clock::duration stopped =
+      std::max<Clock::duration>(now - last_tick_ - kLongestUsualTickGap, {});
+  last_tick_ = now;
+  awaiting_since_ = std::min(awaiting_since_ + stopped, now);
+  for (Leg* leg : {current_.get(), attempt_.get()}) {
+    if (leg != nullptr) leg->last_heard = std::min(leg->last_heard + stopped, now);
+  }
+
+  const milliseconds give_up(services_.options.give_up_ms());
+  // The first attempt gets its whole silence limit, which for a large level may be the longer.
+  Clock::duration wait_limit = give_up;
+  if (const Leg* leg = current_ ? current_.get() : attempt_.get();
+      leg != nullptr && search_.attempts <= 1) {
+    wait_limit = std::max(wait_limit, leg->silence_limit);
+  }
+  if (AwaitsAnswer() && now - awaiting_since_ > wait_limit) {
+    return Fail(
+        absl::StatusCode::kUnavailable,
+        absl::StrCat("no replica answered within ", give_up.count(), " ms; last, ", last_error_));
+  }
+
+  if (attempt_ && OwesAnswer(*attempt_) && now - attempt_->last_heard > attempt_->silence_limit) {
+    ++search_.silent_attempts;
+    Leave(*attempt_, "it has gone silent", /*suspect=*/false);
+  } else if (attempt_ && current_ &&
+             attempt_->bytes_written >
+                 journal_.bytes() + MibToBytes(services_.options.max_buffered_mib()) / 2) {
+    // Its stream holds frames that the journal has let go of. A newer checkpoint needs none of
+    // them.
+    Leave(*attempt_, "it is taking too long to get ready", /*suspect=*/false);
+  }
+  if (current_ && OwesAnswer(*current_) && now - current_->last_heard > current_->silence_limit &&
+      journal_.CanResume()) {
+    Leave(*current_, "it has gone silent", /*suspect=*/true);
+  }
+  Advance();
+}
+
+void RemoteMatch::Leave(Leg& leg, const std::string& why, bool suspect) {
+  last_error_ = absl::StrCat(leg.address, ": ", why);
+  if (&leg == current_.get()) {
+    AddNotice(Severity::kInfo, "the match is leaving " + last_error_);
+    if (suspect && AwaitsAnswer() && leg.next_result == journal_.answered()) ++replicas_broken_;
+    // Attempts have been slowing down all through the drain, and now the game is waiting.
+    if (leg.is_draining) search_.attempts = 0;
+    current_.reset();
+    if (!journal_.CanResume()) {
+      return Fail(absl::StatusCode::kUnavailable, "failover is off, and " + last_error_);
+    }
+    if (replicas_broken_ == kMaxReplicasBroken) {
+      return Fail(
+          absl::StatusCode::kAborted,
+          absl::StrCat("frame ", journal_.answered(), " broke two replicas; last, ", last_error_));
+    }
+  } else {
+    attempt_.reset();
+  }
+  const int slow_attempts = search_.attempts - kImmediateRounds * address_count_ - kExtraAttempts;
+  retry_at_ =
+      Clock::now() + milliseconds(std::clamp(kBackoffStepMs * slow_attempts, 0, kMaxBackoffMs));
+}
+
+}  // namespace hindsight::sdk
