@@ -22,10 +22,9 @@ TEST(Format1, RecordingsAndTheirCheckpointStillOpen) {
   EXPECT_EQ(from_checkpoint->frames(), 100U);
   EXPECT_EQ(from_checkpoint->header().checkpoint().format_version(), 1U);
   EXPECT_EQ(from_checkpoint->match().actors().all().size(), whole->match().actors().all().size());
-  // A later engine may rightly give other results, and then says so.
-  const bool same_engine = whole->header().engine_version() == kEngineVersion;
-  EXPECT_TRUE(!same_engine || whole->differing_frames() + from_checkpoint->differing_frames() == 0);
-  EXPECT_EQ(whole->notes().empty(), same_engine);
+  // A later engine may rightly give other results, and says so. None has had reason to for these.
+  EXPECT_EQ(whole->differing_frames() + from_checkpoint->differing_frames(), 0U);
+  EXPECT_THAT(whole->notes(), testing::Contains(testing::HasSubstr("engine version 4")));
 }
 
 // Release 1.0 itself recorded this one, from `hindsight demo --rules duel --bots 4 --seconds 6`.
@@ -33,8 +32,7 @@ TEST(Format1, ARecordingWithNoWholeDigestsStillVerifies) {
   const auto replay = ReplayAll({{kFormat1 / "release.hsrec"}});
   EXPECT_EQ(replay->frames(), 384U);
   EXPECT_EQ(replay->partly_checked_frames(), 384U);
-  const bool same_engine = replay->header().engine_version() == kEngineVersion;
-  EXPECT_TRUE(!same_engine || replay->differing_frames() == 0);
+  EXPECT_EQ(replay->differing_frames(), 0U);
 
   v1::Ruleset weaker = replay->header().setup().ruleset();
   for (v1::Weapon& weapon : *weaker.mutable_weapons()) weapon.set_damage(1);

@@ -2,7 +2,6 @@
 
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
-#include "service/server/rpc/tokens.h"
 #include "tools/cli/common.h"
 #include "tools/load/open_loop.h"
 
@@ -30,10 +29,7 @@ absl::StatusOr<v1::ClientOptions> ClientOptionsFrom(const LoadFlags& flags) {
   options.mutable_addresses()->Add(flags.addresses.begin(), flags.addresses.end());
   options.set_checkpoint_interval_ms(flags.checkpoint_interval_ms);
   options.set_pack_poses_units_per_meter(flags.packed ? 1 : 0);
-  if (!flags.token_file.empty()) {
-    ASSIGN_OR_RETURN(const std::vector<std::string> tokens, ReadTokens(flags.token_file));
-    options.set_bearer_token(tokens.front());
-  }
+  options.set_bearer_token_file(flags.token_file);
   if (flags.tls || !flags.tls_ca.empty() || !flags.tls_cert.empty()) {
     v1::ClientOptions::Tls& tls = *options.mutable_tls();
     tls.set_ca_file(flags.tls_ca);

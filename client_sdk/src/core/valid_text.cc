@@ -49,6 +49,13 @@ bool IsAllUtf8(const Message& message) {
   return true;
 }
 
+// Only its kind has text, so the fields of all the other kinds need not be asked about.
+bool IsCommandUtf8(const v1::Command& command) {
+  const FieldDescriptor* const kind =
+      v1::Command::descriptor()->FindFieldByNumber(command.kind_case());
+  return kind == nullptr || IsAllUtf8(v1::Command::GetReflection()->GetMessage(command, kind));
+}
+
 std::string AsUtf8(const std::string& text) { return IsUtf8(text) ? text : absl::CHexEscape(text); }
 
 void MakeAllUtf8(Message& message) {
@@ -79,7 +86,7 @@ void MakeAllUtf8(Message& message) {
 // Poses are most of a frame, and have no text.
 bool HasInvalidText(const v1::Frame& frame) {
   return !std::all_of(frame.spawns().begin(), frame.spawns().end(), IsAllUtf8) ||
-         !std::all_of(frame.commands().begin(), frame.commands().end(), IsAllUtf8);
+         !std::all_of(frame.commands().begin(), frame.commands().end(), IsCommandUtf8);
 }
 
 void EscapeInvalidText(v1::Frame& frame) { MakeAllUtf8(frame); }

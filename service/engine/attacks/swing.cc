@@ -6,9 +6,10 @@ namespace hindsight {
 namespace {
 
 constexpr int64_t kArcStepUs = 10'000;
-// A blade that has taken this many steps against one body crosses the rest of their motion in as
-// many again. Only physics that has blown up gets so far.
-constexpr int kMaxExactBladeSteps = 1024;
+// A blade and a body that may close by more than this in one motion have been flung.
+constexpr double kFlungMeters = 50;
+// After this many steps against one body, the rest of the motion is crossed in as many again.
+constexpr int kMaxExactBladeSteps = 4096;
 
 // A body's motion, read at times that need not be whole microseconds.
 struct SweptBody {
@@ -145,7 +146,10 @@ class Sweeper {
     const double closest = Length(NearestOnSegment(apart(0), apart(end_us), Vec3{}));
     if (closest > reach + target_at_start.reach()) return;
 
-    const ClosingSpeeds speeds = ClosingSpeedsOf(attacker.motion, target.motion);
+    const double fastest = FastestClosing(attacker.motion, target.motion);
+    const bool is_flung = fastest * end_us > kFlungMeters * context_.rules.units_per_meter;
+    const ClosingSpeeds speeds = is_flung ? ClosingSpeedsOf(attacker.motion, target.motion)
+                                          : ClosingSpeeds(target_at_start.hitbox_count(), fastest);
     double elapsed_us = 0;
     for (int step = 0; context_.budget.Charge(BladeStepCost(speeds.size())); ++step) {
       const int64_t time_us = attacker.start_us + static_cast<int64_t>(elapsed_us);
@@ -157,7 +161,18 @@ class Sweeper {
     }
   }
 
-  // Each hitbox has its own, so that one which is flung away does not shorten the others' steps.
+  // Of the blade and any hitbox.
+  double FastestClosing(const Motion& attacker, const Motion& target) const {
+    double of_target = 0;
+    for (const Hitbox& hitbox : target.body().hitboxes()) {
+      of_target = std::max(of_target, target.PeakSpeed(hitbox.bone, target.body().hitbox_reach()));
+    }
+    return attacker.PeakSpeed(bone_, Reach(melee_.blade)) * attacker.BlendPerUs() +
+           of_target * target.BlendPerUs();
+  }
+
+  // With these, a hitbox that is flung away does not shorten the others' steps, nor does the travel
+  // that both bodies share.
   ClosingSpeeds ClosingSpeedsOf(const Motion& attacker, const Motion& target) const {
     const double of_blade =
         Distance(attacker.RootVelocity(), target.RootVelocity()) / kUsPerSecond +

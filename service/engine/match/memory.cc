@@ -31,16 +31,17 @@ bool MatchMemory::Fit(int64_t horizon_us, bool goes_in_checkpoint) {
   // The last third is for rings to grow in, so that they are not shrunk again in every frame.
   const size_t most_needed = goes_in_checkpoint ? enough : std::max(room / 3 * 2, enough);
   if (history_.bytes() <= most_needed) return false;
-  if (history_.BytesNeededFrom(horizon_us) <= most_needed) {
-    if (history_.bytes() > room) history_.Thin({.horizon_us = horizon_us});
-    return false;
-  }
-  int64_t step_us = kFinestStepUs;
-  do {
+  const bool must_thin = history_.BytesNeededFrom(horizon_us) > most_needed;
+  for (int64_t step_us = kFinestStepUs; must_thin && history_.BytesNeededFrom(horizon_us) > enough;
+       step_us *= 2) {
     history_.Thin({.horizon_us = horizon_us, .step_us = step_us});
-    step_us *= 2;
-  } while (history_.bytes() > enough);
-  return true;
+  }
+  if (history_.bytes() > room) {
+    // With no step, only those before the horizon go.
+    history_.Thin({.horizon_us = horizon_us});
+    history_.ShrinkToFit();
+  }
+  return must_thin;
 }
 
 }  // namespace hindsight

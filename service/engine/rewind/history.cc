@@ -154,12 +154,16 @@ void History::Thin(const Thinning& thinning) {
   Storage& storage = *storage_;
   HINDSIGHT_ASSERT(storage.is_frame_finished);
   bool has_changed = false;
-  storage.bytes = 0;
-  for (Track& track : storage.tracks) {
-    has_changed |= track.Thin(thinning);
-    storage.bytes += track.charged_bytes();
-  }
+  for (Track& track : storage.tracks) has_changed |= track.Thin(thinning);
   if (has_changed) storage.Reindex(thinning.horizon_us);
+}
+
+void History::ShrinkToFit() {
+  storage_->bytes = 0;
+  for (Track& track : storage_->tracks) {
+    track.ShrinkToFit();
+    storage_->bytes += track.charged_bytes();
+  }
 }
 
 size_t History::bytes() const { return storage_->bytes; }

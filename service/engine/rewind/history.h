@@ -45,8 +45,10 @@ class History {
   // Call it after each frame's poses, and before any cast.
   void FinishFrame();
 
-  // Drops poses, and frees the room that is not in use. Call it between frames.
+  // These two are for between frames.
   void Thin(const Thinning& thinning);
+  // Frees the room that holds no pose.
+  void ShrinkToFit();
 
   // The room that poses have been given. It depends on the past, and so no result may depend on it.
   size_t bytes() const;

@@ -29,15 +29,19 @@ Vec3 Motion::SurfaceVelocity(uint32_t hitbox, const Vec3& point, int64_t time_us
 }
 
 double Motion::PeakSpeed(int32_t bone, double lever) const {
-  return Distance(from_->root.position, to_->root.position) + PeakSpeedAboutRoot(bone, lever);
+  return PeakSpeedGiven(Distance(from_->root.position, to_->root.position), bone, lever);
 }
 
-// What the root's rotation swings the point through, the bone's travel, and the bone's own swing.
 double Motion::PeakSpeedAboutRoot(int32_t bone, double lever) const {
+  return PeakSpeedGiven(/*root_travel=*/0, bone, lever);
+}
+
+// The root's travel, what its rotation swings the point through, and the same two for the bone.
+double Motion::PeakSpeedGiven(double root_travel, int32_t bone, double lever) const {
   const Transform from = from_->BoneInRoot(bone);
   const Transform to = to_->BoneInRoot(bone);
   const double root_lever = std::max(Length(from.position), Length(to.position)) + lever;
-  return PeakAngularSpeed(from_->root.rotation, to_->root.rotation) * root_lever +
+  return root_travel + PeakAngularSpeed(from_->root.rotation, to_->root.rotation) * root_lever +
          Distance(from.position, to.position) +
          PeakAngularSpeed(from.rotation, to.rotation) * lever;
 }

@@ -41,6 +41,7 @@ class Motion {
   friend class Track;
 
   double PerSecond() const;
+  double PeakSpeedGiven(double root_travel, int32_t bone, double lever) const;
 
   const Body* body_;
   const Sample* from_;

@@ -20,8 +20,6 @@ bool SameInConstantTime(absl::string_view guess, absl::string_view secret) {
   return difference == 0;
 }
 
-}  // namespace
-
 absl::StatusOr<std::vector<std::string>> ReadTokens(const std::string& file) {
   absl::StatusOr<std::string> text = ReadFile(file);
   if (text.ok()) text = DecodeText(*text);
@@ -36,6 +34,8 @@ absl::StatusOr<std::vector<std::string>> ReadTokens(const std::string& file) {
   if (tokens.empty()) return absl::InvalidArgumentError(file + ": it has no token");
   return tokens;
 }
+
+}  // namespace
 
 absl::Status Tokens::Reload() {
   if (file_.empty()) return absl::OkStatus();

@@ -8,10 +8,7 @@
 
 namespace hindsight {
 
-// One a line, with # for comments. A file with none is an error.
-absl::StatusOr<std::vector<std::string>> ReadTokens(const std::string& file);
-
-// The bearer tokens in a file. Any thread may call any method.
+// The bearer tokens in a file: one a line, with # for comments. Any thread may call any method.
 class Tokens {
  public:
   // With no file, every call is admitted.

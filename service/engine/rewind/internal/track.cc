@@ -173,7 +173,7 @@ bool Track::DropOldest(int64_t horizon_us) {
 }
 
 [[gnu::noinline]] void Track::MoveToRing(uint32_t capacity, int32_t record_bytes) {
-  HINDSIGHT_ASSERT(capacity >= capacity_ && record_bytes >= record_bytes_);
+  HINDSIGHT_ASSERT(capacity >= size_ && record_bytes >= record_bytes_);
   const ptrdiff_t ring_bytes = ptrdiff_t{capacity} * record_bytes;
   auto records = std::make_unique<std::byte[]>(ring_bytes);
   ptrdiff_t offset = 0;
@@ -212,24 +212,23 @@ bool Track::Thin(const Thinning& thinning) {
   if (size_ == 0) return false;
   const std::vector<uint32_t> kept = IndicesToKeep(thinning);
   const auto count = static_cast<uint32_t>(kept.size());
-  if (count == capacity_) return false;
   const bool has_changed = count < size_ - kept.front();
-
-  const ptrdiff_t ring_bytes = ptrdiff_t{count} * record_bytes_;
-  auto records = std::make_unique<std::byte[]>(ring_bytes);
-  for (uint32_t i = 0; i < count; ++i) {
-    std::byte* const record = records.get() + ptrdiff_t{i} * record_bytes_;
-    std::memcpy(record, &At(kept[i]), record_bytes_);
-    if (i == 0) continue;
-    reinterpret_cast<Sample*>(record)->blend_from_us = BlendFromAcross(kept[i - 1], kept[i]);
+  // They close up towards the newest, so nothing that is still to be read is written over.
+  for (uint32_t i = count; i-- > 0;) {
+    const Sample& from = At(kept[i]);
+    const int64_t blend_from_us =
+        i > 0 ? BlendFromAcross(kept[i - 1], kept[i]) : from.blend_from_us;
+    auto& to = const_cast<Sample&>(At(size_ - count + i));
+    if (&to != &from) std::memcpy(&to, &from, record_bytes_);
+    to.blend_from_us = blend_from_us;
   }
-  oldest_us_ = At(kept.front()).time_us;
-  records_ = std::move(records);
-  ring_bytes_ = ring_bytes;
-  newest_offset_ = ring_bytes - record_bytes_;
-  capacity_ = count;
   size_ = count;
+  oldest_us_ = At(0).time_us;
   return has_changed;
+}
+
+void Track::ShrinkToFit() {
+  if (size_ < capacity_) MoveToRing(size_, record_bytes_);
 }
 
 // Frames are nearly always even, so a guess by proportion is usually right.

@@ -31,8 +31,9 @@ class alignas(64) Track {
   // As History::Add. Growth is added to `total_bytes`.
   PoseFault Add(const PoseInput& pose, const IngestRules& rules, const IngestKernels& kernels,
                 size_t& total_bytes);
-  // Also shrinks the ring to fit. True if the body now moves differently after the horizon.
+  // True if the body now moves differently after the horizon.
   bool Thin(const Thinning& thinning);
+  void ShrinkToFit();
 
   // What one pose counts for. That is the room for floats even if its bones are packed, since a
   // checkpoint restores those as floats and must not come to cost more.
