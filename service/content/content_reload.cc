@@ -77,8 +77,9 @@ class ContentCache::Reloading {
     // Rulesets all depend on the same.
     std::map<std::vector<std::filesystem::path>, FileState> states;
     for (const auto& [key, source] : sources) {
-      if (!states.contains(source.depends_on))
+      if (!states.contains(source.depends_on)) {
         states[source.depends_on] = StateOf(source.depends_on);
+      }
     }
 
     const MutexLock lock(cache_.mutex_);

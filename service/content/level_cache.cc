@@ -26,8 +26,9 @@ CachedLevel::CachedLevel(const std::filesystem::path& folder, const std::filesys
   if (folder.empty()) return;
   std::vector<std::filesystem::path> sources = LevelFiles(mesh);
   // Its buffers can have any name.
-  if (absl::EqualsIgnoreCase(mesh.extension().string(), ".gltf"))
+  if (absl::EqualsIgnoreCase(mesh.extension().string(), ".gltf")) {
     sources.push_back(mesh.parent_path());
+  }
   // Another release may read the same mesh differently.
   sources.emplace_back("/proc/self/exe");
   std::error_code ignored;
@@ -48,8 +49,9 @@ absl::Status CachedLevel::Store(const Level& level) const {
   for (const std::filesystem::path& other : VisibleIn(path_.parent_path())) {
     // The levels of recordings have no hyphen, and may have been given the same folder.
     if (other.extension() != kPackedLevelExtension ||
-        !absl::StrContains(other.stem().string(), '-'))
+        !absl::StrContains(other.stem().string(), '-')) {
       continue;
+    }
     std::error_code ignored;
     if (MeshPartOf(other) == MeshPartOf(path_) ||
         std::filesystem::last_write_time(other, ignored) < unused_before) {

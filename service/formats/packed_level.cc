@@ -59,8 +59,9 @@ absl::StatusOr<v1::Level> UnpackLevel(std::string_view packed, uint64_t max_prim
   constexpr uint64_t kMaxBytesPerPrimitive = 128;
   absl::Status too_large = absl::ResourceExhaustedError(
       absl::StrCat("the packed level has over ", max_primitives, " blocks and triangles"));
-  if (size > std::max(max_primitives, kSmallLevelPrimitives) * kMaxBytesPerPrimitive)
+  if (size > std::max(max_primitives, kSmallLevelPrimitives) * kMaxBytesPerPrimitive) {
     return too_large;
+  }
 
   // Left unfilled, so that a size which is a lie takes no memory.
   const auto plain = std::make_unique_for_overwrite<char[]>(size);

@@ -123,8 +123,9 @@ absl::Status Session::Begin(const v1::MatchSetup& setup, const v1::Resume* resum
   level_origin_ = chosen.origin;
   auto match = std::make_unique<Match>(config);
   if (resume != nullptr) {
-    if (!setup.has_ruleset_name())
+    if (!setup.has_ruleset_name()) {
       ruleset_name_ = host_.content->SpellingOfRuleset(resume->ruleset_name());
+    }
     if (resume->has_checkpoint()) {
       ASSIGN_OR_RETURN(Snapshot snapshot, DecodeCheckpoint(resume->checkpoint()));
       RETURN_IF_ERROR(match->Restore(std::move(snapshot)));
@@ -142,8 +143,9 @@ absl::Status Session::Begin(const v1::MatchSetup& setup, const v1::Resume* resum
   if (resume == nullptr && (config.resumable || setup.return_ruleset())) {
     *ready.mutable_ruleset() = config.rules->source;
   }
-  if (setup.return_level() && setup.has_level_name())
+  if (setup.return_level() && setup.has_level_name()) {
     *ready.mutable_level() = FirstPartOf(*config.level);
+  }
   if (host_.recorder != nullptr) StartRecording(setup, resume);
   return absl::OkStatus();
 }

@@ -69,8 +69,9 @@ class Storm {
       RETURN_IF_ERROR(rolls_first ? DrainToTheLast() : RollOut());
     }
     for (const WatchedMatch& match : matches_) {
-      if (match.remote->stats().level_changes() > 0)
+      if (match.remote->stats().level_changes() > 0) {
         return absl::DataLossError("a match lost its level");
+      }
       report_.frames += match.remote->stats().frames_resolved();
     }
     return report_;

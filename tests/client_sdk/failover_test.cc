@@ -172,8 +172,9 @@ TEST_F(Failover, ADrainingReplicaIsLeftOnlyWhenAnotherHasTakenTheMatch) {
     const auto match =
         ClientWith(
             [&, drained = false](const Exchange& e) mutable {
-              if (IsResult(e, 10) && !std::exchange(drained, true))
+              if (IsResult(e, 10) && !std::exchange(drained, true)) {
                 e.earlier.emplace_back().mutable_draining();
+              }
               return e.request.has_resume() && !has_taker ? refusal : absl::OkStatus();
             },
             "silence_timeout_ms: 1000")

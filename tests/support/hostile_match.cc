@@ -76,8 +76,9 @@ class Saboteur {
 
   void Flood(v1::Frame& frame) {
     const v1::Command command = frame.commands(0);
-    for (uint32_t copies = random_.Below(300); copies > 0; --copies)
+    for (uint32_t copies = random_.Below(300); copies > 0; --copies) {
       *frame.add_commands() = command;
+    }
   }
 
   void SpawnCrowd(v1::Frame& frame) {

@@ -63,8 +63,9 @@ absl::Status Replay::BeginPart() {
   if (has_other_level) {
     const std::string change =
         absl::StrCat("the level changed when the match moved at frame ", next_index_);
-    if (rules_)
+    if (rules_) {
       return absl::InvalidArgumentError(change + "; other rules need one level throughout");
+    }
     notes_.push_back(change);
   }
   first_new_index_ = std::max(first_new_index_, reached);
@@ -131,8 +132,9 @@ void Replay::NoteEnding() {
   notes_.push_back(absl::StrCat(
       "the match failed at frame ", next_index_, ", with ",
       absl::StrReplaceAll(absl::CHexEscape(ending.cause()), {{"\\'", "'"}, {"\\\"", "\""}})));
-  if (ending.has_frame() && next_index_ == session_->next_frame_index())
+  if (ending.has_frame() && next_index_ == session_->next_frame_index()) {
     last_frame_ = ending.frame();
+  }
 }
 
 std::optional<absl::Status> Replay::PlayLastFrame() {

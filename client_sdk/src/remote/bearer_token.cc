@@ -29,8 +29,9 @@ absl::StatusOr<std::string> ReadTokenFile(const std::string& path) {
   std::ifstream file(path, std::ios::binary);
   std::string text(kMaxBytes, '\0');
   file.read(text.data(), kMaxBytes);
-  if (!file.eof())
+  if (!file.eof()) {
     return absl::InvalidArgumentError(path + ": it cannot be read, or is over 64 KiB");
+  }
   text.resize(file.gcount());
   absl::StatusOr<std::string> token = FirstTokenIn(std::move(text));
   if (token.ok()) return token;

@@ -339,8 +339,9 @@ absl::StatusOr<std::shared_ptr<Backend>> MakeRemoteBackend(const v1::ClientOptio
       return absl::InvalidArgumentError(absl::StrCat("cannot read ", file));
     }
   }
-  if (!options.bearer_token_file().empty())
+  if (!options.bearer_token_file().empty()) {
     RETURN_IF_ERROR(ReadTokenFile(options.bearer_token_file()).status());
+  }
   return MakeFailoverBackend(options,
                              [options] { return std::make_unique<GrpcTransport>(options); });
 }

@@ -199,8 +199,9 @@ void RemoteMatch::OnOtherResponse(Leg& leg, const std::string& bytes) {
   } else if (response.has_checkpoint()) {
     // A recording under another level would begin at the checkpoint that the attempt began at.
     const bool is_held = attempt_ && attempt_->level_step == LevelPlan::Step::kTakeOther;
-    if (&leg == current_.get() && !is_held)
+    if (&leg == current_.get() && !is_held) {
       journal_.Keep(std::move(*response.mutable_checkpoint()));
+    }
   } else if (response.has_draining()) {
     leg.is_draining = true;
   } else if (response.has_heartbeat()) {

@@ -81,8 +81,9 @@ void RemoteMatch::Connect() {
                            milliseconds(level_bytes / kLevelBytesPerMs)});
   attempt_->stream->Write(std::make_shared<const std::string>(opening.SerializeAsString()),
                           /*as_refill=*/false);
-  for (uint64_t index = checkpoint.refill_frame_index(); index < journal_.end(); ++index)
+  for (uint64_t index = checkpoint.refill_frame_index(); index < journal_.end(); ++index) {
     WriteFrame(*attempt_, index);
+  }
 }
 
 v1::RunMatchRequest RemoteMatch::OpeningFor(LevelPlan::Step step) const {
@@ -94,8 +95,9 @@ v1::RunMatchRequest RemoteMatch::OpeningFor(LevelPlan::Step step) const {
   v1::Resume& resume = *opening.mutable_resume();
   *resume.mutable_setup() = setup_;
   resume.set_ruleset_name(ruleset_name_);
-  if (const std::optional<v1::Checkpoint>& checkpoint = journal_.checkpoint())
+  if (const std::optional<v1::Checkpoint>& checkpoint = journal_.checkpoint()) {
     *resume.mutable_checkpoint() = *checkpoint;
+  }
   resume.set_has_level_fallback(step == LevelPlan::Step::kAsk ||
                                 step == LevelPlan::Step::kHandOver);
   if (step == LevelPlan::Step::kHandOver) resume.set_packed_level(*level_copy_->packed());
@@ -169,8 +171,9 @@ void RemoteMatch::FetchLevelIfWanted() {
   const bool is_stranded = current_ && current_->is_draining && search_.attempts > address_count_;
   if (!recording_.wants_level() && !search_.level.was_refused() && !is_stranded) return;
   const LevelPlan::Copy copy = StateOfLevelCopy();
-  if (copy == LevelPlan::Copy::kInHand && recording_.wants_level())
+  if (copy == LevelPlan::Copy::kInHand && recording_.wants_level()) {
     recording_.StoreLevel(level_copy_->packed());
+  }
   if (copy != LevelPlan::Copy::kStillToBeHad) return;
 
   if (!current_->download) current_->download = LevelDownload::Start(level_copy_);

@@ -45,8 +45,9 @@ std::optional<std::string> Spawn(FrameContext& context, History& history, const 
 
   const ArchetypeRules& archetype = rules.archetypes[index];
   const MatchMemory memory(context.config, context.actors, history);
-  if (auto limit = LimitAgainst(context, memory, spawn.actor_id(), archetype.rig->body))
+  if (auto limit = LimitAgainst(context, memory, spawn.actor_id(), archetype.rig->body)) {
     return limit;
+  }
 
   if (Actor* old = context.actors.Find(spawn.actor_id())) Leave(context, *old);
   Actor& actor = context.actors.Add(spawn.actor_id(), index, context.clock.frame_index);

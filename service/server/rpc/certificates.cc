@@ -40,8 +40,9 @@ absl::StatusOr<std::vector<Owned<X509>>> ReadCertificates(const std::string& tex
   const bool has_ended = ERR_GET_REASON(ERR_peek_last_error()) == PEM_R_NO_START_LINE;
   ERR_clear_error();
   if (certificates.empty()) return absl::InvalidArgumentError("it has no PEM certificate");
-  if (!has_ended)
+  if (!has_ended) {
     return absl::InvalidArgumentError("one of its certificates is cut short or damaged");
+  }
   return certificates;
 }
 
@@ -78,8 +79,9 @@ absl::Status CheckPrivateKey(const std::string& key, const std::string& chain) {
   const bool matches =
       parsed && X509_check_private_key(certificates.front().get(), parsed.get()) == 1;
   ERR_clear_error();
-  if (!parsed)
+  if (!parsed) {
     return absl::InvalidArgumentError("it has no PEM private key that needs no passphrase");
+  }
   return matches ? absl::OkStatus()
                  : absl::InvalidArgumentError(
                        "it is not the key of the first certificate in --tls-cert");

@@ -40,8 +40,9 @@ std::optional<double> CpuQuota(const std::filesystem::path& root) {
     const std::filesystem::path mount =
         root / (is_version_1 ? "sys/fs/cgroup/cpu" : "sys/fs/cgroup");
     for (auto path = std::filesystem::path(fields[2]).relative_path();; path = path.parent_path()) {
-      if (const std::optional<double> quota = QuotaOf(mount / path))
+      if (const std::optional<double> quota = QuotaOf(mount / path)) {
         tightest = std::min(*quota, tightest.value_or(*quota));
+      }
       if (path.empty()) break;
     }
   }

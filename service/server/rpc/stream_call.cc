@@ -196,8 +196,9 @@ class StreamCall : public Call {
       return;
     }
     inbox_.Clear();
-    if (request.setup().heartbeats() || request.resume().setup().heartbeats())
+    if (request.setup().heartbeats() || request.resume().setup().heartbeats()) {
       wants_heartbeats_ = true;
+    }
 
     failure_ = session_.Handle(request, response);
     if (!failure_.ok() || request.has_refill()) return;
@@ -224,8 +225,9 @@ class StreamCall : public Call {
         {{"match_id", session_.match_id()},
          {"ruleset", session_.ruleset_name().empty() ? "inline" : session_.ruleset_name()},
          {"peer", context_.peer()}});
-    if (session_.level_origin() == LevelOrigin::kHandedOver)
+    if (session_.level_origin() == LevelOrigin::kHandedOver) {
       shared_.metrics.level_handovers.Increment();
+    }
     if (session_.level_origin() != LevelOrigin::kChanged) return;
     shared_.metrics.level_changes.Increment();
     shared_.log.WriteLimited(

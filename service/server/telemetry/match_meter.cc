@@ -84,8 +84,9 @@ void MatchMeter::CountPlayers(const v1::Frame& frame, const v1::FrameResult& res
     if (is_new) metrics_.player_seconds.Increment();
     const v1::Outcome outcome = result.verdicts(i).outcome();
     if (outcome != v1::OUTCOME_TOO_FAST && outcome != v1::OUTCOME_BAD_ORIGIN &&
-        outcome != v1::OUTCOME_TOO_LATE)
+        outcome != v1::OUTCOME_TOO_LATE) {
       continue;
+    }
     const bool is_newly_refused = refused_players_.insert(actor_id).second;
     if (is_newly_refused) metrics_.refused_player_seconds.Increment();
   }

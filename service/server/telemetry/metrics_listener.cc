@@ -28,12 +28,12 @@ AddressList ResolveListener(const std::string& address) {
   const absl::string_view given = absl::string_view(address).substr(0, has_host ? colon : 0);
   const std::string host(absl::StripSuffix(absl::StripPrefix(given, "["), "]"));
   uint32_t number = 0;
+  if (!absl::SimpleAtoi(port, &number) || number > UINT16_MAX) return {nullptr, freeaddrinfo};
+  const addrinfo hints = {.ai_flags = AI_PASSIVE, .ai_socktype = SOCK_STREAM};
   addrinfo* found = nullptr;
-  if (absl::SimpleAtoi(port, &number) && number <= UINT16_MAX) {
-    const addrinfo hints = {.ai_flags = AI_PASSIVE, .ai_socktype = SOCK_STREAM};
-    getaddrinfo(host.empty() ? nullptr : host.c_str(), port.c_str(), &hints, &found);
-  }
-  return {found, freeaddrinfo};
+  const int error =
+      getaddrinfo(host.empty() ? nullptr : host.c_str(), port.c_str(), &hints, &found);
+  return {error == 0 ? found : nullptr, freeaddrinfo};
 }
 
 MHD_Result AnswerScrape(void* listener, MHD_Connection* connection, const char* path,

@@ -181,8 +181,9 @@ TEST_F(Lasting, AFootFlungFarAwayNearASwordCostsLittle) {
   for (const float depth : {-1e4F, 0.0F, -1e9F, 0.0F}) {
     v1::Pose& pose = Place(2, {1.15, 0, 0});
     for (size_t bone = 0; bone < kBones; ++bone) {
-      for (const float value : {0.0F, 0.0F, bone == 5 ? depth : 0.0F, 0.0F, 0.0F, 0.0F, 1.0F})
+      for (const float value : {0.0F, 0.0F, bone == 5 ? depth : 0.0F, 0.0F, 0.0F, 0.0F, 1.0F}) {
         pose.add_bones(value);
+      }
     }
     Add("{actor_id: 1, sweep: {weapon: sword}}");
     const v1::FrameResult result = Step(session_.match().clock().now_us + 16'000);
@@ -222,8 +223,9 @@ TEST(HostileFrames, NeverEndAMatchAndGiveTheSameResultsOnEveryReplica) {
       ASSERT_EQ(result.verdicts_size(), match.frames(i).commands_size());
       ASSERT_LE(session.match().memory_bytes(), 1U << 20) << "frame " << i;
       const auto note_flag = [&](const std::string& detail) {
-        if (const size_t at = detail.rfind("--max-"); at != std::string::npos)
+        if (const size_t at = detail.rfind("--max-"); at != std::string::npos) {
           ++seen[detail.substr(at)];
+        }
       };
       for (const v1::Verdict& verdict : result.verdicts()) note_flag(verdict.detail());
       for (const v1::Problem& problem : result.problems()) {

@@ -98,8 +98,9 @@ TEST(StayingUp, StandardErrorThatNobodyReadsLosesLinesAndNoMatch) {
   const std::string setup = "setup: {ruleset: {}, match_id: " + std::string(2000, 'x') + "}";
   for (int i = 0; i < 300; ++i) ASSERT_TRUE(RawStream(address).Ask(setup).has_ready());
   // Protobuf has a line of its own for a string that is not UTF-8.
-  for (int i = 0; i < 3; ++i)
+  for (int i = 0; i < 3; ++i) {
     CallWithBytes(address, "/hindsight.v1.CombatService/Simulate", "\x0A\x03\x0A\x01\xFF");
+  }
   EXPECT_TRUE(RawStream(address).Ask(setup).has_ready());
   EXPECT_GT(MetricAt(metrics, "hindsight_log_lines_dropped_total", "blocked"), 0);
   server.Signal(SIGTERM);
@@ -107,8 +108,9 @@ TEST(StayingUp, StandardErrorThatNobodyReadsLosesLinesAndNoMatch) {
 }
 
 TEST(StayingUp, MetricsListenOnIpv6) {
-  if (std::ifstream addresses("/proc/net/if_inet6"); addresses.peek() == EOF)
+  if (std::ifstream addresses("/proc/net/if_inet6"); addresses.peek() == EOF) {
     GTEST_SKIP() << "this machine has no IPv6";
+  }
   Process server(
       {HINDSIGHT_PROGRAM, "serve", "--listen", "127.0.0.1:0", "--metrics-listen", "[::1]:0"});
   ASSERT_TRUE(Eventually([&] { return absl::StrContains(server.output(), "version="); }));

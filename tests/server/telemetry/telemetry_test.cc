@@ -63,8 +63,9 @@ TEST(Metrics, OnePlayerCountsOnceASecondHoweverOftenItIsRefused) {
   const auto result = FromYaml<v1::FrameResult>(
       "verdicts: [&fast {outcome: TOO_FAST, rewind: {}}, *fast, {outcome: ACCEPTED, rewind: {}}]");
   const auto start = std::chrono::steady_clock::now();
-  for (int tick = 0; tick < 30; ++tick)
+  for (int tick = 0; tick < 30; ++tick) {
     meter.CountPlayers(frame, result, start + tick * std::chrono::milliseconds(100));
+  }
   EXPECT_EQ(metrics.player_seconds.Value(), 6);
   EXPECT_EQ(metrics.refused_player_seconds.Value(), 3);
 }
