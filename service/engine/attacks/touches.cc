@@ -70,6 +70,12 @@ HitboxHit ByPriority(const Scene& scene, const Projectile& projectile, const Pel
     const Actor& actor = scene.actors()[slot];
     const std::optional<PosedBody> pose = scene.PoseAt(actor, time_us);
     if (!pose || !admits(actor) || time_us > actor.ended_us) continue;
+    // Which further bodies the cull lets through differs after a restore, and the work must not.
+    const Vec3& root = pose->root().position;
+    if (Distance(root, NearestOnSegment(onward.origin, onward.At(limit), root)) >
+        pose->reach() + path.radius) {
+      continue;
+    }
     if (!budget.Charge(PosedBodyCost(pose->hitbox_count()))) return touch;
     pose->ForEachHitbox([&](const PosedHitbox& hitbox) {
       const std::optional<RayHit> hit = Cast(onward, path.radius, hitbox.shape);

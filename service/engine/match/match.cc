@@ -23,9 +23,6 @@ constexpr int64_t kMaxStepBackUs = 1'000'000;
 // In a pause or slow motion, the rewind window holds ever more frames. History is thinned each time
 // that this many have gathered, which also spares the client from keeping them for a failover.
 constexpr uint64_t kMaxRefillFrames = 256;
-// Lag is in real time, so rewinds then reach only the newest frames. Those stay exact.
-constexpr uint32_t kPosesKeptExact = 128;
-constexpr int64_t kSlowMotionStepUs = 1000;
 
 }  // namespace
 
@@ -132,8 +129,8 @@ void Match::ThinHistory(FrameContext& context) {
   const int64_t horizon_us = context.clock.horizon_us;
   const bool is_slow_motion =
       !marks_.empty() && state_.next_frame_index - marks_.front().index >= kMaxRefillFrames;
-  if (is_slow_motion) history_.Thin({horizon_us, kSlowMotionStepUs, kPosesKeptExact});
-  const bool was_over_limit = memory_.Fit(horizon_us, /*goes_in_checkpoint=*/is_slow_motion);
+  bool was_over_limit = is_slow_motion && memory_.ThinSlowMotion(horizon_us);
+  was_over_limit |= memory_.Fit(horizon_us);
   if (was_over_limit) {
     context.results.AddProblem(
         v1::Problem::KIND_HISTORY, 0,

@@ -24,12 +24,17 @@ class MatchMemory {
 
   // Whether one more life would fit, with every history thinned as far as it can be.
   bool HasRoomFor(const Body& body) const;
-  // Call it after a frame's poses. True if it had to thin them. `goes_in_checkpoint`: checkpoints
-  // are about to hold all of them, and have to fit in one message.
-  bool Fit(int64_t horizon_us, bool goes_in_checkpoint);
+  // Both are for after a frame's poses, and return true if the limit cost any.
+  bool Fit(int64_t horizon_us);
+  // For a window with far more frames than a rewind has use for. It thins them in any case.
+  bool ThinSlowMotion(int64_t horizon_us);
 
  private:
   size_t BytesPerLife() const;
+  size_t RoomForPoses() const;
+  size_t BytesAfterThinning() const;
+  // True if it had to drop any.
+  bool ThinDown(int64_t horizon_us, uint32_t newest_kept);
 
   const MatchConfig& config_;
   const Actors& actors_;

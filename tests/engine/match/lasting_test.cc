@@ -91,6 +91,19 @@ TEST_F(Lasting, SlowMotionKeepsLittleHistoryAndItsNewestFramesExact) {
   EXPECT_LT(session_.match().memory_bytes(), 600 * History::BytesPerPose(Body(kBones, {})));
 }
 
+TEST_F(Lasting, SlowMotionInACrowdKeepsCheckpointsWellUnderTheMessageLimit) {
+  Open();
+  for (uint32_t id = 1; id <= 640; ++id) Spawn(id, {});
+  for (int64_t tick = 0; tick <= 256; ++tick) {
+    for (uint32_t id = 1; id <= 640; ++id) Place(id, {1.0 * id, 0, 0});
+    Step(tick * 800);
+  }
+  const Snapshot snapshot = session_.match().TakeSnapshot();
+  ASSERT_EQ(snapshot.refill_frame_index, snapshot.state.next_frame_index);
+  EXPECT_LE(snapshot.anchors.size() * History::BytesPerPose(Body(kBones, {})), 32U << 20);
+  EXPECT_GT(snapshot.anchors.size(), 640U * 32);
+}
+
 TEST_F(Lasting, APauseDoesNotMakeAClientKeepEveryFrame) {
   Open();
   Spawn(1, {});
