@@ -9,9 +9,6 @@
 namespace hindsight {
 namespace {
 
-// A file that takes longer is being written without end.
-constexpr std::chrono::minutes kLongestWaitForFile{2};
-
 absl::Status StillToBeRead(absl::string_view kind, const std::string& name) {
   return absl::UnavailableError(
       absl::StrCat("the ", kind, " ", Quoted(name), " is still being written or read"));
@@ -29,10 +26,10 @@ void ContentCache::Stop() {
 
 template <typename T>
 const ContentCache::Entry<T>* ContentCache::Await(
-    MutexLock& lock, Entries<T>& entries, const std::string& name,
+    MutexLock& lock, Entries<T>& entries, const std::string& name, Patience patience,
     absl::FunctionRef<bool(const Entry<T>&)> is_enough) {
   const std::string key = absl::AsciiStrToLower(name);
-  const Clock::time_point deadline = Clock::now() + kLongestWaitForFile;
+  const Clock::time_point deadline = Clock::now() + patience;
   while (true) {
     const auto found = entries.find(key);
     if (found == entries.end()) return nullptr;
@@ -48,9 +45,10 @@ const ContentCache::Entry<T>* ContentCache::Await(
 template <typename T>
 absl::StatusOr<ContentCache::Named<T>> ContentCache::Find(MutexLock& lock, Entries<T>& entries,
                                                           absl::string_view kind,
-                                                          const std::string& name) {
+                                                          const std::string& name,
+                                                          Patience patience) {
   const auto has_loaded = [](const Entry<T>& entry) { return entry.good.value != nullptr; };
-  if (const Entry<T>* entry = Await<T>(lock, entries, name, has_loaded)) {
+  if (const Entry<T>* entry = Await<T>(lock, entries, name, patience, has_loaded)) {
     if (has_loaded(*entry)) return entry->good;
     return entry->read_at ? StillToBeRead(kind, name) : entry->fault;
   }
@@ -64,9 +62,10 @@ absl::StatusOr<ContentCache::Named<T>> ContentCache::Find(MutexLock& lock, Entri
       absl::StrCat("the content folder has no ", kind, " ", Quoted(name), DidYouMean(name, names)));
 }
 
-absl::StatusOr<ContentCache::Named<Rules>> ContentCache::FindRuleset(const std::string& name) {
+absl::StatusOr<ContentCache::Named<Rules>> ContentCache::FindRuleset(const std::string& name,
+                                                                     Patience patience) {
   MutexLock lock(mutex_);
-  return Find(lock, rulesets_, "ruleset", name);
+  return Find(lock, rulesets_, "ruleset", name, patience);
 }
 
 std::shared_ptr<const Level> ContentCache::LevelWithHash(uint64_t hash) const {
@@ -80,16 +79,17 @@ std::shared_ptr<const Level> ContentCache::LevelWithHash(uint64_t hash) const {
 }
 
 absl::StatusOr<std::shared_ptr<const Level>> ContentCache::FindLevel(const std::string& name,
-                                                                     uint64_t hash) {
+                                                                     uint64_t hash,
+                                                                     Patience patience) {
   MutexLock lock(mutex_);
   std::shared_ptr<const Level> level;
   if (hash == 0) {
-    ASSIGN_OR_RETURN(const Named<Level> newest, Find(lock, levels_, "level", name));
+    ASSIGN_OR_RETURN(const Named<Level> newest, Find(lock, levels_, "level", name, patience));
     level = newest.value;
   } else if (level = LevelWithHash(hash); !level) {
     // The version that has still to be read may be the one.
     const Entry<Level>* entry =
-        Await<Level>(lock, levels_, name, [](const Entry<Level>&) { return false; });
+        Await<Level>(lock, levels_, name, patience, [](const Entry<Level>&) { return false; });
     if (entry != nullptr && entry->read_at) return StillToBeRead("level", name);
     level = LevelWithHash(hash);
   }

@@ -75,11 +75,17 @@ class ContentCache {
   // For a shutdown: no lookup waits, and a reload stops at the next file.
   void Stop();
 
+  // How long a lookup may wait. A file that takes longer than this is being written without end.
+  using Patience = std::chrono::milliseconds;
+  static constexpr Patience kFullPatience = std::chrono::minutes(2);
+
   // NOT_FOUND, INVALID_ARGUMENT for one that is broken and has never loaded, or UNAVAILABLE for one
   // that has still to be read.
-  absl::StatusOr<Named<Rules>> FindRuleset(const std::string& name);
+  absl::StatusOr<Named<Rules>> FindRuleset(const std::string& name,
+                                           Patience patience = kFullPatience);
   // With a hash that is not 0, the version that has it, even if it has been replaced lately.
-  absl::StatusOr<std::shared_ptr<const Level>> FindLevel(const std::string& name, uint64_t hash);
+  absl::StatusOr<std::shared_ptr<const Level>> FindLevel(const std::string& name, uint64_t hash,
+                                                         Patience patience = kFullPatience);
 
   // These two never wait. Each gives nothing for a name that has not loaded.
   std::string SpellingOfRuleset(const std::string& name) const;
@@ -117,11 +123,12 @@ class ContentCache {
   // Waits until `is_enough` or the entry has been read. Null if there is no such entry.
   template <typename T>
   const Entry<T>* Await(MutexLock& lock, Entries<T>& entries, const std::string& name,
-                        absl::FunctionRef<bool(const Entry<T>&)> is_enough)
+                        Patience patience, absl::FunctionRef<bool(const Entry<T>&)> is_enough)
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   template <typename T>
   absl::StatusOr<Named<T>> Find(MutexLock& lock, Entries<T>& entries, absl::string_view kind,
-                                const std::string& name) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+                                const std::string& name, Patience patience)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   std::shared_ptr<const Level> LevelWithHash(uint64_t hash) const
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 

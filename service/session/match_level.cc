@@ -46,9 +46,12 @@ absl::StatusOr<ChosenLevel> TakeHandedOver(ContentCache& content, uint32_t max_i
 
 absl::StatusOr<ChosenLevel> FindToResume(ContentCache& content, uint32_t max_inline_level,
                                          const v1::Resume& resume) {
+  const v1::MatchSetup& setup = resume.setup();
+  const bool is_handed_over = !resume.packed_level().empty();
   absl::StatusOr<std::shared_ptr<const Level>> level =
-      content.FindLevel(resume.setup().level_name(), resume.setup().level_hash());
-  if (absl::IsNotFound(level.status()) && !resume.packed_level().empty()) {
+      content.FindLevel(setup.level_name(), setup.level_hash(),
+                        is_handed_over ? ContentCache::Patience() : PatienceOf(setup));
+  if (!level.ok() && is_handed_over) {
     return TakeHandedOver(content, max_inline_level, resume);
   }
   RETURN_IF_ERROR(level.status());
@@ -60,12 +63,17 @@ absl::StatusOr<ChosenLevel> FindToResume(ContentCache& content, uint32_t max_inl
 
 }  // namespace
 
+ContentCache::Patience PatienceOf(const v1::MatchSetup& setup) {
+  constexpr ContentCache::Patience kBeforeRetry{500};
+  return setup.heartbeats() ? kBeforeRetry : ContentCache::kFullPatience;
+}
+
 absl::StatusOr<ChosenLevel> ChooseLevel(ContentCache& content, uint32_t max_inline_level,
                                         const v1::MatchSetup& setup, const v1::Resume* resume) {
   if (!setup.has_level_name()) return BuildInline(content, max_inline_level, setup.level());
   if (resume == nullptr) {
     ASSIGN_OR_RETURN(std::shared_ptr<const Level> level,
-                     content.FindLevel(setup.level_name(), setup.level_hash()));
+                     content.FindLevel(setup.level_name(), setup.level_hash(), PatienceOf(setup)));
     return ChosenLevel{std::move(level)};
   }
   absl::StatusOr<ChosenLevel> chosen = FindToResume(content, max_inline_level, *resume);

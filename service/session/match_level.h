@@ -24,6 +24,10 @@ struct ChosenLevel {
   LevelOrigin origin = LevelOrigin::kAsAsked;
 };
 
+// How long a setup waits for a file that has still to be read. A client that tries again is not
+// kept long, since another replica may be ready.
+ContentCache::Patience PatienceOf(const v1::MatchSetup& setup);
+
 // `resume` may be null.
 absl::StatusOr<ChosenLevel> ChooseLevel(ContentCache& content, uint32_t max_inline_level,
                                         const v1::MatchSetup& setup, const v1::Resume* resume);

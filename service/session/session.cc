@@ -93,7 +93,7 @@ absl::StatusOr<std::shared_ptr<const Rules>> Session::ChooseRules(const v1::Matc
     return absl::InvalidArgumentError("the setup has no ruleset or ruleset_name");
   }
   ASSIGN_OR_RETURN(const ContentCache::Named<Rules> entry,
-                   host_.content->FindRuleset(setup.ruleset_name()));
+                   host_.content->FindRuleset(setup.ruleset_name(), PatienceOf(setup)));
   ruleset_name_ = entry.name;
   return entry.value;
 }

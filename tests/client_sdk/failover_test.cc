@@ -20,7 +20,7 @@ class Failover : public testing::Test {
  protected:
   Client ClientWith(FakeReplicas::Fault fault, const std::string& settings = "") {
     const auto options = Must(CompleteOptions(
-        FromYaml<v1::ClientOptions>("{checkpoint_interval_ms: 300, <<: {addresses: [a, b, c], "
+        FromYaml<v1::ClientOptions>("{<<: {checkpoint_interval_ms: 300, addresses: [a, b, c], "
                                     "silence_timeout_ms: 60000, give_up_ms: 100000}, " +
                                     settings + "}")));
     const auto make_replicas = [this, fault = std::move(fault)] {
@@ -270,6 +270,29 @@ TEST_F(Failover, ANamesAddressesAreTheListAndItIsLookedUpAgain) {
                         .Open(input_.setup());
   EXPECT_THAT(lost->WaitReady(kPatience).status(),
               Fails(absl::StatusCode::kUnavailable, "looking up stale: no such name"));
+}
+
+TEST_F(Failover, ACheckpointThatHasBeenAnnouncedAsLargeIsNotTakenForSilence) {
+  for (const uint64_t bytes : {uint64_t{1} << 30, uint64_t{0}}) {
+    std::atomic<int> resumes = 0;
+    const auto match = ClientWith(
+                           [&](const Exchange& e) {
+                             resumes += e.request.has_resume() ? 1 : 0;
+                             if (!IsResult(e, 3)) return absl::OkStatus();
+                             e.response.mutable_heartbeat()->set_next_message_bytes(bytes);
+                             return absl::OkStatus();
+                           },
+                           "silence_timeout_ms: 500, checkpoint_interval_ms: 60000")
+                           .Open(input_.setup());
+    ASSERT_OK(PlayExpecting(*match, input_, unbroken_, 0, 3));
+    ASSERT_OK(match->Submit(input_.frames(3)));
+    if (bytes == 0) {
+      EXPECT_TRUE(Eventually([&] { return resumes > 0; }));
+    } else {
+      std::this_thread::sleep_for(std::chrono::milliseconds(1500));
+      EXPECT_EQ(resumes, 0);
+    }
+  }
 }
 
 TEST_F(Failover, WhatALaterReleaseAddsToItsAnswersIsSkipped) {

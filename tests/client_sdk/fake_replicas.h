@@ -86,6 +86,9 @@ class FakeReplicas : public Transport {
       const std::lock_guard lock(replicas_.mutex_);
       replicas_.queue_.push_back({call_, std::move(request), as_refill});
     }
+    void WriteJoined(std::string head, std::shared_ptr<const std::string> tail) override {
+      Write(std::make_shared<const std::string>(head + *tail), /*as_refill=*/false);
+    }
     void CloseGently() override {}
 
    private:

@@ -29,18 +29,30 @@ constexpr int kUnlimitedMessageSize = -1;
 
 using Bytes = std::shared_ptr<const std::string>;
 
-grpc::ByteBuffer ToBuffer(Bytes request, bool as_refill) {
-  const auto release = [](void* held) { delete static_cast<Bytes*>(held); };
-  char* const data = const_cast<char*>(request->data());
-  const size_t size = request->size();
-  // A refill is the same bytes under another field's tag.
+// A request is `head` and then `rest` from `offset` on.
+struct Outgoing {
+  std::string head;
+  // Null ends the writes.
+  Bytes rest;
+  size_t offset = 0;
+};
+
+// A refill is the same bytes under another field's tag.
+Outgoing AsOutgoing(Bytes request, bool as_refill) {
   constexpr int kWireTypeBits = 3;
   constexpr int kLengthDelimited = 2;
-  constexpr int kRefillTag =
+  constexpr char kRefillTag =
       v1::RunMatchRequest::kRefillFieldNumber << kWireTypeBits | kLengthDelimited;
-  const uint8_t tag = as_refill ? kRefillTag : data[0];
-  const grpc::Slice slices[] = {{&tag, 1},
-                                {data + 1, size - 1, release, new Bytes(std::move(request))}};
+  const char tag = as_refill ? kRefillTag : request->front();
+  return {{tag}, std::move(request), /*offset=*/1};
+}
+
+grpc::ByteBuffer ToBuffer(Outgoing request) {
+  const auto release = [](void* held) { delete static_cast<Bytes*>(held); };
+  char* const data = const_cast<char*>(request.rest->data()) + request.offset;
+  const size_t size = request.rest->size() - request.offset;
+  const grpc::Slice slices[] = {{request.head.data(), request.head.size()},
+                                {data, size, release, new Bytes(std::move(request.rest))}};
   return {slices, 2};
 }
 
@@ -78,10 +90,10 @@ class GrpcCall : public std::enable_shared_from_this<GrpcCall> {
     stream_->StartCall(NewTag(Op::kStart));
   }
 
-  void Write(Bytes request, bool as_refill) {
+  void Write(Outgoing request) {
     {
       const MutexLock lock(mutex_);
-      outbox_.emplace_back(std::move(request), as_refill);
+      outbox_.push_back(std::move(request));
     }
     WriteNext();
   }
@@ -92,7 +104,7 @@ class GrpcCall : public std::enable_shared_from_this<GrpcCall> {
       if (!gently) return context_.TryCancel();
       cancel_at_ = Clock::now() + kGracefulCloseTimeout;
     }
-    Write(nullptr, /*as_refill=*/false);
+    Write({});
   }
 
   void Tick(Clock::time_point now) {
@@ -133,17 +145,16 @@ class GrpcCall : public std::enable_shared_from_this<GrpcCall> {
 
   // A write wakes the transport's thread, which must not then find the lock held.
   void WriteNext() {
-    Bytes request;
-    bool as_refill = false;
+    Outgoing request;
     {
       const MutexLock lock(mutex_);
       if (!can_write_ || outbox_.empty()) return;
       can_write_ = false;
-      std::tie(request, as_refill) = std::move(outbox_.front());
+      request = std::move(outbox_.front());
       outbox_.pop_front();
     }
-    if (request) {
-      stream_->Write(ToBuffer(std::move(request), as_refill), NewTag(Op::kWrite));
+    if (request.rest) {
+      stream_->Write(ToBuffer(std::move(request)), NewTag(Op::kWrite));
     } else {
       stream_->WritesDone(NewTag(Op::kWrite));
     }
@@ -179,8 +190,7 @@ class GrpcCall : public std::enable_shared_from_this<GrpcCall> {
   grpc::ByteBuffer inbox_;
   grpc::Status status_;
   Mutex mutex_;
-  // A null request ends the writes.
-  std::deque<std::pair<Bytes, bool>> outbox_ ABSL_GUARDED_BY(mutex_);
+  std::deque<Outgoing> outbox_ ABSL_GUARDED_BY(mutex_);
   bool can_read_ ABSL_GUARDED_BY(mutex_) = false;
   bool can_write_ ABSL_GUARDED_BY(mutex_) = false;
   bool finishing_ ABSL_GUARDED_BY(mutex_) = false;
@@ -195,7 +205,10 @@ class GrpcStream : public Stream {
   ~GrpcStream() override { call_->Close(gently_); }
 
   void Write(Bytes request, bool as_refill) override {
-    call_->Write(std::move(request), as_refill);
+    call_->Write(AsOutgoing(std::move(request), as_refill));
+  }
+  void WriteJoined(std::string head, Bytes tail) override {
+    call_->Write({std::move(head), std::move(tail)});
   }
   void CloseGently() override { gently_ = true; }
 

@@ -1,6 +1,27 @@
 #include "client_sdk/src/remote/level_copy.h"
 
+#include "protozero/buffer_string.hpp"
+#include "protozero/pbf_writer.hpp"
+
 namespace hindsight::sdk {
+
+namespace {
+
+std::string FieldStart(uint32_t number, size_t length) {
+  constexpr uint32_t kWireTypeBits = 3;
+  constexpr auto kWireType = static_cast<uint32_t>(protozero::pbf_wire_type::length_delimited);
+  std::string bytes;
+  protozero::add_varint_to_buffer(&bytes, number << kWireTypeBits | kWireType);
+  protozero::add_varint_to_buffer(&bytes, length);
+  return bytes;
+}
+
+}  // namespace
+
+std::string JointForPackedLevel(size_t packed_bytes) {
+  const std::string inner = FieldStart(v1::Resume::kPackedLevelFieldNumber, packed_bytes);
+  return FieldStart(v1::RunMatchRequest::kResumeFieldNumber, inner.size() + packed_bytes) + inner;
+}
 
 std::shared_ptr<const std::string> LevelCopy::packed() const {
   const MutexLock lock(mutex_);

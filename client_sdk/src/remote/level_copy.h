@@ -28,6 +28,10 @@ class LevelCopy {
   bool is_being_fetched_ ABSL_GUARDED_BY(mutex_) = false;
 };
 
+// What goes between a serialised resume and a packed level of this size, to make the level its
+// `packed_level`. Protobuf merges a message that comes twice.
+std::string JointForPackedLevel(size_t packed_bytes);
+
 // Any thread may call it. A copy lives for as long as some match holds it.
 class LevelCopies {
  public:

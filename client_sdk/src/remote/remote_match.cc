@@ -177,6 +177,7 @@ bool RemoteMatch::HandleResponse(uint64_t stream_id, const std::string& response
   Leg* leg = LegWithId(stream_id);
   if (leg == nullptr) return true;
   leg->last_heard = Clock::now();
+  leg->time_for_next_message = {};
   if (result) {
     OnResult(*leg, std::move(*result));
   } else {
@@ -205,7 +206,7 @@ void RemoteMatch::OnOtherResponse(Leg& leg, const std::string& bytes) {
   } else if (response.has_draining()) {
     leg.is_draining = true;
   } else if (response.has_heartbeat()) {
-    awaiting_since_ = leg.last_heard;
+    OnHeartbeat(leg, response.heartbeat());
   } else if (response.has_level_part() && leg.download) {
     const bool is_whole = leg.download->Add(response.level_part());
     if (is_whole) leg.download.reset();
@@ -242,6 +243,7 @@ void RemoteMatch::OnResult(Leg& leg, UnreadResult result) {
   if (setup_.checkpoint_interval_ms() == 0) journal_.ForgetAnswered();
   if (!leg.is_draining) search_ = {};
   replicas_broken_ = 0;
+  forgiven_for_heartbeats_ = {};
   leg.silence_limit = std::chrono::milliseconds(services_.options.silence_timeout_ms());
   awaiting_since_ = leg.last_heard;
 }

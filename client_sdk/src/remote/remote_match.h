@@ -70,6 +70,8 @@ class RemoteMatch : public StreamListener, public std::enable_shared_from_this<R
     uint64_t caught_up_at = 0;
     Clock::time_point last_heard;
     Clock::duration silence_limit = {};
+    // On top of that, for a large message that has been announced.
+    Clock::duration time_for_next_message = {};
     std::unique_ptr<LevelDownload> download;
   };
 
@@ -102,6 +104,9 @@ class RemoteMatch : public StreamListener, public std::enable_shared_from_this<R
   void TakeOver() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   void NoteResume(const v1::MatchReady& ready) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   void AdoptLevel(const v1::MatchReady& ready) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void KeepSmallLevel(const v1::MatchReady& ready) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void OnHeartbeat(Leg& leg, const v1::Heartbeat& heartbeat) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  bool IsSilent(const Leg& leg, Clock::time_point now) const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   LevelPlan::Copy StateOfLevelCopy() const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   void FetchLevelIfWanted() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   void OnAttemptEnded(const absl::Status& status, bool try_elsewhere)
@@ -163,6 +168,8 @@ class RemoteMatch : public StreamListener, public std::enable_shared_from_this<R
   int replicas_broken_ ABSL_GUARDED_BY(mutex_) = 0;
   std::string last_error_ ABSL_GUARDED_BY(mutex_) = "there was no reply";
   Clock::time_point awaiting_since_ ABSL_GUARDED_BY(mutex_);
+  // How far that has been moved on, since the last new result.
+  Clock::duration forgiven_for_heartbeats_ ABSL_GUARDED_BY(mutex_) = {};
   Clock::time_point retry_at_ ABSL_GUARDED_BY(mutex_);
 
   Clock::time_point last_tick_ ABSL_GUARDED_BY(mutex_) = Clock::now();

@@ -23,6 +23,15 @@ constexpr int kExtraAttempts = 2;
 constexpr int kBackoffStepMs = 10;
 constexpr int kMaxBackoffMs = 250;
 
+// A level that is being written without end must not keep a match waiting for ever.
+constexpr std::chrono::minutes kLongestHeartbeats{3};
+
+// For a checkpoint, on a link that many matches share.
+milliseconds TimeToCarry(uint64_t bytes) {
+  constexpr uint64_t kBytesPerMs = 4096;
+  return milliseconds(std::min<uint64_t>(bytes, INT32_MAX) / kBytesPerMs);
+}
+
 // Whether every replica would say the same of this setup or frame, so that moving cannot help.
 bool IsFinal(const absl::Status& status) {
   return absl::IsInvalidArgument(status) || absl::IsPermissionDenied(status) ||
@@ -66,7 +75,9 @@ void RemoteMatch::Connect() {
       search_.level.Next(StateOfLevelCopy(), is_level_pinned_, endpoints->size());
   const v1::RunMatchRequest opening = OpeningFor(step);
   // A large level takes time to send, and a replica that is only slow needs more on each round.
-  const size_t level_bytes = setup_.level().ByteSizeLong() + opening.resume().packed_level().size();
+  const std::shared_ptr<const std::string> level =
+      step == LevelPlan::Step::kHandOver ? level_copy_->packed() : nullptr;
+  const size_t level_bytes = setup_.level().ByteSizeLong() + (level ? level->size() : 0);
   const int rounds = 1 + search_.silent_attempts / address_count_;
   const v1::Checkpoint& checkpoint = opening.resume().checkpoint();
   attempt_ = std::make_unique<Leg>(
@@ -78,9 +89,15 @@ void RemoteMatch::Connect() {
           .next_result = checkpoint.next_frame_index(),
           .last_heard = Clock::now(),
           .silence_limit = milliseconds(services_.options.silence_timeout_ms()) * rounds +
-                           milliseconds(level_bytes / kLevelBytesPerMs)});
-  attempt_->stream->Write(std::make_shared<const std::string>(opening.SerializeAsString()),
-                          /*as_refill=*/false);
+                           milliseconds(level_bytes / kLevelBytesPerMs) +
+                           TimeToCarry(checkpoint.state().size())});
+  if (level) {
+    attempt_->stream->WriteJoined(opening.SerializeAsString() + JointForPackedLevel(level->size()),
+                                  level);
+  } else {
+    attempt_->stream->Write(std::make_shared<const std::string>(opening.SerializeAsString()),
+                            /*as_refill=*/false);
+  }
   for (uint64_t index = checkpoint.refill_frame_index(); index < journal_.end(); ++index) {
     WriteFrame(*attempt_, index);
   }
@@ -100,7 +117,6 @@ v1::RunMatchRequest RemoteMatch::OpeningFor(LevelPlan::Step step) const {
   }
   resume.set_has_level_fallback(step == LevelPlan::Step::kAsk ||
                                 step == LevelPlan::Step::kHandOver);
-  if (step == LevelPlan::Step::kHandOver) resume.set_packed_level(*level_copy_->packed());
   if (step == LevelPlan::Step::kTakeOther) {
     resume.set_previous_level_hash(setup_.level_hash());
     resume.mutable_setup()->clear_level_hash();
@@ -141,7 +157,8 @@ void RemoteMatch::NoteResume(const v1::MatchReady& ready) {
                      stats_.engine_version(), "; results may differ from an unbroken run's"));
     stats_.set_engine_version(ready.engine_version());
   }
-  if (!setup_.has_level_name() || ready.level_hash() == setup_.level_hash()) return;
+  if (!setup_.has_level_name()) return;
+  if (ready.level_hash() == setup_.level_hash()) return KeepSmallLevel(ready);
   stats_.set_level_changes(stats_.level_changes() + 1);
   AddNotice(Severity::kWarning,
             absl::StrCat("the match goes on under another version of its level, with the hash ",
@@ -155,9 +172,13 @@ void RemoteMatch::AdoptLevel(const v1::MatchReady& ready) {
   setup_.set_level_hash(ready.level_hash());
   if (setup_.has_level_name()) {
     level_copy_ = services_.levels.For(ready.level_hash());
-    if (ready.level().total_bytes() > 0) level_copy_->Keep(ready.level().data());
+    KeepSmallLevel(ready);
   }
   recording_.Begin(setup_, ruleset_name_, ready, journal_);
+}
+
+void RemoteMatch::KeepSmallLevel(const v1::MatchReady& ready) {
+  if (ready.level().total_bytes() > 0) level_copy_->Keep(ready.level().data());
 }
 
 LevelPlan::Copy RemoteMatch::StateOfLevelCopy() const {
@@ -216,6 +237,19 @@ void RemoteMatch::OnAttemptEnded(const absl::Status& status, bool try_elsewhere)
   Leave(*attempt_, CauseOf(status), /*suspect=*/false);
 }
 
+void RemoteMatch::OnHeartbeat(Leg& leg, const v1::Heartbeat& heartbeat) {
+  leg.time_for_next_message = TimeToCarry(heartbeat.next_message_bytes());
+  if (!AwaitsAnswer()) return;
+  const Clock::duration forgiven =
+      std::min(leg.last_heard - awaiting_since_, kLongestHeartbeats - forgiven_for_heartbeats_);
+  forgiven_for_heartbeats_ += forgiven;
+  awaiting_since_ += forgiven;
+}
+
+bool RemoteMatch::IsSilent(const Leg& leg, Clock::time_point now) const {
+  return OwesAnswer(leg) && now - leg.last_heard > leg.silence_limit + leg.time_for_next_message;
+}
+
 void RemoteMatch::OnTick() {
   const MutexLock lock(mutex_);
   if (!status_.ok()) return;
@@ -242,7 +276,7 @@ void RemoteMatch::OnTick() {
         absl::StrCat("no replica answered within ", give_up.count(), " ms; last, ", last_error_));
   }
 
-  if (attempt_ && OwesAnswer(*attempt_) && now - attempt_->last_heard > attempt_->silence_limit) {
+  if (attempt_ && IsSilent(*attempt_, now)) {
     ++search_.silent_attempts;
     Leave(*attempt_, "it has gone silent", /*suspect=*/false);
   } else if (attempt_ && current_ &&
@@ -252,8 +286,7 @@ void RemoteMatch::OnTick() {
     // them.
     Leave(*attempt_, "it is taking too long to get ready", /*suspect=*/false);
   }
-  if (current_ && OwesAnswer(*current_) && now - current_->last_heard > current_->silence_limit &&
-      journal_.CanResume()) {
+  if (current_ && IsSilent(*current_, now) && journal_.CanResume()) {
     Leave(*current_, "it has gone silent", /*suspect=*/true);
   }
   Advance();

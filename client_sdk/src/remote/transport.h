@@ -19,6 +19,8 @@ class Stream {
   virtual ~Stream() = default;
   // Queues a RunMatchRequest, and never waits. With `as_refill`, its frame is sent as a refill.
   virtual void Write(std::shared_ptr<const std::string> request, bool as_refill) = 0;
+  // The same for a request that is `head` and then `tail`, which may be large and is not copied.
+  virtual void WriteJoined(std::string head, std::shared_ptr<const std::string> tail) = 0;
   // Lets the call end in good order after the stream is destroyed.
   virtual void CloseGently() = 0;
 };

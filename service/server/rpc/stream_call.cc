@@ -18,6 +18,7 @@ constexpr size_t kHeavyBytes = size_t{256} << 10;
 constexpr std::chrono::milliseconds kFirstHeartbeatAfter{50};
 constexpr std::chrono::seconds kLongestFrame{20};
 constexpr std::chrono::minutes kLongestSetup{3};
+constexpr size_t kLargeCheckpointBytes = size_t{1} << 20;
 
 constexpr size_t kArenaBlockBytes = size_t{512} << 10;
 
@@ -240,6 +241,12 @@ class StreamCall : public Call {
     shared_.metrics.checkpoints.Increment();
     v1::RunMatchResponse response;
     session_.TakeCheckpoint(*response.mutable_checkpoint());
+    const size_t bytes = response.checkpoint().state().size();
+    if (wants_heartbeats_ && bytes > kLargeCheckpointBytes) {
+      v1::RunMatchResponse warning;
+      warning.mutable_heartbeat()->set_next_message_bytes(bytes);
+      answers_.push_back(Serialize(warning));
+    }
     answers_.push_back(Serialize(response));
   }
 

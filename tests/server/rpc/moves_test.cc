@@ -1,5 +1,6 @@
 // Matches that move between real servers.
 #include <csignal>
+#include <fstream>
 #include <optional>
 
 #include "service/content/level_file.h"
@@ -67,6 +68,18 @@ TEST_F(Rollout, ADrainHandsALargeLevelOver) {
   EXPECT_EQ(match_->stats().level_changes(), 0U);
   EXPECT_EQ(successor->Metric("hindsight_level_handovers_total"), 1);
   EXPECT_EQ(successor->Metric("grpc_server_handled_total", "NotFound"), 0) << "no match was lost";
+}
+
+TEST_F(Rollout, AReplicaWhoseLevelIsStillComingDoesNotKeepAMatchFromOneThatIsReady) {
+  Begin(100);
+  std::ofstream endless_copy(folder_ / "new/levels/range.obj", std::ios::app);
+  const auto stuck = Start("new", new_address_);
+  old_.reset();
+  ASSERT_TRUE(
+      Eventually([&] { return stuck->Metric("grpc_server_handled_total", "Unavailable") > 0; }));
+  old_ = Start("old", old_address_);
+  EXPECT_EQ(Must(PlayForHits(*match_, input_, 25, 60)), 35);
+  EXPECT_EQ(match_->stats().address(), old_address_);
 }
 
 TEST_F(Rollout, ASmallLevelIsHandedOverEvenAfterACrash) {
