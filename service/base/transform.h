@@ -90,6 +90,10 @@ inline Transform operator*(const Transform& parent, const Transform& child) {
   return {parent.ToParent(child.position), parent.rotation * child.rotation};
 }
 
+inline Transform Inverse(const Transform& transform) {
+  return {transform.ToLocal(Vec3{}), Inverse(transform.rotation)};
+}
+
 inline Transform Blend(const Transform& a, const Transform& b, double t) {
   if (t == 0) return a;
   return {Lerp(a.position, b.position, t), Nlerp(a.rotation, b.rotation, t)};

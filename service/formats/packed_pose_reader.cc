@@ -15,11 +15,10 @@ Reader::Reader(const std::string& bytes)
 void Reader::ReadHeader() {
   constexpr float kMinStep = 1e-12F;
   constexpr float kMaxStep = 1e5F;
-  uint8_t version = 0;
-  std::ignore = input_.ReadRaw(&version, sizeof version);
-  if (version != kFormatVersion) {
-    fault_ = absl::StrCat("packed_poses has format ", int{version}, ", and this release reads ",
-                          int{kFormatVersion});
+  std::ignore = input_.ReadRaw(&format_, sizeof format_);
+  if (format_ != kFirstFormat && format_ != kFormatWithFlags) {
+    fault_ = absl::StrCat("packed_poses has format ", int{format_}, ", and this release reads ",
+                          int{kFirstFormat}, " and ", int{kFormatWithFlags});
     return;
   }
   const bool is_whole =
@@ -29,20 +28,35 @@ void Reader::ReadHeader() {
   }
 }
 
+bool Reader::ReadPoseHeader(Pose& pose, uint32_t& bone_count, uint32_t& flags) {
+  if (!input_.ReadVarint32(&pose.actor_id) || !input_.ReadVarint32(&bone_count)) return false;
+  if (format_ == kFirstFormat) {
+    flags = bone_count & kTeleported;
+    bone_count >>= 1;
+    return true;
+  }
+  if (!input_.ReadVarint32(&flags)) return false;
+  return (flags & kHasCarrier) == 0 || input_.ReadVarint32(&pose.carrier_id.emplace());
+}
+
 std::optional<Pose> Reader::Next() {
   if (!fault_.empty() || input_.CurrentPosition() == std::ssize(bytes_)) return std::nullopt;
   Pose pose;
-  uint32_t count_and_flag = 0;
-  const bool has_header =
-      input_.ReadVarint32(&pose.actor_id) && input_.ReadVarint32(&count_and_flag);
-  const size_t bone_bytes = (count_and_flag >> 1) * kBoneBytes;
+  uint32_t bone_count = 0;
+  uint32_t flags = 0;
+  const bool has_header = ReadPoseHeader(pose, bone_count, flags);
+  const size_t bone_bytes = bone_count * kBoneBytes;
   const std::span<const uint8_t> rest = bytes_.subspan(input_.CurrentPosition());
-  if (!has_header || kRootBytes + bone_bytes > rest.size()) {
+  if ((flags & ~kKnownFlags) != 0) {
+    fault_ = "packed_poses has a flag that this release does not know";
+  } else if (!has_header || kRootBytes + bone_bytes > rest.size()) {
     fault_ = "packed_poses is cut short";
+  }
+  if (!fault_.empty()) {
     faulty_actor_id_ = pose.actor_id;
     return std::nullopt;
   }
-  pose.teleported = (count_and_flag & 1) != 0;
+  pose.teleported = (flags & kTeleported) != 0;
   pose.root = UnpackRoot(rest.data(), origin_, step_);
   pose.bones = rest.subspan(kRootBytes, bone_bytes);
   std::ignore = input_.Skip(static_cast<int>(kRootBytes + bone_bytes));

@@ -13,6 +13,7 @@ namespace hindsight::packed {
 struct Pose {
   uint32_t actor_id = 0;
   bool teleported = false;
+  std::optional<uint32_t> carrier_id;
   Transform root;
   // Still packed.
   std::span<const uint8_t> bones;
@@ -34,9 +35,12 @@ class Reader {
 
  private:
   void ReadHeader();
+  // What comes before the root. False if it is cut short.
+  bool ReadPoseHeader(Pose& pose, uint32_t& bone_count, uint32_t& flags);
 
   std::span<const uint8_t> bytes_;
   google::protobuf::io::CodedInputStream input_;
+  uint8_t format_ = 0;
   float step_ = 0;
   Vec3 origin_;
   std::string fault_;

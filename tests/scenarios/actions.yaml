@@ -178,6 +178,7 @@ scenarios:
 
   # Ready at 2000 on the frame clock, less 250 of rewind and 50 of tolerance.
   - name: AnOldTimestampDoesNotBeatTheCooldown
+    tick_rates: [30, 64, 128]
     setup: *setup
     frames:
       - *apart

@@ -105,7 +105,7 @@ scenarios:
   - name: PackedPosesOfAnotherFormatOrCutShortAreSkipped
     setup: *setup
     frames:
-      - {<<: *start, packed_poses: Ag==, expect: {problems: [{detail: format 2}]}}
+      - {<<: *start, packed_poses: Aw==, expect: {problems: [{detail: format 3}]}}
       - {ms: 20, packed_poses: AQAA, commands: [*shot], expect: {problems: [{detail: header}], damages: [{}]}}
 
   - name: BadLifeEventsAreSkippedAndEndNoLife

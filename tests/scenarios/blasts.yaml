@@ -35,7 +35,8 @@ scenarios:
           - {actor_id: 99, explode: {weapon: rocket, center: [-4.1, 0, 0]}}
         expect:
           hits: [{cause: BLAST, hitbox: trunk, zone: "", distance: 6, damage: 50}, {distance: 1.5, damage: 100}]
-          damages: [{source_id: 1, knockback: [4, 0, 0]}, {source_id: 0, knockback: [8, 0, 0]}]
+          # Pushes of 4 and 8, towards the body's centre at (6.5, 0, 1.5).
+          damages: [{source_id: 1, knockback: [3.8976, 0, 0.8994]}, {source_id: 0, knockback: [6.4, 0, 4.8]}]
           cosmetics:
             detonations: [{command_id: 1, source_id: 1, cue: rocket, radius: 10}, {center: [4.5, 0, 0]}, {}]
 
@@ -100,10 +101,11 @@ scenarios:
       - <<: *start
         poses: [{actor_id: 1}, {actor_id: 2, position: [6.5, 0, 0]}]
         commands: [{actor_id: 1, fire: {weapon: zapper, direction: [1, 0, 0]}}]
-        expect: {damages: [{target_id: 1, amount: 75, knockback: [-6, 0, 0]}]}
+        expect: {damages: [{target_id: 1, amount: 75, knockback: [-5.692, 0, 1.897]}]}  # 6 along (-3, 0, 1)
 
-  # Rounding leaves each shot's end a little in or out of the body, and must not choose the direction.
-  - name: DirectHitPushesIntoTheSurfaceThatItStruck
+  # The centre is 0.5 further on and 1.5 higher, so the push is 8 along (1, 0, 3).
+  - name: DirectHitPushesThroughTheCentreToo
+    tolerance: 1e-4
     setup: {ruleset: *rules}
     frames:
       - <<: *start
@@ -111,8 +113,8 @@ scenarios:
         commands:
           - {actor_id: 1, fire: {weapon: zapper, direction: [1, 0, 0]}}
           - {actor_id: 1, fire: {weapon: rocket, direction: [1, 0, 0]}}
-        expect: {damages: [{cause: BLAST, knockback: [8, 0, 0]}]}
-      - {ms: 300, expect: {damages: [{cause: PROJECTILE}, {cause: BLAST, knockback: [8, 0, 0]}]}}
+        expect: {damages: [{cause: BLAST, knockback: [2.5298, 0, 7.5895]}]}
+      - {ms: 300, expect: {damages: [{cause: PROJECTILE}, {cause: BLAST, knockback: [2.5298, 0, 7.5895]}]}}
 
   - name: RocketOnAnApproachingDoorHurtsThoseBeforeItAndNoneBehind
     setup: {ruleset: *rules}
@@ -133,14 +135,14 @@ scenarios:
         poses: [{actor_id: 3, position: [-11.1, 0, 0]}]
         expect: {hits: [{target_id: 3}, {target_id: 1, cause: BLAST}, {target_id: 2, damage: 100}, {target_id: 3}]}
 
-  - name: ObstacleThatHasJustGoneDoesNotSmotherABlastInsideIt
+  - name: ObstacleDoesNotSmotherABlastInsideIt
     setup: {ruleset: *rules}
     frames:
       - ms: 0
         spawns: [{actor_id: 2, archetype: body}, {actor_id: 3, archetype: door}]
         poses: [{actor_id: 2, position: [6.5, 0, 0]}, {actor_id: 3}]
         commands: [*boom]
-        expect: {hits: [{target_id: 3}]}
+        expect: {hits: [{target_id: 2, damage: 50}, {target_id: 3}]}
       - ms: 100
         despawns: [3]
         # One that starts outside is still hidden, since a life lasts through its last moment.

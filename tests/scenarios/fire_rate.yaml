@@ -49,6 +49,7 @@ scenarios:
         expect: {verdicts: [{<<: *ok, rewind: {limit: WINDOW}}, *ok, *ok, {<<: *ok, ammo_left: 26}]}
 
   - name: OldTimestampsCannotBankShots
+    tick_rates: [30, 64, 128]
     setup: *setup
     frames:
       - *start
@@ -92,6 +93,7 @@ scenarios:
       - {ms: 1050, commands: [*rifle]}
 
   - name: BackdatedReloadIsHeldByTheFrameClock
+    tick_rates: [30, 64, 128]
     setup: *setup
     frames:
       - {<<: *start, commands: [*rifle]}

@@ -21,7 +21,7 @@ std::string RewindReason(const v1::Command& command, const v1::Rewind& rewind, i
     case v1::Rewind::LIMIT_FUTURE:
       return "Its stamp is later than the frame, so it was not rewound.";
     case v1::Rewind::LIMIT_WINDOW:
-      return absl::StrCat("It asked for ", asked, ", which is more than max_rewind_ms", used);
+      return absl::StrCat("It asked for ", asked, ", which is more than the rewind window", used);
     case v1::Rewind::LIMIT_LATENCY:
       return absl::StrCat(
           "It asked for ", asked, ", and the player's latency is only ",
@@ -71,6 +71,11 @@ v1::InspectedShot Describe(const Match& match, const v1::Command& command,
     ToWire(match.scene().EyeOf(*shooter, *pose), shot.mutable_origin());
   }
   return shot;
+}
+
+// For a shot that has left no trace to say how it saw.
+View ViewOfShooter(const Match& match, uint32_t shooter_id, int64_t seen_us) {
+  return View::Of(match.scene(), match.actors().Find(shooter_id), {seen_us, match.clock().now_us});
 }
 
 void WriteMoment(const PosedBody& pose, const Vec3& origin, std::string& bytes) {
@@ -130,7 +135,7 @@ void Inspector::AddCommands(const Replay& replay) {
     NoteLevelAlong(match, FromWire(kept->origin()), FromWire(kept->origin()));
     const int64_t seen_us =
         verdict.has_rewind() ? verdict.rewind().used_us() : match.clock().now_us;
-    CapturePoses(match, {}, seen_us, *kept);
+    CapturePoses(match, {}, ViewOfShooter(match, command.actor_id(), seen_us), *kept);
   }
   std::erase_if(waiting_, [&](const auto& entry) {
     return entry.second.frame_time_us() < match.clock().now_us - kLongestWindUpUs;
@@ -156,7 +161,7 @@ void Inspector::AddTraces(const Replay& replay, const Key& key, const std::vecto
     return;
   }
   *shot->mutable_near_miss() = near_miss->details;
-  CapturePoses(replay.match(), {near_miss->slot}, near_miss->time_us, *shot);
+  CapturePoses(replay.match(), {near_miss->slot}, near_miss->trace->view, *shot);
 }
 
 void Inspector::Add(const Replay& replay) {
@@ -166,14 +171,14 @@ void Inspector::Add(const Replay& replay) {
 
   // A shot is pictured in the frame of its first hits.
   std::map<Key, std::set<Slot>> first_victims;
-  std::map<Key, int64_t> seen_us;
-  for (const auto& [key, traces] : traces_) seen_us[key] = traces.back().time_us;
+  std::map<Key, View> views;
+  for (const auto& [key, traces] : traces_) views.emplace(key, traces.back().view);
   for (const v1::Hit& hit : replay.result().hits()) {
     const Key key{hit.source_id(), hit.command_id()};
     v1::InspectedShot* shot = Find(key);
     if (shot == nullptr) continue;
-    seen_us.try_emplace(key, match.clock().now_us);
-    const int64_t time_us = seen_us.at(key);
+    views.try_emplace(key, ViewOfShooter(match, hit.source_id(), match.clock().now_us));
+    const int64_t time_us = views.at(key).seen_us();
     const Actor* victim = LifeAt(match, hit.target_id(), time_us);
     if (victim != nullptr && (shot->hits().empty() || first_victims.contains(key))) {
       first_victims[key].insert(match.actors().SlotOf(*victim));
@@ -183,7 +188,7 @@ void Inspector::Add(const Replay& replay) {
     if (shot->outcome() == "miss") shot->set_outcome("hit");
   }
   for (const auto& [key, slots] : first_victims) {
-    CapturePoses(match, slots, seen_us[key], *Find(key));
+    CapturePoses(match, slots, views.at(key), *Find(key));
   }
   for (const v1::Damage& damage : replay.result().damages()) {
     v1::InspectedShot* shot = Find({damage.source_id(), damage.command_id()});
@@ -194,14 +199,15 @@ void Inspector::Add(const Replay& replay) {
   traces_.clear();
 }
 
-void Inspector::CapturePoses(const Match& match, std::set<Slot> slots, int64_t seen_us,
+void Inspector::CapturePoses(const Match& match, std::set<Slot> slots, const View& view,
                              v1::InspectedShot& shot) {
+  const int64_t seen_us = view.seen_us();
   const int64_t now_us = match.clock().now_us;
   shot.set_seen_us(seen_us);
   shot.set_server_us(now_us);
   std::set<int64_t> times = {seen_us, seen_us + shot.near_miss().would_hit_offset_us()};
   for (int64_t i = 0; i <= kMomentsInWindow; ++i) {
-    times.insert(now_us - match.rules().fairness.max_rewind_us * i / kMomentsInWindow);
+    times.insert(now_us - match.rules().fairness.longest_rewind_us() * i / kMomentsInWindow);
   }
   if (const Actor* shooter = LifeAt(match, shot.shooter_id(), now_us)) {
     slots.insert(match.actors().SlotOf(*shooter));
@@ -216,7 +222,7 @@ void Inspector::CapturePoses(const Match& match, std::set<Slot> slots, int64_t s
     body.set_actor_id(actor.id);
     body.set_rig(rig - rigs.begin());
     for (const int64_t time_us : times) {
-      const std::optional<PosedBody> pose = match.scene().PoseAt(actor, time_us);
+      const std::optional<PosedBody> pose = view.At(time_us).PoseOf(actor);
       if (!pose || time_us > actor.ended_us) continue;
       v1::InspectedShot::Moment& moment = *body.add_moments();
       moment.set_time_us(time_us);

@@ -40,7 +40,7 @@ class Inspector : public TraceObserver {
   v1::InspectedShot* Find(const Key& key);
   void AddCommands(const Replay& replay);
   void AddTraces(const Replay& replay, const Key& key, const std::vector<Trace>& traces);
-  void CapturePoses(const Match& match, std::set<Slot> slots, int64_t seen_us,
+  void CapturePoses(const Match& match, std::set<Slot> slots, const View& view,
                     v1::InspectedShot& shot);
   void NoteLevelAlong(const Match& match, const Vec3& from, const Vec3& to);
 

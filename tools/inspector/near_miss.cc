@@ -18,11 +18,10 @@ std::optional<int64_t> OffsetThatHits(const Match& match, Slot slot, const Trace
   WorkBudget unlimited;
   for (int64_t size_us = kOffsetStepUs; size_us <= widest_us; size_us += kOffsetStepUs) {
     for (const int64_t offset_us : {-size_us, size_us}) {
-      const int64_t time_us = trace.time_us + offset_us;
+      const int64_t time_us = trace.view.seen_us() + offset_us;
       if (time_us <= match.clock().horizon_us || time_us > latest_us) continue;
-      const HitboxHits hits =
-          match.scene().RaycastFirst(RayThrough(trace.from, trace.to),
-                                     Distance(trace.from, trace.to), time_us, is_target, unlimited);
+      const HitboxHits hits = trace.view.At(time_us).RaycastFirst(
+          RayThrough(trace.from, trace.to), Distance(trace.from, trace.to), is_target, unlimited);
       if (!hits.empty()) return offset_us;
     }
   }
@@ -35,15 +34,13 @@ std::optional<NearMiss> FindNearMiss(const Match& match, std::span<const Trace> 
   const double radius = kSearchMeters * match.rules().units_per_meter;
   NearMiss best;
   best.details.set_gap(radius);
-  const Trace* nearest = nullptr;
   for (const Trace& trace : traces) {
     // Nobody means to hit an ally, or someone behind the muzzle, however near they stand.
     const TargetFilter filter{trace.credit.actor_id, trace.credit.team};
-    for (const Slot slot :
-         match.scene().LivesNear(trace.from, trace.to, radius, trace.time_us, trace.time_us)) {
+    for (const Slot slot : trace.view.LivesNear(trace.from, trace.to, radius)) {
       const Actor& actor = match.actors()[slot];
-      const std::optional<PosedBody> pose = match.scene().PoseAt(actor, trace.time_us);
-      if (!pose || !filter.Admits(actor, trace.time_us)) continue;
+      const std::optional<PosedBody> pose = trace.view.PoseOf(actor);
+      if (!pose || !filter.Admits(actor, trace.view.seen_us())) continue;
       pose->ForEachHitbox([&](const PosedHitbox& hitbox) {
         const Shape& shape = hitbox.shape;
         const Vec3 on_path = NearestOnSegment(trace.from, trace.to, shape);
@@ -53,9 +50,8 @@ std::optional<NearMiss> FindNearMiss(const Match& match, std::span<const Trace> 
             Dot(on_hitbox - trace.from, trace.to - trace.from) <= 0) {
           return;
         }
-        nearest = &trace;
+        best.trace = &trace;
         best.slot = slot;
-        best.time_us = trace.time_us;
         best.details.set_actor_id(actor.id);
         best.details.set_hitbox(HitboxOf(match.rules(), actor, hitbox.index).name);
         best.details.set_gap(Distance(on_path, on_hitbox));
@@ -64,8 +60,8 @@ std::optional<NearMiss> FindNearMiss(const Match& match, std::span<const Trace> 
       });
     }
   }
-  if (nearest == nullptr) return std::nullopt;
-  if (const auto offset_us = OffsetThatHits(match, best.slot, *nearest)) {
+  if (best.trace == nullptr) return std::nullopt;
+  if (const auto offset_us = OffsetThatHits(match, best.slot, *best.trace)) {
     best.details.set_would_hit_offset_us(*offset_us);
   }
   return best;

@@ -11,7 +11,8 @@ namespace hindsight {
 struct NearMiss {
   v1::InspectedShot::NearMiss details;
   Slot slot = 0;
-  int64_t time_us = 0;
+  // The trace that came nearest.
+  const Trace* trace = nullptr;
 };
 
 // The opponent's hitbox that came nearest to any of one attack's traces, if one came within a few

@@ -94,6 +94,8 @@ typedef struct {
   /* Seven floats for each bone. */
   const float* bones;
   size_t bone_count;
+  /* Unless `has_carrier` is set, the actor goes on riding what it rode. */
+  uint32_t has_carrier, carrier_id;
 } hindsight_pose;
 
 enum {
@@ -111,7 +113,8 @@ enum {
   HINDSIGHT_HAS_LATENCY = 2,
   HINDSIGHT_HAS_ORIGIN = 4,
   HINDSIGHT_HAS_DAMAGE_SCALE = 8,
-  HINDSIGHT_TRIGGER_HELD = 16
+  HINDSIGHT_TRIGGER_HELD = 16,
+  HINDSIGHT_HAS_DRAWN_BETWEEN = 32
 };
 
 typedef struct {
@@ -123,6 +126,7 @@ typedef struct {
   const char* name;
   hindsight_vec3 origin, direction;
   double damage_scale;
+  int64_t drawn_from_us, drawn_to_us;
 } hindsight_command;
 
 int32_t hindsight_add_death(hindsight_match* match, uint32_t actor_id);
@@ -165,6 +169,7 @@ typedef struct {
   const char *weapon, *hitbox, *zone;
   hindsight_vec3 point, normal;
   double distance, damage;
+  hindsight_vec3 knockback;
 } hindsight_hit;
 
 typedef struct {

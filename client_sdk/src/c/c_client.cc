@@ -197,6 +197,7 @@ int32_t hindsight_add_pose(hindsight_match* match, const hindsight_pose* pose, s
     v1::Pose& out = *match->frame.add_poses();
     out.set_actor_id(given.actor_id);
     out.set_teleported(given.teleported != 0);
+    if (given.has_carrier != 0) out.set_carrier_id(given.carrier_id);
     FromC(given.position, out.mutable_position());
     v1::Quat& rotation = *out.mutable_rotation();
     rotation.set_x(given.rotation.x);
@@ -214,7 +215,7 @@ int32_t hindsight_add_command(hindsight_match* match, const hindsight_command* c
     ASSIGN_OR_RETURN(const hindsight_command given, ReadStruct(command, struct_size));
     constexpr uint64_t kKnownFlags = HINDSIGHT_HAS_CLIENT_TIME | HINDSIGHT_HAS_LATENCY |
                                      HINDSIGHT_HAS_ORIGIN | HINDSIGHT_HAS_DAMAGE_SCALE |
-                                     HINDSIGHT_TRIGGER_HELD;
+                                     HINDSIGHT_TRIGGER_HELD | HINDSIGHT_HAS_DRAWN_BETWEEN;
     if ((given.flags & ~kKnownFlags) != 0) {
       return absl::InvalidArgumentError("the command has a flag that this release does not know");
     }
@@ -228,6 +229,10 @@ int32_t hindsight_add_command(hindsight_match* match, const hindsight_command* c
     if ((given.flags & HINDSIGHT_HAS_LATENCY) != 0) {
       out.mutable_latency()->set_rtt_us(given.rtt_us);
       out.mutable_latency()->set_interp_delay_us(given.interp_delay_us);
+    }
+    if ((given.flags & HINDSIGHT_HAS_DRAWN_BETWEEN) != 0) {
+      out.mutable_drawn_between()->set_from_us(given.drawn_from_us);
+      out.mutable_drawn_between()->set_to_us(given.drawn_to_us);
     }
     match->frame.add_commands()->Swap(&out);
     return absl::OkStatus();

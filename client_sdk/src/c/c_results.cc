@@ -70,7 +70,7 @@ int32_t hindsight_get_hit(hindsight_match* match, uint32_t index, hindsight_hit*
         {found->command_id(), found->source_id(), found->target_id(), found->target_life(),
          static_cast<uint32_t>(found->cause()), found->pellet(), found->weapon().c_str(),
          found->hitbox().c_str(), found->zone().c_str(), ToC(found->point()), ToC(found->normal()),
-         found->distance(), found->damage()},
+         found->distance(), found->damage(), ToC(found->knockback())},
         hit, struct_size);
   });
 }

@@ -38,8 +38,29 @@ Bits PackRootRotation(const Quat& given) {
   return PackSteps(rest * scale, kWidth) | Bits{static_cast<unsigned>(largest)} << (3 * kWidth);
 }
 
+// The first wherever it will do, since every release reads it.
+uint8_t FormatFor(const v1::Frame& frame) {
+  const bool has_carrier = std::any_of(frame.poses().begin(), frame.poses().end(),
+                                       [](const v1::Pose& pose) { return pose.has_carrier_id(); });
+  return has_carrier ? packed::kFormatWithFlags : packed::kFirstFormat;
+}
+
+void AppendPoseHeader(const v1::Pose& pose, size_t bone_count, uint8_t format, std::string& out) {
+  const uint32_t flags = (pose.teleported() ? packed::kTeleported : 0) |
+                         (pose.has_carrier_id() ? packed::kHasCarrier : 0);
+  protozero::add_varint_to_buffer(&out, pose.actor_id());
+  if (format == packed::kFirstFormat) {
+    protozero::add_varint_to_buffer(&out, bone_count << 1 | flags);
+    return;
+  }
+  protozero::add_varint_to_buffer(&out, bone_count);
+  protozero::add_varint_to_buffer(&out, flags);
+  if (pose.has_carrier_id()) protozero::add_varint_to_buffer(&out, pose.carrier_id());
+}
+
 // False, perhaps with some bytes added, if it does not fit.
-bool AppendPose(const v1::Pose& pose, const Vec3& origin, float step, std::string& out) {
+bool AppendPose(const v1::Pose& pose, uint8_t format, const Vec3& origin, float step,
+                std::string& out) {
   const Vec3 root = (FromWire(pose.position()) - origin) * (packed::kRootStepsPerBoneStep / step);
   const Quat rotation = FromWire(pose.rotation());
   if (!InRange(root) || MaxAbs(root) > packed::Bias(packed::kRootPositionBits) ||
@@ -47,8 +68,7 @@ bool AppendPose(const v1::Pose& pose, const Vec3& origin, float step, std::strin
     return false;
   }
   const size_t count = pose.bones_size() / packed::kFloatsPerBone;
-  protozero::add_varint_to_buffer(&out, pose.actor_id());
-  protozero::add_varint_to_buffer(&out, count << 1 | (pose.teleported() ? 1 : 0));
+  AppendPoseHeader(pose, count, format, out);
   const size_t start = out.size();
   out.resize(start + packed::kRootBytes + count * packed::kBoneBytes);
   const Bits bits = PackSteps(root, packed::kRootPositionBits) |
@@ -73,7 +93,8 @@ void PackPoses(const v1::Frame& frame, double units_per_meter, v1::Frame& packed
   Vec3 origin = FromWire(packed.poses(0).position());
   if (!InRange(origin)) origin = {};
   std::string& out = *packed.mutable_packed_poses();
-  out += static_cast<char>(packed::kFormatVersion);
+  const uint8_t format = FormatFor(packed);
+  out += static_cast<char>(format);
   out.append(reinterpret_cast<const char*>(&step), sizeof step);
   out.append(reinterpret_cast<const char*>(&origin), sizeof origin);
 
@@ -84,7 +105,7 @@ void PackPoses(const v1::Frame& frame, double units_per_meter, v1::Frame& packed
     // Packed poses apply first, so an actor's later pose must not overtake one left as floats.
     if (!left_as_floats.contains(poses[i].actor_id())) {
       const size_t size_before = out.size();
-      const bool fits = AppendPose(poses[i], origin, step, out);
+      const bool fits = AppendPose(poses[i], format, origin, step, out);
       if (fits) continue;
       out.resize(size_before);
     }

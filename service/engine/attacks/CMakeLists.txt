@@ -1,4 +1,5 @@
 hindsight_library(attacks
-  SOURCES actions.cc blasts.cc bounces.cc discharge.cc fairness.cc firearms.cc melee.cc pellets.cc
-          projectiles.cc request.cc swing.cc targets.cc touches.cc
+  SOURCES actions.cc blast_eyes.cc blasts.cc bounces.cc discharge.cc fairness.cc firearms.cc
+          flight_path.cc flight_views.cc melee.cc origins.cc own_path.cc pellets.cc pinches.cc
+          projectiles.cc pushes.cc request.cc sight.cc swing.cc targets.cc touches.cc vantage.cc
   LINK hindsight_effects)

@@ -3,6 +3,7 @@
 #include "service/engine/attacks/firearms.h"
 #include "service/engine/attacks/melee.h"
 #include "service/engine/attacks/projectiles.h"
+#include "service/engine/attacks/swing.h"
 #include "service/engine/effects/attributes.h"
 #include "service/engine/effects/effects.h"
 #include "service/engine/effects/runs.h"
@@ -73,7 +74,7 @@ class Activation {
       SetValue(context_, actor_, vital, ValueNow(context_, actor_, vital) - cost);
     }
     if (action_.cooldown_us > 0) {
-      const TwoClocks ready = Later(Ready(), request_.rewind.clocks) + action_.cooldown_us;
+      const TwoClocks ready = Later(Ready(), request_.rewind.counts_from) + action_.cooldown_us;
       std::erase_if(actor_.cooldowns, [&](const Cooldown& old) { return old.action == index_; });
       actor_.cooldowns.push_back({index_, ready});
     }
@@ -182,7 +183,10 @@ class Activation {
                   .start_us = now_us,
                   .end_us = now_us + move.duration_us,
                   .lag_us = now_us - request_.rewind.used_us,
-                  .aim = UnitVector(FromWire(activate.direction())).value_or(Vec3{})});
+                  .aim = UnitVector(FromWire(activate.direction())).value_or(Vec3{}),
+                  .drawn_from_us = request_.rewind.drawn_from_us,
+                  .drawn_to_us = request_.rewind.drawn_to_us});
+    AimOnCarrier(run);
     if (IsWeaponsMove() || !move.active.empty()) run.required_weapon = weapon_;
     if (!move.active.empty()) {
       run.weapon = weapon_;
@@ -190,6 +194,15 @@ class Activation {
       context_.swings.push_back({actor_.id, run.sequence});
     }
     context_.results.AddActionCue(ActionCue::PHASE_STARTED, actor_, run, context_.event_us);
+  }
+
+  void AimOnCarrier(ActionRun& run) const {
+    const Actor* carrier = context_.scene.CarrierOf(actor_, run.start_us);
+    if (carrier == nullptr) return;
+    const std::optional<PosedBody> deck = context_.scene.PoseAt(*carrier, run.start_us);
+    if (!deck) return;
+    run.aim_carrier_id = carrier->id;
+    run.aim_in_carrier = Rotate(Inverse(deck->root().rotation), run.aim);
   }
 
   void ForgetOldRuns() const {
@@ -247,12 +260,14 @@ void LaunchFromRun(FrameContext& context, const Actor& actor, const ActionRun& r
   }
   Credit credit = context.actors.CreditFor(actor.id, run.command_id);
   credit.roll_key = Hasher().Add(run.command_id, run.next_moment).value();
+  const Viewpoint viewpoint{context.event_us - run.lag_us, context.event_us,
+                            DrawnSpanOf(context, run.drawn_from_us, run.drawn_to_us)};
   Shoot(context,
         {.weapon = item,
          .credit = credit,
+         .view = View::Of(context.scene, &actor, viewpoint),
          .origin = context.scene.EyeOf(actor, *pose),
-         .aim = run.aim != Vec3{} ? run.aim : context.scene.FacingOf(actor, *pose),
-         .time_us = context.event_us - run.lag_us,
+         .aim = Aim::Of(run).At(context.scene, actor, *pose, context.event_us),
          .half_angle_degrees = HalfAngleDegrees(
              context.rules, weapon.spread, TagsOf(context.rules, actor, context.clock.now_us), 0),
          .damage_scale = context.rules.moves[run.move].damage_scale,
@@ -293,7 +308,7 @@ std::optional<Refusal> Stop(Request& request) {
   for (ActionRun& run : request.actor->runs) {
     if (!run.running || context.rules.moves[run.move].action != action) continue;
     request.AcceptClaimedTime();
-    EndRun(context, *request.actor, run, RunEnding::kStopped);
+    CutShort(context, *request.actor, run, RunEnding::kStopped);
     Refresh(context, *request.actor);
     return std::nullopt;
   }

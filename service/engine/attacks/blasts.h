@@ -13,8 +13,10 @@ struct Detonation {
   Vec3 center;
   // What it went off on, if anything.
   PelletStop impact;
-  int64_t time_us = 0;
-  std::span<const uint32_t> ignored;
+  View view;
+  // Ids, each list in order: of those that it spares, and of obstacles that it sees through.
+  std::span<const uint32_t> spared;
+  std::span<const uint32_t> no_cover;
 };
 
 // The weapon must have a blast.

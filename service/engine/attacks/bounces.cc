@@ -1,19 +1,17 @@
 #include "service/engine/attacks/bounces.h"
 
-#include "service/engine/attacks/targets.h"
+#include "service/engine/attacks/pinches.h"
 
 namespace hindsight {
 namespace {
 
-// One that is wedged in a crack would otherwise rattle there for ever.
-constexpr uint32_t kMaxBounces = 64;
-// One whose centre is further into an obstacle is let out, rather than bounced about inside.
-constexpr double kDeepestTouchMeters = 0.01;
+// From this bounce on it no longer rebounds, or it could rattle in a narrow place for ever.
+constexpr uint32_t kLastRebound = 64;
+// At this one it stops for the rest of the frame, even if it is free to fall.
+constexpr uint32_t kMaxBounces = 256;
 
 // How far off a surface a projectile starts its next arc.
 constexpr double kSkinMeters = 1e-4;
-// About 45 degrees.
-constexpr double kCosSteepestFloor = 0.7;
 
 // Of the point that a hit is at, as its obstacle carries it along.
 Vec3 VelocityOfHit(const Scene& scene, const HitboxHit& hit, const Vec3& point, int64_t time_us) {
@@ -26,11 +24,6 @@ std::optional<Transform> BoneOfHitbox(const Scene& scene, const Actor& actor, ui
   // A checkpoint can name any hitbox.
   if (!pose || hitbox >= pose->hitbox_count()) return std::nullopt;
   return pose->HitboxAt(hitbox).bone;
-}
-
-// With no gravity, anything is.
-bool IsFloor(const ProjectileRules& kind, const Vec3& normal) {
-  return -Dot(kind.acceleration, normal) >= kCosSteepestFloor * Length(kind.acceleration);
 }
 
 double SkinAt(const Scene& scene, const Vec3& point) {
@@ -97,8 +90,8 @@ Vec3 PositionOffSurface(const Scene& scene, const PelletPath& path, const Pellet
 }
 
 // Moves it with what it lies on. False if it can lie there no longer.
-bool Ride(const Scene& scene, Projectile& projectile, const ProjectileRules& kind,
-          const Actor& obstacle, int64_t from_us) {
+bool RideAlong(const Scene& scene, Projectile& projectile, const ProjectileRules& kind,
+               const Actor& obstacle, int64_t from_us) {
   const Attachment& attachment = projectile.attachment;
   const std::optional<Transform> bone =
       BoneOfHitbox(scene, obstacle, attachment.hitbox, projectile.flown_us);
@@ -123,6 +116,36 @@ bool Ride(const Scene& scene, Projectile& projectile, const ProjectileRules& kin
   return false;
 }
 
+// The speed, along `normal`, of what a surface that moves at `carried` is closing the grenade on.
+// Nothing if there is room.
+std::optional<double> SpeedOfOtherJaw(const Surroundings& around, const Vec3& normal,
+                                      const Vec3& carried) {
+  // Jaws that are further from parallel squeeze it out sideways.
+  constexpr double kCosWidestJaws = 0.7;
+  if (carried == Vec3{}) return std::nullopt;
+  const std::optional<Surroundings::Obstruction> jaw = around.Towards(normal);
+  if (!jaw || -Dot(jaw->normal, normal) < kCosWidestJaws) return std::nullopt;
+  const double speed = Dot(jaw->velocity, normal);
+  return speed < Dot(carried, normal) ? std::optional(speed) : std::nullopt;
+}
+
+void Attach(const Scene& scene, Projectile& projectile, const HitboxHit& hit, const Vec3& support) {
+  const Actor& obstacle = scene.actors()[hit.slot];
+  const Vec3& position = projectile.arc_position;
+  if (const auto bone = BoneOfHitbox(scene, obstacle, hit.hitbox, projectile.arc_us)) {
+    projectile.attachment = {obstacle.id, obstacle.serial, hit.hitbox, bone->ToLocal(position),
+                             bone->ToLocal(Ray{position, support}).direction};
+  }
+}
+
+void StartFalling(Projectile& projectile) {
+  projectile.resting = false;
+  projectile.wedged = false;
+  projectile.attachment = {};
+  projectile.bounces = 0;
+  projectile.arc_us = projectile.flown_us;
+}
+
 }  // namespace
 
 std::optional<Vec3> NormalIfPressing(const Scene& scene, const PelletPath& path,
@@ -139,63 +162,82 @@ std::optional<Vec3> NormalIfPressing(const Scene& scene, const PelletPath& path,
   return Dot(velocity - carried, gap->normal) < 0 ? std::optional(gap->normal) : std::nullopt;
 }
 
-void Bounce(const Scene& scene, Projectile& projectile, const ProjectileRules& kind,
-            const PelletPath& path, const PelletStop& impact, int64_t time_us) {
+void Bounce(const Scene& scene, Projectile& projectile, const Collision& collision,
+            WorkBudget& budget) {
+  const auto& [path, impact, time_us, velocity] = collision;
+  const ProjectileRules& kind = KindOf(scene.rules(), projectile);
   const ProjectileRules::Bounce bounce = kind.bounce.value_or(ProjectileRules::Bounce{});
   const Vec3& normal = impact.normal;
   const Vec3 carried =
       impact.body ? VelocityOfHit(scene, *impact.body, path.ray.At(impact.distance), time_us)
                   : Vec3{};
-  const Vec3 position = PositionOffSurface(scene, path, impact, carried, time_us);
-  const double seconds = Seconds(time_us - projectile.arc_us);
-  const Vec3 incoming = projectile.arc_velocity + kind.acceleration * seconds - carried;
-  const Vec3 along = Across(incoming, normal) * (1 - bounce.friction);
-  const double away = std::max(-Dot(incoming, normal), 0.0) * bounce.restitution;
-  const bool on_floor = IsFloor(kind, normal);
-  ++projectile.bounces;
-  // The game's own level gives no normal to rebound by.
-  projectile.resting = projectile.bounces >= kMaxBounces || normal == Vec3{} ||
-                       (on_floor && Length(along + normal * away) < bounce.rest_speed);
+  projectile.bounces = projectile.resting ? 1 : projectile.bounces + 1;
   projectile.flown_us = time_us;
   projectile.arc_us = time_us;
-  projectile.arc_position = position;
-  // It always leaves fast enough to stay off the surface for a step, so it rolls in small hops, and
-  // to keep clear of a moving wall, which may rotate or gather speed.
-  const double hop = -Dot(kind.acceleration, normal) * (kFlightStepUs / kUsPerSecond);
-  const double lead = !on_floor && carried != Vec3{} ? bounce.rest_speed : 0;
-  projectile.arc_velocity =
-      projectile.resting ? Vec3{} : carried + along + normal * std::max({away, hop, lead});
+  projectile.arc_position = PositionOffSurface(scene, path, impact, carried, time_us);
+  projectile.attachment = {};
+  // Those aboard have met it where they are, so from here on it has one path.
+  projectile.rides.clear();
   // The game traced only the first arc.
   projectile.pellet.blocked_at = -1;
-  if (!projectile.resting || !impact.body) return;
-  const Actor& obstacle = scene.actors()[impact.body->slot];
-  if (const auto bone = BoneOfHitbox(scene, obstacle, impact.body->hitbox, time_us)) {
-    // Wedged between walls, it is held as if by a level floor.
+
+  const bool is_spent = projectile.bounces >= kLastRebound;
+  const Vec3 incoming = velocity - carried;
+  const Vec3 along = Across(incoming, normal) * (1 - bounce.friction);
+  const double away = is_spent ? 0 : std::max(-Dot(incoming, normal), 0.0) * bounce.restitution;
+  // The game's own level gives no normal to rebound by.
+  const bool on_floor = normal == Vec3{} || IsFloor(kind, normal);
+  const Surroundings around(scene, budget, projectile, projectile.arc_position, time_us);
+  const std::optional<double> jaw_speed =
+      on_floor ? std::nullopt : SpeedOfOtherJaw(around, normal, carried);
+  if (jaw_speed && impact.body) {
+    const Actor& pincher = scene.actors()[impact.body->slot];
+    projectile.pinched_by = {pincher.id, pincher.serial, impact.body->hitbox};
+  }
+
+  const bool is_slow = normal == Vec3{} || Length(along + normal * away) < bounce.rest_speed;
+  projectile.wedged =
+      !on_floor && is_spent && (projectile.bounces >= kMaxBounces || !around.CanFall());
+  projectile.resting = projectile.wedged || (on_floor && (is_slow || is_spent));
+  if (projectile.resting) {
+    projectile.arc_velocity = {};
+    // In a crack, it is held as if by a level floor.
     const Vec3 support = on_floor ? normal : RayThrough(kind.acceleration, {}).direction;
-    projectile.attachment = {obstacle.id, obstacle.serial, impact.body->hitbox,
-                             bone->ToLocal(position),
-                             bone->ToLocal(Ray{position, support}).direction};
+    if (impact.body) Attach(scene, projectile, *impact.body, support);
+  } else if (jaw_speed) {
+    projectile.arc_velocity = Across(carried, normal) + along + normal * *jaw_speed;
+  } else {
+    // It always leaves fast enough to stay off the surface for a step, so it rolls in small hops,
+    // and to keep clear of a moving wall, which may rotate or gather speed.
+    const double hop = -Dot(kind.acceleration, normal) * (kFlightStepUs / kUsPerSecond);
+    const double lead = !on_floor && carried != Vec3{} ? bounce.rest_speed : 0;
+    projectile.arc_velocity = carried + along + normal * std::max({away, hop, lead});
   }
 }
 
-bool AdvanceResting(const Scene& scene, Projectile& projectile, const ProjectileRules& kind,
-                    int64_t until_us) {
-  const Actor* obstacle =
-      scene.actors().Find(Credit{projectile.attachment.actor_id, projectile.attachment.serial});
+bool AdvanceResting(const Scene& scene, Projectile& projectile, int64_t until_us,
+                    WorkBudget& budget) {
+  const Attachment& attachment = projectile.attachment;
+  const Actor* obstacle = scene.actors().Find(Credit{attachment.actor_id, attachment.serial});
   const int64_t from_us = projectile.flown_us;
   projectile.flown_us =
       obstacle != nullptr ? std::clamp(obstacle->ended_us, from_us, until_us) : until_us;
-  const bool lies_on_level = projectile.attachment.actor_id == 0;
-  if (lies_on_level) return true;
+  bool stays = attachment.actor_id == 0;
   if (obstacle != nullptr) {
-    const bool stays = Ride(scene, projectile, kind, *obstacle, from_us);
-    if (stays && obstacle->ended_us >= until_us) return true;
+    stays = RideAlong(scene, projectile, KindOf(scene.rules(), projectile), *obstacle, from_us) &&
+            obstacle->ended_us >= until_us;
   }
-  projectile.resting = false;
-  projectile.attachment = {};
-  projectile.bounces = 0;
-  projectile.arc_us = projectile.flown_us;
-  return false;
+  const Vec3& center = projectile.arc_position;
+  if (stays && projectile.wedged &&
+      Surroundings(scene, budget, projectile, center, until_us).CanFall()) {
+    stays = false;
+    if (obstacle != nullptr) {
+      projectile.arc_velocity =
+          scene.SurfaceVelocity(*obstacle, attachment.hitbox, center, until_us);
+    }
+  }
+  if (!stays) StartFalling(projectile);
+  return stays;
 }
 
 }  // namespace hindsight

@@ -4,6 +4,7 @@
 #include "service/engine/attacks/pellets.h"
 #include "service/engine/attacks/projectiles.h"
 #include "service/engine/attacks/targets.h"
+#include "service/engine/attacks/vantage.h"
 #include "service/engine/rules/wire.h"
 
 namespace hindsight {
@@ -29,42 +30,76 @@ LoadedPellet LoadPellet(const MatchConfig& config, const Discharge& shot, uint32
   return {std::move(pellet), UnitVector(FromWire(given.direction())).value_or(shot.aim)};
 }
 
-PathContents HitscanContents(const Scene& scene, const Blow& blow, const Pellet& pellet,
-                             const PelletPath& path, WorkBudget& budget) {
-  WallList walls = WallsAhead(scene, *blow.weapon, pellet, path, budget);
-  const TargetFilter filter = FilterFor(scene.rules(), blow.credit, pellet.ignored);
+// All that lies on a line in the shot's view.
+PathContents ContentsOf(FrameContext& context, const Discharge& shot, const Pellet& pellet,
+                        const PelletPath& path) {
+  WorkBudget& budget = context.budget;
+  WallList walls =
+      WallsAhead(context.scene, context.rules.weapon(shot.weapon), pellet, path, budget);
+  const TargetFilter filter = FilterFor(context.rules, shot.credit, pellet.ignored);
   const auto admits = [&](const Actor& actor) { return filter.Admits(actor, path.start_us); };
-  if (pellet.penetration_left > 0) {
-    return {std::move(walls), scene.Raycast(path.ray, path.length, path.start_us, admits, budget)};
+  if (pellet.penetration_left > 0 || context.rules.has_free_surfaces) {
+    return {std::move(walls), shot.view.Raycast(path.ray, path.length, admits, budget)};
   }
   const double range = walls.empty() ? path.length : walls.front().distance;
-  return {std::move(walls), scene.RaycastFirst(path.ray, range, path.start_us, admits, budget)};
+  return {std::move(walls), shot.view.RaycastFirst(path.ray, range, admits, budget)};
+}
+
+// Nothing if the origin needs no more checking.
+std::optional<Vantage> VantageOf(FrameContext& context, const Discharge& shot) {
+  const bool has_cover = context.scene.level() != nullptr || context.actors.has_obstacles();
+  if (!shot.is_origin_claimed || !has_cover) return std::nullopt;
+  return std::make_optional<Vantage>(context, shot);
 }
 
 void ShootHitscan(FrameContext& context, const Discharge& shot, uint32_t pellets, double range,
                   ShotCue& cue) {
   Attack attack(context, WeaponBlow(context.rules, shot.weapon, v1::CAUSE_HITSCAN, shot.credit,
                                     shot.damage_scale));
-  absl::InlinedVector<Detonation, 2> detonations;
+  std::optional<Vantage> vantage = VantageOf(context, shot);
+  const auto stay = [](const HitboxHit& /*hit*/) { return Transform{}; };
+  const auto entry = [&]() -> ShotCue& { return cue; };
+  std::vector<Detonation> detonations;
 
   for (uint32_t i = 0; i < pellets && context.budget.ok(); ++i) {
     auto [pellet, direction] = LoadPellet(context.config, shot, i);
-    const PelletPath path{
-        .ray = {shot.origin, direction}, .length = range, .start_us = shot.time_us};
+    PelletPath path{
+        .ray = {shot.origin, direction}, .length = range, .start_us = shot.view.seen_us()};
+    PathContents ahead = ContentsOf(context, shot, pellet, path);
+    if (vantage && !vantage->Allows(pellet, path, ahead)) {
+      path.ray.origin = vantage->OriginOnBody();
+      ahead = ContentsOf(context, shot, pellet, path);
+    }
     const std::optional<PelletStop> stop =
-        FollowPellet(context, attack, pellet, path,
-                     HitscanContents(context.scene, attack.blow(), pellet, path, context.budget),
-                     [&]() -> ShotCue& { return cue; });
+        FollowPellet(context, attack, pellet, path, std::move(ahead), {shot.view, stay, entry});
     const Vec3 end = path.ray.At(stop ? stop->distance : range);
     if (!stop) ToWire(end, cue.add_misses());
-    context.results.AddTrace({shot.credit, v1::CAUSE_HITSCAN, i, shot.origin, end, shot.time_us});
+    context.results.AddTrace({shot.credit, v1::CAUSE_HITSCAN, i, path.ray.origin, end, shot.view});
     if (attack.blow().weapon->blast) {
       detonations.push_back({shot.weapon, shot.credit, shot.damage_scale, i, end,
-                             stop.value_or(PelletStop{}), shot.time_us, shot.ignored});
+                             stop.value_or(PelletStop{}), shot.view, shot.ignored, shot.ignored});
     }
   }
   attack.Finish();
   for (const Detonation& detonation : detonations) Detonate(context, detonation);
+}
+
+void ShootProjectiles(FrameContext& context, const Discharge& shot, uint32_t pellets,
+                      const ProjectileRules& kind) {
+  // Its aim is checked along a straight line, and no further than this.
+  constexpr double kFarthestCheckedMeters = 100;
+  const double range = std::min(kind.speed * shot.speed_scale * Seconds(kind.lifetime_us),
+                                kFarthestCheckedMeters * context.rules.units_per_meter);
+  std::optional<Vantage> vantage = VantageOf(context, shot);
+  for (uint32_t i = 0; i < pellets; ++i) {
+    auto [pellet, direction] = LoadPellet(context.config, shot, i);
+    PelletPath aim{
+        .ray = {shot.origin, direction}, .length = range, .start_us = shot.view.seen_us()};
+    if (vantage && !vantage->Allows(pellet, aim, ContentsOf(context, shot, pellet, aim))) {
+      aim.ray.origin = vantage->OriginOnBody();
+    }
+    Launch(context, shot, aim.ray, std::move(pellet));
+  }
 }
 
 }  // namespace
@@ -78,11 +113,8 @@ void Shoot(FrameContext& context, const Discharge& discharge) {
   if (weapon.recoil) *cue.mutable_recoil() = *weapon.recoil;
   if (const auto* hitscan = std::get_if<HitscanRules>(&weapon.delivery)) {
     ShootHitscan(context, discharge, pellets, hitscan->range, cue);
-    return;
-  }
-  for (uint32_t i = 0; i < pellets; ++i) {
-    auto [pellet, direction] = LoadPellet(context.config, discharge, i);
-    Launch(context, discharge, direction, std::move(pellet));
+  } else {
+    ShootProjectiles(context, discharge, pellets, std::get<ProjectileRules>(weapon.delivery));
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include "hindsight/v1/commands.pb.h"
 #include "service/engine/state/frame_context.h"
+#include "service/engine/state/view.h"
 
 namespace hindsight {
 
@@ -9,9 +10,11 @@ namespace hindsight {
 struct Discharge {
   Index weapon = kNone;
   Credit credit;
+  View view;
   Vec3 origin;
+  // A player chose it, so it is held to what the shooter's body has a line to.
+  bool is_origin_claimed = false;
   Vec3 aim;
-  int64_t time_us = 0;
   double half_angle_degrees = 0;
   double damage_scale = 1;
   double speed_scale = 1;

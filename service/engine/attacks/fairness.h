@@ -1,4 +1,4 @@
-// How far a client's word on time and place is taken. docs/fairness.md gives the reasons.
+// How far a client's word on time is taken. docs/fairness.md gives the reasons.
 #pragma once
 
 #include "hindsight/v1/commands.pb.h"
@@ -17,7 +17,15 @@ struct RewindTime {
   bool too_late = false;
   // What rates and cooldowns are measured on. Its asked time is lowered but never raised.
   TwoClocks clocks;
+  // What the waits that it starts are counted from. That is earlier if a hitch kept it queued.
+  TwoClocks counts_from;
+  // Its drawn_between, if that is believed. Otherwise they are equal.
+  int64_t drawn_from_us = 0;
+  int64_t drawn_to_us = 0;
 };
+
+// Empty once history no longer reaches back to its start.
+DrawnSpan DrawnSpanOf(const FrameContext& context, int64_t from_us, int64_t to_us);
 
 // `actor` is null where no player's earlier claims bind. Only an attack is held to the late policy.
 RewindTime ChooseRewind(const FairnessRules& fairness, const MatchClock& clock,
@@ -30,10 +38,5 @@ bool IsTrade(const FairnessRules& fairness, int64_t now_us, const Actor& actor,
 // How much too soon `clocks` is for something that is ready at `ready`, with each clock's slack
 // taken off. 0 if it may go ahead.
 int64_t TooSoonByUs(const Rules& rules, const TwoClocks& clocks, const TwoClocks& ready);
-
-// BAD_ORIGIN. With no claim, `origin` becomes the shooter's eye.
-std::optional<Refusal> ChooseOrigin(FrameContext& context, const Actor& shooter,
-                                    const std::optional<Vec3>& claim, int64_t rewind_us,
-                                    std::span<const uint32_t> ignored, Vec3& origin);
 
 }  // namespace hindsight

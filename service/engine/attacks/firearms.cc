@@ -1,5 +1,6 @@
 #include "service/engine/attacks/firearms.h"
 
+#include "service/engine/attacks/origins.h"
 #include "service/engine/attacks/projectiles.h"
 #include "service/engine/effects/runs.h"
 #include "service/engine/rules/wire.h"
@@ -77,7 +78,7 @@ class HeldWeapon {
     const uint32_t fired = RoundsThisPull(trigger_held);
     ItemState& state = Record();
     const TwoClocks ready = fired == 0 ? Later(state.ready, state.next_pull) : state.ready;
-    const TwoClocks fired_at = Later(request_.rewind.clocks, ready);
+    const TwoClocks fired_at = Later(request_.rewind.counts_from, ready);
     state.ready = fired_at + rules_.fire_interval_us;
     if (rules_.rounds_per_pull > 0) {
       state.rounds_this_pull = (fired + 1) % rules_.rounds_per_pull;
@@ -106,7 +107,7 @@ class HeldWeapon {
     }
     ItemState& state = Record();
     const TwoClocks last_fired = state.ready + -rules_.fire_interval_us;
-    state.reloaded = Later(request_.rewind.clocks, last_fired) + rules_.reload_us;
+    state.reloaded = Later(request_.rewind.counts_from, last_fired) + rules_.reload_us;
     state.ready = Later(state.ready, state.reloaded);
     state.rounds_this_pull = 0;
     state.rounds += rounds;
@@ -189,27 +190,27 @@ double HalfAngleDegrees(const Rules& rules, const SpreadRules& spread, std::span
 std::optional<Refusal> Fire(Request& request) {
   FrameContext& context = request.context;
   const v1::Fire& fire = request.command.fire();
-  Discharge shot;
+  Index item = kNone;
   RETURN_IF_REFUSED(CheckWellFormed(context.rules, fire));
   RETURN_IF_REFUSED(request.FindActor());
-  RETURN_IF_REFUSED(request.FindHeldWeapon(fire.weapon(), shot.weapon));
+  RETURN_IF_REFUSED(request.FindHeldWeapon(fire.weapon(), item));
   const Actor& shooter = *request.actor;
-  const WeaponRules& weapon = context.rules.weapon(shot.weapon);
+  const WeaponRules& weapon = context.rules.weapon(item);
   if (std::holds_alternative<MeleeRules>(weapon.delivery)) {
     return Refuse(v1::OUTCOME_WRONG_KIND, Quoted(fire.weapon()),
                   " is a melee weapon; use Activate or Sweep");
   }
-  HeldWeapon held(request, shot.weapon);
+  HeldWeapon held(request, item);
   RETURN_IF_REFUSED(request.RewindPlayer(Request::Kind::kShot));
-  absl::InlinedVector<uint32_t, 8> ignored(fire.ignore_actors().begin(),
-                                           fire.ignore_actors().end());
-  std::sort(ignored.begin(), ignored.end());
-  shot.ignored = {ignored.data(), ignored.size()};
-  shot.time_us = request.rewind.used_us;
-  RETURN_IF_REFUSED(ChooseOrigin(
-      context, shooter, fire.has_origin() ? std::optional(FromWire(fire.origin())) : std::nullopt,
-      shot.time_us, shot.ignored, shot.origin));
-  RETURN_IF_REFUSED(request.CheckEquipped(shot.weapon));
+  absl::InlinedVector<uint32_t, 8> ignored_ids(fire.ignore_actors().begin(),
+                                               fire.ignore_actors().end());
+  std::sort(ignored_ids.begin(), ignored_ids.end());
+  const std::span<const uint32_t> ignored(ignored_ids.data(), ignored_ids.size());
+  const std::optional<Vec3> claim =
+      fire.has_origin() ? std::optional(FromWire(fire.origin())) : std::nullopt;
+  Muzzle muzzle{.view = request.view()};
+  RETURN_IF_REFUSED(ChooseMuzzle(request, claim, ignored, muzzle));
+  RETURN_IF_REFUSED(request.CheckEquipped(item));
   RETURN_IF_REFUSED(CheckTags(context.rules, shooter, context.clock.now_us, weapon.required_tags,
                               weapon.blocking_tags));
   RETURN_IF_REFUSED(held.CheckCanFire(fire.trigger_held()));
@@ -220,8 +221,13 @@ std::optional<Refusal> Fire(Request& request) {
 
   request.AcceptClaimedTime();
   const double bloom_degrees = held.SpendRound(fire.trigger_held());
-  shot.credit = request.credit();
-  shot.aim = UnitVector(FromWire(fire.direction())).value_or(Vec3{});
+  Discharge shot{.weapon = item,
+                 .credit = request.credit(),
+                 .view = muzzle.view,
+                 .origin = muzzle.origin,
+                 .is_origin_claimed = muzzle.is_claimed,
+                 .aim = UnitVector(FromWire(fire.direction())).value_or(Vec3{}),
+                 .ignored = ignored};
   if (fire.has_damage_scale()) shot.damage_scale = fire.damage_scale();
   if (fire.has_speed_scale()) shot.speed_scale = fire.speed_scale();
   if (!fire.pellets().empty()) {
@@ -270,7 +276,7 @@ std::optional<Refusal> Equip(Request& request) {
     InterruptMovesOf(request.context, actor, before);
   }
   const int64_t equip_us = request.context.rules.weapon(weapon).equip_us;
-  actor.swapped = equip_us > 0 ? request.rewind.clocks + equip_us : TwoClocks{};
+  actor.swapped = equip_us > 0 ? request.rewind.counts_from + equip_us : TwoClocks{};
   return std::nullopt;
 }
 

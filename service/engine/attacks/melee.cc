@@ -1,10 +1,12 @@
 #include "service/engine/attacks/melee.h"
 
+#include "service/engine/attacks/origins.h"
 #include "service/engine/attacks/pellets.h"
 #include "service/engine/attacks/swing.h"
 #include "service/engine/effects/attributes.h"
 #include "service/engine/effects/effects.h"
 #include "service/engine/effects/runs.h"
+#include "service/engine/state/inventory.h"
 #include "service/engine/state/tag_checks.h"
 
 namespace hindsight {
@@ -19,6 +21,7 @@ bool Strike(FrameContext& context, const Swing& swing, const BladeContact& conta
   Actor& target = context.actors[contact.slot];
   const HitboxRules& hitbox = HitboxOf(context.rules, target, contact.hitbox);
   const double distance = Distance(contact.eye, contact.point);
+  const View view = swing.ViewAt(context.scene, contact.time_us);
   victims.push_back(target.serial);
   Attack attack(context, WeaponBlow(context.rules, swing.weapon, v1::CAUSE_MELEE, swing.credit,
                                     damage_scale));
@@ -27,8 +30,10 @@ bool Strike(FrameContext& context, const Swing& swing, const BladeContact& conta
                                                     .normal = contact.normal,
                                                     .direction = contact.direction,
                                                     .distance = distance,
-                                                    .seen_us = contact.time_us - swing.lag_us,
-                                                    .falloff = weapon.falloff.At(distance)});
+                                                    .seen_us = view.seen_us(),
+                                                    .view = &view,
+                                                    .falloff = weapon.falloff.At(distance),
+                                                    .bearing = -contact.direction});
   ShotCue& cue = context.results.AddImpacts(swing.credit, weapon, contact.eye);
   AddImpact(cue, contact.point, contact.normal, hitbox.surface, target.id);
   attack.Finish();
@@ -56,7 +61,7 @@ bool SweepRun(FrameContext& context, const PendingSwing& pending, PendingStrikes
   ActionRun* run = actor != nullptr && actor->alive() ? FindRun(*actor, pending.sequence) : nullptr;
   if (run == nullptr || run->weapon == kNone) return false;
   const MoveRules& move = context.rules.moves[run->move];
-  const int64_t closes_us = std::min(run->start_us + move.active.to_us, run->end_us);
+  const int64_t closes_us = std::min(run->start_us + move.active.to_us, run->acts_until_us());
   const int64_t to_us = std::min(closes_us, context.clock.now_us);
   if (run->swept_us > to_us) return run->swept_us <= closes_us;
   const Swing swing{.weapon = run->weapon,
@@ -65,7 +70,8 @@ bool SweepRun(FrameContext& context, const PendingSwing& pending, PendingStrikes
                     .to_us = to_us,
                     .grid_us = run->start_us + move.active.from_us,
                     .lag_us = run->lag_us,
-                    .aim = run->aim};
+                    .drawn = DrawnSpanOf(context, run->drawn_from_us, run->drawn_to_us),
+                    .aim = Aim::Of(*run)};
   run->swept_us = to_us;
   if (!context.budget.BeginTask({actor->id})) {
     context.shortfalls.Add(Shortfalls::Kind::kSwingSkipped, actor->id);
@@ -118,6 +124,38 @@ GameSwing& RememberedSwing(Actor& actor, uint64_t id) {
     actor.game_swings.erase(actor.game_swings.begin());
   }
   return actor.game_swings.emplace_back(GameSwing{.id = id});
+}
+
+bool HasSwung(const GameSwing& swing, Index weapon) {
+  return std::find(swing.weapons.begin(), swing.weapons.end(), weapon) != swing.weapons.end();
+}
+
+// TOO_FAST, or else it notes the swing as begun.
+std::optional<Refusal> KeepFireRate(Request& request, Index weapon) {
+  Actor& actor = *request.actor;
+  const uint64_t id = request.command.sweep().swing_id();
+  const int64_t interval_us = request.context.rules.weapon(weapon).fire_interval_us;
+  const auto is_this = [&](const GameSwing& swing) {
+    return swing.id == id && HasSwung(swing, weapon);
+  };
+  if (interval_us == 0 ||
+      std::any_of(actor.game_swings.begin(), actor.game_swings.end(), is_this)) {
+    return std::nullopt;
+  }
+  const ItemState* known = FindItem(actor, weapon);
+  const TwoClocks ready = known != nullptr ? known->ready : TwoClocks{};
+  if (const int64_t early_us = TooSoonByUs(request.context.rules, request.rewind.clocks, ready);
+      early_us > 0) {
+    return Refuse(v1::OUTCOME_TOO_FAST, "it is ", Milliseconds(early_us),
+                  " too soon, beyond the tolerance, for a swing every ", Milliseconds(interval_us));
+  }
+  ItemRecord(actor, weapon).ready = Later(request.rewind.counts_from, ready) + interval_us;
+  // Or a player could start several in the air, and land them all at once.
+  for (GameSwing& earlier : actor.game_swings) {
+    if (HasSwung(earlier, weapon)) earlier.is_over = true;
+  }
+  RememberedSwing(actor, id).weapons.push_back(weapon);
+  return std::nullopt;
 }
 
 }  // namespace
@@ -176,26 +214,28 @@ std::optional<Refusal> SweepForGame(Request& request) {
   RETURN_IF_REFUSED(CheckCanSwing(context, actor, weapon));
   RETURN_IF_REFUSED(request.RewindPlayer(Request::Kind::kShot));
   Vec3 eye;
-  RETURN_IF_REFUSED(ChooseOrigin(context, actor, std::nullopt, now_us, {}, eye));
+  RETURN_IF_REFUSED(FindEye(context, actor, eye));
   RETURN_IF_REFUSED(request.CheckEquipped(weapon));
   const WeaponRules& rules = context.rules.weapon(weapon);
   RETURN_IF_REFUSED(CheckTags(context.rules, actor, context.clock.now_us, rules.required_tags,
                               rules.blocking_tags));
+  RETURN_IF_REFUSED(KeepFireRate(request, weapon));
 
   request.AcceptClaimedTime();
   GameSwing& remembered = RememberedSwing(actor, sweep.swing_id());
-  if (remembered.parried) return std::nullopt;
+  if (remembered.is_over) return std::nullopt;
   const int64_t lag_us = now_us - request.rewind.used_us;
   const Swing swing{.weapon = weapon,
                     .credit = request.credit(),
                     .from_us = std::max(from_us, context.clock.horizon_us + 1 + lag_us),
                     .to_us = now_us,
                     .grid_us = now_us,
-                    .lag_us = lag_us};
+                    .lag_us = lag_us,
+                    .drawn = request.viewpoint().drawn};
   const double damage_scale = sweep.has_damage_scale() ? sweep.damage_scale() : 1;
   for (const BladeContact& contact : FindContacts(context, swing, remembered.victims)) {
-    remembered.parried = Strike(context, swing, contact, damage_scale, remembered.victims);
-    if (remembered.parried) break;
+    remembered.is_over = Strike(context, swing, contact, damage_scale, remembered.victims);
+    if (remembered.is_over) break;
   }
   return std::nullopt;
 }

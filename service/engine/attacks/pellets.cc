@@ -17,9 +17,12 @@ double ListSlack(const PelletPath& path) {
 // Null if the pellet cannot pass this surface at any price.
 const SurfaceRules* Penetrable(const Rules& rules, const WeaponRules& weapon,
                                const std::string& name) {
-  if (weapon.penetration == 0) return nullptr;
-  const Index surface = rules.surfaces.names.Find(name);
-  return surface != kNone ? &rules.surfaces[surface] : nullptr;
+  if (weapon.penetration == 0 && !rules.has_free_surfaces) return nullptr;
+  const auto* projectile = std::get_if<ProjectileRules>(&weapon.delivery);
+  const Index index = rules.surfaces.names.Find(name);
+  if (index == kNone || (projectile != nullptr && projectile->bounce)) return nullptr;
+  const SurfaceRules& surface = rules.surfaces[index];
+  return weapon.penetration > 0 || surface.is_free() ? &surface : nullptr;
 }
 
 // False if the pellet has too little penetration left.
@@ -32,26 +35,81 @@ bool Pay(Pellet& pellet, const SurfaceRules& surface, double thickness) {
   return true;
 }
 
+bool PassesBody(const Scene& scene, const WeaponRules& weapon, Pellet& pellet,
+                const HitboxHit& hit) {
+  const HitboxRules& hitbox = HitboxOf(scene.rules(), scene.actors()[hit.slot], hit.hitbox);
+  const SurfaceRules* surface = Penetrable(scene.rules(), weapon, hitbox.surface);
+  return surface != nullptr && Pay(pellet, *surface, 0);
+}
+
+bool PassesWall(const Scene& scene, const WeaponRules& weapon, Pellet& pellet, const Wall& wall) {
+  const SurfaceRules* surface =
+      Penetrable(scene.rules(), weapon, scene.level()->SurfaceOf(wall.primitive));
+  return surface != nullptr && Pay(pellet, *surface, wall.thickness);
+}
+
+// Hands out what lies on a path, nearest first.
+class Encounters {
+ public:
+  Encounters(const Scene& scene, PathContents ahead, double blocked)
+      : scene_(scene), ahead_(std::move(ahead)), blocked_(blocked) {}
+
+  size_t hits_left() const { return ahead_.hits.size(); }
+
+  // The next body, if it comes before any wall. Its id is not met again.
+  std::optional<HitboxHit> TakeBody() {
+    const double limit = HasWall() ? ahead_.walls[next_wall_].distance : blocked_;
+    const std::optional<HitboxHit> hit = scene_.FirstStruck(ahead_.hits, limit);
+    if (!hit) return std::nullopt;
+    const uint32_t id = scene_.actors()[hit->slot].id;
+    EraseIf(ahead_.hits,
+            [&](const HitboxHit& other) { return scene_.actors()[other.slot].id == id; });
+    return hit;
+  }
+
+  // Null if none is left.
+  const Wall* TakeWall() {
+    if (!HasWall()) return nullptr;
+    ++next_wall_;
+    return &ahead_.walls[next_wall_ - 1];
+  }
+
+ private:
+  bool HasWall() const {
+    return next_wall_ < ahead_.walls.size() && ahead_.walls[next_wall_].distance <= blocked_;
+  }
+
+  const Scene& scene_;
+  PathContents ahead_;
+  double blocked_;
+  size_t next_wall_ = 0;
+};
+
 // Nothing if the pellet goes on.
 std::optional<PelletStop> StrikeBody(FrameContext& context, Attack& attack, Pellet& pellet,
-                                     const PelletPath& path, const HitboxHit& hit, ShotCue& shot) {
+                                     const PelletPath& path, const HitboxHit& hit,
+                                     const PathSetting& setting) {
   Actor& target = context.actors[hit.slot];
   const HitboxRules& hitbox = HitboxOf(context.rules, target, hit.hitbox);
   const double distance = pellet.travelled + hit.distance;
-  const Vec3 point = path.ray.At(hit.distance) - hit.normal * (hit.distance > 0 ? path.radius : 0);
+  const Transform to_world = setting.to_world(hit);
+  const Vec3 point = to_world.ToParent(path.ray.At(hit.distance) -
+                                       hit.normal * (hit.distance > 0 ? path.radius : 0));
+  const Vec3 normal = Rotate(to_world.rotation, hit.normal);
   const HitOutcome outcome =
       attack.Strike(target, {.pellet = pellet.index,
                              .hitbox = &hitbox,
                              .point = point,
-                             .normal = hit.normal,
-                             .direction = path.ray.direction,
+                             .normal = normal,
+                             .direction = Rotate(to_world.rotation, path.ray.direction),
                              .distance = distance,
                              .seen_us = path.TimeAt(hit.distance),
+                             .view = &setting.view,
                              .falloff = attack.blow().weapon->falloff.At(distance),
-                             .penetration_scale = pellet.penetration_scale});
-  AddImpact(shot, point, hit.normal, hitbox.surface, target.id);
-  const SurfaceRules* surface = Penetrable(context.rules, *attack.blow().weapon, hitbox.surface);
-  if (surface == nullptr || !Pay(pellet, *surface, 0)) {
+                             .penetration_scale = pellet.penetration_scale,
+                             .bearing = -path.ray.direction});
+  AddImpact(setting.shot(), point, normal, hitbox.surface, target.id);
+  if (!PassesBody(context.scene, *attack.blow().weapon, pellet, hit)) {
     return PelletStop{hit.distance, hit.normal, hit, path.ray.direction, outcome.guarded_by};
   }
   pellet.pierced.insert(std::lower_bound(pellet.pierced.begin(), pellet.pierced.end(), target.id),
@@ -62,16 +120,32 @@ std::optional<PelletStop> StrikeBody(FrameContext& context, Attack& attack, Pell
 // True if the pellet goes on.
 bool StrikeWall(const Scene& scene, const WeaponRules& weapon, Pellet& pellet,
                 const PelletPath& path, const Wall& wall, ShotCue& shot) {
-  const std::string& name = scene.level()->SurfaceOf(wall.primitive);
   const Vec3 point = path.ray.At(wall.distance);
-  AddImpact(shot, point - wall.normal * path.radius, wall.normal, name, 0);
-  const SurfaceRules* surface = Penetrable(scene.rules(), weapon, name);
-  if (surface == nullptr || !Pay(pellet, *surface, wall.thickness)) return false;
+  const bool passes = PassesWall(scene, weapon, pellet, wall);
+  // A ball meets a wall that it passes with its centre, and any other with its side.
+  AddImpact(shot, point - wall.normal * (passes ? 0 : path.radius), wall.normal,
+            scene.level()->SurfaceOf(wall.primitive), 0);
+  if (!passes) return false;
   // One at the very end may lie a little past it, where the next step would meet it again.
   const double distance =
       pellet.travelled + wall.distance + (wall.distance == path.length ? ListSlack(path) : 0);
   pellet.paid_until = distance + 4 * (Epsilon(point) + Epsilon({distance, 0, 0}));
   return true;
+}
+
+// Those that the line of the path crosses within `range`, and that the pellet has not paid for.
+WallList UnpaidWalls(const Level& level, const Pellet& pellet, const PelletPath& path, double range,
+                     WorkBudget& budget) {
+  // Only the ways in that lie behind can tell which faces ahead are ways out.
+  WallList walls = level.ListWalls({path.ray.At(-pellet.travelled), path.ray.direction});
+  budget.Charge(WallListCost(walls.size()));
+  const double slack = ListSlack(path);
+  const double from = std::max(pellet.paid_until, pellet.travelled - slack);
+  EraseIf(walls, [&](const Wall& wall) {
+    return wall.distance < from || wall.distance > pellet.travelled + range + slack;
+  });
+  for (Wall& wall : walls) wall.distance -= pellet.travelled;
+  return walls;
 }
 
 }  // namespace
@@ -85,20 +159,19 @@ WallList WallsAhead(const Scene& scene, const WeaponRules& weapon, const Pellet&
   const std::optional<LevelHit> first = level->Sweep(path.ray, range, path.radius);
   if (!first) return {};
 
+  const auto may_pass = [&](uint32_t primitive) {
+    return Penetrable(scene.rules(), weapon, level->SurfaceOf(primitive)) != nullptr;
+  };
   WallList walls;
-  if (pellet.paid_until == 0 &&
-      Penetrable(scene.rules(), weapon, level->SurfaceOf(first->primitive)) == nullptr) {
+  if (pellet.paid_until == 0 && !may_pass(first->primitive)) {
     walls.push_back({*first});
+  } else if (path.radius == 0) {
+    walls = UnpaidWalls(*level, pellet, path, range, budget);
   } else {
-    // Only the ways in that lie behind can tell which faces ahead are ways out.
-    walls = level->ListWalls({path.ray.At(-pellet.travelled), path.ray.direction});
-    budget.Charge(WallListCost(walls.size()));
-    const double slack = ListSlack(path);
-    const double from = std::max(pellet.paid_until, pellet.travelled - slack);
-    EraseIf(walls, [&](const Wall& wall) {
-      return wall.distance < from || wall.distance > pellet.travelled + range + slack;
-    });
-    for (Wall& wall : walls) wall.distance -= pellet.travelled;
+    const std::optional<LevelHit> solid = level->SweepPast(path.ray, range, path.radius, may_pass);
+    walls = UnpaidWalls(*level, pellet, path, solid ? solid->distance : range, budget);
+    EraseIf(walls, [&](const Wall& wall) { return !may_pass(wall.primitive); });
+    if (solid) walls.push_back({*solid});
   }
   for (Wall& wall : walls) wall.distance = std::clamp(wall.distance, 0.0, path.length);
   return walls;
@@ -106,39 +179,57 @@ WallList WallsAhead(const Scene& scene, const WeaponRules& weapon, const Pellet&
 
 std::optional<PelletStop> FollowPellet(FrameContext& context, Attack& attack, Pellet& pellet,
                                        const PelletPath& path, PathContents ahead,
-                                       absl::FunctionRef<ShotCue&()> shot) {
+                                       const PathSetting& setting) {
   const double blocked = BlockedAfter(pellet);
-  std::span<const Wall> walls(ahead.walls.data(), ahead.walls.size());
+  Encounters encounters(context.scene, std::move(ahead), blocked);
   context.budget.Charge(kPelletPathCost);
   while (true) {
     PelletStop reached;
-    const bool reaches_wall = !walls.empty() && walls.front().distance <= blocked;
-    const std::optional<HitboxHit> hit =
-        context.scene.FirstStruck(ahead.hits, reaches_wall ? walls.front().distance : blocked);
-    if (hit) {
+    if (const std::optional<HitboxHit> hit = encounters.TakeBody()) {
       const std::optional<PelletStop> stop =
-          StrikeBody(context, attack, pellet, path, *hit, shot());
+          StrikeBody(context, attack, pellet, path, *hit, setting);
       if (stop) return stop;
       reached = {hit->distance, hit->normal};
-      const uint32_t id = context.actors[hit->slot].id;
-      EraseIf(ahead.hits,
-              [&](const HitboxHit& other) { return context.actors[other.slot].id == id; });
-    } else if (reaches_wall) {
-      const Wall& wall = walls.front();
+    } else if (const Wall* wall = encounters.TakeWall()) {
+      reached = {wall->distance, wall->normal};
       const bool goes_on =
-          StrikeWall(context.scene, *attack.blow().weapon, pellet, path, wall, shot());
-      if (!goes_on) return PelletStop{wall.distance, wall.normal};
-      reached = {wall.distance, wall.normal};
-      walls = walls.subspan(1);
+          StrikeWall(context.scene, *attack.blow().weapon, pellet, path, *wall, setting.shot());
+      if (!goes_on) return reached;
     } else if (blocked <= path.length) {
-      AddImpact(shot(), path.ray.At(blocked), -path.ray.direction, "", 0);
+      AddImpact(setting.shot(), path.ray.At(blocked), -path.ray.direction, "", 0);
       return PelletStop{blocked, -path.ray.direction};
     } else {
       return std::nullopt;
     }
     // Out of work, it stops in what it has just struck, rather than pass the rest untested.
-    if (!context.budget.Charge(PenetrationCost(ahead.hits.size()))) return reached;
+    if (!context.budget.Charge(PenetrationCost(encounters.hits_left()))) return reached;
   }
+}
+
+Forecast ForecastPellet(const Scene& scene, const WeaponRules& weapon, const Pellet& pellet,
+                        const PelletPath& path, PathContents ahead) {
+  // A line through more than this is as good as blocked, and the search must not grow with it.
+  constexpr int kMaxLayers = 32;
+  const double blocked = BlockedAfter(pellet);
+  Encounters encounters(scene, std::move(ahead), blocked);
+  Pellet payer{.penetration_left = pellet.penetration_left};
+  Forecast forecast;
+  for (int layer = 0; layer < kMaxLayers; ++layer) {
+    forecast.has_paid = payer.penetration_left < pellet.penetration_left;
+    if (const std::optional<HitboxHit> hit = encounters.TakeBody()) {
+      forecast.strikes.push_back({*hit, forecast.has_paid});
+      forecast.length = hit->distance;
+      forecast.stops_in_body = !PassesBody(scene, weapon, payer, *hit);
+      if (forecast.stops_in_body) break;
+    } else if (const Wall* wall = encounters.TakeWall()) {
+      forecast.length = wall->distance;
+      if (!PassesWall(scene, weapon, payer, *wall)) break;
+    } else {
+      forecast.length = std::min(blocked, path.length);
+      break;
+    }
+  }
+  return forecast;
 }
 
 double BlockedAfter(const Pellet& pellet) {

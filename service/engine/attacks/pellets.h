@@ -18,6 +18,16 @@ struct PelletPath {
     const double elapsed_us = std::min(distance, length) * us_per_length;
     return start_us + CeilUs(elapsed_us);
   }
+  double DistanceAt(int64_t time_us) const {
+    return us_per_length > 0 ? static_cast<double>(time_us - start_us) / us_per_length : 0;
+  }
+  // Where it is when another path, over the same time, has reached `distance`.
+  double DistanceAbreastOf(const PelletPath& other, double distance) const {
+    if (us_per_length == 0) return 0;
+    const double abreast =
+        DistanceAt(other.start_us) + distance * other.us_per_length / us_per_length;
+    return std::clamp(abreast, 0.0, length);
+  }
 };
 
 // Where on its path a pellet stopped.
@@ -43,11 +53,35 @@ struct PathContents {
   HitboxHits hits;
 };
 
-// Strikes bodies and walls in order until one stops the pellet. Impacts go to the entry that `shot`
-// returns.
+// What a path is drawn in, and where what it strikes is reported.
+struct PathSetting {
+  const View& view;
+  // From the view to the world, for a hit. Only a rider's projectile has two different places.
+  absl::FunctionRef<Transform(const HitboxHit&)> to_world;
+  // The entry that impacts go to.
+  absl::FunctionRef<ShotCue&()> shot;
+};
+
+// Strikes bodies and walls in order until one stops the pellet.
 std::optional<PelletStop> FollowPellet(FrameContext& context, Attack& attack, Pellet& pellet,
                                        const PelletPath& path, PathContents ahead,
-                                       absl::FunctionRef<ShotCue&()> shot);
+                                       const PathSetting& setting);
+
+// What FollowPellet would meet.
+struct Forecast {
+  struct Strike {
+    HitboxHit hit;
+    // It has spent some penetration on the way.
+    bool has_paid = false;
+  };
+  absl::InlinedVector<Strike, 2> strikes;
+  // Of its whole way.
+  double length = 0;
+  bool has_paid = false;
+  bool stops_in_body = false;
+};
+Forecast ForecastPellet(const Scene& scene, const WeaponRules& weapon, const Pellet& pellet,
+                        const PelletPath& path, PathContents ahead);
 
 // How far along a path the game's own level stops the pellet. Infinity if nowhere.
 double BlockedAfter(const Pellet& pellet);

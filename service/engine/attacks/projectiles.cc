@@ -2,15 +2,13 @@
 
 #include "service/engine/attacks/blasts.h"
 #include "service/engine/attacks/bounces.h"
-#include "service/engine/attacks/targets.h"
+#include "service/engine/attacks/pinches.h"
+#include "service/engine/attacks/pushes.h"
 #include "service/engine/attacks/touches.h"
 #include "service/engine/rules/wire.h"
 
 namespace hindsight {
 namespace {
-
-// A chord that is any shorter stands for no movement at all.
-constexpr double kShortestChord = 1e-12;
 
 // One projectile, from where it has got to up to the frame's time.
 class Flight {
@@ -36,7 +34,8 @@ class Flight {
 
   // Ends it where it is, with no blast.
   void Vanish() const {
-    Announce(FlightCue::KIND_END, context_.clock.now_us, PositionAt(projectile_.flown_us));
+    Announce(FlightCue::KIND_END, context_.clock.now_us,
+             PositionAt(projectile_, kind_, projectile_.flown_us));
   }
 
   void Announce(FlightCue::Kind kind, int64_t time_us, const Vec3& position) const {
@@ -45,6 +44,11 @@ class Flight {
     if (kind != FlightCue::KIND_LAUNCH && kind != FlightCue::KIND_BOUNCE) return;
     ToWire(projectile_.arc_velocity, cue.mutable_velocity());
     ToWire(kind_.acceleration, cue.mutable_acceleration());
+  }
+
+  void AnnounceArc() const {
+    Announce(projectile_.resting ? FlightCue::KIND_REST : FlightCue::KIND_BOUNCE,
+             projectile_.arc_us, projectile_.arc_position);
   }
 
  private:
@@ -60,93 +64,85 @@ class Flight {
         return true;
       }
       context_.budget.Charge(kFlightStepCost);
-      if (projectile_.resting) {
-        const bool still_rests = AdvanceResting(context_.scene, projectile_, kind_, until_us);
-        if (!still_rests) AnnounceArc();
+      if (projectile_.pinched_by.actor_id != 0) {
+        ReleaseIfClear(context_.scene, projectile_,
+                       PositionAt(projectile_, kind_, projectile_.flown_us));
       }
+      if (projectile_.resting) Rest(until_us);
       if (!projectile_.resting) {
         const bool goes_on = Step(until_us);
         if (!goes_on) return false;
       }
     } while (projectile_.flown_us < until_us);
     if (until_us < projectile_.expires_us) return true;
-    End(until_us, PositionAt(until_us), {});
+    Expire();
     return false;
   }
 
-  // On the chords, where all its collisions were tested.
-  Vec3 PositionAt(int64_t time_us) const {
-    if (projectile_.resting) return projectile_.arc_position;
-    const int64_t step_us = StepStart(time_us);
-    return Lerp(OnArc(step_us), OnArc(step_us + kFlightStepUs),
-                static_cast<double>(time_us - step_us) / kFlightStepUs);
+  void Rest(int64_t until_us) {
+    const Vec3 from = projectile_.arc_position;
+    const int64_t from_us = projectile_.flown_us;
+    const bool stays = AdvanceResting(context_.scene, projectile_, until_us, context_.budget);
+    if (!stays || PushIfMet(context_, projectile_, from, from_us)) AnnounceArc();
   }
 
-  Vec3 OnArc(int64_t time_us) const {
-    const double t = Seconds(time_us - projectile_.arc_us);
-    return projectile_.arc_position + (projectile_.arc_velocity + kind_.acceleration * (t / 2)) * t;
-  }
-  int64_t StepStart(int64_t time_us) const {
-    return time_us - (time_us - projectile_.arc_us) % kFlightStepUs;
-  }
-
-  // Flies the rest of one chord, or as much of it as comes before `until_us`.
+  // False if it has ended.
   bool Step(int64_t until_us) {
-    const int64_t step_us = StepStart(projectile_.flown_us);
-    const int64_t to_us = std::min(step_us + kFlightStepUs, until_us);
-    const Vec3 start = OnArc(step_us);
-    const Vec3 end = OnArc(step_us + kFlightStepUs);
-    if (!InRange(start / 2)) {
-      Announce(FlightCue::KIND_END, projectile_.flown_us, start);
+    const FlightStep step = StepOfArc(projectile_, kind_, projectile_.flown_us, until_us);
+    const PelletPath& path = step.path;
+    if (!InRange(path.ray.origin / 2)) {
+      Announce(FlightCue::KIND_END, projectile_.flown_us, path.ray.origin);
       return false;
     }
-    const double chord = Distance(start, end);
-    const auto distance_at = [&](int64_t time_us) {
-      return chord * (static_cast<double>(time_us - step_us) / kFlightStepUs);
-    };
-    const PelletPath path{.ray = RayThrough(start, end),
-                          .length = distance_at(to_us),
-                          .radius = kind_.radius,
-                          .start_us = step_us,
-                          .us_per_length = chord > kShortestChord ? kFlightStepUs / chord : 0};
-    HitboxHits hits = FindTouches(context_.scene, projectile_, path,
-                                  distance_at(projectile_.flown_us), to_us, context_.budget);
+    const FlightViews views(context_, projectile_);
+    HitboxHits hits = FindTouches(views, projectile_, step, Bodies::kAll, context_.budget);
     PathContents ahead{
         WallsAhead(context_.scene, weapon(), projectile_.pellet, path, context_.budget),
         std::move(hits)};
     if (kind_.bounce) {
-      const bool bounced = BounceOffFirst(path, ahead, to_us);
+      const bool bounced = BounceOffFirst(views, step, ahead);
       if (bounced) return true;
     } else {
-      const bool goes_on = Pierce(path, std::move(ahead), to_us);
+      const bool goes_on = Pierce(views, step, std::move(ahead));
       if (!goes_on) return false;
     }
-    Observe(path, path.length);
-    projectile_.flown_us = to_us;
-    if (to_us == step_us + kFlightStepUs) projectile_.pellet.travelled += chord;
+    Observe(views, path, path.length);
+    projectile_.flown_us = step.to_us;
+    projectile_.pellet.travelled += step.finished_length;
     return true;
   }
 
+  static int64_t TimeWithin(const FlightStep& step, double distance) {
+    return std::clamp(step.path.TimeAt(distance), step.from_us, step.to_us);
+  }
+
   // False if something stopped it.
-  bool Pierce(const PelletPath& path, PathContents ahead, int64_t to_us) {
+  bool Pierce(const FlightViews& views, const FlightStep& step, PathContents ahead) {
     if (ahead.walls.empty() && ahead.hits.empty() && projectile_.pellet.blocked_at < 0) return true;
     Attack attack(context_, WeaponBlow(context_.rules, projectile_.weapon, v1::CAUSE_PROJECTILE,
                                        projectile_.credit, projectile_.damage_scale));
+    const auto to_world = [&](const HitboxHit& hit) {
+      return views.ArcToWorld(context_.actors[hit.slot], TimeWithin(step, hit.distance));
+    };
     // A shot's projectiles fly one after another, so they can share its entry.
     const auto shot = [&]() -> ShotCue& {
       return context_.results.ContinueShot(projectile_.credit, weapon(), projectile_.origin);
     };
-    const std::optional<PelletStop> stop =
-        FollowPellet(context_, attack, projectile_.pellet, path, std::move(ahead), shot);
+    std::optional<PelletStop> stop =
+        FollowPellet(context_, attack, projectile_.pellet, step.path, std::move(ahead),
+                     {views.AlongArc(step.from_us), to_world, shot});
     attack.Finish();
     if (!stop) return true;
-    Observe(path, stop->distance);
-    End(std::clamp(path.TimeAt(stop->distance), projectile_.flown_us, to_us),
-        path.ray.At(stop->distance), *stop);
+    Observe(views, step.path, stop->distance);
+    const Transform shift = stop->body ? to_world(*stop->body) : Transform{};
+    stop->normal = Rotate(shift.rotation, stop->normal);
+    stop->direction = Rotate(shift.rotation, stop->direction);
+    End(views.InWorld(TimeWithin(step, stop->distance)),
+        shift.ToParent(step.path.ray.At(stop->distance)), *stop);
     return false;
   }
 
-  bool BounceOffFirst(const PelletPath& path, const PathContents& ahead, int64_t to_us) {
+  bool BounceOffFirst(const FlightViews& views, const FlightStep& step, const PathContents& ahead) {
     const WallList& walls = ahead.walls;
     const double blocked = BlockedAfter(projectile_.pellet);
     PelletStop impact{blocked};
@@ -155,32 +151,38 @@ class Flight {
     }
     if (const auto obstacle = context_.scene.FirstStruck(ahead.hits, impact.distance)) {
       impact = {obstacle->distance, obstacle->normal, *obstacle};
-    } else if (impact.distance > path.length) {
+    } else if (impact.distance > step.path.length) {
       return false;
     }
-    const int64_t time_us = std::clamp(path.TimeAt(impact.distance), projectile_.flown_us, to_us);
-    Observe(path, impact.distance);
-    Bounce(context_.scene, projectile_, kind_, path, impact, time_us);
+    const int64_t time_us = TimeWithin(step, impact.distance);
+    Observe(views, step.path, impact.distance);
+    const Collision collision{step.path, impact, time_us, VelocityAt(projectile_, kind_, time_us)};
+    Bounce(context_.scene, projectile_, views.InScene(step, collision), context_.budget);
     AnnounceArc();
     return true;
   }
 
-  void AnnounceArc() const {
-    Announce(projectile_.resting ? FlightCue::KIND_REST : FlightCue::KIND_BOUNCE,
-             projectile_.arc_us, projectile_.arc_position);
+  // In the air, it has no one place, so its blast is at the end of its arc for everyone.
+  void Expire() const {
+    const int64_t time_us = projectile_.expires_us;
+    const FlightViews views(context_, projectile_);
+    End(projectile_.rides.empty() ? views.InWorld(time_us) : views.AlongArc(time_us),
+        PositionAt(projectile_, kind_, time_us), {});
   }
 
-  void End(int64_t time_us, const Vec3& position, const PelletStop& impact) const {
-    Announce(FlightCue::KIND_END, time_us, position);
+  void End(const View& view, const Vec3& position, const PelletStop& impact) const {
+    Announce(FlightCue::KIND_END, view.seen_us(), position);
     if (!weapon().blast) return;
-    Detonate(context_,
-             {projectile_.weapon, projectile_.credit, projectile_.damage_scale,
-              projectile_.pellet.index, position, impact, time_us, projectile_.pellet.ignored});
+    const Pellet& pellet = projectile_.pellet;
+    Detonate(context_, {projectile_.weapon, projectile_.credit, projectile_.damage_scale,
+                        pellet.index, position, impact, view, pellet.ignored, pellet.ignored});
   }
 
-  void Observe(const PelletPath& path, double distance) const {
+  void Observe(const FlightViews& views, const PelletPath& path, double distance) const {
+    if (!context_.results.wants_traces()) return;
     context_.results.AddTrace({projectile_.credit, v1::CAUSE_PROJECTILE, projectile_.pellet.index,
-                               path.ray.origin, path.ray.At(distance), path.TimeAt(distance)});
+                               path.ray.origin, path.ray.At(distance),
+                               views.AlongArc(path.TimeAt(distance))});
   }
 
   FrameContext& context_;
@@ -232,24 +234,43 @@ std::optional<Refusal> CheckPool(const FrameContext& context, const WeaponRules&
                 " has ", PoolLeft(context, *kind), " left, and this needs ", count);
 }
 
-void Launch(FrameContext& context, const Discharge& discharge, const Vec3& direction,
-            Pellet pellet) {
+void Launch(FrameContext& context, const Discharge& discharge, const Ray& aim, Pellet pellet) {
   const auto& kind = std::get<ProjectileRules>(context.rules.weapon(discharge.weapon).delivery);
   HINDSIGHT_ASSERT(PoolLeft(context, kind) > 0);
   context.budget.Charge(LaunchCost(pellet.ignored.size()));
-  Projectile& projectile =
-      context.projectiles.Add({.weapon = discharge.weapon,
-                               .credit = discharge.credit,
-                               .damage_scale = discharge.damage_scale,
-                               .origin = discharge.origin,
-                               .arc_us = discharge.time_us,
-                               .arc_position = discharge.origin,
-                               .arc_velocity = direction * (kind.speed * discharge.speed_scale) +
-                                               discharge.shooter_velocity * kind.inherit_velocity,
-                               .flown_us = discharge.time_us,
-                               .expires_us = discharge.time_us + kind.lifetime_us,
-                               .pellet = std::move(pellet)});
-  Flight(context, projectile).Announce(FlightCue::KIND_LAUNCH, discharge.time_us, discharge.origin);
+  const auto& [time_us, own_us, drawn] = discharge.view.viewpoint();
+  // A grenade has to bounce off obstacles where they really are.
+  const DrawnSpan met = kind.bounce ? DrawnSpan{} : drawn;
+  Projectile& projectile = context.projectiles.Add(
+      {.weapon = discharge.weapon,
+       .credit = discharge.credit,
+       .damage_scale = discharge.damage_scale,
+       .origin = aim.origin,
+       .arc_us = time_us,
+       .arc_position = aim.origin,
+       .arc_velocity = aim.direction * (kind.speed * discharge.speed_scale) +
+                       discharge.shooter_velocity * kind.inherit_velocity,
+       .flown_us = time_us,
+       .expires_us = time_us + kind.lifetime_us,
+       .pellet = std::move(pellet),
+       .drawn_from_us = met.from_us,
+       .drawn_to_us = met.to_us,
+       .rides = RidesOf(discharge, kind),
+       .own_us = own_us});
+  Flight(context, projectile).Announce(FlightCue::KIND_LAUNCH, time_us, aim.origin);
+}
+
+void RecallProjectilesMetLate(FrameContext& context) {
+  const std::optional<int64_t> changed_us = context.scene.EarliestLateChange(context.clock.now_us);
+  if (!changed_us) return;
+  const int64_t since_us = std::max(*changed_us, context.clock.horizon_us + 1);
+  context.projectiles.AdvanceFrom(0, [&](Projectile& projectile) {
+    const bool has_work = context.budget.BeginTask({projectile.credit.actor_id});
+    if (has_work && RecallIfMetLate(context, projectile, since_us)) {
+      Flight(context, projectile).AnnounceArc();
+    }
+    return true;
+  });
 }
 
 void AdvanceProjectiles(FrameContext& context, uint64_t first_id) {

@@ -63,6 +63,15 @@ std::optional<Refusal> Request::RewindPlayer(Kind kind) {
                 Milliseconds(context.clock.now_us - rewind.used_us));
 }
 
+Viewpoint Request::viewpoint() const {
+  return {rewind.used_us, context.clock.now_us,
+          DrawnSpanOf(context, rewind.drawn_from_us, rewind.drawn_to_us)};
+}
+
+View Request::view() const {
+  return View::Of(context.scene, context.actors.Find(command.actor_id()), viewpoint());
+}
+
 void Request::AcceptClaimedTime() const {
   if (command.has_client_time_us()) {
     actor->latest_client_us = std::max(actor->latest_client_us, rewind.clocks.asked_us);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "service/engine/attacks/fairness.h"
+#include "service/engine/state/view.h"
 
 namespace hindsight {
 
@@ -28,6 +29,10 @@ class Request {
 
   // Call it when a player's command is accepted: later ones may not claim a much older time.
   void AcceptClaimedTime() const;
+
+  // These two are for after the rewind. The view is that of the command's actor, if it has one.
+  Viewpoint viewpoint() const;
+  View view() const;
 
   Credit credit() const { return context.actors.CreditFor(command.actor_id(), command.id()); }
 

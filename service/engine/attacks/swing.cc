@@ -1,11 +1,14 @@
 #include "service/engine/attacks/swing.h"
 
-#include "service/engine/attacks/targets.h"
+#include "service/engine/attacks/sight.h"
 
 namespace hindsight {
 namespace {
 
 constexpr int64_t kArcStepUs = 10'000;
+// A rider's blade is swept in pieces this long, in each of which the view's shifts are held. They
+// change only as fast as a carrier's speed does.
+constexpr int64_t kRiderPieceUs = 1000;
 // A blade and a body that may close by more than this in one motion have been flung.
 constexpr double kFlungMeters = 50;
 // After this many steps against one body, the rest of the motion is crossed in as many again.
@@ -16,10 +19,16 @@ struct SweptBody {
   const Motion& motion;
   // The motion's own time at the start of what is being swept.
   int64_t start_us;
+  // As in View.
+  std::optional<Transform> shift;
 
   PosedBody After(double elapsed_us) const {
-    return motion.AtBlend(
-        std::min(motion.BlendAt(start_us) + motion.BlendPerUs() * elapsed_us, 1.0));
+    const PosedBody pose =
+        motion.AtBlend(std::min(motion.BlendAt(start_us) + motion.BlendPerUs() * elapsed_us, 1.0));
+    return shift ? pose.MovedBy(*shift) : pose;
+  }
+  Vec3 RootVelocity() const {
+    return shift ? Rotate(shift->rotation, motion.RootVelocity()) : motion.RootVelocity();
   }
 };
 
@@ -67,8 +76,8 @@ class Sweeper {
   bool AddContact(int64_t time_us, Slot slot, const NearestHitbox& nearest, const Vec3& from,
                   const PosedBody& attacker, const PosedBody& target) {
     const Vec3 eye = context_.scene.EyeOf(attacker_, attacker);
-    const Sight sight(context_.scene, context_.budget, time_us - swing_.lag_us,
-                      {.source_id = attacker_.id});
+    const View view = swing_.ViewAt(context_.scene, time_us);
+    const Sight sight(view, context_.budget, {.source_id = attacker_.id});
     if (!sight.IsClear(eye, nearest.point, &context_.actors[slot])) return false;
     const Vec3 direction = UnitVector(target.root().position - attacker.root().position)
                                .value_or(context_.scene.FacingOf(attacker_, attacker));
@@ -78,8 +87,9 @@ class Sweeper {
   }
 
   void Observe(const Vec3& from, const Vec3& to, int64_t time_us) const {
+    if (!context_.results.wants_traces()) return;
     context_.results.AddTrace(
-        {swing_.credit, v1::CAUSE_MELEE, 0, from, to, time_us - swing_.lag_us});
+        {swing_.credit, v1::CAUSE_MELEE, 0, from, to, swing_.ViewAt(context_.scene, time_us)});
   }
 
   void SweepArc() {
@@ -96,13 +106,12 @@ class Sweeper {
     const std::optional<PosedBody> attacker = context_.scene.PoseAt(attacker_, time_us);
     if (!attacker) return;
     const Vec3 eye = context_.scene.EyeOf(attacker_, *attacker);
-    const Vec3 aim =
-        swing_.aim != Vec3{} ? swing_.aim : context_.scene.FacingOf(attacker_, *attacker);
+    const Vec3 aim = swing_.aim.At(context_.scene, attacker_, *attacker, time_us);
     Observe(eye, eye + aim * melee_.reach, time_us);
-    const int64_t seen_us = time_us - swing_.lag_us;
-    for (const Slot slot : context_.scene.LivesNear(eye, eye, melee_.reach, seen_us, seen_us)) {
+    const View view = swing_.ViewAt(context_.scene, time_us);
+    for (const Slot slot : view.LivesNear(eye, eye, melee_.reach)) {
       if (!CanStrike(slot, time_us)) continue;
-      const auto target = context_.scene.PoseAt(context_.actors[slot], seen_us);
+      const auto target = view.PoseOf(context_.actors[slot]);
       const auto nearest =
           target ? NearestWithin(*target, eye, melee_.reach, context_.budget) : std::nullopt;
       if (target && nearest && melee_.arc.Contains(context_.rules.up, aim, nearest->point - eye)) {
@@ -117,19 +126,34 @@ class Sweeper {
   }
 
   void SweepBlade(const Motion& motion, int64_t from_us, int64_t to_us) {
+    const Capsule last = BladeOf(motion.At(to_us));
+    Observe(last.a, last.b, to_us);
+    int64_t begin_us = from_us;
+    do {
+      const View view = swing_.ViewAt(context_.scene, begin_us);
+      const bool has_shifts = !view.frames().empty() && swing_.lag_us > 0;
+      if (has_shifts && !context_.budget.Charge(kArcStepCost)) return;
+      const int64_t end_us = has_shifts ? std::min(begin_us + kRiderPieceUs, to_us) : to_us;
+      SweepPiece(motion, view, begin_us, end_us);
+      begin_us = end_us;
+    } while (begin_us < to_us);
+  }
+
+  void SweepPiece(const Motion& motion, const View& view, int64_t from_us, int64_t to_us) {
     const PosedBody first = motion.At(from_us);
     const PosedBody last = motion.At(to_us);
-    Observe(BladeOf(last).a, BladeOf(last).b, to_us);
     const double reach = first.reach() + Reach(melee_.blade);
-    const int64_t seen_from_us = from_us - swing_.lag_us;
-    const int64_t seen_to_us = to_us - swing_.lag_us;
-    for (const Slot slot : context_.scene.LivesNear(first.root().position, last.root().position,
-                                                    reach, seen_from_us, seen_to_us)) {
+    const int64_t span_us = to_us - from_us;
+    for (const Slot slot :
+         view.LivesNear(first.root().position, last.root().position, reach, span_us)) {
+      const Actor& target = context_.actors[slot];
+      const std::optional<Transform> shift = view.ShiftOf(target);
       const auto advance = [&](const Motion& theirs, int64_t begin_us, int64_t end_us) {
-        AdvanceToContact(slot, {motion, begin_us + swing_.lag_us}, {theirs, begin_us},
+        AdvanceToContact(slot, {motion, begin_us + swing_.lag_us}, {theirs, begin_us, shift},
                          end_us - begin_us, reach);
       };
-      context_.scene.ForEachMotion(context_.actors[slot], seen_from_us, seen_to_us, advance);
+      context_.scene.ForEachMotion(target, view.seen_us(), view.seen_us() + span_us, advance,
+                                   swing_.drawn);
     }
   }
 
@@ -148,7 +172,7 @@ class Sweeper {
 
     const double fastest = FastestClosing(attacker.motion, target.motion);
     const bool is_flung = fastest * end_us > kFlungMeters * context_.rules.units_per_meter;
-    const ClosingSpeeds speeds = is_flung ? ClosingSpeedsOf(attacker.motion, target.motion)
+    const ClosingSpeeds speeds = is_flung ? ClosingSpeedsOf(attacker.motion, target)
                                           : ClosingSpeeds(target_at_start.hitbox_count(), fastest);
     double elapsed_us = 0;
     for (int step = 0; context_.budget.Charge(BladeStepCost(speeds.size())); ++step) {
@@ -173,9 +197,10 @@ class Sweeper {
 
   // With these, a hitbox that is flung away does not shorten the others' steps, nor does the travel
   // that both bodies share.
-  ClosingSpeeds ClosingSpeedsOf(const Motion& attacker, const Motion& target) const {
+  ClosingSpeeds ClosingSpeedsOf(const Motion& attacker, const SweptBody& swept) const {
+    const Motion& target = swept.motion;
     const double of_blade =
-        Distance(attacker.RootVelocity(), target.RootVelocity()) / kUsPerSecond +
+        Distance(attacker.RootVelocity(), swept.RootVelocity()) / kUsPerSecond +
         attacker.PeakSpeedAboutRoot(bone_, Reach(melee_.blade)) * attacker.BlendPerUs();
     ClosingSpeeds speeds;
     for (const Hitbox& hitbox : target.body().hitboxes()) {
@@ -231,6 +256,15 @@ class Sweeper {
 };
 
 }  // namespace
+
+Vec3 Aim::At(const Scene& scene, const Actor& actor, const PosedBody& pose, int64_t time_us) const {
+  if (direction == Vec3{}) return scene.FacingOf(actor, pose);
+  const Actor* carrier = carrier_id != 0 ? scene.actors().Find(carrier_id) : nullptr;
+  const std::optional<PosedBody> deck =
+      carrier != nullptr ? scene.PoseAt(*carrier, time_us) : std::nullopt;
+  if (!deck) return direction;
+  return UnitVector(Rotate(deck->root().rotation, in_carrier)).value_or(direction);
+}
 
 BladeContacts FindContacts(FrameContext& context, const Swing& swing,
                            std::span<const uint64_t> victims) {

@@ -3,8 +3,22 @@
 
 #include "absl/container/inlined_vector.h"
 #include "service/engine/state/frame_context.h"
+#include "service/engine/state/view.h"
 
 namespace hindsight {
+
+// The way that an action was pointed.
+struct Aim {
+  // As in ActionRun.
+  Vec3 direction;
+  uint32_t carrier_id = 0;
+  Vec3 in_carrier;
+
+  static Aim Of(const ActionRun& run) { return {run.aim, run.aim_carrier_id, run.aim_in_carrier}; }
+
+  // It turns with the carrier. With no direction, it is the way that the actor faces.
+  Vec3 At(const Scene& scene, const Actor& actor, const PosedBody& pose, int64_t time_us) const;
+};
 
 struct Swing {
   Index weapon = kNone;
@@ -15,8 +29,13 @@ struct Swing {
   // An arc is tested at fixed steps either side of this, so the tick rate does not matter.
   int64_t grid_us = 0;
   int64_t lag_us = 0;
-  // The middle of an arc. Zero: the way the attacker faces.
-  Vec3 aim;
+  DrawnSpan drawn;
+  Aim aim;
+
+  // At one of the attacker's own times.
+  View ViewAt(const Scene& scene, int64_t time_us) const {
+    return View::Of(scene, scene.actors().Find(credit), {time_us - lag_us, time_us, drawn});
+  }
 };
 
 struct BladeContact {

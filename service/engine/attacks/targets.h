@@ -1,4 +1,4 @@
-// Who can be struck or seen at a past time.
+// Who can be struck at a past time.
 #pragma once
 
 #include <algorithm>
@@ -33,33 +33,5 @@ inline TargetFilter FilterFor(const Rules& rules, const Credit& credit,
 // The hitbox nearest to `point`, if any is within `radius`.
 std::optional<NearestHitbox> NearestWithin(const PosedBody& pose, const Vec3& point, double radius,
                                            WorkBudget& budget);
-
-// Lines of sight at one time. The level blocks them, and so do the obstacles that the filter
-// admits.
-class Sight {
- public:
-  Sight(const Scene& scene, WorkBudget& budget, int64_t time_us, const TargetFilter& filter)
-      : scene_(scene), budget_(budget), time_us_(time_us), filter_(filter) {}
-
-  // `to`, if the line is clear. Touching at either end does not block it, nor does `looked_at`. A
-  // point on the level comes back an epsilon to the near side, since a triangle has no inside.
-  std::optional<Vec3> Reach(const Vec3& from, const Vec3& to,
-                            const Actor* looked_at = nullptr) const;
-  bool IsClear(const Vec3& from, const Vec3& to, const Actor* looked_at = nullptr) const {
-    return Reach(from, to, looked_at).has_value();
-  }
-
-  // Whether `eye` sees any of eight points of any of the actor's hitboxes: the nearest, the middle,
-  // the ends and four on the outline.
-  bool SeesAnyHitbox(const Vec3& eye, const Actor& actor, const PosedBody& pose) const;
-
- private:
-  bool SeesShape(const Vec3& eye, const Actor& actor, const Shape& shape) const;
-
-  const Scene& scene_;
-  WorkBudget& budget_;
-  int64_t time_us_;
-  TargetFilter filter_;
-};
 
 }  // namespace hindsight

@@ -19,16 +19,66 @@ void KeepNearestOfEachBody(HitboxHits& hits) {
   hits.erase(std::unique(hits.begin(), hits.end(), same_body), hits.end());
 }
 
+// The hitbox that pinched it, and those on the bone that it rests on.
+bool PassesThrough(const Scene& scene, const Projectile& projectile, const HitboxHit& hit) {
+  const Actor& actor = scene.actors()[hit.slot];
+  const LifeHitbox& pincher = projectile.pinched_by;
+  if (actor.serial == pincher.serial && hit.hitbox == pincher.hitbox) return true;
+  const Attachment& support = projectile.attachment;
+  const size_t hitboxes = ArchetypeOf(scene.rules(), actor).rig->hitboxes.size();
+  return actor.serial == support.serial && support.hitbox < hitboxes &&
+         scene.BoneOf(actor, hit.hitbox) == scene.BoneOf(actor, support.hitbox);
+}
+
 // A ball that starts out touching a hitbox gets a normal that only faces back along its path. It
 // needs the true one to bounce by, and does not bounce at all unless it is pressing in.
-HitboxHits HitsToBounceOff(const Scene& scene, const PelletPath& path, const HitboxHits& hits) {
+HitboxHits HitsToBounceOff(const Scene& scene, const Projectile& projectile, const PelletPath& path,
+                           const HitboxHits& hits) {
   HitboxHits kept;
   for (const HitboxHit& hit : hits) {
+    if (PassesThrough(scene, projectile, hit)) continue;
     const std::optional<Vec3> normal =
         hit.normal == -path.ray.direction ? NormalIfPressing(scene, path, hit) : hit.normal;
     if (normal) kept.push_back({hit.slot, hit.hitbox, hit.distance, *normal});
   }
   return kept;
+}
+
+// Against the bodies where the scene has them.
+HitboxHits SweepStep(const FlightViews& views, const Projectile& projectile, const FlightStep& step,
+                     ActorFilter admits, WorkBudget& budget) {
+  const Scene& scene = views.scene();
+  const PelletPath& path = step.path;
+  const MovingBall ball{.path = {path.ray.At(step.flown), path.ray.direction},
+                        .length = path.length - step.flown,
+                        .radius = path.radius,
+                        .from_us = step.from_us,
+                        .to_us = step.to_us};
+  HitboxHits hits = scene.Sweep(ball, admits, budget, views.drawn());
+  for (HitboxHit& hit : hits) hit.distance += step.flown;
+  if (!KindOf(scene.rules(), projectile).bounce) return hits;
+  return HitsToBounceOff(scene, projectile, path, hits);
+}
+
+HitboxHits SweepInEachFrame(const FlightViews& views, const Projectile& projectile,
+                            const FlightStep& step, ActorFilter admits, WorkBudget& budget) {
+  const View view = views.AlongArc(step.from_us);
+  const auto is_ashore = [&](const Actor& actor) {
+    return admits(actor) && view.FrameOf(actor) == nullptr;
+  };
+  HitboxHits hits = SweepStep(views, projectile, step, is_ashore, budget);
+  for (const Leg& leg : views.LegsOf(step)) {
+    const auto is_aboard = [&](const Actor& actor) {
+      const CarrierFrame* frame = view.FrameOf(actor);
+      return frame != nullptr && frame->carrier == leg.carrier && admits(actor);
+    };
+    for (const HitboxHit& hit : SweepStep(views, projectile, leg.step, is_aboard, budget)) {
+      hits.push_back({hit.slot, hit.hitbox,
+                      step.path.DistanceAbreastOf(leg.step.path, hit.distance),
+                      Rotate(leg.to_arc, hit.normal)});
+    }
+  }
+  return hits;
 }
 
 // How far past a touch the projectile could go, up to `limit`, before a wall stops it.
@@ -45,13 +95,15 @@ double RoomPast(const Scene& scene, const Projectile& projectile, const PelletPa
 
 // A step can end between an arm and the head behind it. So priority is settled by looking straight
 // on from the first touch, with everyone held still. Returns the hit that counts.
-HitboxHit ByPriority(const Scene& scene, const Projectile& projectile, const PelletPath& path,
+HitboxHit ByPriority(const FlightViews& views, const Projectile& projectile, const PelletPath& path,
                      const HitboxHit& touch, ActorFilter admits, WorkBudget& budget) {
+  const Scene& scene = views.scene();
   const Actor& target = scene.actors()[touch.slot];
   const int32_t priority = scene.PriorityOf(touch);
   if (priority == ArchetypeOf(scene.rules(), target).rig->body.top_priority()) return touch;
   const int64_t time_us = path.TimeAt(touch.distance);
-  const std::optional<PosedBody> touched = scene.PoseAt(target, time_us);
+  const View view = views.AlongArc(time_us);
+  const std::optional<PosedBody> touched = view.PoseOf(target);
   if (!touched) return touch;
 
   double limit = std::min(2 * (touched->reach() + path.radius),
@@ -65,10 +117,9 @@ HitboxHit ByPriority(const Scene& scene, const Projectile& projectile, const Pel
 
   const Ray onward{path.ray.At(touch.distance), path.ray.direction};
   HitboxHits ahead = {{touch.slot, touch.hitbox, 0, touch.normal}};
-  for (const Slot slot :
-       scene.LivesNear(onward.origin, onward.At(limit), path.radius, time_us, time_us)) {
+  for (const Slot slot : view.LivesNear(onward.origin, onward.At(limit), path.radius)) {
     const Actor& actor = scene.actors()[slot];
-    const std::optional<PosedBody> pose = scene.PoseAt(actor, time_us);
+    const std::optional<PosedBody> pose = view.PoseOf(actor);
     if (!pose || !admits(actor) || time_us > actor.ended_us) continue;
     // Which further bodies the cull lets through differs after a restore, and the work must not.
     const Vec3& root = pose->root().position;
@@ -89,8 +140,10 @@ HitboxHit ByPriority(const Scene& scene, const Projectile& projectile, const Pel
 
 }  // namespace
 
-HitboxHits FindTouches(const Scene& scene, const Projectile& projectile, const PelletPath& path,
-                       double flown, int64_t to_us, WorkBudget& budget) {
+HitboxHits FindTouches(const FlightViews& views, const Projectile& projectile,
+                       const FlightStep& step, Bodies bodies, WorkBudget& budget) {
+  const Scene& scene = views.scene();
+  const PelletPath& path = step.path;
   const Rules& rules = scene.rules();
   const Actors& actors = scene.actors();
   const bool bounces = KindOf(rules, projectile).bounce.has_value();
@@ -101,18 +154,12 @@ HitboxHits FindTouches(const Scene& scene, const Projectile& projectile, const P
   // A team's own wall is still a wall.
   if (bounces) filter.passed_team = 0;
   const auto admits = [&](const Actor& actor) {
-    return filter.Admits(actor, projectile.flown_us) &&
+    return filter.Admits(actor, step.from_us) &&
+           (bodies == Bodies::kAll || scene.WasPosedLate(actor)) &&
            !std::binary_search(pellet.pierced.begin(), pellet.pierced.end(), actor.id) &&
            (!bounces || ArchetypeOf(rules, actor).obstacle);
   };
-  const MovingBall ball{.path = {path.ray.At(flown), path.ray.direction},
-                        .length = path.length - flown,
-                        .radius = path.radius,
-                        .from_us = projectile.flown_us,
-                        .to_us = to_us};
-  HitboxHits hits = scene.Sweep(ball, admits, budget);
-  for (HitboxHit& hit : hits) hit.distance += flown;
-  if (bounces) hits = HitsToBounceOff(scene, path, hits);
+  HitboxHits hits = SweepInEachFrame(views, projectile, step, admits, budget);
   EraseIf(hits, [&](const HitboxHit& hit) {
     return path.TimeAt(hit.distance) > actors[hit.slot].ended_us;
   });
@@ -129,7 +176,7 @@ HitboxHits FindTouches(const Scene& scene, const Projectile& projectile, const P
       };
       return admits(actor) && std::none_of(hits.begin() + i + 1, hits.end(), is_pierced_sooner);
     };
-    hits[i] = ByPriority(scene, projectile, path, hits[i], shields, budget);
+    hits[i] = ByPriority(views, projectile, path, hits[i], shields, budget);
   }
   return hits;
 }

@@ -3,13 +3,15 @@
 
 #include <cstdint>
 
-#include "service/engine/attacks/pellets.h"
+#include "service/engine/attacks/flight_views.h"
 
 namespace hindsight {
 
-// One hit for each body that the path touches after `flown` and by `to_us`. A hit on a hitbox of
-// high priority may lie past the path's end.
-HitboxHits FindTouches(const Scene& scene, const Projectile& projectile, const PelletPath& path,
-                       double flown, int64_t to_us, WorkBudget& budget);
+enum class Bodies { kAll, kPosedLate };
+
+// One hit for each body that the step touches. A hit on a hitbox of high priority may lie past the
+// path's end.
+HitboxHits FindTouches(const FlightViews& views, const Projectile& projectile,
+                       const FlightStep& step, Bodies bodies, WorkBudget& budget);
 
 }  // namespace hindsight

@@ -55,12 +55,16 @@ HitOutcome Attack::Strike(Actor& target, const Contact& contact) {
   hit.set_damage(outcome.damage);
 
   Victim& victim = VictimFor(target, contact);
-  victim.total.damage += outcome.damage;
-  victim.total.connected |= outcome.connected;
-  victim.total.defender_effect = std::max(victim.total.defender_effect, outcome.defender_effect);
+  victim.damage += outcome.damage;
+  victim.absorbed += outcome.absorbed;
+  victim.takes_effects |= outcome.connected && !outcome.is_protected;
+  victim.defender_effect = std::max(victim.defender_effect, outcome.defender_effect);
   if (outcome.connected && blow_.knockback > 0) {
-    const double push = blow_.knockback * (blow_.cause == v1::CAUSE_BLAST ? contact.falloff : 1);
-    victim.knockback = victim.knockback + contact.direction * push;
+    const double strength =
+        blow_.knockback * (blow_.cause == v1::CAUSE_BLAST ? contact.falloff : 1);
+    const Vec3 push = contact.direction * strength;
+    ToWire(push, hit.mutable_knockback());
+    victim.knockback = victim.knockback + push;
   }
   return outcome;
 }
@@ -80,37 +84,40 @@ Attack::Victim& Attack::VictimFor(const Actor& target, const Contact& contact) {
 void Attack::Finish() {
   for (const Victim& victim : victims_) {
     Actor& target = context_.actors[victim.slot];
-    if (target.alive() && victim.total.damage > 0) Hurt(target, victim);
-    ApplyEffectIfAllowed(context_, target, victim.total.defender_effect, blow_.credit);
-    if (victim.total.connected && blow_.weapon != nullptr) ApplyOnHitEffects(target, victim);
+    if (target.alive() && victim.damage + victim.absorbed > 0) Land(target, victim);
+    ApplyEffectIfAllowed(context_, target, victim.defender_effect, blow_.credit);
+    if (victim.takes_effects && blow_.weapon != nullptr) ApplyOnHitEffects(target, victim);
   }
   victims_.clear();
 }
 
+void Attack::Land(Actor& target, const Victim& victim) {
+  RememberAttacker(target, blow_.credit, context_.event_us);
+  if (victim.damage > 0) Hurt(target, victim);
+  // A burn that staggered on every tick would be a stun, and a reaction that burned would loop.
+  if (target.alive() && blow_.cause != v1::CAUSE_EFFECT) React(target, victim);
+}
+
 void Attack::Hurt(Actor& target, const Victim& victim) {
-  v1::Damage& damage =
-      context_.results.AddDamage(AttributionOf(blow_, target), victim.total.damage);
+  v1::Damage& damage = context_.results.AddDamage(AttributionOf(blow_, target), victim.damage);
   context_.actors.NoteHurt(target);
   if (victim.knockback != Vec3{}) ToWire(victim.knockback, damage.mutable_knockback());
   if (blow_.damage_type != kNone) {
     damage.set_damage_type(context_.rules.damage_types.names[blow_.damage_type]);
   }
-  RememberAttacker(target, blow_.credit.actor_id, context_.event_us);
   if (ArchetypeOf(context_.rules, target).keeps_health) {
-    SetValue(context_, target, kHealth, ValueNow(context_, target, kHealth) - victim.total.damage);
+    SetValue(context_, target, kHealth, ValueNow(context_, target, kHealth) - victim.damage);
     damage.set_health_left(ValueNow(context_, target, kHealth));
     const bool is_fatal = DieIfSpent(context_, target, blow_.credit, blow_.name);
     damage.set_fatal(is_fatal);
     if (is_fatal) return;
   }
   InterruptChannels(context_, target);
-  // A burn that staggered on every tick would be a stun, and a reaction that burned would loop.
-  if (blow_.cause != v1::CAUSE_EFFECT) React(target, victim);
 }
 
 void Attack::React(Actor& target, const Victim& victim) {
   for (const HitReactionRules& reaction : context_.rules.damage.hit_reactions) {
-    if (victim.total.damage < reaction.min_damage) continue;
+    if (victim.damage + victim.absorbed < reaction.min_damage) continue;
     if (reaction.damage_type != kNone && reaction.damage_type != blow_.damage_type) continue;
     context_.results.AddReaction(target, blow_.credit, reaction.tag, victim.direction);
     for (const Index effect : reaction.effects) {

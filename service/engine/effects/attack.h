@@ -19,13 +19,17 @@ class Attack {
  private:
   struct Victim {
     Slot slot = 0;
-    HitOutcome total{.connected = false};
+    double damage = 0;
+    double absorbed = 0;
+    bool takes_effects = false;
+    Index defender_effect = kNone;
     Vec3 knockback;
     Vec3 direction;
     uint32_t first_pellet = 0;
   };
 
   Victim& VictimFor(const Actor& target, const Contact& contact);
+  void Land(Actor& target, const Victim& victim);
   void Hurt(Actor& target, const Victim& victim);
   void React(Actor& target, const Victim& victim);
   void ApplyOnHitEffects(Actor& target, const Victim& victim);

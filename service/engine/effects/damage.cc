@@ -31,6 +31,7 @@ class DamageSteps {
   DamageSteps(v1::Hit& hit, double base) : hit_(hit) { Note("base", base, base); }
 
   double damage() const { return damage_; }
+  bool is_protected() const { return is_protected_; }
 
   void Scale(absl::string_view name, double factor) {
     if (factor != 1) Note(name, factor, damage_ * factor);
@@ -42,6 +43,17 @@ class DamageSteps {
     if (entries.empty()) return;
     for (const WeightedIndex* entry : SelectByTags(tree, entries, tags)) {
       Scale(tree.names()[entry->index], entry->value);
+    }
+  }
+  // The same two, for what the target is.
+  void Protect(absl::string_view name, double factor) {
+    Scale(name, factor);
+    if (factor == 0) is_protected_ = true;
+  }
+  void ProtectByTags(const TagTree& tree, const Weights& entries, std::span<const Index> tags) {
+    if (entries.empty()) return;
+    for (const WeightedIndex* entry : SelectByTags(tree, entries, tags)) {
+      Protect(tree.names()[entry->index], entry->value);
     }
   }
   void Round(v1::Rounding rounding) {
@@ -60,6 +72,7 @@ class DamageSteps {
 
   v1::Hit& hit_;
   double damage_ = 0;
+  bool is_protected_ = false;
 };
 
 bool Covers(const Rules& rules, const ArmorRules& armor, const HitboxRules* hitbox) {
@@ -138,7 +151,9 @@ HitOutcome ResolveDamage(FrameContext& context, const Blow& blow, const Contact&
   steps.Scale("damage_scale", blow.damage_scale);
   steps.Scale("falloff", contact.falloff);
   steps.Scale("penetration", contact.penetration_scale);
-  if (hitbox != nullptr) steps.ScaleByTags(rules.tags, blow.weapon->tag_multipliers, hitbox->tags);
+  if (hitbox != nullptr) {
+    steps.ProtectByTags(rules.tags, blow.weapon->tag_multipliers, hitbox->tags);
+  }
   if (source != nullptr) {
     const std::span<const Index> tags = TagsOf(context.rules, *source, context.clock.now_us);
     steps.ScaleByTags(rules.tags, common.source_tag_multipliers, tags);
@@ -171,23 +186,26 @@ HitOutcome ResolveDamage(FrameContext& context, const Blow& blow, const Contact&
 
   // Then what the target is. Shares come before the flat defence, so that it is worth the same
   // against every type, and armour wears only by what would really have hurt.
-  steps.ScaleByTags(rules.tags, common.target_tag_multipliers, target.tags);
-  if (is_attack) steps.ScaleByTags(rules.tags, blow.weapon->target_tag_multipliers, target.tags);
+  steps.ProtectByTags(rules.tags, common.target_tag_multipliers, target.tags);
+  if (is_attack) steps.ProtectByTags(rules.tags, blow.weapon->target_tag_multipliers, target.tags);
   if (rolls_under(Purpose::kBlock, &target, common.block_chance)) {
-    steps.Scale("block", common.block_multiplier);
+    steps.Protect("block", common.block_multiplier);
   }
   if (type.resistance != kNone) {
-    steps.Scale("resistance", std::max(1 - ValueNow(context, target, type.resistance), 0.0));
+    steps.Protect("resistance", std::max(1 - ValueNow(context, target, type.resistance), 0.0));
   }
   if (is_attack && common.defense != kNone && steps.damage() > 0) {
     steps.Subtract("defense", ValueNow(context, target, common.defense));
   }
   if (!type.ignores_armor && !rules.source.armors().empty()) {
+    const double before_armor = steps.damage();
     WearArmor(context, blow, hitbox, target, steps);
+    outcome.absorbed = before_armor - steps.damage();
   }
 
   steps.Round(rules.source.rounding());
   outcome.damage = steps.damage();
+  outcome.is_protected = steps.is_protected();
   return outcome;
 }
 

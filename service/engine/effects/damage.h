@@ -3,6 +3,7 @@
 #include <string>
 
 #include "service/engine/state/frame_context.h"
+#include "service/engine/state/view.h"
 
 namespace hindsight {
 
@@ -31,10 +32,12 @@ struct Contact {
   double distance = 0;
   // The time in the target's past that was struck.
   int64_t seen_us = 0;
+  // What an attack's `bearing` is measured in.
+  const View* view = nullptr;
   double falloff = 1;
   double penetration_scale = 1;
-  // Towards where a guard must face, if that is not back along `direction`.
-  std::optional<Vec3> bearing;
+  // Towards where a guard must face.
+  Vec3 bearing;
   // The sequence of a run whose guard counts even if it has just been interrupted. 0 for none.
   uint64_t guarded_by = 0;
 };
@@ -42,8 +45,12 @@ struct Contact {
 // What a hit came to, beside its damage.
 struct HitOutcome {
   double damage = 0;
-  // Nothing turned it aside, so it pushes and carries its effects even if it deals nothing.
+  // What armour took besides.
+  double absorbed = 0;
+  // Nothing turned it aside, so it pushes even if it deals nothing.
   bool connected = true;
+  // A multiplier of 0 protects the target, from the hit's effects too.
+  bool is_protected = false;
   bool parried = false;
   // For the parried attacker, and for a defender whose guard broke.
   Index attacker_effect = kNone;

@@ -25,8 +25,9 @@ ActorIds Assists(const Rules& rules, const Actor& victim, const Credit& killer, 
 
 }  // namespace
 
-void RememberAttacker(Actor& victim, uint32_t attacker_id, int64_t time_us) {
-  if (attacker_id == 0 || attacker_id == victim.id) return;
+void RememberAttacker(Actor& victim, const Credit& attacker, int64_t time_us) {
+  const uint32_t attacker_id = attacker.actor_id;
+  if (attacker_id == 0 || attacker_id == victim.id || AreAllies(attacker.team, victim)) return;
   victim.attackers.reserve(kMaxAttackers);
   std::erase_if(victim.attackers, [&](const Attacker& a) { return a.actor_id == attacker_id; });
   if (victim.attackers.size() >= kMaxAttackers) victim.attackers.erase(victim.attackers.begin());

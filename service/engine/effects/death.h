@@ -4,8 +4,8 @@
 
 namespace hindsight {
 
-// Notes who hurt an actor, for assists.
-void RememberAttacker(Actor& victim, uint32_t attacker_id, int64_t time_us);
+// Notes who hurt an actor or its armour, for assists. Its allies earn none.
+void RememberAttacker(Actor& victim, const Credit& attacker, int64_t time_us);
 
 // Ends a life at the frame's time, with its effects and actions. The actor must be alive.
 void Die(FrameContext& context, Actor& actor, const Credit& killer, absl::string_view weapon);

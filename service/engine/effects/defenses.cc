@@ -34,12 +34,12 @@ Defense Defend(FrameContext& context, const Blow& blow, const Contact& contact, 
   const Rules& rules = context.rules;
   const int64_t time_us = rules.fairness.defense_counts_now ? context.event_us : contact.seen_us;
   const auto in_force = [&](const ActionRun& run, const Window& window) {
-    return time_us <= run.end_us && window.Contains(time_us - run.start_us);
+    return time_us <= run.acts_until_us() && window.Contains(time_us - run.start_us);
   };
   const auto faces = [&](const Arc& arc) {
-    const std::optional<PosedBody> pose = context.scene.PoseAt(target, time_us);
-    return pose && arc.Contains(rules.up, context.scene.FacingOf(target, *pose),
-                                contact.bearing.value_or(-contact.direction));
+    HINDSIGHT_ASSERT(contact.view != nullptr);
+    const std::optional<PosedBody> pose = contact.view->At(time_us).PoseOf(target);
+    return pose && arc.Contains(rules.up, context.scene.FacingOf(target, *pose), contact.bearing);
   };
 
   for (const ActionRun& run : target.runs) {

@@ -3,6 +3,17 @@
 #include "service/engine/effects/attributes.h"
 
 namespace hindsight {
+namespace {
+
+bool HasActed(const MoveRules& move, const ActionRun& run, int64_t elapsed_us) {
+  const auto has_opened = [&](const Window& window) {
+    return !window.empty() && window.from_us <= elapsed_us;
+  };
+  return run.next_moment > 0 || has_opened(move.active) || has_opened(move.invulnerable) ||
+         has_opened(move.parry.window) || has_opened(move.guard.window);
+}
+
+}  // namespace
 
 ActionRun* FindRun(Actor& actor, uint64_t sequence) {
   for (ActionRun& run : actor.runs) {
@@ -14,12 +25,33 @@ ActionRun* FindRun(Actor& actor, uint64_t sequence) {
 void EndRun(FrameContext& context, const Actor& actor, ActionRun& run, RunEnding ending) {
   if (!run.running) return;
   run.running = false;
-  run.interrupted = ending == RunEnding::kInterrupted;
   // A guard that is dropped must not stop a hit later in the same frame.
   if (ending != RunEnding::kFinished) run.end_us = std::min(run.end_us, context.event_us - 1);
+  // The recovery of an interrupted move has had its cue.
+  if (run.interrupted) return;
+  run.interrupted = ending == RunEnding::kInterrupted;
   context.results.AddActionCue(
       run.interrupted ? ActionCue::PHASE_INTERRUPTED : ActionCue::PHASE_ENDED, actor, run,
       context.event_us);
+}
+
+void CutShort(FrameContext& context, const Actor& actor, ActionRun& run, RunEnding ending) {
+  HINDSIGHT_ASSERT(run.running && ending != RunEnding::kFinished);
+  const MoveRules& move = context.rules.moves[run.move];
+  const int64_t elapsed_us = context.event_us - run.start_us;
+  const bool can_cancel = !run.interrupted && move.combo.Contains(elapsed_us);
+  const bool owes_recovery = run.stopped_us != kForeverUs || HasActed(move, run, elapsed_us);
+  if (ActionOf(context.rules, run).held || can_cancel || !owes_recovery) {
+    EndRun(context, actor, run, ending);
+    return;
+  }
+  run.stopped_us = std::min(run.stopped_us, context.event_us);
+  if (!move.combo.empty() && elapsed_us < move.combo.from_us) {
+    run.end_us = std::min(run.end_us, run.start_us + move.combo.from_us);
+  }
+  if (ending != RunEnding::kInterrupted || run.interrupted) return;
+  run.interrupted = true;
+  context.results.AddActionCue(ActionCue::PHASE_INTERRUPTED, actor, run, context.event_us);
 }
 
 void InterruptAll(FrameContext& context, Actor& actor) {
@@ -30,7 +62,7 @@ void InterruptMovesOf(FrameContext& context, Actor& actor, Index weapon) {
   bool any = false;
   for (ActionRun& run : actor.runs) {
     if (!run.running || run.required_weapon != weapon || weapon == kNone) continue;
-    EndRun(context, actor, run, RunEnding::kInterrupted);
+    CutShort(context, actor, run, RunEnding::kInterrupted);
     any = true;
   }
   if (any) Refresh(context, actor);

@@ -20,6 +20,9 @@ enum class RunEnding { kFinished, kStopped, kInterrupted };
 
 // Follow it with Refresh.
 void EndRun(FrameContext& context, const Actor& actor, ActionRun& run, RunEnding ending);
+// As EndRun, for a player who gives a move up. One that has begun to act goes on as its own
+// recovery, or giving it up would be a way to act more often.
+void CutShort(FrameContext& context, const Actor& actor, ActionRun& run, RunEnding ending);
 void InterruptAll(FrameContext& context, Actor& actor);
 // For a weapon that has been put away or lost. It does its own Refresh.
 void InterruptMovesOf(FrameContext& context, Actor& actor, Index weapon);

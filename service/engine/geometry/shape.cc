@@ -1,6 +1,7 @@
 #include "service/engine/geometry/shape.h"
 
 #include <limits>
+#include <numbers>
 
 namespace hindsight {
 namespace {
@@ -189,6 +190,30 @@ Capsule EnclosingCapsule(const Shape& shape) {
   const int longest = half.x >= half.y && half.x >= half.z ? 0 : half.y >= half.z ? 1 : 2;
   const Vec3 along = AlongAxis(longest, half[longest]);
   return {placement.ToParent(-along), placement.ToParent(along), Length(half - along)};
+}
+
+Vec3 CenterOf(const Shape& shape) {
+  if (const auto* box = std::get_if<Box>(&shape)) return box->placement.position;
+  const auto& capsule = std::get<Capsule>(shape);
+  return (capsule.a + capsule.b) / 2;
+}
+
+double VolumeOf(const Shape& shape) {
+  if (const auto* box = std::get_if<Box>(&shape)) {
+    const Vec3 size = box->half_extents * 2;
+    return size.x * size.y * size.z;
+  }
+  const auto& [a, b, radius] = std::get<Capsule>(shape);
+  return std::numbers::pi * radius * radius * (Distance(a, b) + radius * 4 / 3);
+}
+
+// The point nearest to somewhere far off. Unlike the exact answer, it is in the middle of a flat
+// side that faces that way, and not at one of its corners.
+Vec3 FarthestPoint(const Shape& shape, const Vec3& direction) {
+  constexpr double kFarInSizes = 16;
+  const Capsule spine = EnclosingCapsule(shape);
+  const double far = kFarInSizes * (Distance(spine.a, spine.b) + spine.radius);
+  return NearestPoint(shape, CenterOf(shape) + direction * far);
 }
 
 }  // namespace hindsight

@@ -56,6 +56,12 @@ Shape ToParent(const Transform& transform, const Shape& shape);
 
 Capsule EnclosingCapsule(const Shape& shape);
 
+Vec3 CenterOf(const Shape& shape);
+double VolumeOf(const Shape& shape);
+
+// About the point of the solid that is farthest along a unit direction.
+Vec3 FarthestPoint(const Shape& shape, const Vec3& direction);
+
 // No point of the capsule is further than this from the origin.
 inline double Reach(const Capsule& capsule) {
   return std::max(Length(capsule.a), Length(capsule.b)) + capsule.radius;

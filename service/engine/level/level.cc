@@ -112,8 +112,15 @@ std::optional<LevelHit> Level::Raycast(const Ray& ray, double range) const {
 
 std::optional<LevelHit> Level::Sweep(const Ray& ray, double range, double radius) const {
   if (radius == 0) return Raycast(ray, range);
+  return SweepPast(ray, range, radius, [](uint32_t /*primitive*/) { return false; });
+}
+
+std::optional<LevelHit> Level::SweepPast(const Ray& ray, double range, double radius,
+                                         absl::FunctionRef<bool(uint32_t)> passes) const {
+  HINDSIGHT_ASSERT(radius > 0);
   std::optional<LevelHit> best;
   bvh_.InSphere(ray.At(range / 2), range / 2 + radius, [&](uint32_t primitive) {
+    if (passes(primitive)) return;
     KeepFirst(best,
               IsBlock(primitive) ? SweepAtBlock(ray, radius, geometry_.blocks[primitive].box)
                                  : hindsight::Sweep(ray, radius, FaceOf(primitive).triangle()),
@@ -122,21 +129,24 @@ std::optional<LevelHit> Level::Sweep(const Ray& ray, double range, double radius
   return best;
 }
 
-std::optional<Vec3> Level::FrontAt(const Vec3& point, double gap) const {
+absl::InlinedVector<Vec3, 8> Level::FrontsAt(const Vec3& point, double gap) const {
   absl::InlinedVector<uint32_t, 8> near;
-  bvh_.InSphere(point, gap, [&](uint32_t primitive) {
-    if (!IsBlock(primitive)) near.push_back(primitive);
-  });
-  // The sum's rounding must not depend on the tree.
+  bvh_.InSphere(point, gap, [&](uint32_t primitive) { near.push_back(primitive); });
+  // The order must not depend on the tree.
   std::sort(near.begin(), near.end());
-  std::optional<Vec3> front;
+  absl::InlinedVector<Vec3, 8> fronts;
   for (const uint32_t primitive : near) {
+    if (IsBlock(primitive)) {
+      const Clearance clearance = ClearanceOf(geometry_.blocks[primitive].box, point);
+      if (std::abs(clearance.distance) <= gap) fronts.push_back(clearance.normal);
+      continue;
+    }
     const Triangle triangle = FaceOf(primitive).triangle();
     const Vec3 normal = RayThrough({}, AreaNormal(triangle)).direction;
     const std::optional<RayHit> hit = Cast({point + normal * gap, -normal}, triangle);
-    if (hit && hit->distance <= 2 * gap) front = front.value_or(Vec3{}) + normal;
+    if (hit && hit->distance <= 2 * gap) fronts.push_back(normal);
   }
-  return front;
+  return fronts;
 }
 
 WallList Level::ListWalls(const Ray& ray) const {
@@ -160,17 +170,14 @@ WallList Level::ListWalls(const Ray& ray) const {
   // The way in comes before the way out, even where a sheet's two sides differ by a float's
   // rounding.
   const auto order = [&](const Wall& wall) {
-    if (!wall.faces_away) return std::pair(wall.distance, wall.primitive);
-    const auto [a, b, c] = FaceOf(wall.primitive).triangle();
-    constexpr double kFloatRounding = 2e-6;
-    const double rounding = kFloatRounding * MaxAbs(Abs(a) + Abs(b) + Abs(c));
-    return std::pair(wall.distance + rounding + epsilon, wall.primitive);
+    const double delay = wall.faces_away ? RoundingAt(wall, epsilon) : 0;
+    return std::pair(wall.distance + delay, wall.primitive);
   };
   std::sort(walls.begin(), walls.end(),
             [&](const Wall& a, const Wall& b) { return order(a) < order(b); });
   const auto same = [](const Wall& a, const Wall& b) { return a.primitive == b.primitive; };
   walls.erase(std::unique(walls.begin(), walls.end(), same), walls.end());
-  PairFaces(walls);
+  PairFaces(walls, epsilon);
   return walls;
 }
 
@@ -184,19 +191,42 @@ std::optional<Wall> Level::CrossBlock(const Ray& ray, uint32_t primitive) const 
               inside ? std::max(inside->leave - hit->distance, 0.0) : 0};
 }
 
+double Level::RoundingAt(const Wall& face, double epsilon) const {
+  constexpr double kFloatRounding = 2e-6;
+  const auto [a, b, c] = FaceOf(face.primitive).triangle();
+  return kFloatRounding * MaxAbs(Abs(a) + Abs(b) + Abs(c)) + epsilon;
+}
+
 // A face that turns away ends the last solid entered through its surface, or else the last entered
 // at all, since a wall's two sides may differ. A face with no partner is a sheet.
-void Level::PairFaces(WallList& walls) const {
+//
+// Where two solids touch, the way into the second comes just before the way out of the first. That
+// looks like a sheet with two sides, but for the second's way out, which is still to come.
+void Level::PairFaces(WallList& walls, double epsilon) const {
+  // By wall: the ways out that come after it, of solids that were entered by then.
+  absl::InlinedVector<int, 8> exits_owed(walls.size());
+  for (size_t i = walls.size(); i-- > 1;) {
+    const int change = walls[i].faces_away ? 1 : IsBlock(walls[i].primitive) ? 0 : -1;
+    exits_owed[i - 1] = std::max(exits_owed[i] + change, 0);
+  }
+
   // Sheets that face the ray are never left, and must not make the search long.
   constexpr size_t kMaxOpen = 16;
   absl::InlinedVector<Wall*, kMaxOpen> open;
   size_t kept = 0;
-  for (const Wall wall : walls) {
+  for (size_t i = 0; i < walls.size(); ++i) {
+    const Wall wall = walls[i];
     if (wall.faces_away && !open.empty()) {
-      auto entry = std::find_if(open.rbegin(), open.rend(), [&](const Wall* entered) {
+      const auto has_its_surface = [&](const Wall* entered) {
         return SurfaceOf(entered->primitive) == SurfaceOf(wall.primitive);
-      });
+      };
+      auto entry = std::find_if(open.rbegin(), open.rend(), has_its_surface);
       if (entry == open.rend()) entry = open.rbegin();
+      const bool touches = wall.distance - (*entry)->distance <= RoundingAt(wall, epsilon);
+      if (touches && exits_owed[i] > 0) {
+        const auto earlier = std::find_if(std::next(entry), open.rend(), has_its_surface);
+        if (earlier != open.rend()) entry = earlier;
+      }
       (*entry)->thickness = std::max(wall.distance - (*entry)->distance, 0.0);
       open.erase(std::next(entry).base());
       continue;

@@ -64,13 +64,17 @@ class Level {
   // The same for a ball. Meant for short steps: it tests all that is near the whole of the path.
   std::optional<LevelHit> Sweep(const Ray& ray, double range, double radius) const;
 
+  // For a ball that passes through some primitives. `radius` must be above 0.
+  std::optional<LevelHit> SweepPast(const Ray& ray, double range, double radius,
+                                    absl::FunctionRef<bool(uint32_t)> passes) const;
+
   // Every wall along the whole ray, nearest first. Solids may touch and overlap, and each is a wall
   // of its own.
   WallList ListWalls(const Ray& ray) const;
 
-  // The sum of the unit normals, by their winding, of the triangles within `gap` of a point.
-  // Nothing if there is none.
-  std::optional<Vec3> FrontAt(const Vec3& point, double gap) const;
+  // The unit normals of the surfaces within `gap` of a point, on either side of it: out of a block,
+  // or by a triangle's winding. They are in order of primitive.
+  absl::InlinedVector<Vec3, 8> FrontsAt(const Vec3& point, double gap) const;
 
   // The primitives that may come within `radius` of a point, in no order.
   void ForEachNear(const Vec3& point, double radius,
@@ -88,7 +92,9 @@ class Level {
   Level(LevelGeometry geometry, Bvh bvh);
   bool IsBlock(uint32_t primitive) const { return primitive < geometry_.blocks.size(); }
   std::optional<Wall> CrossBlock(const Ray& ray, uint32_t primitive) const;
-  void PairFaces(WallList& walls) const;
+  // How far apart rounding may put two faces that are meant to touch.
+  double RoundingAt(const Wall& face, double epsilon) const;
+  void PairFaces(WallList& walls, double epsilon) const;
   const LevelGeometry::Face& FaceOf(uint32_t primitive) const {
     return geometry_.faces[primitive - geometry_.blocks.size()];
   }

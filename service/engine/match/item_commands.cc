@@ -40,7 +40,7 @@ std::optional<Refusal> UseItem(Request& request) {
   }
   request.AcceptClaimedTime();
   if (consumable->cooldown_us > 0) {
-    record.ready = Later(record.ready, request.rewind.clocks) + consumable->cooldown_us;
+    record.ready = Later(record.ready, request.rewind.counts_from) + consumable->cooldown_us;
   }
   RemoveItems(context.actors, actor, item, 1);
   ApplyEffect(context, actor, consumable->effect, request.credit());

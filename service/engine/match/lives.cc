@@ -49,9 +49,13 @@ std::optional<std::string> Spawn(FrameContext& context, History& history, const 
     return limit;
   }
 
-  if (Actor* old = context.actors.Find(spawn.actor_id())) Leave(context, *old);
+  Actor* old = context.actors.Find(spawn.actor_id());
+  // Riders name an id, so they stay aboard its next life.
+  const bool is_carrier = old != nullptr && old->is_carrier;
+  if (old != nullptr) Leave(context, *old);
   Actor& actor = context.actors.Add(spawn.actor_id(), index, context.clock.frame_index);
   history.Open(context.actors.SlotOf(actor), &archetype.rig->body);
+  actor.is_carrier = is_carrier;
   actor.life = spawn.life();
   actor.team = spawn.team();
   actor.level = spawn.level() != 0 ? spawn.level() : std::max(spawn.saved().level(), 1U);
@@ -93,6 +97,7 @@ void ApplyLives(FrameContext& context, History& history, const v1::Frame& frame)
   }
   for (const uint32_t id : frame.despawns()) {
     if (Actor* actor = context.actors.Find(id)) {
+      context.actors.RememberTeamOf(*actor);
       Leave(context, *actor);
     } else {
       context.results.AddProblem(v1::Problem::KIND_DESPAWN, id, "despawn skipped: no such actor");

@@ -32,6 +32,7 @@ absl::Status Match::Step(const v1::Frame& frame, v1::FrameResult& result, TraceO
   HINDSIGHT_ASSERT(result.ByteSizeLong() == 0);
   if (failure_.ok()) failure_ = CheckFrame(frame);
   RETURN_IF_ERROR(failure_);
+  const int64_t settled_us = state_.now_us;
   AdvanceClock(frame.time_us());
   actors_.ClearHurt();
   pool_use_before_ = projectiles_.pool_use();
@@ -51,10 +52,11 @@ absl::Status Match::Step(const v1::Frame& frame, v1::FrameResult& result, TraceO
                      " us before the match's, and is held at ", state_.now_us, " us"));
   }
   ApplyLives(context, history_, frame);
-  IngestPoses(context, frame);
+  IngestPoses(context, frame, settled_us);
   ThinHistory(context);
   RunTimers(context);
   context.budget.BeginStage();
+  RecallProjectilesMetLate(context);
   AdvanceProjectiles(context, 0);
   context.budget.BeginStage();
   AdvanceSwings(context, 0);
@@ -101,6 +103,10 @@ void Match::AdvanceClock(int64_t time_us) {
   }
   state_.previous_us = state_.now_us;
   state_.now_us = time_us;
+  if (state_.now_us - state_.previous_us > kLongestTickUs && !IsCatchingUp(state_)) {
+    state_.hitch_from_us = state_.previous_us;
+    state_.hitch_to_us = state_.now_us;
+  }
   marks_.push_back({state_.next_frame_index, state_.now_us, state_.previous_us});
   ForgetAnchoredFrames();
 }
@@ -114,14 +120,27 @@ IngestRules Match::IngestRulesAfter(int64_t previous_frame_us) const {
   return {clock().horizon_us, previous_frame_us, rules().fairness.max_pose_gap_us};
 }
 
-void Match::IngestPoses(FrameContext& context, const v1::Frame& frame) {
+void Match::IngestPoses(FrameContext& context, const v1::Frame& frame, int64_t settled_us) {
   const auto report = [&](uint32_t actor_id, absl::string_view cause) {
     context.results.AddProblem(v1::Problem::KIND_POSE, actor_id,
                                absl::StrCat("pose skipped: ", cause));
   };
-  const PoseIngest ingest{
-      rules(), actors_, actors_.slots_by_id(), IngestRulesAfter(state_.previous_us),
-      report,  history_};
+  const auto board = [&](uint32_t actor_id, uint32_t carrier_id) {
+    Actor* carrier = actors_.Find(carrier_id);
+    if (carrier != nullptr && carrier_id != actor_id) {
+      carrier->is_carrier = true;
+      return;
+    }
+    context.results.AddProblem(
+        v1::Problem::KIND_CARRIER, actor_id,
+        absl::StrCat("it rides nothing: its carrier, actor ", carrier_id,
+                     carrier != nullptr ? ", is itself" : ", has not been spawned, or has left"));
+  };
+  IngestRules ingest_rules = IngestRulesAfter(state_.previous_us);
+  // Only a projectile goes back over time that it has been through.
+  if (!projectiles_.all().empty()) ingest_rules.settled_us = settled_us;
+  const PoseIngest ingest{rules(), actors_, actors_.slots_by_id(), ingest_rules, report,
+                          board,   history_};
   ingest.Run(frame, state_.now_us);
 }
 
@@ -163,6 +182,11 @@ absl::Status Match::Restore(Snapshot snapshot) {
   HINDSIGHT_ASSERT(state_.next_frame_index == 0);
   RETURN_IF_ERROR(CheckSnapshot(config_, snapshot));
   state_ = std::move(snapshot.state);
+  // The engine that wrote it may have had a shorter rewind window, and so have asked for fewer
+  // frames.
+  if (snapshot.refill_frame_index > 0 && snapshot.before_refill_us < state_.now_us) {
+    state_.thinned_us = std::max(state_.thinned_us, snapshot.before_refill_us);
+  }
   actors_.Reindex();
   projectiles_.Recount();
   for (const Actor& actor : actors_.all()) {
@@ -193,11 +217,11 @@ absl::Status Match::Refill(const v1::Frame& frame) {
   }
   FollowLivesInRefill(frame);
 
-  // Bad poses were reported when the frame was first played.
-  const auto ignore = [](uint32_t /*actor_id*/, absl::string_view /*cause*/) {};
-  const PoseIngest ingest{rules(),       actors_,
-                          refill_slots_, IngestRulesAfter(marks_.back().previous_us),
-                          ignore,        history_};
+  // Bad poses were reported, and carriers marked, when the frame was first played.
+  const auto ignore = [](uint32_t /*actor_id*/, const auto& /*detail*/) {};
+  const PoseIngest ingest{
+      rules(), actors_, refill_slots_, IngestRulesAfter(marks_.back().previous_us),
+      ignore,  ignore,  history_};
   ingest.Run(frame, time_us);
   // These poses fitted when they were first played, give or take the room that rings grow by.
   if (history_.bytes() > 2 * memory_.limit_bytes()) {

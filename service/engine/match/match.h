@@ -58,7 +58,8 @@ class Match {
   absl::Status CheckFrame(const v1::Frame& frame) const;
   void AdvanceClock(int64_t time_us);
   void ForgetAnchoredFrames();
-  void IngestPoses(FrameContext& context, const v1::Frame& frame);
+  // `settled_us` is the time that earlier frames had reached.
+  void IngestPoses(FrameContext& context, const v1::Frame& frame, int64_t settled_us);
   void ThinHistory(FrameContext& context);
   IngestRules IngestRulesAfter(int64_t previous_frame_us) const;
   void FollowLivesInRefill(const v1::Frame& frame);

@@ -28,6 +28,9 @@ void AddPose(const PoseIngest& ingest, uint32_t actor_id, const PoseInput& pose)
   }
   switch (ingest.history.Add(life->second, pose, ingest.frame_rules)) {
     case PoseFault::kOk:
+      if (const uint32_t carrier_id = pose.carrier_id.value_or(0); carrier_id != 0) {
+        ingest.on_ride(actor_id, carrier_id);
+      }
       break;
     case PoseFault::kBadRoot:
       ingest.on_skip(actor_id, "its position or rotation is not finite, or is beyond 1e9");
@@ -47,14 +50,17 @@ void AddFloatPose(const PoseIngest& ingest, int64_t time_us, const v1::Pose& pos
   const Transform root{FromWire(pose.position()), FromWire(pose.rotation())};
   const std::span<const float> floats(pose.bones().data(), pose.bones_size());
   const BoneInput bones = OrLastBones(FloatBones{floats});
-  AddPose(ingest, pose.actor_id(), {time_us, root, bones, pose.teleported()});
+  PoseInput input{time_us, root, bones, pose.teleported()};
+  if (pose.has_carrier_id()) input.carrier_id = pose.carrier_id();
+  AddPose(ingest, pose.actor_id(), input);
 }
 
 void AddPackedPoses(const PoseIngest& ingest, int64_t time_us, const std::string& bytes) {
   packed::Reader reader(bytes);
   while (const std::optional<packed::Pose> pose = reader.Next()) {
     const BoneInput bones = OrLastBones(PackedBones{pose->bones, reader.step()});
-    AddPose(ingest, pose->actor_id, {time_us, pose->root, bones, pose->teleported});
+    AddPose(ingest, pose->actor_id,
+            {time_us, pose->root, bones, pose->teleported, pose->carrier_id});
   }
   if (!reader.fault().empty()) ingest.on_skip(reader.faulty_actor_id(), reader.fault());
 }

@@ -20,6 +20,8 @@ struct PoseIngest {
   IngestRules frame_rules;
   // Hears why a pose is skipped.
   absl::FunctionRef<void(uint32_t actor_id, absl::string_view cause)> on_skip;
+  // Hears of each pose that is kept and names a carrier.
+  absl::FunctionRef<void(uint32_t actor_id, uint32_t carrier_id)> on_ride;
 
   History& history;
 };

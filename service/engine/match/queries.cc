@@ -1,6 +1,7 @@
 #include <limits>
 
-#include "service/engine/attacks/targets.h"
+#include "service/engine/attacks/origins.h"
+#include "service/engine/attacks/sight.h"
 #include "service/engine/match/commands.h"
 #include "service/engine/rules/wire.h"
 
@@ -44,14 +45,14 @@ void SetHitbox(const Scene& scene, Slot slot, uint32_t hitbox, Found& found) {
   found.set_surface(HitboxOf(scene.rules(), actor, hitbox).surface);
 }
 
-void AnswerRay(FrameContext& context, const v1::Query::Ray& query, int64_t time_us,
+void AnswerRay(FrameContext& context, const v1::Query::Ray& query, const View& view,
                const TargetFilter& filter, v1::QueryAnswer& answer) {
   const Scene& scene = context.scene;
   const Ray ray{FromWire(query.origin()), UnitVector(FromWire(query.direction())).value_or(Vec3{})};
   const std::optional<LevelHit> wall =
       scene.level() != nullptr ? scene.level()->Raycast(ray, query.range()) : std::nullopt;
-  const auto admits = [&](const Actor& actor) { return filter.Admits(actor, time_us); };
-  const HitboxHits hits = scene.RaycastFirst(ray, query.range(), time_us, admits, context.budget);
+  const auto admits = [&](const Actor& actor) { return filter.Admits(actor, view.seen_us()); };
+  const HitboxHits hits = view.RaycastFirst(ray, query.range(), admits, context.budget);
   const double limit = wall ? wall->distance : std::numeric_limits<double>::infinity();
   if (const std::optional<HitboxHit> hit = scene.FirstStruck(hits, limit)) {
     Found& found = *answer.add_found();
@@ -71,12 +72,11 @@ struct Neighbour {
 
 // Nearest first.
 std::vector<Neighbour> Neighbours(FrameContext& context, const Vec3& center, double radius,
-                                  int64_t time_us, ActorFilter admits) {
+                                  const View& view, ActorFilter admits) {
   std::vector<Neighbour> neighbours;
-  for (const Slot slot : context.scene.LivesNear(center, center, radius, time_us, time_us)) {
+  for (const Slot slot : view.LivesNear(center, center, radius)) {
     const Actor& actor = context.actors[slot];
-    const std::optional<PosedBody> pose =
-        admits(actor) ? context.scene.PoseAt(actor, time_us) : std::nullopt;
+    const std::optional<PosedBody> pose = admits(actor) ? view.PoseOf(actor) : std::nullopt;
     if (!pose) continue;
     if (const auto nearest = NearestWithin(*pose, center, radius, context.budget)) {
       neighbours.push_back({slot, *nearest});
@@ -99,21 +99,21 @@ void AddNeighbour(FrameContext& context, const Vec3& center, const Neighbour& ne
            found);
 }
 
-std::optional<Refusal> AnswerNearestHostile(Request& request, const TargetFilter& filter) {
+std::optional<Refusal> AnswerNearestHostile(Request& request, const View& view,
+                                            const TargetFilter& filter) {
   FrameContext& context = request.context;
   const v1::Query::NearestHostile& query = request.command.query().nearest_hostile();
-  const int64_t time_us = request.rewind.used_us;
   Vec3 eye;
-  RETURN_IF_REFUSED(ChooseOrigin(context, *request.actor, std::nullopt, time_us, {}, eye));
+  RETURN_IF_REFUSED(FindEye(context, *request.actor, eye));
   v1::QueryAnswer& answer = *request.verdict.mutable_query();
-  const Sight sight(context.scene, context.budget, time_us, filter);
+  const Sight sight(view, context.budget, filter);
   const auto hostile = [&](const Actor& actor) {
     return actor.alive() && actor.id != request.actor->id &&
            !ArchetypeOf(context.rules, actor).obstacle && !AreAllies(request.actor->team, actor);
   };
-  for (const Neighbour& neighbour : Neighbours(context, eye, query.range(), time_us, hostile)) {
+  for (const Neighbour& neighbour : Neighbours(context, eye, query.range(), view, hostile)) {
     const Actor& actor = context.actors[neighbour.slot];
-    const std::optional<PosedBody> pose = context.scene.PoseAt(actor, time_us);
+    const std::optional<PosedBody> pose = view.PoseOf(actor);
     if (query.in_sight() && !(pose && sight.SeesAnyHitbox(eye, actor, *pose))) continue;
     AddNeighbour(context, eye, neighbour, answer);
     break;
@@ -131,22 +131,22 @@ std::optional<Refusal> AnswerQuery(Request& request) {
     RETURN_IF_REFUSED(request.FindActor());
   }
   request.Rewind(nullptr, false);
-  const int64_t time_us = request.rewind.used_us;
+  const View view = request.view();
   const TargetFilter filter{.source_id = request.command.actor_id()};
-  if (query.has_nearest_hostile()) return AnswerNearestHostile(request, filter);
+  if (query.has_nearest_hostile()) return AnswerNearestHostile(request, view, filter);
 
   v1::QueryAnswer& answer = *request.verdict.mutable_query();
   if (query.has_ray()) {
-    AnswerRay(context, query.ray(), time_us, filter, answer);
+    AnswerRay(context, query.ray(), view, filter, answer);
   } else if (query.has_line_of_sight()) {
-    const Sight sight(context.scene, context.budget, time_us, filter);
+    const Sight sight(view, context.budget, filter);
     answer.set_clear(sight.IsClear(FromWire(query.line_of_sight().from()),
                                    FromWire(query.line_of_sight().to())));
   } else {
     const Vec3 center = FromWire(query.overlap().center());
-    const auto admits = [&](const Actor& actor) { return filter.Admits(actor, time_us); };
+    const auto admits = [&](const Actor& actor) { return filter.Admits(actor, view.seen_us()); };
     for (const Neighbour& neighbour :
-         Neighbours(context, center, query.overlap().radius(), time_us, admits)) {
+         Neighbours(context, center, query.overlap().radius(), view, admits)) {
       AddNeighbour(context, center, neighbour, answer);
     }
   }

@@ -1,6 +1,7 @@
 #include "service/engine/match/snapshot.h"
 
 #include "absl/container/flat_hash_set.h"
+#include "service/engine/state/view.h"
 
 namespace hindsight {
 namespace {
@@ -58,6 +59,7 @@ class SnapshotCheck {
         return false;
       }
       if (!InRange(p.arc_position / 4)) return false;
+      if (!SpanFits(p.drawn_from_us, p.drawn_to_us) || !RidesFit(p)) return false;
       if (!IsSorted(p.pellet.ignored) || !IsSorted(p.pellet.pierced)) return false;
       if (kind->pool == kNone) continue;
       ++pool_use[kind->pool];
@@ -106,9 +108,23 @@ class SnapshotCheck {
     return actor.equipped == kNone || WeaponOf(actor.equipped) != nullptr;
   }
 
+  bool SpanFits(int64_t from_us, int64_t to_us) const {
+    return from_us == to_us || (from_us < to_us && to_us <= state_.now_us);
+  }
+
+  bool RidesFit(const Projectile& projectile) const {
+    const auto fits = [](const Ride& ride) {
+      return InRange(ride.position / 2) && IsUnit(ride.rotation);
+    };
+    return projectile.rides.empty() ||
+           (projectile.rides.size() <= kMaxCarrierDepth + 1 && All(projectile.rides, fits) &&
+            projectile.own_us <= state_.now_us);
+  }
+
   bool RunFits(const ActionRun& run) const {
     return IsIn(run.move, rules_.moves.size()) && IsValidTime(run.start_us) && run.lag_us >= 0 &&
-           run.lag_us <= rules_.fairness.max_rewind_us && run.swept_us >= run.start_us &&
+           run.lag_us <= rules_.fairness.longest_rewind_us() &&
+           SpanFits(run.drawn_from_us, run.drawn_to_us) && run.swept_us >= run.start_us &&
            LengthSquared(run.aim) < 1.001 &&
            (run.aim == Vec3{} || LengthSquared(run.aim) > 0.999) &&
            (run.weapon == kNone || DeliveryOf<MeleeRules>(run.weapon) != nullptr);
@@ -133,7 +149,7 @@ std::vector<Anchor> TakeAnchors(const Rules& rules, const MatchState& state,
     if (state.actors[slot].is_free()) continue;
     for (StoredPose& pose : history.StoredPoses(slot, horizon_us, AnchoredUntilUs(rules, state))) {
       anchors.push_back({slot, pose.time_us, pose.root.position, pose.root.rotation,
-                         std::move(pose.bones), pose.blend_from_us});
+                         std::move(pose.bones), pose.blend_from_us, pose.carrier_id});
     }
   }
   return anchors;
@@ -160,7 +176,8 @@ absl::Status RestoreAnchors(const MatchConfig& config, const MatchState& state,
     const StoredPose pose{anchor.time_us,
                           anchor.blend_from_us,
                           {anchor.position, anchor.rotation},
-                          std::move(anchor.bones)};
+                          std::move(anchor.bones),
+                          anchor.carrier_id};
     const PoseFault fault = history.AddStored(anchor.slot, pose, horizon_us);
     if (fault != PoseFault::kOk) return Unfit("a pose that does not fit its rig");
   }
@@ -172,8 +189,9 @@ absl::Status CheckSnapshot(const MatchConfig& config, const Snapshot& snapshot) 
   const MatchState& state = snapshot.state;
   if (!IsValidTime(state.start_us) || !IsValidTime(state.now_us) ||
       state.start_us > state.previous_us || state.previous_us > state.now_us ||
-      state.thinned_us > state.now_us || !IsValidTime(snapshot.before_refill_us) ||
-      state.next_frame_index == 0 || snapshot.refill_frame_index > state.next_frame_index ||
+      state.thinned_us > state.now_us || state.hitch_to_us > state.now_us ||
+      !IsValidTime(snapshot.before_refill_us) || state.next_frame_index == 0 ||
+      snapshot.refill_frame_index > state.next_frame_index ||
       (snapshot.refill_frame_index == state.next_frame_index) !=
           (state.thinned_us == state.now_us) ||
       state.next_sequence - 1 >= kNoFrame / 2 || state.next_projectile_id - 1 >= kNoFrame / 2 ||

@@ -20,6 +20,7 @@ struct Anchor {
   std::vector<float> bones;
   // As in StoredPose. It means nothing in a life's first.
   int64_t blend_from_us = 0;
+  uint32_t carrier_id = 0;
 };
 
 // With the frames from `refill_frame_index` on, this is all of a match.
@@ -37,7 +38,8 @@ void ForEachField(Is<Anchor> auto& s, auto&& visit) {
            Field{Wire::kTimeUsFieldNumber, s.time_us},
            Field{Wire::kPositionFieldNumber, s.position},
            Field{Wire::kRotationFieldNumber, s.rotation}, Field{Wire::kBonesFieldNumber, s.bones},
-           Field{Wire::kBlendFromUsFieldNumber, s.blend_from_us});
+           Field{Wire::kBlendFromUsFieldNumber, s.blend_from_us},
+           Field{Wire::kCarrierIdFieldNumber, s.carrier_id});
 }
 
 void ForEachField(Is<Snapshot> auto& s, auto&& visit) {

@@ -101,6 +101,11 @@ struct History::Storage {
   RayKernel ray_kernel = BestRayKernel();
   // By slot.
   std::vector<Track> tracks;
+  // That of each track's newest pose, which spares a cache miss.
+  std::vector<uint32_t> carrier_ids;
+  // Of the frame that is being added, and of the last that was finished.
+  std::vector<Slot> late_slots_so_far;
+  std::vector<Slot> late_slots;
   BroadPhase broad_phase;
   // The times that poses have come at, back to the horizon.
   Timeline frames;
@@ -121,6 +126,8 @@ void History::Open(Slot slot, const Body* body) {
   HINDSIGHT_ASSERT(!tracks[slot].is_open());
   storage_->broad_phase.Reserve(tracks.size());
   tracks[slot] = Track(body);
+  storage_->carrier_ids.resize(tracks.size());
+  storage_->carrier_ids[slot] = 0;
   storage_->bytes_per_frame += BytesPerPose(*body);
 }
 
@@ -137,8 +144,11 @@ void History::Close(Slot slot) {
   HINDSIGHT_ASSERT(slot < storage.tracks.size() && storage.tracks[slot].is_open());
   storage.PrefetchAhead(slot);
   Track& track = storage.tracks[slot];
-  const PoseFault fault = track.Add(pose, rules, storage.ingest_kernels, storage.bytes);
+  const uint32_t carrier_id = pose.carrier_id.value_or(storage.carrier_ids[slot]);
+  const PoseFault fault = track.Add(pose, carrier_id, rules, storage.ingest_kernels, storage.bytes);
   if (fault != PoseFault::kOk) return fault;
+  storage.carrier_ids[slot] = carrier_id;
+  if (track.newest().blend_from_us < rules.settled_us) storage.late_slots_so_far.push_back(slot);
   storage.NoteFrame(pose.time_us, rules.horizon_us);
   storage.broad_phase.Set(slot, track.newest(), track.hitbox_reach(), rules.horizon_us);
   storage.is_frame_finished = false;
@@ -148,7 +158,12 @@ void History::Close(Slot slot) {
 void History::FinishFrame() {
   storage_->broad_phase.FinishFrame();
   storage_->is_frame_finished = true;
+  std::swap(storage_->late_slots, storage_->late_slots_so_far);
+  std::sort(storage_->late_slots.begin(), storage_->late_slots.end());
+  storage_->late_slots_so_far.clear();
 }
+
+std::span<const Slot> History::late_slots() const { return storage_->late_slots; }
 
 void History::Thin(const Thinning& thinning) {
   Storage& storage = *storage_;
@@ -179,16 +194,25 @@ size_t History::BytesNeededFrom(int64_t time_us) const {
 
 size_t History::bytes_per_frame() const { return storage_->bytes_per_frame; }
 
-std::optional<Motion> History::MotionAt(Slot slot, int64_t time_us) const {
+std::optional<Motion> History::MotionAt(Slot slot, int64_t time_us, const DrawnSpan& drawn) const {
   const Track& track = storage_->TrackOf(slot);
   if (!track.Covers(time_us)) return std::nullopt;
+  if (drawn.Overlaps(time_us, time_us)) {
+    const std::optional<Motion> chord = track.ChordOf(drawn);
+    if (chord && chord->begin_us() <= time_us && time_us < chord->end_us()) return chord;
+  }
   return track.MotionAt(time_us);
 }
 
-std::optional<PosedBody> History::PoseAt(Slot slot, int64_t time_us) const {
-  const std::optional<Motion> motion = MotionAt(slot, time_us);
+std::optional<PosedBody> History::PoseAt(Slot slot, int64_t time_us, const DrawnSpan& drawn) const {
+  const std::optional<Motion> motion = MotionAt(slot, time_us, drawn);
   if (!motion) return std::nullopt;
   return motion->At(time_us);
+}
+
+uint32_t History::CarrierAt(Slot slot, int64_t time_us) const {
+  const Track& track = storage_->TrackOf(slot);
+  return track.Covers(time_us) ? track.LastBy(time_us).carrier_id : 0;
 }
 
 std::vector<StoredPose> History::StoredPoses(Slot slot, int64_t from_us, int64_t to_us) const {
@@ -197,7 +221,7 @@ std::vector<StoredPose> History::StoredPoses(Slot slot, int64_t from_us, int64_t
   for (uint32_t index = track.FirstIndexNeeded(from_us);
        index < track.size() && track.At(index).time_us <= to_us; ++index) {
     const Sample& sample = track.At(index);
-    StoredPose pose{sample.time_us, sample.blend_from_us, sample.root};
+    StoredPose pose{sample.time_us, sample.blend_from_us, sample.root, {}, sample.carrier_id};
     pose.bones.reserve(size_t{packed::kFloatsPerBone} * track.body().bone_count());
     for (int32_t bone = 0; bone < track.body().bone_count(); ++bone) {
       BoneFloats unpacked;
@@ -212,19 +236,26 @@ std::vector<StoredPose> History::StoredPoses(Slot slot, int64_t from_us, int64_t
 PoseFault History::AddStored(Slot slot, const StoredPose& pose, int64_t horizon_us) {
   // With no gap allowed, every pose blends from the previous frame.
   const IngestRules rules{horizon_us, /*previous_frame_us=*/pose.blend_from_us, /*max_gap_us=*/0};
-  return Add(slot, {pose.time_us, pose.root, OrLastBones(FloatBones{pose.bones})}, rules);
+  const BoneInput bones = OrLastBones(FloatBones{pose.bones});
+  return Add(slot, {pose.time_us, pose.root, bones, /*teleported=*/false, pose.carrier_id}, rules);
 }
 
-void History::ForEachMotion(Slot slot, int64_t from_us, int64_t to_us, MotionVisitor visit) const {
+void History::ForEachMotion(Slot slot, int64_t from_us, int64_t to_us, MotionVisitor visit,
+                            const DrawnSpan& drawn) const {
   const Track& track = storage_->TrackOf(slot);
   if (!track.Covers(to_us)) return;
+  const std::optional<Motion> chord =
+      drawn.Overlaps(from_us, to_us) ? track.ChordOf(drawn) : std::nullopt;
   int64_t time_us = std::max(from_us, track.oldest_us());
   for (;;) {
-    const Motion motion = track.MotionAt(time_us);
-    visit(motion, time_us, std::min(motion.end_us(), to_us));
-    if (motion.end_us() > to_us) return;
-    if (motion.end_us() == to_us && !track.TeleportsAt(to_us)) return;
-    time_us = motion.end_us();
+    const bool is_on_chord = chord && chord->begin_us() <= time_us && time_us < chord->end_us();
+    const Motion motion = is_on_chord ? *chord : track.MotionAt(time_us);
+    int64_t end_us = motion.end_us();
+    if (chord && time_us < chord->begin_us()) end_us = std::min(end_us, chord->begin_us());
+    visit(motion, time_us, std::min(end_us, to_us));
+    if (end_us > to_us) return;
+    if (end_us == to_us && !track.TeleportsAt(to_us)) return;
+    time_us = end_us;
   }
 }
 
@@ -232,31 +263,54 @@ bool History::TeleportsBetween(Slot slot, int64_t after_us, int64_t by_us) const
   return storage_->TrackOf(slot).TeleportsBetween(after_us, by_us);
 }
 
-SlotList History::Near(const MovingBall& ball) const {
+SlotList History::Near(const MovingBall& ball, const DrawnSpan& drawn) const {
   HINDSIGHT_ASSERT(storage_->is_frame_finished);
-  const std::span<const Slot> slots = storage_->broad_phase.Near(ball);
+  MovingBall grown = ball;
+  if (drawn.Overlaps(ball.from_us, ball.to_us)) grown.radius += drawn.max_stray;
+  const std::span<const Slot> slots = storage_->broad_phase.Near(grown);
   return {slots.begin(), slots.end()};
 }
 
-CastResult History::Raycast(const Ray& ray, double range, int64_t time_us,
-                            SlotFilter accept) const {
+CastResult History::Raycast(const Ray& ray, double range, int64_t time_us, SlotFilter accept,
+                            const DrawnSpan& drawn) const {
+  if (drawn.Overlaps(time_us, time_us)) return RaycastAsDrawn(ray, range, time_us, accept, drawn);
   return storage_->Cast({ray, range, time_us, accept, /*stops_at_first=*/false});
 }
 
-CastResult History::RaycastFirst(const Ray& ray, double range, int64_t time_us,
-                                 SlotFilter accept) const {
+CastResult History::RaycastFirst(const Ray& ray, double range, int64_t time_us, SlotFilter accept,
+                                 const DrawnSpan& drawn) const {
+  if (drawn.Overlaps(time_us, time_us)) return RaycastAsDrawn(ray, range, time_us, accept, drawn);
   return storage_->Cast({ray, range, time_us, accept, /*stops_at_first=*/true});
 }
 
-CastResult History::Sweep(const MovingBall& ball, SlotFilter accept) const {
+CastResult History::RaycastAsDrawn(const Ray& ray, double range, int64_t time_us, SlotFilter accept,
+                                   const DrawnSpan& drawn) const {
   CastResult result;
-  for (const Slot slot : Near(ball)) {
+  for (const Slot slot : Near({ray, range, 0, time_us, time_us}, drawn)) {
+    const std::optional<PosedBody> pose =
+        accept(slot) ? PoseAt(slot, time_us, drawn) : std::nullopt;
+    if (!pose) continue;
+    const Vec3& root = pose->root().position;
+    if (Distance(root, NearestOnSegment(ray.origin, ray.At(range), root)) > pose->reach()) continue;
+    ++result.bodies_tested;
+    pose->ForEachHitbox([&](const PosedHitbox& hitbox) {
+      const std::optional<RayHit> hit = Cast(ray, 0, hitbox.shape);
+      if (!hit || hit->distance > range) return;
+      result.hits.push_back({slot, hitbox.index, hit->distance, hit->normal});
+    });
+  }
+  return result;
+}
+
+CastResult History::Sweep(const MovingBall& ball, SlotFilter accept, const DrawnSpan& drawn) const {
+  CastResult result;
+  for (const Slot slot : Near(ball, drawn)) {
     if (!accept(slot)) continue;
     const Body& body = storage_->TrackOf(slot).body();
-    ForEachMotion(slot, ball.from_us, ball.to_us,
-                  [&](const Motion& motion, int64_t from_us, int64_t to_us) {
-                    SweepBody(ball, {slot, body, motion, from_us, to_us}, result);
-                  });
+    const auto sweep = [&](const Motion& motion, int64_t from_us, int64_t to_us) {
+      SweepBody(ball, {slot, body, motion, from_us, to_us}, result);
+    };
+    ForEachMotion(slot, ball.from_us, ball.to_us, sweep, drawn);
   }
   return result;
 }

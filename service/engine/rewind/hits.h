@@ -23,6 +23,19 @@ struct MovingBall {
   int64_t to_us = 0;
 };
 
+// Two times between which a client drew each body going in a straight line, since it had no
+// snapshot in between. A body is seen on that chord, unless it spawned or teleported meanwhile, or
+// the chord is further than `max_stray` from its path. By default there is no such span.
+struct DrawnSpan {
+  int64_t from_us = 0;
+  int64_t to_us = 0;
+  double max_stray = 0;
+
+  bool Overlaps(int64_t begin_us, int64_t end_us) const {
+    return from_us < to_us && from_us < end_us && begin_us < to_us;
+  }
+};
+
 struct HitboxHit {
   Slot slot = 0;
   uint32_t hitbox = 0;

@@ -20,8 +20,7 @@ Vec3 Motion::RootVelocity() const {
   return (to_->root.position - from_->root.position) * PerSecond();
 }
 
-Vec3 Motion::SurfaceVelocity(uint32_t hitbox, const Vec3& point, int64_t time_us) const {
-  const int32_t bone = body_->hitboxes()[hitbox].bone;
+Vec3 Motion::PointVelocity(int32_t bone, const Vec3& point, int64_t time_us) const {
   const Vec3 local = At(time_us).BoneInWorld(bone).ToLocal(point);
   const Vec3 start = AtBlend(0).BoneInWorld(bone).ToParent(local);
   const Vec3 end = AtBlend(1).BoneInWorld(bone).ToParent(local);

@@ -14,6 +14,7 @@ class Motion {
   Motion(const Body& body, const Sample& from, const Sample& to, int64_t begin_us, int64_t end_us);
 
   const Body& body() const { return *body_; }
+  int64_t begin_us() const { return begin_us_; }
   int64_t end_us() const { return end_us_; }
 
   double BlendAt(int64_t time_us) const {
@@ -26,9 +27,9 @@ class Motion {
   PosedBody At(int64_t time_us) const { return AtBlend(BlendAt(time_us)); }
 
   // Averages over the whole motion, in lengths a second: of the root, and of the point on a
-  // hitbox's bone that is at `point` at `time_us`.
+  // bone that is at `point` at `time_us`.
   Vec3 RootVelocity() const;
-  Vec3 SurfaceVelocity(uint32_t hitbox, const Vec3& point, int64_t time_us) const;
+  Vec3 PointVelocity(int32_t bone, const Vec3& point, int64_t time_us) const;
 
   // Upper bounds, for each unit of blend: how far a point within `lever` of a bone moves in the
   // world, how far it does apart from the root's travel, and through how many radians a bone

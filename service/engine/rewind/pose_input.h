@@ -5,6 +5,7 @@
 #include <span>
 #include <variant>
 
+#include <optional>
 #include "service/base/time.h"
 #include "service/base/transform.h"
 
@@ -40,6 +41,8 @@ struct PoseInput {
   Transform root;
   BoneInput bones;
   bool teleported = false;
+  // What it rides, or 0. History only keeps the number. If unset, it stays as it was.
+  std::optional<uint32_t> carrier_id;
 };
 
 // About the frame that a pose arrives in.
@@ -49,6 +52,8 @@ struct IngestRules {
   int64_t previous_frame_us = kNeverUs;
   // A body with no pose for longer than this stood still until the previous frame.
   int64_t max_gap_us = 0;
+  // A pose that changes where its body was before this time is listed by History::late_slots.
+  int64_t settled_us = kNeverUs;
 };
 
 // Which poses History may drop.

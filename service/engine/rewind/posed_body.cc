@@ -34,6 +34,12 @@ AxisAlignedBox PosedBody::BoxInWorld() const {
   return {root_.ToParent((high + low) / 2), half_extents};
 }
 
+PosedBody PosedBody::MovedBy(const Transform& shift) const {
+  PosedBody moved = *this;
+  moved.root_ = shift * root_;
+  return moved;
+}
+
 Transform PosedBody::BoneInWorld(int32_t bone) const {
   HINDSIGHT_ASSERT(bone >= kRootBone && bone < body_->bone_count());
   if (bone == kRootBone) return root_;
@@ -56,6 +62,17 @@ std::optional<NearestHitbox> PosedBody::NearestTo(const Vec3& point) const {
     if (!best || distance < best->distance) best = NearestHitbox{hitbox.index, nearest, distance};
   });
   return best;
+}
+
+Vec3 PosedBody::Center() const {
+  Vec3 moment;
+  double total = 0;
+  ForEachHitbox([&](const PosedHitbox& hitbox) {
+    const double volume = VolumeOf(hitbox.shape);
+    moment = moment + (CenterOf(hitbox.shape) - root_.position) * volume;
+    total += volume;
+  });
+  return total > 0 ? root_.position + moment / total : root_.position;
 }
 
 }  // namespace hindsight

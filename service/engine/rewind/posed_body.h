@@ -45,6 +45,9 @@ class PosedBody {
   // It holds every hitbox, and lies within the broad phase's box.
   AxisAlignedBox BoxInWorld() const;
 
+  // The same pose, moved as a whole.
+  PosedBody MovedBy(const Transform& shift) const;
+
   Transform BoneInWorld(int32_t bone) const;
   PosedHitbox HitboxAt(uint32_t index) const;
 
@@ -63,6 +66,8 @@ class PosedBody {
 
   // Ties go to the first hitbox. Nothing for a body with none.
   std::optional<NearestHitbox> NearestTo(const Vec3& point) const;
+  // Of the hitboxes' volume, or the root if they have none.
+  Vec3 Center() const;
 
  private:
   const Body* body_;

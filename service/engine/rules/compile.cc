@@ -6,6 +6,7 @@ namespace hindsight {
 namespace {
 
 constexpr double kDefaultMaxRewindMs = 250;
+constexpr double kDefaultMaxInterpDelayMs = 150;
 constexpr double kDefaultTimeToleranceMs = 50;
 constexpr double kDefaultMaxPoseGapMs = 100;
 
@@ -13,6 +14,7 @@ FairnessRules CompileFairness(const v1::Fairness& given, double units_per_meter)
   return {
       .max_rewind_us =
           Microseconds(given.has_max_rewind_ms() ? given.max_rewind_ms() : kDefaultMaxRewindMs),
+      .max_interp_delay_us = given.has_max_rewind_ms() ? 0 : Microseconds(kDefaultMaxInterpDelayMs),
       .tolerance_us = Microseconds(given.has_time_tolerance_ms() ? given.time_tolerance_ms()
                                                                  : kDefaultTimeToleranceMs),
       .late_policy = given.late_policy(),

@@ -243,6 +243,9 @@ void CompileItems(const Place& root, Rules& rules) {
               return SurfaceRules{given.cost(), given.cost_per_length(),
                                   given.has_damage_scale() ? given.damage_scale() : 1};
             });
+  rules.has_free_surfaces =
+      std::any_of(rules.surfaces.rows.begin(), rules.surfaces.rows.end(),
+                  [](const SurfaceRules& surface) { return surface.is_free(); });
   DefineAll(root.Field("pools"), rules.source.pools(), rules.pools,
             [](const Place& place, const v1::Pool& given) {
               place.Field("size").Require(given.size() > 0, "must be at least 1");

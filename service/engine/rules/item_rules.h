@@ -151,6 +151,8 @@ struct SurfaceRules {
   double cost = 0;
   double cost_per_length = 0;
   double damage_scale = 1;
+
+  bool is_free() const { return cost == 0 && cost_per_length == 0; }
 };
 
 struct PoolRules {

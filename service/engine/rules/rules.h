@@ -55,12 +55,16 @@ struct ArchetypeRules {
 
 struct FairnessRules {
   int64_t max_rewind_us = 0;
+  // How much of a player's interpolation delay is allowed on top of that.
+  int64_t max_interp_delay_us = 0;
   int64_t tolerance_us = 0;
   v1::Fairness::LatePolicy late_policy = v1::Fairness::LATE_POLICY_UNSPECIFIED;
   int64_t max_pose_gap_us = 0;
   double max_origin_error = 0;
   int64_t trade_window_us = 0;
   bool defense_counts_now = false;
+
+  int64_t longest_rewind_us() const { return max_rewind_us + max_interp_delay_us; }
 };
 
 // A Ruleset, checked and compiled to flat tables. It never changes, so matches share it.
@@ -77,6 +81,7 @@ struct Rules {
   Catalog<ArchetypeRules> archetypes;
   Catalog<ItemRules> items;
   Catalog<SurfaceRules> surfaces;
+  bool has_free_surfaces = false;
   Catalog<PoolRules> pools;
   Catalog<AttributeRules> attributes;
   // Those that are not vitals, each after the ones that it derives from.

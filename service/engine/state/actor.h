@@ -94,6 +94,17 @@ struct ActionRun {
   std::vector<uint64_t> victims;
   // The weapon that it strikes with or is a move of, and cannot go on without.
   Index required_weapon = kNone;
+  // From this time on, it is only its own recovery: it strikes, launches and defends no more.
+  int64_t stopped_us = kForeverUs;
+  // Its command's drawn_between, or two equal times.
+  int64_t drawn_from_us = 0;
+  int64_t drawn_to_us = 0;
+  // What the actor rode as it aimed, or 0, and `aim` in that carrier's space.
+  uint32_t aim_carrier_id = 0;
+  Vec3 aim_in_carrier;
+
+  // The last time at which it can strike, launch or defend.
+  int64_t acts_until_us() const { return std::min(end_us, stopped_us - 1); }
 };
 
 struct Cooldown {
@@ -104,8 +115,11 @@ struct Cooldown {
 // A swing whose timing the game keeps.
 struct GameSwing {
   uint64_t id = 0;
-  bool parried = false;
+  // It was parried, or a later swing has taken its place.
+  bool is_over = false;
   std::vector<uint64_t> victims;
+  // Those whose fire rate it has kept.
+  std::vector<Index> weapons;
 };
 
 struct TagCount {
@@ -135,6 +149,8 @@ struct Actor {
   uint64_t spawn_frame = 0;
   uint64_t gone_frame = kNoFrame;
   int64_t latest_client_us = kNeverUs;
+  // A pose has named it as a carrier, so its own attacks may meet riders.
+  bool is_carrier = false;
 
   uint32_t level = 1;
   std::vector<AttributeState> attributes;

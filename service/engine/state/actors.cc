@@ -24,6 +24,23 @@ void Actors::Reindex() {
   }
   std::sort(gone_.begin(), gone_.end(),
             [&](Slot a, Slot b) { return lives_[a].gone_us < lives_[b].gone_us; });
+  IndexLeavers();
+}
+
+void Actors::IndexLeavers() {
+  teams_of_leavers_.clear();
+  for (const Leaver& leaver : leavers_) teams_of_leavers_[leaver.actor_id] = leaver.team;
+}
+
+void Actors::RememberTeamOf(const Actor& leaver) {
+  constexpr ptrdiff_t kLeaversKept = 2048;
+  if (leaver.team == 0 && !teams_of_leavers_.contains(leaver.id)) return;
+  if (std::ssize(leavers_) >= 2 * kLeaversKept) {
+    leavers_.erase(leavers_.begin(), leavers_.end() - kLeaversKept);
+    IndexLeavers();
+  }
+  leavers_.push_back({leaver.id, leaver.team});
+  teams_of_leavers_[leaver.id] = leaver.team;
 }
 
 Credit Actors::CreditFor(uint32_t actor_id, uint64_t command_id) const {
@@ -31,6 +48,8 @@ Credit Actors::CreditFor(uint32_t actor_id, uint64_t command_id) const {
   if (const Actor* actor = Find(actor_id)) {
     credit.serial = actor->serial;
     credit.team = actor->team;
+  } else if (const auto left = teams_of_leavers_.find(actor_id); left != teams_of_leavers_.end()) {
+    credit.team = left->second;
   }
   return credit;
 }

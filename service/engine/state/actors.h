@@ -19,9 +19,13 @@ namespace hindsight {
 // Add.
 class Actors {
  public:
-  // It looks after `state.actors` and `state.next_sequence`. Both arguments must outlive it.
+  // It looks after the state's `actors`, `leavers` and `next_sequence`. Both arguments must outlive
+  // it.
   Actors(const Rules& rules, MatchState& state)
-      : rules_(rules), lives_(state.actors), next_sequence_(state.next_sequence) {}
+      : rules_(rules),
+        lives_(state.actors),
+        leavers_(state.leavers),
+        next_sequence_(state.next_sequence) {}
 
   // Builds the indices, once the state of a new match has been replaced.
   void Reindex();
@@ -50,6 +54,7 @@ class Actors {
   Actor* Find(const Credit& credit) {
     return const_cast<Actor*>(std::as_const(*this).Find(credit));
   }
+  // An actor that has left keeps its team.
   Credit CreditFor(uint32_t actor_id, uint64_t command_id) const;
 
   using SlotsById = absl::flat_hash_map<uint32_t, Slot>;
@@ -63,6 +68,8 @@ class Actors {
   Actor& Add(uint32_t actor_id, Index archetype, uint64_t frame_index);
   // The life leaves the match, but keeps its slot for rewinds to before now.
   void Remove(Actor& actor, const MatchClock& clock);
+  // Call it for an actor that leaves with no life to follow.
+  void RememberTeamOf(const Actor& leaver);
   // Frees the slot of one life that left by the horizon, if there is one.
   std::optional<Slot> ForgetOneGoneBy(int64_t horizon_us);
 
@@ -91,11 +98,15 @@ class Actors {
   void Validate() const;
 
  private:
+  void IndexLeavers();
+
   const Rules& rules_;
   std::vector<Actor>& lives_;
+  std::vector<Leaver>& leavers_;
   uint64_t& next_sequence_;
 
   SlotsById slots_by_id_;
+  absl::flat_hash_map<uint32_t, uint32_t> teams_of_leavers_;
   std::vector<Slot> free_slots_;
   // Lives that have left, the earliest first.
   std::deque<Slot> gone_;

@@ -121,7 +121,12 @@ void ForEachField(Is<ActionRun> auto& s, auto&& visit) {
            Field{Wire::kLagUsFieldNumber, s.lag_us}, Field{Wire::kAimFieldNumber, s.aim},
            Field{Wire::kSweptUsFieldNumber, s.swept_us},
            Field{Wire::kVictimsFieldNumber, s.victims},
-           Field{Wire::kRequiredWeaponFieldNumber, s.required_weapon});
+           Field{Wire::kRequiredWeaponFieldNumber, s.required_weapon},
+           Field{Wire::kStoppedUsFieldNumber, s.stopped_us},
+           Field{Wire::kDrawnFromUsFieldNumber, s.drawn_from_us},
+           Field{Wire::kDrawnToUsFieldNumber, s.drawn_to_us},
+           Field{Wire::kAimCarrierIdFieldNumber, s.aim_carrier_id},
+           Field{Wire::kAimInCarrierFieldNumber, s.aim_in_carrier});
 }
 
 void ForEachField(Is<Cooldown> auto& s, auto&& visit) {
@@ -132,8 +137,9 @@ void ForEachField(Is<Cooldown> auto& s, auto&& visit) {
 
 void ForEachField(Is<GameSwing> auto& s, auto&& visit) {
   using Wire = v1::CheckpointState::GameSwing;
-  VisitAll(s, visit, Field{Wire::kIdFieldNumber, s.id}, Field{Wire::kParriedFieldNumber, s.parried},
-           Field{Wire::kVictimsFieldNumber, s.victims});
+  VisitAll(s, visit, Field{Wire::kIdFieldNumber, s.id}, Field{Wire::kIsOverFieldNumber, s.is_over},
+           Field{Wire::kVictimsFieldNumber, s.victims},
+           Field{Wire::kWeaponsFieldNumber, s.weapons});
 }
 
 void ForEachField(Is<TagCount> auto& s, auto&& visit) {
@@ -170,7 +176,8 @@ void ForEachField(Is<Actor> auto& s, auto&& visit) {
       Field{Wire::kReportedEquippedFieldNumber, s.reported_equipped},
       Field{Wire::kReportedTagsFieldNumber, s.reported_tags},
       Field{Wire::kEndedEffectsFieldNumber, s.ended_effects},
-      Field{Wire::kTagsAtDeathFieldNumber, s.tags_at_death});
+      Field{Wire::kTagsAtDeathFieldNumber, s.tags_at_death},
+      Field{Wire::kIsCarrierFieldNumber, s.is_carrier});
 }
 
 void ForEachField(Is<Pellet> auto& s, auto&& visit) {
@@ -193,25 +200,49 @@ void ForEachField(Is<Attachment> auto& s, auto&& visit) {
            Field{Wire::kNormalFieldNumber, s.normal});
 }
 
+void ForEachField(Is<LifeHitbox> auto& s, auto&& visit) {
+  using Wire = v1::CheckpointState::LifeHitbox;
+  VisitAll(s, visit, Field{Wire::kActorIdFieldNumber, s.actor_id},
+           Field{Wire::kSerialFieldNumber, s.serial}, Field{Wire::kHitboxFieldNumber, s.hitbox});
+}
+
+void ForEachField(Is<Ride> auto& s, auto&& visit) {
+  using Wire = v1::CheckpointState::Ride;
+  VisitAll(s, visit, Field{Wire::kActorIdFieldNumber, s.actor_id},
+           Field{Wire::kSerialFieldNumber, s.serial}, Field{Wire::kPositionFieldNumber, s.position},
+           Field{Wire::kRotationFieldNumber, s.rotation},
+           Field{Wire::kInheritedVelocityFieldNumber, s.inherited_velocity});
+}
+
 void ForEachField(Is<Projectile> auto& s, auto&& visit) {
   using Wire = v1::CheckpointState::Projectile;
-  VisitAll(s, visit, Field{Wire::kIdFieldNumber, s.id}, Field{Wire::kWeaponFieldNumber, s.weapon},
-           Field{Wire::kCreditFieldNumber, s.credit},
-           Field{Wire::kDamageScaleFieldNumber, s.damage_scale},
-           Field{Wire::kOriginFieldNumber, s.origin}, Field{Wire::kArcUsFieldNumber, s.arc_us},
-           Field{Wire::kArcPositionFieldNumber, s.arc_position},
-           Field{Wire::kArcVelocityFieldNumber, s.arc_velocity},
-           Field{Wire::kFlownUsFieldNumber, s.flown_us},
-           Field{Wire::kExpiresUsFieldNumber, s.expires_us},
-           Field{Wire::kBouncesFieldNumber, s.bounces}, Field{Wire::kRestingFieldNumber, s.resting},
-           Field{Wire::kPelletFieldNumber, s.pellet},
-           Field{Wire::kAttachmentFieldNumber, s.attachment});
+  VisitAll(
+      s, visit, Field{Wire::kIdFieldNumber, s.id}, Field{Wire::kWeaponFieldNumber, s.weapon},
+      Field{Wire::kCreditFieldNumber, s.credit},
+      Field{Wire::kDamageScaleFieldNumber, s.damage_scale},
+      Field{Wire::kOriginFieldNumber, s.origin}, Field{Wire::kArcUsFieldNumber, s.arc_us},
+      Field{Wire::kArcPositionFieldNumber, s.arc_position},
+      Field{Wire::kArcVelocityFieldNumber, s.arc_velocity},
+      Field{Wire::kFlownUsFieldNumber, s.flown_us},
+      Field{Wire::kExpiresUsFieldNumber, s.expires_us}, Field{Wire::kBouncesFieldNumber, s.bounces},
+      Field{Wire::kRestingFieldNumber, s.resting}, Field{Wire::kPelletFieldNumber, s.pellet},
+      Field{Wire::kAttachmentFieldNumber, s.attachment},
+      Field{Wire::kDrawnFromUsFieldNumber, s.drawn_from_us},
+      Field{Wire::kDrawnToUsFieldNumber, s.drawn_to_us}, Field{Wire::kRidesFieldNumber, s.rides},
+      Field{Wire::kOwnUsFieldNumber, s.own_us}, Field{Wire::kWedgedFieldNumber, s.wedged},
+      Field{Wire::kPinchedByFieldNumber, s.pinched_by});
 }
 
 void ForEachField(Is<PendingSwing> auto& s, auto&& visit) {
   using Wire = v1::CheckpointState::PendingSwing;
   VisitAll(s, visit, Field{Wire::kActorIdFieldNumber, s.actor_id},
            Field{Wire::kSequenceFieldNumber, s.sequence});
+}
+
+void ForEachField(Is<Leaver> auto& s, auto&& visit) {
+  using Wire = v1::CheckpointState::Leaver;
+  VisitAll(s, visit, Field{Wire::kActorIdFieldNumber, s.actor_id},
+           Field{Wire::kTeamFieldNumber, s.team});
 }
 
 void ForEachField(Is<MatchState> auto& s, auto&& visit) {
@@ -224,7 +255,10 @@ void ForEachField(Is<MatchState> auto& s, auto&& visit) {
            Field{Wire::kDigestFieldNumber, s.digest}, Field{Wire::kActorsFieldNumber, s.actors},
            Field{Wire::kProjectilesFieldNumber, s.projectiles},
            Field{Wire::kSwingsFieldNumber, s.swings},
-           Field{Wire::kThinnedUsFieldNumber, s.thinned_us});
+           Field{Wire::kThinnedUsFieldNumber, s.thinned_us},
+           Field{Wire::kHitchFromUsFieldNumber, s.hitch_from_us},
+           Field{Wire::kHitchToUsFieldNumber, s.hitch_to_us},
+           Field{Wire::kLeaversFieldNumber, s.leavers});
 }
 
 }  // namespace hindsight

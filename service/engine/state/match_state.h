@@ -35,6 +35,25 @@ struct Attachment {
   Vec3 normal;
 };
 
+// One hitbox of one life.
+struct LifeHitbox {
+  // 0: none.
+  uint32_t actor_id = 0;
+  uint64_t serial = 0;
+  uint32_t hitbox = 0;
+};
+
+// A carrier that a projectile was launched from.
+struct Ride {
+  uint32_t actor_id = 0;
+  uint64_t serial = 0;
+  // Its root, as the shooter had it.
+  Vec3 position;
+  Quat rotation;
+  // The part of the projectile's velocity that came from it.
+  Vec3 inherited_velocity;
+};
+
 struct Projectile {
   uint64_t id = 0;
   Index weapon = kNone;
@@ -51,12 +70,28 @@ struct Projectile {
   bool resting = false;
   Pellet pellet;
   Attachment attachment;
+  // Its command's drawn_between, or two equal times.
+  int64_t drawn_from_us = 0;
+  int64_t drawn_to_us = 0;
+  // Until its first bounce, innermost first.
+  std::vector<Ride> rides;
+  // The shooter's own time at the launch.
+  int64_t own_us = 0;
+  // It rests in a crack, and not on a floor.
+  bool wedged = false;
+  // It lets this hitbox through, until it is clear of it.
+  LifeHitbox pinched_by;
 };
 
 // An ActionRun with some of its active window still to be swept.
 struct PendingSwing {
   uint32_t actor_id = 0;
   uint64_t sequence = 0;
+};
+
+struct Leaver {
+  uint32_t actor_id = 0;
+  uint32_t team = 0;
 };
 
 struct MatchState {
@@ -68,6 +103,9 @@ struct MatchState {
   // The time of the last frame that thinned the history. Frames up to then can no longer rebuild
   // it, so a checkpoint holds their poses.
   int64_t thinned_us = kNeverUs;
+  // The frames either side of the last time that the game server fell behind.
+  int64_t hitch_from_us = kNeverUs;
+  int64_t hitch_to_us = kNeverUs;
   // Numbers lives, effects and runs, and so orders timers that fall due together.
   uint64_t next_sequence = 1;
   uint64_t next_projectile_id = 1;
@@ -78,6 +116,9 @@ struct MatchState {
   // Both in the order that they began.
   std::vector<Projectile> projectiles;
   std::vector<PendingSwing> swings;
+  // The teams of the latest actors to leave, for whatever they have left behind. The latest is
+  // last.
+  std::vector<Leaver> leavers;
 };
 
 // Where a frame stands in its match.
@@ -89,12 +130,28 @@ struct MatchClock {
   int64_t now_us = 0;
   // Nothing in this frame or a later one looks at a time before this.
   int64_t horizon_us = 0;
+  // The earliest time that this frame's commands can have had, had the game server not fallen
+  // behind.
+  int64_t queued_since_us = 0;
 };
+
+// A frame that comes later than this after the last is a hitch.
+inline constexpr int64_t kLongestTickUs = 50'000;
+
+// A server may go on reading what was queued during a hitch for a few ticks after it.
+inline bool IsCatchingUp(const MatchState& state) {
+  return state.now_us - state.hitch_to_us <= 2 * kLongestTickUs;
+}
 
 // Between frames, it has the times of the last frame and the index of the next.
 inline MatchClock ClockOf(const Rules& rules, const MatchState& state) {
-  return {state.next_frame_index, state.start_us, state.previous_us, state.now_us,
-          state.previous_us - rules.fairness.max_rewind_us - 1};
+  const int64_t last_read_us = IsCatchingUp(state) ? state.hitch_from_us : state.previous_us;
+  return {.frame_index = state.next_frame_index,
+          .start_us = state.start_us,
+          .previous_us = state.previous_us,
+          .now_us = state.now_us,
+          .horizon_us = state.previous_us - rules.fairness.longest_rewind_us() - 1,
+          .queued_since_us = std::min(last_read_us + kLongestTickUs, state.now_us)};
 }
 
 }  // namespace hindsight

@@ -55,6 +55,7 @@ class ResultWriter {
                 std::span<const uint32_t> assist_ids);
 
   // It goes to the observer, and not into the result.
+  bool wants_traces() const { return observer_ != nullptr; }
   void AddTrace(const Trace& trace) {
     if (observer_ != nullptr) observer_->OnTrace(trace);
   }

@@ -13,6 +13,11 @@ HitboxHits ChargeFor(CastResult cast, WorkBudget& budget) {
 
 }  // namespace
 
+const Actor* Scene::CarrierOf(const Actor& actor, int64_t time_us) const {
+  const uint32_t carrier_id = history_.CarrierAt(actors_.SlotOf(actor), time_us);
+  return carrier_id != 0 && carrier_id != actor.id ? actors_.Find(carrier_id) : nullptr;
+}
+
 Vec3 Scene::EyeOf(const Actor& actor, const PosedBody& pose) const {
   const ArchetypeRules& archetype = ArchetypeOf(rules_, actor);
   return pose.BoneInWorld(archetype.eye_bone).ToParent(archetype.eye);
@@ -27,36 +32,55 @@ Vec3 Scene::RootVelocity(const Actor& actor, int64_t time_us) const {
   return motion ? motion->RootVelocity() : Vec3{};
 }
 
-Vec3 Scene::SurfaceVelocity(const Actor& actor, uint32_t hitbox, const Vec3& point,
-                            int64_t time_us) const {
+Vec3 Scene::PointVelocity(const Actor& actor, int32_t bone, const Vec3& point,
+                          int64_t time_us) const {
   const std::optional<Motion> motion = history_.MotionAt(actors_.SlotOf(actor), time_us - 1);
-  return motion ? motion->SurfaceVelocity(hitbox, point, time_us) : Vec3{};
+  return motion ? motion->PointVelocity(bone, point, time_us) : Vec3{};
+}
+
+bool Scene::WasPosedLate(const Actor& actor) const {
+  const std::span<const Slot> late = history_.late_slots();
+  return std::binary_search(late.begin(), late.end(), actors_.SlotOf(actor));
+}
+
+std::optional<int64_t> Scene::EarliestLateChange(int64_t now_us) const {
+  std::optional<int64_t> earliest_us;
+  for (const Slot slot : history_.late_slots()) {
+    const std::optional<Motion> motion = history_.MotionAt(slot, now_us - 1);
+    if (motion) earliest_us = std::min(earliest_us.value_or(now_us), motion->begin_us());
+  }
+  return earliest_us;
 }
 
 HitboxHits Scene::Raycast(const Ray& ray, double range, int64_t time_us, ActorFilter admits,
-                          WorkBudget& budget) const {
+                          WorkBudget& budget, const DrawnSpan& drawn) const {
   const auto accept = [&](Slot slot) { return admits(actors_[slot]); };
-  return ChargeFor(history_.Raycast(ray, range, time_us, accept), budget);
+  return ChargeFor(history_.Raycast(ray, range, time_us, accept, drawn), budget);
 }
 
 HitboxHits Scene::RaycastFirst(const Ray& ray, double range, int64_t time_us, ActorFilter admits,
-                               WorkBudget& budget) const {
+                               WorkBudget& budget, const DrawnSpan& drawn) const {
   const auto accept = [&](Slot slot) { return admits(actors_[slot]); };
-  return ChargeFor(history_.RaycastFirst(ray, range, time_us, accept), budget);
+  return ChargeFor(history_.RaycastFirst(ray, range, time_us, accept, drawn), budget);
 }
 
-HitboxHits Scene::Sweep(const MovingBall& ball, ActorFilter admits, WorkBudget& budget) const {
+HitboxHits Scene::Sweep(const MovingBall& ball, ActorFilter admits, WorkBudget& budget,
+                        const DrawnSpan& drawn) const {
   const auto accept = [&](Slot slot) { return admits(actors_[slot]); };
-  return ChargeFor(history_.Sweep(ball, accept), budget);
+  return ChargeFor(history_.Sweep(ball, accept, drawn), budget);
 }
 
 SlotList Scene::LivesNear(const Vec3& from, const Vec3& to, double radius, int64_t from_us,
-                          int64_t to_us) const {
+                          int64_t to_us, const DrawnSpan& drawn) const {
   SlotList slots =
-      history_.Near({RayThrough(from, to), Distance(from, to), radius, from_us, to_us});
+      history_.Near({RayThrough(from, to), Distance(from, to), radius, from_us, to_us}, drawn);
+  SortInTieOrder(slots);
+  return slots;
+}
+
+void Scene::SortInTieOrder(SlotList& slots) const {
   std::sort(slots.begin(), slots.end(),
             [&](Slot a, Slot b) { return TieOrder(actors_[a]) < TieOrder(actors_[b]); });
-  return slots;
 }
 
 int32_t Scene::PriorityOf(const HitboxHit& hit) const {

@@ -20,6 +20,7 @@ inline auto TieOrder(const Actor& actor) {
 }
 
 // Answers questions about where things are, at any time in the rewind window. It changes nothing.
+// Attacks ask through a View, which shows the scene as one actor saw it.
 class Scene {
  public:
   // All must outlive it. `level` is null for an empty world.
@@ -31,34 +32,50 @@ class Scene {
   const Actors& actors() const { return actors_; }
 
   // Nothing before its first pose.
-  std::optional<PosedBody> PoseAt(const Actor& actor, int64_t time_us) const {
-    return history_.PoseAt(actors_.SlotOf(actor), time_us);
+  std::optional<PosedBody> PoseAt(const Actor& actor, int64_t time_us,
+                                  const DrawnSpan& drawn = {}) const {
+    return history_.PoseAt(actors_.SlotOf(actor), time_us, drawn);
   }
+  // The present life of what it rode then. Null for none.
+  const Actor* CarrierOf(const Actor& actor, int64_t time_us) const;
   Vec3 EyeOf(const Actor& actor, const PosedBody& pose) const;
   Vec3 FacingOf(const Actor& actor, const PosedBody& pose) const;
 
   // In lengths a second, over the motion that brought the actor to `time_us`.
   Vec3 RootVelocity(const Actor& actor, int64_t time_us) const;
+  Vec3 PointVelocity(const Actor& actor, int32_t bone, const Vec3& point, int64_t time_us) const;
   Vec3 SurfaceVelocity(const Actor& actor, uint32_t hitbox, const Vec3& point,
-                       int64_t time_us) const;
+                       int64_t time_us) const {
+    return PointVelocity(actor, BoneOf(actor, hitbox), point, time_us);
+  }
+  int32_t BoneOf(const Actor& actor, uint32_t hitbox) const {
+    return ArchetypeOf(rules_, actor).rig->body.hitboxes()[hitbox].bone;
+  }
+
+  // Whether its pose in this frame changed where it was before, as one that skips frames does.
+  bool WasPosedLate(const Actor& actor) const;
+  // The earliest time that any such pose changed.
+  std::optional<int64_t> EarliestLateChange(int64_t now_us) const;
 
   // These five are as in History. A cast leaves its cost with `budget`.
   void ForEachMotion(const Actor& actor, int64_t from_us, int64_t to_us,
-                     History::MotionVisitor visit) const {
-    history_.ForEachMotion(actors_.SlotOf(actor), from_us, to_us, visit);
+                     History::MotionVisitor visit, const DrawnSpan& drawn = {}) const {
+    history_.ForEachMotion(actors_.SlotOf(actor), from_us, to_us, visit, drawn);
   }
   bool TeleportsBetween(const Actor& actor, int64_t after_us, int64_t by_us) const {
     return history_.TeleportsBetween(actors_.SlotOf(actor), after_us, by_us);
   }
   HitboxHits Raycast(const Ray& ray, double range, int64_t time_us, ActorFilter admits,
-                     WorkBudget& budget) const;
+                     WorkBudget& budget, const DrawnSpan& drawn = {}) const;
   HitboxHits RaycastFirst(const Ray& ray, double range, int64_t time_us, ActorFilter admits,
-                          WorkBudget& budget) const;
-  HitboxHits Sweep(const MovingBall& ball, ActorFilter admits, WorkBudget& budget) const;
+                          WorkBudget& budget, const DrawnSpan& drawn = {}) const;
+  HitboxHits Sweep(const MovingBall& ball, ActorFilter admits, WorkBudget& budget,
+                   const DrawnSpan& drawn = {}) const;
 
   // The lives that may have been within `radius` of a segment in a span of time, in TieOrder.
   SlotList LivesNear(const Vec3& from, const Vec3& to, double radius, int64_t from_us,
-                     int64_t to_us) const;
+                     int64_t to_us, const DrawnSpan& drawn = {}) const;
+  void SortInTieOrder(SlotList& slots) const;
 
   int32_t PriorityOf(const HitboxHit& hit) const;
   // Of the hitboxes entered before `limit`: the nearest actor's, and of those that come before any

@@ -23,7 +23,7 @@ Timer NextTimer(const Rules& rules, const Actor& actor) {
     const ActionRun& run = actor.runs[i];
     if (!run.running) continue;
     const auto& moments = rules.moves[run.move].moments;
-    if (run.next_moment < moments.size()) {
+    if (run.next_moment < moments.size() && run.stopped_us == kForeverUs) {
       consider(run.start_us + moments[run.next_moment].at_us, run.sequence, Timer::Kind::kMoment,
                i);
     }

@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "hindsight/v1/results.pb.h"
-#include "service/engine/state/actor.h"
+#include "service/engine/state/view.h"
 
 namespace hindsight {
 
@@ -14,8 +14,8 @@ struct Trace {
   uint32_t pellet = 0;
   Vec3 from;
   Vec3 to;
-  // The time at which it met the targets.
-  int64_t time_us = 0;
+  // How it met the targets.
+  View view;
 };
 
 // For tools that show what an attack met. It cannot change a result.

@@ -6,6 +6,7 @@
 #include "absl/strings/numbers.h"
 #include "service/base/status_macros.h"
 #include "service/content/message_reader.h"
+#include "service/engine/rules/wire.h"
 #include "tests/support/expectation.h"
 #include "tests/support/hopping_session.h"
 
@@ -23,6 +24,29 @@ Node Without(Node map, const std::vector<std::string>& keys) {
     return std::find(keys.begin(), keys.end(), member.key) != keys.end();
   });
   return map;
+}
+
+// Adds a pose between the two frames for each actor that has one in both, but for a teleport.
+void BlendPoses(const v1::Frame& before, const v1::Frame& after, v1::Frame& frame) {
+  const double share = static_cast<double>(frame.time_us() - before.time_us()) /
+                       static_cast<double>(after.time_us() - before.time_us());
+  const auto root_of = [](const v1::Pose& pose) {
+    return Transform{FromWire(pose.position()), Normalized(FromWire(pose.rotation()))};
+  };
+  for (const v1::Pose& from : before.poses()) {
+    for (const v1::Pose& to : after.poses()) {
+      if (to.actor_id() != from.actor_id() || to.teleported()) continue;
+      const Transform root = Blend(root_of(from), root_of(to), share);
+      v1::Pose& pose = *frame.add_poses();
+      pose.set_actor_id(to.actor_id());
+      ToWire(root.position, pose.mutable_position());
+      ToWire(root.rotation, pose.mutable_rotation());
+      if (from.bones_size() != to.bones_size()) continue;
+      for (int i = 0; i < to.bones_size(); ++i) {
+        pose.add_bones(std::lerp(from.bones(i), to.bones(i), static_cast<float>(share)));
+      }
+    }
+  }
 }
 
 // What a game knows of an actor from the results' changes alone.
@@ -82,20 +106,12 @@ class ScenarioRun {
     RETURN_IF_ERROR(steady_.Open(setup));
     RETURN_IF_ERROR(hopping_.Open(setup));
     if (scenario_.Find("frames") == nullptr) return absl::OkStatus();
-    std::optional<int64_t> last_us;
+    std::optional<v1::Frame> last;
     for (const Node::Ptr& node : scenario_.Find("frames")->items) {
       const v1::Frame frame = ReadFrame(*node);
       v1::FrameResult joined;
-      if (tick_rate > 0 && last_us) {
-        const double tick_us = 1e6 / tick_rate;
-        v1::Frame idle;
-        for (auto tick = static_cast<int64_t>(static_cast<double>(*last_us) / tick_us);; ++tick) {
-          idle.set_time_us(std::llround(static_cast<double>(tick) * tick_us));
-          if (idle.time_us() >= frame.time_us()) break;
-          if (idle.time_us() > *last_us) RETURN_IF_ERROR(Step(idle, joined));
-        }
-      }
-      last_us = frame.time_us();
+      if (tick_rate > 0 && last) RETURN_IF_ERROR(TickBetween(*last, frame, tick_rate, joined));
+      last = frame;
       RETURN_IF_ERROR(Step(frame, joined));
       Check(*node, joined);
     }
@@ -103,6 +119,21 @@ class ScenarioRun {
   }
 
  private:
+  absl::Status TickBetween(const v1::Frame& before, const v1::Frame& after, double tick_rate,
+                           v1::FrameResult& joined) {
+    const Node* blends = scenario_.Find("poses_every_tick");
+    const double tick_us = 1e6 / tick_rate;
+    for (auto tick = static_cast<int64_t>(static_cast<double>(before.time_us()) / tick_us);;
+         ++tick) {
+      v1::Frame frame;
+      frame.set_time_us(std::llround(static_cast<double>(tick) * tick_us));
+      if (frame.time_us() >= after.time_us()) return absl::OkStatus();
+      if (frame.time_us() <= before.time_us()) continue;
+      if (blends != nullptr && blends->text == "true") BlendPoses(before, after, frame);
+      RETURN_IF_ERROR(Step(frame, joined));
+    }
+  }
+
   template <typename Message>
   Message Read(const Node& node) const {
     FileProblems problems;
@@ -176,7 +207,8 @@ class ScenarioTest : public testing::Test {
   void TestBody() override {
     ASSERT_EQ(readable_, absl::OkStatus());
     ASSERT_NE(scenario_->Find("setup"), nullptr);
-    ASSERT_TRUE(Without(*scenario_, {"name", "setup", "frames", "tolerance", "tick_rates", "fails"})
+    ASSERT_TRUE(Without(*scenario_, {"name", "setup", "frames", "tolerance", "tick_rates",
+                                     "poses_every_tick", "fails"})
                     .members.empty());
     const Node* rates = scenario_->Find("tick_rates");
     for (const Node::Ptr& rate :

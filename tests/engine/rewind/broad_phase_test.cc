@@ -189,7 +189,7 @@ TEST(BroadPhase, EverySimdTargetChargesARayAlikeForTheBodiesThatItEnters) {
     history.FinishFrame();
     const auto charge = [&](auto cast, double range) {
       const auto any = [](Slot) { return true; };
-      return (history.*cast)({{}, {1, 0, 0}}, range, 0, any).bodies_tested;
+      return (history.*cast)({{}, {1, 0, 0}}, range, 0, any, {}).bodies_tested;
     };
     EXPECT_EQ(charge(&History::Raycast, 5 * kFree), 0U);
     EXPECT_EQ(charge(&History::Raycast, 1000), kGates - kFree);

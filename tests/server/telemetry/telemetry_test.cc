@@ -125,7 +125,8 @@ TEST(Metrics, EachSkippedPartIsCountedUnderItsKind) {
                                       {"death", 4},
                                       {"time", 0},
                                       {"work", 0},
-                                      {"history", 0}}));
+                                      {"history", 0},
+                                      {"carrier", 0}}));
 }
 
 }  // namespace

@@ -35,6 +35,7 @@ struct Sample {
   int64_t blend_from_us = 0;
   // 0 if the bones are floats.
   float packed_step = 0;
+  uint32_t carrier_id = 0;
   Transform root;
   BoneBounds bounds = {};
 

@@ -48,8 +48,8 @@ size_t Track::charged_bytes() const {
   return capacity_ == 0 ? 0 : capacity_ * BytesPerPose(*body_);
 }
 
-PoseFault Track::Add(const PoseInput& pose, const IngestRules& rules, const IngestKernels& kernels,
-                     size_t& total_bytes) {
+PoseFault Track::Add(const PoseInput& pose, uint32_t carrier_id, const IngestRules& rules,
+                     const IngestKernels& kernels, size_t& total_bytes) {
   HINDSIGHT_ASSERT(size_ == 0 || pose.time_us >= newest_us_);
   if (!InRange(pose.root.position) || !IsFinite(pose.root.rotation)) return PoseFault::kBadRoot;
   if (!HasRightBoneCount(pose.bones)) return PoseFault::kWrongBoneCount;
@@ -60,6 +60,7 @@ PoseFault Track::Add(const PoseInput& pose, const IngestRules& rules, const Inge
   const ptrdiff_t offset = NextOffset();
   Sample& sample = Writable(offset);
   sample.time_us = pose.time_us;
+  sample.carrier_id = carrier_id;
   sample.root.position = pose.root.position;
   sample.root.rotation = Normalized(pose.root.rotation);
   if (!StoreBones(pose.bones, kernels, sample)) return PoseFault::kBadBones;
@@ -270,7 +271,7 @@ SamplePair Track::SamplesAt(int64_t time_us) const {
 }
 
 bool Track::TeleportsAt(int64_t time_us) const {
-  const Sample& sample = At(IndexAt(time_us));
+  const Sample& sample = LastBy(time_us);
   return sample.time_us == time_us && sample.is_teleport();
 }
 
@@ -280,6 +281,36 @@ bool Track::TeleportsBetween(int64_t after_us, int64_t by_us) const {
     if (At(index).is_teleport()) return true;
   }
   return false;
+}
+
+std::optional<Motion> Track::ChordOf(const DrawnSpan& drawn) const {
+  if (!Covers(drawn.from_us) || TeleportsBetween(drawn.from_us, drawn.to_us)) return std::nullopt;
+  const auto is_between_poses = [&](int64_t time_us) {
+    return MotionAt(time_us).BlendAt(time_us) > 0;
+  };
+  const uint32_t first = IndexAt(drawn.from_us) + (is_between_poses(drawn.from_us) ? 1 : 0);
+  const uint32_t last = IndexAt(drawn.to_us);
+  if (first >= last) return std::nullopt;
+  const Motion chord(*body_, At(first), At(last), std::max(drawn.from_us, At(first).time_us),
+                     is_between_poses(drawn.to_us) ? At(last).time_us : drawn.to_us);
+  if (StrayOf(chord, first, last) > drawn.max_stray) return std::nullopt;
+  return chord;
+}
+
+// Both paths are straight while the body blends and while it holds still, so they are farthest
+// apart where it starts or stops holding a pose.
+double Track::StrayOf(const Motion& chord, uint32_t first, uint32_t last) const {
+  double stray = 0;
+  for (uint32_t index = first; index <= last; ++index) {
+    const PosedBody held(*body_, At(index), At(index), 0);
+    const int64_t held_until_us = index < last ? At(index + 1).blend_from_us : chord.end_us();
+    for (const int64_t time_us : {At(index).time_us, held_until_us}) {
+      const PosedBody drawn = chord.At(std::clamp(time_us, chord.begin_us(), chord.end_us()));
+      const double apart = Distance(drawn.root().position, held.root().position);
+      stray = std::max(stray, apart + std::max(drawn.reach() - held.reach(), 0.0));
+    }
+  }
+  return stray;
 }
 
 void Track::Validate() const {

@@ -5,7 +5,9 @@
 #include <memory>
 #include <vector>
 
+#include <optional>
 #include "service/base/assert.h"
+#include "service/engine/rewind/hits.h"
 #include "service/engine/rewind/internal/kernels.h"
 #include "service/engine/rewind/internal/prefetch.h"
 #include "service/engine/rewind/motion.h"
@@ -28,9 +30,9 @@ class alignas(64) Track {
   Track() = default;
   explicit Track(const Body* body);
 
-  // As History::Add. Growth is added to `total_bytes`.
-  PoseFault Add(const PoseInput& pose, const IngestRules& rules, const IngestKernels& kernels,
-                size_t& total_bytes);
+  // As History::Add. `carrier_id` stands for the pose's own. Growth is added to `total_bytes`.
+  PoseFault Add(const PoseInput& pose, uint32_t carrier_id, const IngestRules& rules,
+                const IngestKernels& kernels, size_t& total_bytes);
   // True if the body now moves differently after the horizon.
   bool Thin(const Thinning& thinning);
   void ShrinkToFit();
@@ -43,7 +45,6 @@ class alignas(64) Track {
   const Body& body() const { return *body_; }
   float hitbox_reach() const { return hitbox_reach_; }
   // Of the whole ring.
-
   size_t charged_bytes() const;
 
   uint32_t size() const { return size_; }
@@ -61,12 +62,17 @@ class alignas(64) Track {
     return Covers(time_us) ? IndexAt(time_us) : 0;
   }
 
-  // These three need Covers(time_us).
+  // These four need Covers(time_us).
+  const Sample& LastBy(int64_t time_us) const { return At(IndexAt(time_us)); }
   Motion MotionAt(int64_t time_us) const;
   SamplePair SamplesAt(int64_t time_us) const;
   bool TeleportsAt(int64_t time_us) const;
 
   bool TeleportsBetween(int64_t after_us, int64_t by_us) const;
+
+  // The motion that a client drew, if that is not the true one. A time that is not a pose's is
+  // moved inwards to the next that is.
+  std::optional<Motion> ChordOf(const DrawnSpan& drawn) const;
 
   // SamplesAt with no search, for a track that is posed in every frame. False if this one is not.
   bool FindSamples(const FrameGap& gap, SamplePair& pair) const {
@@ -111,6 +117,9 @@ class alignas(64) Track {
   // Of the last sample that is no later.
   uint32_t IndexAt(int64_t time_us) const;
   uint32_t GuessIndex(int64_t time_us) const;
+
+  // How far outside its true reach a chord puts the body, from one sample to another.
+  double StrayOf(const Motion& chord, uint32_t first, uint32_t last) const;
 
   bool HasRightBoneCount(const BoneInput& bones) const;
   // Makes sure that NextOffset is free, and large enough.

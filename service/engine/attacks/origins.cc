@@ -1,0 +1,80 @@
+#include "service/engine/attacks/origins.h"
+
+#include "service/engine/attacks/own_path.h"
+#include "service/engine/attacks/sight.h"
+
+namespace hindsight {
+namespace {
+
+struct ClaimCheck {
+  // From the nearest point of the eye's path.
+  double distance = 0;
+  // Nothing if it is too far, or behind cover.
+  std::optional<Vec3> origin;
+};
+
+ClaimCheck CheckClaim(const Request& request, const View& view, const Vec3& claim,
+                      std::span<const uint32_t> ignored) {
+  FrameContext& context = request.context;
+  const double allowed = context.rules.fairness.max_origin_error;
+  const OwnPath path(context, *request.actor, view);
+  const Sight sight(view, context.budget, {.source_id = request.actor->id, .ignored = ignored});
+  const auto check_from = [&](const OwnPath::Eye& eye) {
+    const double distance = Distance(eye.position, claim);
+    return ClaimCheck{distance,
+                      distance <= allowed ? sight.Reach(eye.position, claim) : std::nullopt};
+  };
+  // A client predicts its own movement, so nearly every honest origin passes here.
+  const ClaimCheck present = check_from(path.EyeNow());
+  return present.origin ? present : check_from(path.EyeNearestTo(claim));
+}
+
+}  // namespace
+
+std::optional<Refusal> FindEye(const FrameContext& context, const Actor& actor, Vec3& eye) {
+  const std::optional<PosedBody> pose = context.scene.PoseAt(actor, context.clock.now_us);
+  if (!pose) {
+    return Refuse(v1::OUTCOME_BAD_ORIGIN, "actor ", actor.id, " has no pose yet, and so no eye");
+  }
+  eye = context.scene.EyeOf(actor, *pose);
+  return std::nullopt;
+}
+
+std::optional<Refusal> ChooseMuzzle(const Request& request, const std::optional<Vec3>& claim,
+                                    std::span<const uint32_t> ignored, Muzzle& muzzle) {
+  const FrameContext& context = request.context;
+  const Actor& shooter = *request.actor;
+  const double allowed = context.rules.fairness.max_origin_error;
+  if (claim && allowed == 0) {
+    muzzle.origin = *claim;
+    return std::nullopt;
+  }
+  RETURN_IF_REFUSED(FindEye(context, shooter, muzzle.origin));
+  if (!claim || *claim == muzzle.origin) return std::nullopt;
+
+  ClaimCheck check = CheckClaim(request, muzzle.view, *claim, ignored);
+  if (check.distance > allowed && !muzzle.view.frames().empty()) {
+    // A passenger's client may draw the vehicle in the past, like any other actor, and itself on
+    // it.
+    Viewpoint passengers = muzzle.view.viewpoint();
+    passengers.own_us = passengers.seen_us;
+    const View view = View::Of(context.scene, &shooter, passengers);
+    if (const ClaimCheck second = CheckClaim(request, view, *claim, ignored); second.origin) {
+      check = second;
+      muzzle.view = view;
+    }
+  }
+  if (check.distance > allowed) {
+    return Refuse(v1::OUTCOME_BAD_ORIGIN, "the origin is ", check.distance,
+                  " from the shooter's eye, and max_origin_error is ", allowed);
+  }
+  if (!check.origin) {
+    return Refuse(v1::OUTCOME_BAD_ORIGIN, "a wall stands in the ", check.distance,
+                  " between the shooter's eye and the origin");
+  }
+  muzzle.origin = *check.origin;
+  muzzle.is_claimed = true;
+  return std::nullopt;
+}
+
+}  // namespace hindsight

@@ -1,0 +1,45 @@
+// Grenades that have no room: wedged in a crack, or pinched by something that closes on them.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "service/engine/attacks/pellets.h"
+
+namespace hindsight {
+
+// One whose centre is further into an obstacle is let out, rather than bounced about inside.
+inline constexpr double kDeepestTouchMeters = 0.01;
+
+// Whether a grenade can lie on a surface: one of up to about 45 degrees, or with no gravity, any.
+bool IsFloor(const ProjectileRules& kind, const Vec3& normal);
+
+// What is within a centimetre of a grenade at one time. All that it is given must outlive it.
+class Surroundings {
+ public:
+  Surroundings(const Scene& scene, WorkBudget& budget, const Projectile& projectile,
+               const Vec3& center, int64_t time_us);
+
+  struct Obstruction {
+    double distance = 0;
+    Vec3 normal;
+    Vec3 velocity;
+  };
+  std::optional<Obstruction> Towards(const Vec3& direction) const;
+
+  // Straight down, down a wall, or down the crease between two.
+  bool CanFall() const;
+
+ private:
+  const Scene& scene_;
+  WorkBudget& budget_;
+  const Projectile& projectile_;
+  const ProjectileRules& kind_;
+  Vec3 center_;
+  int64_t time_us_;
+};
+
+// Forgets what pinched it, once it is clear of that.
+void ReleaseIfClear(const Scene& scene, Projectile& projectile, const Vec3& center);
+
+}  // namespace hindsight

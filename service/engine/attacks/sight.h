@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "service/engine/attacks/targets.h"
+#include "service/engine/state/view.h"
+
+namespace hindsight {
+
+// Lines of sight in one view. The level blocks them, and so do the obstacles that the filter
+// admits. All that it is given must outlive it.
+class Sight {
+ public:
+  Sight(const View& view, WorkBudget& budget, const TargetFilter& filter)
+      : view_(view), scene_(view.scene()), budget_(budget), filter_(filter) {}
+
+  // `to`, if the line is clear. Touching at either end does not block it, nor does `looked_at`. A
+  // point on the level comes back an epsilon to the near side, since a triangle has no inside.
+  std::optional<Vec3> Reach(const Vec3& from, const Vec3& to,
+                            const Actor* looked_at = nullptr) const;
+  bool IsClear(const Vec3& from, const Vec3& to, const Actor* looked_at = nullptr) const {
+    return Reach(from, to, looked_at).has_value();
+  }
+
+  // How far a ray goes before it is blocked, if that is within `range`.
+  std::optional<double> DistanceToCover(const Ray& ray, double range) const;
+
+  // Whether `eye` sees any of eight points of any of the actor's hitboxes (the nearest, the middle,
+  // the ends and four on the outline), or sees between them through a slit.
+  bool SeesAnyHitbox(const Vec3& eye, const Actor& actor, const PosedBody& pose) const;
+
+ private:
+  // A primitive of the level, or a hitbox of an obstacle.
+  struct Cover {
+    const Actor* obstacle = nullptr;
+    uint32_t index = 0;
+
+    friend bool operator==(const Cover&, const Cover&) = default;
+  };
+  struct Line {
+    Vec3 end;
+    // Nothing if it is clear.
+    std::optional<Cover> cover;
+  };
+  // Two lines that end on one hitbox, and are blocked by different pieces of cover.
+  struct Fan {
+    Line first;
+    Line second;
+  };
+  using Fans = absl::InlinedVector<Fan, 16>;
+
+  Line Look(const Vec3& from, const Vec3& to, const Actor* looked_at) const;
+  std::optional<HitboxHit> FirstObstacle(const Ray& ray, double range,
+                                         const Actor* looked_at) const;
+  // If it does not, it adds the fans in which a slit may lie.
+  bool SeesShape(const Vec3& eye, const Actor& actor, const Shape& shape, Fans& fans) const;
+  bool FindsSlit(const Vec3& eye, const Actor& actor, Fans& fans, size_t max_lines) const;
+
+  const View& view_;
+  const Scene& scene_;
+  WorkBudget& budget_;
+  TargetFilter filter_;
+};
+
+// Unit vectors across a line of sight.
+struct SightAxes {
+  Vec3 side;
+  Vec3 top;
+};
+SightAxes AxesOfSight(const Vec3& eye, const Vec3& target, const Vec3& up);
+
+// A little inside the shape's edge in that direction, so that cover which is flush with it hides
+// it.
+Vec3 PointOfOutline(const Shape& shape, const Vec3& outwards);
+
+}  // namespace hindsight
