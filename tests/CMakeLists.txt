@@ -18,7 +18,8 @@ endfunction()
 
 hindsight_test(engine_tests
   SOURCES base/assert_test.cc content/content_cache_test.cc content/files_test.cc
-          content/table_test.cc content/text_test.cc engine/geometry/shape_test.cc
+          content/table_test.cc content/text_test.cc engine/attacks/riders_test.cc
+          engine/attacks/slits_test.cc engine/geometry/shape_test.cc
           engine/level/level_test.cc engine/match/golden_test.cc engine/match/lasting_test.cc
           engine/match/memory_test.cc
           engine/match/scenario_test.cc engine/match/simulation_test.cc

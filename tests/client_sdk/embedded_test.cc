@@ -139,6 +139,28 @@ TEST_F(CApi, PlaysATickInPlainStructs) {
   EXPECT_THAT(json, testing::HasSubstr("\"actorId\":2"));
 }
 
+TEST_F(CApi, PassesOnCarriersDrawnSpansAndPushes) {
+  hindsight_pose pose = {.actor_id = 1, .carrier_id = 9};
+  ASSERT_EQ(hindsight_add_pose(match_, &pose, sizeof pose), HINDSIGHT_OK);
+  EXPECT_FALSE(match_->frame.poses().rbegin()->has_carrier_id());
+  pose.has_carrier = 1;
+  ASSERT_EQ(hindsight_add_pose(match_, &pose, sizeof pose), HINDSIGHT_OK);
+  EXPECT_EQ(match_->frame.poses().rbegin()->carrier_id(), 9U);
+
+  const hindsight_command fire = {.kind = HINDSIGHT_FIRE,
+                                  .flags = HINDSIGHT_HAS_DRAWN_BETWEEN,
+                                  .drawn_from_us = 3,
+                                  .drawn_to_us = 4};
+  ASSERT_EQ(hindsight_add_command(match_, &fire, sizeof fire), HINDSIGHT_OK);
+  const v1::TimeSpan& drawn = match_->frame.commands(0).drawn_between();
+  EXPECT_EQ(std::tuple(drawn.from_us(), drawn.to_us()), std::tuple(3, 4));
+
+  match_->result = FromYaml<v1::FrameResult>("hits: [{knockback: [1, 2, 3]}]");
+  hindsight_hit hit;
+  ASSERT_EQ(hindsight_get_hit(match_, 0, &hit, sizeof hit), HINDSIGHT_OK);
+  EXPECT_EQ(std::tuple(hit.knockback.x, hit.knockback.y, hit.knockback.z), std::tuple(1, 2, 3));
+}
+
 TEST_F(CApi, TakesStructsOfOlderAndNewerReleases) {
   struct {
     hindsight_pose pose = {.actor_id = 1};

@@ -5,6 +5,7 @@
 #include "service/engine/match/match.h"
 #include "service/engine/rules/wire.h"
 #include "service/formats/packed_pose.h"
+#include "service/formats/packed_pose_reader.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/hopping_session.h"
 #include "tests/support/random.h"
@@ -79,6 +80,28 @@ TEST(PackedPoses, NoValueOfAFrameIsDropped) {
     PackPoses(without, 1, without);
     EXPECT_NE(with.DebugString(), without.DebugString()) << path.back()->full_name();
   }
+}
+
+TEST(PackedPoses, OnlyAFrameThatNamesACarrierNeedsTheSecondFormat) {
+  auto frame = FromYaml<v1::Frame>(R"(poses: [{actor_id: 1, teleported: true},
+    {actor_id: 2, carrier_id: 4000000000, bones: [1, 0, 0, 0, 0, 0, 1]}, {actor_id: 3, carrier_id: 0}])");
+  v1::Frame packed;
+  PackPoses(frame, 1, packed);
+  EXPECT_EQ(packed.packed_poses().at(0), 2);
+  using Header = std::tuple<uint32_t, bool, std::optional<uint32_t>, size_t>;
+  std::vector<Header> headers;
+  packed::Reader reader(packed.packed_poses());
+  while (const std::optional<packed::Pose> pose = reader.Next()) {
+    headers.emplace_back(pose->actor_id, pose->teleported, pose->carrier_id, pose->bones.size());
+  }
+  EXPECT_EQ(reader.fault(), "");
+  EXPECT_EQ(headers, (std::vector<Header>{{1, true, std::nullopt, 0},
+                                          {2, false, 4'000'000'000, packed::kBoneBytes},
+                                          {3, false, 0, 0}}));
+
+  for (v1::Pose& pose : *frame.mutable_poses()) pose.clear_carrier_id();
+  PackPoses(frame, 1, packed);
+  EXPECT_EQ(packed.packed_poses().at(0), 1);
 }
 
 TEST(PackedPoses, WhatDoesNotFitStaysAsFloatsAndKeepsItsOrder) {

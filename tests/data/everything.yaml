@@ -13,6 +13,10 @@ rigs:
       - {name: arm, bone: arm, capsule: {b: [0.5, 0, 0], radius: 0.06}, tags: [Zone.Limb.Arm], surface: flesh}
       - {name: legs, box: {center: [0, 0, 0.4], half_extents: [0.15, 0.25, 0.4]}, tags: [Zone.Limb.Leg]}
   - {id: door, hitboxes: [{name: door, box: {center: [0, 0, 1], half_extents: [0.05, 1, 1]}, surface: wood}]}
+  - id: cart
+    hitboxes:
+      - {name: bed, box: {center: [0, 0, 0.15], half_extents: [1.5, 1, 0.05]}}
+      - {name: screen, box: {center: [1.5, 0, 0.7], half_extents: [0.02, 1, 0.5]}, surface: cloth}
 attributes:
   - {id: Vigor, base: 8}
   - {id: MaxHealth, base: 80, per_level: 10, derived_from: {Vigor: 2.5}}
@@ -34,7 +38,8 @@ effects:
   - {id: shield, duration_ms: 1500, granted_tags: [State.Shielded], immunity_tags: [Debuff], removes_tags: [Debuff]}
   - {id: vigor, duration_ms: 900, modifiers: [{attribute: Vigor, multiply: 1.5}]}
   - {id: mend, modifiers: [{attribute: Health, add: 25}]}
-surfaces: [{id: flesh, cost: 4, damage_scale: 0.6}, {id: wood, cost: 1, cost_per_length: 10}]
+surfaces: [{id: flesh, cost: 4, damage_scale: 0.6}, {id: wood, cost: 1, cost_per_length: 10},
+           {id: cloth, damage_scale: 0.9}]
 pools: [{id: grenades, size: 4, max_per_owner: 2}]
 items:
   - {id: bullets, stack_size: 1000}
@@ -74,7 +79,8 @@ weapons:
       {speed: 9, radius: 0.05, gravity_scale: 1, fuse_ms: 2500, inherit_velocity: 1, pool: grenades,
        bounce: {restitution: 0.4, friction: 0.2}}
     blast: {damage: 60, inner_radius: 1, outer_radius: 4, knockback: 5}
-  - {id: sword, damage: 30, melee: {bone: arm, blade: {b: [1.5, 0, 0], radius: 0.04}}, movesets: [sword]}
+  - {id: sword, damage: 30, fire_interval_ms: 400, melee: {bone: arm, blade: {b: [1.5, 0, 0], radius: 0.04}},
+     movesets: [sword]}
 actions:
   - {id: slash, tags: [Act.Attack], cost: {Stamina: 15}, cancelled_by_tags: [State.Stunned]}
   - {id: cast, tags: [Act.Attack], cooldown_ms: 700, channelled: true}
@@ -104,3 +110,4 @@ archetypes:
     supplies: {bullets: 30, grenade: 4, potion: 2}
     movesets: [body]
   - {id: door, rig: door, obstacle: true}
+  - {id: cart, rig: cart, obstacle: true}

@@ -28,6 +28,10 @@ class Saboteur {
     for (v1::Command& command : *frame.mutable_commands()) {
       if (!command.has_client_time_us()) continue;
       command.set_client_time_us(command.client_time_us() + shift_us);
+      if (!command.has_drawn_between()) continue;
+      v1::TimeSpan& drawn = *command.mutable_drawn_between();
+      drawn.set_from_us(random_.Chance(0.05) ? INT64_MIN : drawn.from_us() + shift_us);
+      drawn.set_to_us(random_.Chance(0.05) ? INT64_MAX : drawn.to_us() + shift_us);
     }
     if (!frame.commands().empty() && random_.Chance(0.05)) Flood(frame);
     if (random_.Chance(0.004)) SpawnCrowd(frame);
@@ -38,6 +42,8 @@ class Saboteur {
     }
     for (v1::Pose& pose : *frame.mutable_poses()) {
       if (random_.Chance(0.02)) Fling(pose);
+      // So that there are chains, rings, and carriers that are not there.
+      if (random_.Chance(0.02)) pose.set_carrier_id(random_.Below(12));
     }
     for (v1::Command& command : *frame.mutable_commands()) {
       if (random_.Chance(0.05)) Exaggerate(command);

@@ -10,7 +10,9 @@ namespace hindsight {
 namespace {
 
 constexpr uint32_t kDoor = 1'000'000;
+constexpr uint32_t kCart = 1'000'001;
 constexpr double kYard = 4;
+constexpr double kEyeHeight = 1.65;
 
 constexpr char kLevel[] = R"(
 blocks:
@@ -24,7 +26,8 @@ meshes:
 
 class Brawl {
  public:
-  explicit Brawl(const RandomMatchPlan& plan) : random_(plan.seed), places_(plan.fighters) {}
+  explicit Brawl(const RandomMatchPlan& plan)
+      : random_(plan.seed), places_(plan.fighters), seats_(plan.fighters) {}
 
   void Fill(v1::Frame& frame) {
     const bool first = next_command_id_ == 1 && time_us_ == 0;
@@ -39,11 +42,15 @@ class Brawl {
       door.set_actor_id(kDoor);
       ToWire(Normalized({0, 0, random_.Between(-1, 1), 1}), door.mutable_rotation());
     }
+    frame_times_us_.push_back(time_us_);
+    if (first || random_.Chance(0.002)) Spawn(frame, kCart, "cart");
+    if (first || random_.Chance(0.85)) DriveCart(*frame.add_poses());
     for (uint32_t id = 1; id <= places_.size(); ++id) {
       if (random_.Chance(0.001)) frame.add_deaths(id);
       if (random_.Chance(0.001)) frame.add_despawns(id);
       const bool spawns = first || random_.Chance(0.012);
       if (spawns) Spawn(frame, id, "fighter");
+      if (spawns) seats_[id - 1].reset();
       if (spawns || random_.Chance(0.85)) Pose(*frame.add_poses(), id);
       if (random_.Chance(0.15)) Command(*frame.add_commands(), id);
     }
@@ -63,11 +70,31 @@ class Brawl {
     spawn.set_life(++lives_);
   }
 
+  // Round the yard at about 5 metres a second.
+  void DriveCart(v1::Pose& pose) {
+    cart_.rotation = Normalized(cart_.rotation * Quat{0, 0, 0.02, 1});
+    cart_.position = Rotate(cart_.rotation, {0, -2.5, 0});
+    pose.set_actor_id(kCart);
+    ToWire(cart_.position, pose.mutable_position());
+    ToWire(cart_.rotation, pose.mutable_rotation());
+  }
+
+  // Now and then, a fighter jumps on or off. Only that pose says so.
+  void Ride(v1::Pose& pose, std::optional<Vec3>& seat) {
+    if (!random_.Chance(0.015)) return;
+    seat = seat ? std::nullopt
+                : std::optional(Vec3{random_.Between(-1.2, 1.2), random_.Between(-0.8, 0.8), 0.2});
+    pose.set_carrier_id(seat ? kCart : 0);
+    pose.set_teleported(true);
+  }
+
   void Pose(v1::Pose& pose, uint32_t id) {
     Vec3& place = places_[id - 1];
     pose.set_teleported(place == Vec3{} || random_.Chance(0.01));
     place = pose.teleported() ? random_.Within(kYard) : place + random_.Within(0.1);
     place = Max({-kYard, -kYard, 0}, Min({kYard, kYard, 0}, place));
+    Ride(pose, seats_[id - 1]);
+    if (const std::optional<Vec3>& seat = seats_[id - 1]) place = cart_.ToParent(*seat);
     pose.set_actor_id(id);
     ToWire(place, pose.mutable_position());
     ToWire(Quat{0, 0, random_.Between(-0.3, 0.3), 1}, pose.mutable_rotation());
@@ -84,6 +111,11 @@ class Brawl {
     if (random_.Chance(0.8)) {
       command.set_client_time_us(time_us_ - 20'000 * (id % 8) -
                                  random_.Below(random_.Chance(0.9) ? 9000 : 400'000));
+      if (random_.Chance(0.3)) SayWhatWasDrawn(command);
+    }
+    if (id % 2 == 0) {
+      command.mutable_latency()->set_rtt_us(int64_t{40'000} * (id % 8));
+      command.mutable_latency()->set_interp_delay_us(100'000);
     }
     const Vec3 mark = places_[Anyone() - 1];
     const Vec3 aim = mark - places_[id - 1] + random_.Within(0.5) - Vec3{0, 0, 0.4};
@@ -91,12 +123,16 @@ class Brawl {
     if (kind < 45) {
       command.mutable_fire()->set_weapon(OneOf({"rifle", "rifle", "rifle", "shotgun", "grenade"}));
       ToWire(aim, command.mutable_fire()->mutable_direction());
+      if (random_.Chance(0.4)) {
+        const Vec3 muzzle = places_[id - 1] + Vec3{0, 0, kEyeHeight} + random_.Within(0.7);
+        ToWire(muzzle, command.mutable_fire()->mutable_origin());
+      }
     } else if (kind < 70) {
       command.mutable_activate()->set_action(
           OneOf({"slash", "slash", "cast", "cast", "roll", "guard", "sprint"}));
       ToWire(aim, command.mutable_activate()->mutable_direction());
     } else if (kind < 73) {
-      command.mutable_stop()->set_action(OneOf({"guard", "sprint"}));
+      command.mutable_stop()->set_action(OneOf({"guard", "sprint", "slash", "roll"}));
     } else if (kind < 80) {
       command.mutable_reload()->set_weapon(OneOf({"rifle", "shotgun"}));
     } else if (kind < 83) {
@@ -108,6 +144,18 @@ class Brawl {
       Query(*command.mutable_query(), places_[id - 1] + Vec3{0, 0, 1}, mark + Vec3{0, 0, 1});
     } else {
       GameCommand(command, mark);
+    }
+  }
+
+  // As a client does that gets every third frame.
+  void SayWhatWasDrawn(v1::Command& command) const {
+    constexpr size_t kFramesApart = 3;
+    for (size_t to = (frame_times_us_.size() - 1) / kFramesApart * kFramesApart; to > 0;
+         to -= kFramesApart) {
+      if (frame_times_us_[to - kFramesApart] > command.client_time_us()) continue;
+      command.mutable_drawn_between()->set_from_us(frame_times_us_[to - kFramesApart]);
+      command.mutable_drawn_between()->set_to_us(frame_times_us_[to]);
+      return;
     }
   }
 
@@ -161,6 +209,10 @@ class Brawl {
 
   Random random_;
   std::vector<Vec3> places_;
+  // On the cart, for those who ride it.
+  std::vector<std::optional<Vec3>> seats_;
+  Transform cart_;
+  std::vector<int64_t> frame_times_us_;
   int64_t time_us_ = 0;
   uint64_t next_command_id_ = 1;
   uint32_t lives_ = 0;

@@ -28,6 +28,7 @@ weapons:
   - id: greatsword
     damage: 34
     knockback: 2
+    fire_interval_ms: 550  # The least time between swings that the game times itself, with Sweep.
     tag_multipliers: {Hit.Zone.Head: 1.25}
     # A body with no hand_r falls back on the reach and arc.
     melee: {bone: hand_r, blade: {a: [0, 0, 0.1], b: [0, 0, 1.4], radius: 0.05}, reach: 2, arc_degrees: 140}
@@ -36,6 +37,7 @@ weapons:
     extends: greatsword
     damage: 26
     knockback: 1
+    fire_interval_ms: 460
     melee: {bone: hand_r, blade: {a: [0, 0, 0.1], b: [0, 0, 1.1], radius: 0.04}, reach: 1.7, arc_degrees: 120}
     movesets: [sabre]
 

@@ -58,7 +58,7 @@ items:
 weapons:
   # The staff is here for its moveset, which launches the firebolt.
   - {id: staff, damage: 8, damage_type: Damage.Physical, melee: {reach: 1.8, arc_degrees: 90},
-     movesets: [staff]}
+     fire_interval_ms: 600, movesets: [staff]}
   - id: firebolt
     damage: 32
     damage_type: Damage.Fire
@@ -68,6 +68,7 @@ weapons:
     damage: 42
     damage_type: Damage.Physical
     knockback: 3
+    fire_interval_ms: 750  # The least time between swings that the game times itself, with Sweep.
     # A body with no hand_r falls back on the reach and arc.
     melee: {bone: hand_r, blade: {b: [0, 0, 0.9], radius: 0.1}, reach: 1.8, arc_degrees: 120}
     movesets: [axe]

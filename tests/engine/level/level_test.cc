@@ -127,5 +127,21 @@ TEST(Level, EachOfManyMeshesThatTouchAndOverlapHasItsOwnThickness) {
   EXPECT_GT(crossed, 300U);
 }
 
+TEST(Level, MeshesOfOneSurfaceThatTouchKeepTheirThicknesses) {
+  LevelGeometry geometry{.surfaces = {"wood"}};
+  const std::vector<double> faces = {1, 1.25, 3.25, 3.75, 7.75};
+  for (size_t i = 0; i + 1 < faces.size(); ++i) {
+    AddBoxMesh({faces[i], -9, -9}, {faces[i + 1], 9, 9}, 0, geometry);
+  }
+  const auto level = Must(Level::Build(geometry));
+  for (const Vec3& toward : {Vec3{1, 0, 0}, Vec3{0.8, 0.6, 0}}) {
+    const WallList walls = level->ListWalls({{}, toward});
+    ASSERT_EQ(walls.size(), faces.size() - 1);
+    for (size_t i = 0; i < walls.size(); ++i) {
+      EXPECT_NEAR(walls[i].thickness, (faces[i + 1] - faces[i]) / toward.x, 1e-6) << i;
+    }
+  }
+}
+
 }  // namespace
 }  // namespace hindsight

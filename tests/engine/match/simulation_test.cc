@@ -22,6 +22,8 @@ class Auditor {
     for (const v1::Hit& hit : result.hits()) {
       causes.insert(hit.cause());
       EXPECT_EQ(hit.factors().rbegin()->damage_after(), hit.damage());
+      if (Rides(match, hit.source_id()) && Rides(match, hit.target_id()))
+        causes_aboard.insert(hit.cause());
     }
     CheckDeaths(result);
     CheckVitals(match, result);
@@ -31,10 +33,17 @@ class Auditor {
 
   std::set<v1::Outcome> outcomes;
   std::set<v1::Cause> causes;
+  // Of hits by one rider on another.
+  std::set<v1::Cause> causes_aboard;
   std::set<uint32_t> dead_lives;
   int rests = 0;
 
  private:
+  static bool Rides(const Match& match, uint32_t actor_id) {
+    const Actor* actor = match.actors().Find(actor_id);
+    return actor != nullptr && match.scene().CarrierOf(*actor, match.clock().now_us) != nullptr;
+  }
+
   void CheckDeaths(const v1::FrameResult& result) {
     for (const v1::Damage& damage : result.damages()) {
       EXPECT_GT(damage.amount(), 0);
@@ -116,6 +125,7 @@ class Auditor {
 };
 
 TEST(Simulation, RandomMatchesKeepTheInvariantsAndSurviveCheckpoints) {
+  std::set<v1::Cause> causes_aboard;
   for (uint64_t seed = 1; seed <= 6; ++seed) {
     SCOPED_TRACE(testing::Message() << "seed " << seed);
     const v1::SimulateRequest match = RandomMatch({.seed = seed, .frames = 3000});
@@ -138,7 +148,10 @@ TEST(Simulation, RandomMatchesKeepTheInvariantsAndSurviveCheckpoints) {
     EXPECT_GE(auditor.outcomes.size(), 14U);
     EXPECT_GE(auditor.dead_lives.size(), 20U);
     EXPECT_GT(auditor.rests, 0);
+    causes_aboard.merge(auditor.causes_aboard);
   }
+  EXPECT_THAT(causes_aboard, testing::IsSupersetOf({v1::CAUSE_HITSCAN, v1::CAUSE_PROJECTILE,
+                                                    v1::CAUSE_BLAST, v1::CAUSE_MELEE}));
 }
 
 }  // namespace
