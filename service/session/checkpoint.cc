@@ -111,6 +111,14 @@ bool ReadSnapshot(const std::string& state, Snapshot& snapshot) {
   }
 }
 
+// Format 1 may have had a shorter rewind window than its ruleset has now, and so asks for fewer
+// refills. As after a thinning, the poses from before those are all in the checkpoint.
+void MigrateFormat1(Snapshot& snapshot) {
+  MatchState& state = snapshot.state;
+  if (snapshot.refill_frame_index == 0 || snapshot.before_refill_us >= state.now_us) return;
+  state.thinned_us = std::max(state.thinned_us, snapshot.before_refill_us);
+}
+
 }  // namespace
 
 void EncodeCheckpoint(const Snapshot& snapshot, v1::Checkpoint& checkpoint) {
@@ -125,10 +133,10 @@ void EncodeCheckpoint(const Snapshot& snapshot, v1::Checkpoint& checkpoint) {
 }
 
 absl::StatusOr<Snapshot> DecodeCheckpoint(const v1::Checkpoint& checkpoint) {
-  if (checkpoint.format_version() != kCheckpointFormatVersion) {
+  if (checkpoint.format_version() < 1 || checkpoint.format_version() > kCheckpointFormatVersion) {
     return absl::InvalidArgumentError(
         absl::StrCat("the checkpoint has format ", checkpoint.format_version(),
-                     ", and this release reads ", kCheckpointFormatVersion));
+                     ", and this release reads 1 to ", kCheckpointFormatVersion));
   }
   if (checkpoint.state_checksum() != ChecksumOf(checkpoint.state())) {
     return absl::InvalidArgumentError("the checkpoint is damaged: its checksum is wrong");
@@ -139,6 +147,7 @@ absl::StatusOr<Snapshot> DecodeCheckpoint(const v1::Checkpoint& checkpoint) {
       snapshot.refill_frame_index != checkpoint.refill_frame_index()) {
     return absl::InvalidArgumentError("the checkpoint is damaged: its state cannot be read");
   }
+  if (checkpoint.format_version() == 1) MigrateFormat1(snapshot);
   return snapshot;
 }
 

@@ -7,7 +7,7 @@
 
 namespace hindsight {
 
-inline constexpr uint32_t kCheckpointFormatVersion = 1;
+inline constexpr uint32_t kCheckpointFormatVersion = 2;
 
 // The state is a CheckpointState. It is written and read straight from the structs: as a message,
 // each actor would be dozens of objects, and a few forged bytes could ask for any amount of memory.

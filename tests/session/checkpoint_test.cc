@@ -78,8 +78,8 @@ TEST_F(Checkpoints, WhatDoesNotFitIsRefusedWithItsCause) {
   v1::Resume resume = resume_;
   resume.mutable_checkpoint()->mutable_state()->back() ^= 1;
   EXPECT_THAT(CarryOn(resume), IsInvalid("checksum"));
-  resume.mutable_checkpoint()->set_format_version(2);
-  EXPECT_THAT(CarryOn(resume), IsInvalid("format 2"));
+  resume.mutable_checkpoint()->set_format_version(3);
+  EXPECT_THAT(CarryOn(resume), IsInvalid("format 3"));
   resume = resume_;
   resume.mutable_setup()->mutable_ruleset()->add_attributes()->set_id("Wit");
   EXPECT_THAT(CarryOn(resume), IsInvalid("other attributes"));

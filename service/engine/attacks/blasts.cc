@@ -94,12 +94,18 @@ void Detonate(FrameContext& context, const Detonation& detonation) {
         NearestWithin(*pose, detonation.center, blast.outer_radius, context.budget);
     if (!nearest || ShareAt(blast, nearest->distance) <= 0) continue;
     if (!sight.Sees(target, *pose)) continue;
+    const Transform to_world =
+        detonation.reported_in ? view.ShiftTo(detonation.reported_in->At(view.seen_us()), target)
+                               : Transform{};
+    const auto direction_to = [&](const Vec3& point) {
+      return Rotate(to_world.rotation, DirectionTo(context.rules, detonation, slot, point));
+    };
     attack.Strike(target,
                   {.pellet = detonation.pellet,
                    .hitbox = &HitboxOf(context.rules, target, nearest->hitbox),
-                   .point = nearest->point,
-                   .normal = -DirectionTo(context.rules, detonation, slot, nearest->point),
-                   .direction = DirectionTo(context.rules, detonation, slot, pose->Center()),
+                   .point = to_world.ToParent(nearest->point),
+                   .normal = -direction_to(nearest->point),
+                   .direction = direction_to(pose->Center()),
                    .distance = nearest->distance,
                    .seen_us = view.seen_us(),
                    .view = &view,

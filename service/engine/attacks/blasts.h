@@ -17,6 +17,8 @@ struct Detonation {
   // Ids, each list in order: of those that it spares, and of obstacles that it sees through.
   std::span<const uint32_t> spared;
   std::span<const uint32_t> no_cover;
+  // Where its victims really are, if that is not where `view` has them.
+  std::optional<View> reported_in;
 };
 
 // The weapon must have a blast.

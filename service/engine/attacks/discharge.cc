@@ -57,7 +57,9 @@ void ShootHitscan(FrameContext& context, const Discharge& shot, uint32_t pellets
   Attack attack(context, WeaponBlow(context.rules, shot.weapon, v1::CAUSE_HITSCAN, shot.credit,
                                     shot.damage_scale));
   std::optional<Vantage> vantage = VantageOf(context, shot);
-  const auto stay = [](const HitboxHit& /*hit*/) { return Transform{}; };
+  const auto along_path = [](const HitboxHit& /*hit*/, const Approach& approach) {
+    return approach;
+  };
   const auto entry = [&]() -> ShotCue& { return cue; };
   std::vector<Detonation> detonations;
 
@@ -70,8 +72,8 @@ void ShootHitscan(FrameContext& context, const Discharge& shot, uint32_t pellets
       path.ray.origin = vantage->OriginOnBody();
       ahead = ContentsOf(context, shot, pellet, path);
     }
-    const std::optional<PelletStop> stop =
-        FollowPellet(context, attack, pellet, path, std::move(ahead), {shot.view, stay, entry});
+    const std::optional<PelletStop> stop = FollowPellet(
+        context, attack, pellet, path, std::move(ahead), {shot.view, along_path, entry});
     const Vec3 end = path.ray.At(stop ? stop->distance : range);
     if (!stop) ToWire(end, cue.add_misses());
     context.results.AddTrace({shot.credit, v1::CAUSE_HITSCAN, i, path.ray.origin, end, shot.view});

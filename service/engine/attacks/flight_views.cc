@@ -60,9 +60,29 @@ View FlightViews::InWorld(int64_t time_us) const {
 
 Transform FlightViews::ArcToWorld(const Actor& actor, int64_t time_us) const {
   if (rides_.empty()) return {};
-  const std::optional<Transform> along_arc = AlongArc(time_us).ShiftOf(actor);
-  if (!along_arc) return {};
-  return InWorld(time_us).ShiftOf(actor).value_or(Transform{}) * Inverse(*along_arc);
+  return AlongArc(time_us).ShiftTo(InWorld(time_us), actor);
+}
+
+const FlightViews::LiveRide* FlightViews::RideOf(const Actor& actor, int64_t time_us) const {
+  if (rides_.empty()) return nullptr;
+  const View view = AlongArc(time_us);
+  const CarrierFrame* frame = view.FrameOf(actor);
+  return frame != nullptr ? &rides_[frame - view.frames().data()] : nullptr;
+}
+
+Approach FlightViews::ApproachTo(const Actor& actor, int64_t time_us,
+                                 const Approach& along_arc) const {
+  const LiveRide* live = RideOf(actor, time_us);
+  if (live == nullptr) return along_arc;
+  Approach approach{along_arc.direction, along_arc.distance, ArcToWorld(actor, time_us)};
+  const Vec3& lent = live->ride->inherited_velocity;
+  if (lent == Vec3{}) return approach;
+  const ProjectileRules& kind = KindOf(scene_.rules(), projectile_);
+  const Vec3 origin = projectile_.origin + lent * Seconds(time_us - projectile_.arc_us);
+  approach.direction =
+      UnitVector(VelocityAt(projectile_, kind, time_us) - lent).value_or(along_arc.direction);
+  approach.distance = Distance(origin, PositionAt(projectile_, kind, time_us));
+  return approach;
 }
 
 Legs FlightViews::LegsOf(const FlightStep& step) const {
@@ -87,14 +107,13 @@ Legs FlightViews::LegsOf(const FlightStep& step) const {
 
 Collision FlightViews::InScene(const FlightStep& step, const Collision& collision) const {
   const std::optional<HitboxHit>& body = collision.impact.body;
-  if (rides_.empty() || !body) return collision;
-  const View view = AlongArc(step.from_us);
-  const CarrierFrame* frame = view.FrameOf(scene_.actors()[body->slot]);
-  if (frame == nullptr) return collision;
-  const auto& [carrier, ride] = rides_[frame - view.frames().data()];
+  const LiveRide* live = body ? RideOf(scene_.actors()[body->slot], step.from_us) : nullptr;
+  if (live == nullptr) return collision;
+  const auto& [carrier, ride] = *live;
 
   for (const Leg& leg : LegsOf(step)) {
-    if (leg.carrier != frame->carrier || leg.step.to_us < collision.time_us) continue;
+    if (leg.carrier != scene_.actors().SlotOf(*carrier) || leg.step.to_us < collision.time_us)
+      continue;
     const PelletPath& path = leg.step.path;
     const double distance = path.DistanceAbreastOf(step.path, collision.impact.distance);
     const Quat to_scene = Inverse(leg.to_arc);

@@ -39,6 +39,9 @@ class FlightViews {
   View InWorld(int64_t time_us) const;
   // From the first to the second, for what is at this actor.
   Transform ArcToWorld(const Actor& actor, int64_t time_us) const;
+  // How it comes at an actor, given how it does along the arc. One who is aboard does not feel the
+  // speed that the carrier lent it.
+  Approach ApproachTo(const Actor& actor, int64_t time_us, const Approach& along_arc) const;
 
   // For each carrier, in order of time.
   Legs LegsOf(const FlightStep& step) const;
@@ -52,6 +55,8 @@ class FlightViews {
     const Ride* ride;
   };
 
+  // The one that an actor is aboard. Null for none.
+  const LiveRide* RideOf(const Actor& actor, int64_t time_us) const;
   Transform PlacementOf(const Ride& ride, int64_t time_us) const;
 
   const Scene& scene_;

@@ -53,13 +53,17 @@ std::optional<Refusal> ChooseMuzzle(const Request& request, const std::optional<
   if (!claim || *claim == muzzle.origin) return std::nullopt;
 
   ClaimCheck check = CheckClaim(request, muzzle.view, *claim, ignored);
-  if (check.distance > allowed && !muzzle.view.frames().empty()) {
+  if (!muzzle.view.frames().empty()) {
     // A passenger's client may draw the vehicle in the past, like any other actor, and itself on
     // it.
     Viewpoint passengers = muzzle.view.viewpoint();
     passengers.own_us = passengers.seen_us;
     const View view = View::Of(context.scene, &shooter, passengers);
-    if (const ClaimCheck second = CheckClaim(request, view, *claim, ignored); second.origin) {
+    const ClaimCheck second = CheckClaim(request, view, *claim, ignored);
+    // A muzzle is some way off the eye too, so a slightly better fit proves nothing.
+    constexpr double kFarBetterFit = 0.1;
+    if (second.origin &&
+        (check.distance > allowed || second.distance < kFarBetterFit * check.distance)) {
       check = second;
       muzzle.view = view;
     }

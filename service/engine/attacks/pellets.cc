@@ -91,8 +91,8 @@ std::optional<PelletStop> StrikeBody(FrameContext& context, Attack& attack, Pell
                                      const PathSetting& setting) {
   Actor& target = context.actors[hit.slot];
   const HitboxRules& hitbox = HitboxOf(context.rules, target, hit.hitbox);
-  const double distance = pellet.travelled + hit.distance;
-  const Transform to_world = setting.to_world(hit);
+  const auto [direction, distance, to_world] =
+      setting.approach(hit, {path.ray.direction, pellet.travelled + hit.distance});
   const Vec3 point = to_world.ToParent(path.ray.At(hit.distance) -
                                        hit.normal * (hit.distance > 0 ? path.radius : 0));
   const Vec3 normal = Rotate(to_world.rotation, hit.normal);
@@ -101,16 +101,16 @@ std::optional<PelletStop> StrikeBody(FrameContext& context, Attack& attack, Pell
                              .hitbox = &hitbox,
                              .point = point,
                              .normal = normal,
-                             .direction = Rotate(to_world.rotation, path.ray.direction),
+                             .direction = Rotate(to_world.rotation, direction),
                              .distance = distance,
                              .seen_us = path.TimeAt(hit.distance),
                              .view = &setting.view,
                              .falloff = attack.blow().weapon->falloff.At(distance),
                              .penetration_scale = pellet.penetration_scale,
-                             .bearing = -path.ray.direction});
+                             .bearing = -direction});
   AddImpact(setting.shot(), point, normal, hitbox.surface, target.id);
   if (!PassesBody(context.scene, *attack.blow().weapon, pellet, hit)) {
-    return PelletStop{hit.distance, hit.normal, hit, path.ray.direction, outcome.guarded_by};
+    return PelletStop{hit.distance, hit.normal, hit, direction, outcome.guarded_by};
   }
   pellet.pierced.insert(std::lower_bound(pellet.pierced.begin(), pellet.pierced.end(), target.id),
                         target.id);

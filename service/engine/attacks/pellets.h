@@ -53,11 +53,21 @@ struct PathContents {
   HitboxHits hits;
 };
 
-// What a path is drawn in, and where what it strikes is reported.
+// How a pellet comes at a body.
+struct Approach {
+  // In the path's space.
+  Vec3 direction;
+  // From its origin.
+  double distance = 0;
+  // From the path's space to where the body is reported.
+  Transform to_world;
+};
+
 struct PathSetting {
+  // What the path is drawn in.
   const View& view;
-  // From the view to the world, for a hit. Only a rider's projectile has two different places.
-  absl::FunctionRef<Transform(const HitboxHit&)> to_world;
+  // For a hit, given its approach along the path. Only a rider's projectile has another.
+  absl::FunctionRef<Approach(const HitboxHit&, const Approach&)> approach;
   // The entry that impacts go to.
   absl::FunctionRef<ShotCue&()> shot;
 };

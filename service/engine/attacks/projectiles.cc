@@ -121,8 +121,8 @@ class Flight {
     if (ahead.walls.empty() && ahead.hits.empty() && projectile_.pellet.blocked_at < 0) return true;
     Attack attack(context_, WeaponBlow(context_.rules, projectile_.weapon, v1::CAUSE_PROJECTILE,
                                        projectile_.credit, projectile_.damage_scale));
-    const auto to_world = [&](const HitboxHit& hit) {
-      return views.ArcToWorld(context_.actors[hit.slot], TimeWithin(step, hit.distance));
+    const auto approach = [&](const HitboxHit& hit, const Approach& along_arc) {
+      return views.ApproachTo(context_.actors[hit.slot], TimeWithin(step, hit.distance), along_arc);
     };
     // A shot's projectiles fly one after another, so they can share its entry.
     const auto shot = [&]() -> ShotCue& {
@@ -130,15 +130,17 @@ class Flight {
     };
     std::optional<PelletStop> stop =
         FollowPellet(context_, attack, projectile_.pellet, step.path, std::move(ahead),
-                     {views.AlongArc(step.from_us), to_world, shot});
+                     {views.AlongArc(step.from_us), approach, shot});
     attack.Finish();
     if (!stop) return true;
     Observe(views, step.path, stop->distance);
-    const Transform shift = stop->body ? to_world(*stop->body) : Transform{};
+    const int64_t time_us = TimeWithin(step, stop->distance);
+    const Transform shift =
+        stop->body ? views.ArcToWorld(context_.actors[stop->body->slot], time_us) : Transform{};
     stop->normal = Rotate(shift.rotation, stop->normal);
     stop->direction = Rotate(shift.rotation, stop->direction);
-    End(views.InWorld(TimeWithin(step, stop->distance)),
-        shift.ToParent(step.path.ray.At(stop->distance)), *stop);
+    End(DetonationAt(views.InWorld(time_us), shift.ToParent(step.path.ray.At(stop->distance)),
+                     *stop));
     return false;
   }
 
@@ -162,20 +164,29 @@ class Flight {
     return true;
   }
 
-  // In the air, it has no one place, so its blast is at the end of its arc for everyone.
   void Expire() const {
     const int64_t time_us = projectile_.expires_us;
     const FlightViews views(context_, projectile_);
-    End(projectile_.rides.empty() ? views.InWorld(time_us) : views.AlongArc(time_us),
-        PositionAt(projectile_, kind_, time_us), {});
+    Detonation detonation =
+        DetonationAt(views.InWorld(time_us), PositionAt(projectile_, kind_, time_us), {});
+    if (!projectile_.rides.empty()) {
+      // It has met nothing that would say in which frame it is, so it goes off in each.
+      detonation.reported_in = detonation.view;
+      detonation.view = views.AlongArc(time_us);
+    }
+    End(detonation);
   }
 
-  void End(const View& view, const Vec3& position, const PelletStop& impact) const {
-    Announce(FlightCue::KIND_END, view.seen_us(), position);
-    if (!weapon().blast) return;
+  Detonation DetonationAt(View view, const Vec3& position, const PelletStop& impact) const {
     const Pellet& pellet = projectile_.pellet;
-    Detonate(context_, {projectile_.weapon, projectile_.credit, projectile_.damage_scale,
-                        pellet.index, position, impact, view, pellet.ignored, pellet.ignored});
+    return {projectile_.weapon, projectile_.credit, projectile_.damage_scale,
+            pellet.index,       position,           impact,
+            std::move(view),    pellet.ignored,     pellet.ignored};
+  }
+
+  void End(const Detonation& detonation) const {
+    Announce(FlightCue::KIND_END, detonation.view.seen_us(), detonation.center);
+    if (weapon().blast) Detonate(context_, detonation);
   }
 
   void Observe(const FlightViews& views, const PelletPath& path, double distance) const {

@@ -182,11 +182,6 @@ absl::Status Match::Restore(Snapshot snapshot) {
   HINDSIGHT_ASSERT(state_.next_frame_index == 0);
   RETURN_IF_ERROR(CheckSnapshot(config_, snapshot));
   state_ = std::move(snapshot.state);
-  // The engine that wrote it may have had a shorter rewind window, and so have asked for fewer
-  // frames.
-  if (snapshot.refill_frame_index > 0 && snapshot.before_refill_us < state_.now_us) {
-    state_.thinned_us = std::max(state_.thinned_us, snapshot.before_refill_us);
-  }
   actors_.Reindex();
   projectiles_.Recount();
   for (const Actor& actor : actors_.all()) {

@@ -5,6 +5,8 @@
 namespace hindsight {
 
 View View::Of(const Scene& scene, const Actor* viewer, const Viewpoint& viewpoint) {
+  // A carrier was drawn from snapshots only by a viewer that is in the past with it.
+  const DrawnSpan drawn = viewpoint.own_us == viewpoint.seen_us ? viewpoint.drawn : DrawnSpan{};
   CarrierFrames frames;
   const Actor* link = viewer;
   for (size_t depth = 0; link != nullptr && depth <= kMaxCarrierDepth; ++depth) {
@@ -13,7 +15,7 @@ View View::Of(const Scene& scene, const Actor* viewer, const Viewpoint& viewpoin
     const bool has_come_round = std::any_of(frames.begin(), frames.end(), is_link);
     if (has_come_round) break;
     if (link != viewer || viewer->is_carrier) {
-      const std::optional<PosedBody> pose = scene.PoseAt(*link, viewpoint.own_us, viewpoint.drawn);
+      const std::optional<PosedBody> pose = scene.PoseAt(*link, viewpoint.own_us, drawn);
       if (pose) frames.push_back({slot, pose->root()});
     }
     link = scene.CarrierOf(*link, viewpoint.own_us);
@@ -50,6 +52,11 @@ std::optional<Transform> View::ShiftOf(const CarrierFrame& frame) const {
       scene_->PoseAt(scene_->actors()[frame.carrier], seen_us(), viewpoint_.drawn);
   if (!carrier) return std::nullopt;
   return frame.placement * Inverse(carrier->root());
+}
+
+Transform View::ShiftTo(const View& other, const Actor& actor) const {
+  HINDSIGHT_ASSERT(other.seen_us() == seen_us());
+  return other.ShiftOf(actor).value_or(Transform{}) * Inverse(ShiftOf(actor).value_or(Transform{}));
 }
 
 std::optional<PosedBody> View::PoseOf(const Actor& actor) const {

@@ -58,6 +58,8 @@ class View {
   // are the same.
   std::optional<Transform> ShiftOf(const Actor& actor) const;
   std::optional<Transform> ShiftOf(const CarrierFrame& frame) const;
+  // From where this view has an actor to where another, of the same time, does.
+  Transform ShiftTo(const View& other, const Actor& actor) const;
 
   // These are as in Scene.
   std::optional<PosedBody> PoseOf(const Actor& actor) const;
