@@ -149,7 +149,7 @@ scenarios:
         commands: [*boom, {explode: {weapon: rocket, center: [-1, 0, 0]}}]
         expect: {damages: [{command_id: 2, target_id: 2, amount: 50}]}
 
-  - name: ExplodeCanNameTheTeamOfAnActorThatHasLeft
+  - name: ExplodeCanNameTheTeamOfAnActorThatIsNotInTheMatch
     setup: {ruleset: *rules}
     frames:
       - <<: *start
@@ -201,3 +201,20 @@ scenarios:
   - name: ExplosionRightOnAFloorWithTwoSidesIsAboveIt
     setup: {ruleset: *rules, level: {meshes: [{vertices: *floor, indices: [0, 1, 2, 2, 1, 0]}]}}
     frames: [*between_storeys]
+
+  # The body's centre is 0.9 above its feet, so the pushes are straight up and along (4, 0, 3).
+  - name: RocketAtOnesFeetIsAJump
+    tick_rates: [30, 64, 128]
+    tolerance: 1e-4
+    setup:
+      ruleset:
+        <<: *rules
+        rigs: [{id: body, hitboxes: [{name: body, capsule: {a: [0, 0, 0.3], b: [0, 0, 1.5], radius: 0.3}}]}]
+        archetypes: [{id: body, rig: body, eye: [0, 0, 1.6], any_weapon: true}]
+      level: {blocks: [{box: {center: [0, 0, -1], half_extents: [9, 9, 1]}}]}
+    frames:
+      - <<: *start
+        poses: [{actor_id: 1}, {actor_id: 2, position: [1.2, 0, 0]}]
+        commands: [{actor_id: 1, fire: {weapon: rocket, direction: [0, 0, -1]}}]
+      - ms: 100
+        expect: {damages: [{target_id: 1, knockback: [0, 0, 8]}, {target_id: 2, knockback: [6.4, 0, 4.8]}]}

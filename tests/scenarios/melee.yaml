@@ -212,7 +212,7 @@ scenarios:
       - {ms: 100, commands: [{actor_id: 1, sweep: {weapon: sword, from_us: 30000}}], expect: *nothing}
       - {ms: 100, commands: [{actor_id: 1, sweep: {weapon: sword, from_us: 20000}}], expect: *struck}
 
-  # The whole window of 250 ms goes on lag, and the swing must still be swept from the frame before.
+  # With no `latency` the window is 250 ms. All of it goes on lag, and the sweep still starts at the frame before.
   - name: SweepWorksAtTheLongestRewind
     setup: *setup
     frames:

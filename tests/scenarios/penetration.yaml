@@ -99,7 +99,7 @@ scenarios:
     setup: {ruleset: *rules, level: {blocks: [{<<: *plank, surface: steel}]}}
     frames: [{<<: *start, commands: [*shot], expect: {hits: []}}]
 
-  - name: WeaponWithNoBudgetStopsAtTheFirstThing
+  - name: WeaponWithNoBudgetStopsAtTheFirstThingThatHasACost
     setup: {ruleset: *rules}
     frames: [{<<: *start, commands: [{actor_id: 1, fire: {<<: *x, weapon: pistol}}], expect: {hits: [{target_id: 2}]}}]
 
@@ -227,3 +227,32 @@ scenarios:
     frames:
       - {<<: *start, commands: [{actor_id: 1, fire: {<<: *x, weapon: spear}}]}
       - {ms: 400, expect: {hits: [{target_id: 2, damage: 46.08}]}}
+
+  # The first is 1 thick and costs 7. The second is 0.5 thick and costs 4, so the pellet stops where they touch.
+  - name: TouchingMeshesOfOneSurfaceKeepTheirOwnThicknesses
+    tick_rates: [30, 64, 128]
+    tolerance: 1e-4
+    setup:
+      ruleset: *rules
+      level: {meshes: [{<<: *slab, vertices: [5, -9, -9, 5, 0, 9, 5, 9, -9, 5.5, -9, -9, 5.5, 9, -9, 5.5, 0, 9]}, *beam]}
+    frames:
+      - <<: *start
+        commands: [*shot]
+        expect: {hits: [], cosmetics: {shots: [{impacts: [{point: [4, 0, 0]}, {point: [5, 0, 0]}]}]}}
+      - {ms: 10, commands: [{actor_id: 1, fire: {<<: *x, weapon: spear}}]}
+      - {ms: 1000, expect: {hits: [], cosmetics: {flights: [{kind: END, position: [5, 0, 0]}]}}}
+
+  # They cost 7, 2.2 and 7.
+  - name: ThreeTouchingMeshesArePaidForInTheirOrder
+    tolerance: 1e-4
+    setup:
+      ruleset: *rules
+      level:
+        meshes:
+          - *beam
+          - {<<: *slab, vertices: [5, -9, -9, 5, 0, 9, 5, 9, -9, 5.2, -9, -9, 5.2, 9, -9, 5.2, 0, 9]}
+          - {<<: *slab, vertices: [5.2, -9, -9, 5.2, 0, 9, 5.2, 9, -9, 6.2, -9, -9, 6.2, 9, -9, 6.2, 0, 9]}
+    frames:
+      - <<: *start
+        commands: [*shot]
+        expect: {hits: [], cosmetics: {shots: [{impacts: [{point: {x: 4}}, {point: {x: 5}}, {point: {x: 5.2}}]}]}}

@@ -47,7 +47,7 @@ scenarios:
             - {outcome: ACCEPTED, rewind: {used_us: 960000, limit: UNSPECIFIED}}
           hits: [{distance: 20}, {distance: 19.6}]
 
-  - name: WindowHoldsWhateverLatencyIsClaimed
+  - name: WindowHoldsWhateverTheRoundTrip
     tolerance: 1e-4
     setup: {ruleset: *rules}
     frames:
@@ -175,3 +175,64 @@ scenarios:
         expect:
           verdicts: [{rewind: {used_us: 400000, limit: WINDOW}}, {rewind: {used_us: 910000, limit: LATENCY}}]
           hits: [{distance: 14}, {distance: 19.1}]
+
+  - name: DefaultWindowGrowsByTheInterpolationDelay
+    tick_rates: [30, 64, 128]
+    poses_every_tick: true
+    tolerance: 1e-4
+    setup: {ruleset: *rules}
+    frames:
+      - *start
+      - <<: *later
+        commands:
+          - {<<: *shot, client_time_us: 649999, latency: &slow {rtt_us: 250000, interp_delay_us: 100000}}
+          - {<<: *shot, client_time_us: 650000, latency: *slow}
+          - {<<: *shot, latency: *slow}
+          - {<<: *shot, client_time_us: 650000}
+        expect:
+          verdicts:
+            - {rewind: {used_us: 650000, limit: WINDOW}}
+            - {rewind: {used_us: 650000, limit: UNSPECIFIED}}
+            - {rewind: {used_us: 650000, limit: UNSPECIFIED}}
+            - {rewind: {used_us: 750000, limit: WINDOW}}
+          hits: [{distance: 16.5}, {distance: 16.5}, {distance: 16.5}, {distance: 17.5}]
+
+  - name: DefaultWindowGrowsBy150AtMost
+    tick_rates: [30, 64, 128]
+    poses_every_tick: true
+    tolerance: 1e-4
+    setup: {ruleset: *rules}
+    frames:
+      - *start
+      - <<: *later
+        commands: [{<<: *shot, latency: {rtt_us: 100000, interp_delay_us: 500000}}]
+        expect: {verdicts: [{rewind: {asked_us: 400000, used_us: 600000, limit: WINDOW}}], hits: [{distance: 16}]}
+
+  - name: WindowThatTheRulesetSetsDoesNotGrow
+    tick_rates: [30, 64, 128]
+    poses_every_tick: true
+    tolerance: 1e-4
+    setup: {ruleset: {<<: *rules, fairness: {max_rewind_ms: 250}}}
+    frames:
+      - *start
+      - <<: *later
+        commands: [{<<: *shot, client_time_us: 650000, latency: *slow}]
+        expect: {verdicts: [{rewind: {used_us: 750000, limit: WINDOW}}], hits: [{distance: 17.5}]}
+
+  # The blow is due at 1100 and meets the world of 700, when the target was 17 away. From 750 it is out of reach.
+  - name: SwingKeepsALagOfTheWholeGrownWindow
+    tick_rates: [30, 64, 128]
+    poses_every_tick: true
+    tolerance: 1e-4
+    setup:
+      ruleset:
+        <<: *rules
+        archetypes: [{id: ball, rig: ball, loadout: [whip]}]
+        weapons: [{id: whip, damage: 1, melee: {reach: 17.2}, movesets: [whip]}]
+        actions: [{id: lash}]
+        movesets: [{id: whip, moves: [{action: lash, duration_ms: 200, active: {from_ms: 100}}]}]
+    frames:
+      - *start
+      - <<: *later
+        commands: [{actor_id: 1, latency: {rtt_us: 250000, interp_delay_us: 150000}, activate: {action: lash}}]
+      - {ms: 1200, poses: [{actor_id: 2, position: [22.5, 0, 0]}], expect: {hits: [{cause: MELEE, distance: 17}]}}
