@@ -49,7 +49,8 @@ actions:
      blocking_tags: [State.Staggered], cancelled_by_tags: [State.Staggered]}
   - {id: roll, tags: [Action.Defend.Roll], cost: {Stamina: 12}, cooldown_ms: 1500,
      blocking_tags: [State.Staggered]}
-  - {id: guard, tags: [Action.Defend.Guard], held: true, granted_tags: [State.Guarding],
+  # With no cooldown, raising a guard again and again would parry everything.
+  - {id: guard, tags: [Action.Defend.Guard], held: true, cooldown_ms: 600, granted_tags: [State.Guarding],
      blocking_tags: [State.Staggered]}
   - {id: sprint, tags: [Action.Sprint], held: true, concurrent: true, drain_per_second: {Stamina: 20},
      granted_tags: [State.Sprinting], blocking_tags: [State.Guarding],

@@ -1,4 +1,5 @@
 #include "service/engine/attacks/blast_eyes.h"
+#include "service/engine/attacks/pinches.h"
 
 namespace hindsight {
 namespace {
@@ -11,6 +12,12 @@ double TraceErrorAt(const Rules& rules, const Vec3& point) {
   constexpr double kTraceErrorMeters = 2.5e-4;
   constexpr double kTwoFloatSteps = 0x1p-22;
   return kTraceErrorMeters * rules.units_per_meter + kTwoFloatSteps * MaxAbs(point);
+}
+
+// A point is on an obstacle, and not in it, to this depth. The game's idea of where a door was is
+// less exact than its idea of a wall.
+double DeepestOnSurface(const Rules& rules, const Vec3& point) {
+  return kDeepestTouchMeters * rules.units_per_meter + TraceErrorAt(rules, point);
 }
 
 // Calls visit(actor, pose, clearance) for each obstacle within `gap` of a point, with the clearance
@@ -34,18 +41,17 @@ void ForEachObstacleAt(
   }
 }
 
-// Where fronts cancel out, the point is on a sheet with two sides, or in a seam. If that is level,
-// the blast is on top. Otherwise the game most likely traced to it from the blast's owner.
+// Where fronts cancel out, the point is on a sheet with two sides, or in a seam. The game most
+// likely traced to it from the blast's owner. Failing that, it is on top.
 Vec3 SideOfSheet(const Detonation& detonation, const Vec3& normal) {
   const Scene& scene = detonation.view.scene();
   const Vec3& up = scene.rules().up;
   const Actor* owner = scene.actors().Find(detonation.credit);
   const std::optional<PosedBody> pose =
       owner != nullptr ? detonation.view.PoseOf(*owner) : std::nullopt;
-  constexpr double kCos45Degrees = 0.7;
-  if (!pose || std::abs(Dot(normal, up)) >= kCos45Degrees) return up;
-  const Vec3 to_owner = scene.EyeOf(*owner, *pose) - detonation.center;
-  return RayThrough({}, up + (Dot(normal, to_owner) >= 0 ? normal : -normal)).direction;
+  const double to_owner = pose ? Dot(normal, scene.EyeOf(*owner, *pose) - detonation.center) : 0;
+  if (to_owner == 0) return up;
+  return RayThrough({}, Across(up, normal) + (to_owner > 0 ? normal : -normal)).direction;
 }
 
 // For a centre that comes with no word of the surface that it is on, if any.
@@ -55,11 +61,14 @@ Vec3 OffAnySurface(const Detonation& detonation, WorkBudget& budget) {
   const double error = TraceErrorAt(scene.rules(), center);
   absl::InlinedVector<Vec3, 8> fronts;
   if (scene.level() != nullptr) fronts = scene.level()->FrontsAt(center, error);
+  Vec3 unburied = center;
   const auto add_front = [&](const Actor& actor, const PosedBody& /*pose*/,
                              const Clearance& clearance) {
     const std::span<const uint32_t> no_cover = detonation.no_cover;
     if (std::binary_search(no_cover.begin(), no_cover.end(), actor.id)) return;
-    if (clearance.distance >= -error) fronts.push_back(clearance.normal);
+    if (clearance.distance < -DeepestOnSurface(scene.rules(), center)) return;
+    fronts.push_back(clearance.normal);
+    unburied = unburied + clearance.normal * std::max(-clearance.distance, 0.0);
   };
   ForEachObstacleAt(detonation.view, center, error, budget, add_front);
   if (fronts.empty()) return center;
@@ -71,7 +80,7 @@ Vec3 OffAnySurface(const Detonation& detonation, WorkBudget& budget) {
       Length(sum) > kCancelledOut ? sum / Length(sum) : SideOfSheet(detonation, fronts.front());
   // Enough to clear all three faces of a corner.
   constexpr double kErrorsOut = 3;
-  return center + out * (kErrorsOut * error);
+  return unburied + out * (kErrorsOut * error);
 }
 
 }  // namespace
@@ -121,8 +130,8 @@ std::vector<uint32_t> ObstaclesExploding(const View& view, const Vec3& point, ui
   const double touching = kTouchingMeters * rules.units_per_meter + error;
   std::vector<uint32_t> ids;
   const auto note = [&](const Actor& actor, const PosedBody& pose, const Clearance& clearance) {
-    const bool is_within =
-        clearance.distance < -error || Distance(pose.root().position, point) <= touching;
+    const bool is_within = clearance.distance < -DeepestOnSurface(rules, point) ||
+                           Distance(pose.root().position, point) <= touching;
     if (is_within || !actor.alive() || actor.id == credited_id) ids.push_back(actor.id);
   };
   ForEachObstacleAt(view, point, touching, budget, note);

@@ -7,8 +7,6 @@ namespace {
 
 // From this bounce on it no longer rebounds, or it could rattle in a narrow place for ever.
 constexpr uint32_t kLastRebound = 64;
-// At this one it stops for the rest of the frame, even if it is free to fall.
-constexpr uint32_t kMaxBounces = 256;
 
 // How far off a surface a projectile starts its next arc.
 constexpr double kSkinMeters = 1e-4;
@@ -116,17 +114,25 @@ bool RideAlong(const Scene& scene, Projectile& projectile, const ProjectileRules
   return false;
 }
 
-// The speed, along `normal`, of what a surface that moves at `carried` is closing the grenade on.
-// Nothing if there is room.
-std::optional<double> SpeedOfOtherJaw(const Surroundings& around, const Vec3& normal,
-                                      const Vec3& carried) {
-  // Jaws that are further from parallel squeeze it out sideways.
-  constexpr double kCosWidestJaws = 0.7;
-  if (carried == Vec3{}) return std::nullopt;
-  const std::optional<Surroundings::Obstruction> jaw = around.Towards(normal);
-  if (!jaw || -Dot(jaw->normal, normal) < kCosWidestJaws) return std::nullopt;
-  const double speed = Dot(jaw->velocity, normal);
-  return speed < Dot(carried, normal) ? std::optional(speed) : std::nullopt;
+LifeHitbox LifeHitboxOf(const Scene& scene, const std::optional<HitboxHit>& hit) {
+  if (!hit) return {};
+  const Actor& actor = scene.actors()[hit->slot];
+  return {actor.id, actor.serial, hit->hitbox};
+}
+
+// It always leaves fast enough to stay off the surface for a step, so it rolls in small hops, and
+// to keep clear of a moving wall, which may rotate or gather speed.
+double LeastSpeedOff(const ProjectileRules& kind, const Vec3& normal, const Vec3& carried) {
+  const double hop = -Dot(kind.acceleration, normal) * (kFlightStepUs / kUsPerSecond);
+  const bool is_moving_wall = !IsFloor(kind, normal) && carried != Vec3{};
+  return std::max(hop, is_moving_wall && kind.bounce ? kind.bounce->rest_speed : 0);
+}
+
+// One that is pushed as soon as it has stopped has not rested, and goes on counting.
+void CountBounce(Projectile& projectile, int64_t time_us) {
+  constexpr int64_t kShortestRestUs = 1000;
+  const bool has_rested = projectile.resting && time_us - projectile.arc_us >= kShortestRestUs;
+  projectile.bounces = has_rested ? 1 : std::min(projectile.bounces, kMaxBounces) + 1;
 }
 
 void Attach(const Scene& scene, Projectile& projectile, const HitboxHit& hit, const Vec3& support) {
@@ -171,13 +177,11 @@ void Bounce(const Scene& scene, Projectile& projectile, const Collision& collisi
   const Vec3 carried =
       impact.body ? VelocityOfHit(scene, *impact.body, path.ray.At(impact.distance), time_us)
                   : Vec3{};
-  projectile.bounces = projectile.resting ? 1 : projectile.bounces + 1;
+  CountBounce(projectile, time_us);
   projectile.flown_us = time_us;
   projectile.arc_us = time_us;
   projectile.arc_position = PositionOffSurface(scene, path, impact, carried, time_us);
   projectile.attachment = {};
-  // Those aboard have met it where they are, so from here on it has one path.
-  projectile.rides.clear();
   // The game traced only the first arc.
   projectile.pellet.blocked_at = -1;
 
@@ -188,11 +192,15 @@ void Bounce(const Scene& scene, Projectile& projectile, const Collision& collisi
   // The game's own level gives no normal to rebound by.
   const bool on_floor = normal == Vec3{} || IsFloor(kind, normal);
   const Surroundings around(scene, budget, projectile, projectile.arc_position, time_us);
-  const std::optional<double> jaw_speed =
-      on_floor ? std::nullopt : SpeedOfOtherJaw(around, normal, carried);
-  if (jaw_speed && impact.body) {
-    const Actor& pincher = scene.actors()[impact.body->slot];
-    projectile.pinched_by = {pincher.id, pincher.serial, impact.body->hitbox};
+  if (const auto pinch = around.PinchBy({0, normal, carried, LifeHitboxOf(scene, impact.body)})) {
+    projectile.pinched_by = pinch->passed.hitbox;
+    if (pinch->passed.normal == normal) {
+      projectile.resting = false;
+      projectile.wedged = false;
+      projectile.arc_velocity =
+          Across(carried, normal) + along + normal * Dot(pinch->kept.velocity, normal);
+      if (projectile.bounces < kMaxBounces) return;
+    }
   }
 
   const bool is_slow = normal == Vec3{} || Length(along + normal * away) < bounce.rest_speed;
@@ -204,15 +212,42 @@ void Bounce(const Scene& scene, Projectile& projectile, const Collision& collisi
     // In a crack, it is held as if by a level floor.
     const Vec3 support = on_floor ? normal : RayThrough(kind.acceleration, {}).direction;
     if (impact.body) Attach(scene, projectile, *impact.body, support);
-  } else if (jaw_speed) {
-    projectile.arc_velocity = Across(carried, normal) + along + normal * *jaw_speed;
   } else {
-    // It always leaves fast enough to stay off the surface for a step, so it rolls in small hops,
-    // and to keep clear of a moving wall, which may rotate or gather speed.
-    const double hop = -Dot(kind.acceleration, normal) * (kFlightStepUs / kUsPerSecond);
-    const double lead = !on_floor && carried != Vec3{} ? bounce.rest_speed : 0;
-    projectile.arc_velocity = carried + along + normal * std::max({away, hop, lead});
+    projectile.arc_velocity =
+        carried + along + normal * std::max(away, LeastSpeedOff(kind, normal, carried));
   }
+}
+
+void CarryToStartOfArc(const Scene& scene, Projectile& projectile, const HitboxHit& hit,
+                       int64_t met_us) {
+  const ProjectileRules& kind = KindOf(scene.rules(), projectile);
+  const Actor& obstacle = scene.actors()[hit.slot];
+  const std::optional<Transform> then = BoneOfHitbox(scene, obstacle, hit.hitbox, met_us);
+  const std::optional<Transform> now = BoneOfHitbox(scene, obstacle, hit.hitbox, projectile.arc_us);
+  if (!then || !now) return;
+  const Transform move = *now * Inverse(*then);
+  const Vec3 normal = Rotate(move.rotation, hit.normal);
+  const Vec3& from = projectile.arc_position;
+  const Vec3 to = from + normal * (Dot(move.ToParent(from) - from, normal) + SkinAt(scene, from));
+  if (!InRange(to / 2)) return;
+  const std::optional<LevelStop> stop = StopAtLevel(scene, kind.radius, from, to);
+  projectile.arc_position = stop ? stop->center : to;
+
+  const Vec3 carried = VelocityOfHit(scene, hit, projectile.arc_position, projectile.arc_us);
+  const double leaving = Dot(projectile.arc_velocity - carried, normal);
+  const double lacking = std::max(LeastSpeedOff(kind, normal, carried) - leaving, 0.0);
+  projectile.arc_velocity = projectile.arc_velocity + normal * lacking;
+  projectile.flown_us = projectile.arc_us;
+  StartFalling(projectile);
+}
+
+Vec3 RestingPlaceAt(const Scene& scene, const Projectile& projectile, int64_t time_us) {
+  const Attachment& attachment = projectile.attachment;
+  const Actor* support = scene.actors().Find(Credit{attachment.actor_id, attachment.serial});
+  const std::optional<Transform> bone =
+      support != nullptr ? BoneOfHitbox(scene, *support, attachment.hitbox, time_us) : std::nullopt;
+  const Vec3 place = bone ? bone->ToParent(attachment.position) : projectile.arc_position;
+  return InRange(place / 2) ? place : projectile.arc_position;
 }
 
 bool AdvanceResting(const Scene& scene, Projectile& projectile, int64_t until_us,

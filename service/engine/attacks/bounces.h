@@ -5,6 +5,9 @@
 
 namespace hindsight {
 
+// At this many bounces with no rest, a grenade stops for a while, whatever is around it.
+inline constexpr uint32_t kMaxBounces = 256;
+
 // For a grenade that is already touching an obstacle, as when a door has closed on it during a
 // bounce off the floor. The surface's normal, if its centre is not well inside, and it is going
 // further in.
@@ -22,6 +25,14 @@ struct Collision {
 // Starts a new arc from there, or comes to rest.
 void Bounce(const Scene& scene, Projectile& projectile, const Collision& collision,
             WorkBudget& budget);
+
+// For an obstacle that turns out to have swept the start of the grenade's arc at `met_us`, before
+// the arc began. The arc starts again, from before that obstacle and clear of it.
+void CarryToStartOfArc(const Scene& scene, Projectile& projectile, const HitboxHit& hit,
+                       int64_t met_us);
+
+// Where the spot that it rests on was.
+Vec3 RestingPlaceAt(const Scene& scene, const Projectile& projectile, int64_t time_us);
 
 // Brings a resting projectile up to `until_us`. False if it has begun to fall: what it lay on has
 // gone or tipped over, or has carried it against the level, or the crack that held it has opened.

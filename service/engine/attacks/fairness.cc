@@ -15,16 +15,26 @@ int64_t WindowUs(const FairnessRules& fairness, const v1::Command& command) {
 
 // Time that the game server lost counts as waited, so a queue of honest shots keeps its spacing. It
 // has to be time that has passed, so there are no more rounds than there would have been.
-TwoClocks CountsFrom(const MatchClock& clock, const v1::Command& command, const TwoClocks& clocks) {
-  TwoClocks from = clocks;
+TwoClocks CountsFrom(const MatchClock& clock, const v1::Command& command, int64_t asked_us) {
+  TwoClocks from{asked_us, clock.now_us};
   const bool is_estimated = !command.has_client_time_us() && command.has_latency();
   if (is_estimated) from.asked_us -= clock.now_us - clock.queued_since_us;
   from.frame_us = std::max(from.asked_us, clock.queued_since_us);
   return from;
 }
 
-bool IsDrawnSpanBelieved(const FairnessRules& fairness, int64_t now_us, const v1::Command& command,
-                         const RewindTime& rewind) {
+// In a long hitch a client runs out of snapshots, and goes on showing the last. Its stamps then say
+// nothing of when it acted.
+bool HasFrozenStamp(const MatchClock& clock, const v1::Command& command) {
+  constexpr int64_t kLongestBufferUs = 250'000;
+  const int64_t last_snapshot_us = clock.queued_since_us - kLongestTickUs;
+  return clock.now_us - last_snapshot_us > kLongestBufferUs && command.has_client_time_us() &&
+         command.client_time_us() == last_snapshot_us;
+}
+
+// `oldest_us` is the oldest time that the command could have got.
+bool IsDrawnSpanBelieved(const FairnessRules& fairness, int64_t now_us, int64_t oldest_us,
+                         const v1::Command& command, const RewindTime& rewind) {
   const int64_t from_us = command.drawn_between().from_us();
   const int64_t to_us = command.drawn_between().to_us();
   if (!command.has_drawn_between() || !command.has_client_time_us()) return false;
@@ -34,7 +44,12 @@ bool IsDrawnSpanBelieved(const FairnessRules& fairness, int64_t now_us, const v1
   // A client holds others back for at least as long as its snapshots are apart.
   const int64_t delay_us = command.latency().interp_delay_us();
   if (delay_us > 0 && to_us - from_us > delay_us + fairness.tolerance_us) return false;
-  return to_us - from_us <= fairness.max_pose_gap_us;
+  if (from_us == to_us || to_us - from_us > fairness.max_pose_gap_us) return false;
+  // The line shows one who ran until the claimed time, and then stopped, as of this much earlier.
+  const double behind_us = static_cast<double>(rewind.used_us - from_us) *
+                           static_cast<double>(to_us - rewind.used_us) /
+                           static_cast<double>(to_us - from_us);
+  return behind_us <= static_cast<double>(rewind.used_us - oldest_us);
 }
 
 }  // namespace
@@ -60,12 +75,14 @@ RewindTime ChooseRewind(const FairnessRules& fairness, const MatchClock& clock,
   RewindTime rewind{.asked_us =
                         command.has_client_time_us() ? command.client_time_us() : honest_us};
   rewind.used_us = std::min(rewind.asked_us, now_us);
-  rewind.clocks = {rewind.used_us, now_us};
-  rewind.counts_from = CountsFrom(clock, command, rewind.clocks);
+  rewind.clocks = {HasFrozenStamp(clock, command) ? now_us : rewind.used_us, now_us};
+  rewind.counts_from = CountsFrom(clock, command, rewind.used_us);
   if (rewind.asked_us > now_us) rewind.limit = v1::Rewind::LIMIT_FUTURE;
 
   bool late = false;
+  int64_t oldest_us = kNeverUs;
   const auto raise_to = [&](int64_t floor_us, v1::Rewind::Limit limit) {
+    oldest_us = std::max(oldest_us, floor_us);
     if (floor_us <= rewind.used_us) return;
     rewind.used_us = floor_us;
     rewind.limit = limit;
@@ -82,7 +99,7 @@ RewindTime ChooseRewind(const FairnessRules& fairness, const MatchClock& clock,
     rewind.too_late = fairness.late_policy == v1::Fairness::LATE_POLICY_REJECT;
     if (fairness.late_policy == v1::Fairness::LATE_POLICY_PRESENT) rewind.used_us = now_us;
   }
-  if (IsDrawnSpanBelieved(fairness, now_us, command, rewind)) {
+  if (IsDrawnSpanBelieved(fairness, now_us, oldest_us, command, rewind)) {
     rewind.drawn_from_us = command.drawn_between().from_us();
     rewind.drawn_to_us = command.drawn_between().to_us();
   }

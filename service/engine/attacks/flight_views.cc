@@ -1,6 +1,7 @@
 #include "service/engine/attacks/flight_views.h"
 
 #include "service/engine/attacks/fairness.h"
+#include "service/engine/attacks/pinches.h"
 
 namespace hindsight {
 
@@ -125,6 +126,27 @@ Collision FlightViews::InScene(const FlightStep& step, const Collision& collisio
             Rotate(to_scene, collision.velocity - ride->inherited_velocity) + carried};
   }
   return collision;
+}
+
+std::vector<Ride> FlightViews::RidesAfter(const Collision& collision, WorkBudget& budget) const {
+  const ProjectileRules& kind = KindOf(scene_.rules(), projectile_);
+  const auto& [path, impact, time_us, velocity] = collision;
+  const std::optional<Vec3> down = UnitVector(kind.acceleration);
+  if (rides_.empty() || !down || IsFloor(kind, impact.normal)) return {};
+  if (impact.body && RideOf(scene_.actors()[impact.body->slot], time_us) != nullptr) return {};
+
+  constexpr double kHighestOverDeckMeters = 5;
+  const double height = kHighestOverDeckMeters * scene_.rules().units_per_meter;
+  const Ray plumb{path.ray.At(impact.distance) + impact.normal * kind.radius, *down};
+  const View view = AlongArc(time_us);
+  const auto is_deck = [&](const Actor& actor) {
+    return ArchetypeOf(scene_.rules(), actor).obstacle && view.FrameOf(actor) != nullptr;
+  };
+  if (view.RaycastFirst(plumb, height, is_deck, budget).empty()) return {};
+
+  std::vector<Ride> rides = projectile_.rides;
+  for (Ride& ride : rides) ride.position = PlacementOf(ride, time_us).position;
+  return rides;
 }
 
 }  // namespace hindsight

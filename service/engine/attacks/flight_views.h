@@ -47,6 +47,10 @@ class FlightViews {
   Legs LegsOf(const FlightStep& step) const;
   // A collision on this step of the arc, carried to where its obstacle really is.
   Collision InScene(const FlightStep& step, const Collision& collision) const;
+  // For the arc that starts there. A grenade that has bounced off something aboard has one path
+  // from then on. So has one that has bounced off the world, unless it is still over a carrier, as
+  // in a lift's shaft.
+  std::vector<Ride> RidesAfter(const Collision& collision, WorkBudget& budget) const;
 
  private:
   // A ride whose carrier is still in the match.

@@ -29,6 +29,17 @@ ClaimCheck CheckClaim(const Request& request, const View& view, const Vec3& clai
   return present.origin ? present : check_from(path.EyeNearestTo(claim));
 }
 
+// A passenger's client may draw the vehicle at the rewind time, like any other actor, and itself on
+// it. A driver's may have it anywhere since, which only a claim that is far off can show.
+View ViewWithCarrierBehind(const Request& request, const View& view, const Vec3& claim,
+                           bool is_far_off) {
+  Viewpoint viewpoint = view.viewpoint();
+  const OwnPath in_world(request.context, *request.actor, View(view.scene(), viewpoint, {}));
+  viewpoint.own_us =
+      is_far_off ? std::max(in_world.EyeNearestTo(claim).time_us, view.seen_us()) : view.seen_us();
+  return View::Of(view.scene(), request.actor, viewpoint);
+}
+
 }  // namespace
 
 std::optional<Refusal> FindEye(const FrameContext& context, const Actor& actor, Vec3& eye) {
@@ -54,16 +65,12 @@ std::optional<Refusal> ChooseMuzzle(const Request& request, const std::optional<
 
   ClaimCheck check = CheckClaim(request, muzzle.view, *claim, ignored);
   if (!muzzle.view.frames().empty()) {
-    // A passenger's client may draw the vehicle in the past, like any other actor, and itself on
-    // it.
-    Viewpoint passengers = muzzle.view.viewpoint();
-    passengers.own_us = passengers.seen_us;
-    const View view = View::Of(context.scene, &shooter, passengers);
+    const bool is_too_far = check.distance > allowed;
+    const View view = ViewWithCarrierBehind(request, muzzle.view, *claim, is_too_far);
     const ClaimCheck second = CheckClaim(request, view, *claim, ignored);
     // A muzzle is some way off the eye too, so a slightly better fit proves nothing.
     constexpr double kFarBetterFit = 0.1;
-    if (second.origin &&
-        (check.distance > allowed || second.distance < kFarBetterFit * check.distance)) {
+    if (second.origin && (is_too_far || second.distance < kFarBetterFit * check.distance)) {
       check = second;
       muzzle.view = view;
     }

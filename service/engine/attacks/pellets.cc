@@ -48,6 +48,25 @@ bool PassesWall(const Scene& scene, const WeaponRules& weapon, Pellet& pellet, c
   return surface != nullptr && Pay(pellet, *surface, wall.thickness);
 }
 
+uint64_t WallKey(uint32_t actor_id, uint32_t hitbox) { return uint64_t{actor_id} << 32 | hitbox; }
+
+bool HasPiercedAnyWallOf(const Pellet& pellet, const Actor& actor) {
+  const std::vector<uint64_t>& walls = pellet.pierced_walls;
+  const auto first = std::lower_bound(walls.begin(), walls.end(), WallKey(actor.id, 0));
+  return first != walls.end() && *first <= WallKey(actor.id, UINT32_MAX);
+}
+
+void NotePierced(const Rules& rules, Pellet& pellet, const Actor& actor, uint32_t hitbox) {
+  const auto insert = [](auto& list, auto value) {
+    list.insert(std::lower_bound(list.begin(), list.end(), value), value);
+  };
+  if (ArchetypeOf(rules, actor).obstacle) {
+    insert(pellet.pierced_walls, WallKey(actor.id, hitbox));
+  } else {
+    insert(pellet.pierced, actor.id);
+  }
+}
+
 // Hands out what lies on a path, nearest first.
 class Encounters {
  public:
@@ -56,14 +75,19 @@ class Encounters {
 
   size_t hits_left() const { return ahead_.hits.size(); }
 
-  // The next body, if it comes before any wall. Its id is not met again.
+  // The next body, if it comes before any wall. Its id is not met again, but for the further walls
+  // of an obstacle.
   std::optional<HitboxHit> TakeBody() {
     const double limit = HasWall() ? ahead_.walls[next_wall_].distance : blocked_;
     const std::optional<HitboxHit> hit = scene_.FirstStruck(ahead_.hits, limit);
     if (!hit) return std::nullopt;
-    const uint32_t id = scene_.actors()[hit->slot].id;
-    EraseIf(ahead_.hits,
-            [&](const HitboxHit& other) { return scene_.actors()[other.slot].id == id; });
+    const Actor& struck = scene_.actors()[hit->slot];
+    const bool has_walls = ArchetypeOf(scene_.rules(), struck).obstacle;
+    EraseIf(ahead_.hits, [&](const HitboxHit& other) {
+      const bool is_further_wall = has_walls && other.slot == hit->slot &&
+                                   other.hitbox != hit->hitbox && other.distance >= hit->distance;
+      return scene_.actors()[other.slot].id == struck.id && !is_further_wall;
+    });
     return hit;
   }
 
@@ -96,24 +120,26 @@ std::optional<PelletStop> StrikeBody(FrameContext& context, Attack& attack, Pell
   const Vec3 point = to_world.ToParent(path.ray.At(hit.distance) -
                                        hit.normal * (hit.distance > 0 ? path.radius : 0));
   const Vec3 normal = Rotate(to_world.rotation, hit.normal);
+  // An obstacle takes damage once, however many of its walls are in the way.
   const HitOutcome outcome =
-      attack.Strike(target, {.pellet = pellet.index,
-                             .hitbox = &hitbox,
-                             .point = point,
-                             .normal = normal,
-                             .direction = Rotate(to_world.rotation, direction),
-                             .distance = distance,
-                             .seen_us = path.TimeAt(hit.distance),
-                             .view = &setting.view,
-                             .falloff = attack.blow().weapon->falloff.At(distance),
-                             .penetration_scale = pellet.penetration_scale,
-                             .bearing = -direction});
+      HasPiercedAnyWallOf(pellet, target)
+          ? HitOutcome{}
+          : attack.Strike(target, {.pellet = pellet.index,
+                                   .hitbox = &hitbox,
+                                   .point = point,
+                                   .normal = normal,
+                                   .direction = Rotate(to_world.rotation, direction),
+                                   .distance = distance,
+                                   .seen_us = path.TimeAt(hit.distance),
+                                   .view = &setting.view,
+                                   .falloff = attack.blow().weapon->falloff.At(distance),
+                                   .penetration_scale = pellet.penetration_scale,
+                                   .bearing = -direction});
   AddImpact(setting.shot(), point, normal, hitbox.surface, target.id);
   if (!PassesBody(context.scene, *attack.blow().weapon, pellet, hit)) {
     return PelletStop{hit.distance, hit.normal, hit, direction, outcome.guarded_by};
   }
-  pellet.pierced.insert(std::lower_bound(pellet.pierced.begin(), pellet.pierced.end(), target.id),
-                        target.id);
+  NotePierced(context.rules, pellet, target, hit.hitbox);
   return std::nullopt;
 }
 
@@ -230,6 +256,12 @@ Forecast ForecastPellet(const Scene& scene, const WeaponRules& weapon, const Pel
     }
   }
   return forecast;
+}
+
+bool HasPierced(const Pellet& pellet, const Actor& actor, uint32_t hitbox) {
+  return std::binary_search(pellet.pierced.begin(), pellet.pierced.end(), actor.id) ||
+         std::binary_search(pellet.pierced_walls.begin(), pellet.pierced_walls.end(),
+                            WallKey(actor.id, hitbox));
 }
 
 double BlockedAfter(const Pellet& pellet) {

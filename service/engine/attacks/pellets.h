@@ -93,6 +93,9 @@ struct Forecast {
 Forecast ForecastPellet(const Scene& scene, const WeaponRules& weapon, const Pellet& pellet,
                         const PelletPath& path, PathContents ahead);
 
+// Whether it has been through this hitbox, or through this body if that is no obstacle.
+bool HasPierced(const Pellet& pellet, const Actor& actor, uint32_t hitbox);
+
 // How far along a path the game's own level stops the pellet. Infinity if nowhere.
 double BlockedAfter(const Pellet& pellet);
 

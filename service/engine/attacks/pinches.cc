@@ -51,11 +51,30 @@ std::optional<Surroundings::Obstruction> Surroundings::Towards(const Vec3& direc
       if (closing <= 0 || clearance.distance < -kDeepestTouchMeters * rules.units_per_meter) return;
       const double distance = std::max(clearance.distance - kind_.radius, 0.0) / closing;
       if (distance >= (nearest ? nearest->distance : probe)) return;
-      nearest = {distance, clearance.normal,
-                 scene_.SurfaceVelocity(actor, hitbox.index, center_, time_us_)};
+      nearest = {distance,
+                 clearance.normal,
+                 scene_.SurfaceVelocity(actor, hitbox.index, center_, time_us_),
+                 {actor.id, actor.serial, hitbox.index}};
     });
   }
   return nearest;
+}
+
+std::optional<Surroundings::Pinch> Surroundings::PinchBy(const Obstruction& surface) const {
+  // Jaws that are further from parallel squeeze it out sideways.
+  constexpr double kCosWidestJaws = 0.7;
+  if (!scene_.actors().has_obstacles() || surface.normal == Vec3{}) return std::nullopt;
+  const std::optional<Obstruction> jaw = Towards(surface.normal);
+  if (!jaw || -Dot(jaw->normal, surface.normal) < kCosWidestJaws) return std::nullopt;
+  const double closing = Dot(surface.velocity - jaw->velocity, surface.normal);
+  if (closing < kSlowestPushMetersPerSecond * scene_.rules().units_per_meter) return std::nullopt;
+  const auto can_pass = [&](const Obstruction& side) {
+    return side.hitbox.actor_id != 0 &&
+           (kind_.acceleration == Vec3{} || !IsFloor(kind_, side.normal));
+  };
+  if (can_pass(surface)) return Pinch{surface, *jaw};
+  if (can_pass(*jaw)) return Pinch{*jaw, surface};
+  return std::nullopt;
 }
 
 bool Surroundings::CanFall() const {

@@ -11,6 +11,9 @@ namespace hindsight {
 // One whose centre is further into an obstacle is let out, rather than bounced about inside.
 inline constexpr double kDeepestTouchMeters = 0.01;
 
+// Slower than this, two things that lie together differ only by rounding.
+inline constexpr double kSlowestPushMetersPerSecond = 0.01;
+
 // Whether a grenade can lie on a surface: one of up to about 45 degrees, or with no gravity, any.
 bool IsFloor(const ProjectileRules& kind, const Vec3& normal);
 
@@ -24,8 +27,18 @@ class Surroundings {
     double distance = 0;
     Vec3 normal;
     Vec3 velocity;
+    // None for the level.
+    LifeHitbox hitbox;
   };
   std::optional<Obstruction> Towards(const Vec3& direction) const;
+
+  // If `surface`, which the grenade is touching, is closing it on another: which of the two it is
+  // to let through, and which holds it. It never lets the level or a floor through.
+  struct Pinch {
+    Obstruction passed;
+    Obstruction kept;
+  };
+  std::optional<Pinch> PinchBy(const Obstruction& surface) const;
 
   // Straight down, down a wall, or down the crease between two.
   bool CanFall() const;

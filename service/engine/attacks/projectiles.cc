@@ -80,10 +80,9 @@ class Flight {
   }
 
   void Rest(int64_t until_us) {
-    const Vec3 from = projectile_.arc_position;
     const int64_t from_us = projectile_.flown_us;
     const bool stays = AdvanceResting(context_.scene, projectile_, until_us, context_.budget);
-    if (!stays || PushIfMet(context_, projectile_, from, from_us)) AnnounceArc();
+    if (!stays || PushIfMet(context_, projectile_, from_us)) AnnounceArc();
   }
 
   // False if it has ended.
@@ -159,7 +158,9 @@ class Flight {
     const int64_t time_us = TimeWithin(step, impact.distance);
     Observe(views, step.path, impact.distance);
     const Collision collision{step.path, impact, time_us, VelocityAt(projectile_, kind_, time_us)};
+    std::vector<Ride> rides = views.RidesAfter(collision, context_.budget);
     Bounce(context_.scene, projectile_, views.InScene(step, collision), context_.budget);
+    projectile_.rides = projectile_.resting ? std::vector<Ride>() : std::move(rides);
     AnnounceArc();
     return true;
   }
@@ -277,6 +278,8 @@ void RecallProjectilesMetLate(FrameContext& context) {
   const int64_t since_us = std::max(*changed_us, context.clock.horizon_us + 1);
   context.projectiles.AdvanceFrom(0, [&](Projectile& projectile) {
     const bool has_work = context.budget.BeginTask({projectile.credit.actor_id});
+    if (!has_work)
+      context.shortfalls.Add(Shortfalls::Kind::kAttackCutShort, projectile.credit.actor_id);
     if (has_work && RecallIfMetLate(context, projectile, since_us)) {
       Flight(context, projectile).AnnounceArc();
     }

@@ -4,19 +4,32 @@
 
 #include "service/base/erase_if.h"
 #include "service/engine/attacks/bounces.h"
+#include "service/engine/attacks/pinches.h"
 #include "service/engine/attacks/touches.h"
 
 namespace hindsight {
 namespace {
 
-// Slower than this, two things that lie together differ only by rounding.
-constexpr double kSlowestPushMetersPerSecond = 0.01;
+// The step of a grenade that lies where it is, or where its support takes it.
+FlightStep StepAtRest(const Scene& scene, const Projectile& projectile, int64_t from_us,
+                      int64_t to_us) {
+  return StepBetween(scene.rules(), RestingPlaceAt(scene, projectile, from_us),
+                     RestingPlaceAt(scene, projectile, to_us), from_us, to_us,
+                     KindOf(scene.rules(), projectile).radius);
+}
 
-bool PushDuring(FrameContext& context, Projectile& projectile, const FlightStep& step,
-                Bodies bodies) {
+// The first time that an obstacle moves into it, if it lies still for this long.
+std::optional<Collision> FindPush(FrameContext& context, const Projectile& projectile,
+                                  int64_t from_us, int64_t to_us, Bodies bodies) {
   const Scene& scene = context.scene;
+  if (!context.actors.has_obstacles() || from_us >= to_us) return std::nullopt;
+  const Attachment& attachment = projectile.attachment;
+  const Actor* support = context.actors.Find(Credit{attachment.actor_id, attachment.serial});
+  if (support != nullptr && scene.TeleportsBetween(*support, from_us, to_us)) return std::nullopt;
+
+  const FlightStep step = StepAtRest(scene, projectile, from_us, to_us);
   const PelletPath& path = step.path;
-  const Vec3 velocity = path.ray.direction * (path.length / Seconds(step.to_us - step.from_us));
+  const Vec3 velocity = path.ray.direction * (path.length / Seconds(to_us - from_us));
   HitboxHits hits =
       FindTouches(FlightViews(context, projectile), projectile, step, bodies, context.budget);
   EraseIf(hits, [&](const HitboxHit& hit) {
@@ -27,11 +40,22 @@ bool PushDuring(FrameContext& context, Projectile& projectile, const FlightStep&
   });
   const std::optional<HitboxHit> push =
       scene.FirstStruck(hits, std::numeric_limits<double>::infinity());
-  if (!push) return false;
-  const int64_t time_us = std::min(path.TimeAt(push->distance), step.to_us);
-  Bounce(scene, projectile, {path, {push->distance, push->normal, push}, time_us, velocity},
-         context.budget);
-  return true;
+  if (!push) return std::nullopt;
+  return Collision{path,
+                   {push->distance, push->normal, push},
+                   std::min(path.TimeAt(push->distance), to_us),
+                   velocity};
+}
+
+bool PushResting(FrameContext& context, Projectile& projectile, int64_t from_us, Bodies bodies) {
+  HINDSIGHT_ASSERT(projectile.resting);
+  // Or two obstacles could pass it to and fro for ever, with no time going by.
+  const int64_t pause_us = projectile.bounces >= kMaxBounces ? kFlightStepUs : 0;
+  const std::optional<Collision> push =
+      FindPush(context, projectile, std::max(from_us, projectile.arc_us + pause_us),
+               projectile.flown_us, bodies);
+  if (push) Bounce(context.scene, projectile, *push, context.budget);
+  return push.has_value();
 }
 
 void RecallFlight(FrameContext& context, Projectile& projectile, int64_t since_us) {
@@ -56,33 +80,24 @@ void RecallFlight(FrameContext& context, Projectile& projectile, int64_t since_u
 
 }  // namespace
 
-bool PushIfMet(FrameContext& context, Projectile& projectile, const Vec3& from, int64_t from_us) {
-  HINDSIGHT_ASSERT(projectile.resting);
-  const int64_t to_us = projectile.flown_us;
-  if (!context.actors.has_obstacles() || from_us == to_us) return false;
-  const Attachment& attachment = projectile.attachment;
-  const Actor* support = context.actors.Find(Credit{attachment.actor_id, attachment.serial});
-  if (support != nullptr && context.scene.TeleportsBetween(*support, from_us, to_us)) return false;
-  const double radius = KindOf(context.rules, projectile).radius;
-  return PushDuring(
-      context, projectile,
-      StepBetween(context.rules, from, projectile.arc_position, from_us, to_us, radius),
-      Bodies::kAll);
+bool PushIfMet(FrameContext& context, Projectile& projectile, int64_t from_us) {
+  return PushResting(context, projectile, from_us, Bodies::kAll);
 }
 
 bool RecallIfMetLate(FrameContext& context, Projectile& projectile, int64_t since_us) {
   const ProjectileRules& kind = KindOf(context.rules, projectile);
   const int64_t from_us = std::max(since_us, projectile.expires_us - kind.lifetime_us);
-  // Its earlier arcs are not kept. Most are the short hops of a roll, so until this one began, it
-  // is taken to have lain at its start.
-  const int64_t lay_until_us = projectile.resting ? projectile.flown_us : projectile.arc_us;
-  if (kind.bounce && from_us < lay_until_us && projectile.attachment.actor_id == 0) {
-    const Vec3 place = projectile.arc_position;
-    const FlightStep lying =
-        StepBetween(context.rules, place, place, from_us, lay_until_us, kind.radius);
-    if (PushDuring(context, projectile, lying, Bodies::kPosedLate)) return true;
+  // Its earlier arcs are not kept, so it is enough that this one starts where nothing has swept.
+  if (kind.bounce && projectile.rides.empty()) {
+    const std::optional<Collision> sweep =
+        FindPush(context, projectile, from_us, projectile.arc_us, Bodies::kPosedLate);
+    if (sweep && sweep->impact.body) {
+      CarryToStartOfArc(context.scene, projectile, *sweep->impact.body, sweep->time_us);
+      return true;
+    }
   }
-  if (!projectile.resting) RecallFlight(context, projectile, std::max(from_us, projectile.arc_us));
+  if (projectile.resting) return PushResting(context, projectile, from_us, Bodies::kPosedLate);
+  RecallFlight(context, projectile, std::max(from_us, projectile.arc_us));
   return false;
 }
 

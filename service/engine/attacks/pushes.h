@@ -8,9 +8,9 @@
 
 namespace hindsight {
 
-// For a resting grenade that has just been brought from `from` at `from_us`. True if an obstacle
+// For a resting grenade that has just been brought up from `from_us`. True if an obstacle
 // moved into it on the way, and so it has bounced.
-bool PushIfMet(FrameContext& context, Projectile& projectile, const Vec3& from, int64_t from_us);
+bool PushIfMet(FrameContext& context, Projectile& projectile, int64_t from_us);
 
 // A body that skips frames is thought to stand still until its next pose. This goes over the flight
 // since `since_us` against those that have now been posed. If one met it, the projectile is put

@@ -74,7 +74,8 @@ View Request::view() const {
 
 void Request::AcceptClaimedTime() const {
   if (command.has_client_time_us()) {
-    actor->latest_client_us = std::max(actor->latest_client_us, rewind.clocks.asked_us);
+    const int64_t claimed_us = std::min(rewind.asked_us, context.clock.now_us);
+    actor->latest_client_us = std::max(actor->latest_client_us, claimed_us);
   }
   context.actors.MarkChanged(*actor);
 }

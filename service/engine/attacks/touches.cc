@@ -11,12 +11,17 @@ namespace hindsight {
 
 namespace {
 
-void KeepNearestOfEachBody(HitboxHits& hits) {
-  std::sort(hits.begin(), hits.end(), [](const HitboxHit& a, const HitboxHit& b) {
-    return std::tie(a.slot, a.distance, a.hitbox) < std::tie(b.slot, b.distance, b.hitbox);
+// And of each hitbox of an obstacle.
+void KeepNearestOfEachBody(const Scene& scene, HitboxHits& hits) {
+  const auto part = [&](const HitboxHit& hit) {
+    const bool has_walls = ArchetypeOf(scene.rules(), scene.actors()[hit.slot]).obstacle;
+    return std::pair(hit.slot, has_walls ? hit.hitbox : 0);
+  };
+  std::sort(hits.begin(), hits.end(), [&](const HitboxHit& a, const HitboxHit& b) {
+    return std::tuple(part(a), a.distance, a.hitbox) < std::tuple(part(b), b.distance, b.hitbox);
   });
-  const auto same_body = [](const HitboxHit& a, const HitboxHit& b) { return a.slot == b.slot; };
-  hits.erase(std::unique(hits.begin(), hits.end(), same_body), hits.end());
+  const auto same_part = [&](const HitboxHit& a, const HitboxHit& b) { return part(a) == part(b); };
+  hits.erase(std::unique(hits.begin(), hits.end(), same_part), hits.end());
 }
 
 // The hitbox that pinched it, and those on the bone that it rests on.
@@ -115,7 +120,8 @@ HitboxHit ByPriority(const FlightViews& views, const Projectile& projectile, con
   if (limit <= 0) return touch;
   limit = RoomPast(scene, projectile, path, touch, limit, budget);
 
-  const Ray onward{path.ray.At(touch.distance), path.ray.direction};
+  const Ray onward{path.ray.At(touch.distance),
+                   views.ApproachTo(target, time_us, {path.ray.direction}).direction};
   HitboxHits ahead = {{touch.slot, touch.hitbox, 0, touch.normal}};
   for (const Slot slot : view.LivesNear(onward.origin, onward.At(limit), path.radius)) {
     const Actor& actor = scene.actors()[slot];
@@ -130,12 +136,15 @@ HitboxHit ByPriority(const FlightViews& views, const Projectile& projectile, con
     if (!budget.Charge(PosedBodyCost(pose->hitbox_count()))) return touch;
     pose->ForEachHitbox([&](const PosedHitbox& hitbox) {
       const std::optional<RayHit> hit = Cast(onward, path.radius, hitbox.shape);
-      if (hit) ahead.push_back({slot, hitbox.index, hit->distance, hit->normal});
+      if (!hit || HasPierced(projectile.pellet, actor, hitbox.index)) return;
+      ahead.push_back({slot, hitbox.index, hit->distance, hit->normal});
     });
   }
   const std::optional<HitboxHit> best = scene.FirstStruck(ahead, limit);
   if (!best || best->slot != touch.slot || scene.PriorityOf(*best) <= priority) return touch;
-  return {touch.slot, best->hitbox, touch.distance + best->distance, best->normal};
+  // It may come at a fellow rider aslant of its arc, which then has no point on that hitbox.
+  const double further = onward.direction == path.ray.direction ? best->distance : 0;
+  return {touch.slot, best->hitbox, touch.distance + further, best->normal};
 }
 
 }  // namespace
@@ -161,9 +170,10 @@ HitboxHits FindTouches(const FlightViews& views, const Projectile& projectile,
   };
   HitboxHits hits = SweepInEachFrame(views, projectile, step, admits, budget);
   EraseIf(hits, [&](const HitboxHit& hit) {
-    return path.TimeAt(hit.distance) > actors[hit.slot].ended_us;
+    return path.TimeAt(hit.distance) > actors[hit.slot].ended_us ||
+           HasPierced(pellet, actors[hit.slot], hit.hitbox);
   });
-  KeepNearestOfEachBody(hits);
+  KeepNearestOfEachBody(scene, hits);
   if (bounces) return hits;
 
   // Farthest first, since a body is reached only once those touched sooner have been pierced.

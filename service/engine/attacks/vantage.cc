@@ -36,10 +36,33 @@ bool Vantage::Allows(const Pellet& pellet, const PelletPath& path, const PathCon
   // A blast, or a projectile that someone walks into, reaches more than is on the path now.
   const bool reaches_more =
       weapon_.blast || !std::holds_alternative<HitscanRules>(weapon_.delivery);
-  if (!reaches_more || forecast.stops_in_body) return true;
+  if (!reaches_more) return true;
+  if (!SeesWhereItPassesBodies(path.ray, forecast.length, penetration(forecast.has_paid)))
+    return false;
+  if (forecast.stops_in_body) return true;
   const double short_by = kShortOfWallMeters * context_.rules.units_per_meter;
   const Vec3 end = path.ray.At(std::max(forecast.length - short_by, 0.0));
   return HasLineTo(end, nullptr, penetration(forecast.has_paid));
+}
+
+bool Vantage::SeesWhereItPassesBodies(const Ray& ray, double length, double penetration) {
+  // As far as a target is led, or a near miss counts.
+  constexpr double kBesideMeters = 3;
+  const double beside = kBesideMeters * context_.rules.units_per_meter;
+  const Vec3 end =
+      ray.At(std::max(length - kShortOfWallMeters * context_.rules.units_per_meter, 0.0));
+  const TargetFilter filter = FilterFor(context_.rules, shot_.credit, shot_.ignored);
+  for (const Slot slot : shot_.view.LivesNear(ray.origin, end, beside)) {
+    const Actor& actor = context_.actors[slot];
+    const bool is_victim =
+        filter.Admits(actor, shot_.view.seen_us()) && !ArchetypeOf(context_.rules, actor).obstacle;
+    const std::optional<PosedBody> pose = is_victim ? shot_.view.PoseOf(actor) : std::nullopt;
+    if (!pose) continue;
+    const Vec3 abreast = NearestOnSegment(ray.origin, end, pose->root().position);
+    if (Distance(abreast, pose->root().position) > beside + pose->reach()) continue;
+    if (!context_.budget.ok() || !HasLineTo(abreast, &actor, penetration)) return false;
+  }
+  return true;
 }
 
 Vec3 Vantage::OriginOnBody() {

@@ -31,6 +31,8 @@ class Vantage {
   // Around a body as it is seen from `eye`.
   Points OutlineOf(const PosedBody& pose, const Vec3& eye);
 
+  // Whether it has a line to each body beside the path, or to the path there.
+  bool SeesWhereItPassesBodies(const Ray& ray, double length, double penetration);
   // `target` may be null. A line may go through as much as `penetration` pays for.
   bool HasLineTo(const Vec3& point, const Actor* target, double penetration);
   bool IsOpen(const Vec3& from, const Vec3& to, const Actor* target, double penetration);

@@ -113,9 +113,7 @@ class SnapshotCheck {
   }
 
   bool RidesFit(const Projectile& projectile) const {
-    const auto fits = [](const Ride& ride) {
-      return InRange(ride.position / 2) && IsUnit(ride.rotation);
-    };
+    const auto fits = [](const Ride& ride) { return IsUnit(ride.rotation); };
     return projectile.rides.empty() ||
            (projectile.rides.size() <= kMaxCarrierDepth + 1 && All(projectile.rides, fits) &&
             projectile.own_us <= state_.now_us);

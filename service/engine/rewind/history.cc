@@ -285,14 +285,21 @@ CastResult History::RaycastFirst(const Ray& ray, double range, int64_t time_us, 
 
 CastResult History::RaycastAsDrawn(const Ray& ray, double range, int64_t time_us, SlotFilter accept,
                                    const DrawnSpan& drawn) const {
+  // This many exact tests cost about as much as the kernel does for a body.
+  constexpr size_t kHitboxesPerBody = 4;
+  const auto is_near = [&](const PosedBody& pose, double margin) {
+    const Vec3& root = pose.root().position;
+    return Distance(root, NearestOnSegment(ray.origin, ray.At(range), root)) <=
+           pose.reach() + margin;
+  };
   CastResult result;
   for (const Slot slot : Near({ray, range, 0, time_us, time_us}, drawn)) {
-    const std::optional<PosedBody> pose =
-        accept(slot) ? PoseAt(slot, time_us, drawn) : std::nullopt;
-    if (!pose) continue;
-    const Vec3& root = pose->root().position;
-    if (Distance(root, NearestOnSegment(ray.origin, ray.At(range), root)) > pose->reach()) continue;
+    const std::optional<PosedBody> truly = accept(slot) ? PoseAt(slot, time_us) : std::nullopt;
+    if (!truly || !is_near(*truly, drawn.max_stray)) continue;
     ++result.bodies_tested;
+    const std::optional<PosedBody> pose = PoseAt(slot, time_us, drawn);
+    if (!pose || !is_near(*pose, 0)) continue;
+    result.bodies_tested += pose->hitbox_count() / kHitboxesPerBody;
     pose->ForEachHitbox([&](const PosedHitbox& hitbox) {
       const std::optional<RayHit> hit = Cast(ray, 0, hitbox.shape);
       if (!hit || hit->distance > range) return;

@@ -188,8 +188,8 @@ void ForEachField(Is<Pellet> auto& s, auto&& visit) {
            Field{Wire::kPenetrationLeftFieldNumber, s.penetration_left},
            Field{Wire::kPenetrationScaleFieldNumber, s.penetration_scale},
            Field{Wire::kPaidUntilFieldNumber, s.paid_until},
-           Field{Wire::kIgnoredFieldNumber, s.ignored},
-           Field{Wire::kPiercedFieldNumber, s.pierced});
+           Field{Wire::kIgnoredFieldNumber, s.ignored}, Field{Wire::kPiercedFieldNumber, s.pierced},
+           Field{Wire::kPiercedWallsFieldNumber, s.pierced_walls});
 }
 
 void ForEachField(Is<Attachment> auto& s, auto&& visit) {

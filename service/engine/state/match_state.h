@@ -22,6 +22,9 @@ struct Pellet {
   // Actor ids, each list in order: the shot's own, and those passed through.
   std::vector<uint32_t> ignored;
   std::vector<uint32_t> pierced;
+  // An obstacle is not in that list, since each of its hitboxes is a wall of its own. These are in
+  // order, each an id in its upper half and a hitbox in its lower.
+  std::vector<uint64_t> pierced_walls;
 };
 
 // Where on an obstacle a projectile has come to rest.
@@ -47,7 +50,7 @@ struct LifeHitbox {
 struct Ride {
   uint32_t actor_id = 0;
   uint64_t serial = 0;
-  // Its root, as the shooter had it.
+  // Its root, as the shooter had it, at the start of the arc.
   Vec3 position;
   Quat rotation;
   // The part of the projectile's velocity that came from it.
@@ -73,7 +76,7 @@ struct Projectile {
   // Its command's drawn_between, or two equal times.
   int64_t drawn_from_us = 0;
   int64_t drawn_to_us = 0;
-  // Until its first bounce, innermost first.
+  // Innermost first. A bounce usually ends them.
   std::vector<Ride> rides;
   // The shooter's own time at the launch.
   int64_t own_us = 0;
