@@ -193,3 +193,23 @@ scenarios:
   - name: SeamBetweenTwoBlocksIsNoSlit
     setup: {ruleset: *rules, level: {blocks: [*left, {box: {center: [1, 5.05, 0], half_extents: [0.02, 5, 9]}}]}}
     frames: [{<<: *through_the_slit, expect: {hits: []}}]
+
+  - name: PointJustUnderTheSkinOfADoorIsOutsideIt
+    setup: {ruleset: *rules}
+    frames:
+      - ms: 0
+        spawns: [*one, *two, {actor_id: 3, archetype: door}]
+        poses: [*before, *beyond, {actor_id: 3}]
+        commands: [{explode: {weapon: rocket, center: [5.002, 5.002, 1]}}]
+        expect: {hits: [{target_id: 1}, {target_id: 3}]}
+
+  - name: PointOnACeilingWithTwoSidesIsOnItsOwnersSide
+    setup:
+      ruleset: *rules
+      level: {meshes: [{vertices: [-9, -9, 2, 9, -9, 2, 0, 9, 2], indices: [0, 1, 2, 0, 2, 1]}]}
+    frames:
+      - ms: 0
+        spawns: [*one, *two]
+        poses: [{actor_id: 1}, {actor_id: 2, position: [0, 0, 2.1]}]
+        commands: [{actor_id: 1, explode: {weapon: rocket, center: [1, 0, 2]}}]
+        expect: {hits: [{target_id: 1}]}

@@ -19,6 +19,8 @@ shared:
       - {id: rifle, extends: pistol, penetration: 5}
       - {id: rocket, damage: 20, projectile: {speed: 50, lifetime_ms: 400},
          blast: &blast {damage: 100, inner_radius: 2, outer_radius: 2}}
+      - {id: arrow, damage: 40, projectile: {speed: 12, gravity_scale: 1, lifetime_ms: 2000}}
+      - {id: orb, damage: 40, projectile: {speed: 50, radius: 0.15, lifetime_ms: 1000}}
       - {id: grenade, projectile: {speed: 10, gravity_scale: 1, fuse_ms: 1200, bounce: {}}, blast: *blast}
   floor: &floor {box: {center: [0, 0, -1], half_extents: [50, 50, 1]}}
   wall: &wall {box: *corner, surface: stone}
@@ -131,3 +133,26 @@ scenarios:
     frames:
       - {<<: *start, commands: [*pistol, *rocket, *at_the_feet], expect: *nothing}
       - {ms: 500, expect: *nothing}
+
+  # The aim clears this lower wall, and the arrow would drop on the target.
+  - name: ArrowFromWhollyBehindACornerReachesNobody
+    tick_rates: [30, 64, 128]
+    setup: {ruleset: *rules, level: {blocks: [*floor, {box: {center: [3, -4.3, 1.25], half_extents: [0.1, 5, 1.25]}}]}}
+    frames:
+      - {<<: *start, commands: [{actor_id: 1, fire: {<<: *claim, weapon: arrow, direction: [1, 0, 0.35]}}]}
+      - {ms: 2000, expect: *nothing}
+
+  # The aim misses the trunk by 0.08, and its far end is in plain sight past the pillar.
+  - name: NearMissFromBehindAPillarReachesNobody
+    tick_rates: [30, 64, 128]
+    setup: {ruleset: *rules, level: {blocks: [*floor, {box: {center: [3, 0, 2], half_extents: [0.1, 0.4, 2]}}]}}
+    frames:
+      - <<: *start
+        poses: [*hidden, {actor_id: 2, position: [10, 0, 0]}]
+        commands: [{actor_id: 1, fire: {weapon: orb, origin: [0, 0.9, 1.2], direction: [10, -0.52, 0]}}]
+      - {ms: 1000, expect: *nothing}
+
+  # The pane costs 0.5, which does not excuse a line through wood that costs 4.
+  - name: PaneDoesNotBuyAShotRoundAWoodenCorner
+    setup: {ruleset: *rules, level: {blocks: [{<<: *wall, surface: wood}, *pane]}}
+    frames: [{<<: *start, commands: [*rifle], expect: *nothing}]

@@ -122,3 +122,13 @@ scenarios:
           - {actor_id: 1, client_time_us: 1800000, sweep: {weapon: claws, swing_id: 3}}
           - {actor_id: 1, client_time_us: 1900000, sweep: {weapon: claws, swing_id: 4}}
         expect: {verdicts: [*ok, *ok, *ok, *fast]}
+
+  # With no new snapshot, a client goes on showing the last. Frames at 1000 and 2000 have room for eleven rounds.
+  - name: ShotsThatAllClaimTheLastSnapshotPassAtTheWeaponsRate
+    setup: *setup
+    frames:
+      - {<<: *start, ms: 1000}
+      - ms: 2000
+        commands: [&held {<<: *rifle, client_time_us: 1000000}, *held, *held, *held, *held, *held, *held, *held,
+                   *held, *held, *held, *held]
+        expect: {verdicts: [*ok, *ok, *ok, *ok, *ok, *ok, *ok, *ok, *ok, *ok, *ok, *fast]}

@@ -256,3 +256,31 @@ scenarios:
       - <<: *start
         commands: [*shot]
         expect: {hits: [], cosmetics: {shots: [{impacts: [{point: {x: 4}}, {point: {x: 5}}, {point: {x: 5.2}}]}]}}
+
+  # Two wooden walls cost 2 of the budget and leave 0.8 x 0.8 of the damage. A third of steel stops the pellet.
+  - name: EachWallOfAnObstacleIsPaidForAndItIsHurtOnce
+    tick_rates: [30, 64, 128]
+    setup:
+      ruleset:
+        <<: *rules
+        rigs:
+          - {id: body, hitboxes: [{name: front, surface: flesh, sphere: {center: [0.5, 0, 0], radius: 0.5}}]}
+          - id: hut
+            hitboxes:
+              - {name: near, surface: wood, box: {half_extents: [0.01, 2, 2]}}
+              - {name: middle, surface: wood, box: {center: [0.1, 0, 0], half_extents: [0.01, 2, 2]}}
+              - {name: far, surface: steel, box: {center: [8, 0, 0], half_extents: [0.01, 2, 2]}}
+        archetypes: [{id: body, rig: body, any_weapon: true}, {id: hut, rig: hut, obstacle: true}]
+        weapons:
+          - {id: rifle, damage: 100, penetration: 10, hitscan: {range: 100}}
+          - {id: spear, extends: rifle, projectile: {speed: 30, lifetime_ms: 5000}}
+    frames:
+      - ms: 0
+        spawns: [{<<: *body, actor_id: 1}, {<<: *body, actor_id: 2}, {<<: *body, actor_id: 3},
+                 {actor_id: 9, archetype: hut}]
+        poses: [{actor_id: 1}, {actor_id: 9, position: [5.1, 0, 0]}, {actor_id: 2, position: [10, 0, 0]},
+                {actor_id: 3, position: [20, 0, 0]}]
+        commands: [{actor_id: 1, fire: {weapon: rifle, direction: [1, 0, 0]}},
+                   {actor_id: 1, fire: {weapon: spear, direction: [1, 0, 0]}}]
+        expect: &through_the_hut {hits: [{target_id: 9, hitbox: near, damage: 100}, {target_id: 2, damage: 64}]}
+      - {ms: 2000, expect: *through_the_hut}

@@ -139,3 +139,100 @@ scenarios:
       - {ms: 800, poses: [*right, *left]}
       - {ms: 1000, poses: [{<<: *right, position: [2, 0, 1]}, {<<: *left, position: [-2, 0, 1]}]}
       - {ms: 2000, expect: {cosmetics: {detonations: [{center: {z: 0.1}}]}}}
+
+  # The door does 0.2 a second and ends at 0.2.
+  - name: SlowDoorPushesAGrenadeWithNoRadius
+    <<: *moving
+    tolerance: 0.05
+    frames:
+      - {<<: *start, commands: [*drop_point]}
+      - *settled
+      - {ms: 2000, poses: [{actor_id: 2, position: [0.2, 0, 0]}], expect: {cosmetics: {detonations: [{center: {x: 0.25}}]}}}
+
+  # It is met at 750 ms. One push lifts it for 100 ms.
+  - name: SlowDoorRaisesNoStormOfCues
+    <<: *moving
+    frames:
+      - {<<: *start, commands: [*drop]}
+      - *settled
+      - {ms: 765, poses: [{actor_id: 2, position: [-0.047, 0, 0]}], expect: {cosmetics: {flights: [{kind: BOUNCE}]}}}
+
+  - name: DoorThatSkipsFramesPushesAGrenadeOnAStillLift
+    setup: {ruleset: *rules}
+    tick_rates: [30, 64, 128]
+    tolerance: 0.2
+    frames:
+      - {<<: *start, spawns: [*one, *door, *lift], poses: [*hand, *open, {actor_id: 3}], commands: [*drop_point]}
+      - {<<: *settled, ms: 1750}
+      - {ms: 1812.5, poses: [{actor_id: 2, position: [-0.0375, 0, 0]}]}
+      - {ms: 1875, poses: [{actor_id: 2, position: [0.025, 0, 0]}]}
+      - {ms: 1937.5, poses: [{actor_id: 2, position: [0.0875, 0, 0]}]}
+      - ms: 2000
+        poses: [{actor_id: 2, position: [0.15, 0, 0]}]
+        expect: {cosmetics: {detonations: [{center: [0.35, 0, 0]}]}}
+
+  # The door ends at 0.6, and the lift at 1.
+  - name: DoorThatSkipsFramesPushesAGrenadeOnARisingLift
+    setup: {ruleset: *rules}
+    tick_rates: [30, 64, 128]
+    tolerance: 0.2
+    frames:
+      - {<<: *start, spawns: [*one, *door, *lift], poses: [*hand, *open, {actor_id: 3}], commands: [*drop]}
+      - {ms: 1000, poses: [{actor_id: 2, position: [-0.1, 0, 0]}, {actor_id: 3, position: [0, 0, 0]}]}
+      - {ms: 1100, poses: [{actor_id: 2, position: [-0.1, 0, 0.1]}, {actor_id: 3, position: [0, 0, 0.1]}]}
+      - {ms: 1200, poses: [{actor_id: 2, position: [-0.1, 0, 0.2]}, {actor_id: 3, position: [0, 0, 0.2]}]}
+      - {ms: 1300, poses: [{actor_id: 2, position: [-0.1, 0, 0.3]}, {actor_id: 3, position: [0, 0, 0.3]}]}
+      - {ms: 1400, poses: [{actor_id: 2, position: [0, 0, 0.4]}, {actor_id: 3, position: [0, 0, 0.4]}]}
+      - {ms: 1500, poses: [{actor_id: 2, position: [0.1, 0, 0.5]}, {actor_id: 3, position: [0, 0, 0.5]}]}
+      - {ms: 1600, poses: [{actor_id: 2, position: [0.2, 0, 0.6]}, {actor_id: 3, position: [0, 0, 0.6]}]}
+      - {ms: 1700, poses: [{actor_id: 2, position: [0.3, 0, 0.7]}, {actor_id: 3, position: [0, 0, 0.7]}]}
+      - {ms: 1800, poses: [{actor_id: 2, position: [0.4, 0, 0.8]}, {actor_id: 3, position: [0, 0, 0.8]}]}
+      - {ms: 1900, poses: [{actor_id: 2, position: [0.5, 0, 0.9]}, {actor_id: 3, position: [0, 0, 0.9]}]}
+      - {ms: 2000, poses: [{actor_id: 2, position: [0.6, 0, 1]}, {actor_id: 3, position: [0, 0, 1]}],
+         expect: {cosmetics: {detonations: [{center: [0.8, 0, 1]}]}}}
+
+  - name: GrenadeRestsInACrackBetweenStillObstacles
+    <<: *moving
+    tolerance: 2e-3
+    frames:
+      - ms: 0
+        spawns: [*one, {actor_id: 2, archetype: plate}, {actor_id: 3, archetype: plate}]
+        poses:
+          - {actor_id: 1, position: [0.02, 0, 1.3]}
+          - {actor_id: 2, position: [0, 0, 1], rotation: [0, 0.258819, 0, 0.965926]}
+          - {actor_id: 3, position: [0, 0, 1], rotation: [0, -0.258819, 0, 0.965926]}
+        commands: [*drop]
+      - {ms: 2000, expect: {cosmetics: {detonations: [{center: [0, 0, 1.12]}]}}}
+
+  # They close at 15.5 and meet at 190 ms and x = 2.855. It leaves at 0.5 + 7.75, and so ends at -3.83.
+  - name: ReboundFromADoorThatSkipsFramesKeepsItsSpeed
+    tick_rates: [30, 64, 128]
+    tolerance: 0.8
+    setup:
+      ruleset:
+        <<: *rules
+        weapons: [{id: orb, projectile: {speed: 15, radius: 0.05, fuse_ms: 1000, bounce: {restitution: 0.5}}, blast: {outer_radius: 0.01}}]
+    frames:
+      - ms: 0
+        spawns: [*one, *door]
+        poses: [{actor_id: 1, position: [0, 0, 1]}, {actor_id: 2, position: [3.05, 0, 0]}]
+        commands: [{actor_id: 1, fire: {weapon: orb, direction: [1, 0, 0]}}]
+      - {ms: 62.5, poses: [{actor_id: 2, position: [3.01875, 0, 0]}]}
+      - {ms: 125, poses: [{actor_id: 2, position: [2.9875, 0, 0]}]}
+      - {ms: 187.5, poses: [{actor_id: 2, position: [2.95625, 0, 0]}]}
+      - {ms: 250, poses: [{actor_id: 2, position: [2.925, 0, 0]}]}
+      - {ms: 1000, expect: {cosmetics: {detonations: [{center: {x: -3.83}}]}}}
+
+  # The lift stops 0.02 under the ceiling, which the grenade has to let through.
+  - name: LiftPressesAGrenadeIntoAnObstacleAndTimeGoesOn
+    <<: *moving
+    setup: {ruleset: *rules}
+    tolerance: 0.01
+    frames:
+      - <<: *start
+        spawns: [*one, *lift, {actor_id: 2, archetype: lift}]
+        poses: [*hand, {actor_id: 3}, {actor_id: 2, position: [0, 0, 0.72]}]
+        commands: [*drop]
+      - {ms: 500, poses: [{actor_id: 3}]}
+      - {ms: 1500, poses: [{actor_id: 3, position: [0, 0, 0.3]}]}
+      - {ms: 2000, expect: {cosmetics: {detonations: [{center: [0, 0, 0.35]}]}}}

@@ -260,3 +260,19 @@ scenarios:
         despawns: [9]
         poses: [{actor_id: 1, position: [1, 0, 0]}, {actor_id: 2, position: [1, 4.1, 0]}]
       - {ms: 600, poses: [*one600, *two600], expect: {hits: [{target_id: 3, point: [0, 6, 0]}]}}
+
+  # The lift sinks at 8 m/s, so it was 0.8 higher at the time seen. The grenade meets the shaft before the floor.
+  - name: GrenadeThatBouncesOffTheShaftStillLandsInTheLift
+    <<: *timed
+    tolerance: 0.1
+    setup: {ruleset: *rules, level: {blocks: [{box: {center: [0, 1.2, 0], half_extents: [9, 1, 99]}}]}}
+    frames:
+      - ms: 0
+        spawns: [*one, *cabin]
+        poses: [{actor_id: 9, position: [0, 0, 1.6]}, {actor_id: 1, position: [0, 0, 0.9], carrier_id: 9}]
+      - ms: 200
+        poses: [{actor_id: 9}, {actor_id: 1, position: [0, 0, -0.7]}]
+        commands: [{actor_id: 1, client_time_us: 100000, fire: {weapon: grenade, direction: [0, 1, 0]}}]
+      - ms: 1100
+        poses: [{actor_id: 9, position: [0, 0, -7.2]}, {actor_id: 1, position: [0, 0, -7.9]}]
+        expect: {cosmetics: {detonations: [{center: {z: -8.1}}]}}

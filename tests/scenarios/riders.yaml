@@ -295,15 +295,6 @@ scenarios:
                    {<<: *late, fire: {<<: *leftwards, origin: [1.8, 0, 0]}}]
         expect: {verdicts: [{outcome: ACCEPTED}, {outcome: BAD_ORIGIN, detail: wall}]}
 
-  # It has stepped 2 m across the cabin since, which its client predicted.
-  - name: PassengerWhoDrewTheVehicleInThePastHitsThere
-    <<: *timed
-    frames:
-      - {<<: *indoors, poses: [*cart0, {<<: *one0, position: [-5, -4, 0]}, *two0]}
-      - <<: *now
-        commands: [{<<: *late, fire: {<<: *leftwards, origin: [-2.5, 0, 0]}}]
-        expect: {hits: [{target_id: 2, point: [-2.5, 1.9, 0]}]}
-
   # The blast on the front wall is 1.4 m from its owner's surface, and 2.4 m from the other rider's.
   - name: BlastOfAShotIsInTheCarriersFrame
     <<: *timed

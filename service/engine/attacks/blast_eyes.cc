@@ -1,5 +1,5 @@
 #include "service/engine/attacks/blast_eyes.h"
-#include "service/engine/attacks/pinches.h"
+#include "service/engine/attacks/surroundings.h"
 
 namespace hindsight {
 namespace {

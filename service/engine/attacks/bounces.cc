@@ -1,6 +1,7 @@
 #include "service/engine/attacks/bounces.h"
 
-#include "service/engine/attacks/pinches.h"
+#include "service/engine/attacks/resting.h"
+#include "service/engine/attacks/surroundings.h"
 
 namespace hindsight {
 namespace {
@@ -8,49 +9,9 @@ namespace {
 // From this bounce on it no longer rebounds, or it could rattle in a narrow place for ever.
 constexpr uint32_t kLastRebound = 64;
 
-// How far off a surface a projectile starts its next arc.
-constexpr double kSkinMeters = 1e-4;
-
 // Of the point that a hit is at, as its obstacle carries it along.
 Vec3 VelocityOfHit(const Scene& scene, const HitboxHit& hit, const Vec3& point, int64_t time_us) {
   return scene.SurfaceVelocity(scene.actors()[hit.slot], hit.hitbox, point, time_us);
-}
-
-std::optional<Transform> BoneOfHitbox(const Scene& scene, const Actor& actor, uint32_t hitbox,
-                                      int64_t time_us) {
-  const std::optional<PosedBody> pose = scene.PoseAt(actor, time_us);
-  // A checkpoint can name any hitbox.
-  if (!pose || hitbox >= pose->hitbox_count()) return std::nullopt;
-  return pose->HitboxAt(hitbox).bone;
-}
-
-double SkinAt(const Scene& scene, const Vec3& point) {
-  return kSkinMeters * scene.rules().units_per_meter + Epsilon(point);
-}
-
-struct LevelStop {
-  Vec3 center;
-  Vec3 normal;
-};
-
-// Where a move is stopped by the level, if it is.
-std::optional<LevelStop> StopAtLevel(const Scene& scene, double radius, const Vec3& from,
-                                     const Vec3& to) {
-  if (scene.level() == nullptr || from == to) return std::nullopt;
-  const Ray move = RayThrough(from, to);
-  const std::optional<LevelHit> wall = scene.level()->Sweep(move, Distance(from, to), radius);
-  if (!wall) return std::nullopt;
-  return LevelStop{move.At(std::max(wall->distance - SkinAt(scene, from), 0.0)), wall->normal};
-}
-
-// The move that gains one length along `up` and stays out of a wall. A wall that leans in by over
-// 45 degrees is a ceiling, which nothing slides up.
-Vec3 ClimbPast(const Vec3& wall_normal, const Vec3& up) {
-  const Vec3 slide = Across(up, wall_normal);
-  const double gain = Dot(slide, up);
-  constexpr double kSquaredCos45Degrees = 0.5;
-  const bool leans_in = Dot(up, wall_normal) < 0;
-  return leans_in && gain > kSquaredCos45Degrees ? slide / gain : up;
 }
 
 std::optional<Clearance> GapTo(const Scene& scene, const HitboxHit& hit, const Vec3& center,
@@ -87,33 +48,6 @@ Vec3 PositionOffSurface(const Scene& scene, const PelletPath& path, const Pellet
   return stop ? stop->center : clear;
 }
 
-// Moves it with what it lies on. False if it can lie there no longer.
-bool RideAlong(const Scene& scene, Projectile& projectile, const ProjectileRules& kind,
-               const Actor& obstacle, int64_t from_us) {
-  const Attachment& attachment = projectile.attachment;
-  const std::optional<Transform> bone =
-      BoneOfHitbox(scene, obstacle, attachment.hitbox, projectile.flown_us);
-  if (!bone || !InRange(bone->ToParent(attachment.position) / 2)) return false;
-  const Vec3 carried = bone->ToParent(attachment.position);
-  const bool teleported = scene.TeleportsBetween(obstacle, from_us, projectile.flown_us);
-  const std::optional<LevelStop> stop =
-      teleported ? std::nullopt : StopAtLevel(scene, kind.radius, projectile.arc_position, carried);
-  const Vec3 normal = Rotate(bone->rotation, attachment.normal);
-  projectile.arc_position = carried;
-  if (!stop && IsFloor(kind, normal)) return true;
-  projectile.arc_velocity =
-      scene.SurfaceVelocity(obstacle, attachment.hitbox, carried, projectile.flown_us);
-  if (!stop) return false;
-  // Held back by a wall, it still rises and sinks with the surface, or it would be left inside.
-  const double rise = Dot(carried - stop->center, normal);
-  const Vec3 climb = rise > 0 ? ClimbPast(stop->normal, normal) : normal;
-  const Vec3 lifted = stop->center + climb * rise;
-  const std::optional<LevelStop> jam = StopAtLevel(scene, kind.radius, stop->center, lifted);
-  projectile.arc_position = jam ? jam->center : lifted;
-  projectile.arc_velocity = jam ? Vec3{} : climb * Dot(projectile.arc_velocity, normal);
-  return false;
-}
-
 LifeHitbox LifeHitboxOf(const Scene& scene, const std::optional<HitboxHit>& hit) {
   if (!hit) return {};
   const Actor& actor = scene.actors()[hit->slot];
@@ -122,10 +56,21 @@ LifeHitbox LifeHitboxOf(const Scene& scene, const std::optional<HitboxHit>& hit)
 
 // It always leaves fast enough to stay off the surface for a step, so it rolls in small hops, and
 // to keep clear of a moving wall, which may rotate or gather speed.
-double LeastSpeedOff(const ProjectileRules& kind, const Vec3& normal, const Vec3& carried) {
+double LeastSpeedOff(const Rules& rules, const ProjectileRules& kind, const Vec3& normal,
+                     const Vec3& carried) {
   const double hop = -Dot(kind.acceleration, normal) * (kFlightStepUs / kUsPerSecond);
-  const bool is_moving_wall = !IsFloor(kind, normal) && carried != Vec3{};
+  const bool is_moving_wall =
+      !IsFloor(kind, normal) &&
+      Length(carried) >= kSlowestPushMetersPerSecond * rules.units_per_meter;
   return std::max(hop, is_moving_wall && kind.bounce ? kind.bounce->rest_speed : 0);
+}
+
+// A wall knocks a resting grenade off its floor for a moment. It would otherwise stop again at
+// once, and a slow door would push it hundreds of times a second.
+Vec3 KickOffFloor(const Projectile& projectile, const ProjectileRules& kind, const Vec3& normal) {
+  constexpr double kAirborneSeconds = 0.1;
+  if (!projectile.resting || IsFloor(kind, normal)) return {};
+  return Across(kind.acceleration, normal) * (-kAirborneSeconds / 2);
 }
 
 // One that is pushed as soon as it has stopped has not rested, and goes on counting.
@@ -142,14 +87,6 @@ void Attach(const Scene& scene, Projectile& projectile, const HitboxHit& hit, co
     projectile.attachment = {obstacle.id, obstacle.serial, hit.hitbox, bone->ToLocal(position),
                              bone->ToLocal(Ray{position, support}).direction};
   }
-}
-
-void StartFalling(Projectile& projectile) {
-  projectile.resting = false;
-  projectile.wedged = false;
-  projectile.attachment = {};
-  projectile.bounces = 0;
-  projectile.arc_us = projectile.flown_us;
 }
 
 }  // namespace
@@ -187,7 +124,8 @@ void Bounce(const Scene& scene, Projectile& projectile, const Collision& collisi
 
   const bool is_spent = projectile.bounces >= kLastRebound;
   const Vec3 incoming = velocity - carried;
-  const Vec3 along = Across(incoming, normal) * (1 - bounce.friction);
+  const Vec3 along =
+      Across(incoming, normal) * (1 - bounce.friction) + KickOffFloor(projectile, kind, normal);
   const double away = is_spent ? 0 : std::max(-Dot(incoming, normal), 0.0) * bounce.restitution;
   // The game's own level gives no normal to rebound by.
   const bool on_floor = normal == Vec3{} || IsFloor(kind, normal);
@@ -214,7 +152,8 @@ void Bounce(const Scene& scene, Projectile& projectile, const Collision& collisi
     if (impact.body) Attach(scene, projectile, *impact.body, support);
   } else {
     projectile.arc_velocity =
-        carried + along + normal * std::max(away, LeastSpeedOff(kind, normal, carried));
+        carried + along +
+        normal * std::max(away, LeastSpeedOff(scene.rules(), kind, normal, carried));
   }
 }
 
@@ -235,44 +174,12 @@ void CarryToStartOfArc(const Scene& scene, Projectile& projectile, const HitboxH
 
   const Vec3 carried = VelocityOfHit(scene, hit, projectile.arc_position, projectile.arc_us);
   const double leaving = Dot(projectile.arc_velocity - carried, normal);
-  const double lacking = std::max(LeastSpeedOff(kind, normal, carried) - leaving, 0.0);
-  projectile.arc_velocity = projectile.arc_velocity + normal * lacking;
+  const double lacking =
+      std::max(LeastSpeedOff(scene.rules(), kind, normal, carried) - leaving, 0.0);
+  projectile.arc_velocity =
+      projectile.arc_velocity + normal * lacking + KickOffFloor(projectile, kind, normal);
   projectile.flown_us = projectile.arc_us;
   StartFalling(projectile);
-}
-
-Vec3 RestingPlaceAt(const Scene& scene, const Projectile& projectile, int64_t time_us) {
-  const Attachment& attachment = projectile.attachment;
-  const Actor* support = scene.actors().Find(Credit{attachment.actor_id, attachment.serial});
-  const std::optional<Transform> bone =
-      support != nullptr ? BoneOfHitbox(scene, *support, attachment.hitbox, time_us) : std::nullopt;
-  const Vec3 place = bone ? bone->ToParent(attachment.position) : projectile.arc_position;
-  return InRange(place / 2) ? place : projectile.arc_position;
-}
-
-bool AdvanceResting(const Scene& scene, Projectile& projectile, int64_t until_us,
-                    WorkBudget& budget) {
-  const Attachment& attachment = projectile.attachment;
-  const Actor* obstacle = scene.actors().Find(Credit{attachment.actor_id, attachment.serial});
-  const int64_t from_us = projectile.flown_us;
-  projectile.flown_us =
-      obstacle != nullptr ? std::clamp(obstacle->ended_us, from_us, until_us) : until_us;
-  bool stays = attachment.actor_id == 0;
-  if (obstacle != nullptr) {
-    stays = RideAlong(scene, projectile, KindOf(scene.rules(), projectile), *obstacle, from_us) &&
-            obstacle->ended_us >= until_us;
-  }
-  const Vec3& center = projectile.arc_position;
-  if (stays && projectile.wedged &&
-      Surroundings(scene, budget, projectile, center, until_us).CanFall()) {
-    stays = false;
-    if (obstacle != nullptr) {
-      projectile.arc_velocity =
-          scene.SurfaceVelocity(*obstacle, attachment.hitbox, center, until_us);
-    }
-  }
-  if (!stays) StartFalling(projectile);
-  return stays;
 }
 
 }  // namespace hindsight

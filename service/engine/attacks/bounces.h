@@ -1,4 +1,4 @@
-// How a grenade rebounds, comes to rest, and rides on what it rests on.
+// How a grenade rebounds, and comes to rest.
 #pragma once
 
 #include "service/engine/attacks/flight_path.h"
@@ -30,13 +30,5 @@ void Bounce(const Scene& scene, Projectile& projectile, const Collision& collisi
 // the arc began. The arc starts again, from before that obstacle and clear of it.
 void CarryToStartOfArc(const Scene& scene, Projectile& projectile, const HitboxHit& hit,
                        int64_t met_us);
-
-// Where the spot that it rests on was.
-Vec3 RestingPlaceAt(const Scene& scene, const Projectile& projectile, int64_t time_us);
-
-// Brings a resting projectile up to `until_us`. False if it has begun to fall: what it lay on has
-// gone or tipped over, or has carried it against the level, or the crack that held it has opened.
-bool AdvanceResting(const Scene& scene, Projectile& projectile, int64_t until_us,
-                    WorkBudget& budget);
 
 }  // namespace hindsight

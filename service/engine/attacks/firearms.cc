@@ -208,8 +208,9 @@ std::optional<Refusal> Fire(Request& request) {
   const std::span<const uint32_t> ignored(ignored_ids.data(), ignored_ids.size());
   const std::optional<Vec3> claim =
       fire.has_origin() ? std::optional(FromWire(fire.origin())) : std::nullopt;
-  Muzzle muzzle{.view = request.view()};
-  RETURN_IF_REFUSED(ChooseMuzzle(request, claim, ignored, muzzle));
+  const View view = request.view();
+  Muzzle muzzle;
+  RETURN_IF_REFUSED(ChooseMuzzle(context, shooter, view, claim, ignored, muzzle));
   RETURN_IF_REFUSED(request.CheckEquipped(item));
   RETURN_IF_REFUSED(CheckTags(context.rules, shooter, context.clock.now_us, weapon.required_tags,
                               weapon.blocking_tags));
@@ -223,7 +224,7 @@ std::optional<Refusal> Fire(Request& request) {
   const double bloom_degrees = held.SpendRound(fire.trigger_held());
   Discharge shot{.weapon = item,
                  .credit = request.credit(),
-                 .view = muzzle.view,
+                 .view = view,
                  .origin = muzzle.origin,
                  .is_origin_claimed = muzzle.is_claimed,
                  .aim = UnitVector(FromWire(fire.direction())).value_or(Vec3{}),

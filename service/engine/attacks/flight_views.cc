@@ -1,7 +1,7 @@
 #include "service/engine/attacks/flight_views.h"
 
 #include "service/engine/attacks/fairness.h"
-#include "service/engine/attacks/pinches.h"
+#include "service/engine/attacks/surroundings.h"
 
 namespace hindsight {
 

@@ -4,7 +4,8 @@
 #include <optional>
 #include <span>
 
-#include "service/engine/attacks/request.h"
+#include "service/engine/state/frame_context.h"
+#include "service/engine/state/view.h"
 
 namespace hindsight {
 
@@ -13,14 +14,13 @@ std::optional<Refusal> FindEye(const FrameContext& context, const Actor& actor, 
 
 struct Muzzle {
   Vec3 origin;
-  // What the origin belongs to.
-  View view;
   // It is a player's word, and is not simply the eye.
   bool is_claimed = false;
 };
 
-// BAD_ORIGIN. `muzzle` comes with the request's view. With no claim, its origin becomes the eye.
-std::optional<Refusal> ChooseMuzzle(const Request& request, const std::optional<Vec3>& claim,
+// BAD_ORIGIN. With no claim, the origin is the shooter's eye.
+std::optional<Refusal> ChooseMuzzle(FrameContext& context, const Actor& shooter, const View& view,
+                                    const std::optional<Vec3>& claim,
                                     std::span<const uint32_t> ignored, Muzzle& muzzle);
 
 }  // namespace hindsight

@@ -241,9 +241,9 @@ Forecast ForecastPellet(const Scene& scene, const WeaponRules& weapon, const Pel
   Pellet payer{.penetration_left = pellet.penetration_left};
   Forecast forecast;
   for (int layer = 0; layer < kMaxLayers; ++layer) {
-    forecast.has_paid = payer.penetration_left < pellet.penetration_left;
+    forecast.paid = pellet.penetration_left - payer.penetration_left;
     if (const std::optional<HitboxHit> hit = encounters.TakeBody()) {
-      forecast.strikes.push_back({*hit, forecast.has_paid});
+      forecast.strikes.push_back({*hit, forecast.paid});
       forecast.length = hit->distance;
       forecast.stops_in_body = !PassesBody(scene, weapon, payer, *hit);
       if (forecast.stops_in_body) break;

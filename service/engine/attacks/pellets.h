@@ -81,13 +81,13 @@ std::optional<PelletStop> FollowPellet(FrameContext& context, Attack& attack, Pe
 struct Forecast {
   struct Strike {
     HitboxHit hit;
-    // It has spent some penetration on the way.
-    bool has_paid = false;
+    // The penetration spent on the way.
+    double paid = 0;
   };
   absl::InlinedVector<Strike, 2> strikes;
   // Of its whole way.
   double length = 0;
-  bool has_paid = false;
+  double paid = 0;
   bool stops_in_body = false;
 };
 Forecast ForecastPellet(const Scene& scene, const WeaponRules& weapon, const Pellet& pellet,

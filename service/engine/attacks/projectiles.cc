@@ -2,8 +2,9 @@
 
 #include "service/engine/attacks/blasts.h"
 #include "service/engine/attacks/bounces.h"
-#include "service/engine/attacks/pinches.h"
 #include "service/engine/attacks/pushes.h"
+#include "service/engine/attacks/resting.h"
+#include "service/engine/attacks/surroundings.h"
 #include "service/engine/attacks/touches.h"
 #include "service/engine/rules/wire.h"
 

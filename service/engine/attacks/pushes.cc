@@ -4,7 +4,8 @@
 
 #include "service/base/erase_if.h"
 #include "service/engine/attacks/bounces.h"
-#include "service/engine/attacks/pinches.h"
+#include "service/engine/attacks/resting.h"
+#include "service/engine/attacks/surroundings.h"
 #include "service/engine/attacks/touches.h"
 
 namespace hindsight {

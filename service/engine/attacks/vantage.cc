@@ -25,44 +25,69 @@ Vantage::Vantage(FrameContext& context, const Discharge& shot)
 
 bool Vantage::Allows(const Pellet& pellet, const PelletPath& path, const PathContents& ahead) {
   const Forecast forecast = ForecastPellet(context_.scene, weapon_, pellet, path, ahead);
-  // A shot through cover is no cheat, and the body may then be behind that cover too.
-  const auto penetration = [&](bool has_paid) { return has_paid ? weapon_.penetration : 0; };
+  // A shot through cover is no cheat, and the body may be behind that cover too, at another angle.
+  const auto allowance = [&](double paid) { return std::min(2 * paid, weapon_.penetration); };
   for (const Forecast::Strike& strike : forecast.strikes) {
     const Actor& target = context_.actors[strike.hit.slot];
-    if (!HasLineTo(path.ray.At(strike.hit.distance), &target, penetration(strike.has_paid))) {
-      return false;
-    }
+    if (!HasLineTo(path.ray.At(strike.hit.distance), &target, allowance(strike.paid))) return false;
   }
-  // A blast, or a projectile that someone walks into, reaches more than is on the path now.
-  const bool reaches_more =
-      weapon_.blast || !std::holds_alternative<HitscanRules>(weapon_.delivery);
-  if (!reaches_more) return true;
-  if (!SeesWhereItPassesBodies(path.ray, forecast.length, penetration(forecast.has_paid)))
-    return false;
-  if (forecast.stops_in_body) return true;
+
+  // A blast or a projectile reaches more than is on this line now.
+  const auto* projectile = std::get_if<ProjectileRules>(&weapon_.delivery);
+  if (projectile == nullptr && !weapon_.blast) return true;
   const double short_by = kShortOfWallMeters * context_.rules.units_per_meter;
   const Vec3 end = path.ray.At(std::max(forecast.length - short_by, 0.0));
-  return HasLineTo(end, nullptr, penetration(forecast.has_paid));
+  if (!forecast.stops_in_body && !HasLineTo(end, nullptr, allowance(forecast.paid))) return false;
+  if (projectile == nullptr) return !GainsSightOfAnyoneNear(end, end);
+  if (projectile->acceleration == Vec3{}) return !GainsSightOfAnyoneNear(path.ray.origin, end);
+  return !GainsSightAlongArc(*projectile, path);
 }
 
-bool Vantage::SeesWhereItPassesBodies(const Ray& ray, double length, double penetration) {
-  // As far as a target is led, or a near miss counts.
-  constexpr double kBesideMeters = 3;
-  const double beside = kBesideMeters * context_.rules.units_per_meter;
-  const Vec3 end =
-      ray.At(std::max(length - kShortOfWallMeters * context_.rules.units_per_meter, 0.0));
-  const TargetFilter filter = FilterFor(context_.rules, shot_.credit, shot_.ignored);
-  for (const Slot slot : shot_.view.LivesNear(ray.origin, end, beside)) {
-    const Actor& actor = context_.actors[slot];
-    const bool is_victim =
-        filter.Admits(actor, shot_.view.seen_us()) && !ArchetypeOf(context_.rules, actor).obstacle;
-    const std::optional<PosedBody> pose = is_victim ? shot_.view.PoseOf(actor) : std::nullopt;
-    if (!pose) continue;
-    const Vec3 abreast = NearestOnSegment(ray.origin, end, pose->root().position);
-    if (Distance(abreast, pose->root().position) > beside + pose->reach()) continue;
-    if (!context_.budget.ok() || !HasLineTo(abreast, &actor, penetration)) return false;
+bool Vantage::GainsSightAlongArc(const ProjectileRules& kind, const PelletPath& aim) {
+  constexpr int kChords = 8;
+  const double speed = kind.speed * shot_.speed_scale;
+  const double seconds = speed > 0 ? aim.length / speed : 0;
+  Vec3 from = aim.ray.origin;
+  for (int chord = 1; chord <= kChords; ++chord) {
+    const double t = seconds * chord / kChords;
+    const Vec3 to = aim.ray.At(speed * t) + kind.acceleration * (t * t / 2);
+    if (!InRange(to / 2)) break;
+    if (GainsSightOfAnyoneNear(from, to)) return true;
+    from = to;
   }
-  return true;
+  return false;
+}
+
+bool Vantage::GainsSightOfAnyoneNear(const Vec3& from, const Vec3& to) {
+  // As far as a target is led.
+  constexpr double kBesideMeters = 3;
+  const double beside = kBesideMeters * context_.rules.units_per_meter +
+                        (weapon_.blast ? weapon_.blast->outer_radius : 0);
+  const TargetFilter filter = FilterFor(context_.rules, shot_.credit, shot_.ignored);
+  for (const Slot slot : shot_.view.LivesNear(from, to, beside)) {
+    const Actor& actor = context_.actors[slot];
+    if (!filter.Admits(actor, shot_.view.seen_us()) || ArchetypeOf(context_.rules, actor).obstacle)
+      continue;
+    const std::optional<PosedBody> pose = shot_.view.PoseOf(actor);
+    if (!pose || cleared_.contains(slot)) continue;
+    const Vec3& root = pose->root().position;
+    if (Distance(root, NearestOnSegment(from, to, root)) > beside + pose->reach()) continue;
+    if (!context_.budget.Charge(PosedBodyCost(pose->hitbox_count())) || GainsSightOf(actor, *pose))
+      return true;
+    cleared_.insert(slot);
+  }
+  return false;
+}
+
+bool Vantage::GainsSightOf(const Actor& actor, const PosedBody& pose) {
+  const Vec3 center = pose.Center();
+  if (IsOpen(path_.EyeNow().position, center, &actor, /*penetration=*/0)) return false;
+  Points points = OutlineOf(pose, shot_.origin);
+  points.push_back(center);
+  const auto seen = std::find_if(points.begin(), points.end(), [&](const Vec3& point) {
+    return IsOpen(shot_.origin, point, &actor, /*penetration=*/0);
+  });
+  return seen != points.end() && !HasLineTo(*seen, &actor, /*penetration=*/0);
 }
 
 Vec3 Vantage::OriginOnBody() {

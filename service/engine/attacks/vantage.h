@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "absl/container/flat_hash_set.h"
 #include "absl/container/inlined_vector.h"
 #include "service/engine/attacks/discharge.h"
 #include "service/engine/attacks/own_path.h"
@@ -31,8 +32,11 @@ class Vantage {
   // Around a body as it is seen from `eye`.
   Points OutlineOf(const PosedBody& pose, const Vec3& eye);
 
-  // Whether it has a line to each body beside the path, or to the path there.
-  bool SeesWhereItPassesBodies(const Ray& ray, double length, double penetration);
+  // Whether the claim has a line to an actor that the body has none to.
+  bool GainsSightAlongArc(const ProjectileRules& kind, const PelletPath& aim);
+  bool GainsSightOfAnyoneNear(const Vec3& from, const Vec3& to);
+  bool GainsSightOf(const Actor& actor, const PosedBody& pose);
+
   // `target` may be null. A line may go through as much as `penetration` pays for.
   bool HasLineTo(const Vec3& point, const Actor* target, double penetration);
   bool IsOpen(const Vec3& from, const Vec3& to, const Actor* target, double penetration);
@@ -43,6 +47,8 @@ class Vantage {
   const Actor& shooter_;
   const OwnPath path_;
   std::vector<PosedBody> poses_;
+  // Those of whom the claim is known to gain no sight.
+  absl::flat_hash_set<Slot> cleared_;
 };
 
 }  // namespace hindsight

@@ -5,8 +5,6 @@
 namespace hindsight {
 
 View View::Of(const Scene& scene, const Actor* viewer, const Viewpoint& viewpoint) {
-  // A carrier was drawn from snapshots only by a viewer that is in the past with it.
-  const DrawnSpan drawn = viewpoint.own_us == viewpoint.seen_us ? viewpoint.drawn : DrawnSpan{};
   CarrierFrames frames;
   const Actor* link = viewer;
   for (size_t depth = 0; link != nullptr && depth <= kMaxCarrierDepth; ++depth) {
@@ -15,7 +13,7 @@ View View::Of(const Scene& scene, const Actor* viewer, const Viewpoint& viewpoin
     const bool has_come_round = std::any_of(frames.begin(), frames.end(), is_link);
     if (has_come_round) break;
     if (link != viewer || viewer->is_carrier) {
-      const std::optional<PosedBody> pose = scene.PoseAt(*link, viewpoint.own_us, drawn);
+      const std::optional<PosedBody> pose = scene.PoseAt(*link, viewpoint.own_us);
       if (pose) frames.push_back({slot, pose->root()});
     }
     link = scene.CarrierOf(*link, viewpoint.own_us);

@@ -12,9 +12,9 @@ namespace hindsight {
 namespace {
 
 // If a figure moves, results have changed. Raise kEngineVersion, and then replace these.
-constexpr uint32_t kGoldenEngineVersion = 5;
-constexpr uint64_t kGoldenHash = 0x8cfc3fd7cb251052;
-constexpr uint64_t kGoldenWork = 37831;
+constexpr uint32_t kGoldenEngineVersion = 6;
+constexpr uint64_t kGoldenHash = 0x9c7ed815794ece81;
+constexpr uint64_t kGoldenWork = 140348;
 
 v1::SimulateRequest GoldenMatch() {
   return RandomMatch({.seed = 2026, .frames = 10'000, .fighters = 10});

@@ -1,10 +1,12 @@
-#include "service/engine/attacks/pinches.h"
+#include "service/engine/attacks/surroundings.h"
 
 #include "service/engine/attacks/targets.h"
 
 namespace hindsight {
 namespace {
 
+// How far off a surface a projectile starts its next arc.
+constexpr double kSkinMeters = 1e-4;
 constexpr double kProbeMeters = 0.01;
 constexpr double kCosSteepestFloor = 0.7;
 
@@ -12,6 +14,27 @@ constexpr double kCosSteepestFloor = 0.7;
 
 bool IsFloor(const ProjectileRules& kind, const Vec3& normal) {
   return -Dot(kind.acceleration, normal) >= kCosSteepestFloor * Length(kind.acceleration);
+}
+
+std::optional<Transform> BoneOfHitbox(const Scene& scene, const Actor& actor, uint32_t hitbox,
+                                      int64_t time_us) {
+  const std::optional<PosedBody> pose = scene.PoseAt(actor, time_us);
+  // A checkpoint can name any hitbox.
+  if (!pose || hitbox >= pose->hitbox_count()) return std::nullopt;
+  return pose->HitboxAt(hitbox).bone;
+}
+
+double SkinAt(const Scene& scene, const Vec3& point) {
+  return kSkinMeters * scene.rules().units_per_meter + Epsilon(point);
+}
+
+std::optional<LevelStop> StopAtLevel(const Scene& scene, double radius, const Vec3& from,
+                                     const Vec3& to) {
+  if (scene.level() == nullptr || from == to) return std::nullopt;
+  const Ray move = RayThrough(from, to);
+  const std::optional<LevelHit> wall = scene.level()->Sweep(move, Distance(from, to), radius);
+  if (!wall) return std::nullopt;
+  return LevelStop{move.At(std::max(wall->distance - SkinAt(scene, from), 0.0)), wall->normal};
 }
 
 Surroundings::Surroundings(const Scene& scene, WorkBudget& budget, const Projectile& projectile,

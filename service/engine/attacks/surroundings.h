@@ -1,4 +1,4 @@
-// Grenades that have no room: wedged in a crack, or pinched by something that closes on them.
+// What is close around a grenade: what stops a short move, holds it in a crack, or pinches it.
 #pragma once
 
 #include <cstdint>
@@ -16,6 +16,21 @@ inline constexpr double kSlowestPushMetersPerSecond = 0.01;
 
 // Whether a grenade can lie on a surface: one of up to about 45 degrees, or with no gravity, any.
 bool IsFloor(const ProjectileRules& kind, const Vec3& normal);
+
+// Nothing if the actor has no pose, or no such hitbox.
+std::optional<Transform> BoneOfHitbox(const Scene& scene, const Actor& actor, uint32_t hitbox,
+                                      int64_t time_us);
+
+// The gap that a grenade keeps from a surface.
+double SkinAt(const Scene& scene, const Vec3& point);
+
+struct LevelStop {
+  Vec3 center;
+  Vec3 normal;
+};
+// Where a move is stopped by the level, if it is.
+std::optional<LevelStop> StopAtLevel(const Scene& scene, double radius, const Vec3& from,
+                                     const Vec3& to);
 
 // What is within a centimetre of a grenade at one time. All that it is given must outlive it.
 class Surroundings {
