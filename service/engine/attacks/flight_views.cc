@@ -113,8 +113,9 @@ Collision FlightViews::InScene(const FlightStep& step, const Collision& collisio
   const auto& [carrier, ride] = *live;
 
   for (const Leg& leg : LegsOf(step)) {
-    if (leg.carrier != scene_.actors().SlotOf(*carrier) || leg.step.to_us < collision.time_us)
+    if (leg.carrier != scene_.actors().SlotOf(*carrier) || leg.step.to_us < collision.time_us) {
       continue;
+    }
     const PelletPath& path = leg.step.path;
     const double distance = path.DistanceAbreastOf(step.path, collision.impact.distance);
     const Quat to_scene = Inverse(leg.to_arc);

@@ -279,8 +279,9 @@ void RecallProjectilesMetLate(FrameContext& context) {
   const int64_t since_us = std::max(*changed_us, context.clock.horizon_us + 1);
   context.projectiles.AdvanceFrom(0, [&](Projectile& projectile) {
     const bool has_work = context.budget.BeginTask({projectile.credit.actor_id});
-    if (!has_work)
+    if (!has_work) {
       context.shortfalls.Add(Shortfalls::Kind::kAttackCutShort, projectile.credit.actor_id);
+    }
     if (has_work && RecallIfMetLate(context, projectile, since_us)) {
       Flight(context, projectile).AnnounceArc();
     }

@@ -66,14 +66,18 @@ bool Vantage::GainsSightOfAnyoneNear(const Vec3& from, const Vec3& to) {
   const TargetFilter filter = FilterFor(context_.rules, shot_.credit, shot_.ignored);
   for (const Slot slot : shot_.view.LivesNear(from, to, beside)) {
     const Actor& actor = context_.actors[slot];
-    if (!filter.Admits(actor, shot_.view.seen_us()) || ArchetypeOf(context_.rules, actor).obstacle)
+    if (!filter.Admits(actor, shot_.view.seen_us()) ||
+        ArchetypeOf(context_.rules, actor).obstacle) {
       continue;
+    }
     const std::optional<PosedBody> pose = shot_.view.PoseOf(actor);
     if (!pose || cleared_.contains(slot)) continue;
     const Vec3& root = pose->root().position;
     if (Distance(root, NearestOnSegment(from, to, root)) > beside + pose->reach()) continue;
-    if (!context_.budget.Charge(PosedBodyCost(pose->hitbox_count())) || GainsSightOf(actor, *pose))
+    if (!context_.budget.Charge(PosedBodyCost(pose->hitbox_count())) ||
+        GainsSightOf(actor, *pose)) {
       return true;
+    }
     cleared_.insert(slot);
   }
   return false;

@@ -22,8 +22,9 @@ class Auditor {
     for (const v1::Hit& hit : result.hits()) {
       causes.insert(hit.cause());
       EXPECT_EQ(hit.factors().rbegin()->damage_after(), hit.damage());
-      if (Rides(match, hit.source_id()) && Rides(match, hit.target_id()))
+      if (Rides(match, hit.source_id()) && Rides(match, hit.target_id())) {
         causes_aboard.insert(hit.cause());
+      }
     }
     CheckDeaths(result);
     CheckVitals(match, result);
