@@ -1,5 +1,7 @@
 #include "service/server/rpc/server.h"
 
+#include <openssl/crypto.h>
+
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
 
 #include "service/base/status_macros.h"
@@ -53,6 +55,8 @@ class GrpcServer : public Server {
   }
 
   absl::Status Start() {
+    // gRPC's threads can outlive main, and OpenSSL must not be torn down under them.
+    OPENSSL_init_crypto(OPENSSL_INIT_NO_ATEXIT, nullptr);
     if (std::error_code ignored;
         !options_.content.empty() && !std::filesystem::is_directory(options_.content, ignored)) {
       return absl::InvalidArgumentError(
