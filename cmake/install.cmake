@@ -33,7 +33,7 @@ if(HINDSIGHT_REMOTE)
   list(APPEND built_components client c)
 endif()
 if(HINDSIGHT_EMBEDDED)
-  hindsight_export(embedded rewind level state effects attacks match content session sdk_engine embedded)
+  hindsight_export(embedded rewind level state effects attacks match content_files levels tables content session sdk_engine embedded)
   hindsight_export(c_embedded c_embedded)
   hindsight_pkg_config(hindsight_embedded)
   list(APPEND built_components embedded c_embedded)
@@ -64,5 +64,6 @@ set(CPACK_DEBIAN_PACKAGE_SECTION games)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Only the C++ SDK needs these.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-  "libgrpc++-dev, protobuf-compiler-grpc, libzstd-dev, libicu-dev, libhwy-dev, libembree-dev, libassimp-dev, libyaml-cpp-dev")
+  "libgrpc++-dev, protobuf-compiler-grpc, libzstd-dev, libicu-dev, libhwy-dev, libembree-dev, libassimp-dev, \
+libtinygltf-dev, libmeshoptimizer-dev, libdraco-dev, nlohmann-json3-dev, libpugixml-dev, libzip-dev, libyaml-cpp-dev")
 include(CPack)

@@ -17,6 +17,9 @@ SinCos SinCosOf(double radians);
 // For a base of 0 or more. Good to about 1e-13 of the result, which is capped at 1e300.
 double Power(double base, double exponent);
 
+// In single precision, and NaN outside -1 to 1. It rounds as fdlibm's acosf does.
+float ArcCosine(float cosine);
+
 constexpr double Radians(double degrees) { return degrees * (std::numbers::pi / 180); }
 
 }  // namespace hindsight

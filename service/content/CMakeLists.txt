@@ -1,7 +1,21 @@
+hindsight_library(content_files SOURCES document.cc file_state.cc message_reader.cc text.cc
+  LINK hindsight_rules ${HINDSIGHT_YAML_TARGET} Iconv::Iconv ICU::uc)
+
+hindsight_library(levels
+  SOURCES gltf/gltf_accessor.cc gltf/gltf_file.cc gltf/gltf_nodes.cc levels/assimp_scene.cc
+          levels/collider_shapes.cc levels/gltf_colliders.cc levels/gltf_scene.cc
+          levels/heightmap_file.cc levels/level_cache.cc levels/level_file.cc levels/level_wire.cc
+          levels/obj_scene.cc levels/polygon.cc levels/scene_placement.cc levels/shared_levels.cc
+  LINK hindsight_content_files hindsight_formats hindsight_level assimp::assimp draco::draco
+       meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json TinyGLTF::TinyGLTF Threads::Threads)
+
+hindsight_library(tables
+  SOURCES tables/cells.cc tables/column_reader.cc tables/columns.cc tables/csv.cc tables/csv_rows.cc
+          tables/json_rows.cc tables/moveset_rows.cc tables/numbers.cc tables/sheet_rows.cc
+          tables/table.cc tables/table_rows.cc tables/workbook.cc tables/workbook_cells.cc
+  LINK hindsight_content_files pugixml::pugixml PkgConfig::libzip)
+
 hindsight_library(content
-  SOURCES cells.cc content_cache.cc content_folder.cc content_reload.cc csv.cc document.cc
-          file_state.cc inheritance.cc json_schema.cc level_cache.cc level_file.cc level_wire.cc
-          message_reader.cc numbers.cc obj_text.cc ruleset_file.cc shared_levels.cc table.cc
-          table_rows.cc text.cc
-  LINK hindsight_formats hindsight_level hindsight_rules assimp::assimp ${HINDSIGHT_YAML_TARGET}
-       Iconv::Iconv ICU::uc Threads::Threads)
+  SOURCES content_cache.cc content_folder.cc content_reload.cc inheritance.cc json_schema.cc
+          ruleset_file.cc
+  LINK hindsight_levels hindsight_tables)

@@ -15,7 +15,8 @@
 #include "service/base/mutex.h"
 #include "service/content/content_folder.h"
 #include "service/content/file_state.h"
-#include "service/content/shared_levels.h"
+#include "service/content/levels/shared_levels.h"
+#include "service/content/problems.h"
 #include "service/engine/level/level.h"
 #include "service/engine/rules/rules.h"
 
@@ -31,6 +32,8 @@ struct ContentOptions {
   std::filesystem::path level_cache;
   // Hears of each ruleset before any lookup can find it.
   std::function<void(const std::string& name, const Rules&)> on_ruleset;
+  // The same for levels.
+  std::function<void(const std::string& name, const Level&)> on_level;
 };
 
 // The rulesets and levels of one content folder, by name. A name is only ever looked up among the
@@ -48,6 +51,8 @@ class ContentCache {
     int loaded = 0;
     int removed = 0;
     std::vector<absl::Status> failures;
+    // Of the files that loaded. A level that came from the level cache has none.
+    Warnings warnings;
     // Files that do not load as they stand, whether or not they changed this time.
     int broken = 0;
     // Files that have still to be read.

@@ -4,7 +4,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "service/content/file_state.h"
-#include "service/content/level_file.h"
+#include "service/content/levels/level_file.h"
 #include "service/content/text.h"
 
 namespace hindsight {
@@ -20,8 +20,7 @@ bool IsYamlFile(const fs::path& path) {
 }
 bool IsRulesetFile(const fs::path& path) { return IsYamlFile(path) || HasExtension(path, ".json"); }
 
-// A .yaml with no mesh of its name counts as a broken level. Otherwise a misnamed one would go
-// unnoticed, and its mesh would load unscaled.
+// A .yaml with no mesh of its name is a level of heightmaps, or else a broken one.
 bool IsLevelFile(const fs::path& path) {
   return IsMeshFile(path) || (IsYamlFile(path) && !MeshBeside(path));
 }
@@ -59,11 +58,7 @@ ContentSources ListRulesets(const fs::path& folder) {
 ContentSources ListLevels(const fs::path& folder) {
   ContentSources sources = ListSources(folder, IsLevelFile);
   for (auto& [key, source] : sources) {
-    if (!source.fault.ok()) continue;
-    source.depends_on = LevelFiles(source.file);
-    if (IsMeshFile(source.file)) continue;
-    source.fault = absl::InvalidArgumentError(
-        source.file.string() + ": no mesh has its name; the settings of NAME.obj go in NAME.yaml");
+    if (source.fault.ok()) source.depends_on = LevelFiles(source.file);
   }
   return sources;
 }

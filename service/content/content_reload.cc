@@ -5,8 +5,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "service/content/content_cache.h"
-#include "service/content/level_cache.h"
-#include "service/content/level_file.h"
+#include "service/content/levels/level_cache.h"
+#include "service/content/levels/level_file.h"
 #include "service/content/ruleset_file.h"
 
 namespace hindsight {
@@ -152,7 +152,7 @@ class ContentCache::Reloading {
     if (!source.fault.ok()) {
       loaded = source.fault;
     } else if constexpr (std::is_same_v<T, Rules>) {
-      loaded = LoadRuleset(source.file);
+      loaded = LoadRuleset(source.file, &report_.warnings);
     } else {
       loaded = LoadThroughCache(source.file);
     }
@@ -161,6 +161,8 @@ class ContentCache::Reloading {
     const std::string name = source.file.stem().string();
     if constexpr (std::is_same_v<T, Rules>) {
       if (loaded.ok() && cache_.options_.on_ruleset) cache_.options_.on_ruleset(name, **loaded);
+    } else if (loaded.ok() && cache_.options_.on_level) {
+      cache_.options_.on_level(name, **loaded);
     }
     Publish(key, name, loaded);
     cache_.changed_.notify_all();
@@ -171,7 +173,7 @@ class ContentCache::Reloading {
     if (scope_ != Scope::kEverything) {
       if (std::shared_ptr<const Level> level = place.Load()) return level;
     }
-    absl::StatusOr<std::shared_ptr<const Level>> level = LoadLevel(mesh);
+    absl::StatusOr<std::shared_ptr<const Level>> level = LoadLevel(mesh, &report_.warnings);
     if (level.ok()) to_cache_.emplace_back(place, *level);
     return level;
   }

@@ -9,6 +9,11 @@
 namespace hindsight {
 namespace {
 
+// A list of what a table's cells may hold, which people write as numbers as often as text.
+bool HoldsCells(const google::protobuf::FieldDescriptor& field) {
+  return field.is_repeated() && HasShorthand(*field.containing_type());
+}
+
 // Only the proto's own identifiers go into the schema, so nothing needs escaping.
 class SchemaWriter {
  public:
@@ -32,6 +37,8 @@ class SchemaWriter {
       std::string schema = ValueSchema(field.is_map() ? *field.message_type()->map_value() : field);
       if (field.is_map()) {
         schema = absl::StrCat(R"({"type": "object", "additionalProperties": )", schema, "}");
+      } else if (HoldsCells(field)) {
+        schema = R"({"type": ["array", "string", "number", "boolean"]})";
       } else if (field.is_repeated()) {
         schema = absl::StrCat(R"({"type": "array", "items": )", schema, "}");
       }
@@ -74,7 +81,12 @@ class SchemaWriter {
     if (definitions_.try_emplace(name).second) {
       std::vector<std::string> properties;
       AddProperties(type, properties);
-      std::string kinds = type.name() == "Column" ? R"(["object", "string"])" : R"("object")";
+      std::string kinds = R"("object")";
+      if (HasShorthand(type)) {
+        kinds = type.field(0)->is_repeated()
+                    ? R"(["object", "array", "string", "number", "boolean"])"
+                    : R"(["object", "string"])";
+      }
       if (IsTuple(type)) {
         kinds = absl::StrCat(R"(["object", "array"], "items": {"type": "number"}, "minItems": )",
                              type.field_count(), R"(, "maxItems": )", type.field_count());

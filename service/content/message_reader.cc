@@ -10,6 +10,7 @@
 #include "absl/strings/str_join.h"
 #include "google/protobuf/descriptor.h"
 #include "service/content/text.h"
+#include "service/engine/rules/field_path.h"
 #include "service/engine/rules/names.h"
 
 namespace hindsight {
@@ -126,13 +127,6 @@ const FieldDescriptor* FindField(const Descriptor& type, absl::string_view name,
   return nullptr;
 }
 
-std::string NoSuchField(const Descriptor& type, absl::string_view name) {
-  std::vector<std::string> known;
-  known.reserve(type.field_count());
-  for (int i = 0; i < type.field_count(); ++i) known.emplace_back(type.field(i)->name());
-  return absl::StrCat(type.name(), " has no field ", Quoted(name), DidYouMean(name, known));
-}
-
 std::string ShortName(const google::protobuf::EnumValueDescriptor& value) {
   // Every enum here begins with PREFIX_UNSPECIFIED.
   const size_t prefix = value.type()->value(0)->name().size() - std::string("UNSPECIFIED").size();
@@ -154,15 +148,19 @@ bool IsTuple(const Descriptor& type) {
   return type.name() == "Vec3" || type.name() == "Quat" || type.name() == "Point";
 }
 
+bool HasShorthand(const Descriptor& type) {
+  return type.name() == "Column" || type.name() == "Filter";
+}
+
 void MessageReader::Read(const Node& node, const Source& source, Message& message,
                          const std::string& path) {
   source_ = source;
-  locations_.try_emplace(path, Location{source.file, path.empty() ? 0 : node.line});
+  locations_.try_emplace(path, At(path.empty() ? 0 : node.line));
   ReadFields(node, message, path);
 }
 
 void MessageReader::Report(int line, const std::string& path, absl::string_view message) {
-  problems_.Add({source_.file, line}, absl::StrCat(path, path.empty() ? "" : ": ", message));
+  problems_.Add(At(line), absl::StrCat(path, path.empty() ? "" : ": ", message));
 }
 
 void MessageReader::ReadFields(const Node& node, Message& message, const std::string& path) {
@@ -179,8 +177,8 @@ void MessageReader::ReadFields(const Node& node, Message& message, const std::st
     }
     return;
   }
-  if (type.name() == "Column" && node.kind == Node::Kind::kScalar) {
-    return ReadValue(node, message, *type.field(0), path_to(*type.field(0)));
+  if (HasShorthand(type) && (node.kind == Node::Kind::kScalar || node.kind == Node::Kind::kList)) {
+    return ReadField(node, message, *type.field(0), path_to(*type.field(0)));
   }
   if (node.kind != Node::Kind::kMap) {
     return Report(node.line, path, absl::StrCat("needs the keys and values of a ", type.name()));
@@ -191,7 +189,7 @@ void MessageReader::ReadFields(const Node& node, Message& message, const std::st
     const bool is_empty = value->kind == Node::Kind::kNull ||
                           (value->kind == Node::Kind::kList && value->items.empty());
     if (field != nullptr && is_empty && !source_.loose_names) {
-      empties_.try_emplace(path_to(*field), Location{source_.file, line});
+      empties_.try_emplace(path_to(*field), At(line));
     }
     if (field == nullptr) {
       Report(line, path, NoSuchField(type, key));
@@ -217,7 +215,7 @@ void MessageReader::ReadField(const Node& node, Message& message, const FieldDes
     }
     return ReadValue(node, message, field, path);
   }
-  locations_.insert_or_assign(path, Location{source_.file, node.line});
+  locations_.insert_or_assign(path, At(node.line));
   if (field.is_map()) {
     if (node.kind != Node::Kind::kMap) return Report(node.line, path, "needs keys and values");
     for (const auto& [key, line, value, bare_key] : node.members) {
@@ -243,7 +241,7 @@ void MessageReader::ReadField(const Node& node, Message& message, const FieldDes
 
 void MessageReader::ReadValue(const Node& node, Message& message, const FieldDescriptor& field,
                               const std::string& path) {
-  const auto [earlier, is_new] = locations_.try_emplace(path, Location{source_.file, node.line});
+  const auto [earlier, is_new] = locations_.try_emplace(path, At(node.line));
   if (field.message_type() != nullptr) {
     const Reflection& reflection = *message.GetReflection();
     Message& inner = field.is_repeated() ? *reflection.AddMessage(&message, &field)

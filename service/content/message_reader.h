@@ -18,6 +18,8 @@ class MessageReader {
 
   struct Source {
     std::string file;
+    // In a workbook.
+    std::string sheet;
     // Match field names in any case, as tables need.
     bool loose_names = false;
   };
@@ -36,6 +38,7 @@ class MessageReader {
                  const google::protobuf::FieldDescriptor& field, const std::string& path);
   void ReadValue(const Node& node, google::protobuf::Message& message,
                  const google::protobuf::FieldDescriptor& field, const std::string& path);
+  Location At(int line) const { return {source_.file, line, source_.sheet}; }
   void Report(int line, const std::string& path, absl::string_view message);
 
   FileProblems& problems_;
@@ -47,7 +50,6 @@ class MessageReader {
 // Null if there is none.
 const google::protobuf::FieldDescriptor* FindField(const google::protobuf::Descriptor& type,
                                                    absl::string_view name, bool loose);
-std::string NoSuchField(const google::protobuf::Descriptor& type, absl::string_view name);
 
 // Null if there is none.
 const google::protobuf::EnumValueDescriptor* FindEnumValue(
@@ -57,6 +59,9 @@ std::string ShortName(const google::protobuf::EnumValueDescriptor& value);
 
 // Whether a list can stand for this message.
 bool IsTuple(const google::protobuf::Descriptor& type);
+
+// Whether a bare value can stand for this message, as that of its first field.
+bool HasShorthand(const google::protobuf::Descriptor& type);
 
 // One YAML or JSON file into one message.
 absl::Status LoadMessage(const std::filesystem::path& path, google::protobuf::Message& message,

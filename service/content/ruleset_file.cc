@@ -5,8 +5,9 @@
 #include <set>
 
 #include "service/content/inheritance.h"
-#include "service/content/table.h"
+#include "service/content/tables/table.h"
 #include "service/content/text.h"
+#include "service/engine/rules/inert_settings.h"
 
 namespace hindsight {
 namespace {
@@ -22,11 +23,12 @@ class RulesetLoader {
  public:
   explicit RulesetLoader(const fs::path& first) : folder_(RealPath(first.parent_path())) {}
 
-  absl::StatusOr<std::shared_ptr<const Rules>> Load(const fs::path& path) {
+  absl::StatusOr<std::shared_ptr<const Rules>> Load(const fs::path& path, Warnings* warnings) {
     ReadWithIncludes(path, 0);
     // Tables come last, since their lengths need the ruleset's unit.
+    TableImporter importer(reader_, ruleset_, problems_);
     for (const auto& [table, file] : tables_) {
-      if (!ImportTable(table, file, reader_, ruleset_, problems_)) has_unread_file_ = true;
+      if (!importer.Import(table, file)) has_unread_file_ = true;
     }
     // Compiling without one of the files would bury the real problem under undeclared names.
     if (has_unread_file_) return problems_.ToStatus();
@@ -34,15 +36,29 @@ class RulesetLoader {
     std::vector<RuleProblem> mistakes;
     std::shared_ptr<const Rules> rules = CompileRules(ruleset_, mistakes);
     for (const RuleProblem& mistake : mistakes) {
-      const Location* where = reader_.Locate(mistake.path);
-      problems_.Add(where != nullptr ? *where : Location{path.string()},
-                    absl::StrCat(mistake.path, mistake.path.empty() ? "" : ": ", mistake.message));
+      problems_.Add(Locate(mistake, path), Describe(mistake));
     }
     if (!problems_.empty()) return problems_.ToStatus();
+    if (warnings != nullptr) {
+      importer.WarnOfBlanks(*rules);
+      for (const RuleProblem& inert : FindInertSettings(*rules)) {
+        problems_.Warn(Locate(inert, path), Describe(inert));
+      }
+      problems_.AppendWarningsTo(warnings);
+    }
     return rules;
   }
 
  private:
+  Location Locate(const RuleProblem& problem, const fs::path& first_file) const {
+    const Location* where = reader_.Locate(problem.path);
+    return where != nullptr ? *where : Location{first_file.string()};
+  }
+
+  static std::string Describe(const RuleProblem& problem) {
+    return absl::StrCat(problem.path, problem.path.empty() ? "" : ": ", problem.message);
+  }
+
   void ReportUnread(const Location& where, absl::string_view message) {
     problems_.Add(where, message);
     has_unread_file_ = true;
@@ -125,8 +141,9 @@ class RulesetLoader {
 
 }  // namespace
 
-absl::StatusOr<std::shared_ptr<const Rules>> LoadRuleset(const std::filesystem::path& path) {
-  return RulesetLoader(path).Load(path);
+absl::StatusOr<std::shared_ptr<const Rules>> LoadRuleset(const std::filesystem::path& path,
+                                                         Warnings* warnings) {
+  return RulesetLoader(path).Load(path, warnings);
 }
 
 }  // namespace hindsight

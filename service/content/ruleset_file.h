@@ -4,12 +4,14 @@
 #include <memory>
 
 #include "absl/status/statusor.h"
+#include "service/content/problems.h"
 #include "service/engine/rules/rules.h"
 
 namespace hindsight {
 
 // Reads a ruleset with its includes and tables. An error has every mistake, each with its file and
 // line.
-absl::StatusOr<std::shared_ptr<const Rules>> LoadRuleset(const std::filesystem::path& path);
+absl::StatusOr<std::shared_ptr<const Rules>> LoadRuleset(const std::filesystem::path& path,
+                                                         Warnings* warnings = nullptr);
 
 }  // namespace hindsight

@@ -1,6 +1,7 @@
 #include "service/content/text.h"
 
 #include <iconv.h>
+#include <unicode/normalizer2.h>
 #include <unicode/uchar.h>
 #include <unicode/ucnv.h>
 #include <unicode/unistr.h>
@@ -21,8 +22,6 @@
 
 namespace hindsight {
 namespace {
-
-constexpr size_t kLargestFileBytes = size_t{256} << 20;
 
 // A table's `encoding` is one of iconv's names. ICU lacks some of those, and means another code
 // page by others, CP949 among them.
@@ -72,10 +71,11 @@ absl::StatusOr<std::string> ToUtf8(const std::string& bytes, const std::string& 
   constexpr const char* kZipSignature = "PK\x03\x04";        // .xlsx and .ods
   constexpr const char* kOleSignature = "\xD0\xCF\x11\xE0";  // .xls
   if (bytes.starts_with(kZipSignature) || bytes.starts_with(kOleSignature)) {
-    return absl::InvalidArgumentError("this is a workbook or an archive; save the sheet as CSV");
+    return absl::InvalidArgumentError("this is a workbook or an archive, and not text");
   }
   if (absl::Status pointer = RefuseLfsPointer(bytes); !pointer.ok()) return pointer;
   if (const std::string wide = WideEncodingOf(bytes); !wide.empty()) return Convert(bytes, wide);
+  if (std::all_of(bytes.begin(), bytes.end(), absl::ascii_isascii)) return bytes;
   // Converting to UTF-16 is stricter than to UTF-8, which lets through what is beyond Unicode.
   const absl::Status as_utf8 = Convert(bytes, "UTF-8", "UTF-16LE").status();
   if (as_utf8.ok()) return bytes;
@@ -87,8 +87,11 @@ absl::StatusOr<std::string> ToUtf8(const std::string& bytes, const std::string& 
 
 // Letter by letter. Full folding would make one column of "Maße" and "Masse".
 std::string FoldedCase(absl::string_view name) {
-  const icu::UnicodeString text =
-      icu::UnicodeString::fromUTF8({name.data(), static_cast<int32_t>(name.size())});
+  if (std::all_of(name.begin(), name.end(), absl::ascii_isascii))
+    return absl::AsciiStrToLower(name);
+  UErrorCode error = U_ZERO_ERROR;
+  const icu::UnicodeString text = icu::Normalizer2::getNFCInstance(error)->normalize(
+      icu::UnicodeString::fromUTF8({name.data(), static_cast<int32_t>(name.size())}), error);
   icu::UnicodeString folded;
   for (int32_t i = 0; i < text.length(); i = text.moveIndex32(i, 1)) {
     folded.append(u_foldCase(text.char32At(i), U_FOLD_CASE_DEFAULT));
@@ -99,7 +102,7 @@ std::string FoldedCase(absl::string_view name) {
 
 }  // namespace
 
-absl::StatusOr<std::string> ReadFile(const std::filesystem::path& path) {
+absl::StatusOr<std::string> ReadFile(const std::filesystem::path& path, size_t max_mebibytes) {
   std::error_code error;
   if (std::filesystem::is_directory(path, error)) {
     return absl::InvalidArgumentError("it is a folder, not a file");
@@ -108,12 +111,20 @@ absl::StatusOr<std::string> ReadFile(const std::filesystem::path& path) {
   if (!file) {
     return absl::NotFoundError("cannot be read: " + std::generic_category().message(errno));
   }
+  const size_t max_bytes = max_mebibytes << 20;
+  absl::Status too_large =
+      absl::InvalidArgumentError(absl::StrCat("it is over ", max_mebibytes, " MiB"));
   std::string bytes;
+  // A pipe has no size, and is measured as it is read.
+  if (const uintmax_t size = std::filesystem::file_size(path, error); !error) {
+    if (size > max_bytes) return too_large;
+    bytes.reserve(size);
+  }
   constexpr size_t kBlockBytes = size_t{1} << 16;
   std::array<char, kBlockBytes> block;
   while (file.read(block.data(), block.size()) || file.gcount() > 0) {
     bytes.append(block.data(), file.gcount());
-    if (bytes.size() > kLargestFileBytes) return absl::InvalidArgumentError("it is over 256 MiB");
+    if (bytes.size() > max_bytes) return too_large;
   }
   if (file.bad()) return absl::DataLossError("cannot be read to its end");
   return bytes;

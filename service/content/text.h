@@ -7,8 +7,11 @@
 
 namespace hindsight {
 
-// Refuses a file over 256 MiB. Messages do not repeat the path.
-absl::StatusOr<std::string> ReadFile(const std::filesystem::path& path);
+inline constexpr size_t kMaxTextMebibytes = 256;
+
+// Refuses a file that is larger than the limit. Messages do not repeat the path.
+absl::StatusOr<std::string> ReadFile(const std::filesystem::path& path,
+                                     size_t max_mebibytes = kMaxTextMebibytes);
 
 // An error if the bytes are a Git LFS pointer, which stands in for a file that was not fetched.
 absl::Status RefuseLfsPointer(const std::string& bytes);
@@ -20,7 +23,8 @@ absl::StatusOr<std::string> DecodeText(const std::string& bytes, const std::stri
 // Takes no-break spaces off too.
 absl::string_view Trimmed(absl::string_view text);
 
-// Lower case, without spaces, hyphens or underscores: "Base Damage" is "base_damage".
+// Lower case, with accents composed, and without spaces, hyphens or underscores: "Base Damage" is
+// "base_damage".
 std::string LooseName(absl::string_view name);
 
 }  // namespace hindsight

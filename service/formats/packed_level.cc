@@ -22,8 +22,15 @@ absl::Status DamagedLevel(absl::string_view how) {
 }  // namespace
 
 uint64_t PrimitiveCount(const v1::Level& level) {
-  uint64_t count = level.blocks_size();
+  uint64_t count = level.blocks_size() + level.spheres_size() + level.capsules_size();
   for (const v1::Level::Mesh& mesh : level.meshes()) count += (mesh.indices_size() + 2) / 3;
+  // Even an empty one counts, so that a level of those is checked and not taken for no level.
+  for (const v1::Level::Hull& hull : level.hulls()) {
+    count += std::max(hull.vertices_size() / 3 * 2, 1);
+  }
+  for (const v1::Level::Heightfield& heightfield : level.heightfields()) {
+    count += PrimitivesInHeights(std::max(heightfield.heights_size(), 1));
+  }
   return count;
 }
 
@@ -58,7 +65,7 @@ absl::StatusOr<v1::Level> UnpackLevel(std::string_view packed, uint64_t max_prim
   // More than a triangle with a long surface name of its own takes.
   constexpr uint64_t kMaxBytesPerPrimitive = 128;
   absl::Status too_large = absl::ResourceExhaustedError(
-      absl::StrCat("the packed level has over ", max_primitives, " blocks and triangles"));
+      absl::StrCat("the packed level has over ", max_primitives, " primitives"));
   if (size > std::max(max_primitives, kSmallLevelPrimitives) * kMaxBytesPerPrimitive) {
     return too_large;
   }

@@ -9,15 +9,13 @@
 
 #include "absl/status/statusor.h"
 #include "hindsight/v1/geometry.pb.h"
+#include "service/formats/level_size.h"
 
 namespace hindsight {
 
 inline constexpr std::string_view kPackedLevelMagic = "HINDLVL";
 inline constexpr char kPackedLevelFormatVersion = 1;
 inline constexpr std::string_view kPackedLevelExtension = ".hslevel";
-
-// A level with no more blocks and triangles is copied into each recording and each MatchReady.
-inline constexpr uint64_t kSmallLevelPrimitives = 1024;
 
 uint64_t PrimitiveCount(const v1::Level& level);
 

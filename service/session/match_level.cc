@@ -4,7 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "service/base/status_macros.h"
-#include "service/content/level_wire.h"
+#include "service/content/levels/level_wire.h"
 #include "service/engine/state/limits.h"
 #include "service/formats/packed_level.h"
 
@@ -18,8 +18,8 @@ absl::StatusOr<ChosenLevel> BuildInline(ContentCache& content, uint32_t max_inli
                                         const v1::Level& wire) {
   const uint64_t size = PrimitiveCount(wire);
   if (size > max_inline_level) {
-    return LimitReached(absl::StrCat("the level has ", size, " blocks and triangles"),
-                        "max-inline-level", max_inline_level);
+    return LimitReached(absl::StrCat("the level has ", size, " primitives"), "max-inline-level",
+                        max_inline_level);
   }
   if (size == 0) return ChosenLevel{};
   ASSIGN_OR_RETURN(std::shared_ptr<const Level> level, content.shared_levels().Build(wire));

@@ -19,7 +19,7 @@ class TraceObserver;
 struct SessionHost {
   ContentCache* content = nullptr;
   v1::MatchLimits limits = DefaultMatchLimits();
-  // Blocks and triangles.
+  // Primitives.
   uint32_t max_inline_level = 2'000'000;
   uint32_t max_simulate_frames = 250'000;
   uint32_t max_message_mib = 128;

@@ -52,8 +52,8 @@ std::shared_ptr<const Level> WorkloadLevel(double half_field) {
   Random random(5);
   for (int i = 0; i < 30; ++i) {
     const Vec3 at = random.Within(half_field);
-    geometry.blocks.push_back(
-        {{{{at.x, at.y, 1}, Normalized({0, 0, at.z, half_field})}, {2, 0.2, 1.5}}});
+    geometry.solids.push_back(
+        {Box{{{at.x, at.y, 1}, Normalized({0, 0, at.z, half_field})}, {2, 0.2, 1.5}}});
   }
   return Must(Level::Build(std::move(geometry)));
 }

@@ -3,8 +3,8 @@
 #include <fstream>
 #include <future>
 
-#include "service/content/level_file.h"
-#include "service/content/level_wire.h"
+#include "service/content/levels/level_file.h"
+#include "service/content/levels/level_wire.h"
 #include "service/formats/packed_level.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/sample_files.h"

@@ -1,7 +1,7 @@
 // tests/data/format1/ is what the first release wrote or read. It is never regenerated. The saved
 // actor is in scenarios/saved_actors.yaml.
 #include "hindsight/cosmetic_packets.h"
-#include "service/content/level_file.h"
+#include "service/content/levels/level_file.h"
 #include "service/content/ruleset_file.h"
 #include "service/content/text.h"
 #include "tests/support/random_match.h"

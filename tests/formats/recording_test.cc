@@ -5,8 +5,8 @@
 #include <sstream>
 
 #include "service/base/status_macros.h"
-#include "service/content/level_file.h"
-#include "service/content/level_wire.h"
+#include "service/content/levels/level_file.h"
+#include "service/content/levels/level_wire.h"
 #include "service/content/text.h"
 #include "service/formats/packed_level.h"
 #include "service/formats/recording_format.h"

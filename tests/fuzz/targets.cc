@@ -9,9 +9,9 @@
 #include "client_sdk/src/remote/unread_result.h"
 #include "hindsight/cosmetic_packets.h"
 #include "hindsight/packed_poses.h"
-#include "service/content/level_wire.h"
-#include "service/content/obj_text.h"
-#include "service/content/table.h"
+#include "service/content/levels/level_wire.h"
+#include "service/content/levels/obj_scene.h"
+#include "service/content/tables/table.h"
 #include "service/content/text.h"
 #include "service/engine/match/match.h"
 #include "service/formats/packed_level.h"
@@ -160,7 +160,7 @@ bool FuzzTable(const std::string& input) {
   FileProblems problems;
   MessageReader reader(problems);
   v1::Ruleset ruleset;
-  ImportTable(table, {input, "table"}, reader, ruleset, problems);
+  TableImporter(reader, ruleset, problems).Import(table, {input, "table"});
   return problems.empty();
 }
 
@@ -172,7 +172,7 @@ Seeds TableSeeds() {
       R"json([{"Name": "NSLOCTEXT(\"a\", \"b\", \"c\")", "HP": 1, "Tags": ["A"], "Body": {"Eye": {"X": 1}}, "Wit": 3}])json"};
 }
 
-bool FuzzObj(const std::string& input) { return PlainObj(input).ok(); }
+bool FuzzObj(const std::string& input) { return ReadObjScene(input).ok(); }
 
 Seeds ObjSeeds() {
   return {"usemtl a b # c\nv 0 0 0\n v 1,5 0 0\r\nv .5 1e1 0 1\nvn 0 0 1\nf 1/1/1 -2 \\\n3\n"};

@@ -1,5 +1,5 @@
 add_executable(hindsight
-  balance.cc check.cc common.cc demo.cc inspect.cc load.cc main.cc replay.cc serve.cc simulate.cc)
+  balance.cc check.cc common.cc demo.cc inspect.cc level_summary.cc load.cc main.cc replay.cc serve.cc simulate.cc)
 hindsight_configure(hindsight)
 # It keeps the C library's malloc. mimalloc is a little quicker, but grants the absurd sizes that a
 # damaged level file can ask for.

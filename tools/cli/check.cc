@@ -1,12 +1,14 @@
 #include <iostream>
+#include <map>
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "service/content/json_schema.h"
-#include "service/content/level_file.h"
+#include "service/content/levels/level_file.h"
 #include "service/content/ruleset_file.h"
 #include "tools/cli/common.h"
+#include "tools/cli/level_summary.h"
 
 namespace hindsight {
 namespace {
@@ -14,56 +16,78 @@ namespace {
 struct CheckFlags {
   std::string path;
   bool json = false;
+  bool strict = false;
 };
 
-absl::Status CheckFolder(std::filesystem::path folder) {
+// Each of these returns what to print if all is well.
+absl::StatusOr<std::string> CheckFolder(std::filesystem::path folder, Warnings& warnings) {
   folder = std::filesystem::absolute(folder / "").lexically_normal().parent_path();
   if (folder.filename() == "rulesets" || folder.filename() == "levels") {
     folder = folder.parent_path();
   }
   int rulesets = 0;
+  std::map<std::string, std::string> levels;
   ContentCache content(std::filesystem::proximate(folder),
-                       {.on_ruleset = [&](const std::string&, const Rules&) { ++rulesets; }});
+                       {.on_ruleset = [&](const std::string&, const Rules&) { ++rulesets; },
+                        .on_level = [&](const std::string& name,
+                                        const Level& level) { levels[name] = SummaryOf(level); }});
   const ContentCache::ReloadReport report = content.Reload();
+  warnings = report.warnings;
   if (report.loaded + report.broken == 0) {
     return absl::NotFoundError(
         absl::StrCat(folder.string(), " has nothing in rulesets/ or levels/"));
   }
-  if (report.failures.empty()) {
-    std::cout << "OK: " << rulesets << " rulesets, " << report.loaded - rulesets << " levels\n";
-    return absl::OkStatus();
+  if (!report.failures.empty()) {
+    return absl::InvalidArgumentError(
+        absl::StrJoin(report.failures, "\n", [](std::string* out, const absl::Status& failure) {
+          absl::StrAppend(out, failure.message());
+        }));
   }
-  return absl::InvalidArgumentError(
-      absl::StrJoin(report.failures, "\n", [](std::string* out, const absl::Status& failure) {
-        absl::StrAppend(out, failure.message());
-      }));
+  std::string text = absl::StrCat("OK: ", rulesets, " rulesets, ", levels.size(), " levels\n");
+  for (const auto& [name, summary] : levels) absl::StrAppend(&text, Quoted(name), ": ", summary);
+  return text;
 }
 
-absl::Status Check(const CheckFlags& flags) {
+absl::StatusOr<std::string> CheckLevel(const std::filesystem::path& path, Warnings& warnings) {
+  ASSIGN_OR_RETURN(const auto level, LoadLevel(path, &warnings));
+  return "OK: " + SummaryOf(*level);
+}
+
+absl::StatusOr<std::string> CheckRuleset(const CheckFlags& flags, Warnings& warnings) {
+  ASSIGN_OR_RETURN(const auto rules, LoadRuleset(flags.path, &warnings));
+  if (flags.json) return ToJson(rules->source);
+  return absl::StrFormat("OK: %d archetypes, %d items, %d effects, %d actions\n",
+                         rules->archetypes.size(), rules->items.size(),
+                         rules->source.effects_size(), rules->actions.size());
+}
+
+absl::StatusOr<std::string> CheckPath(const CheckFlags& flags, Warnings& warnings) {
   const bool is_folder = std::filesystem::is_directory(flags.path);
   const bool in_levels = std::filesystem::absolute(flags.path).parent_path().filename() == "levels";
-  const std::filesystem::path mesh = in_levels && !IsMeshFile(flags.path)
-                                         ? MeshBeside(flags.path).value_or(flags.path)
-                                         : std::filesystem::path(flags.path);
-  if (IsMeshFile(mesh) && absl::EndsWithIgnoreCase(flags.path, ".json")) {
+  const std::filesystem::path level = in_levels && !IsMeshFile(flags.path)
+                                          ? MeshBeside(flags.path).value_or(flags.path)
+                                          : std::filesystem::path(flags.path);
+  if (IsMeshFile(level) && absl::EndsWithIgnoreCase(flags.path, ".json")) {
     return absl::InvalidArgumentError(
         absl::StrCat(flags.path, " is never read; the settings of NAME.obj go in NAME.yaml"));
   }
-  if (flags.json && (is_folder || IsMeshFile(mesh))) {
+  const bool is_level = IsMeshFile(level) || in_levels;
+  if (flags.json && (is_folder || is_level)) {
     return absl::InvalidArgumentError("--json needs one ruleset file");
   }
-  if (is_folder) return CheckFolder(flags.path);
-  if (IsMeshFile(mesh)) {
-    ASSIGN_OR_RETURN(const auto level, LoadLevel(mesh));
-    std::cout << absl::StrFormat("OK: %d triangles, hash %016x\n", level->geometry().faces.size(),
-                                 level->hash());
-    return absl::OkStatus();
+  if (is_folder) return CheckFolder(flags.path, warnings);
+  return is_level ? CheckLevel(level, warnings) : CheckRuleset(flags, warnings);
+}
+
+absl::Status Check(const CheckFlags& flags) {
+  Warnings warnings;
+  const absl::StatusOr<std::string> text = CheckPath(flags, warnings);
+  for (const std::string& warning : warnings) std::cerr << warning << '\n';
+  RETURN_IF_ERROR(text.status());
+  if (flags.strict && !warnings.empty()) {
+    return absl::InvalidArgumentError("--strict allows no warnings");
   }
-  ASSIGN_OR_RETURN(const auto rules, LoadRuleset(flags.path));
-  if (flags.json) return PrintJson(rules->source);
-  std::cout << absl::StrFormat("OK: %d archetypes, %d items, %d effects, %d actions\n",
-                               rules->archetypes.size(), rules->items.size(),
-                               rules->source.effects_size(), rules->actions.size());
+  std::cout << *text;
   return absl::OkStatus();
 }
 
@@ -71,9 +95,10 @@ absl::Status Check(const CheckFlags& flags) {
 
 Run DeclareCheck(CLI::App& command) {
   const auto flags = std::make_shared<CheckFlags>();
-  command.add_option("path", flags->path, "A ruleset, a mesh, or a content folder")->required();
+  command.add_option("path", flags->path, "A ruleset, a level, or a content folder")->required();
   Flag(command, "json", flags->json,
        "Print the ruleset with its includes and tables filled in, ready to send inline");
+  Flag(command, "strict", flags->strict, "Treat warnings as errors");
   return [flags] { return Check(*flags); };
 }
 

@@ -60,7 +60,7 @@ absl::Status WritePage(const std::filesystem::path& path, const std::string& htm
       absl::StrCat("cannot write ", path.string(), ": ", std::generic_category().message(errno)));
 }
 
-absl::Status PrintJson(const google::protobuf::Message& message) {
+absl::StatusOr<std::string> ToJson(const google::protobuf::Message& message) {
   google::protobuf::util::JsonPrintOptions options;
   options.add_whitespace = true;
   options.preserve_proto_field_names = true;
@@ -80,6 +80,11 @@ absl::Status PrintJson(const google::protobuf::Message& message) {
   if (!google::protobuf::util::BinaryToJsonString(types.get(), type, bytes, &json, options).ok()) {
     return absl::InternalError("the result cannot be written as JSON");
   }
+  return json;
+}
+
+absl::Status PrintJson(const google::protobuf::Message& message) {
+  ASSIGN_OR_RETURN(const std::string json, ToJson(message));
   std::cout << json;
   return absl::OkStatus();
 }

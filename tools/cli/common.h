@@ -56,6 +56,7 @@ std::string SampleContent();
 // Refuses to overwrite a file that is not HTML, so that a typo cannot destroy a recording.
 absl::Status CheckPagePath(const std::filesystem::path& path);
 absl::Status WritePage(const std::filesystem::path& path, const std::string& html);
+absl::StatusOr<std::string> ToJson(const google::protobuf::Message& message);
 absl::Status PrintJson(const google::protobuf::Message& message);
 
 // Plays the rest of a replay, with a bar on a terminal once it has taken a second.

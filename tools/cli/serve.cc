@@ -140,7 +140,7 @@ Run DeclareServe(CLI::App& command) {
   limit("max-message-mib", options.host.max_message_mib,
         "One request, or a Simulate call's results, in MiB");
   limit("max-inline-level", options.host.max_inline_level,
-        "Blocks and triangles in a level sent with a setup");
+        "Primitives in a level sent with a setup");
   limit("max-simulate-frames", options.host.max_simulate_frames, "Frames in one Simulate call");
   limit("setup-timeout-seconds", options.setup_timeout_seconds,
         "How long a stream may wait to send its setup");

@@ -1,7 +1,7 @@
 #include "tools/inspector/inspector.h"
 
 #include "service/base/time.h"
-#include "service/content/level_wire.h"
+#include "service/content/levels/level_wire.h"
 #include "service/engine/rules/wire.h"
 #include "tools/inspector/near_miss.h"
 

@@ -52,7 +52,8 @@ absl::StatusOr<Bvh> Bvh::Build(const std::vector<Bounds>& items, const std::stri
   Bvh bvh;
   if (items.empty()) return bvh;
   Bounds whole = items.front();
-  for (const Bounds& item : items) whole = {Min(whole.low, item.low), Max(whole.high, item.high)};
+  for (const Bounds& item : items) whole = Union(whole, item);
+  bvh.bounds_ = whole;
   bvh.center_ = (whole.low + whole.high) / 2;
   bvh.padding_ = Distance(whole.low, whole.high) * 2e-6 + MaxAbs(bvh.center_) * 1e-12 + 1e-7;
   bvh.half_extents_ = whole.high - bvh.center_ + Splat(2 * bvh.padding_);

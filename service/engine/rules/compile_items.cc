@@ -1,145 +1,17 @@
-// Compiles items. A definition is a weapon, armour or consumable, and may extend another. A row is
-// an entry of `items`, which names a definition and may override its numbers.
-#include "google/protobuf/descriptor.h"
+// Compiles items. A row is an entry of `items`, which names a definition and may replace its
+// numbers.
 #include "service/engine/rules/checker.h"
 #include "service/engine/rules/compile_weapon.h"
+#include "service/engine/rules/definitions.h"
+#include "service/engine/rules/row_numbers.h"
 
 namespace hindsight {
 namespace {
-
-constexpr size_t kLongestAncestry = 32;
-
-// Clears the fields of `base` that `child` lists in `without`.
-template <typename Definition>
-void ApplyWithout(const Place& place, const Definition& child, Definition& base) {
-  if constexpr (requires { child.without(); }) {
-    for (int i = 0; i < child.without_size(); ++i) {
-      const auto* field = Definition::GetDescriptor()->FindFieldByName(child.without(i));
-      if (field != nullptr) Definition::GetReflection()->ClearField(&base, field);
-      place.Field("without").At(i).Require(
-          field != nullptr, absl::StrCat(Quoted(child.without(i)), " is not one of its fields"));
-    }
-  }
-}
-
-// Each field that `child` sets replaces the same field of `base`, but maps merge by key.
-template <typename Definition>
-void Overlay(const Definition& child, Definition& base) {
-  std::vector<const google::protobuf::FieldDescriptor*> fields;
-  Definition::GetReflection()->ListFields(child, &fields);
-  for (const auto* field : fields) {
-    if (!field->is_map()) Definition::GetReflection()->ClearField(&base, field);
-  }
-  base.MergeFrom(child);
-}
-
-// A child may spell a key in another case than its parent did, and must still replace it.
-void DropRespelledKeys(const NumberMap& child, NumberMap& base) {
-  NameTable keys;
-  for (const auto& entry : child) keys.Add(entry.first);
-  for (auto entry = base.begin(); entry != base.end();) {
-    if (keys.Find(entry->first) == kNone) {
-      ++entry;
-    } else {
-      entry = base.erase(entry);
-    }
-  }
-}
-
-// A grenade is its own ammunition. So is a variant of it: throwing a `sticky_grenade` spends a
-// `sticky_grenade`.
-void Rename(const std::string& id, v1::Weapon& weapon) {
-  if (!weapon.ammo().empty() && absl::EqualsIgnoreCase(weapon.ammo(), weapon.id())) {
-    weapon.set_ammo(id);
-  }
-  weapon.set_id(id);
-}
-
-void Extend(const v1::Weapon& child, v1::Weapon& base) {
-  Rename(child.id(), base);
-  DropRespelledKeys(child.tag_multipliers(), *base.mutable_tag_multipliers());
-  DropRespelledKeys(child.source_tag_multipliers(), *base.mutable_source_tag_multipliers());
-  DropRespelledKeys(child.target_tag_multipliers(), *base.mutable_target_tag_multipliers());
-  Overlay(child, base);
-}
-void Extend(const v1::Armor& child, v1::Armor& base) { Overlay(child, base); }
-void Extend(const v1::Consumable& child, v1::Consumable& base) { Overlay(child, base); }
-
-// One of the three lists of definitions.
-template <typename Definition>
-class Definitions {
- public:
-  Definitions(Place place, const google::protobuf::RepeatedPtrField<Definition>& list)
-      : place_(std::move(place)), list_(list) {
-    for (int i = 0; i < list.size(); ++i) {
-      if (names_.Add(list[i].id()) != kNone) positions_.push_back(i);
-    }
-  }
-
-  // Returns whether `id` is in this list. If so, calls use(place, definition) with the inherited
-  // fields filled in, unless its chain of `extends` is broken, which is reported instead.
-  template <typename Use>
-  bool Resolve(absl::string_view id, Use use) const {
-    const Index found = names_.Find(id);
-    if (found == kNone) return false;
-    std::vector<int> ancestry = {positions_[found]};
-    while (!list_[ancestry.back()].extends().empty()) {
-      const Place at = place_.At(ancestry.back()).Field("extends");
-      const Index parent = at.Find(names_, "definition", list_[ancestry.back()].extends());
-      if (parent == kNone) return true;
-      if (ancestry.size() == kLongestAncestry) {
-        place_.At(ancestry.front())
-            .Field("extends")
-            .Report("definitions extend each other in a circle, or more than 32 deep");
-        return true;
-      }
-      ancestry.push_back(positions_[parent]);
-    }
-    Definition merged;
-    for (auto i = ancestry.rbegin(); i != ancestry.rend(); ++i) {
-      ApplyWithout(place_.At(*i), list_[*i], merged);
-      Extend(list_[*i], merged);
-    }
-    use(place_.At(ancestry.front()), merged);
-    return true;
-  }
-
- private:
-  Place place_;
-  const google::protobuf::RepeatedPtrField<Definition>& list_;
-  NameTable names_;
-  std::vector<int> positions_;
-};
 
 bool HasWeaponNumbers(const v1::Item& row) {
   return row.has_damage() || row.has_fire_interval_ms() || row.has_magazine() ||
          row.has_reload_ms() || row.has_pellets() || row.has_range() ||
          row.has_half_angle_degrees() || !row.tag_multipliers().empty();
-}
-
-void ApplyRow(const Place& place, const v1::Item& row, const Rules& rules, v1::Weapon& weapon) {
-  // A bouncing projectile passes through bodies, so the row's damage goes to its blast.
-  if (row.has_damage() && weapon.projectile().has_bounce() && weapon.has_blast()) {
-    weapon.mutable_blast()->set_damage(row.damage());
-  } else if (row.has_damage()) {
-    weapon.set_damage(row.damage());
-  }
-  if (row.has_fire_interval_ms()) weapon.set_fire_interval_ms(row.fire_interval_ms());
-  if (row.has_magazine()) weapon.set_magazine(row.magazine());
-  if (row.has_reload_ms()) weapon.set_reload_ms(row.reload_ms());
-  if (row.has_pellets()) weapon.set_pellets(row.pellets());
-  if (row.has_half_angle_degrees()) {
-    weapon.mutable_spread()->set_half_angle_degrees(row.half_angle_degrees());
-  }
-  if (row.has_range()) {
-    place.Field("range").Require(weapon.has_hitscan(), "only a hitscan weapon has a range");
-    if (weapon.has_hitscan()) weapon.mutable_hitscan()->set_range(row.range());
-  }
-  DropRespelledKeys(row.tag_multipliers(), *weapon.mutable_tag_multipliers());
-  for (const auto& [tag, value] :
-       FindTagWeights(place.Field("tag_multipliers"), rules, row.tag_multipliers())) {
-    (*weapon.mutable_tag_multipliers())[rules.tags.names()[tag]] = value;
-  }
 }
 
 ArmorRules CompileArmor(const Place& place, const v1::Armor& given, const Rules& rules) {
@@ -159,6 +31,44 @@ ArmorRules CompileArmor(const Place& place, const v1::Armor& given, const Rules&
   return armor;
 }
 
+ConsumableRules CompileConsumable(const Place& place, const v1::Consumable& given,
+                                  const Rules& rules) {
+  return {place.Field("effect").Find(rules.effects.names, "effect", given.effect()),
+          Microseconds(given.cooldown_ms())};
+}
+
+// Compiles a definition with a row's numbers in it. A mistake is the row's if it is at one of those
+// numbers, or if the definition does not have it without them.
+template <typename Definition, typename Compile>
+auto CompileWithRow(const Place& at_definition, const Definition& definition, const Place& at_row,
+                    const v1::Item& row, const Rules& rules, Compile compile) {
+  Definition joined = definition;
+  const std::vector<RowNumber> numbers = ApplyRow(at_row, row, joined);
+  const auto number_at = [&](const RuleProblem& problem) {
+    return std::ranges::find_if(numbers, [&](const RowNumber& number) {
+      return SpellFieldPath(number.in_definition) == problem.path;
+    });
+  };
+  std::vector<RuleProblem> problems;
+  if (!row.overrides().empty()) CheckFields(Place(problems), joined);
+  // The others have been reported where they were written.
+  std::erase_if(problems,
+                [&](const RuleProblem& problem) { return number_at(problem) == numbers.end(); });
+  auto compiled = compile(Place(problems), joined, rules);
+
+  std::vector<RuleProblem> without_row;
+  if (!problems.empty()) compile(Place(without_row), definition, rules);
+  for (const RuleProblem& problem : problems) {
+    if (const auto number = number_at(problem); number != numbers.end()) {
+      at_row.Field(number->in_row).Report(problem.message);
+      continue;
+    }
+    const Place& owner = std::ranges::count(without_row, problem) > 0 ? at_definition : at_row;
+    (problem.path.empty() ? owner : owner.Field(problem.path)).Report(problem.message);
+  }
+  return compiled;
+}
+
 class ItemCompiler {
  public:
   ItemCompiler(const Place& root, const Rules& rules)
@@ -169,26 +79,22 @@ class ItemCompiler {
 
   ItemRules Compile(const Place& place, const v1::Item& row) const {
     ItemRules item{.stack_size = std::max(row.stack_size(), 1U)};
-    const std::string& id = row.definition().empty() ? row.id() : row.definition();
-    const bool is_weapon = weapons_.Resolve(id, [&](const Place& at, v1::Weapon& weapon) {
-      Rename(row.id(), weapon);
-      ApplyRow(place, row, rules_, weapon);
-      item.definition = CompileWeapon(at, weapon, rules_);
-    });
-    const bool is_armor = armors_.Resolve(id, [&](const Place& at, v1::Armor& armor) {
-      if (row.has_durability()) armor.set_durability(row.durability());
-      item.definition = CompileArmor(at, armor, rules_);
-    });
-    const bool is_consumable =
-        consumables_.Resolve(id, [&](const Place& at, v1::Consumable& given) {
-          item.definition = ConsumableRules{
-              at.Field("effect").Find(rules_.effects.names, "effect", given.effect()),
-              Microseconds(given.cooldown_ms())};
-        });
+    const std::string& id = DefinitionIdOf(row);
+    const auto define = [&](const auto& definitions, auto compile) {
+      if (const auto resolved = definitions.Resolve(id)) {
+        item.definition = CompileWithRow(definitions.place().At(resolved->ancestry.front()),
+                                         resolved->definition, place, row, rules_, compile);
+      }
+      return definitions.Has(id);
+    };
+    const bool is_weapon = define(weapons_, CompileWeapon);
+    const bool is_armor = define(armors_, CompileArmor);
+    const bool is_consumable = define(consumables_, CompileConsumable);
     // Called only to report tags that are not declared.
     FindTags(place.Field("tags"), rules_, row.tags());
     if (!(is_weapon || is_armor || is_consumable) &&
-        (!row.definition().empty() || HasWeaponNumbers(row) || row.has_durability())) {
+        (!row.definition().empty() || HasWeaponNumbers(row) || row.has_durability() ||
+         !row.overrides().empty())) {
       place.Report(
           absl::StrCat("no weapon, armour or consumable has the id ", Quoted(id), Suggestion(id)));
       return item;

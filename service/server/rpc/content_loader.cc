@@ -64,6 +64,9 @@ void ContentLoader::Report(const ContentCache::ReloadReport& report) {
     log_.Write(Log::Level::kError, "content_not_loaded", {{"cause", failure.message()}});
     metrics_.reloads.at("failure")->Increment();
   }
+  for (const std::string& warning : report.warnings) {
+    log_.Write(Log::Level::kWarning, "content_doubtful", {{"cause", warning}});
+  }
   if (report.loaded + report.removed > 0) {
     log_.Write(
         Log::Level::kInfo, "content_loaded",

@@ -19,7 +19,7 @@ struct SlitWall {
     LevelGeometry geometry{.surfaces = {""}};
     for (const double side : {-1.0, 1.0}) {
       const Transform half = placement * Transform{{0, side * (kHalf + width / 2), 0}, {}};
-      geometry.blocks.push_back({{half, {1e-4, kHalf, kHalf}}});
+      geometry.solids.push_back({Box{half, {1e-4, kHalf, kHalf}}});
     }
     return Must(Level::Build(std::move(geometry)));
   }

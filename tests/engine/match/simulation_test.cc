@@ -2,7 +2,7 @@
 #include <map>
 #include <set>
 
-#include "service/content/level_wire.h"
+#include "service/content/levels/level_wire.h"
 #include "service/engine/effects/attributes.h"
 #include "service/engine/state/inventory.h"
 #include "tests/support/fixtures.h"

@@ -3,7 +3,7 @@
 #include <fstream>
 #include <optional>
 
-#include "service/content/level_file.h"
+#include "service/content/levels/level_file.h"
 #include "tests/chaos/chaos.h"
 #include "tests/server/rpc/raw_client.h"
 #include "tests/support/certificates.h"

@@ -14,6 +14,8 @@ interface Hitbox {
 
 interface Level {
   blocks?: {box?: Box}[];
+  spheres?: Hitbox[];
+  capsules?: Hitbox[];
   meshes?: {vertices?: number[]; indices?: number[]}[];
 }
 

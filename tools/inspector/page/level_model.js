@@ -35,16 +35,18 @@ class LevelModel {
    * @param {Level} level
    * @param {number} unitsPerMeter
    */
-  constructor({blocks = [], meshes = []}, unitsPerMeter) {
+  constructor({blocks = [], spheres = [], capsules = [], meshes = []}, unitsPerMeter) {
+    /** @type {Hitbox[]} */
+    const solids = [...blocks, ...spheres, ...capsules];
     // Vertices are 32-bit floats, so they are kept relative to a whole metre somewhere in the level.
-    const somewhere = blocks.length ? toVector(blocks[0].box?.center) :
+    const somewhere = solids.length ? toVector((solids[0].box ?? solids[0].sphere)?.center ?? solids[0].capsule?.a) :
         new THREE.Vector3().fromArray(meshes[0]?.vertices ?? [0, 0, 0]);
     this.#anchor = somewhere.divideScalar(unitsPerMeter).round().multiplyScalar(unitsPerMeter);
 
     /** @type {number[]} */
     const corners = [];
-    for (const {box = {}} of blocks) {
-      corners.push(...Array.from(boxGeometry(box, this.#anchor).toNonIndexed().getAttribute('position').array));
+    for (const solid of solids) {
+      corners.push(...Array.from(hitboxGeometry(solid, this.#anchor).toNonIndexed().getAttribute('position').array));
     }
     const {x, y, z} = this.#anchor;
     for (const {vertices = [], indices = []} of meshes) {

@@ -58,12 +58,14 @@ function capsuleGeometry(a, b, radius) {
 }
 
 /**
- * In its bone's space.
+ * A hitbox in its bone's space, or a solid of the level.
  * @param {Hitbox} hitbox
+ * @param {THREE.Vector3} [origin] Is subtracted before the vertices become 32-bit floats.
  * @returns {THREE.BufferGeometry}
  */
-function hitboxGeometry({sphere, capsule, box}) {
-  if (box) return boxGeometry(box);
-  if (capsule) return capsuleGeometry(toVector(capsule.a), toVector(capsule.b), capsule.radius ?? 0);
-  return capsuleGeometry(toVector(sphere?.center), toVector(sphere?.center), sphere?.radius ?? 0);
+function hitboxGeometry({sphere, capsule, box}, origin = new THREE.Vector3()) {
+  if (box) return boxGeometry(box, origin);
+  const a = toVector(capsule ? capsule.a : sphere?.center).sub(origin);
+  const b = toVector(capsule ? capsule.b : sphere?.center).sub(origin);
+  return capsuleGeometry(a, b, (capsule ?? sphere)?.radius ?? 0);
 }

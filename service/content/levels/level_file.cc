@@ -1,0 +1,182 @@
+#include "service/content/levels/level_file.h"
+
+#include <fstream>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_replace.h"
+#include "hindsight/v1/files.pb.h"
+#include "service/base/status_macros.h"
+#include "service/content/gltf/gltf_file.h"
+#include "service/content/levels/assimp_scene.h"
+#include "service/content/levels/gltf_scene.h"
+#include "service/content/levels/heightmap_file.h"
+#include "service/content/levels/obj_scene.h"
+#include "service/content/levels/scene_placement.h"
+#include "service/content/message_reader.h"
+#include "service/content/text.h"
+
+namespace hindsight {
+namespace {
+
+constexpr uint32_t kLevelImportFormatVersion = 1;
+
+absl::Status Fault(const std::filesystem::path& path, absl::string_view message) {
+  return absl::InvalidArgumentError(absl::StrCat(path.string(), ": ", message));
+}
+
+template <typename T>
+absl::StatusOr<T> InFile(const std::filesystem::path& path, absl::StatusOr<T> result) {
+  if (result.ok()) return result;
+  return Fault(path, result.status().message());
+}
+
+struct LevelSettings {
+  v1::LevelImport import;
+  // The level's own path if it has no settings.
+  std::filesystem::path file;
+};
+
+absl::StatusOr<LevelSettings> LoadSettings(const std::filesystem::path& path) {
+  ASSIGN_OR_RETURN(const auto files, FilesBeside(path, {".yaml", ".yml"}));
+  if (files.empty()) return LevelSettings{.file = path};
+  if (files.size() > 1) {
+    return Fault(path, absl::StrCat("both ", files[0].string(), " and ", files[1].string(),
+                                    " say how to read it"));
+  }
+  LevelSettings settings{.file = files.front()};
+  RETURN_IF_ERROR(LoadMessage(settings.file, settings.import, OnlyComments::kIsEmptyMap));
+  if (settings.import.format_version() > kLevelImportFormatVersion) {
+    return Fault(settings.file, absl::StrCat("format_version: this release reads formats up to ",
+                                             kLevelImportFormatVersion));
+  }
+  return settings;
+}
+
+absl::StatusOr<MeshScene> ReadScene(const std::filesystem::path& path,
+                                    v1::LevelImport::Geometry geometry) {
+  ASSIGN_OR_RETURN(std::string bytes, ReadFile(path, kMaxMeshMebibytes));
+  RETURN_IF_ERROR(RefuseLfsPointer(bytes));
+  const std::string extension = absl::AsciiStrToLower(path.extension().string());
+  if (extension == ".glb" || extension == ".gltf" || bytes.starts_with(kGlbMagic)) {
+    absl::StatusOr<GltfFile> file = GltfFile::Parse(std::move(bytes), path.parent_path());
+    if (file.ok()) return ReadGltfScene(*file, geometry);
+    if (!absl::IsUnimplemented(file.status())) return file.status();
+  }
+  if (geometry == v1::LevelImport::GEOMETRY_COLLISION) {
+    return absl::InvalidArgumentError("only a glTF 2 file has collision shapes to take alone");
+  }
+  return extension == ".obj" ? ReadObjScene(bytes) : ReadAssimpScene(path);
+}
+
+absl::StatusOr<LevelGeometry> LoadMesh(const std::filesystem::path& path,
+                                       const LevelSettings& settings, FileProblems& problems) {
+  ASSIGN_OR_RETURN(const MeshScene scene,
+                   InFile(path, ReadScene(path, settings.import.geometry())));
+  for (const std::string& warning : scene.warnings) problems.Warn({path.string()}, warning);
+  ASSIGN_OR_RETURN(const SceneSettings resolved,
+                   InFile(settings.file, ResolveSettings(settings.import, scene)));
+  return InFile(path, PlaceScene(scene, resolved));
+}
+
+// Nothing if it is outside the level's folder.
+std::optional<std::filesystem::path> HeightmapPath(const LevelSettings& settings,
+                                                   const v1::LevelImport::Heightmap& heightmap) {
+  const std::filesystem::path name =
+      std::filesystem::path(absl::StrReplaceAll(heightmap.file(), {{"\\", "/"}}))
+          .lexically_normal();
+  if (name.empty() || name.is_absolute() || *name.begin() == "..") return std::nullopt;
+  return settings.file.parent_path() / name;
+}
+
+absl::Status AddHeightmaps(const LevelSettings& settings, LevelGeometry& geometry) {
+  uint64_t primitives = geometry.solids.size() + geometry.faces.size();
+  for (const v1::LevelImport::Heightmap& heightmap : settings.import.heightmaps()) {
+    const std::optional<std::filesystem::path> path = HeightmapPath(settings, heightmap);
+    std::error_code error;
+    const uintmax_t size = path ? std::filesystem::file_size(*path, error) : 0;
+    if (!path || error) {
+      return Fault(settings.file, "the level's folder has no file " + Quoted(heightmap.file()));
+    }
+    std::ifstream file(*path, std::ios::binary);
+    ASSIGN_OR_RETURN(Heightfield heightfield, InFile(*path, ReadHeightmap(file, size, heightmap)));
+    primitives += PrimitivesInHeights(heightfield.grid().heights.size());
+    if (const absl::Status within = CheckPrimitiveCount(primitives); !within.ok()) {
+      return Fault(settings.file, within.message());
+    }
+    geometry.terrains.push_back(
+        {std::move(heightfield), static_cast<uint32_t>(geometry.surfaces.size())});
+    geometry.surfaces.push_back(heightmap.surface());
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+bool IsMeshFile(const std::filesystem::path& path) {
+  const std::string extension = absl::AsciiStrToLower(path.extension().string());
+  return extension == ".obj" || extension == ".glb" || extension == ".gltf" || extension == ".fbx";
+}
+
+absl::StatusOr<std::vector<std::filesystem::path>> FilesBeside(
+    const std::filesystem::path& mesh, std::initializer_list<const char*> extensions) {
+  std::vector<std::filesystem::path> found;
+  std::error_code error;
+  std::filesystem::directory_iterator entry(mesh.has_parent_path() ? mesh.parent_path() : ".",
+                                            error);
+  for (; !error && entry != end(entry); entry.increment(error)) {
+    for (const char* extension : extensions) {
+      const std::string name = mesh.stem().string() + extension;
+      if (absl::EqualsIgnoreCase(entry->path().filename().string(), name)) {
+        found.push_back(entry->path());
+      }
+    }
+  }
+  if (error) return Fault(mesh, "its folder cannot be listed: " + error.message());
+  std::sort(found.begin(), found.end());
+  return found;
+}
+
+std::optional<std::filesystem::path> MeshBeside(const std::filesystem::path& file) {
+  const auto meshes = FilesBeside(file, {".obj", ".glb", ".gltf", ".fbx"});
+  if (!meshes.ok() || meshes->empty()) return std::nullopt;
+  return meshes->front();
+}
+
+std::vector<std::filesystem::path> LevelFiles(const std::filesystem::path& path) {
+  std::vector<std::filesystem::path> files = {path};
+  if (const auto beside = FilesBeside(path, {".yaml", ".yml", ".bin"}); beside.ok()) {
+    files.insert(files.end(), beside->begin(), beside->end());
+  }
+  if (const absl::StatusOr<LevelSettings> settings = LoadSettings(path); settings.ok()) {
+    for (const v1::LevelImport::Heightmap& heightmap : settings->import.heightmaps()) {
+      if (const auto file = HeightmapPath(*settings, heightmap)) files.push_back(*file);
+    }
+  }
+  return files;
+}
+
+absl::StatusOr<std::shared_ptr<const Level>> LoadLevel(const std::filesystem::path& path,
+                                                       Warnings* warnings) {
+  ASSIGN_OR_RETURN(const LevelSettings settings, LoadSettings(path));
+  FileProblems problems;
+  LevelGeometry geometry;
+  if (IsMeshFile(path)) {
+    ASSIGN_OR_RETURN(geometry, LoadMesh(path, settings, problems));
+  } else {
+    // Otherwise a misnamed file would go unnoticed, and its mesh would load unscaled.
+    v1::LevelImport for_mesh = settings.import;
+    for_mesh.clear_heightmaps();
+    for_mesh.clear_format_version();
+    if (settings.import.heightmaps().empty() || for_mesh.ByteSizeLong() > 0) {
+      return Fault(path, "no mesh has its name; the settings of NAME.obj go in NAME.yaml");
+    }
+  }
+  RETURN_IF_ERROR(AddHeightmaps(settings, geometry));
+  ASSIGN_OR_RETURN(std::shared_ptr<const Level> level, Level::Build(std::move(geometry)));
+  if (level->primitive_count() == 0) return Fault(path, "it has no triangles");
+  problems.AppendWarningsTo(warnings);
+  return level;
+}
+
+}  // namespace hindsight
