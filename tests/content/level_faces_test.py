@@ -1,0 +1,109 @@
+"""A face of many corners is read as drawn, and an FBX file keeps its own axes and units."""
+
+import itertools
+import math
+
+from level_case import LevelCase, support
+from level_shapes import CONCAVE_OUTLINES, CUBE_CORNERS, CUBE_QUADS, along, box_crossings, is_inside, placed, rotation
+from level_writers import fbx, obj
+
+# One point in each cell of the grid, on no line between two corners.
+SAMPLES = [(x + 0.37, y + 0.59) for x in range(4) for y in range(4)]
+CUBE_FACES = [[CUBE_CORNERS[index] for index in quad] for quad in CUBE_QUADS]
+
+
+def in_plane(axis, depth, point):
+    """The axes after `axis`, in turn, are the point's x and y."""
+    coordinates = (depth, *point)
+    return tuple(coordinates[(i - axis) % 3] for i in range(3))
+
+
+def spellings(outline):
+    """From every starting corner, in both windings."""
+    return [(outline[first:] + outline[:first])[::step] for first in range(len(outline)) for step in (1, -1)]
+
+
+def prism(outline, near, far):
+    """Closed, from `near` to `far` in z, with a counter-clockwise outline."""
+    edges = zip(outline, outline[1:] + outline[:1], strict=True)
+    return [[(*point, far) for point in outline], [(*point, near) for point in reversed(outline)],
+            *([(*a, near), (*b, near), (*b, far), (*a, far)] for a, b in edges)]
+
+
+class Faces(LevelCase):
+    def assert_as_drawn(self, outline, name="a.obj", writer=obj, axes=range(3)):
+        """Each spelling in each plane is a face at its own depth, clear of the other planes' faces."""
+        faces, crossings, clear = [], [], []
+        for axis, (i, corners) in itertools.product(axes, enumerate(spellings(outline))):
+            depth = 10 + 2 * i
+            faces.append([in_plane(axis, depth, corner) for corner in corners])
+            for sample in SAMPLES:
+                line = along(axis, in_plane(axis, depth, sample), depth, depth, "wood")
+                if is_inside(sample, outline):
+                    crossings.append(line)
+                else:
+                    clear.append((line.start, line.end))
+        level = self.write(name, writer(faces))
+        self.summary(level)
+        self.assert_struck(level, crossings, clear)
+
+    def test_a_notch_stays_open(self):
+        for name, outline in CONCAVE_OUTLINES.items():
+            with self.subTest(name):
+                self.assert_as_drawn(outline)
+
+    def test_a_notch_stays_open_in_an_fbx_file(self):
+        self.assert_as_drawn(CONCAVE_OUTLINES["L"], "a.fbx", fbx)
+
+    def test_a_concave_quad(self):
+        self.assert_as_drawn([(0, 0), (4, 0), (1, 1), (0, 4)])
+
+    def test_straight_and_repeated_corners(self):
+        self.assert_as_drawn([(0, 0), (2, 0), (4, 0), (4, 2), (2, 2), (2, 2), (2, 3), (2, 4), (0, 4), (0, 2)], axes=[2])
+
+    def test_a_window_that_a_seam_joins_to_the_edge(self):
+        self.assert_as_drawn([(0, 0), (4, 0), (4, 4), (0, 4), (0, 0), (1, 1), (1, 3), (3, 3), (3, 1), (1, 1)], axes=[2])
+
+    def test_a_wall_with_concave_sides_is_closed_and_faces_outwards(self):
+        outline = CONCAVE_OUTLINES["stair"]
+        faces, crossings = [], []
+        for i, corners in enumerate(spellings(outline)[::2]):
+            faces += prism(corners, 5 * i, 5 * i + 2)
+            crossings += [along(2, (*sample, 0), 5 * i, 5 * i + 2, "wood")
+                          for sample in SAMPLES if is_inside(sample, outline)]
+        self.assert_solid(self.write("a.obj", obj(faces)), crossings)
+
+    def test_a_face_of_ten_thousand_corners(self):
+        def arc(radius):
+            return [(radius * math.cos(i / 1000), radius * math.sin(i / 1000), 0) for i in range(5000)]
+
+        curved_road = arc(10_000) + arc(9000)[::-1]
+        self.assertIn("OK: 9998 triangles", self.summary(self.write("a.obj", obj([curved_road]))))
+
+    def test_a_byte_order_mark_where_two_files_were_joined_loses_no_vertex(self):
+        first = "\ufeffv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"
+        second = "\ufeffv 0 0 5\nv 1 0 5\nv 0 1 5\nv 90 90 90\nf 4 5 6\n"
+        self.assert_bounds(self.write("a.obj", first + second), (0, 0, 0), (1, 1, 5))
+
+    def test_a_face_that_crosses_itself_is_warned_of(self):
+        face = [(0, 0, 0), (4, 0, 0), (0, 4, 0), (2, 5, 0), (4, 4, 0)]
+        self.assert_warns(self.write("a.obj", obj([face])), "crosses itself", "line 7")
+
+
+class Fbx(LevelCase):
+    def test_its_up_axis_and_unit_change_nothing(self):
+        faces = prism(CONCAVE_OUTLINES["L"], 0, 9)
+        level = self.write("a.fbx", fbx(faces, z_up=True, unit_scale=100))
+        self.assert_bounds(level, (0, 0, 0), (4, 4, 9))
+        self.assert_solid(level, [along(2, (3.5, 0.4, 0), 9, 0, "wood"), along(0, (0, 3, 1), 2, 0, "wood")],
+                          [((2.4, 2.6, -1), (2.4, 2.6, 10))])
+        self.assertEqual(self.hash_of(level), self.hash_of(self.write("a.fbx", fbx(faces))))
+
+    def test_a_models_transform_is_applied_and_a_mirror_keeps_its_outside(self):
+        text = fbx(CUBE_FACES, z_up=True, translation=(5, 6, 7), degrees=(0, 0, 30), scale=(1, -2, 3))
+        node = {"translation": (5, 6, 7), "rotation": rotation((0, 0, 1), 30), "scale": (1, -2, 3)}
+        self.assert_solid(self.write("a.fbx", text), placed(box_crossings("wood"), node))
+
+
+if __name__ == "__main__":
+    support.main()
