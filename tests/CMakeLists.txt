@@ -18,9 +18,11 @@ endfunction()
 
 hindsight_test(engine_tests
   SOURCES base/assert_test.cc content/content_cache_test.cc content/files_test.cc
-          content/table_test.cc content/text_test.cc engine/attacks/riders_test.cc
-          engine/attacks/slits_test.cc engine/geometry/shape_test.cc
-          engine/level/level_test.cc engine/match/golden_test.cc engine/match/lasting_test.cc
+          content/polygon_test.cc content/table_test.cc content/text_test.cc
+          engine/attacks/riders_test.cc engine/attacks/slits_test.cc
+          engine/geometry/convex_hull_test.cc engine/geometry/shape_test.cc
+          engine/level/level_test.cc engine/level/shapes_test.cc
+          engine/match/golden_test.cc engine/match/lasting_test.cc
           engine/match/memory_test.cc
           engine/match/scenario_test.cc engine/match/simulation_test.cc
           engine/rewind/broad_phase_test.cc engine/rewind/history_test.cc
@@ -31,7 +33,8 @@ hindsight_test(engine_tests
   LINK hindsight_balance hindsight_inspector hindsight_telemetry)
 set_source_files_properties(support/allocations.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-hindsight_library(fuzz_targets SOURCES fuzz/targets.cc LINK hindsight_test_support hindsight_sdk_remote)
+hindsight_library(fuzz_targets SOURCES fuzz/file_targets.cc fuzz/targets.cc
+  LINK hindsight_test_support hindsight_sdk_remote)
 if(HINDSIGHT_FUZZ)
   add_executable(fuzzer fuzz/fuzzer.cc)
   add_executable(fuzz_seeds fuzz/seeds.cc)

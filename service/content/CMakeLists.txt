@@ -2,17 +2,20 @@ hindsight_library(content_files SOURCES document.cc file_state.cc message_reader
   LINK hindsight_rules ${HINDSIGHT_YAML_TARGET} Iconv::Iconv ICU::uc)
 
 hindsight_library(levels
-  SOURCES gltf/gltf_accessor.cc gltf/gltf_file.cc gltf/gltf_nodes.cc levels/assimp_scene.cc
-          levels/collider_shapes.cc levels/gltf_colliders.cc levels/gltf_scene.cc
+  SOURCES gltf/gltf_accessor.cc gltf/gltf_file.cc gltf/gltf_nodes.cc gltf/tinygltf.cc
+          levels/assimp_scene.cc levels/collider_shapes.cc levels/gltf_colliders.cc levels/gltf_scene.cc
           levels/heightmap_file.cc levels/level_cache.cc levels/level_file.cc levels/level_wire.cc
           levels/obj_scene.cc levels/polygon.cc levels/scene_placement.cc levels/shared_levels.cc
   LINK hindsight_content_files hindsight_formats hindsight_level assimp::assimp draco::draco
-       meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json TinyGLTF::TinyGLTF Threads::Threads)
+       meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json Threads::Threads)
+target_include_directories(hindsight_levels SYSTEM PUBLIC "$<BUILD_INTERFACE:${HINDSIGHT_TINYGLTF_DIR}>")
+set_source_files_properties(gltf/tinygltf.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 hindsight_library(tables
   SOURCES tables/cells.cc tables/column_reader.cc tables/columns.cc tables/csv.cc tables/csv_rows.cc
-          tables/json_rows.cc tables/moveset_rows.cc tables/numbers.cc tables/sheet_rows.cc
-          tables/table.cc tables/table_rows.cc tables/workbook.cc tables/workbook_cells.cc
+          tables/json_rows.cc tables/moveset_rows.cc tables/notes.cc tables/numbers.cc
+          tables/row_filter.cc tables/sheet_rows.cc tables/table.cc tables/table_rows.cc tables/workbook.cc
+          tables/workbook_cells.cc
   LINK hindsight_content_files pugixml::pugixml PkgConfig::libzip)
 
 hindsight_library(content

@@ -36,7 +36,8 @@ class RulesetLoader {
     std::vector<RuleProblem> mistakes;
     std::shared_ptr<const Rules> rules = CompileRules(ruleset_, mistakes);
     for (const RuleProblem& mistake : mistakes) {
-      problems_.Add(Locate(mistake, path), Describe(mistake));
+      const Location where = Locate(mistake, path);
+      if (!importer.HasRefusedCell(where)) problems_.Add(where, Describe(mistake));
     }
     if (!problems_.empty()) return problems_.ToStatus();
     if (warnings != nullptr) {

@@ -18,10 +18,15 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
+#include "service/base/status_macros.h"
 #include "service/engine/rules/names.h"
 
 namespace hindsight {
 namespace {
+
+bool IsAscii(absl::string_view text) {
+  return std::all_of(text.begin(), text.end(), [](char c) { return absl::ascii_isascii(c); });
+}
 
 // A table's `encoding` is one of iconv's names. ICU lacks some of those, and means another code
 // page by others, CP949 among them.
@@ -67,7 +72,7 @@ std::string WideEncodingOf(const std::string& bytes) {
   return zeros[1] > zeros[0] ? "UTF-16LE" : "UTF-16BE";
 }
 
-absl::StatusOr<std::string> ToUtf8(const std::string& bytes, const std::string& code_page) {
+absl::StatusOr<std::string> ToUtf8(std::string bytes, const std::string& code_page) {
   constexpr const char* kZipSignature = "PK\x03\x04";        // .xlsx and .ods
   constexpr const char* kOleSignature = "\xD0\xCF\x11\xE0";  // .xls
   if (bytes.starts_with(kZipSignature) || bytes.starts_with(kOleSignature)) {
@@ -75,7 +80,7 @@ absl::StatusOr<std::string> ToUtf8(const std::string& bytes, const std::string& 
   }
   if (absl::Status pointer = RefuseLfsPointer(bytes); !pointer.ok()) return pointer;
   if (const std::string wide = WideEncodingOf(bytes); !wide.empty()) return Convert(bytes, wide);
-  if (std::all_of(bytes.begin(), bytes.end(), absl::ascii_isascii)) return bytes;
+  if (IsAscii(bytes)) return bytes;
   // Converting to UTF-16 is stricter than to UTF-8, which lets through what is beyond Unicode.
   const absl::Status as_utf8 = Convert(bytes, "UTF-8", "UTF-16LE").status();
   if (as_utf8.ok()) return bytes;
@@ -83,21 +88,6 @@ absl::StatusOr<std::string> ToUtf8(const std::string& bytes, const std::string& 
   return absl::InvalidArgumentError(
       absl::StrCat(as_utf8.message(),
                    "; save it as UTF-8, or for a table declare its `encoding`, such as CP949"));
-}
-
-// Letter by letter. Full folding would make one column of "Maße" and "Masse".
-std::string FoldedCase(absl::string_view name) {
-  if (std::all_of(name.begin(), name.end(), absl::ascii_isascii))
-    return absl::AsciiStrToLower(name);
-  UErrorCode error = U_ZERO_ERROR;
-  const icu::UnicodeString text = icu::Normalizer2::getNFCInstance(error)->normalize(
-      icu::UnicodeString::fromUTF8({name.data(), static_cast<int32_t>(name.size())}), error);
-  icu::UnicodeString folded;
-  for (int32_t i = 0; i < text.length(); i = text.moveIndex32(i, 1)) {
-    folded.append(u_foldCase(text.char32At(i), U_FOLD_CASE_DEFAULT));
-  }
-  std::string utf8;
-  return folded.toUTF8String(utf8);
 }
 
 }  // namespace
@@ -135,16 +125,27 @@ absl::Status RefuseLfsPointer(const std::string& bytes) {
   return absl::InvalidArgumentError("this is only a Git LFS pointer; run `git lfs pull`");
 }
 
-absl::StatusOr<std::string> DecodeText(const std::string& bytes, const std::string& code_page) {
-  const absl::StatusOr<std::string> text = ToUtf8(bytes, code_page);
-  if (!text.ok()) return text.status();
-  absl::string_view body = *text;
+absl::StatusOr<std::string> DecodeText(std::string bytes, const std::string& code_page) {
+  ASSIGN_OR_RETURN(std::string text, ToUtf8(std::move(bytes), code_page));
   constexpr absl::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  constexpr absl::string_view kDosEndOfFile = "\x1A";
+  constexpr char kDosEndOfFile = '\x1A';
+  absl::string_view body = text;
   while (absl::StartsWith(body, kByteOrderMark)) body.remove_prefix(kByteOrderMark.size());
-  absl::ConsumeSuffix(&body, kDosEndOfFile);
-  if (absl::StrContains(body, '\0')) return absl::InvalidArgumentError("it is not a text file");
-  return absl::StrReplaceAll(body, {{"\r\r\n", "\n"}, {"\r\n", "\n"}, {"\r", "\n"}});
+  text.erase(0, text.size() - body.size());
+  if (text.ends_with(kDosEndOfFile)) text.pop_back();
+  if (absl::StrContains(text, '\0')) return absl::InvalidArgumentError("it is not a text file");
+  if (!absl::StrContains(text, '\r')) return text;
+  // In place, since a mesh may be hundreds of megabytes.
+  size_t kept = 0;
+  for (size_t i = 0; i < text.size(); ++i) {
+    const bool precedes_line_feed =
+        text[i] == '\r' && (text[i + 1] == '\n' || (text[i + 1] == '\r' && text[i + 2] == '\n'));
+    if (precedes_line_feed) continue;
+    text[kept] = text[i] == '\r' ? '\n' : text[i];
+    ++kept;
+  }
+  text.resize(kept);
+  return text;
 }
 
 absl::string_view Trimmed(absl::string_view text) {
@@ -152,12 +153,27 @@ absl::string_view Trimmed(absl::string_view text) {
   do {
     size_before = text.size();
     text = absl::StripAsciiWhitespace(text);
+    if (text.empty() || (absl::ascii_isascii(text.front()) && absl::ascii_isascii(text.back())))
+      break;
     for (const absl::string_view space : {"\u00A0", "\u200B", "\u202F", "\u3000", "\uFEFF"}) {
       absl::ConsumePrefix(&text, space);
       absl::ConsumeSuffix(&text, space);
     }
   } while (text.size() < size_before);
   return text;
+}
+
+std::string FoldedCase(absl::string_view name) {
+  if (IsAscii(name)) return absl::AsciiStrToLower(name);
+  UErrorCode error = U_ZERO_ERROR;
+  const icu::UnicodeString text = icu::Normalizer2::getNFCInstance(error)->normalize(
+      icu::UnicodeString::fromUTF8({name.data(), static_cast<int32_t>(name.size())}), error);
+  icu::UnicodeString folded;
+  for (int32_t i = 0; i < text.length(); i = text.moveIndex32(i, 1)) {
+    folded.append(u_foldCase(text.char32At(i), U_FOLD_CASE_DEFAULT));
+  }
+  std::string utf8;
+  return folded.toUTF8String(utf8);
 }
 
 std::string LooseName(absl::string_view name) {

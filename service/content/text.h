@@ -18,13 +18,15 @@ absl::Status RefuseLfsPointer(const std::string& bytes);
 
 // Converts to UTF-8 with no byte-order mark and \n for every line end. UTF-8, UTF-16 and UTF-32 are
 // detected. Anything else is read as `code_page`, or refused: a legacy encoding is never guessed.
-absl::StatusOr<std::string> DecodeText(const std::string& bytes, const std::string& code_page = "");
+absl::StatusOr<std::string> DecodeText(std::string bytes, const std::string& code_page = "");
 
 // Takes no-break spaces off too.
 absl::string_view Trimmed(absl::string_view text);
 
-// Lower case, with accents composed, and without spaces, hyphens or underscores: "Base Damage" is
-// "base_damage".
+// Lower case, with accents composed. It goes letter by letter, so "Maße" is not "Masse".
+std::string FoldedCase(absl::string_view name);
+
+// The same, and without spaces, hyphens or underscores: "Base Damage" is "base_damage".
 std::string LooseName(absl::string_view name);
 
 }  // namespace hindsight

@@ -66,7 +66,7 @@ TEST(PackedPoses, AFrameCanBePackedIntoItself) {
 
 // So a field that Frame or Pose gains fails here, until packing does something with it.
 TEST(PackedPoses, NoValueOfAFrameIsDropped) {
-  for (const FieldPath& path : PathsToValues(*v1::Frame::descriptor())) {
+  for (const FieldChain& path : PathsToValues(*v1::Frame::descriptor())) {
     v1::Frame without;
     // A second pose, so that a position is not taken as the origin.
     without.add_poses();

@@ -40,7 +40,7 @@ class Summary(LevelCase):
                           '  surfaces: "Crates" (3), "Tree" (1)'])
 
     def test_terrain_is_given_as_columns_by_rows(self):
-        heightmap = {"file": "a.r16", "columns": 3, "column_step": [2, 0, 0], "row_step": [0, 0, 5],
+        heightmap = {"file": "a.r16", "columns": 3, "rows": 2, "column_step": [2, 0, 0], "row_step": [0, 0, 5],
                      "height_step": [0, 7, 0], "surface": "grass"}
         level = self.write("a.yaml", json.dumps({"heightmaps": [heightmap]}), beside={"a.r16": bytes(10) + b"\xff\xff"})
         self.assertEqual(self.lines(level),

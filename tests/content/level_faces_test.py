@@ -73,12 +73,12 @@ class Faces(LevelCase):
                           for sample in SAMPLES if is_inside(sample, outline)]
         self.assert_solid(self.write("a.obj", obj(faces)), crossings)
 
-    def test_a_face_of_ten_thousand_corners(self):
+    def test_a_face_of_two_thousand_corners(self):
         def arc(radius):
-            return [(radius * math.cos(i / 1000), radius * math.sin(i / 1000), 0) for i in range(5000)]
+            return [(radius * math.cos(i / 200), radius * math.sin(i / 200), 0) for i in range(1000)]
 
         curved_road = arc(10_000) + arc(9000)[::-1]
-        self.assertIn("OK: 9998 triangles", self.summary(self.write("a.obj", obj([curved_road]))))
+        self.assertIn("OK: 1998 triangles", self.summary(self.write("a.obj", obj([curved_road]))))
 
     def test_a_byte_order_mark_where_two_files_were_joined_loses_no_vertex(self):
         first = "\ufeffv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"

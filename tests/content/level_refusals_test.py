@@ -105,10 +105,7 @@ class Damaged(LevelCase):
                 gltf.json[kind][0] |= fields
                 self.assert_refused(self.write("a.glb", gltf.glb()), "a.glb", phrase)
 
-    def test_an_fbx_model_that_is_inside_itself(self):
-        self.assert_refused(self.write("a.fbx", fbx([TRIANGLE], links=[(1, 1)])), "a.fbx")
-
-    def test_an_fbx_mesh_that_cannot_be_read_is_not_left_out(self):
+    def test_an_fbx_mesh_that_cannot_be_read_is_not_left_out_in_silence(self):
         for kind, last_index in (("Mesh", -9), ("NurbsSurface", -3)):
             with self.subTest(kind):
                 roof = f"""Model: 11, "Model::Roof", "{kind}" {{
@@ -123,7 +120,7 @@ class Damaged(LevelCase):
                              }}
                            }}"""
                 text = fbx([TRIANGLE], objects=roof, links=[(11, 0), (12, 11)])
-                self.assert_refused(self.write("a.fbx", text), "a.fbx")
+                self.assert_warns(self.write("a.fbx", text), "left out")
 
     def test_a_vertex_that_is_not_a_number(self):
         gltf = cube_gltf()

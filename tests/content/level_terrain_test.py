@@ -94,9 +94,10 @@ class Heightmaps(TerrainCase):
         self.assert_refused(self.island(r32(whole_metres, ">"), "island.r32"), "island.r32", "big_endian")
 
     def test_a_grid_that_is_not_square_needs_its_columns(self):
-        self.assert_ground(self.island(r16(HILLS[:3]), columns=5), HILLS[:3])
+        self.assert_ground(self.island(r16(HILLS[:3]), columns=5, rows=3), HILLS[:3])
         self.assert_refused(self.island(r16(HILLS[:3])), "island.r16", "square", "columns")
         self.assert_refused(self.island(r16(HILLS[:3]), columns=4), "rows of 4")
+        self.assert_refused(self.island(r16(HILLS[:3] * 2), columns=5, rows=3), "3 rows of 5", "depth")
 
     def test_beside_a_mesh_it_takes_neither_scale_nor_axes(self):
         settings = {"scale": 100, "axes": ["x", "-z", "y"], "heightmaps": [GRID | {"file": "ground.r16"}]}
@@ -114,7 +115,7 @@ class Heightmaps(TerrainCase):
     def test_refusals(self):
         cases = {"export it as raw": self.island(b"\x89PNG", "island.png"),
                  "0 bytes": self.island(b""),
-                 "two": self.island(r16(HILLS[:1]), columns=5),
+                 "two": self.island(r16(HILLS[:1]), columns=5, rows=1),
                  "one plane": self.island(r16(HILLS), row_step=[4, 0, 0]),
                  "finite": self.island(r32([[0, 1], [math.inf, 0]]), "island.r32"),
                  "git lfs pull": self.island("version https://git-lfs.github.com/spec/v1\n"),

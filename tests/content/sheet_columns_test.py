@@ -122,7 +122,7 @@ class Where(SheetTest):
 
     def test_filters(self):
         for where, expected in (({"Class": "Sidearm"}, ["pistol"]),
-                                ({"class": "long_gun"}, ["rifle"]),
+                                ({"class": "LONG GUN"}, ["rifle"]),
                                 ({"Class": ["Sidearm", "Long Gun"]}, ["rifle", "pistol"]),
                                 ({"Class": "*"}, ["rifle", "pistol"]),
                                 ({"Class": {"none_of": "*"}}, ["smg"]),

@@ -71,17 +71,21 @@ class StackedHeaders(SheetTest):
 
 class Notes(SheetTest):
     def test_notes_and_empty_rows_are_skipped(self):
-        skipped = ("", ",", " , ", "# a note", "// a note", "#heavy", "#heavy,", "#Old Gun,90", "# smg,90", "//smg,90",
+        skipped = ("", ",", " , ", "# a note", "// a note", "#heavy", "#heavy,", "# smg,90", "//smg,90",
                    "# a note, with, many, commas")
         self.assertEqual(self.values(Sheet("\n".join(["Name,Damage", "rifle,35", *skipped, "pistol,20"]))), BOTH)
 
     def test_a_row_is_switched_off_by_its_id_in_any_column(self):
-        self.assertEqual(self.values(Sheet("Damage,Name\n35,rifle\n90,#Old Gun\n20,pistol\n")), BOTH)
+        self.assertEqual(self.values(Sheet("Damage,Name\n35,rifle\n90,# Old Gun\n20,pistol\n")), BOTH)
+
+    def test_a_mark_with_no_space_after_it_may_be_part_of_a_name_so_the_first_is_warned_of(self):
+        sheet = Sheet("Name,Damage\nrifle,35\n#Old Gun,90\n#Older Gun,80\npistol,20\n")
+        self.assertEqual(list(self.assert_warns(sheet, "t.csv:3:", "switches off")), list(BOTH))
 
     def test_a_json_row_is_switched_off_too(self):
         content = json.dumps([{"Name": "ammo", "Stack": 30}, {"Name": "#Old Ammo", "Stack": 60}])
         sheet = Sheet(content, {"Name": "id", "Stack": "stack_size"}, rules="", file="t.json")
-        self.assertEqual(self.values(sheet, "stack_size"), {"ammo": 30})
+        self.assertEqual(list(self.assert_warns(sheet, "t.json:1:", "switches off")), ["ammo"])
 
     def test_unitys_rows_of_types_and_comments_are_skipped(self):
         content = "#\tGuns\t\n#\tName\tDamage\n#\tstring\tfloat\n\trifle\t35\n#\tsmg\t90\n\tpistol\t20\n"
@@ -100,7 +104,7 @@ class Notes(SheetTest):
 
     def test_a_remark_that_starts_like_a_note_leaves_its_row_in_doubt(self):
         self.assert_refused(Sheet("Remark,Name,Damage\n,rifle,35\n# too weak,pistol,20\n"), "t.csv:3:", "like a note")
-        content = "Remark,Name,Damage\n,rifle,35\n#,smg,90\ntoo weak,#smg,90\n# too weak,,\n"
+        content = "Remark,Name,Damage\n,rifle,35\n#,smg,90\ntoo weak,# smg,90\n# too weak,,\n"
         self.assertEqual(self.values(Sheet(content)), {"rifle": 35})
 
     def test_a_spreadsheets_error_makes_no_note(self):

@@ -10,7 +10,7 @@ from sheet_workbooks import SHEET_PART, STRICT, number, parts_of, row, text, zip
 
 HEADER = row(text("Name"), text("Damage"))
 RIFLE = HEADER + row(text("rifle"), number(35))
-MAX_UNPACKED_MEBIBYTES = 128
+MAX_UNPACKED_MEBIBYTES = 64
 
 
 def shared(index):
@@ -110,8 +110,8 @@ class Refusals(SheetTest):
 class Limits(SheetTest):
     def test_a_bomb_is_refused_whatever_size_it_states(self):
         bomb = padded(SHEET_PART, MAX_UNPACKED_MEBIBYTES)
-        self.assert_refused(Sheet(bomb), "t.xlsx:", "128 MiB")
-        self.assert_refused(Sheet(with_stated_size(bomb, 4_000_000_000)), "t.xlsx:", "128 MiB")
+        self.assert_refused(Sheet(bomb), "t.xlsx:", "64 MiB")
+        self.assert_refused(Sheet(with_stated_size(bomb, 4_000_000_000)), "t.xlsx:", "64 MiB")
         self.assert_refused(Sheet(with_stated_size(bomb, len(parts_of(RIFLE)[SHEET_PART]))), "t.xlsx:", "damaged")
 
     def test_a_part_that_is_not_read_does_not_count(self):

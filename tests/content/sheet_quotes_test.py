@@ -69,9 +69,13 @@ class ProperQuotes(SheetTest):
                          ["pistol", 20, "", 50, 1]])
         self.assertEqual(self.values(Sheet(content)), BOTH)
 
+    def test_with_no_numbers_to_go_by_a_cell_that_looks_like_rows_is_read_with_a_warning(self):
+        sheet = Sheet(saved([["Name", "Title"], ["rifle", "Long\nLoud, Rare"]]), {"Name": "id", "Title": "name"})
+        self.assertEqual(self.assert_warns(sheet, "t.csv:2:", "quote")["rifle"]["name"], "Long\nLoud, Rare")
+
     def test_a_list_may_be_split_by_line_breaks_and_commas_at_once(self):
-        sheet = Sheet(saved([["Name", "Tags"], ["rifle", "Long\nLoud, Rare"]]), {"Name": "id", "Tags": "tags"},
-                      GUNS + "tags: [Long, Loud, Rare]\n")
+        sheet = Sheet(saved([["Name", "Damage", "Tags"], ["rifle", "35", "Long\nLoud, Rare"]]),
+                      {"Name": "id", "Tags": "tags"}, GUNS + "tags: [Long, Loud, Rare]\n")
         self.assertEqual(self.values(sheet, "tags"), {"rifle": ["Long", "Loud", "Rare"]})
 
     def test_lines_are_counted_through_a_note(self):

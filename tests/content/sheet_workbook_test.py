@@ -31,7 +31,7 @@ class Sheets(SheetTest):
         self.assert_refused(Sheet(with_xlsxwriter({"First": []})), "t.xlsx:", "empty")
 
     def test_titles_margins_notes_and_stacked_headers(self):
-        rows = [["Balance"], [], [None, *HEADER], [None, "rifle", 35.5], [None, "#Old Gun", 90], [],
+        rows = [["Balance"], [], [None, *HEADER], [None, "rifle", 35.5], [None, "# Old Gun", 90], [],
                 [None, "Damage", "Name"], [None, 20, "pistol"]]
         self.assertEqual(self.values(Sheet(with_openpyxl(rows))), BOTH)
 

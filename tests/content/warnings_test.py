@@ -150,7 +150,7 @@ class Tables(SheetTest):
             self.assert_quiet(settled)
 
     def test_no_rows(self):
-        for file, content in (("t.csv", "Name,Damage\n"), ("t.csv", "Name,Damage\n#rifle,35\n,\n"), ("t.json", "[]")):
+        for file, content in (("t.csv", "Name,Damage\n"), ("t.csv", "Name,Damage\n# rifle,35\n,\n"), ("t.json", "[]")):
             with self.subTest(content):
                 self.assert_warns(Sheet(content, file=file), f"{file}:", "no rows")
 

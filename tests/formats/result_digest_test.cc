@@ -9,7 +9,7 @@ namespace {
 
 TEST(ResultDigest, EveryValueOfAResultMovesIt) {
   std::set<uint64_t> digests = {WholeDigestOf(v1::FrameResult())};
-  for (const FieldPath& path : PathsToValues(*v1::FrameResult::descriptor())) {
+  for (const FieldChain& path : PathsToValues(*v1::FrameResult::descriptor())) {
     const bool is_flag = path.back()->type() == google::protobuf::FieldDescriptor::TYPE_BOOL;
     for (int number = 1; number <= (is_flag ? 1 : 2); ++number) {
       v1::FrameResult result;
@@ -21,7 +21,7 @@ TEST(ResultDigest, EveryValueOfAResultMovesIt) {
 }
 
 TEST(ResultDigest, AResultHoldsNoMap) {
-  for (const FieldPath& path : PathsToValues(*v1::FrameResult::descriptor())) {
+  for (const FieldChain& path : PathsToValues(*v1::FrameResult::descriptor())) {
     for (const auto* field : path) EXPECT_FALSE(field->is_map()) << field->full_name();
   }
 }

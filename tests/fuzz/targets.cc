@@ -10,14 +10,14 @@
 #include "hindsight/cosmetic_packets.h"
 #include "hindsight/packed_poses.h"
 #include "service/content/levels/level_wire.h"
-#include "service/content/levels/obj_scene.h"
-#include "service/content/tables/table.h"
 #include "service/content/text.h"
 #include "service/engine/match/match.h"
+#include "service/engine/rules/inert_settings.h"
 #include "service/formats/packed_level.h"
 #include "service/formats/recording_reader.h"
 #include "service/session/checkpoint.h"
 #include "service/session/session.h"
+#include "tests/fuzz/file_targets.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/random_match.h"
 
@@ -116,7 +116,9 @@ bool FuzzRuleset(const std::string& input) {
   v1::Ruleset ruleset;
   if (!ruleset.ParseFromString(input)) return false;
   const auto rules = CompileRules(ruleset);
-  return rules.ok() && PlayAndCheckpoint(ConfigWith(*rules), Brawl().frames());
+  if (!rules.ok()) return false;
+  FindInertSettings(**rules);
+  return PlayAndCheckpoint(ConfigWith(*rules), Brawl().frames());
 }
 
 v1::Checkpoint BrawlCheckpoint() {
@@ -152,32 +154,6 @@ Seeds YamlSeeds() {
           R"({"weapons": [&a {"id": "\ud83d\udd25", "tagMultipliers": {"A": 1e3}}, {<<: *a}]})"};
 }
 
-bool FuzzTable(const std::string& input) {
-  static const auto& table = *new auto(
-      FromYaml<v1::Table>("{into: archetypes, encoding: CP949, columns: {Name: id, HP: {field: "
-                          "max_health, unit: PERCENT}, Tags: tags,"
-                          " Body.Eye: {field: eye, unit: CENTIMETERS}, Wit: attributes.Wit}}"));
-  FileProblems problems;
-  MessageReader reader(problems);
-  v1::Ruleset ruleset;
-  TableImporter(reader, ruleset, problems).Import(table, {input, "table"});
-  return problems.empty();
-}
-
-Seeds TableSeeds() {
-  return {
-      "Title\n---,HP,Tags,Body,Wit\na,\"1,200.5\",\"(GameplayTags=((TagName=\"\"A\"\")))\",\"(Eye=("
-      "X=1,Y=2,Z=3))\",2\n",
-      "Name;HP;Tags;Body.Eye;Wit\r\nb;9,5%;A|B;(1,2,3);1 000\r\n",
-      R"json([{"Name": "NSLOCTEXT(\"a\", \"b\", \"c\")", "HP": 1, "Tags": ["A"], "Body": {"Eye": {"X": 1}}, "Wit": 3}])json"};
-}
-
-bool FuzzObj(const std::string& input) { return ReadObjScene(input).ok(); }
-
-Seeds ObjSeeds() {
-  return {"usemtl a b # c\nv 0 0 0\n v 1,5 0 0\r\nv .5 1e1 0 1\nvn 0 0 1\nf 1/1/1 -2 \\\n3\n"};
-}
-
 bool ReadRecording(const std::string& bytes) {
   auto reader = RecordingReader::Open(std::make_unique<std::istringstream>(bytes));
   absl::StatusOr<bool> more = reader.ok();
@@ -211,12 +187,21 @@ Seeds RecordingSeeds() {
 bool FuzzLevel(const std::string& input) {
   constexpr uint64_t kMaxPrimitives = 2000;
   v1::Level wire;
-  return BuildPackedLevel(input, kMaxPrimitives).ok() ||
-         (wire.ParseFromString(input) && BuildPackedLevel(PackLevel(wire), kMaxPrimitives).ok());
+  const auto level =
+      BuildPackedLevel(wire.ParseFromString(input) ? PackLevel(wire) : input, kMaxPrimitives);
+  if (level.ok()) ProbeLevel(**level);
+  return level.ok();
 }
 
 Seeds LevelSeeds() {
-  return {PackLevel(Brawl().setup().level()), Brawl().setup().level().SerializeAsString()};
+  const auto shapes = FromYaml<v1::Level>(R"(
+    spheres: [{sphere: {radius: 1}}]
+    capsules: [{capsule: {b: [0, 0, 1], radius: 1}}]
+    hulls: [{vertices: [0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 1, 1, 1]}]
+    heightfields: [{column_step: [1, 0, 0], row_step: [0, 1, 0], height_step: [0, 0, 1], columns: 2,
+                    heights: [0, 1, 2, 3, 4, 5]}])");
+  return {PackLevel(Brawl().setup().level()), Brawl().setup().level().SerializeAsString(),
+          shapes.SerializeAsString()};
 }
 
 bool FuzzToken(const std::string& input) {
@@ -248,8 +233,11 @@ const std::map<std::string, FuzzTarget>& FuzzTargets() {
        {FuzzRuleset, [] { return Seeds{Brawl().setup().ruleset().SerializeAsString()}; }}},
       {"checkpoint", {FuzzCheckpoint, CheckpointSeeds}},
       {"yaml", {FuzzYaml, YamlSeeds}},
-      {"obj", {FuzzObj, ObjSeeds}},
-      {"table", {FuzzTable, TableSeeds}},
+      {"obj", ObjTarget()},
+      {"gltf", GltfTarget()},
+      {"heightmap", HeightmapTarget()},
+      {"table", TableTarget()},
+      {"workbook", WorkbookTarget()},
       {"recording", {FuzzRecording, RecordingSeeds}},
       {"level", {FuzzLevel, LevelSeeds}},
       {"token", {FuzzToken, [] { return Seeds{"\xEF\xBB\xBF# note\r\n secret \r\n"}; }}},

@@ -7,6 +7,7 @@
 #include "absl/strings/str_format.h"
 #include "google/protobuf/text_format.h"
 #include "service/content/message_reader.h"
+#include "service/engine/rules/field_path.h"
 
 namespace hindsight {
 namespace {

@@ -8,15 +8,15 @@ namespace hindsight {
 using google::protobuf::FieldDescriptor;
 using google::protobuf::Message;
 
-std::vector<FieldPath> PathsToValues(const google::protobuf::Descriptor& type) {
-  std::vector<FieldPath> paths;
+std::vector<FieldChain> PathsToValues(const google::protobuf::Descriptor& type) {
+  std::vector<FieldChain> paths;
   for (int i = 0; i < type.field_count(); ++i) {
     const FieldDescriptor* field = type.field(i);
     if (field->message_type() == nullptr) {
       paths.push_back({field});
       continue;
     }
-    for (FieldPath& path : PathsToValues(*field->message_type())) {
+    for (FieldChain& path : PathsToValues(*field->message_type())) {
       path.insert(path.begin(), field);
       paths.push_back(std::move(path));
     }
@@ -24,7 +24,7 @@ std::vector<FieldPath> PathsToValues(const google::protobuf::Descriptor& type) {
   return paths;
 }
 
-void SetValueAt(const FieldPath& path, int number, Message& message) {
+void SetValueAt(const FieldChain& path, int number, Message& message) {
   Message* owner = &message;
   for (size_t depth = 0; depth + 1 < path.size(); ++depth) {
     const google::protobuf::Reflection& reflection = *owner->GetReflection();

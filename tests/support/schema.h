@@ -11,13 +11,13 @@
 namespace hindsight {
 
 // From a message down to one of the values in it.
-using FieldPath = std::vector<const google::protobuf::FieldDescriptor*>;
+using FieldChain = std::vector<const google::protobuf::FieldDescriptor*>;
 
 // A path to every field that is not itself a message.
-std::vector<FieldPath> PathsToValues(const google::protobuf::Descriptor& type);
+std::vector<FieldChain> PathsToValues(const google::protobuf::Descriptor& type);
 
 // Sets the value at `path` to one made from `number`, adding an element to each list on the way.
-void SetValueAt(const FieldPath& path, int number, google::protobuf::Message& message);
+void SetValueAt(const FieldChain& path, int number, google::protobuf::Message& message);
 
 // Adds the full name of each field that is set, at any depth.
 void ListSetFields(const google::protobuf::Message& message, std::set<std::string>& names);

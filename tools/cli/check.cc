@@ -9,6 +9,7 @@
 #include "service/content/ruleset_file.h"
 #include "tools/cli/common.h"
 #include "tools/cli/level_summary.h"
+#include "service/content/document.h"
 
 namespace hindsight {
 namespace {
@@ -61,17 +62,23 @@ absl::StatusOr<std::string> CheckRuleset(const CheckFlags& flags, Warnings& warn
                          rules->source.effects_size(), rules->actions.size());
 }
 
+bool HasHeightmaps(const std::filesystem::path& path) {
+  FileProblems ignored;
+  const Node::Ptr root = std::filesystem::is_regular_file(path) ? LoadDocument(path, ignored) : nullptr;
+  return root && root->Find("heightmaps") != nullptr;
+}
+
 absl::StatusOr<std::string> CheckPath(const CheckFlags& flags, Warnings& warnings) {
   const bool is_folder = std::filesystem::is_directory(flags.path);
   const bool in_levels = std::filesystem::absolute(flags.path).parent_path().filename() == "levels";
-  const std::filesystem::path level = in_levels && !IsMeshFile(flags.path)
+  const bool is_level = IsMeshFile(flags.path) || in_levels || HasHeightmaps(flags.path);
+  const std::filesystem::path level = is_level && !IsMeshFile(flags.path)
                                           ? MeshBeside(flags.path).value_or(flags.path)
                                           : std::filesystem::path(flags.path);
   if (IsMeshFile(level) && absl::EndsWithIgnoreCase(flags.path, ".json")) {
     return absl::InvalidArgumentError(
         absl::StrCat(flags.path, " is never read; the settings of NAME.obj go in NAME.yaml"));
   }
-  const bool is_level = IsMeshFile(level) || in_levels;
   if (flags.json && (is_folder || is_level)) {
     return absl::InvalidArgumentError("--json needs one ruleset file");
   }

@@ -99,6 +99,15 @@ absl::Status Replay::Resume(const RecordingReader& part) {
   played_.clear();
   v1::MatchReady ready;
   absl::Status status = session_->Resume(resume, ready);
+  // An earlier release may have misread the level's file, and then no file gives its hash now.
+  if (absl::IsNotFound(status) && header.engine_version() < kEngineVersion) {
+    resume.set_previous_level_hash(setup.level_hash());
+    setup.clear_level_hash();
+    session_ = std::make_unique<Session>(host_);
+    status = session_->Resume(resume, ready);
+    notes_.push_back(absl::StrCat("the level ", Quoted(setup.level_name()),
+                                  " has changed, or is read otherwise than it was"));
+  }
   if (!absl::IsNotFound(status)) return status;
   return absl::NotFoundError(absl::StrCat("the recording's level, ", Quoted(setup.level_name()),
                                           ", is not in ", stored.string(),

@@ -108,69 +108,6 @@ absl::Status ApplySparse(GltfFile& file, int index, Layout layout, std::vector<N
   return absl::OkStatus();
 }
 
-template <typename Number>
-absl::StatusOr<std::vector<Number>> ReadNumbers(GltfFile& file, int index, int width) {
-  ASSIGN_OR_RETURN(const auto* accessor, ItemAt(file.model().accessors, index, "accessor"));
-  if (tinygltf::GetNumComponentsInType(accessor->type) != width) {
-    return BadAccessor(index, "has the wrong type");
-  }
-  if (accessor->count > kMaxElements) return BadAccessor(index, "has too many elements");
-  const Layout layout{accessor->bufferView,    accessor->byteOffset, accessor->count, width,
-                      accessor->componentType, accessor->normalized};
-  std::vector<Number> numbers;
-  if (layout.view >= 0) {
-    RETURN_IF_ERROR(ReadLayout(file, layout, numbers));
-  } else if (accessor->sparse.isSparse) {
-    numbers.resize(layout.count * width);
-  } else {
-    // glTF would have zeros here, but this is how an extension that is not read leaves it.
-    return BadAccessor(index, "has no data");
-  }
-  if (accessor->sparse.isSparse) RETURN_IF_ERROR(ApplySparse(file, index, layout, numbers));
-  return numbers;
-}
-
-absl::StatusOr<GltfTriangles> ReadDraco(GltfFile& file, const tinygltf::Value& extension,
-                                        int position_accessor) {
-  absl::Status damaged = absl::InvalidArgumentError(
-      "it is damaged: KHR_draco_mesh_compression data cannot be decompressed");
-  if (!extension.Has("bufferView") || !extension.Has("attributes") ||
-      !extension.Get("attributes").Has("POSITION")) {
-    return damaged;
-  }
-  ASSIGN_OR_RETURN(const auto* stated,
-                   ItemAt(file.model().accessors, position_accessor, "accessor"));
-  ASSIGN_OR_RETURN(const std::string_view bytes,
-                   file.View(extension.Get("bufferView").GetNumberAsInt()));
-  draco::DecoderBuffer buffer;
-  buffer.Init(bytes.data(), bytes.size());
-  auto decoded = draco::Decoder().DecodeMeshFromBuffer(&buffer);
-  if (!decoded.ok()) return damaged;
-  const draco::Mesh& mesh = *decoded.value();
-  const draco::PointAttribute* positions =
-      mesh.GetAttributeByUniqueId(extension.Get("attributes").Get("POSITION").GetNumberAsInt());
-  if (positions == nullptr || positions->num_components() != 3) return damaged;
-
-  GltfTriangles triangles;
-  triangles.positions.resize(size_t{mesh.num_points()} * 3);
-  for (draco::PointIndex point(0); point < mesh.num_points(); ++point) {
-    positions->ConvertValue<float, 3>(positions->mapped_index(point),
-                                      &triangles.positions[size_t{point.value()} * 3]);
-  }
-  if (stated->normalized && !positions->normalized()) {
-    const int bits = 8 * tinygltf::GetComponentSizeInBytes(stated->componentType);
-    const bool is_signed = stated->componentType == TINYGLTF_COMPONENT_TYPE_BYTE ||
-                           stated->componentType == TINYGLTF_COMPONENT_TYPE_SHORT;
-    const float one = std::ldexp(1.0F, is_signed ? bits - 1 : bits) - 1;
-    for (float& number : triangles.positions) number = std::max(number / one, -1.0F);
-  }
-  for (draco::FaceIndex face(0); face < mesh.num_faces(); ++face) {
-    for (const draco::PointIndex& corner : mesh.face(face))
-      triangles.indices.push_back(corner.value());
-  }
-  return triangles;
-}
-
 std::vector<uint32_t> AsTriangleList(std::vector<uint32_t> indices, int mode) {
   if (mode == TINYGLTF_MODE_TRIANGLES) {
     indices.resize(indices.size() / 3 * 3);
@@ -188,59 +125,159 @@ std::vector<uint32_t> AsTriangleList(std::vector<uint32_t> indices, int mode) {
   return list;
 }
 
-absl::StatusOr<GltfTriangles> ReadPlain(GltfFile& file, const tinygltf::Primitive& primitive,
-                                        int position_accessor) {
-  GltfTriangles triangles;
-  ASSIGN_OR_RETURN(triangles.positions, ReadFloats(file, position_accessor, 3));
-  std::vector<uint32_t> indices;
-  if (primitive.indices >= 0) {
-    ASSIGN_OR_RETURN(indices, ReadNumbers<uint32_t>(file, primitive.indices, 1));
-  } else {
-    indices.resize(triangles.positions.size() / 3);
-    std::iota(indices.begin(), indices.end(), 0);
-  }
-  triangles.indices = AsTriangleList(std::move(indices), primitive.mode);
-  return triangles;
-}
-
 bool HasTriangles(const tinygltf::Primitive& primitive) {
   return primitive.mode >= TINYGLTF_MODE_TRIANGLES && primitive.attributes.contains("POSITION");
 }
 
 }  // namespace
 
-absl::StatusOr<std::vector<float>> ReadFloats(GltfFile& file, int accessor, int width) {
-  return ReadNumbers<float>(file, accessor, width);
+absl::Status GltfAccessors::Count(size_t numbers) {
+  constexpr size_t kMaxNumbers = 4 * kMaxElements;
+  numbers_read_ += numbers;
+  if (numbers_read_ <= kMaxNumbers) return absl::OkStatus();
+  return absl::InvalidArgumentError(absl::StrCat("it unpacks to over ", kMaxNumbers, " numbers"));
 }
 
-absl::StatusOr<GltfTriangles> ReadTriangles(GltfFile& file, const tinygltf::Primitive& primitive,
-                                            const std::vector<double>& weights) {
-  if (!HasTriangles(primitive)) return GltfTriangles{};
-  if (primitive.mode > TINYGLTF_MODE_TRIANGLE_FAN) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("it is damaged: there is no mode ", primitive.mode));
+template <typename Number>
+absl::StatusOr<std::vector<Number>> GltfAccessors::ReadNumbers(int index, int width) {
+  ASSIGN_OR_RETURN(const auto* accessor, ItemAt(file_.model().accessors, index, "accessor"));
+  if (tinygltf::GetNumComponentsInType(accessor->type) != width) {
+    return BadAccessor(index, "has the wrong type");
   }
+  if (accessor->count > kMaxElements) return BadAccessor(index, "has too many elements");
+  const Layout layout{accessor->bufferView,    accessor->byteOffset, accessor->count, width,
+                      accessor->componentType, accessor->normalized};
+  std::vector<Number> numbers;
+  RETURN_IF_ERROR(Count(layout.count * width));
+  // With no view it starts as zeros. That is right for a morph, which is as long as its mesh.
+  constexpr size_t kMaxZerosAlone = 1 << 16;
+  if (layout.view >= 0) {
+    RETURN_IF_ERROR(ReadLayout(file_, layout, numbers));
+    largest_count_ = std::max(largest_count_, layout.count);
+  } else if (layout.count <= std::max(largest_count_, kMaxZerosAlone)) {
+    numbers.resize(layout.count * width);
+  } else {
+    return BadAccessor(index, "has no data");
+  }
+  if (accessor->sparse.isSparse) RETURN_IF_ERROR(ApplySparse(file_, index, layout, numbers));
+  return numbers;
+}
+
+absl::StatusOr<std::span<const float>> GltfAccessors::Floats(int accessor, int width) {
+  const std::pair key(accessor, width);
+  if (!floats_.contains(key)) {
+    ASSIGN_OR_RETURN(std::vector<float> floats, ReadNumbers<float>(accessor, width));
+    floats_[key] = std::move(floats);
+  }
+  return floats_[key];
+}
+
+absl::StatusOr<GltfVertices> GltfAccessors::ReadDraco(const tinygltf::Value& extension,
+                                        int position_accessor) {
+  absl::Status damaged = absl::InvalidArgumentError(
+      "it is damaged: KHR_draco_mesh_compression data cannot be decompressed");
+  if (!extension.Has("bufferView") || !extension.Has("attributes") ||
+      !extension.Get("attributes").Has("POSITION")) {
+    return damaged;
+  }
+  ASSIGN_OR_RETURN(const auto* stated,
+                   ItemAt(file_.model().accessors, position_accessor, "accessor"));
+  ASSIGN_OR_RETURN(const std::string_view bytes,
+                   file_.View(extension.Get("bufferView").GetNumberAsInt()));
+  draco::DecoderBuffer buffer;
+  buffer.Init(bytes.data(), bytes.size());
+  auto decoded = draco::Decoder().DecodeMeshFromBuffer(&buffer);
+  if (!decoded.ok()) return damaged;
+  const draco::Mesh& mesh = *decoded.value();
+  const draco::PointAttribute* positions =
+      mesh.GetAttributeByUniqueId(extension.Get("attributes").Get("POSITION").GetNumberAsInt());
+  if (positions == nullptr || positions->num_components() != 3) return damaged;
+
+  RETURN_IF_ERROR(Count(3 * (size_t{mesh.num_points()} + mesh.num_faces())));
+  largest_count_ = std::max<size_t>(largest_count_, mesh.num_points());
+  std::vector<float>& floats = made_.emplace_back(size_t{mesh.num_points()} * 3);
+  GltfVertices vertices{floats};
+  for (draco::PointIndex point(0); point < mesh.num_points(); ++point) {
+    positions->ConvertValue<float, 3>(positions->mapped_index(point),
+                                      &floats[size_t{point.value()} * 3]);
+  }
+  if (stated->normalized && !positions->normalized()) {
+    const int bits = 8 * tinygltf::GetComponentSizeInBytes(stated->componentType);
+    const bool is_signed = stated->componentType == TINYGLTF_COMPONENT_TYPE_BYTE ||
+                           stated->componentType == TINYGLTF_COMPONENT_TYPE_SHORT;
+    const float one = std::ldexp(1.0F, is_signed ? bits - 1 : bits) - 1;
+    for (float& number : floats) number = std::max(number / one, -1.0F);
+  }
+  for (draco::FaceIndex face(0); face < mesh.num_faces(); ++face) {
+    for (const draco::PointIndex& corner : mesh.face(face))
+      vertices.indices.push_back(corner.value());
+  }
+  return vertices;
+}
+
+absl::StatusOr<GltfVertices> GltfAccessors::ReadPlain(int position_accessor, int index_accessor) {
+  // This is how an extension that is not read leaves a mesh.
+  for (const int index : {position_accessor, index_accessor}) {
+    const auto accessor = ItemAt(file_.model().accessors, index, "accessor");
+    if (accessor.ok() && (*accessor)->bufferView < 0 && !(*accessor)->sparse.isSparse) {
+      return BadAccessor(index, "has no data");
+    }
+  }
+  GltfVertices vertices;
+  ASSIGN_OR_RETURN(vertices.positions, Floats(position_accessor, 3));
+  if (index_accessor >= 0) {
+    ASSIGN_OR_RETURN(vertices.indices, ReadNumbers<uint32_t>(index_accessor, 1));
+  } else {
+    RETURN_IF_ERROR(Count(vertices.positions.size() / 3));
+    vertices.indices.resize(vertices.positions.size() / 3);
+    std::iota(vertices.indices.begin(), vertices.indices.end(), 0);
+  }
+  return vertices;
+}
+
+absl::StatusOr<std::span<const float>> GltfAccessors::Morph(std::span<const float> positions, int target,
+                                                            double weight) {
+  ASSIGN_OR_RETURN(const std::span<const float> offsets, Floats(target, 3));
+  if (offsets.size() != positions.size()) {
+    return BadAccessor(target, "does not match the vertices that it morphs");
+  }
+  RETURN_IF_ERROR(Count(positions.size()));
+  std::vector<float>& moved = made_.emplace_back(positions.begin(), positions.end());
+  for (size_t i = 0; i < moved.size(); ++i) moved[i] += static_cast<float>(weight * offsets[i]);
+  return moved;
+}
+
+absl::StatusOr<GltfVertices> GltfAccessors::Vertices(const tinygltf::Primitive& primitive,
+                                                     const std::vector<double>& weights) {
+  if (!primitive.attributes.contains("POSITION")) return GltfVertices{};
   const int position_accessor = primitive.attributes.at("POSITION");
   const auto draco = primitive.extensions.find("KHR_draco_mesh_compression");
-  ASSIGN_OR_RETURN(GltfTriangles triangles, draco != primitive.extensions.end()
-                                                ? ReadDraco(file, draco->second, position_accessor)
-                                                : ReadPlain(file, primitive, position_accessor));
-  const auto is_missing = [&](uint32_t index) { return index >= triangles.positions.size() / 3; };
-  if (std::any_of(triangles.indices.begin(), triangles.indices.end(), is_missing)) {
+  ASSIGN_OR_RETURN(GltfVertices vertices, draco != primitive.extensions.end()
+                                              ? ReadDraco(draco->second, position_accessor)
+                                              : ReadPlain(position_accessor, primitive.indices));
+  const auto is_missing = [&](uint32_t index) { return index >= vertices.positions.size() / 3; };
+  if (std::ranges::any_of(vertices.indices, is_missing)) {
     return BadAccessor(position_accessor, "has fewer vertices than its triangles use");
   }
   for (size_t target = 0; target < std::min(weights.size(), primitive.targets.size()); ++target) {
     const auto moved = primitive.targets[target].find("POSITION");
     if (weights[target] == 0 || moved == primitive.targets[target].end()) continue;
-    ASSIGN_OR_RETURN(const std::vector<float> offsets, ReadFloats(file, moved->second, 3));
-    if (offsets.size() != triangles.positions.size()) {
-      return BadAccessor(moved->second, "does not match the vertices that it morphs");
-    }
-    for (size_t i = 0; i < offsets.size(); ++i) {
-      triangles.positions[i] += static_cast<float>(weights[target] * offsets[i]);
-    }
+    ASSIGN_OR_RETURN(vertices.positions, Morph(vertices.positions, moved->second, weights[target]));
   }
-  return triangles;
+  return vertices;
+}
+
+absl::StatusOr<GltfVertices> GltfAccessors::Triangles(const tinygltf::Primitive& primitive,
+                                                      const std::vector<double>& weights) {
+  if (!HasTriangles(primitive)) return GltfVertices{};
+  if (primitive.mode > TINYGLTF_MODE_TRIANGLE_FAN) {
+    return absl::InvalidArgumentError(absl::StrCat("it is damaged: there is no mode ", primitive.mode));
+  }
+  ASSIGN_OR_RETURN(GltfVertices vertices, Vertices(primitive, weights));
+  // Draco gives a list, even of what was a strip.
+  const bool is_list = primitive.extensions.contains("KHR_draco_mesh_compression");
+  vertices.indices = AsTriangleList(std::move(vertices.indices), is_list ? TINYGLTF_MODE_TRIANGLES : primitive.mode);
+  return vertices;
 }
 
 uint64_t StatedTriangles(const tinygltf::Model& model, const tinygltf::Primitive& primitive) {

@@ -1,7 +1,9 @@
-// The numbers of a glTF file, however they are stored: strided, sparse, quantised or by Draco.
 #pragma once
 
 #include <cstdint>
+#include <deque>
+#include <map>
+#include <span>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -9,20 +11,50 @@
 
 namespace hindsight {
 
-// `width` numbers for each element, which the accessor's type must have.
-absl::StatusOr<std::vector<float>> ReadFloats(GltfFile& file, int accessor, int width);
-
-// The positions of a primitive, and three indices of them for each triangle.
-struct GltfTriangles {
-  std::vector<float> positions;
+// The positions of a primitive, and its indices of them.
+struct GltfVertices {
+  std::span<const float> positions;
   std::vector<uint32_t> indices;
 };
 
-// Points and lines give nothing. `weights` are those of the primitive's morph targets.
-absl::StatusOr<GltfTriangles> ReadTriangles(GltfFile& file, const tinygltf::Primitive& primitive,
-                                            const std::vector<double>& weights);
+// The numbers of a glTF file, however they are stored: strided, sparse, quantised or by Draco.
+// Spans last as long as this does.
+class GltfAccessors {
+ public:
+  explicit GltfAccessors(GltfFile& file) : file_(file) {}
 
-// About as many as ReadTriangles would give, without reading anything.
+  // `width` numbers for each element, which the accessor's type must have.
+  absl::StatusOr<std::span<const float>> Floats(int accessor, int width);
+
+  // `weights` are those of the primitive's morph targets.
+  absl::StatusOr<GltfVertices> Vertices(const tinygltf::Primitive& primitive,
+                                        const std::vector<double>& weights);
+  // The same, with three indices for each triangle. Points and lines give nothing.
+  absl::StatusOr<GltfVertices> Triangles(const tinygltf::Primitive& primitive,
+                                         const std::vector<double>& weights);
+
+  const GltfFile& file() const { return file_; }
+
+ private:
+  template <typename Number>
+  absl::StatusOr<std::vector<Number>> ReadNumbers(int index, int width);
+  absl::StatusOr<GltfVertices> ReadDraco(const tinygltf::Value& extension, int position_accessor);
+  absl::StatusOr<GltfVertices> ReadPlain(int position_accessor, int index_accessor);
+  absl::StatusOr<std::span<const float>> Morph(std::span<const float> positions, int target, double weight);
+  // Many accessors can lie over the same few bytes, so what is unpacked from them is limited.
+  absl::Status Count(size_t numbers);
+
+  GltfFile& file_;
+  // By accessor and width, since many primitives may share one long list.
+  std::map<std::pair<int, int>, std::vector<float>> floats_;
+  // Positions that are no accessor's.
+  std::deque<std::vector<float>> made_;
+  size_t numbers_read_ = 0;
+  // Of the accessors so far that have bytes for every element.
+  size_t largest_count_ = 0;
+};
+
+// About as many as GltfAccessors::Triangles would give, without reading anything.
 uint64_t StatedTriangles(const tinygltf::Model& model, const tinygltf::Primitive& primitive);
 
 }  // namespace hindsight

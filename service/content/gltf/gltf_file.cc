@@ -9,9 +9,11 @@
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "service/base/status_macros.h"
-#include "service/content/document.h"
 #include "service/content/text.h"
 #include "service/engine/rules/names.h"
+#include <climits>
+#include <functional>
+#include "absl/strings/str_replace.h"
 
 namespace hindsight {
 namespace {
@@ -55,42 +57,60 @@ absl::StatusOr<GlbChunks> SplitGlb(std::string_view rest) {
   return chunks;
 }
 
+// Copying a value that nests deeper would overflow the stack.
+bool NestsTooDeep(const Json& root) {
+  constexpr size_t kMaxDepth = 256;
+  std::vector<std::pair<const Json*, size_t>> pending = {{&root, 0}};
+  while (!pending.empty()) {
+    const auto [value, depth] = pending.back();
+    pending.pop_back();
+    if (depth > kMaxDepth) return true;
+    if (!value->is_structured()) continue;
+    for (const Json& inner : *value) pending.emplace_back(&inner, depth + 1);
+  }
+  return false;
+}
+
+// Some exporters write -1 for none.
+bool IsIndex(const Json& value) {
+  return value.is_number_unsigned() ? value.get<uint64_t>() <= INT_MAX : value == -1 && value.is_number_integer();
+}
+bool IsSize(const Json& value) { return value.is_number_unsigned(); }
+bool IsIndices(const Json& value) { return value.is_structured() && std::all_of(value.begin(), value.end(), IsIndex); }
+bool IsNumbers(const Json& value) {
+  return value.is_array() && std::all_of(value.begin(), value.end(), std::mem_fn(&Json::is_number));
+}
+
+struct FieldType {
+  const char* list;
+  const char* field;
+  bool (*fits)(const Json&);
+};
+
 // tinygltf takes a value of the wrong type for one that is absent, so a wall would move or vanish.
-void ThrowOnWrongTypes(const Json& root) {
-  const auto check = [](const Json& owner, std::initializer_list<const char*> indices,
-                        std::initializer_list<const char*> lists_of_numbers = {}) {
-    for (const char* key : indices) {
-      if (owner.contains(key)) owner.at(key).get_ref<const Json::number_unsigned_t&>();
-    }
-    for (const char* key : lists_of_numbers) {
-      if (owner.contains(key)) owner.at(key).get<std::vector<double>>();
-    }
-  };
-  const auto check_indices = [](const Json& owner, const char* key) {
-    for (const Json& index : owner.value(key, Json::array_t())) {
-      index.get_ref<const Json::number_unsigned_t&>();
-    }
-  };
-  const auto list = [](const Json& owner, const char* key) -> const Json::array_t& {
-    static const auto& none = *new Json::array_t();
-    return owner.contains(key) ? owner.at(key).get_ref<const Json::array_t&>() : none;
-  };
-  for (const Json& scene : list(root, "scenes")) check_indices(scene, "nodes");
-  for (const Json& node : list(root, "nodes")) {
-    check(node, {"mesh", "skin"}, {"matrix", "translation", "rotation", "scale", "weights"});
-    check_indices(node, "children");
-  }
-  for (const Json& mesh : list(root, "meshes")) {
-    for (const Json& primitive : list(mesh, "primitives")) {
-      check(primitive, {"indices", "mode", "material"});
-      for (const Json& index : primitive.at("attributes")) {
-        index.get_ref<const Json::number_unsigned_t&>();
-      }
+absl::Status CheckTypes(const Json& owner) {
+  static constexpr auto kFields = std::to_array<FieldType>({
+      {"scenes", "nodes", IsIndices},          {"nodes", "children", IsIndices},
+      {"nodes", "mesh", IsIndex},              {"nodes", "skin", IsIndex},
+      {"nodes", "matrix", IsNumbers},          {"nodes", "translation", IsNumbers},
+      {"nodes", "rotation", IsNumbers},        {"nodes", "scale", IsNumbers},
+      {"nodes", "weights", IsNumbers},         {"meshes", "weights", IsNumbers},
+      {"primitives", "attributes", IsIndices}, {"primitives", "indices", IsIndex},
+      {"primitives", "mode", IsIndex},         {"primitives", "material", IsIndex},
+      {"accessors", "bufferView", IsIndex},    {"accessors", "byteOffset", IsSize},
+      {"bufferViews", "buffer", IsIndex},      {"bufferViews", "byteOffset", IsSize},
+      {"bufferViews", "byteStride", IsSize}});
+  for (const auto& [list, field, fits] : kFields) {
+    for (size_t i = 0; owner.contains(list) && i < owner.at(list).size(); ++i) {
+      const Json& item = owner.at(list).at(i);
+      if (!item.contains(field) || item.at(field).is_null() || fits(item.at(field))) continue;
+      return Damaged(absl::StrCat(list, "[", i, "].", field, " is ", Quoted(item.at(field).dump())));
     }
   }
-  for (const Json& accessor : list(root, "accessors"))
-    check(accessor, {"bufferView", "byteOffset"});
-  for (const Json& view : list(root, "bufferViews")) check(view, {"byteOffset", "byteStride"});
+  for (size_t i = 0; owner.contains("meshes") && i < owner.at("meshes").size(); ++i) {
+    RETURN_IF_ERROR(CheckTypes(owner.at("meshes").at(i)));
+  }
+  return absl::OkStatus();
 }
 
 // What tinygltf is shown. It would read every image and buffer, and it refuses the empty buffer of
@@ -102,7 +122,7 @@ Json StructureOf(const Json& root) {
     if (root.contains(key)) structure[key] = root.at(key);
   }
   for (const Json& material : root.value("materials", Json::array_t())) {
-    structure["materials"].push_back({{"name", material.value("name", "")}});
+    structure["materials"].push_back({{"name", material.value("name", Json())}});
   }
   const size_t no_view = structure["bufferViews"].size();
   structure["bufferViews"].push_back({{"buffer", 0}, {"byteLength", 0}});
@@ -129,9 +149,9 @@ absl::StatusOr<std::string> ReadBuffer(const std::string& uri,
       return bytes;
     return Damaged("a buffer is not base64");
   }
-  // Some exporters do not escape names.
+  // Some exporters do not escape names, and some write them as Windows does.
   std::error_code ignored;
-  for (const std::string& name : {WithoutPercentEscapes(uri), uri}) {
+  for (const std::string& name : {WithoutPercentEscapes(uri), uri, absl::StrReplaceAll(WithoutPercentEscapes(uri), {{"\\", "/"}})}) {
     if (!std::filesystem::is_regular_file(folder / name, ignored)) continue;
     absl::StatusOr<std::string> bytes = ReadFile(folder / name, kMaxMeshMebibytes);
     const absl::Status status = bytes.ok() ? RefuseLfsPointer(*bytes) : bytes.status();
@@ -207,11 +227,8 @@ absl::Status GltfFile::ParseJson(std::string_view bytes) {
   ASSIGN_OR_RETURN(const std::string text, DecodeText(std::string(bytes), "ISO-8859-1"));
   std::string structure;
   try {
-    // Deeper values are dropped, since copying them would overflow the stack. None is geometry.
-    const auto is_shallow = [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
-      return depth < static_cast<int>(kDeepestNesting);
-    };
-    json_ = Json::parse(text, is_shallow);
+    json_ = Json::parse(text);
+    if (NestsTooDeep(json_)) return Damaged("its values nest too deep");
     if (!json_.contains("asset")) return absl::InvalidArgumentError("it is not a glTF file");
     const std::string version = json_.at("asset").value("version", Json("")).dump();
     if (version.starts_with("\"1") || version.starts_with("1")) {
@@ -220,7 +237,7 @@ absl::Status GltfFile::ParseJson(std::string_view bytes) {
     if (!version.starts_with("\"2") && !version.starts_with("2")) {
       return absl::InvalidArgumentError("this release reads glTF up to version 2");
     }
-    ThrowOnWrongTypes(json_);
+    RETURN_IF_ERROR(CheckTypes(json_));
     structure = StructureOf(json_).dump();
   } catch (const Json::exception& error) {
     return DamagedJson(error);

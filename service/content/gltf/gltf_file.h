@@ -1,7 +1,5 @@
 #pragma once
 
-#include <tiny_gltf.h>
-
 #include <cstdint>
 #include <filesystem>
 #include <map>
@@ -12,6 +10,7 @@
 
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
+#include "service/content/gltf/tinygltf.h"
 
 namespace hindsight {
 

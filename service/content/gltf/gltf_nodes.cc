@@ -4,7 +4,6 @@
 #include <span>
 
 #include "service/base/status_macros.h"
-#include "service/content/gltf/gltf_accessor.h"
 #include "service/engine/rules/names.h"
 
 namespace hindsight {
@@ -66,7 +65,7 @@ std::string DescribeNode(const tinygltf::Model& model, int node) {
 
 absl::StatusOr<std::vector<PlacedNode>> PlaceNodes(const tinygltf::Model& model) {
   std::vector<PlacedNode> placed;
-  if (model.scenes.empty()) return placed;
+  if (model.scenes.empty()) return absl::InvalidArgumentError("it has no scene, and so no triangles");
   ASSIGN_OR_RETURN(const auto* scene,
                    ItemAt(model.scenes, std::max(model.defaultScene, 0), "scene"));
   // glTF gives a node one parent, but some exporters share nodes.
@@ -99,32 +98,32 @@ uint64_t StatedInstances(const GltfFile& file, int node) {
   return accessor.ok() ? std::min<uint64_t>((*accessor)->count, UINT32_MAX) : 1;
 }
 
-absl::StatusOr<std::vector<Affine>> PlaceInstances(GltfFile& file, const PlacedNode& placed) {
+absl::StatusOr<std::vector<Affine>> PlaceInstances(GltfAccessors& accessors, const PlacedNode& placed) {
+  const GltfFile& file = accessors.file();
   const nlohmann::json* attributes = InstanceAttributes(file, placed.node);
   if (attributes == nullptr) return std::vector{placed.placement};
-  std::vector<NodeParts> instances(StatedInstances(file, placed.node));
-  const auto read = [&]<size_t kWidth>(const char* name,
-                                       std::array<float, kWidth> NodeParts::*part) -> absl::Status {
-    if (!attributes->contains(name)) return absl::OkStatus();
-    ASSIGN_OR_RETURN(const std::vector<float> numbers,
-                     ReadFloats(file, attributes->at(name), kWidth));
-    if (numbers.size() != instances.size() * kWidth) {
-      return absl::InvalidArgumentError(absl::StrCat("it is damaged: the instances of ",
-                                                     DescribeNode(file.model(), placed.node),
-                                                     " differ in number"));
-    }
-    for (size_t i = 0; i < instances.size(); ++i) {
-      std::copy_n(&numbers[i * kWidth], kWidth, (instances[i].*part).begin());
-    }
-    return absl::OkStatus();
+  const uint64_t count = StatedInstances(file, placed.node);
+  // Empty if the instances do not have it.
+  const auto read = [&](const char* name, int width) -> absl::StatusOr<std::span<const float>> {
+    if (!attributes->contains(name)) return std::span<const float>();
+    ASSIGN_OR_RETURN(const std::span<const float> numbers, accessors.Floats(attributes->at(name), width));
+    if (numbers.size() == count * width) return numbers;
+    return absl::InvalidArgumentError(absl::StrCat(
+        "it is damaged: the instances of ", DescribeNode(file.model(), placed.node), " differ in number"));
   };
-  RETURN_IF_ERROR(read("TRANSLATION", &NodeParts::translation));
-  RETURN_IF_ERROR(read("ROTATION", &NodeParts::rotation));
-  RETURN_IF_ERROR(read("SCALE", &NodeParts::scale));
+  ASSIGN_OR_RETURN(const std::span<const float> translations, read("TRANSLATION", 3));
+  ASSIGN_OR_RETURN(const std::span<const float> rotations, read("ROTATION", 4));
+  ASSIGN_OR_RETURN(const std::span<const float> scales, read("SCALE", 3));
+  // Instances that differ only in colour are all in one place.
+  if (count > 0 && translations.empty() && rotations.empty() && scales.empty()) return std::vector{placed.placement};
   std::vector<Affine> placements;
-  placements.reserve(instances.size());
-  for (const NodeParts& instance : instances) {
-    placements.push_back(placed.placement * instance.ToAffine());
+  placements.reserve(count);
+  for (size_t i = 0; i < count; ++i) {
+    NodeParts parts;
+    if (!translations.empty()) std::copy_n(&translations[i * 3], 3, parts.translation.begin());
+    if (!rotations.empty()) std::copy_n(&rotations[i * 4], 4, parts.rotation.begin());
+    if (!scales.empty()) std::copy_n(&scales[i * 3], 3, parts.scale.begin());
+    placements.push_back(placed.placement * parts.ToAffine());
   }
   return placements;
 }

@@ -11,6 +11,8 @@
 #include "service/content/levels/polygon.h"
 #include "service/content/text.h"
 #include "service/engine/rules/names.h"
+#include <assimp/DefaultLogger.hpp>
+#include "service/base/mutex.h"
 
 namespace hindsight {
 namespace {
@@ -23,6 +25,37 @@ std::string TextOf(const aiString& name) {
 Affine AffineOf(const aiMatrix4x4& m) {
   return {{{{m.a1, m.b1, m.c1}, {m.a2, m.b2, m.c2}, {m.a3, m.b3, m.c3}}}, {m.a4, m.b4, m.c4}};
 }
+
+// Assimp leaves out a mesh that it cannot read, and says so only in its log. There is one log for
+// the process, which may be the game's own, so imports take turns and leave it as they found it.
+class LostPartListener : public Assimp::LogStream {
+ public:
+  LostPartListener() : owns_log_(Assimp::DefaultLogger::isNullLogger()) {
+    if (owns_log_) Assimp::DefaultLogger::create(nullptr, Assimp::Logger::NORMAL, 0);
+    Assimp::DefaultLogger::get()->attachStream(this, Assimp::Logger::Warn);
+  }
+  LostPartListener(const LostPartListener&) = delete;
+  LostPartListener& operator=(const LostPartListener&) = delete;
+  ~LostPartListener() override {
+    Assimp::DefaultLogger::get()->detachStream(this, Assimp::Logger::Warn);
+    if (owns_log_) Assimp::DefaultLogger::kill();
+  }
+
+  void write(const char* message) override {
+    if (absl::StrContains(message, "incoming Model link")) has_lost_part_ = true;
+  }
+  bool has_lost_part() const { return has_lost_part_; }
+
+ private:
+  static Mutex& Turn() {
+    static auto& mutex = *new Mutex;
+    return mutex;
+  }
+
+  const MutexLock turn_{Turn()};
+  const bool owns_log_;
+  bool has_lost_part_ = false;
+};
 
 // Assimp can cut faces itself, but fills some notches in, and differently in each version.
 absl::StatusOr<IndexedMesh> ReadAssimpMesh(const aiMesh& source, FaceCutter& cutter) {
@@ -60,11 +93,16 @@ void PlaceAssimpNodes(const aiScene& source, const Affine& root, MeshScene& scen
 }  // namespace
 
 absl::StatusOr<MeshScene> ReadAssimpScene(const std::filesystem::path& path) {
+  LostPartListener listener;
   Assimp::Importer importer;
   const aiScene* source = importer.ReadFile(path.string(), aiProcess_ValidateDataStructure);
   if (source == nullptr) return absl::InvalidArgumentError(importer.GetErrorString());
 
   MeshScene scene;
+  if (listener.has_lost_part()) {
+    scene.warnings.emplace_back(
+        "part of a model is left out, and may be a damaged mesh or a curved surface; export plain polygons");
+  }
   for (const aiMaterial* material : std::span(source->mMaterials, source->mNumMaterials)) {
     aiString name;
     material->Get(AI_MATKEY_NAME, name);

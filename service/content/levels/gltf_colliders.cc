@@ -123,7 +123,7 @@ absl::StatusOr<std::vector<GltfCollider>> FindColliders(const GltfFile& file,
   if (!moving.empty()) {
     warnings.push_back(absl::StrCat(
         "the collision shapes of bodies that move are left out (", moving.size(), ", the first in ",
-        DescribeNode(file.model(), moving.front()), "); spawn those as obstacles"));
+        DescribeNode(file.model(), moving.front()), "), though any meshes that they have are not; spawn those as obstacles"));
   }
   return colliders;
 }

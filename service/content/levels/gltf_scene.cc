@@ -34,7 +34,7 @@ bool IsUnderstood(const std::string& extension) {
 
 class GltfSceneReader {
  public:
-  explicit GltfSceneReader(GltfFile& file) : file_(file), model_(file.model()) {}
+  explicit GltfSceneReader(GltfFile& file) : file_(file), model_(file.model()), accessors_(file) {}
 
   absl::StatusOr<MeshScene> Read(v1::LevelImport::Geometry geometry) {
     for (const std::string& extension : model_.extensionsRequired) {
@@ -106,7 +106,7 @@ class GltfSceneReader {
     IndexedMesh mesh;
     for (const tinygltf::Primitive& primitive : model_.meshes[index].primitives) {
       ASSIGN_OR_RETURN(const uint32_t material, MaterialOf(primitive));
-      ASSIGN_OR_RETURN(const GltfTriangles triangles, ReadTriangles(file_, primitive, weights));
+      ASSIGN_OR_RETURN(const GltfVertices triangles, accessors_.Triangles(primitive, weights));
       for (size_t i = 0; i < triangles.indices.size(); ++i) {
         if (i % 3 == 0) mesh.faces.push_back({.material = material});
         mesh.faces.back().corners[i % 3] = static_cast<uint32_t>(mesh.vertices.size());
@@ -152,7 +152,7 @@ class GltfSceneReader {
       }
       ASSIGN_OR_RETURN(const uint32_t mesh,
                        SharedMesh(node.mesh, node.weights.empty() ? source.weights : node.weights));
-      ASSIGN_OR_RETURN(const std::vector<Affine> placements, PlaceInstances(file_, placed));
+      ASSIGN_OR_RETURN(const std::vector<Affine> placements, PlaceInstances(accessors_, placed));
       for (const Affine& placement : placements) scene_.instances.push_back({placement, mesh});
     }
     return absl::OkStatus();
@@ -163,11 +163,9 @@ class GltfSceneReader {
     if (collider.kind == GltfCollider::Kind::kConvex) {
       // Its triangles may be a mere list of the points.
       for (const tinygltf::Primitive& primitive : model_.meshes[collider.mesh].primitives) {
-        tinygltf::Primitive as_triangles = primitive;
-        as_triangles.mode = TINYGLTF_MODE_TRIANGLES;
-        ASSIGN_OR_RETURN(const GltfTriangles read, ReadTriangles(file_, as_triangles, {}));
-        for (size_t i = 0; i < read.positions.size(); i += 3) {
-          points.push_back({read.positions[i], read.positions[i + 1], read.positions[i + 2]});
+        ASSIGN_OR_RETURN(const GltfVertices vertices, accessors_.Vertices(primitive, {}));
+        for (const size_t index : vertices.indices) {
+          std::copy_n(&vertices.positions[index * 3], 3, points.emplace_back().begin());
         }
         RETURN_IF_ERROR(CheckPrimitiveCount(points.size()));
       }
@@ -213,8 +211,9 @@ class GltfSceneReader {
   // A shape's kind, mesh and sizes.
   using HullKey = std::tuple<GltfCollider::Kind, int, std::array<double, 6>>;
 
-  GltfFile& file_;
+  const GltfFile& file_;
   const tinygltf::Model& model_;
+  GltfAccessors accessors_;
   MeshScene scene_;
   uint64_t primitives_ = 0;
   // By the file's mesh.

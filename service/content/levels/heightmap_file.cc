@@ -9,6 +9,7 @@
 #include "service/base/status_macros.h"
 #include "service/content/levels/level_wire.h"
 #include "service/content/text.h"
+#include <algorithm>
 
 namespace hindsight {
 namespace {
@@ -23,20 +24,21 @@ absl::StatusOr<size_t> BytesPerHeight(const std::string& name) {
   return absl::InvalidArgumentError("a heightmap is a .r16, .raw or .r32 file; export it as raw");
 }
 
-absl::StatusOr<uint32_t> ColumnsOf(uint64_t size, size_t height_bytes, uint32_t declared) {
+// With both sides known, the file's size shows whether its depth is right.
+absl::StatusOr<uint32_t> ColumnsOf(uint64_t size, size_t height_bytes,
+                                   const v1::LevelImport::Heightmap& settings) {
   const uint64_t count = size / height_bytes;
   if (count > kMaxHeightmapSide * kMaxHeightmapSide) {
     return absl::InvalidArgumentError(absl::StrCat("it has over ", kMaxHeightmapSide, " x ",
                                                    kMaxHeightmapSide, " heights; cut it in tiles"));
   }
-  const uint64_t columns = declared > 0 ? declared : std::llround(std::sqrt(count));
-  const bool fits = size > 0 && size % height_bytes == 0 &&
-                    (declared > 0 ? count % columns == 0 : count == columns * columns);
-  if (fits) return static_cast<uint32_t>(columns);
+  const uint64_t columns = settings.columns() > 0 ? settings.columns() : std::llround(std::sqrt(count));
+  const uint64_t rows = settings.rows() > 0 ? settings.rows() : columns;
+  if (size > 0 && size % height_bytes == 0 && count == columns * rows) return static_cast<uint32_t>(columns);
+  const bool is_declared = settings.columns() > 0 || settings.rows() > 0;
   return absl::InvalidArgumentError(absl::StrCat(
-      "its ", size, " bytes are not ",
-      declared > 0 ? absl::StrCat("rows of ", declared) : "a square of", " ", 8 * height_bytes,
-      "-bit heights; check its depth, and set `columns` if it is not square"));
+      "its ", size, " bytes are not ", is_declared ? absl::StrCat(rows, " rows of ", columns) : "a square of",
+      " ", 8 * height_bytes, "-bit heights; check its depth, and set `columns` and `rows` if it is not square"));
 }
 
 template <typename Word>
@@ -69,7 +71,7 @@ absl::StatusOr<Heightfield> ReadHeightmap(std::istream& file, uint64_t size,
   std::string start(std::min<uint64_t>(size, kStartBytes), '\0');
   file.read(start.data(), std::ssize(start)).seekg(0);
   RETURN_IF_ERROR(RefuseLfsPointer(start));
-  ASSIGN_OR_RETURN(grid.columns, ColumnsOf(size, height_bytes, settings.columns()));
+  ASSIGN_OR_RETURN(grid.columns, ColumnsOf(size, height_bytes, settings));
 
   const bool big_endian = settings.big_endian();
   grid.heights.reserve(size / height_bytes);
@@ -93,7 +95,12 @@ absl::StatusOr<Heightfield> ReadHeightmap(std::istream& file, uint64_t size,
   }
   // Ground is smooth, and in the wrong byte order it is noise.
   constexpr uint64_t kFarSmoother = 4;
-  if (roughness_swapped * kFarSmoother < roughness) {
+  // Floats in the wrong order are of any size at all, or for round numbers next to nothing.
+  const auto is_absurd = [](float height) {
+    return std::fpclassify(height) == FP_SUBNORMAL || (std::isfinite(height) && !InRange(height));
+  };
+  if (roughness_swapped * kFarSmoother < roughness ||
+      (!settings.has_big_endian() && std::ranges::any_of(grid.heights, is_absurd))) {
     return absl::InvalidArgumentError(
         "its heights look big-endian; set `big_endian` to true, or to false if they are not");
   }

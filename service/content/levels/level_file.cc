@@ -58,15 +58,15 @@ absl::StatusOr<MeshScene> ReadScene(const std::filesystem::path& path,
   ASSIGN_OR_RETURN(std::string bytes, ReadFile(path, kMaxMeshMebibytes));
   RETURN_IF_ERROR(RefuseLfsPointer(bytes));
   const std::string extension = absl::AsciiStrToLower(path.extension().string());
-  if (extension == ".glb" || extension == ".gltf" || bytes.starts_with(kGlbMagic)) {
-    absl::StatusOr<GltfFile> file = GltfFile::Parse(std::move(bytes), path.parent_path());
-    if (file.ok()) return ReadGltfScene(*file, geometry);
-    if (!absl::IsUnimplemented(file.status())) return file.status();
+  const bool is_gltf = extension == ".glb" || extension == ".gltf" || bytes.starts_with(kGlbMagic);
+  if (!is_gltf && geometry == v1::LevelImport::GEOMETRY_COLLISION) {
+    return absl::InvalidArgumentError("only a glTF file has collision shapes to take alone");
   }
-  if (geometry == v1::LevelImport::GEOMETRY_COLLISION) {
-    return absl::InvalidArgumentError("only a glTF 2 file has collision shapes to take alone");
-  }
-  return extension == ".obj" ? ReadObjScene(bytes) : ReadAssimpScene(path);
+  if (!is_gltf) return extension == ".obj" ? ReadObjScene(std::move(bytes)) : ReadAssimpScene(path);
+  absl::StatusOr<GltfFile> file = GltfFile::Parse(std::move(bytes), path.parent_path());
+  if (absl::IsUnimplemented(file.status())) return ReadAssimpScene(path);
+  RETURN_IF_ERROR(file.status());
+  return ReadGltfScene(*file, geometry);
 }
 
 absl::StatusOr<LevelGeometry> LoadMesh(const std::filesystem::path& path,

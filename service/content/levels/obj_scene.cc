@@ -196,8 +196,8 @@ class ObjReader {
 
 }  // namespace
 
-absl::StatusOr<MeshScene> ReadObjScene(const std::string& bytes) {
-  ASSIGN_OR_RETURN(const std::string text, DecodeText(bytes, "ISO-8859-1"));
+absl::StatusOr<MeshScene> ReadObjScene(std::string bytes) {
+  ASSIGN_OR_RETURN(const std::string text, DecodeText(std::move(bytes), "ISO-8859-1"));
   return ObjReader().Read(text);
 }
 

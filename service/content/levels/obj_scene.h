@@ -9,6 +9,6 @@ namespace hindsight {
 
 // Reads the vertices, faces and material names of an OBJ file. An error names the line. Libraries
 // for this format skip a vertex that they cannot parse, which shifts every later index.
-absl::StatusOr<MeshScene> ReadObjScene(const std::string& bytes);
+absl::StatusOr<MeshScene> ReadObjScene(std::string bytes);
 
 }  // namespace hindsight

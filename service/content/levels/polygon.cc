@@ -75,13 +75,17 @@ Ears CutQuad(const FaceCorners& corners) {
     for (float& part : v) part *= length > 0 ? 1 / length : 1;
     return v;
   };
-  const auto angle = [](const Vertex& a, const Vertex& b) {
-    return ArcCosine(a[0] * b[0] + a[1] * b[1] + a[2] * b[2]);
+  const auto dot = [](const Vertex& a, const Vertex& b) {
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
   };
   const auto is_reflex = [&](uint32_t corner) {
     const Vertex diagonal = toward(corner, 2);
-    return angle(toward(corner, 3), diagonal) + angle(toward(corner, 1), diagonal) >
-           std::numbers::pi_v<float>;
+    const float back = dot(toward(corner, 3), diagonal);
+    const float ahead = dot(toward(corner, 1), diagonal);
+    // The two angles pass a half turn where their cosines sum to 0, so most corners need no more.
+    constexpr float kPlainlyConvex = 0.01F;
+    return back + ahead < kPlainlyConvex &&
+           ArcCosine(back) + ArcCosine(ahead) > std::numbers::pi_v<float>;
   };
   uint32_t first = 0;
   while (first < 4 && !is_reflex(first)) ++first;
@@ -170,6 +174,14 @@ bool HasTurnedOver(const Ears& ears, const Outline& outline) {
   });
 }
 
+bool IsFlat(const FaceCorners& quad) {
+  const Vec3 a = ToVec3(quad[1]) - ToVec3(quad[0]);
+  const Vec3 b = ToVec3(quad[2]) - ToVec3(quad[0]);
+  const Vec3 c = ToVec3(quad[3]) - ToVec3(quad[0]);
+  constexpr double kFlatSine = 1e-4;
+  return std::abs(Dot(Cross(a, b), c)) <= kFlatSine * Length(a) * Length(b) * Length(c);
+}
+
 // No two in a row start at one corner. Only the hash depends on this.
 void VaryFirstCorners(Ears& ears) {
   for (size_t i = 1; i < ears.size(); ++i) {
@@ -203,7 +215,7 @@ absl::Status FaceCutter::Add(std::span<const uint32_t> corners, uint32_t materia
     Ears strict = EarClipper(outline, /*is_strict=*/true, steps_left_).Clip();
     if (!HasTurnedOver(strict, outline)) {
       ears = std::move(strict);
-    } else if (corners.size() > 4) {
+    } else if (corners.size() > 4 || IsFlat(points)) {
       // A twisted quad, on the other hand, is two triangles in every tool.
       if (crossed_faces_ == 0) first_crossed_place_ = place();
       ++crossed_faces_;

@@ -11,6 +11,7 @@
 #include "service/base/status_macros.h"
 #include "service/content/tables/cells.h"
 #include "service/content/text.h"
+#include "service/content/tables/row_filter.h"
 
 namespace hindsight {
 namespace {
@@ -35,42 +36,6 @@ bool IsFreeText(const FieldDescriptor& field) {
 }
 
 }  // namespace
-
-absl::Status CheckCell(const Cell& cell) {
-  const std::string text = cell.value ? cell.value->text : "";
-  switch (cell.kind) {
-    case CellKind::kDate:
-      return absl::InvalidArgumentError(
-          "the cell is a date or a time, which a spreadsheet may have made of a number such as "
-          "1.5; "
-          "format it as a number, and type it again");
-    case CellKind::kError:
-      return absl::InvalidArgumentError("the cell has the error " + Quoted(text));
-    case CellKind::kFormulaWithNoValue:
-      return absl::InvalidArgumentError(absl::StrCat(
-          "the formula ", Quoted(text),
-          " was saved with no value; open the workbook in a spreadsheet, and save it"));
-    default:
-      return absl::OkStatus();
-  }
-}
-
-bool IsAnyOf(const Cell& cell, const google::protobuf::RepeatedPtrField<std::string>& choices) {
-  if (cell.value && cell.value->kind == Node::Kind::kList && !IsBlank(cell.value)) {
-    const auto matches = [&](const Node::Ptr& item) { return IsAnyOf({item}, choices); };
-    return std::ranges::any_of(cell.value->items, matches);
-  }
-  const std::string text = cell.value ? cell.value->text : "";
-  const NumberStyle any_style(0, '.');
-  return std::any_of(choices.begin(), choices.end(), [&](const std::string& choice) {
-    if (choice == "*") return !IsBlank(cell.value);
-    const absl::StatusOr<double> number = any_style.Read(absl::StripSuffix(text, "%"));
-    const absl::StatusOr<double> wanted = any_style.Read(absl::StripSuffix(choice, "%"));
-    if (number.ok() || wanted.ok()) return number.ok() && wanted.ok() && *number == *wanted;
-    // A dash is not an empty cell, though both have the same loose name.
-    return LooseName(text) == LooseName(choice) && IsBlank(cell.value) == choice.empty();
-  });
-}
 
 ColumnReader::ColumnReader(const MappedColumn& column, size_t index, const TableRows& table,
                            CellConventions& conventions)
@@ -101,12 +66,16 @@ absl::StatusOr<Node::Ptr> ColumnReader::Read(const TableRows::Row& row,
   return ReadText(*cell.value, doubts);
 }
 
+bool ColumnReader::IsDeclaredNone(const TableRows::Row& row) const {
+  return IsAnyOf(row.cells[index_], column_.settings.none(), conventions_.style);
+}
+
 bool ColumnReader::IsNothing(const Cell& cell) const {
   if (IsBlank(cell.value)) return true;
   if (cell.value->kind != Node::Kind::kScalar) return false;
   const bool none_is_text = column_.field->cpp_type() == FieldDescriptor::CPPTYPE_STRING &&
                             (IsFreeText(*column_.field) || conventions_.none_is_an_id);
-  return (cell.value->text == "None" && !none_is_text) || IsAnyOf(cell, column_.settings.none());
+  return (cell.value->text == "None" && !none_is_text) || IsAnyOf(cell, column_.settings.none(), conventions_.style);
 }
 
 // An array of one item stands for that item, where the field has room for only one.
@@ -116,7 +85,7 @@ absl::StatusOr<Cell> ColumnReader::OnlyItemOf(const Cell& cell) const {
   const bool takes_one = field.message_type() == nullptr && !field.is_repeated();
   if (array.kind != Node::Kind::kList || !takes_one) return cell;
   // A name such as "(old)" is no array.
-  if (IsFreeText(field) && !array.text.empty() && !array.text.starts_with("(\"")) return cell;
+  if (field.cpp_type() == FieldDescriptor::CPPTYPE_STRING && !array.text.empty() && !array.text.starts_with("(\"")) return cell;
   if (array.items.size() != 1) {
     return absl::InvalidArgumentError(
         absl::StrCat("the cell has ", array.items.size(), " values, and needs one; the header ",
@@ -163,6 +132,14 @@ absl::StatusOr<double> ColumnReader::ReadPercent(const Cell& cell,
   return number / kPercentInOne;
 }
 
+absl::StatusOr<double> ColumnReader::ReadDivisor(const Cell& given) const {
+  if (IsBlank(given.value)) return 0.0;
+  ASSIGN_OR_RETURN(const Cell cell, OnlyItemOf(given));
+  RETURN_IF_ERROR(CheckCell(cell));
+  ASSIGN_OR_RETURN(const double number, ReadPlainNumber(cell));
+  return cell.value->text.ends_with('%') ? number / kPercentInOne : number;
+}
+
 absl::StatusOr<Node::Ptr> ColumnReader::ReadNumber(const Cell& cell, const TableRows::Row& row,
                                                    std::vector<std::string>& doubts) const {
   const Column& settings = column_.settings;
@@ -171,9 +148,7 @@ absl::StatusOr<Node::Ptr> ColumnReader::ReadNumber(const Cell& cell, const Table
                                       : ReadPlainNumber(cell));
   if (settings.has_scale()) number *= settings.scale();
   if (column_.divisor) {
-    const Cell& by = row.cells[*column_.divisor];
-    RETURN_IF_ERROR(CheckCell(by));
-    const absl::StatusOr<double> divisor = IsBlank(by.value) ? 0.0 : ReadPlainNumber(by);
+    const absl::StatusOr<double> divisor = ReadDivisor(row.cells[*column_.divisor]);
     // A thing that does no damage has no head damage either.
     if (number == 0 && divisor.value_or(0) == 0) return nullptr;
     if (divisor.value_or(0) == 0) {

@@ -17,14 +17,6 @@ struct CellConventions {
   bool none_is_an_id = false;
 };
 
-// An error for a workbook's date, error or formula with no value.
-absl::Status CheckCell(const TableRows::Cell& cell);
-
-// Whether a cell is one of `choices`, as a header would match or as a number. `*` is any cell that
-// is not empty.
-bool IsAnyOf(const TableRows::Cell& cell,
-             const google::protobuf::RepeatedPtrField<std::string>& choices);
-
 // Turns the cells of one column into values as YAML would have them.
 class ColumnReader {
  public:
@@ -36,11 +28,15 @@ class ColumnReader {
   // Null if the cell counts as empty. A doubt is added to `doubts`.
   absl::StatusOr<Node::Ptr> Read(const TableRows::Row& row, std::vector<std::string>& doubts) const;
 
+  // Whether the column's `none` lists the row's cell.
+  bool IsDeclaredNone(const TableRows::Row& row) const;
+
  private:
   bool IsNothing(const TableRows::Cell& cell) const;
   absl::StatusOr<double> ReadPlainNumber(const TableRows::Cell& cell) const;
   absl::StatusOr<double> ReadPercent(const TableRows::Cell& cell,
                                      std::vector<std::string>& doubts) const;
+  absl::StatusOr<double> ReadDivisor(const TableRows::Cell& given) const;
   absl::StatusOr<Node::Ptr> ReadNumber(const TableRows::Cell& cell, const TableRows::Row& row,
                                        std::vector<std::string>& doubts) const;
   absl::StatusOr<Node::Ptr> ReadVector(Node vector, const TableRows::Row& row,

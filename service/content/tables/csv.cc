@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "service/content/text.h"
+#include "service/content/tables/notes.h"
 
 namespace hindsight {
 
@@ -16,6 +17,7 @@ Sheet ParseCsv(const std::string& text, char delimiter) {
   int line = 1;
   const auto end_cell = [&] {
     row.cells.push_back({std::string(Trimmed(cell)), kind});
+    if (IsSpreadsheetError(row.cells.back().text)) row.cells.back().kind = CellKind::kError;
     if (state == State::kQuoted) row.cells.back().text += '\n';
     cell.clear();
     kind = CellKind::kText;

@@ -9,6 +9,7 @@
 #include "service/content/tables/numbers.h"
 #include "service/content/tables/sheet_rows.h"
 #include "service/content/text.h"
+#include "absl/strings/strip.h"
 
 namespace hindsight {
 namespace {
@@ -43,9 +44,36 @@ size_t PaddedWidth(std::span<const SheetRow> body, size_t header_width, bool may
                                                                                  : header_width;
 }
 
+enum class CellShape : uint8_t { kBlank, kNumber, kText };
+using RowShape = std::vector<CellShape>;
+
+CellShape ShapeOf(absl::string_view text) {
+  if (Trimmed(text).empty()) return CellShape::kBlank;
+  return IsNumber(absl::StripSuffix(text, "%")) ? CellShape::kNumber : CellShape::kText;
+}
+
+enum class Likelihood : uint8_t { kNo, kMaybe, kYes };
+
+// Whether two lines are rows of `width` cells, but for any delimiters in the cell `stray`. The
+// first is at least that wide.
+Likelihood AreRows(const RowShape& first, const RowShape& other, size_t stray, size_t width) {
+  if (other.size() < width) return Likelihood::kNo;
+  bool has_number = false;
+  for (size_t i = 0; i < width; ++i) {
+    if (i == stray) continue;
+    const CellShape a = first[i < stray ? i : first.size() - width + i];
+    const CellShape b = other[i < stray ? i : other.size() - width + i];
+    if (a != b && a != CellShape::kBlank && b != CellShape::kBlank) return Likelihood::kNo;
+    if (a == CellShape::kNumber || b == CellShape::kNumber) has_number = true;
+  }
+  if (has_number) return Likelihood::kYes;
+  return first.size() == width && other.size() == width ? Likelihood::kMaybe : Likelihood::kNo;
+}
+
 class CsvChecker {
  public:
-  CsvChecker(std::span<const SheetRow> body, char delimiter) : body_(body), delimiter_(delimiter) {}
+  CsvChecker(std::span<const SheetRow> body, char delimiter, const std::string& file, FileProblems& problems)
+      : body_(body), delimiter_(delimiter), file_(file), problems_(problems) {}
 
   // What is wrong with the row, or empty.
   std::string FaultIn(const SheetRow& row, const RowLayout& layout) {
@@ -57,10 +85,13 @@ class CsvChecker {
       if (IsHarmfulQuote(row, i, layout, full_width)) {
         return "a quote in this row is not closed where its cell ends";
       }
-      if (HidesRow(row, i, width_needed, full_width)) {
-        return "a quote in this row is closed on a later line, which looks like a row of its own; "
-               "remove the stray quotes, or if it is all one cell, its line break";
-      }
+    }
+    if (const Likelihood joins = JoinsRows(row, layout); joins != Likelihood::kNo) {
+      constexpr char kJoined[] =
+          "a quote in this row is closed on a later line, which looks like a row of its own; "
+          "remove the stray quotes, or if it is all one cell, its line break";
+      if (joins == Likelihood::kYes) return kJoined;
+      problems_.Warn({file_, row.line}, kJoined);
     }
     if (layout.is_skipped) return "";
     // An unquoted delimiter pushes every later cell along, perhaps only an empty one off the end.
@@ -96,39 +127,48 @@ class CsvChecker {
            (absl::StrContains(cell.text, delimiter_) && row.cells.size() != full_width);
   }
 
-  // Whether the lines of a quoted cell would be rows of one shape, had its quotes been text.
-  bool HidesRow(const SheetRow& row, size_t index, size_t width_needed, size_t full_width) const {
-    if (!absl::StrContains(row.cells[index].text, '\n')) return false;
-    // For each line, which of its cells are numbers.
-    std::vector<std::vector<bool>> lines(1);
-    for (size_t i = 0; i < index; ++i) lines.back().push_back(IsNumber(row.cells[i].text));
-    for (const absl::string_view line : absl::StrSplit(row.cells[index].text, '\n')) {
-      for (const absl::string_view cell : absl::StrSplit(line, delimiter_)) {
-        lines.back().push_back(IsNumber(cell));
-      }
-      lines.emplace_back();
+  Likelihood JoinsRows(const SheetRow& row, const RowLayout& layout) const {
+    // Each try takes as long as the whole row.
+    int tries_left = 8;
+    Likelihood most = Likelihood::kNo;
+    for (size_t i = 0; i < row.cells.size() && tries_left > 0; ++i) {
+      const std::string& text = row.cells[i].text;
+      if (!absl::StrContains(text, '\n') || !absl::StrContains(text, delimiter_)) continue;
+      most = std::max(most, HidesRow(row, i, layout));
+      --tries_left;
     }
-    lines.pop_back();
-    for (size_t i = index + 1; i < row.cells.size(); ++i) {
-      lines.back().push_back(IsNumber(row.cells[i].text));
-    }
-    const std::vector<bool>& first = lines.front();
-    const auto is_row_like_first = [&](const std::vector<bool>& line) {
-      if (line.size() < width_needed || line.size() > full_width) return false;
-      if (line.size() == full_width && line == first) return true;
-      // A delimiter in the stray text shifts what follows it, so the ends are compared too.
-      for (size_t i = 0; i < std::min(line.size(), first.size()); ++i) {
-        if (line[i] && first[i]) return true;
-        if (line[line.size() - 1 - i] && first[first.size() - 1 - i]) return true;
+    return most;
+  }
+
+  // Whether a later line of a quoted cell would be a row, had its quotes been text.
+  Likelihood HidesRow(const SheetRow& row, size_t index, const RowLayout& layout) const {
+    const std::vector<absl::string_view> lines = absl::StrSplit(row.cells[index].text, '\n');
+    const auto shape_of_line = [&](size_t line) {
+      RowShape shape;
+      for (size_t i = 0; line == 0 && i < index; ++i) shape.push_back(ShapeOf(row.cells[i].text));
+      for (const absl::string_view cell : absl::StrSplit(lines[line], delimiter_)) {
+        shape.push_back(ShapeOf(cell));
       }
-      return false;
+      for (size_t i = index + 1; line + 1 == lines.size() && i < row.cells.size(); ++i) {
+        shape.push_back(ShapeOf(row.cells[i].text));
+      }
+      return shape;
     };
-    return full_width > 1 && first.size() >= width_needed &&
-           std::any_of(lines.begin() + 1, lines.end(), is_row_like_first);
+    const size_t header_width = FilledWidth(*layout.header);
+    const size_t width = layout.is_skipped ? header_width : std::min(row.cells.size(), header_width);
+    // A note or a header says nothing of what a row looks like.
+    const RowShape first = layout.is_skipped ? RowShape(width, CellShape::kBlank) : shape_of_line(0);
+    Likelihood most = Likelihood::kNo;
+    for (size_t line = 1; line < lines.size() && first.size() >= width && width > 1; ++line) {
+      most = std::max(most, AreRows(first, shape_of_line(line), index, width));
+    }
+    return most;
   }
 
   std::span<const SheetRow> body_;
   char delimiter_;
+  const std::string& file_;
+  FileProblems& problems_;
   size_t padded_width_ = 0;
   // Every row is as wide as the header. That suggests that a spreadsheet wrote it, and so that its
   // cells are quoted properly.
@@ -151,7 +191,7 @@ TableRows ReadCsvRows(const std::string& text, const WantedColumns& wanted, cons
     delimiter = candidate;
   }
   const auto body = std::span(sheet).subspan(std::min(header.row + 1, sheet.size()));
-  CsvChecker checker(body, delimiter);
+  CsvChecker checker(body, delimiter, file, problems);
   TableRows table = PickColumns(
       sheet, wanted, {file}, problems,
       [&](const SheetRow& row, const RowLayout& layout) { return checker.FaultIn(row, layout); });

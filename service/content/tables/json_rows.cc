@@ -5,6 +5,7 @@
 #include "absl/container/flat_hash_set.h"
 #include "service/content/tables/cells.h"
 #include "service/content/text.h"
+#include "service/content/tables/notes.h"
 
 namespace hindsight {
 namespace {
@@ -103,11 +104,16 @@ TableRows ReadJsonRows(const Node& root, const WantedColumns& wanted, const std:
     for (const std::string& column : wanted) {
       const Node::Ptr direct = LooseMember(*whole, LooseName(column).empty() ? "Name" : column);
       const absl::StatusOr<Node::Ptr> value = direct ? direct : Descend(whole, column);
-      if (!value.ok()) problems.Add({file, line}, InColumn(column, value.status().message()));
+      if (!value.ok()) out.fault = InColumn(column, value.status().message());
       const bool is_number = value.ok() && *value && (*value)->bare;
       out.cells.push_back(
           {value.value_or(nullptr), is_number ? CellKind::kNumber : CellKind::kText});
     }
+    const Node::Ptr& id = out.cells.front().value;
+    const Mark mark = MarkOf(id ? id->text : "");
+    if (mark == Mark::kNumberSign) problems.Warn({file, line}, kNumberSignWarning);
+    if (mark == Mark::kSwitch) problems.Warn({file, line}, kSwitchWarning);
+    if (mark >= Mark::kSwitch) table.rows.pop_back();
   }
   return table;
 }

@@ -11,12 +11,13 @@ enum class CellKind : uint8_t {
   kText,
   // In CSV: it starts with a quote, and has text after the one that closes it, or none closes it.
   kBrokenQuote,
+  // Such as #REF!.
+  kError,
   // The rest are a workbook's. A number has a decimal point in every locale.
   kNumber,
   // A number that is shown a hundred times larger.
   kPercent,
   kDate,
-  kError,
   kFormulaWithNoValue,
 };
 

@@ -8,6 +8,7 @@
 #include "absl/strings/strip.h"
 #include "service/content/tables/cells.h"
 #include "service/content/text.h"
+#include "service/content/tables/notes.h"
 
 namespace hindsight {
 namespace {
@@ -69,66 +70,53 @@ int64_t CountFound(std::span<const std::optional<ColumnMatch>> matches) {
   return std::ranges::count_if(matches, [](const auto& match) { return match.has_value(); });
 }
 
-bool IsColor(absl::string_view text) {
-  return absl::ConsumePrefix(&text, "#") && (text.size() == 6 || text.size() == 8) &&
-         std::all_of(text.begin(), text.end(), absl::ascii_isxdigit);
-}
-
-bool IsNumbered(const std::string& text) {
-  return text.starts_with('#') && absl::ascii_isdigit(text[1]);
-}
-
-bool StartsLikeNote(const std::string& text) {
-  return text.starts_with('#') || text.starts_with("//");
-}
-
 class ColumnPicker {
  public:
   ColumnPicker(const WantedColumns& wanted, const Location& source, FileProblems& problems)
       : wanted_(wanted), problems_(problems), table_{.source = source} {}
 
-  // False, with a report, if the rows under it cannot be read.
-  bool UseHeader(const SheetRow& header, const ColumnMatches& matches) {
+  // Returns what keeps the rows under it from being read. The columns that it has are used anyway.
+  std::vector<std::string> UseHeader(const SheetRow& header, ColumnMatches matches) {
     std::vector<std::string> texts;
     texts.reserve(header.cells.size());
     for (const SheetCell& cell : header.cells) texts.push_back(cell.text);
+    std::vector<std::string> faults;
     const auto is_name = [](const std::string& text) { return LooseName(text) == "name"; };
     if (is_name(wanted_.front()) && texts.front() == "---" && std::ranges::any_of(texts, is_name)) {
-      Report(header,
-             "\"Name\" could be the row names or the column so headed; map \"---\" to id, or "
-             "rename that column");
-      return false;
+      faults.emplace_back(
+          "\"Name\" could be the row names or the column so headed; map \"---\" to id, or rename "
+          "that column");
     }
-    columns_.clear();
     layout_ = {.header = &header};
     for (size_t i = 0; i < wanted_.size(); ++i) {
       const std::optional<ColumnMatch>& match = matches[i];
       if (!match) {
-        Report(header, "no column is headed " + Quoted(wanted_[i]) + DidYouMean(wanted_[i], texts));
-      } else if (match->duplicated) {
-        Report(header, "two columns are headed " + Quoted(wanted_[i]));
-      } else {
-        columns_.push_back(*match);
-        layout_.cells.push_back(match->index);
+        faults.push_back("no column is headed " + Quoted(wanted_[i]) +
+                         DidYouMean(wanted_[i], texts));
+        continue;
       }
+      if (match->duplicated) faults.push_back("two columns are headed " + Quoted(wanted_[i]));
+      layout_.cells.push_back(match->index);
     }
-    return columns_.size() == wanted_.size();
+    columns_ = std::move(matches);
+    header_fault_ = faults.empty() ? ""
+                                   : absl::StrCat("under the header on line ", header.line, ", ",
+                                                  faults.front());
+    return faults;
   }
 
-  // False if the rows after it cannot be read.
-  bool Read(const SheetRow& row,
+  void Read(const SheetRow& row,
             absl::FunctionRef<std::string(const SheetRow&, const RowLayout&)> fault_in) {
-    const bool is_note = IsNote(row);
-    const std::optional<ColumnMatches> header = is_note ? std::nullopt : AsHeader(row);
+    const std::optional<ColumnMatches> header = AsHeader(row);
+    const bool is_note = !header && IsNote(row);
     layout_.is_skipped = is_note || header || &row == layout_.header;
     if (const std::string fault = fault_in(row, layout_); !fault.empty()) {
       Report(row, fault);
     } else if (header) {
-      return UseHeader(row, *header);
+      UseHeader(row, *header);
     } else if (!layout_.is_skipped) {
       AddRow(row);
     }
-    return true;
   }
 
   TableRows Finish() { return std::move(table_); }
@@ -143,52 +131,71 @@ class ColumnPicker {
     const std::string& first = row.cells.front().text;
     const size_t id_index = layout_.cells.front();
     const std::string& id = id_index < row.cells.size() ? row.cells[id_index].text : "";
-    if (StartsLikeNote(id) && !IsNumbered(id)) return true;
-    if (!StartsLikeNote(first) && !StartsLikeNote(id)) return false;
-    if (id.empty() || first == "#" || first == "//" || first.starts_with("##")) return true;
-    if (IsColor(first)) return false;
-    if (IsNumbered(first) || !StartsLikeNote(first)) {
-      problems_.Warn(
-          table_.source.AtLine(row.line),
-          "this row is read, though it has a # in front; to switch it off, write \"# \"");
+    const Mark mark = std::max(MarkOf(first), MarkOf(id));
+    if (mark == Mark::kUnmarked) return false;
+    const auto is_filled = [&](size_t i) { return i < row.cells.size() && !row.cells[i].text.empty(); };
+    const bool has_data = !id.empty() && std::ranges::count_if(layout_.cells, is_filled) > 1;
+    if (!has_data && (id.empty() || mark != Mark::kNumberSign)) return true;
+    const Location where = table_.source.AtLine(row.line);
+    if (mark == Mark::kNumberSign) {
+      problems_.Warn(where, kNumberSignWarning);
       return false;
     }
-    const bool first_is_data = std::ranges::count(layout_.cells, 0) > 0 ||
-                               LooseName(layout_.header->cells.front().text) == "name";
-    const bool is_whole = row.cells.size() > std::ranges::max(layout_.cells);
-    if (!first_is_data && is_whole) {
+    const bool first_is_remark = MarkOf(id) < Mark::kSwitch && first != "#" && first != "//" &&
+                                 !first.starts_with("##") && std::ranges::count(layout_.cells, 0) == 0 &&
+                                 LooseName(layout_.header->cells.front().text) != "name";
+    if (first_is_remark && row.cells.size() > std::ranges::max(layout_.cells)) {
       Report(row,
              "this row starts like a note, and has an id; remove one or the other, or put a # "
              "before the id to switch the row off");
+    } else if (mark == Mark::kSwitch && !has_warned_of_switch_) {
+      problems_.Warn(where, kSwitchWarning);
+      has_warned_of_switch_ = true;
     }
     return true;
   }
 
   // Sheets are often several tables, one under another, whose first header names the section.
   std::optional<ColumnMatches> AsHeader(const SheetRow& row) const {
-    if (&row == layout_.header) return std::nullopt;
+    const std::string& first = row.cells.front().text;
+    if (&row == layout_.header || first.starts_with("# ") || first.starts_with("//")) return std::nullopt;
+    const std::vector<SheetCell>& earlier = layout_.header->cells;
     const auto same_text = [](const SheetCell& a, const SheetCell& b) { return a.text == b.text; };
-    if (std::ranges::equal(row.cells, layout_.header->cells, same_text)) {
-      return ColumnMatches(columns_.begin(), columns_.end());
-    }
+    if (std::ranges::equal(row.cells, earlier, same_text)) return columns_;
     ColumnMatches matches = FindNamedColumns(row, wanted_);
     const int64_t found = CountFound(matches);
-    if (found < 2 || 2 * found <= std::ssize(wanted_)) return std::nullopt;
-    for (size_t i = 0; i < matches.size(); ++i) {
-      if (!matches[i] && columns_[i].index == columns_.front().index) matches[i] = columns_[i];
+    if (found < 2 || (!matches.front() && 2 * found <= std::ssize(wanted_))) return std::nullopt;
+
+    // The ids stay where they were, unless their place now has the header of another column.
+    const size_t id_index = layout_.cells.front();
+    const auto is_there = [&](const SheetCell& cell) {
+      return id_index < row.cells.size() && &cell != &earlier[id_index] && !cell.text.empty() &&
+             same_text(cell, row.cells[id_index]);
+    };
+    for (size_t i = 0; i < matches.size() && std::ranges::none_of(earlier, is_there); ++i) {
+      const std::optional<ColumnMatch>& before = columns_[i];
+      if (!matches[i] && before && before->index == id_index) matches[i] = before;
     }
+    // The notes under a header often repeat some of its words.
+    if (MarkOf(first) != Mark::kUnmarked && CountFound(matches) < std::ssize(wanted_)) return std::nullopt;
     return matches;
   }
 
   void AddRow(const SheetRow& row) {
-    TableRows::Row& out = table_.rows.emplace_back(TableRows::Row{row.line});
+    TableRows::Row& out =
+        table_.rows.emplace_back(TableRows::Row{.line = row.line, .fault = header_fault_});
     for (size_t i = 0; i < columns_.size(); ++i) {
-      const ColumnMatch& column = columns_[i];
+      const std::optional<ColumnMatch>& found = columns_[i];
+      if (!found) {
+        out.cells.emplace_back();
+        continue;
+      }
+      const ColumnMatch& column = *found;
       const SheetCell cell =
           column.index < row.cells.size() ? row.cells[column.index] : SheetCell{};
       const absl::StatusOr<Node::Ptr> value =
           Descend(Unwrap(Node::Scalar(cell.text, row.line)), column.members);
-      if (!value.ok()) Report(row, InColumn(wanted_[i], value.status().message()));
+      if (!value.ok()) out.fault = InColumn(wanted_[i], value.status().message());
       out.cells.push_back({value.value_or(nullptr), cell.kind});
     }
   }
@@ -197,8 +204,10 @@ class ColumnPicker {
   FileProblems& problems_;
   TableRows table_;
   // Of the latest header.
-  std::vector<ColumnMatch> columns_;
+  ColumnMatches columns_;
+  std::string header_fault_;
   RowLayout layout_;
+  bool has_warned_of_switch_ = false;
 };
 
 }  // namespace
@@ -221,10 +230,11 @@ TableRows PickColumns(const Sheet& sheet, const WantedColumns& wanted, const Loc
   }
   const auto rows = std::span(sheet).subspan(FindHeader(sheet, wanted).row);
   ColumnPicker picker(wanted, source, problems);
-  if (!picker.UseHeader(rows.front(), FindColumns(rows.front(), wanted))) return {};
-  for (const SheetRow& row : rows) {
-    if (!picker.Read(row, fault_in)) return {};
-  }
+  const std::vector<std::string> faults =
+      picker.UseHeader(rows.front(), FindColumns(rows.front(), wanted));
+  for (const std::string& fault : faults) problems.Add(source.AtLine(rows.front().line), fault);
+  if (!faults.empty()) return {};
+  for (const SheetRow& row : rows) picker.Read(row, fault_in);
   return picker.Finish();
 }
 

@@ -7,6 +7,7 @@
 #include "absl/strings/numbers.h"
 #include "service/content/tables/cells.h"
 #include "service/content/tables/moveset_rows.h"
+#include "service/content/tables/row_filter.h"
 
 namespace hindsight {
 namespace {
@@ -96,10 +97,11 @@ bool TableImporter::Import(const v1::Table& table, const TableFile& file) {
   if (problems_.size() > earlier_problems) return false;
   TableRows rows = ReadTableRows(file.bytes, file.name, table, columns.wanted, problems_);
   if (rows.rows.empty() && problems_.size() > earlier_problems) return false;
-  Filter(columns, file.declared_at, rows);
+  const NumberStyle style(table.decimal_mark()[0], rows.usual_decimal_mark);
+  FilterRows(columns.filters, style, file.declared_at, rows, problems_);
 
   CellConventions conventions{
-      .style = {table.decimal_mark()[0], rows.usual_decimal_mark},
+      .style = style,
       .units_per_meter = ruleset_.has_units_per_meter() ? ruleset_.units_per_meter() : 1,
       .none_is_an_id = HasIdNone(ruleset_, rows)};
   std::vector<ColumnReader> readers;
@@ -112,9 +114,13 @@ bool TableImporter::Import(const v1::Table& table, const TableFile& file) {
     const auto is_filled = [](const TableRows::Cell& cell) { return !IsBlank(cell.value); };
     const int64_t filled =
         std::ranges::count_if(std::span(row.cells).first(readers.size()), is_filled);
-    if (filled == 0) continue;
+    if (filled == 0 && row.fault.empty()) continue;
     has_rows = true;
     const Location where = rows.source.AtLine(row.line);
+    if (!row.fault.empty()) {
+      problems_.Add(where, row.fault);
+      continue;
+    }
     Node node = ReadRow(row, where, columns, readers);
     if (node.Find("id") == nullptr) {
       problems_.Add(where, "this row has no id");
@@ -131,32 +137,6 @@ bool TableImporter::Import(const v1::Table& table, const TableFile& file) {
   return true;
 }
 
-void TableImporter::Filter(const TableColumns& columns, const Location& declared_at,
-                           TableRows& table) {
-  for (const ColumnFilter& filter : columns.filters) {
-    for (const std::string& choice : filter.settings.any_of()) {
-      const google::protobuf::RepeatedPtrField<std::string> alone(&choice, &choice + 1);
-      const auto has_it = [&](const TableRows::Row& row) {
-        return IsAnyOf(row.cells[filter.cell], alone);
-      };
-      if (std::ranges::any_of(table.rows, has_it)) continue;
-      problems_.Warn(declared_at, InColumn(filter.header, "no row has " + Quoted(choice)));
-    }
-  }
-  std::erase_if(table.rows, [&](const TableRows::Row& row) {
-    return std::ranges::any_of(columns.filters, [&](const ColumnFilter& filter) {
-      const TableRows::Cell& cell = row.cells[filter.cell];
-      // Its column may not be mapped, and then nothing else would say why the row is missing.
-      if (cell.kind == CellKind::kFormulaWithNoValue) {
-        problems_.Add(table.source.AtLine(row.line),
-                      InColumn(filter.header, CheckCell(cell).message()));
-      }
-      return (!filter.settings.any_of().empty() && !IsAnyOf(cell, filter.settings.any_of())) ||
-             IsAnyOf(cell, filter.settings.none_of());
-    });
-  });
-}
-
 Node TableImporter::ReadRow(const TableRows::Row& row, const Location& where,
                             const TableColumns& columns, const std::vector<ColumnReader>& readers) {
   RowTree tree;
@@ -167,6 +147,7 @@ Node TableImporter::ReadRow(const TableRows::Row& row, const Location& where,
     const absl::StatusOr<Node::Ptr> value = readers[i].Read(row, doubts);
     if (!value.ok()) {
       problems_.Add(where, InColumn(column.header, value.status().message()));
+      unread_rows_.emplace(where.file, where.sheet, where.line);
       continue;
     }
     if (*value) tree.Add(column.path, *value);
@@ -180,9 +161,8 @@ Node TableImporter::ReadRow(const TableRows::Row& row, const Location& where,
     for (const std::string& doubt : doubts) problems_.Warn(where, InColumn(column.header, doubt));
     const bool is_rate = column.field->name() == "fire_interval_ms";
     const bool is_damage = column.field->name() == "damage";
-    const bool is_blank =
-        IsBlank(row.cells[i].value) || (is_rate && *value && NumberIn(*value) == 0);
-    if ((is_rate || is_damage) && is_blank && !IsAnyOf(row.cells[i], column.settings.none())) {
+    const bool is_blank = !*value || (is_rate && NumberIn(*value) == 0);
+    if ((is_rate || is_damage) && is_blank && !readers[i].IsDeclaredNone(row)) {
       blanks_.push_back({where, column.header, id, is_rate});
     }
   }
@@ -216,7 +196,7 @@ void TableImporter::WarnOfBlanks(const Rules& rules) {
     const bool is_unlimited =
         weapon->fire_interval_us == 0 && !std::holds_alternative<MeleeRules>(weapon->delivery);
     const bool is_harmless =
-        weapon->damage == 0 && weapon->blast.value_or(BlastRules{}).damage == 0;
+        weapon->damage == 0 && weapon->on_hit.empty() && weapon->blast.value_or(BlastRules{}).damage == 0;
     if (!(blank.is_rate ? is_unlimited : is_harmless)) continue;
     problems_.Warn(
         blank.where,

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <set>
+#include <tuple>
+
 #include "hindsight/v1/files.pb.h"
 #include "hindsight/v1/ruleset.pb.h"
 #include "service/content/message_reader.h"
@@ -28,6 +31,11 @@ class TableImporter {
   // can tell, since a definition may have what its row lacks.
   void WarnOfBlanks(const Rules& rules);
 
+  // A cell of the row there has been refused, so whatever the row then lacks is no news.
+  bool HasRefusedCell(const Location& row) const {
+    return unread_rows_.contains({row.file, row.sheet, row.line});
+  }
+
  private:
   // A cell for a weapon's damage or rate that gave none.
   struct Blank {
@@ -37,7 +45,6 @@ class TableImporter {
     bool is_rate = false;
   };
 
-  void Filter(const TableColumns& columns, const Location& declared_at, TableRows& table);
   // The row as it would have been written in YAML.
   Node ReadRow(const TableRows::Row& row, const Location& where, const TableColumns& columns,
                const std::vector<ColumnReader>& readers);
@@ -48,6 +55,7 @@ class TableImporter {
   v1::Ruleset& ruleset_;
   FileProblems& problems_;
   std::vector<Blank> blanks_;
+  std::set<std::tuple<std::string, std::string, int>> unread_rows_;
 };
 
 }  // namespace hindsight

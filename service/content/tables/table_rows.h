@@ -17,6 +17,8 @@ struct TableRows {
     int line = 0;
     // One for each wanted column.
     std::vector<Cell> cells;
+    // Why it cannot be read, which matters only if no filter leaves it out.
+    std::string fault;
   };
   // The file, and the sheet of a workbook.
   Location source;

@@ -20,7 +20,9 @@ namespace {
 constexpr std::string_view kZipSignature = "PK\x03\x04";
 // An .xls file, or an .xlsx with a password.
 constexpr std::string_view kOleSignature = "\xD0\xCF\x11\xE0";
-constexpr size_t kMaxUnpackedMebibytes = 128;
+constexpr size_t kMaxUnpackedMebibytes = 64;
+// Each takes 64 bytes once it is parsed, however few it had.
+constexpr int64_t kMaxTags = 6'000'000;
 
 // Some programs write <x:row> for <row>.
 class PrefixRemover : public pugi::xml_tree_walker {
@@ -79,6 +81,9 @@ class Package {
         zip_fread(file.get(), text.data(), text.size()) != static_cast<int64_t>(stated.size) ||
         zip_fread(file.get(), &text.back(), 1) != 0) {
       return damaged;
+    }
+    if (std::ranges::count(text, '<') > kMaxTags) {
+      return absl::InvalidArgumentError(absl::StrCat("a part of the workbook has over ", kMaxTags, " XML tags"));
     }
     pugi::xml_document document;
     if (!document.load_buffer(text.data(), stated.size,

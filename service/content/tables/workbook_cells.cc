@@ -52,6 +52,11 @@ std::string TextOfString(pugi::xml_node item) {
 CellKind KindOfFormat(absl::string_view code) {
   for (size_t i = 0; i < code.size(); ++i) {
     const char c = absl::ascii_tolower(code[i]);
+    // As in [ss] or [h]:mm.
+    const absl::string_view in_brackets = code.substr(i + 1, c == '[' ? code.find(']', i) - i - 1 : 0);
+    if (!in_brackets.empty() && in_brackets.find_first_not_of("hmsHMS") == absl::string_view::npos) {
+      return CellKind::kDate;
+    }
     if (c == '"' || c == '[') {
       i = std::min(code.find(c == '"' ? '"' : ']', i + 1), code.size());
     } else if (c == '\\' || c == '_' || c == '*') {

@@ -62,9 +62,10 @@ TEST(Level, NoRayLeaksAtASeamAndEveryInstructionSetPicksTheSameFace) {
 
 TEST(Level, FlushBlocksLeaveNoSeamAndAShotFromTheirTopGetsAway) {
   const Quat turn = Normalized({0, 0, 0.37, 1});
-  const auto level = Must(Level::Build({.blocks = {{{{Rotate(turn, {5, 1, 0}), turn}, {1, 1, 1}}},
-                                                   {{{Rotate(turn, {5, -1, 0}), turn}, {1, 1, 1}}}},
-                                        .surfaces = {""}}));
+  const auto level =
+      Must(Level::Build({.solids = {{Box{{Rotate(turn, {5, 1, 0}), turn}, {1, 1, 1}}},
+                                    {Box{{Rotate(turn, {5, -1, 0}), turn}, {1, 1, 1}}}},
+                         .surfaces = {""}}));
   EXPECT_NEAR(level->Raycast({{}, Rotate(turn, {1, 0, 0})}, 100).value_or(LevelHit{}).distance, 4,
               1e-6);
   const Vec3 on_top = Rotate(turn, {5, 0.5, 1});

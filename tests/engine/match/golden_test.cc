@@ -67,7 +67,7 @@ TEST(Golden, TheMatchSetsEveryFieldOfAResult) {
   for (const v1::FrameResult& result : PlayUnbroken(GoldenMatch())) {
     ListSetFields(result, set_fields);
   }
-  for (const FieldPath& path : PathsToValues(*v1::FrameResult::descriptor())) {
+  for (const FieldChain& path : PathsToValues(*v1::FrameResult::descriptor())) {
     for (const auto* field : path) {
       EXPECT_TRUE(set_fields.contains(std::string(field->full_name()))) << field->full_name();
     }
