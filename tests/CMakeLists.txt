@@ -76,8 +76,8 @@ find_package(benchmark CONFIG REQUIRED)
 find_package(Bullet MODULE REQUIRED)
 add_executable(bench
   bench/agreement.cc bench/bullet_contender.cc bench/embree_contender.cc bench/engine_figures.cc
-  bench/grpc_echo.cc bench/history_contender.cc bench/main.cc bench/pacer.cc bench/service_carrier.cc
-  bench/socket_echo.cc bench/transport_figures.cc)
+  bench/grpc_echo.cc bench/history_contender.cc bench/level_figures.cc bench/main.cc bench/pacer.cc
+  bench/service_carrier.cc bench/socket_echo.cc bench/transport_figures.cc)
 hindsight_configure(bench)
 target_compile_definitions(bench PRIVATE HINDSIGHT_EMBREE=${EMBREE_VERSION_MAJOR})
 target_include_directories(bench SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})

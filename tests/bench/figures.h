@@ -12,6 +12,7 @@ using Figures = std::map<std::string, double>;
 // speed.
 void MeasureAgreement(Figures& figures);
 void MeasureEngine(bool quick, Figures& figures);
+void MeasureLevels(Figures& figures);
 void MeasureTransport(bool quick, Figures& figures);
 void MeasureCapacity(Figures& figures);
 

@@ -101,10 +101,10 @@ int Run(int argc, char** argv) {
   bool quick = false;
   std::string json;
   std::string only;
-  app.add_flag("--quick", quick, "Fewer rounds, and no search for capacity");
+  app.add_flag("--quick", quick, "Fewer rounds, no large levels, and no search for capacity");
   app.add_option("--json", json, "Write the figures here too");
   app.add_option("--only", only, "Measure one section")
-      ->check(CLI::IsMember({"agreement", "engine", "transport", "capacity"}));
+      ->check(CLI::IsMember({"agreement", "engine", "levels", "transport", "capacity"}));
 
   std::string kind;
   std::string address;
@@ -129,6 +129,7 @@ int Run(int argc, char** argv) {
   Figures figures;
   if (starts("agreement")) MeasureAgreement(figures);
   if (starts("engine")) MeasureEngine(quick, figures);
+  if (starts("levels", !quick)) MeasureLevels(figures);
   if (starts("transport")) {
     figures[kStolenInTransport] = StolenPercentDuring([&] { MeasureTransport(quick, figures); });
   }

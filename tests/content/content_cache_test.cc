@@ -121,6 +121,19 @@ TEST(ContentCache, FreesAReplacedLevelThatNoMatchUsed) {
   EXPECT_EQ(Must(content.FindLevel("deck", 0)), in_use) << "an equal level is not kept twice";
 }
 
+TEST(ContentCache, ALevelOfHeightmapsIsReadAgainWhenOneChanges) {
+  const ScratchFolder folder;
+  folder.Write("levels/island.yaml", R"(heightmaps:
+    - {file: tiles/a.r16, column_step: [1, 0, 0], row_step: [0, 1, 0], height_step: [0, 0, 9]})");
+  folder.Write("levels/tiles/a.r16", std::string(8, '\0'));
+  ContentCache content(folder.path());
+  EXPECT_EQ(content.Reload().loaded, 1);
+  EXPECT_EQ(Must(content.FindLevel("island", 0))->bounds().high, (Vec3{1, 1, 0}));
+  folder.Write("levels/tiles/a.r16", std::string(18, '\xFF'));
+  EXPECT_EQ(content.Reload().loaded, 1);
+  EXPECT_EQ(Must(content.FindLevel("island", 0))->bounds().high, (Vec3{2, 2, 9}));
+}
+
 TEST(ContentCache, ALevelIsNotReadWhileItIsOpenForWriting) {
   const ScratchFolder folder;
   folder.Write("levels/deck.obj", WallAt(1));

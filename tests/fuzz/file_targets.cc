@@ -222,7 +222,8 @@ FuzzTarget HeightmapTarget() {
             settings.set_file(choice % 2 == 0 ? "a.r16" : "a.r32");
             if (choice / 2 % 2 == 1) settings.set_big_endian(true);
             settings.set_columns(choice / 4);
-            if (choice / 4 > 0) settings.set_rows((input.size() - 1) / (choice / 4) / (choice % 2 == 0 ? 2 : 4));
+            if (choice / 4 > 0)
+              settings.set_rows((input.size() - 1) / (choice / 4) / (choice % 2 == 0 ? 2 : 4));
             std::istringstream file(input.substr(1));
             auto heightfield = ReadHeightmap(file, input.size() - 1, settings);
             if (!heightfield.ok()) return false;

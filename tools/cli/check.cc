@@ -4,12 +4,12 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "service/content/document.h"
 #include "service/content/json_schema.h"
 #include "service/content/levels/level_file.h"
 #include "service/content/ruleset_file.h"
 #include "tools/cli/common.h"
 #include "tools/cli/level_summary.h"
-#include "service/content/document.h"
 
 namespace hindsight {
 namespace {
@@ -64,7 +64,8 @@ absl::StatusOr<std::string> CheckRuleset(const CheckFlags& flags, Warnings& warn
 
 bool HasHeightmaps(const std::filesystem::path& path) {
   FileProblems ignored;
-  const Node::Ptr root = std::filesystem::is_regular_file(path) ? LoadDocument(path, ignored) : nullptr;
+  const Node::Ptr root =
+      std::filesystem::is_regular_file(path) ? LoadDocument(path, ignored) : nullptr;
   return root && root->Find("heightmaps") != nullptr;
 }
 

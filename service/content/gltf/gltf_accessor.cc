@@ -173,7 +173,7 @@ absl::StatusOr<std::span<const float>> GltfAccessors::Floats(int accessor, int w
 }
 
 absl::StatusOr<GltfVertices> GltfAccessors::ReadDraco(const tinygltf::Value& extension,
-                                        int position_accessor) {
+                                                      int position_accessor) {
   absl::Status damaged = absl::InvalidArgumentError(
       "it is damaged: KHR_draco_mesh_compression data cannot be decompressed");
   if (!extension.Has("bufferView") || !extension.Has("attributes") ||
@@ -235,8 +235,8 @@ absl::StatusOr<GltfVertices> GltfAccessors::ReadPlain(int position_accessor, int
   return vertices;
 }
 
-absl::StatusOr<std::span<const float>> GltfAccessors::Morph(std::span<const float> positions, int target,
-                                                            double weight) {
+absl::StatusOr<std::span<const float>> GltfAccessors::Morph(std::span<const float> positions,
+                                                            int target, double weight) {
   ASSIGN_OR_RETURN(const std::span<const float> offsets, Floats(target, 3));
   if (offsets.size() != positions.size()) {
     return BadAccessor(target, "does not match the vertices that it morphs");
@@ -271,12 +271,14 @@ absl::StatusOr<GltfVertices> GltfAccessors::Triangles(const tinygltf::Primitive&
                                                       const std::vector<double>& weights) {
   if (!HasTriangles(primitive)) return GltfVertices{};
   if (primitive.mode > TINYGLTF_MODE_TRIANGLE_FAN) {
-    return absl::InvalidArgumentError(absl::StrCat("it is damaged: there is no mode ", primitive.mode));
+    return absl::InvalidArgumentError(
+        absl::StrCat("it is damaged: there is no mode ", primitive.mode));
   }
   ASSIGN_OR_RETURN(GltfVertices vertices, Vertices(primitive, weights));
   // Draco gives a list, even of what was a strip.
   const bool is_list = primitive.extensions.contains("KHR_draco_mesh_compression");
-  vertices.indices = AsTriangleList(std::move(vertices.indices), is_list ? TINYGLTF_MODE_TRIANGLES : primitive.mode);
+  vertices.indices = AsTriangleList(std::move(vertices.indices),
+                                    is_list ? TINYGLTF_MODE_TRIANGLES : primitive.mode);
   return vertices;
 }
 

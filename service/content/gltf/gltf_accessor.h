@@ -40,7 +40,8 @@ class GltfAccessors {
   absl::StatusOr<std::vector<Number>> ReadNumbers(int index, int width);
   absl::StatusOr<GltfVertices> ReadDraco(const tinygltf::Value& extension, int position_accessor);
   absl::StatusOr<GltfVertices> ReadPlain(int position_accessor, int index_accessor);
-  absl::StatusOr<std::span<const float>> Morph(std::span<const float> positions, int target, double weight);
+  absl::StatusOr<std::span<const float>> Morph(std::span<const float> positions, int target,
+                                               double weight);
   // Many accessors can lie over the same few bytes, so what is unpacked from them is limited.
   absl::Status Count(size_t numbers);
 

@@ -4,16 +4,16 @@
 
 #include <cstring>
 
+#include <climits>
+#include <functional>
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
+#include "absl/strings/str_replace.h"
 #include "service/base/status_macros.h"
 #include "service/content/text.h"
 #include "service/engine/rules/names.h"
-#include <climits>
-#include <functional>
-#include "absl/strings/str_replace.h"
 
 namespace hindsight {
 namespace {
@@ -73,10 +73,13 @@ bool NestsTooDeep(const Json& root) {
 
 // Some exporters write -1 for none.
 bool IsIndex(const Json& value) {
-  return value.is_number_unsigned() ? value.get<uint64_t>() <= INT_MAX : value == -1 && value.is_number_integer();
+  return value.is_number_unsigned() ? value.get<uint64_t>() <= INT_MAX
+                                    : value == -1 && value.is_number_integer();
 }
 bool IsSize(const Json& value) { return value.is_number_unsigned(); }
-bool IsIndices(const Json& value) { return value.is_structured() && std::all_of(value.begin(), value.end(), IsIndex); }
+bool IsIndices(const Json& value) {
+  return value.is_structured() && std::all_of(value.begin(), value.end(), IsIndex);
+}
 bool IsNumbers(const Json& value) {
   return value.is_array() && std::all_of(value.begin(), value.end(), std::mem_fn(&Json::is_number));
 }
@@ -89,22 +92,31 @@ struct FieldType {
 
 // tinygltf takes a value of the wrong type for one that is absent, so a wall would move or vanish.
 absl::Status CheckTypes(const Json& owner) {
-  static constexpr auto kFields = std::to_array<FieldType>({
-      {"scenes", "nodes", IsIndices},          {"nodes", "children", IsIndices},
-      {"nodes", "mesh", IsIndex},              {"nodes", "skin", IsIndex},
-      {"nodes", "matrix", IsNumbers},          {"nodes", "translation", IsNumbers},
-      {"nodes", "rotation", IsNumbers},        {"nodes", "scale", IsNumbers},
-      {"nodes", "weights", IsNumbers},         {"meshes", "weights", IsNumbers},
-      {"primitives", "attributes", IsIndices}, {"primitives", "indices", IsIndex},
-      {"primitives", "mode", IsIndex},         {"primitives", "material", IsIndex},
-      {"accessors", "bufferView", IsIndex},    {"accessors", "byteOffset", IsSize},
-      {"bufferViews", "buffer", IsIndex},      {"bufferViews", "byteOffset", IsSize},
-      {"bufferViews", "byteStride", IsSize}});
+  static constexpr auto kFields = std::to_array<FieldType>({{"scenes", "nodes", IsIndices},
+                                                            {"nodes", "children", IsIndices},
+                                                            {"nodes", "mesh", IsIndex},
+                                                            {"nodes", "skin", IsIndex},
+                                                            {"nodes", "matrix", IsNumbers},
+                                                            {"nodes", "translation", IsNumbers},
+                                                            {"nodes", "rotation", IsNumbers},
+                                                            {"nodes", "scale", IsNumbers},
+                                                            {"nodes", "weights", IsNumbers},
+                                                            {"meshes", "weights", IsNumbers},
+                                                            {"primitives", "attributes", IsIndices},
+                                                            {"primitives", "indices", IsIndex},
+                                                            {"primitives", "mode", IsIndex},
+                                                            {"primitives", "material", IsIndex},
+                                                            {"accessors", "bufferView", IsIndex},
+                                                            {"accessors", "byteOffset", IsSize},
+                                                            {"bufferViews", "buffer", IsIndex},
+                                                            {"bufferViews", "byteOffset", IsSize},
+                                                            {"bufferViews", "byteStride", IsSize}});
   for (const auto& [list, field, fits] : kFields) {
     for (size_t i = 0; owner.contains(list) && i < owner.at(list).size(); ++i) {
       const Json& item = owner.at(list).at(i);
       if (!item.contains(field) || item.at(field).is_null() || fits(item.at(field))) continue;
-      return Damaged(absl::StrCat(list, "[", i, "].", field, " is ", Quoted(item.at(field).dump())));
+      return Damaged(
+          absl::StrCat(list, "[", i, "].", field, " is ", Quoted(item.at(field).dump())));
     }
   }
   for (size_t i = 0; owner.contains("meshes") && i < owner.at("meshes").size(); ++i) {
@@ -135,7 +147,7 @@ std::string WithoutPercentEscapes(const std::string& uri) {
   for (size_t i = 0; i < uri.size(); ++i) {
     const bool is_escape =
         uri[i] == '%' && absl::ascii_isxdigit(uri[i + 1]) && absl::ascii_isxdigit(uri[i + 2]);
-    name += is_escape ? absl::HexStringToBytes(uri.substr(i + 1, 2)) : uri.substr(i, 1);
+    name += is_escape ? static_cast<char>(std::stoi(uri.substr(i + 1, 2), nullptr, 16)) : uri[i];
     if (is_escape) i += 2;
   }
   return name;
@@ -151,7 +163,8 @@ absl::StatusOr<std::string> ReadBuffer(const std::string& uri,
   }
   // Some exporters do not escape names, and some write them as Windows does.
   std::error_code ignored;
-  for (const std::string& name : {WithoutPercentEscapes(uri), uri, absl::StrReplaceAll(WithoutPercentEscapes(uri), {{"\\", "/"}})}) {
+  for (const std::string& name : {WithoutPercentEscapes(uri), uri,
+                                  absl::StrReplaceAll(WithoutPercentEscapes(uri), {{"\\", "/"}})}) {
     if (!std::filesystem::is_regular_file(folder / name, ignored)) continue;
     absl::StatusOr<std::string> bytes = ReadFile(folder / name, kMaxMeshMebibytes);
     const absl::Status status = bytes.ok() ? RefuseLfsPointer(*bytes) : bytes.status();

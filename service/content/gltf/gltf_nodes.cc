@@ -65,7 +65,8 @@ std::string DescribeNode(const tinygltf::Model& model, int node) {
 
 absl::StatusOr<std::vector<PlacedNode>> PlaceNodes(const tinygltf::Model& model) {
   std::vector<PlacedNode> placed;
-  if (model.scenes.empty()) return absl::InvalidArgumentError("it has no scene, and so no triangles");
+  if (model.scenes.empty())
+    return absl::InvalidArgumentError("it has no scene, and so no triangles");
   ASSIGN_OR_RETURN(const auto* scene,
                    ItemAt(model.scenes, std::max(model.defaultScene, 0), "scene"));
   // glTF gives a node one parent, but some exporters share nodes.
@@ -98,7 +99,8 @@ uint64_t StatedInstances(const GltfFile& file, int node) {
   return accessor.ok() ? std::min<uint64_t>((*accessor)->count, UINT32_MAX) : 1;
 }
 
-absl::StatusOr<std::vector<Affine>> PlaceInstances(GltfAccessors& accessors, const PlacedNode& placed) {
+absl::StatusOr<std::vector<Affine>> PlaceInstances(GltfAccessors& accessors,
+                                                   const PlacedNode& placed) {
   const GltfFile& file = accessors.file();
   const nlohmann::json* attributes = InstanceAttributes(file, placed.node);
   if (attributes == nullptr) return std::vector{placed.placement};
@@ -106,16 +108,19 @@ absl::StatusOr<std::vector<Affine>> PlaceInstances(GltfAccessors& accessors, con
   // Empty if the instances do not have it.
   const auto read = [&](const char* name, int width) -> absl::StatusOr<std::span<const float>> {
     if (!attributes->contains(name)) return std::span<const float>();
-    ASSIGN_OR_RETURN(const std::span<const float> numbers, accessors.Floats(attributes->at(name), width));
+    ASSIGN_OR_RETURN(const std::span<const float> numbers,
+                     accessors.Floats(attributes->at(name), width));
     if (numbers.size() == count * width) return numbers;
-    return absl::InvalidArgumentError(absl::StrCat(
-        "it is damaged: the instances of ", DescribeNode(file.model(), placed.node), " differ in number"));
+    return absl::InvalidArgumentError(absl::StrCat("it is damaged: the instances of ",
+                                                   DescribeNode(file.model(), placed.node),
+                                                   " differ in number"));
   };
   ASSIGN_OR_RETURN(const std::span<const float> translations, read("TRANSLATION", 3));
   ASSIGN_OR_RETURN(const std::span<const float> rotations, read("ROTATION", 4));
   ASSIGN_OR_RETURN(const std::span<const float> scales, read("SCALE", 3));
   // Instances that differ only in colour are all in one place.
-  if (count > 0 && translations.empty() && rotations.empty() && scales.empty()) return std::vector{placed.placement};
+  if (count > 0 && translations.empty() && rotations.empty() && scales.empty())
+    return std::vector{placed.placement};
   std::vector<Affine> placements;
   placements.reserve(count);
   for (size_t i = 0; i < count; ++i) {

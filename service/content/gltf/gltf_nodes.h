@@ -24,7 +24,8 @@ absl::StatusOr<std::vector<PlacedNode>> PlaceNodes(const tinygltf::Model& model)
 // How many times a node's mesh is drawn: once, or as EXT_mesh_gpu_instancing says.
 uint64_t StatedInstances(const GltfFile& file, int node);
 // Where each of those is.
-absl::StatusOr<std::vector<Affine>> PlaceInstances(GltfAccessors& accessors, const PlacedNode& placed);
+absl::StatusOr<std::vector<Affine>> PlaceInstances(GltfAccessors& accessors,
+                                                   const PlacedNode& placed);
 
 // For a message: its name in quotes, or its number.
 std::string DescribeNode(const tinygltf::Model& model, int node);

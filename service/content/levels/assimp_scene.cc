@@ -6,13 +6,13 @@
 #include <assimp/Importer.hpp>
 #include <span>
 
+#include <assimp/DefaultLogger.hpp>
 #include "absl/strings/match.h"
+#include "service/base/mutex.h"
 #include "service/base/status_macros.h"
 #include "service/content/levels/polygon.h"
 #include "service/content/text.h"
 #include "service/engine/rules/names.h"
-#include <assimp/DefaultLogger.hpp>
-#include "service/base/mutex.h"
 
 namespace hindsight {
 namespace {
@@ -101,7 +101,8 @@ absl::StatusOr<MeshScene> ReadAssimpScene(const std::filesystem::path& path) {
   MeshScene scene;
   if (listener.has_lost_part()) {
     scene.warnings.emplace_back(
-        "part of a model is left out, and may be a damaged mesh or a curved surface; export plain polygons");
+        "part of a model is left out, and may be a damaged mesh or a curved surface; export plain "
+        "polygons");
   }
   for (const aiMaterial* material : std::span(source->mMaterials, source->mNumMaterials)) {
     aiString name;

@@ -121,9 +121,10 @@ absl::StatusOr<std::vector<GltfCollider>> FindColliders(const GltfFile& file,
     RETURN_IF_ERROR(ReadShape(*shape, collider));
   }
   if (!moving.empty()) {
-    warnings.push_back(absl::StrCat(
-        "the collision shapes of bodies that move are left out (", moving.size(), ", the first in ",
-        DescribeNode(file.model(), moving.front()), "), though any meshes that they have are not; spawn those as obstacles"));
+    warnings.push_back(
+        absl::StrCat("the collision shapes of bodies that move are left out (", moving.size(),
+                     ", the first in ", DescribeNode(file.model(), moving.front()),
+                     "), though any meshes that they have are not; spawn those as obstacles"));
   }
   return colliders;
 }

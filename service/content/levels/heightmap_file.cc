@@ -4,12 +4,12 @@
 #include <cmath>
 #include <string>
 
+#include <algorithm>
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "service/base/status_macros.h"
 #include "service/content/levels/level_wire.h"
 #include "service/content/text.h"
-#include <algorithm>
 
 namespace hindsight {
 namespace {
@@ -32,13 +32,16 @@ absl::StatusOr<uint32_t> ColumnsOf(uint64_t size, size_t height_bytes,
     return absl::InvalidArgumentError(absl::StrCat("it has over ", kMaxHeightmapSide, " x ",
                                                    kMaxHeightmapSide, " heights; cut it in tiles"));
   }
-  const uint64_t columns = settings.columns() > 0 ? settings.columns() : std::llround(std::sqrt(count));
+  const uint64_t columns =
+      settings.columns() > 0 ? settings.columns() : std::llround(std::sqrt(count));
   const uint64_t rows = settings.rows() > 0 ? settings.rows() : columns;
-  if (size > 0 && size % height_bytes == 0 && count == columns * rows) return static_cast<uint32_t>(columns);
+  if (size > 0 && size % height_bytes == 0 && count == columns * rows)
+    return static_cast<uint32_t>(columns);
   const bool is_declared = settings.columns() > 0 || settings.rows() > 0;
   return absl::InvalidArgumentError(absl::StrCat(
-      "its ", size, " bytes are not ", is_declared ? absl::StrCat(rows, " rows of ", columns) : "a square of",
-      " ", 8 * height_bytes, "-bit heights; check its depth, and set `columns` and `rows` if it is not square"));
+      "its ", size, " bytes are not ",
+      is_declared ? absl::StrCat(rows, " rows of ", columns) : "a square of", " ", 8 * height_bytes,
+      "-bit heights; check its depth, and set `columns` and `rows` if it is not square"));
 }
 
 template <typename Word>

@@ -10,8 +10,8 @@
 #include "hindsight/v1/options.pb.h"
 #include "service/base/status_macros.h"
 #include "service/content/tables/cells.h"
-#include "service/content/text.h"
 #include "service/content/tables/row_filter.h"
+#include "service/content/text.h"
 
 namespace hindsight {
 namespace {
@@ -75,7 +75,8 @@ bool ColumnReader::IsNothing(const Cell& cell) const {
   if (cell.value->kind != Node::Kind::kScalar) return false;
   const bool none_is_text = column_.field->cpp_type() == FieldDescriptor::CPPTYPE_STRING &&
                             (IsFreeText(*column_.field) || conventions_.none_is_an_id);
-  return (cell.value->text == "None" && !none_is_text) || IsAnyOf(cell, column_.settings.none(), conventions_.style);
+  return (cell.value->text == "None" && !none_is_text) ||
+         IsAnyOf(cell, column_.settings.none(), conventions_.style);
 }
 
 // An array of one item stands for that item, where the field has room for only one.
@@ -85,7 +86,9 @@ absl::StatusOr<Cell> ColumnReader::OnlyItemOf(const Cell& cell) const {
   const bool takes_one = field.message_type() == nullptr && !field.is_repeated();
   if (array.kind != Node::Kind::kList || !takes_one) return cell;
   // A name such as "(old)" is no array.
-  if (field.cpp_type() == FieldDescriptor::CPPTYPE_STRING && !array.text.empty() && !array.text.starts_with("(\"")) return cell;
+  if (field.cpp_type() == FieldDescriptor::CPPTYPE_STRING && !array.text.empty() &&
+      !array.text.starts_with("(\""))
+    return cell;
   if (array.items.size() != 1) {
     return absl::InvalidArgumentError(
         absl::StrCat("the cell has ", array.items.size(), " values, and needs one; the header ",

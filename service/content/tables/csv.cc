@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "service/content/text.h"
 #include "service/content/tables/notes.h"
+#include "service/content/text.h"
 
 namespace hindsight {
 

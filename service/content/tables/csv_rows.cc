@@ -5,11 +5,11 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
 #include "service/content/tables/csv.h"
 #include "service/content/tables/numbers.h"
 #include "service/content/tables/sheet_rows.h"
 #include "service/content/text.h"
-#include "absl/strings/strip.h"
 
 namespace hindsight {
 namespace {
@@ -72,7 +72,8 @@ Likelihood AreRows(const RowShape& first, const RowShape& other, size_t stray, s
 
 class CsvChecker {
  public:
-  CsvChecker(std::span<const SheetRow> body, char delimiter, const std::string& file, FileProblems& problems)
+  CsvChecker(std::span<const SheetRow> body, char delimiter, const std::string& file,
+             FileProblems& problems)
       : body_(body), delimiter_(delimiter), file_(file), problems_(problems) {}
 
   // What is wrong with the row, or empty.
@@ -155,9 +156,11 @@ class CsvChecker {
       return shape;
     };
     const size_t header_width = FilledWidth(*layout.header);
-    const size_t width = layout.is_skipped ? header_width : std::min(row.cells.size(), header_width);
+    const size_t width =
+        layout.is_skipped ? header_width : std::min(row.cells.size(), header_width);
     // A note or a header says nothing of what a row looks like.
-    const RowShape first = layout.is_skipped ? RowShape(width, CellShape::kBlank) : shape_of_line(0);
+    const RowShape first =
+        layout.is_skipped ? RowShape(width, CellShape::kBlank) : shape_of_line(0);
     Likelihood most = Likelihood::kNo;
     for (size_t line = 1; line < lines.size() && first.size() >= width && width > 1; ++line) {
       most = std::max(most, AreRows(first, shape_of_line(line), index, width));

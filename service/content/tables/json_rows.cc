@@ -4,8 +4,8 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "service/content/tables/cells.h"
-#include "service/content/text.h"
 #include "service/content/tables/notes.h"
+#include "service/content/text.h"
 
 namespace hindsight {
 namespace {

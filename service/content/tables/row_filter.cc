@@ -28,10 +28,12 @@ bool CellIs(const Cell& cell, const std::string& choice, const NumberStyle& styl
 }
 
 // An error if the cell cannot be judged.
-absl::StatusOr<bool> Passes(const Cell& cell, const v1::Table::Filter& filter, const NumberStyle& style) {
+absl::StatusOr<bool> Passes(const Cell& cell, const v1::Table::Filter& filter,
+                            const NumberStyle& style) {
   if (IsAnyOf(cell, filter.none_of(), style)) return false;
   if (IsAnyOf(cell, filter.any_of(), style)) return true;
-  if (cell.kind == CellKind::kError || cell.kind == CellKind::kFormulaWithNoValue) return CheckCell(cell);
+  if (cell.kind == CellKind::kError || cell.kind == CellKind::kFormulaWithNoValue)
+    return CheckCell(cell);
   return filter.any_of().empty();
 }
 
@@ -62,8 +64,8 @@ bool IsAnyOf(const Cell& cell, const google::protobuf::RepeatedPtrField<std::str
                      [&](const std::string& choice) { return CellIs(cell, choice, style); });
 }
 
-void FilterRows(const std::vector<ColumnFilter>& filters, NumberStyle style, const Location& declared_at,
-                TableRows& table, FileProblems& problems) {
+void FilterRows(const std::vector<ColumnFilter>& filters, NumberStyle style,
+                const Location& declared_at, TableRows& table, FileProblems& problems) {
   if (filters.empty()) return;
   for (const TableRows::Row& row : table.rows) {
     for (const Cell& cell : row.cells) {
@@ -72,7 +74,9 @@ void FilterRows(const std::vector<ColumnFilter>& filters, NumberStyle style, con
   }
   for (const ColumnFilter& filter : filters) {
     for (const std::string& choice : filter.settings.any_of()) {
-      const auto has_it = [&](const TableRows::Row& row) { return CellIs(row.cells[filter.cell], choice, style); };
+      const auto has_it = [&](const TableRows::Row& row) {
+        return CellIs(row.cells[filter.cell], choice, style);
+      };
       if (std::ranges::any_of(table.rows, has_it)) continue;
       problems.Warn(declared_at, InColumn(filter.header, "no row has " + Quoted(choice)));
     }

@@ -7,8 +7,8 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/strip.h"
 #include "service/content/tables/cells.h"
-#include "service/content/text.h"
 #include "service/content/tables/notes.h"
+#include "service/content/text.h"
 
 namespace hindsight {
 namespace {
@@ -133,7 +133,9 @@ class ColumnPicker {
     const std::string& id = id_index < row.cells.size() ? row.cells[id_index].text : "";
     const Mark mark = std::max(MarkOf(first), MarkOf(id));
     if (mark == Mark::kUnmarked) return false;
-    const auto is_filled = [&](size_t i) { return i < row.cells.size() && !row.cells[i].text.empty(); };
+    const auto is_filled = [&](size_t i) {
+      return i < row.cells.size() && !row.cells[i].text.empty();
+    };
     const bool has_data = !id.empty() && std::ranges::count_if(layout_.cells, is_filled) > 1;
     if (!has_data && (id.empty() || mark != Mark::kNumberSign)) return true;
     const Location where = table_.source.AtLine(row.line);
@@ -142,7 +144,8 @@ class ColumnPicker {
       return false;
     }
     const bool first_is_remark = MarkOf(id) < Mark::kSwitch && first != "#" && first != "//" &&
-                                 !first.starts_with("##") && std::ranges::count(layout_.cells, 0) == 0 &&
+                                 !first.starts_with("##") &&
+                                 std::ranges::count(layout_.cells, 0) == 0 &&
                                  LooseName(layout_.header->cells.front().text) != "name";
     if (first_is_remark && row.cells.size() > std::ranges::max(layout_.cells)) {
       Report(row,
@@ -158,7 +161,8 @@ class ColumnPicker {
   // Sheets are often several tables, one under another, whose first header names the section.
   std::optional<ColumnMatches> AsHeader(const SheetRow& row) const {
     const std::string& first = row.cells.front().text;
-    if (&row == layout_.header || first.starts_with("# ") || first.starts_with("//")) return std::nullopt;
+    if (&row == layout_.header || first.starts_with("# ") || first.starts_with("//"))
+      return std::nullopt;
     const std::vector<SheetCell>& earlier = layout_.header->cells;
     const auto same_text = [](const SheetCell& a, const SheetCell& b) { return a.text == b.text; };
     if (std::ranges::equal(row.cells, earlier, same_text)) return columns_;
@@ -177,7 +181,8 @@ class ColumnPicker {
       if (!matches[i] && before && before->index == id_index) matches[i] = before;
     }
     // The notes under a header often repeat some of its words.
-    if (MarkOf(first) != Mark::kUnmarked && CountFound(matches) < std::ssize(wanted_)) return std::nullopt;
+    if (MarkOf(first) != Mark::kUnmarked && CountFound(matches) < std::ssize(wanted_))
+      return std::nullopt;
     return matches;
   }
 

@@ -195,8 +195,8 @@ void TableImporter::WarnOfBlanks(const Rules& rules) {
     // A blade's pace is that of its moves.
     const bool is_unlimited =
         weapon->fire_interval_us == 0 && !std::holds_alternative<MeleeRules>(weapon->delivery);
-    const bool is_harmless =
-        weapon->damage == 0 && weapon->on_hit.empty() && weapon->blast.value_or(BlastRules{}).damage == 0;
+    const bool is_harmless = weapon->damage == 0 && weapon->on_hit.empty() &&
+                             weapon->blast.value_or(BlastRules{}).damage == 0;
     if (!(blank.is_rate ? is_unlimited : is_harmless)) continue;
     problems_.Warn(
         blank.where,

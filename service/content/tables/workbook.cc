@@ -83,7 +83,8 @@ class Package {
       return damaged;
     }
     if (std::ranges::count(text, '<') > kMaxTags) {
-      return absl::InvalidArgumentError(absl::StrCat("a part of the workbook has over ", kMaxTags, " XML tags"));
+      return absl::InvalidArgumentError(
+          absl::StrCat("a part of the workbook has over ", kMaxTags, " XML tags"));
     }
     pugi::xml_document document;
     if (!document.load_buffer(text.data(), stated.size,

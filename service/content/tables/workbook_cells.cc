@@ -53,8 +53,10 @@ CellKind KindOfFormat(absl::string_view code) {
   for (size_t i = 0; i < code.size(); ++i) {
     const char c = absl::ascii_tolower(code[i]);
     // As in [ss] or [h]:mm.
-    const absl::string_view in_brackets = code.substr(i + 1, c == '[' ? code.find(']', i) - i - 1 : 0);
-    if (!in_brackets.empty() && in_brackets.find_first_not_of("hmsHMS") == absl::string_view::npos) {
+    const absl::string_view in_brackets =
+        code.substr(i + 1, c == '[' ? code.find(']', i) - i - 1 : 0);
+    if (!in_brackets.empty() &&
+        in_brackets.find_first_not_of("hmsHMS") == absl::string_view::npos) {
       return CellKind::kDate;
     }
     if (c == '"' || c == '[') {

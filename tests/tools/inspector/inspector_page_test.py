@@ -112,7 +112,12 @@ def match_request():
     # Actor 3 then shoots at the sky once a second, to make the list long.
     for second, command_id in enumerate(STRAYS, start=2):
         frames.append({"time_us": second * 10**6, "commands": [fire(command_id, 3, vec(0, 1, 0), second * 1000)]})
-    return {"setup": {"match_id": MATCH, "ruleset": ruleset, "level": {"blocks": [floor]}}, "frames": frames}
+    level = {
+        "blocks": [floor],
+        "spheres": [{"sphere": {"center": vec(300, -60, 300), "radius": 50}}],
+        "capsules": [{"capsule": {"a": vec(500, -60, -300), "b": vec(700, -60, -300), "radius": 40}}],
+    }
+    return {"setup": {"match_id": MATCH, "ruleset": ruleset, "level": level}, "frames": frames}
 
 
 def program(name):
@@ -220,6 +225,16 @@ class InspectorPageTest(unittest.TestCase):
         self.assertLess(len(rows), 100)
         self.browser.execute_script("arguments[0].scrollTop = 1e9", self.find("#shots"))
         self.wait_until(lambda: self.cells("#rows .row")[-1][0] == "16:41.000")
+
+    def test_a_levels_spheres_and_capsules_are_modelled_where_they_are(self):
+        self.open()
+        bounds = self.browser.execute_script("""
+            const model = new LevelModel({spheres: [{sphere: {center: {x: 9}, radius: 2}}],
+                                          capsules: [{capsule: {a: {y: -5}, b: {y: 5}, radius: 1}}]}, 1);
+            model.centerOn(new THREE.Vector3());
+            const box = new THREE.Box3().setFromObject(model.group);
+            return [box.min.x, box.max.x, box.min.y, box.max.y];""")
+        self.assertEqual([round(bound, 1) for bound in bounds], [-1, 11, -6, 6])
 
     def test_filters_by_player_and_outcome(self):
         self.open()

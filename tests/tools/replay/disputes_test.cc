@@ -1,4 +1,6 @@
+#include "service/engine/match/version.h"
 #include "tests/support/recordings.h"
+#include "tests/support/sample_files.h"
 #include "tests/tools/range_rules.h"
 #include "tools/inspector/inspector.h"
 #include "tools/replay/comparison.h"
@@ -122,6 +124,23 @@ TEST_F(BreachedDoor, AnotherMatchWithTheSameIdAndSeedIsNoPartOfIt) {
   absl::StatusOr<bool> more = true;
   while (more.ok() && *more) more = replay->Next();
   EXPECT_THAT(more.status(), IsInvalid("differ in frame 1"));
+}
+
+// Release 1.0 named a large level by its hash alone, and misread some files.
+TEST(Replays, OnlyAnEarlierEnginesRecordingTakesAnotherVersionOfItsLevel) {
+  const auto open = [](uint32_t engine_version) {
+    const ScratchFolder folder;
+    folder.Write("content/levels/hall.obj", WallAt(5));
+    auto header = FromYaml<v1::RecordingHeader>(
+        "setup: {match_id: m, ruleset: {}, level_name: hall, level_hash: 7}");
+    header.set_engine_version(engine_version);
+    Recorder({folder / "recordings"}).Begin(header);
+    return Replay::Open({folder.Files("recordings"), folder / "content"});
+  };
+  const auto replay = Must(open(1));
+  EXPECT_EQ(replay->match().config().level->bounds().low.x, 5);
+  EXPECT_THAT(replay->notes(), testing::Contains(HasSubstr("the level \"hall\" has changed")));
+  EXPECT_THAT(open(kEngineVersion).status(), Fails(absl::StatusCode::kNotFound, "as it was then"));
 }
 
 }  // namespace
