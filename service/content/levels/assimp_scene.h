@@ -7,7 +7,8 @@
 
 namespace hindsight {
 
-// Reads an FBX or glTF 1.0 file. It gives the same scene with every version of Assimp.
+// Reads an FBX or glTF 1.0 file. Assimp's versions agree on the scene, but for a rotation of under
+// a millionth of a degree, which 5.4 drops and 5.2 keeps.
 absl::StatusOr<MeshScene> ReadAssimpScene(const std::filesystem::path& path);
 
 }  // namespace hindsight

@@ -232,7 +232,8 @@ class InspectorPageTest(unittest.TestCase):
             const model = new LevelModel({spheres: [{sphere: {center: {x: 9}, radius: 2}}],
                                           capsules: [{capsule: {a: {y: -5}, b: {y: 5}, radius: 1}}]}, 1);
             model.centerOn(new THREE.Vector3());
-            const box = new THREE.Box3().setFromObject(model.group);
+            model.group.updateMatrixWorld();
+            const box = new THREE.Box3().setFromObject(model.group.children[0]);
             return [box.min.x, box.max.x, box.min.y, box.max.y];""")
         self.assertEqual([round(bound, 1) for bound in bounds], [-1, 11, -6, 6])
 

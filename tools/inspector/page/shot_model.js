@@ -39,7 +39,7 @@ class ShotModel {
   /** @param {Inspection} inspection */
   constructor({rigs = [], unitsPerMeter}) {
     this.#unitsPerMeter = unitsPerMeter || 1;
-    this.#rigs = rigs.map(({hitboxes = []}) => ({hitboxes, shapes: hitboxes.map(hitboxGeometry)}));
+    this.#rigs = rigs.map(({hitboxes = []}) => ({hitboxes, shapes: hitboxes.map((hitbox) => hitboxGeometry(hitbox))}));
     this.group.add(...Object.values(this.layers), this.shooter, this.#strokes);
   }
 
