@@ -153,8 +153,9 @@ absl::string_view Trimmed(absl::string_view text) {
   do {
     size_before = text.size();
     text = absl::StripAsciiWhitespace(text);
-    if (text.empty() || (absl::ascii_isascii(text.front()) && absl::ascii_isascii(text.back())))
+    if (text.empty() || (absl::ascii_isascii(text.front()) && absl::ascii_isascii(text.back()))) {
       break;
+    }
     for (const absl::string_view space : {"\u00A0", "\u200B", "\u202F", "\u3000", "\uFEFF"}) {
       absl::ConsumePrefix(&text, space);
       absl::ConsumeSuffix(&text, space);

@@ -102,8 +102,9 @@ bool Places(const absl::StatusOr<MeshScene>& scene) {
   const auto geometry = PlaceScene(*scene, Must(ResolveSettings({}, *scene)));
   // More would only slow the fuzzer down.
   constexpr size_t kMaxFaces = 2000;
-  if (geometry.ok() && geometry->faces.size() < kMaxFaces)
+  if (geometry.ok() && geometry->faces.size() < kMaxFaces) {
     ProbeLevel(*Must(Level::Build(*geometry)));
+  }
   return geometry.ok() && !geometry->faces.empty();
 }
 
@@ -169,11 +170,16 @@ FuzzTarget TableTarget() {
       [](const std::string& input) { return ImportsAsArchetypes(input) || ImportsAsItems(input); },
       []() -> std::vector<std::string> {
         return {
-            "Title\n---,HP,Tags,Body,Wit\na,\"1,200.5\",\"(GameplayTags=((TagName=\"\"A\"\")))\","
-            "\"(Eye=(X=1,Y=2,Z=3))\",2\n",
+            R"csv(Title
+---,HP,Tags,Body,Wit
+a,"1,200.5","(GameplayTags=((TagName=""A"")))","(Eye=(X=1,Y=2,Z=3))",2)csv",
             "Name;HP;Tags;Body.Eye;Wit\r\nb;9,5%;A|B;(1,2,3);1 000\r\n",
-            "Name,Kind,Body,Head,Far,Note\n#off,gun\na,gun,(2),4,\"(7,8)\",\"x\" y\n"
-            "More,Body,Kind,Head,Far,Note\nb,-,gun,None,,\"two\nlines\"\n",
+            R"csv(Name,Kind,Body,Head,Far,Note
+#off,gun
+a,gun,(2),4,"(7,8)","x" y
+More,Body,Kind,Head,Far,Note
+b,-,gun,None,,"two
+lines")csv",
             R"json({"RowStruct": "s", "Defaults": {"Wit": 3}, "Rows": [{"Name": "LOCTABLE(\"a\", \"b\")",
                         "HP": 1, "Tags": ["A"], "Body": {"Eye": {"X": 1}}}]})json",
             R"json([{"Name": "NSLOCTEXT(\"a\", \"b\", \"c\")", "HP": 1, "Tags": ["A"],
@@ -222,8 +228,9 @@ FuzzTarget HeightmapTarget() {
             settings.set_file(choice % 2 == 0 ? "a.r16" : "a.r32");
             if (choice / 2 % 2 == 1) settings.set_big_endian(true);
             settings.set_columns(choice / 4);
-            if (choice / 4 > 0)
+            if (choice / 4 > 0) {
               settings.set_rows((input.size() - 1) / (choice / 4) / (choice % 2 == 0 ? 2 : 4));
+            }
             std::istringstream file(input.substr(1));
             auto heightfield = ReadHeightmap(file, input.size() - 1, settings);
             if (!heightfield.ok()) return false;

@@ -209,8 +209,9 @@ absl::StatusOr<GltfVertices> GltfAccessors::ReadDraco(const tinygltf::Value& ext
     for (float& number : floats) number = std::max(number / one, -1.0F);
   }
   for (draco::FaceIndex face(0); face < mesh.num_faces(); ++face) {
-    for (const draco::PointIndex& corner : mesh.face(face))
+    for (const draco::PointIndex& corner : mesh.face(face)) {
       vertices.indices.push_back(corner.value());
+    }
   }
   return vertices;
 }

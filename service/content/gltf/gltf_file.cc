@@ -157,8 +157,9 @@ absl::StatusOr<std::string> ReadBuffer(const std::string& uri,
                                        const std::filesystem::path& folder) {
   if (uri.starts_with("data:")) {
     std::string bytes;
-    if (absl::Base64Unescape(absl::string_view(uri).substr(uri.find(',') + 1), &bytes))
+    if (absl::Base64Unescape(absl::string_view(uri).substr(uri.find(',') + 1), &bytes)) {
       return bytes;
+    }
     return Damaged("a buffer is not base64");
   }
   // Some exporters do not escape names, and some write them as Windows does.
@@ -280,8 +281,9 @@ absl::StatusOr<std::string_view> GltfFile::Buffer(int index) {
 
 absl::StatusOr<std::string_view> GltfFile::Slice(int buffer, size_t offset, size_t length) {
   ASSIGN_OR_RETURN(const std::string_view bytes, Buffer(buffer));
-  if (offset <= bytes.size() && length <= bytes.size() - offset)
+  if (offset <= bytes.size() && length <= bytes.size() - offset) {
     return bytes.substr(offset, length);
+  }
   return Damaged(absl::StrCat("buffer ", buffer, " is cut short, at ", bytes.size(), " bytes"));
 }
 

@@ -35,7 +35,7 @@ class GltfFile {
 
  private:
   GltfFile() = default;
-  absl::Status ParseJson(std::string_view text);
+  absl::Status ParseJson(std::string_view bytes);
   absl::StatusOr<std::string_view> Buffer(int index);
   absl::StatusOr<std::string_view> Slice(int buffer, size_t offset, size_t length);
   absl::StatusOr<std::string> Decompress(const nlohmann::json& meshopt);

@@ -65,8 +65,9 @@ std::string DescribeNode(const tinygltf::Model& model, int node) {
 
 absl::StatusOr<std::vector<PlacedNode>> PlaceNodes(const tinygltf::Model& model) {
   std::vector<PlacedNode> placed;
-  if (model.scenes.empty())
+  if (model.scenes.empty()) {
     return absl::InvalidArgumentError("it has no scene, and so no triangles");
+  }
   ASSIGN_OR_RETURN(const auto* scene,
                    ItemAt(model.scenes, std::max(model.defaultScene, 0), "scene"));
   // glTF gives a node one parent, but some exporters share nodes.
@@ -119,8 +120,9 @@ absl::StatusOr<std::vector<Affine>> PlaceInstances(GltfAccessors& accessors,
   ASSIGN_OR_RETURN(const std::span<const float> rotations, read("ROTATION", 4));
   ASSIGN_OR_RETURN(const std::span<const float> scales, read("SCALE", 3));
   // Instances that differ only in colour are all in one place.
-  if (count > 0 && translations.empty() && rotations.empty() && scales.empty())
+  if (count > 0 && translations.empty() && rotations.empty() && scales.empty()) {
     return std::vector{placed.placement};
+  }
   std::vector<Affine> placements;
   placements.reserve(count);
   for (size_t i = 0; i < count; ++i) {

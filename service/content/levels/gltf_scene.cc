@@ -57,8 +57,9 @@ class GltfSceneReader {
       return absl::InvalidArgumentError("it has no collision shapes to take alone");
     }
     for (const GltfCollider& collider : colliders) RETURN_IF_ERROR(AddCollider(collider));
-    if (geometry == v1::LevelImport::GEOMETRY_UNSPECIFIED)
+    if (geometry == v1::LevelImport::GEOMETRY_UNSPECIFIED) {
       WarnOfChoices(has_visible && !colliders.empty());
+    }
     if (model_.scenes.size() > 1 && model_.defaultScene < 0) {
       scene_.warnings.emplace_back("it has several scenes and no default, so the first is read");
     }

@@ -35,8 +35,9 @@ absl::StatusOr<uint32_t> ColumnsOf(uint64_t size, size_t height_bytes,
   const uint64_t columns =
       settings.columns() > 0 ? settings.columns() : std::llround(std::sqrt(count));
   const uint64_t rows = settings.rows() > 0 ? settings.rows() : columns;
-  if (size > 0 && size % height_bytes == 0 && count == columns * rows)
+  if (size > 0 && size % height_bytes == 0 && count == columns * rows) {
     return static_cast<uint32_t>(columns);
+  }
   const bool is_declared = settings.columns() > 0 || settings.rows() > 0;
   return absl::InvalidArgumentError(absl::StrCat(
       "its ", size, " bytes are not ",

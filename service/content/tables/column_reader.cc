@@ -44,8 +44,9 @@ ColumnReader::ColumnReader(const MappedColumn& column, size_t index, const Table
   for (const TableRows::Row& row : table.rows) {
     if (HasPercentSign(row.cells[index])) has_percent_signs_ = true;
     for (const Cell& cell : {row.cells[index], row.cells[column.divisor.value_or(index)]}) {
-      if (cell.value && cell.kind == CellKind::kText)
+      if (cell.value && cell.kind == CellKind::kText) {
         conventions.style.Observe(WithoutPercentSign(cell));
+      }
     }
   }
 }
@@ -87,8 +88,9 @@ absl::StatusOr<Cell> ColumnReader::OnlyItemOf(const Cell& cell) const {
   if (array.kind != Node::Kind::kList || !takes_one) return cell;
   // A name such as "(old)" is no array.
   if (field.cpp_type() == FieldDescriptor::CPPTYPE_STRING && !array.text.empty() &&
-      !array.text.starts_with("(\""))
+      !array.text.starts_with("(\"")) {
     return cell;
+  }
   if (array.items.size() != 1) {
     return absl::InvalidArgumentError(
         absl::StrCat("the cell has ", array.items.size(), " values, and needs one; the header ",

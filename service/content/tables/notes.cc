@@ -20,8 +20,9 @@ bool IsColor(absl::string_view digits) {
 
 Mark MarkOf(const std::string& text) {
   if (text.starts_with("//")) return Mark::kComment;
-  if (!text.starts_with('#') || IsColor(text.substr(1)) || IsSpreadsheetError(text))
+  if (!text.starts_with('#') || IsColor(text.substr(1)) || IsSpreadsheetError(text)) {
     return Mark::kUnmarked;
+  }
   if (text.size() == 1 || text[1] == '#' || absl::ascii_isspace(text[1])) return Mark::kComment;
   return absl::ascii_isdigit(text[1]) ? Mark::kNumberSign : Mark::kSwitch;
 }

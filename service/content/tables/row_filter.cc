@@ -32,8 +32,9 @@ absl::StatusOr<bool> Passes(const Cell& cell, const v1::Table::Filter& filter,
                             const NumberStyle& style) {
   if (IsAnyOf(cell, filter.none_of(), style)) return false;
   if (IsAnyOf(cell, filter.any_of(), style)) return true;
-  if (cell.kind == CellKind::kError || cell.kind == CellKind::kFormulaWithNoValue)
+  if (cell.kind == CellKind::kError || cell.kind == CellKind::kFormulaWithNoValue) {
     return CheckCell(cell);
+  }
   return filter.any_of().empty();
 }
 

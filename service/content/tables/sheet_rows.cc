@@ -161,8 +161,9 @@ class ColumnPicker {
   // Sheets are often several tables, one under another, whose first header names the section.
   std::optional<ColumnMatches> AsHeader(const SheetRow& row) const {
     const std::string& first = row.cells.front().text;
-    if (&row == layout_.header || first.starts_with("# ") || first.starts_with("//"))
+    if (&row == layout_.header || first.starts_with("# ") || first.starts_with("//")) {
       return std::nullopt;
+    }
     const std::vector<SheetCell>& earlier = layout_.header->cells;
     const auto same_text = [](const SheetCell& a, const SheetCell& b) { return a.text == b.text; };
     if (std::ranges::equal(row.cells, earlier, same_text)) return columns_;
@@ -181,8 +182,9 @@ class ColumnPicker {
       if (!matches[i] && before && before->index == id_index) matches[i] = before;
     }
     // The notes under a header often repeat some of its words.
-    if (MarkOf(first) != Mark::kUnmarked && CountFound(matches) < std::ssize(wanted_))
+    if (MarkOf(first) != Mark::kUnmarked && CountFound(matches) < std::ssize(wanted_)) {
       return std::nullopt;
+    }
     return matches;
   }
 

@@ -30,8 +30,9 @@ class RowTree {
   std::vector<Node::Ptr> ToNodes(int line) const {
     std::vector<Node::Ptr> nodes = values_;
     Node list{Node::Kind::kList, line};
-    for (const auto& [index, item] : items_)
+    for (const auto& [index, item] : items_) {
       std::ranges::copy(item.ToNodes(line), std::back_inserter(list.items));
+    }
     if (!items_.empty()) nodes.push_back(std::make_shared<const Node>(std::move(list)));
     if (!members_.empty()) nodes.push_back(std::make_shared<const Node>(ToMap(line)));
     return nodes;
@@ -40,8 +41,9 @@ class RowTree {
   Node ToMap(int line) const {
     Node map{Node::Kind::kMap, line};
     for (const auto& [key, member] : members_) {
-      for (Node::Ptr& node : member.ToNodes(line))
+      for (Node::Ptr& node : member.ToNodes(line)) {
         map.members.push_back({key, line, std::move(node)});
+      }
     }
     return map;
   }

@@ -36,8 +36,9 @@ class PrefixRemover : public pugi::xml_tree_walker {
  private:
   template <typename Named>
   static void Remove(Named named) {
-    if (const char* colon = std::strchr(named.name(), ':'))
+    if (const char* colon = std::strchr(named.name(), ':')) {
       named.set_name(std::string(colon + 1).c_str());
+    }
   }
 };
 
@@ -143,8 +144,9 @@ absl::StatusOr<Workbook> ReadWorkbook(Package& package) {
     workbook.sheets.emplace_back(sheet.attribute("name").value(), part->second.target);
   }
   for (const auto& [id, part] : parts) {
-    if ((part.type != "sharedStrings" && part.type != "styles") || !package.Has(part.target))
+    if ((part.type != "sharedStrings" && part.type != "styles") || !package.Has(part.target)) {
       continue;
+    }
     ASSIGN_OR_RETURN(const pugi::xml_document shared, package.ReadXml(part.target));
     if (part.type == "styles") {
       workbook.tables.number_kinds = ReadNumberKinds(shared.document_element());

@@ -29,8 +29,9 @@ absl::StatusOr<Message*> StepInto(Message& owner, const FieldStep& step) {
     const auto* oneof = step.field->real_containing_oneof();
     const FieldDescriptor* chosen =
         oneof != nullptr ? reflection.GetOneofFieldDescriptor(owner, oneof) : nullptr;
-    if (chosen == nullptr || chosen == step.field)
+    if (chosen == nullptr || chosen == step.field) {
       return reflection.MutableMessage(&owner, step.field);
+    }
     return absl::InvalidArgumentError(
         absl::StrCat("its definition has ", chosen->name(), ", and not ", step.field->name()));
   }
@@ -128,8 +129,9 @@ std::vector<RowNumber> ApplyRow(const Place& place, const v1::Item& row, v1::Wea
   applier.ApplyOverrides(row);
   // A bouncing projectile passes through bodies, so the row's damage goes to its blast.
   const bool is_grenade = weapon.projectile().has_bounce() && weapon.has_blast();
-  if (row.has_damage())
+  if (row.has_damage()) {
     applier.Apply("damage", is_grenade ? "blast.damage" : "damage", row.damage());
+  }
   if (row.has_fire_interval_ms()) {
     applier.Apply("fire_interval_ms", "fire_interval_ms", row.fire_interval_ms());
   }
@@ -187,8 +189,9 @@ std::optional<double> NumberAt(const Message& message, const FieldPath& path) {
       !reflection.HasField(*owner, &field)) {
     return std::nullopt;
   }
-  if (field.cpp_type() == FieldDescriptor::CPPTYPE_UINT32)
+  if (field.cpp_type() == FieldDescriptor::CPPTYPE_UINT32) {
     return reflection.GetUInt32(*owner, &field);
+  }
   return reflection.GetDouble(*owner, &field);
 }
 

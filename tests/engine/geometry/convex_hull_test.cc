@@ -11,8 +11,9 @@ namespace {
 
 std::vector<Triangle> HullTriangles(const std::vector<Vec3>& points) {
   std::vector<Triangle> triangles;
-  for (const auto& [a, b, c] : ConvexHull(points))
+  for (const auto& [a, b, c] : ConvexHull(points)) {
     triangles.push_back({points[a], points[b], points[c]});
+  }
   return triangles;
 }
 
@@ -28,16 +29,18 @@ TEST(ConvexHull, IsClosedAndHoldsEveryPointInAnyOrder) {
     }
     std::set<std::pair<uint32_t, uint32_t>> edges;
     for (const auto& corners : ConvexHull(points)) {
-      for (int i = 0; i < 3; ++i)
+      for (int i = 0; i < 3; ++i) {
         ASSERT_TRUE(edges.emplace(corners[i], corners[(i + 1) % 3]).second);
+      }
     }
     ASSERT_GE(edges.size(), 12U);
     for (const auto& [from, to] : edges) ASSERT_TRUE(edges.contains({to, from})) << trial;
     const std::vector<Triangle> triangles = HullTriangles(points);
     for (const Triangle& triangle : triangles) {
       ASSERT_GT(Length(AreaNormal(triangle)), 0);
-      for (const Vec3& point : points)
+      for (const Vec3& point : points) {
         ASSERT_LT(Dot(AreaNormal(triangle), point - triangle[0]), 1e-6);
+      }
     }
     std::reverse(points.begin(), points.end());
     ASSERT_TRUE(HullTriangles(points) == triangles) << trial;

@@ -44,8 +44,9 @@ v1::Level AsMesh(const v1::Level::Heightfield& field) {
     if (std::isnan(field.heights(a) + field.heights(b) + field.heights(c))) return;
     for (const int corner : {a, is_mirrored ? c : b, is_mirrored ? b : c}) {
       mesh.add_indices(mesh.indices_size());
-      for (int axis = 0; axis < 3; ++axis)
+      for (int axis = 0; axis < 3; ++axis) {
         mesh.add_vertices(static_cast<float>(point(corner)[axis]));
+      }
     }
   };
   for (int i = 0; i + columns < field.heights_size(); ++i) {
