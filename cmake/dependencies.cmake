@@ -31,6 +31,7 @@ if(HINDSIGHT_EMBEDDED)
   find_package(hwy CONFIG REQUIRED)
   find_package(embree CONFIG REQUIRED)
   find_package(assimp CONFIG REQUIRED)
+  find_package(ZLIB REQUIRED)
   find_path(HINDSIGHT_TINYGLTF_DIR tiny_gltf.h REQUIRED
             DOC "Where the header of tinygltf is, as in Debian's libtinygltf-dev")
   find_package(meshoptimizer CONFIG REQUIRED)

@@ -65,5 +65,5 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Only the C++ SDK needs these.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
   "libgrpc++-dev, protobuf-compiler-grpc, libzstd-dev, libicu-dev, libhwy-dev, libembree-dev, libassimp-dev, \
-libmeshoptimizer-dev, libdraco-dev, nlohmann-json3-dev, libpugixml-dev, libzip-dev, libyaml-cpp-dev")
+libmeshoptimizer-dev, libdraco-dev, nlohmann-json3-dev, libpugixml-dev, libzip-dev, libyaml-cpp-dev, zlib1g-dev")
 include(CPack)

@@ -16,7 +16,7 @@ RUN apt-get update \
  && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
       libabsl20220623 libassimp5 libdraco7 libembree3-3 libgrpc++1.51 libhwy1 libicu72 \
       libmeshoptimizer2d libmicrohttpd12 libprometheus-cpp-core1.0 libprotobuf32 libpugixml1v5 \
-      libssl3 libyaml-cpp0.7 libzip4 libzstd1 \
+      libssl3 libyaml-cpp0.7 libzip4 libzstd1 zlib1g \
  && rm -rf /var/lib/apt/lists/* \
  && useradd --uid 10001 --user-group --no-create-home --shell /usr/sbin/nologin hindsight \
  && install -d -o hindsight -g hindsight /var/lib/hindsight /var/cache/hindsight

@@ -33,7 +33,7 @@ hindsight_test(engine_tests
   LINK hindsight_balance hindsight_inspector hindsight_telemetry)
 set_source_files_properties(support/allocations.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-hindsight_library(fuzz_targets SOURCES fuzz/file_targets.cc fuzz/targets.cc
+hindsight_library(fuzz_targets SOURCES fuzz/fbx_seeds.cc fuzz/file_targets.cc fuzz/targets.cc
   LINK hindsight_test_support hindsight_sdk_remote)
 if(HINDSIGHT_FUZZ)
   add_executable(fuzzer fuzz/fuzzer.cc)

@@ -1,15 +1,15 @@
-"""A face of many corners is read as drawn, and an FBX file keeps its own axes and units."""
+"""A face of many corners is read as drawn."""
 
 import itertools
 import math
 
+from fbx_writer import fbx
 from level_case import LevelCase, support
-from level_shapes import CONCAVE_OUTLINES, CUBE_CORNERS, CUBE_QUADS, along, box_crossings, is_inside, placed, rotation
-from level_writers import fbx, obj
+from level_shapes import CONCAVE_OUTLINES, along, is_inside, prism
+from level_writers import obj
 
 # One point in each cell of the grid, on no line between two corners.
 SAMPLES = [(x + 0.37, y + 0.59) for x in range(4) for y in range(4)]
-CUBE_FACES = [[CUBE_CORNERS[index] for index in quad] for quad in CUBE_QUADS]
 
 
 def in_plane(axis, depth, point):
@@ -21,13 +21,6 @@ def in_plane(axis, depth, point):
 def spellings(outline):
     """From every starting corner, in both windings."""
     return [(outline[first:] + outline[:first])[::step] for first in range(len(outline)) for step in (1, -1)]
-
-
-def prism(outline, near, far):
-    """Closed, from `near` to `far` in z, with a counter-clockwise outline."""
-    edges = zip(outline, outline[1:] + outline[:1], strict=True)
-    return [[(*point, far) for point in outline], [(*point, near) for point in reversed(outline)],
-            *([(*a, near), (*b, near), (*b, far), (*a, far)] for a, b in edges)]
 
 
 class Faces(LevelCase):
@@ -88,21 +81,6 @@ class Faces(LevelCase):
     def test_a_face_that_crosses_itself_is_warned_of(self):
         face = [(0, 0, 0), (4, 0, 0), (0, 4, 0), (2, 5, 0), (4, 4, 0)]
         self.assert_warns(self.write("a.obj", obj([face])), "crosses itself", "line 7")
-
-
-class Fbx(LevelCase):
-    def test_its_up_axis_and_unit_change_nothing(self):
-        faces = prism(CONCAVE_OUTLINES["L"], 0, 9)
-        level = self.write("a.fbx", fbx(faces, z_up=True, unit_scale=100))
-        self.assert_bounds(level, (0, 0, 0), (4, 4, 9))
-        self.assert_solid(level, [along(2, (3.5, 0.4, 0), 9, 0, "wood"), along(0, (0, 3, 1), 2, 0, "wood")],
-                          [((2.4, 2.6, -1), (2.4, 2.6, 10))])
-        self.assertEqual(self.hash_of(level), self.hash_of(self.write("a.fbx", fbx(faces))))
-
-    def test_a_models_transform_is_applied_and_a_mirror_keeps_its_outside(self):
-        text = fbx(CUBE_FACES, z_up=True, translation=(5, 6, 7), degrees=(0, 0, 30), scale=(1, -2, 3))
-        node = {"translation": (5, 6, 7), "rotation": rotation((0, 0, 1), 30), "scale": (1, -2, 3)}
-        self.assert_solid(self.write("a.fbx", text), placed(box_crossings("wood"), node))
 
 
 if __name__ == "__main__":

@@ -5,9 +5,10 @@ Every hash here is what 1.0 printed for the file. If one differs, the reader is 
 
 import random
 
+from fbx_writer import Fbx, fbx
 from level_case import LevelCase, support
 from level_shapes import CUBE_CORNERS, CUBE_INDICES, CUBE_QUADS
-from level_writers import FAN, STRIP, Gltf, fbx, obj
+from level_writers import FAN, STRIP, Gltf, obj
 
 # Each has length 1. Sines would make the files depend on the maths library.
 ROTATIONS = [[0.1, 0.7, 0.1, 0.7], [0.36, 0.48, 0, 0.8], [-0.5, 0.5, 0.5, 0.5], [0.2, -0.4, 0.4, 0.8]]
@@ -31,6 +32,29 @@ def polygons(outline, seed):
         faces.append([[round(origin[i] + x * right[i] + y * up[i], 6) for i in range(3)]
                       for x, y in outline[first:] + outline[:first]])
     return faces
+
+
+def pivoted_models():
+    """A tree of models. Each has some of the properties that place one, and some are animated."""
+    source = numbers(7)
+    sizes = {"Lcl Translation": 50, "Lcl Rotation": 180, "Lcl Scaling": 2, "PreRotation": 90, "PostRotation": 90,
+             "RotationPivot": 5, "RotationOffset": 5, "ScalingPivot": 5, "ScalingOffset": 5,
+             "GeometricTranslation": 5, "GeometricRotation": 90, "GeometricScaling": 2}
+    scene = Fbx(z_up=True)
+    models = [Fbx.ROOT]
+    for i in range(40):
+        properties = {name: [size * next(source) for _ in range(3)] for name, size in sizes.items()
+                      if next(source) > (0 if name.startswith("Lcl") else 0.6)}
+        if "GeometricRotation" not in properties:
+            properties["RotationOrder"] = i % 6
+        model = scene.model(f"m{i}", properties, parent=models[i // 3])
+        triangles = [[[9 * next(source) for _ in range(3)] for _ in range(3)] for _ in range(4)]
+        scene.link(scene.mesh(triangles, slots=[1, 0, 1, 2]), model)
+        scene.materials(model, "wood", "brick")
+        if i % 2:
+            scene.animate(model, "Lcl Translation", keys=[0, 1] if i % 4 == 1 else [0])
+        models.append(model)
+    return scene
 
 
 class Hashes(LevelCase):
@@ -90,6 +114,16 @@ class Hashes(LevelCase):
         faces = [[CUBE_CORNERS[index] for index in quad] for quad in CUBE_QUADS] + polygons(CIRCLE[:6], 4)
         text = fbx(faces, z_up=True, unit_scale=2.54, translation=(1.1, 2.2, 3.3), scale=(0.7, -2, 3))
         self.assertEqual(self.hash_of(self.write("a.fbx", text)), "aeb34e8adb03018f")
+
+    def test_an_fbx_model_turned_by_under_a_millionth_of_a_degree(self):
+        # Assimp 5.4 drops such a turn. Lying flat at zero, the face shows it.
+        text = fbx([[(0, 0, 0), (900, 0, 0), (0, 900, 0)]], z_up=True, degrees=(5e-7, 0, 30))
+        self.assertEqual(self.hash_of(self.write("a.fbx", text)), "b330483c53385817")
+
+    def test_fbx_models_with_pivots_materials_and_animation(self):
+        scene = pivoted_models()
+        self.assertEqual(self.hash_of(self.write("a.fbx", scene.text())), "fd12d91a3fa4d96f")
+        self.assertEqual(self.hash_of(self.write("a.fbx", scene.binary())), "10e90f453d373fc1")
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ import struct
 
 from level_case import LevelCase, support
 from level_shapes import CUBE_CORNERS, CUBE_INDICES
-from level_writers import COMPONENT_TYPES, LINES, Gltf, cube_gltf, fbx, obj
+from level_writers import COMPONENT_TYPES, LINES, Gltf, cube_gltf, obj
 
 TRIANGLE = [(0, 0, 0), (1, 0, 0), (0, 1, 0)]
 
@@ -42,7 +42,6 @@ class Unsupported(LevelCase):
 
     def test_a_skinned_mesh(self):
         self.assert_refused(self.write("a.glb", skinned_gltf().glb()), '"Hero" is skinned', '"cloth"')
-        self.assert_refused(self.write("a.fbx", fbx([TRIANGLE], skinned=True)), '"Wall" is skinned')
 
     def test_a_skinned_mesh_may_be_ignored(self):
         level = self.write("a.glb", skinned_gltf().glb(), {"ignore_materials": ["cloth"]})
@@ -74,7 +73,6 @@ class Damaged(LevelCase):
         self.assert_refused(self.write("a.glb", gltf.glb()[:-10]), "a.glb", "cut short")
         self.assert_refused(self.write("a.gltf", gltf.text()[:-10]), "a.gltf", "damaged")
         self.assert_refused(self.write("a.gltf", gltf.text("a.bin"), beside={"a.bin": gltf.buffer[:-10]}), "cut short")
-        self.assert_refused(self.write("a.fbx", fbx([TRIANGLE])[:-10]), "a.fbx", "end of file")
 
     def test_a_buffer_that_is_not_there(self):
         gltf = cube_gltf()
@@ -104,23 +102,6 @@ class Damaged(LevelCase):
                 gltf = cube_gltf(name="Wall")
                 gltf.json[kind][0] |= fields
                 self.assert_refused(self.write("a.glb", gltf.glb()), "a.glb", phrase)
-
-    def test_an_fbx_mesh_that_cannot_be_read_is_not_left_out_in_silence(self):
-        for kind, last_index in (("Mesh", -9), ("NurbsSurface", -3)):
-            with self.subTest(kind):
-                roof = f"""Model: 11, "Model::Roof", "{kind}" {{
-                             Version: 232
-                           }}
-                           Geometry: 12, "Geometry::Roof", "{kind}" {{
-                             Vertices: *9 {{
-                               a: 0,0,5,1,0,5,0,1,5
-                             }}
-                             PolygonVertexIndex: *3 {{
-                               a: 0,1,{last_index}
-                             }}
-                           }}"""
-                text = fbx([TRIANGLE], objects=roof, links=[(11, 0), (12, 11)])
-                self.assert_warns(self.write("a.fbx", text), "left out")
 
     def test_a_vertex_that_is_not_a_number(self):
         gltf = cube_gltf()

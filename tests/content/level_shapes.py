@@ -81,3 +81,10 @@ def is_inside(point, outline):
     edges_to_the_right = sum((ay > y) != (by > y) and x < ax + (y - ay) * (bx - ax) / (by - ay)
                              for (ax, ay), (bx, by) in edges)
     return edges_to_the_right % 2 == 1
+
+
+def prism(outline, near, far):
+    """Closed, from `near` to `far` in z, with a counter-clockwise outline."""
+    edges = zip(outline, outline[1:] + outline[:1], strict=True)
+    return [[(*point, far) for point in outline], [(*point, near) for point in reversed(outline)],
+            *([(*a, near), (*b, near), (*b, far), (*a, far)] for a, b in edges)]

@@ -7,6 +7,7 @@
 
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_split.h"
+#include "service/content/levels/fbx_scene.h"
 #include "service/content/levels/gltf_scene.h"
 #include "service/content/levels/heightmap_file.h"
 #include "service/content/levels/level_wire.h"
@@ -14,6 +15,7 @@
 #include "service/content/levels/scene_placement.h"
 #include "service/content/tables/table.h"
 #include "service/engine/rules/inert_settings.h"
+#include "tests/fuzz/fbx_seeds.h"
 #include "tests/support/fixtures.h"
 
 namespace hindsight {
@@ -215,6 +217,10 @@ FuzzTarget GltfTarget() {
             return file.ok() && Places(ReadGltfScene(*file, v1::LevelImport::GEOMETRY_UNSPECIFIED));
           },
           GltfSeeds};
+}
+
+FuzzTarget FbxTarget() {
+  return {[](const std::string& input) { return Places(ReadFbxScene(input)); }, FbxSeeds};
 }
 
 // Its first byte chooses the settings.

@@ -10,6 +10,7 @@ FuzzTarget TableTarget();
 FuzzTarget WorkbookTarget();
 FuzzTarget ObjTarget();
 FuzzTarget GltfTarget();
+FuzzTarget FbxTarget();
 FuzzTarget HeightmapTarget();
 
 // Makes each kind of query, and throws if the level's packed form has another hash.

@@ -235,6 +235,7 @@ const std::map<std::string, FuzzTarget>& FuzzTargets() {
       {"yaml", {FuzzYaml, YamlSeeds}},
       {"obj", ObjTarget()},
       {"gltf", GltfTarget()},
+      {"fbx", FbxTarget()},
       {"heightmap", HeightmapTarget()},
       {"table", TableTarget()},
       {"workbook", WorkbookTarget()},

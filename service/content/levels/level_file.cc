@@ -8,7 +8,8 @@
 #include "hindsight/v1/files.pb.h"
 #include "service/base/status_macros.h"
 #include "service/content/gltf/gltf_file.h"
-#include "service/content/levels/assimp_scene.h"
+#include "service/content/levels/fbx_scene.h"
+#include "service/content/levels/gltf1_scene.h"
 #include "service/content/levels/gltf_scene.h"
 #include "service/content/levels/heightmap_file.h"
 #include "service/content/levels/obj_scene.h"
@@ -62,9 +63,10 @@ absl::StatusOr<MeshScene> ReadScene(const std::filesystem::path& path,
   if (!is_gltf && geometry == v1::LevelImport::GEOMETRY_COLLISION) {
     return absl::InvalidArgumentError("only a glTF file has collision shapes to take alone");
   }
-  if (!is_gltf) return extension == ".obj" ? ReadObjScene(std::move(bytes)) : ReadAssimpScene(path);
+  if (!is_gltf)
+    return extension == ".obj" ? ReadObjScene(std::move(bytes)) : ReadFbxScene(std::move(bytes));
   absl::StatusOr<GltfFile> file = GltfFile::Parse(std::move(bytes), path.parent_path());
-  if (absl::IsUnimplemented(file.status())) return ReadAssimpScene(path);
+  if (absl::IsUnimplemented(file.status())) return ReadGltf1Scene(path);
   RETURN_IF_ERROR(file.status());
   return ReadGltfScene(*file, geometry);
 }

@@ -39,6 +39,13 @@ struct MeshScene {
     uint32_t mesh = 0;
     // Set for a collision shape, and stands for the material of every face.
     std::optional<uint32_t> collider_material;
+    // Unless it is empty, a face's material is an index into this.
+    std::vector<uint32_t> materials;
+
+    uint32_t MaterialOf(const IndexedMesh::Face& face) const {
+      if (collider_material) return *collider_material;
+      return materials.empty() ? face.material : materials[face.material];
+    }
   };
   // A collision shape. A box is where the cube from -1 to 1 is placed, with no shear.
   struct Solid {
@@ -59,6 +66,11 @@ struct MeshScene {
   std::vector<Skin> skins;
   std::vector<std::string> warnings;
 };
+
+// Assimp, which many tools export with, calls no material "DefaultMaterial".
+inline std::string MaterialName(absl::string_view in_file) {
+  return in_file == "DefaultMaterial" ? "" : std::string(in_file);
+}
 
 inline absl::Status CheckPrimitiveCount(uint64_t count) {
   if (count <= kMaxFilePrimitives) return absl::OkStatus();

@@ -13,6 +13,7 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "service/base/status_macros.h"
+#include "service/content/decimal.h"
 #include "service/content/levels/polygon.h"
 #include "service/content/text.h"
 #include "service/engine/rules/names.h"
@@ -22,44 +23,26 @@ namespace {
 
 constexpr int kCoordinateDigits = 12;
 
-// A number's digits, on each side of its decimal point.
-struct Decimal {
-  uint64_t whole = 0;
-  uint64_t fraction = 0;
-  int fraction_digits = 0;
-
-  // Each part is rounded to a float before they are added. Hashes depend on it: see mesh_scene.h.
-  float ToFloat() const {
-    constexpr std::array kScales = {1.0,  1e-1, 1e-2,  1e-3,  1e-4,  1e-5,  1e-6,  1e-7,
-                                    1e-8, 1e-9, 1e-10, 1e-11, 1e-12, 1e-13, 1e-14, 1e-15};
-    return static_cast<float>(whole) +
-           static_cast<float>(static_cast<double>(fraction) * kScales.at(fraction_digits));
+// The word without trailing zeros, if %.12g would spell it so. This spares most numbers a round
+// trip.
+std::optional<absl::string_view> AsPlainlySpelt(absl::string_view word) {
+  const absl::string_view digits = absl::StripPrefix(word, "-");
+  const auto is_plain = [](char c) { return c == '.' || absl::ascii_isdigit(c); };
+  if (digits.size() > kCoordinateDigits || !std::ranges::all_of(digits, is_plain)) {
+    return std::nullopt;
   }
-};
-
-// Nothing unless it is digits, with perhaps a point among them.
-std::optional<Decimal> ReadDecimal(absl::string_view text) {
-  Decimal decimal;
-  const size_t point = std::min(text.find('.'), text.size());
-  absl::string_view fraction = text.substr(std::min(point + 1, text.size()));
-  while (absl::EndsWith(fraction, "0")) fraction.remove_suffix(1);
-  decimal.fraction_digits = static_cast<int>(fraction.size());
-  const auto read = [](absl::string_view digits, uint64_t& value) {
-    const auto [end, error] = std::from_chars(digits.begin(), digits.end(), value);
-    return error == std::errc() && end == digits.end();
-  };
-  if (!read(text.substr(0, point), decimal.whole)) return std::nullopt;
-  if (!fraction.empty() && !read(fraction, decimal.fraction)) return std::nullopt;
-  return decimal;
+  if (absl::StrContains(word, '.')) {
+    while (absl::EndsWith(word, "0")) word.remove_suffix(1);
+  }
+  const absl::string_view kept = absl::StripPrefix(word, "-");
+  const bool needs_exponent = absl::StartsWith(kept, "0.0000") || absl::StartsWith(kept, ".");
+  return needs_exponent ? std::nullopt : std::optional(word);
 }
 
 // A coordinate is taken as %.12g would spell it, which is how most files spell it already.
 std::optional<float> ReadCoordinate(absl::string_view word) {
-  absl::string_view digits = absl::StripPrefix(word, "-");
-  if (digits.size() <= kCoordinateDigits) {
-    const std::optional<Decimal> plain = ReadDecimal(digits);
-    const bool needs_exponent = plain && plain->fraction > 0 && absl::StartsWith(digits, "0.0000");
-    if (plain && !needs_exponent) return word[0] == '-' ? -plain->ToFloat() : plain->ToFloat();
+  if (const std::optional<absl::string_view> plain = AsPlainlySpelt(word)) {
+    if (const std::optional<float> value = ReadDecimal(*plain)) return value;
   }
   double value = 0;
   if (!absl::SimpleAtod(word, &value) &&
@@ -68,17 +51,10 @@ std::optional<float> ReadCoordinate(absl::string_view word) {
   }
   if (!std::isfinite(value)) return std::nullopt;
   std::array<char, 32> spelt;
-  const char* const end = std::to_chars(spelt.begin(), spelt.end(), std::abs(value),
+  const char* const end = std::to_chars(spelt.begin(), spelt.end(), value,
                                         std::chars_format::general, kCoordinateDigits)
                               .ptr;
-  digits = absl::string_view(spelt.data(), end - spelt.data());
-  const size_t exponent = std::min(digits.find('e'), digits.size());
-  float size = ReadDecimal(digits.substr(0, exponent)).value_or(Decimal{}).ToFloat();
-  if (float power = 1; exponent < digits.size() &&
-                       absl::SimpleAtof(absl::StrCat("1", digits.substr(exponent)), &power)) {
-    size *= power;
-  }
-  return value < 0 ? -size : size;
+  return ReadDecimal(absl::string_view(spelt.data(), end - spelt.data()));
 }
 
 // Takes the first word off. Empty at the end.
@@ -174,9 +150,8 @@ class ObjReader {
                        [&] { return absl::StrCat("on line ", line_number_); });
   }
 
-  void UseMaterial(absl::string_view name) {
-    // Assimp, which many tools export with, calls no material this.
-    if (name == "DefaultMaterial") name = "";
+  void UseMaterial(absl::string_view in_file) {
+    const std::string name = MaterialName(in_file);
     const auto [entry, is_new] = materials_.try_emplace(name, scene_.materials.size());
     if (is_new) scene_.materials.emplace_back(name);
     material_ = entry->second;

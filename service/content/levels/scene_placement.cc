@@ -63,7 +63,7 @@ bool PlaceInstance(const MeshScene::Instance& instance, const IndexedMesh& mesh,
   // Mirroring reverses the winding, which penetration depends on, so the corners are reversed too.
   const bool is_mirrored = settings.to_game.is_mirror() != instance.placement.is_mirror();
   for (const IndexedMesh::Face& source : mesh.faces) {
-    const uint32_t material = instance.collider_material.value_or(source.material);
+    const uint32_t material = instance.MaterialOf(source);
     if (!settings.surfaces[material]) continue;
     LevelGeometry::Face& face = geometry.faces.emplace_back(LevelGeometry::Face{{}, material});
     for (int corner = 0; corner < 3; ++corner) {

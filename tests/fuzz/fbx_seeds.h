@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace hindsight {
+
+// One scene that uses every part of the reader, as text and as binary.
+std::vector<std::string> FbxSeeds();
+
+}  // namespace hindsight
