@@ -110,6 +110,11 @@ std::vector<const FbxObject*> TopModels(const FbxFile& file) {
   return models;
 }
 
+// So that a stack gives them back in order.
+std::vector<const FbxObject*> Reversed(const std::vector<const FbxObject*>& models) {
+  return {models.rbegin(), models.rend()};
+}
+
 absl::Status Misplaced(const FbxObject& model, absl::string_view cause) {
   return absl::InvalidArgumentError(absl::StrCat("the model ", Quoted(model.name()), " ", cause));
 }
@@ -125,8 +130,7 @@ absl::StatusOr<std::vector<PlacedFbxModel>> PlaceFbxModels(FbxFile& file) {
     bool is_under_two_parents = false;
   };
   std::vector<Visit> pending;
-  const std::vector<const FbxObject*> top_models = TopModels(file);
-  for (const FbxObject* model : std::views::reverse(top_models)) pending.push_back({model});
+  for (const FbxObject* model : Reversed(TopModels(file))) pending.push_back({model});
 
   const auto animated = FindAnimatedSteps(file);
   std::vector<std::pair<size_t, PlacedFbxModel>> by_depth;
@@ -145,8 +149,7 @@ absl::StatusOr<std::vector<PlacedFbxModel>> PlaceFbxModels(FbxFile& file) {
     const FbxPlacement placement = PlaceFbxModel(transform, visit.parent);
     const size_t depth = visit.parent_depth + DepthOfMeshes(model, transform, animated);
     by_depth.push_back({depth, {&model, placement.of_meshes}});
-    const std::vector<const FbxObject*> children = model.Linked("Model");
-    for (const FbxObject* child : std::views::reverse(children)) {
+    for (const FbxObject* child : Reversed(model.Linked("Model"))) {
       if (FirstParent(*child) != &model) continue;
       pending.push_back({child, placement, depth + transform.inverse_geometric_steps.size(),
                          is_under_two_parents});
@@ -157,8 +160,10 @@ absl::StatusOr<std::vector<PlacedFbxModel>> PlaceFbxModels(FbxFile& file) {
     return Misplaced(*model, "is inside itself, or inside a model that is");
   }
   std::ranges::stable_sort(by_depth, {}, [](const auto& entry) { return entry.first; });
-  const auto models = std::views::values(by_depth);
-  return std::vector<PlacedFbxModel>(models.begin(), models.end());
+  std::vector<PlacedFbxModel> models;
+  models.reserve(by_depth.size());
+  for (const auto& [depth, model] : by_depth) models.push_back(model);
+  return models;
 }
 
 }  // namespace hindsight

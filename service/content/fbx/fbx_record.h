@@ -2,9 +2,10 @@
 // file's bytes.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <optional>
-#include <ranges>
 #include <variant>
 #include <vector>
 
@@ -32,15 +33,19 @@ struct FbxRecord {
   std::vector<FbxValue> values;
   std::vector<FbxRecord> children;
 
-  auto Children(absl::string_view wanted) const {
-    return std::views::filter(children, [wanted](const FbxRecord& r) { return r.name == wanted; });
+  std::vector<std::reference_wrapper<const FbxRecord>> Children(absl::string_view wanted) const {
+    std::vector<std::reference_wrapper<const FbxRecord>> found;
+    for (const FbxRecord& child : children) {
+      if (child.name == wanted) found.emplace_back(child);
+    }
+    return found;
   }
 
   // The first of that name, or else an empty record.
   const FbxRecord& Child(absl::string_view wanted) const {
     static const auto& none = *new FbxRecord;
-    auto found = Children(wanted);
-    return found.empty() ? none : found.front();
+    const auto found = std::ranges::find(children, wanted, &FbxRecord::name);
+    return found == children.end() ? none : *found;
   }
 
   // Nothing if there is no such value, or it has another type.

@@ -35,7 +35,7 @@ constexpr std::array<AxisOrder, 6> kAxisOrders = {
 FloatMatrix EulerRotation(const FbxVector& degrees, const AxisOrder& order = kAxisOrders[0]) {
   constexpr float kRadiansPerDegree = 0.0174532925F;
   FloatMatrix rotation = Diagonal(kOnes);
-  for (const int axis : std::views::reverse(order)) {
+  for (const int axis : {order[2], order[1], order[0]}) {
     if (std::abs(degrees[axis]) <= kFloatEpsilon) continue;
     const float angle = degrees[axis] * kRadiansPerDegree;
     const int j = (axis + 1) % 3;

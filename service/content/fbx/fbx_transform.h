@@ -42,7 +42,7 @@ struct FbxTransform {
   Vec3 scale = Splat(1);
 };
 
-FbxTransform ReadFbxTransform(const FbxObject& model);
+FbxTransform ReadFbxTransform(const FbxObject& object);
 
 // The defaults are the root's.
 struct FbxPlacement {

@@ -143,8 +143,9 @@ class FbxSceneReader {
 
   uint32_t MaterialIndex(const FbxObject* material) {
     const auto [entry, is_new] = material_indices_.try_emplace(material, scene_.materials.size());
-    if (is_new)
+    if (is_new) {
       scene_.materials.push_back(material != nullptr ? MaterialName(material->name()) : "");
+    }
     return entry->second;
   }
 

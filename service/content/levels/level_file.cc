@@ -63,8 +63,9 @@ absl::StatusOr<MeshScene> ReadScene(const std::filesystem::path& path,
   if (!is_gltf && geometry == v1::LevelImport::GEOMETRY_COLLISION) {
     return absl::InvalidArgumentError("only a glTF file has collision shapes to take alone");
   }
-  if (!is_gltf)
+  if (!is_gltf) {
     return extension == ".obj" ? ReadObjScene(std::move(bytes)) : ReadFbxScene(std::move(bytes));
+  }
   absl::StatusOr<GltfFile> file = GltfFile::Parse(std::move(bytes), path.parent_path());
   if (absl::IsUnimplemented(file.status())) return ReadGltf1Scene(path);
   RETURN_IF_ERROR(file.status());
