@@ -1,3 +1,5 @@
+include("${PROJECT_SOURCE_DIR}/cmake/embed_page.cmake")
+
 add_subdirectory(report)
 add_subdirectory(bots)
 add_subdirectory(load)

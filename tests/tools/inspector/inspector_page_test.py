@@ -4,23 +4,17 @@ Usage: inspector_page_test.py PATH_TO_HINDSIGHT [unittest arguments]
 """
 
 import json
-import os
 import re
-import shutil
-import subprocess
 import sys
-import tempfile
-import unittest
-from pathlib import Path
 
-from selenium import webdriver
-from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.action_chains import ActionChains
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
-from selenium.webdriver.support.ui import Select, WebDriverWait
+from selenium.webdriver.support.ui import Select
 
-MARKUP = "</script><img src=x onerror=window.ran=1>"
+sys.path.insert(0, "tests/tools")
+from page_case import MARKUP, PageCase, main, start_browser  # noqa: E402
+
 MATCH = f"match{MARKUP}/*SCRIPTS*/"
 WEAPON = f"gun{MARKUP}"
 HEAD = f"<!--<script>{MARKUP}"
@@ -30,34 +24,14 @@ HIT, MISS, KILL, REFUSED = 11, 12, 13, 2**63 + 1
 STRAYS = range(1000, 2000)
 ALL_SHOTS = 4 + len(STRAYS)
 
-# Sorts the canvas's pixels by hue once pending drawing is done, and gives each colour's count and centre.
-SURVEY_CANVAS = """
-const done = arguments[0];
-requestAnimationFrame(() => requestAnimationFrame(() => {
-  const {width, height} = document.getElementById('canvas');
-  const copy = new OffscreenCanvas(width, height).getContext('2d');
-  copy.drawImage(document.getElementById('canvas'), 0, 0);
-  const {data} = copy.getImageData(0, 0, width, height);
-  const tests = {
-    seen: (r, g, b) => b > 120 && b > 2 * r && b > g,
-    server: (r, g, b) => r > 90 && r > 1.3 * g && g > 1.4 * b,
-    struck: (r, g, b) => r > 120 && r > 2.5 * g && b > g,
-    nearest: (r, g, b) => g > 120 && g > 1.7 * r && g > b,
-    path: (r, g, b) => r > 180 && g > 0.85 * r && g > 1.5 * b,
-    scrubbed: (r, g, b) => r > 100 && g >= r && b >= g && b < 1.2 * r,
-  };
-  done(Object.fromEntries(Object.entries(tests).map(([name, test]) => {
-    let [count, x, y] = [0, 0, 0];
-    for (let i = 0; i < width * height; ++i) {
-      if (!test(data[4 * i], data[4 * i + 1], data[4 * i + 2])) continue;
-      count += 1;
-      x += i % width;
-      y += Math.floor(i / width);
-    }
-    return [name, {count, x: x / (count || 1), y: y / (count || 1)}];
-  })));
-}));
-"""
+COLORS = {
+    "seen": "b > 120 && b > 2 * r && b > g",
+    "server": "r > 90 && r > 1.3 * g && g > 1.4 * b",
+    "struck": "r > 120 && r > 2.5 * g && b > g",
+    "nearest": "g > 120 && g > 1.7 * r && g > b",
+    "path": "r > 180 && g > 0.85 * r && g > 1.5 * b",
+    "scrubbed": "r > 100 && g >= r && b >= g && b < 1.2 * r",
+}
 
 
 def vec(x, y, z):
@@ -120,55 +94,16 @@ def match_request():
     return {"setup": {"match_id": MATCH, "ruleset": ruleset, "level": level}, "frames": frames}
 
 
-def program(name):
-    path = shutil.which(name)
-    if path is None:
-        raise RuntimeError(f"{name} is not on PATH; Debian has it in chromium and chromium-driver")
-    return path
-
-
-def start_browser(*extra_flags):
-    options = webdriver.ChromeOptions()
-    options.binary_location = program("chromium")
-    flags = [
-        "--headless",
-        "--window-size=1300,850",
-        "--use-angle=swiftshader",
-        "--enable-unsafe-swiftshader",
-        "--disable-dev-shm-usage",
-        "--disable-quic",
-        "--no-first-run",
-        "--disable-background-networking",
-        "--disable-component-update",
-        "--disable-sync",
-        *extra_flags,
-    ]
-    if hasattr(os, "geteuid") and os.geteuid() == 0:
-        flags.append("--no-sandbox")
-    for flag in flags:
-        options.add_argument(flag)
-    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-    return webdriver.Chrome(service=Service(program("chromedriver")), options=options)
-
-
-class InspectorPageTest(unittest.TestCase):
-    binary = None
+class InspectorPageTest(PageCase):
+    colors = COLORS
 
     @classmethod
     def setUpClass(cls):
-        folder = tempfile.TemporaryDirectory()
-        cls.addClassCleanup(folder.cleanup)
-        cls.folder = Path(folder.name)
+        super().setUpClass()
         request = cls.folder / "match.json"
         request.write_text(json.dumps(match_request()))
         cls.hindsight("simulate", request, "--record", cls.folder / "recordings")
         cls.page = cls.inspect("all.html", "--max-shots", ALL_SHOTS)
-        cls.browser = start_browser()
-        cls.addClassCleanup(cls.browser.quit)
-
-    @classmethod
-    def hindsight(cls, *arguments):
-        subprocess.run([cls.binary, *map(str, arguments)], check=True, stdout=subprocess.DEVNULL)
 
     @classmethod
     def inspect(cls, name, *flags):
@@ -176,45 +111,11 @@ class InspectorPageTest(unittest.TestCase):
         cls.hindsight("inspect", recording, "--output", cls.folder / name, *flags)
         return cls.folder / name
 
-    def tearDown(self):
-        self.assertEqual(self.console_errors(), [])
-
-    def console_errors(self):
-        return [entry["message"] for entry in self.browser.get_log("browser") if entry["level"] == "SEVERE"]
-
     def open(self, command=None, page=None):
-        # A change of fragment alone would keep the last test's state.
-        self.browser.get("about:blank")
-        self.browser.get((page or self.page).as_uri() + ("" if command is None else f"#{command}"))
-
-    def find(self, selector):
-        return self.browser.find_element(By.CSS_SELECTOR, selector)
-
-    def text(self, selector):
-        return self.find(selector).get_attribute("textContent")
-
-    def cells(self, selector):
-        """The text of each match's children, read in one go because the list replaces its rows as it scrolls."""
-        return self.browser.execute_script(
-            "return [...document.querySelectorAll(arguments[0])].map(e => [...e.children].map(c => c.textContent))",
-            selector,
-        )
+        self.visit(page or self.page, command)
 
     def facts(self):
-        texts = [text for cells in self.cells("#panel dl") for text in cells]
-        return dict(zip(texts[::2], texts[1::2], strict=True))
-
-    def canvas(self):
-        return self.browser.execute_async_script(SURVEY_CANVAS)
-
-    def press(self, *keys):
-        ActionChains(self.browser).send_keys(*keys).perform()
-
-    def click(self, label):
-        self.browser.find_element(By.XPATH, f'//*[self::button or self::label][normalize-space()="{label}"]').click()
-
-    def wait_until(self, condition):
-        WebDriverWait(self.browser, 60, poll_frequency=0.05).until(lambda _: condition())
+        return self.definitions("#panel dl")
 
     def test_list_holds_only_the_rows_in_sight(self):
         self.open()
@@ -384,12 +285,7 @@ class InspectorPageTest(unittest.TestCase):
 
     def test_page_loads_nothing_and_may_not(self):
         self.open()
-        self.assertEqual(self.browser.execute_script("return performance.getEntriesByType('resource')"), [])
-        self.assertEqual(self.console_errors(), [])
-        # Only the page's policy can stop this fetch, since it needs no network.
-        fetch = "fetch('data:,x').then(() => 'fetched', () => 'refused').then(arguments[0])"
-        self.assertEqual(self.browser.execute_async_script(fetch), "refused")
-        self.assertIn("Content Security Policy", " ".join(self.console_errors()))
+        self.assert_offline()
 
     def test_page_says_when_it_holds_only_part(self):
         self.open(page=self.inspect("part.html", "--player", 1, "--max-shots", 2))
@@ -412,7 +308,4 @@ class InspectorPageTest(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    if len(sys.argv) < 2:
-        sys.exit(__doc__)
-    InspectorPageTest.binary = str(Path(sys.argv.pop(1)).resolve())
-    unittest.main()
+    main(__doc__)

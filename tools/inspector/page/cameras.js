@@ -8,7 +8,7 @@
  * @param {THREE.Vector3[]} whole Points around the whole shot.
  * @param {THREE.Vector3} drift From the target as seen to the target on the server.
  * @param {number} aspect
- * @returns {{position: THREE.Vector3, target: THREE.Vector3, fov: number}}
+ * @returns {CameraPose}
  */
 function cameraPreset(preset, subject, whole, drift, aspect) {
   /** @param {THREE.Vector3[]} points */

@@ -55,7 +55,7 @@ class Figure {
    */
   poseAt(timeUs) {
     const moment = this.#moments.find((each) => micros(each.timeUs) === timeUs);
-    const bytes = new DataView(Uint8Array.from(atob(moment?.bones ?? ''), (c) => c.charCodeAt(0)).buffer);
+    const bytes = new DataView(decodeBytes(moment?.bones));
     const boneBytes = 7 * 4;
     this.group.visible = bytes.byteLength > 0 && bytes.byteLength === boneBytes * this.#shapes.length;
     if (!this.group.visible) return this;

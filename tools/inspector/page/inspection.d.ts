@@ -1,16 +1,6 @@
 // inspection.proto as protobuf JSON: defaults are left out, and 64-bit integers are strings.
 
 type Int64 = string;
-interface Vec3 { x?: number; y?: number; z?: number }
-interface Quat extends Vec3 { w?: number }
-interface Box { center?: Vec3; halfExtents?: Vec3; rotation?: Quat }
-
-interface Hitbox {
-  name?: string;
-  sphere?: {center?: Vec3; radius?: number};
-  capsule?: {a?: Vec3; b?: Vec3; radius?: number};
-  box?: Box;
-}
 
 interface Level {
   blocks?: {box?: Box}[];

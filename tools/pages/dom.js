@@ -1,5 +1,5 @@
 // Finding and making elements.
-/* exported byId, element, themeColor */
+/* exported byId, element, isPressed, setPressed, themeColor */
 'use strict';
 
 /**
@@ -26,6 +26,19 @@ function element(tag, attributes, ...children) {
   for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
   made.append(...children);
   return made;
+}
+
+/** @param {HTMLElement} button */
+function isPressed(button) {
+  return button.getAttribute('aria-pressed') === 'true';
+}
+
+/**
+ * @param {HTMLElement} button
+ * @param {boolean} pressed
+ */
+function setPressed(button, pressed) {
+  button.setAttribute('aria-pressed', String(pressed));
 }
 
 /**
