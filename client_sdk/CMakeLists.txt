@@ -9,7 +9,7 @@ target_include_directories(hindsight_sdk_core PUBLIC
   "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
   "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 
-add_library(hindsight_c_objects OBJECT src/c/c_client.cc src/c/c_results.cc)
+add_library(hindsight_c_objects OBJECT src/c/c_client.cc src/c/c_poses.cc src/c/c_results.cc)
 hindsight_configure(hindsight_c_objects)
 target_link_libraries(hindsight_c_objects PRIVATE hindsight_sdk_core absl::function_ref)
 target_compile_definitions(hindsight_c_objects PRIVATE HINDSIGHT_VERSION="${PROJECT_VERSION}")

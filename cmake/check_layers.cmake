@@ -8,6 +8,7 @@ set(layers
   service/base
   service/formats
   service/engine/geometry
+  service/engine/animation
   service/engine/rewind
   service/engine/level
   service/engine/rules
@@ -31,6 +32,7 @@ set(layers
   tools/replay
   tools/inspector
   tools/balance
+  tools/import
   tools/cli)
 
 set(outside_world

@@ -35,8 +35,8 @@ function(hindsight_proto_library target)
   target_link_libraries(${target} PUBLIC ${arg_LINK})
 endfunction()
 
-set(messages actions checkpoint client commands conversation cosmetics effects files frame geometry inspection items
-             options queries results ruleset setup)
+set(messages actions animation character checkpoint client commands conversation cosmetics effects files frame
+             geometry inspection items options preview queries results ruleset setup)
 list(TRANSFORM messages PREPEND hindsight/v1/)
 hindsight_proto_library(hindsight_proto PROTOS ${messages} LINK protobuf::libprotobuf)
 

@@ -2,6 +2,7 @@
 add_subdirectory(base)
 add_subdirectory(formats)
 add_subdirectory(engine/geometry)
+add_subdirectory(engine/animation)
 add_subdirectory(engine/rewind)
 add_subdirectory(engine/rules)
 if(HINDSIGHT_EMBEDDED)

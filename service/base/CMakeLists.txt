@@ -1,1 +1,1 @@
-hindsight_library(base SOURCES portable_math.cc)
+hindsight_library(base SOURCES portable_math.cc quoted.cc LINK absl::strings)

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "service/base/assert.h"
@@ -72,6 +74,16 @@ inline Quat Nlerp(const Quat& a, const Quat& b, double t) {
 inline double PeakAngularSpeed(const Quat& a, const Quat& b) {
   const double cosine = std::min(std::abs(Dot(a, b)), 1.0);
   return 4 * std::sqrt((1 - cosine) / (1 + cosine));
+}
+
+// For unit axes at right angles that make a right-handed set.
+inline Quat RotationOnto(const Vec3& x, const Vec3& y, const Vec3& z) {
+  // Each is the rotation times four of one of its own parts. The largest is the most accurate.
+  const std::array<Quat, 4> multiples = {{{1 + x.x - y.y - z.z, x.y + y.x, z.x + x.z, y.z - z.y},
+                                          {x.y + y.x, 1 - x.x + y.y - z.z, y.z + z.y, z.x - x.z},
+                                          {z.x + x.z, y.z + z.y, 1 - x.x - y.y + z.z, x.y - y.x},
+                                          {y.z - z.y, z.x - x.z, x.y - y.x, 1 + x.x + y.y + z.z}}};
+  return Normalized(std::ranges::max(multiples, {}, [](const Quat& q) { return Dot(q, q); }));
 }
 
 // A rotation, then a translation.

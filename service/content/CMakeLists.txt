@@ -2,16 +2,21 @@ hindsight_library(content_files SOURCES document.cc file_state.cc message_reader
   LINK hindsight_rules ${HINDSIGHT_YAML_TARGET} Iconv::Iconv ICU::uc)
 
 hindsight_library(levels
-  SOURCES decimal.cc fbx/fbx_binary.cc fbx/fbx_file.cc fbx/fbx_models.cc fbx/fbx_text.cc
+  SOURCES decimal.cc fbx/fbx_binary.cc fbx/fbx_curve.cc fbx/fbx_file.cc fbx/fbx_models.cc fbx/fbx_text.cc
           fbx/fbx_transform.cc gltf/gltf_accessor.cc gltf/gltf_file.cc gltf/gltf_nodes.cc gltf/tinygltf.cc
           levels/collider_shapes.cc levels/fbx_scene.cc levels/gltf1_scene.cc levels/gltf_colliders.cc
           levels/gltf_scene.cc levels/heightmap_file.cc levels/level_cache.cc levels/level_file.cc
-          levels/level_wire.cc levels/obj_scene.cc levels/polygon.cc levels/scene_placement.cc
-          levels/shared_levels.cc
+          levels/level_wire.cc levels/mesh_settings.cc levels/obj_scene.cc levels/polygon.cc
+          levels/scene_placement.cc levels/shared_levels.cc
   LINK hindsight_content_files hindsight_formats hindsight_level assimp::assimp draco::draco
        meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json Threads::Threads ZLIB::ZLIB)
 target_include_directories(hindsight_levels SYSTEM PUBLIC "$<BUILD_INTERFACE:${HINDSIGHT_TINYGLTF_DIR}>")
 set_source_files_properties(gltf/tinygltf.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+hindsight_library(characters
+  SOURCES characters/character_file.cc characters/character_scene.cc characters/fbx_character.cc
+          characters/fbx_clips.cc characters/gltf_character.cc characters/shared_characters.cc
+  LINK hindsight_levels)
 
 hindsight_library(tables
   SOURCES tables/cells.cc tables/column_reader.cc tables/columns.cc tables/csv.cc tables/csv_rows.cc
@@ -23,4 +28,4 @@ hindsight_library(tables
 hindsight_library(content
   SOURCES content_cache.cc content_folder.cc content_reload.cc inheritance.cc json_schema.cc
           ruleset_file.cc
-  LINK hindsight_levels hindsight_tables)
+  LINK hindsight_characters hindsight_tables)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <span>
 
 #include "service/base/vec3.h"
 
@@ -21,6 +22,17 @@ inline Affine operator*(const Affine& parent, const Affine& child) {
   return {{parent.Direction(child.axes[0]), parent.Direction(child.axes[1]),
            parent.Direction(child.axes[2])},
           parent.ToParent(child.position)};
+}
+
+// From the 16 numbers of a matrix, column by column.
+template <typename Number>
+Affine AffineOfColumns(const Number* m) {
+  return {{{{m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}}}, {m[12], m[13], m[14]}};
+}
+
+// Of a list with three numbers for each.
+inline Vec3 PointAt(std::span<const float> numbers, size_t index) {
+  return {numbers[3 * index], numbers[3 * index + 1], numbers[3 * index + 2]};
 }
 
 }  // namespace hindsight

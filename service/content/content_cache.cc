@@ -68,37 +68,40 @@ absl::StatusOr<ContentCache::Named<Rules>> ContentCache::FindRuleset(const std::
   return Find(lock, rulesets_, "ruleset", name, patience);
 }
 
-std::shared_ptr<const Level> ContentCache::LevelWithHash(uint64_t hash) const {
-  for (const auto& [key, entry] : levels_) {
-    if (entry.good.value && entry.good.value->hash() == hash) return entry.good.value;
+template <typename T>
+absl::StatusOr<std::shared_ptr<const T>> ContentCache::FindVersion(
+    MutexLock& lock, Entries<T>& entries, const std::vector<Replaced<T>>& replaced,
+    absl::string_view kind, const std::string& name, uint64_t hash, Patience patience) {
+  if (hash == 0) {
+    ASSIGN_OR_RETURN(const Named<T> newest, Find(lock, entries, kind, name, patience));
+    return newest.value;
   }
-  for (const ReplacedLevel& old : replaced_levels_) {
-    if (old.level->hash() == hash) return old.level;
-  }
-  return nullptr;
+  if (auto version = WithHash(entries, replaced, hash)) return version;
+  // The version that has still to be read may be the one.
+  const Entry<T>* entry =
+      Await<T>(lock, entries, name, patience, [](const Entry<T>&) { return false; });
+  if (entry != nullptr && entry->read_at) return StillToBeRead(kind, name);
+  if (auto version = WithHash(entries, replaced, hash)) return version;
+  return absl::NotFoundError(absl::StrFormat(
+      "this server has no version of the %s %s with the hash %016x", kind, Quoted(name), hash));
 }
 
 absl::StatusOr<std::shared_ptr<const Level>> ContentCache::FindLevel(const std::string& name,
                                                                      uint64_t hash,
                                                                      Patience patience) {
   MutexLock lock(mutex_);
-  std::shared_ptr<const Level> level;
-  if (hash == 0) {
-    ASSIGN_OR_RETURN(const Named<Level> newest, Find(lock, levels_, "level", name, patience));
-    level = newest.value;
-  } else if (level = LevelWithHash(hash); !level) {
-    // The version that has still to be read may be the one.
-    const Entry<Level>* entry =
-        Await<Level>(lock, levels_, name, patience, [](const Entry<Level>&) { return false; });
-    if (entry != nullptr && entry->read_at) return StillToBeRead("level", name);
-    level = LevelWithHash(hash);
-  }
-  if (!level) {
-    return absl::NotFoundError(absl::StrFormat(
-        "this server has no version of the level %s with the hash %016x", Quoted(name), hash));
-  }
+  ASSIGN_OR_RETURN(std::shared_ptr<const Level> level,
+                   FindVersion(lock, levels_, replaced_levels_, "level", name, hash, patience));
   used_hashes_.insert(level->hash());
   return level;
+}
+
+absl::StatusOr<std::shared_ptr<const Character>> ContentCache::FindCharacter(
+    const v1::PinnedCharacter& wanted, Patience patience) {
+  if (!wanted.packed().empty()) return shared_characters_.Unpack(wanted);
+  MutexLock lock(mutex_);
+  return FindVersion(lock, characters_, replaced_characters_, "character", wanted.name(),
+                     wanted.hash(), patience);
 }
 
 std::string ContentCache::SpellingOfRuleset(const std::string& name) const {

@@ -13,6 +13,7 @@
 
 #include "absl/status/statusor.h"
 #include "service/base/mutex.h"
+#include "service/content/characters/shared_characters.h"
 #include "service/content/content_folder.h"
 #include "service/content/file_state.h"
 #include "service/content/levels/shared_levels.h"
@@ -23,7 +24,8 @@
 namespace hindsight {
 
 struct ContentOptions {
-  // For a level that some match has used. One that none has is freed as soon as it is replaced.
+  // For a level that some match has used, since one that none has is freed as soon as it is
+  // replaced. Characters are kept as long.
   std::chrono::seconds keep_replaced_levels = std::chrono::hours(2);
   // A file is read only once it has not changed for this long. Above 0, some thread must keep
   // calling Reload, since a lookup waits for a file that has still to be read.
@@ -32,12 +34,14 @@ struct ContentOptions {
   std::filesystem::path level_cache;
   // Hears of each ruleset before any lookup can find it.
   std::function<void(const std::string& name, const Rules&)> on_ruleset;
-  // The same for levels.
+  // The same for levels and characters.
   std::function<void(const std::string& name, const Level&)> on_level;
+  std::function<void(const std::string& name, const Character&)> on_character;
 };
 
-// The rulesets and levels of one content folder, by name. A name is only ever looked up among the
-// files already listed, so none can reach outside the folder. Any thread may call any method.
+// The rulesets, levels and characters of one content folder, by name. A name is only ever looked up
+// among the files already listed, so none can reach outside the folder. Any thread may call any
+// method.
 class ContentCache {
  public:
   template <typename T>
@@ -65,8 +69,8 @@ class ContentCache {
     kChanged,
     // Without waiting for the settle time, and past the level cache.
     kEverything,
-    // For a server that is about to listen. Levels are only listed. Rulesets, which are quick to
-    // copy, get a tenth of the settle time, and it waits for that.
+    // For a server that is about to listen. Levels are only listed. Rulesets and characters, which
+    // are quick to copy, get a tenth of the settle time, and it waits for that.
     kStart,
   };
 
@@ -91,6 +95,10 @@ class ContentCache {
   // With a hash that is not 0, the version that has it, even if it has been replaced lately.
   absl::StatusOr<std::shared_ptr<const Level>> FindLevel(const std::string& name, uint64_t hash,
                                                          Patience patience = kFullPatience);
+
+  // A CharacterFinder. With a hash, it finds a version that has been replaced lately too.
+  absl::StatusOr<std::shared_ptr<const Character>> FindCharacter(const v1::PinnedCharacter& wanted,
+                                                                 Patience patience = kFullPatience);
 
   // These two never wait. Each gives nothing for a name that has not loaded.
   std::string SpellingOfRuleset(const std::string& name) const;
@@ -117,8 +125,9 @@ class ContentCache {
   template <typename T>
   using Entries = std::map<std::string, Entry<T>>;
 
-  struct ReplacedLevel {
-    std::shared_ptr<const Level> level;
+  template <typename T>
+  struct Replaced {
+    std::shared_ptr<const T> value;
     Clock::time_point until;
   };
 
@@ -134,12 +143,36 @@ class ContentCache {
   absl::StatusOr<Named<T>> Find(MutexLock& lock, Entries<T>& entries, absl::string_view kind,
                                 const std::string& name, Patience patience)
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
-  std::shared_ptr<const Level> LevelWithHash(uint64_t hash) const
+  // The newest if `hash` is 0.
+  template <typename T>
+  absl::StatusOr<std::shared_ptr<const T>> FindVersion(MutexLock& lock, Entries<T>& entries,
+                                                       const std::vector<Replaced<T>>& replaced,
+                                                       absl::string_view kind,
+                                                       const std::string& name, uint64_t hash,
+                                                       Patience patience)
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+
+  template <typename T>
+  static std::shared_ptr<const T> WithHash(const Entries<T>& entries,
+                                           const std::vector<Replaced<T>>& replaced,
+                                           uint64_t hash) {
+    for (const auto& [key, entry] : entries) {
+      if (entry.good.value && entry.good.value->hash() == hash) return entry.good.value;
+    }
+    for (const Replaced<T>& old : replaced) {
+      if (old.value->hash() == hash) return old.value;
+    }
+    return nullptr;
+  }
+  std::shared_ptr<const Level> LevelWithHash(uint64_t hash) const
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
+    return WithHash(levels_, replaced_levels_, hash);
+  }
 
   const std::filesystem::path folder_;
   const ContentOptions options_;
   SharedLevels shared_levels_;
+  SharedCharacters shared_characters_;
 
   // Held while files are read. `mutex_` is not, so a reload never delays a match's setup.
   Mutex reload_mutex_;
@@ -153,7 +186,9 @@ class ContentCache {
   bool is_stopped_ ABSL_GUARDED_BY(mutex_) = false;
   Entries<Rules> rulesets_ ABSL_GUARDED_BY(mutex_);
   Entries<Level> levels_ ABSL_GUARDED_BY(mutex_);
-  std::vector<ReplacedLevel> replaced_levels_ ABSL_GUARDED_BY(mutex_);
+  Entries<Character> characters_ ABSL_GUARDED_BY(mutex_);
+  std::vector<Replaced<Character>> replaced_characters_ ABSL_GUARDED_BY(mutex_);
+  std::vector<Replaced<Level>> replaced_levels_ ABSL_GUARDED_BY(mutex_);
   // Of the levels above that a lookup has found.
   std::set<uint64_t> used_hashes_ ABSL_GUARDED_BY(mutex_);
 };

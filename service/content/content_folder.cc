@@ -3,6 +3,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "service/content/characters/character_file.h"
 #include "service/content/file_state.h"
 #include "service/content/levels/level_file.h"
 #include "service/content/text.h"
@@ -50,8 +51,19 @@ ContentSources ListSources(const fs::path& folder, bool (*is_wanted)(const fs::p
 
 ContentSources ListRulesets(const fs::path& folder) {
   ContentSources sources = ListSources(folder, IsRulesetFile);
-  // A ruleset may include any file in the folder, so any change reloads them all. That is quick.
-  for (auto& [key, source] : sources) source.depends_on = {folder};
+  // A ruleset may include any file in the folder and name any character, so any change reloads them
+  // all. That is quick.
+  for (auto& [key, source] : sources) {
+    source.depends_on = {folder, folder.parent_path() / "characters"};
+  }
+  return sources;
+}
+
+ContentSources ListCharacters(const fs::path& folder) {
+  ContentSources sources = ListSources(folder, IsCharacterFile);
+  for (auto& [key, source] : sources) {
+    if (source.fault.ok()) source.depends_on = CharacterFiles(source.file);
+  }
   return sources;
 }
 

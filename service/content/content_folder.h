@@ -1,4 +1,4 @@
-// Which files of a content folder are rulesets and levels.
+// Which files of a content folder are rulesets, levels and characters.
 #pragma once
 
 #include <filesystem>
@@ -10,7 +10,7 @@
 
 namespace hindsight {
 
-// What one ruleset or level is read from.
+// What one of those is read from.
 struct ContentSource {
   std::filesystem::path file;
   // The files and folders that its contents depend on.
@@ -23,10 +23,11 @@ struct ContentSource {
 using ContentSources = std::map<std::string, ContentSource>;
 
 ContentSources ListRulesets(const std::filesystem::path& folder);
+ContentSources ListCharacters(const std::filesystem::path& folder);
 ContentSources ListLevels(const std::filesystem::path& folder);
 
 absl::Status FaultOfFolder(const std::filesystem::path& folder);
-// Why `rulesets/` or `levels/` cannot be used, if so. One that has never held anything may be
+// Why a folder such as `rulesets/` cannot be used, if so. One that has never held anything may be
 // absent.
 absl::Status FaultOfSubfolder(const std::filesystem::path& folder, bool had_files);
 

@@ -3,7 +3,10 @@
 #include <thread>
 #include <type_traits>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "service/base/status_macros.h"
+#include "service/content/characters/character_file.h"
 #include "service/content/content_cache.h"
 #include "service/content/levels/level_cache.h"
 #include "service/content/levels/level_file.h"
@@ -30,9 +33,12 @@ class ContentCache::Reloading {
   ReloadReport Run() {
     const MutexLock reloading(cache_.reload_mutex_);
     if (!CanUseFolder(cache_.folder_faults_["."], FaultOfFolder(cache_.folder_))) return report_;
+    // Before the rulesets, so that none of those is due sooner than its characters.
+    List<Character>(cache_.folder_faults_, "characters", ListCharacters);
     List<Rules>(cache_.folder_faults_, "rulesets", ListRulesets);
     List<Level>(cache_.folder_faults_, "levels", ListLevels);
-    if (scope_ == Scope::kStart) std::this_thread::sleep_until(rulesets_due_);
+    if (scope_ == Scope::kStart) std::this_thread::sleep_until(start_due_);
+    ReadAllDue<Character>();
     ReadAllDue<Rules>();
     if (scope_ != Scope::kStart) ReadAllDue<Level>();
     Finish();
@@ -46,6 +52,8 @@ class ContentCache::Reloading {
   Entries<T>& EntriesOf() ABSL_EXCLUSIVE_LOCKS_REQUIRED(cache_.mutex_) {
     if constexpr (std::is_same_v<T, Rules>) {
       return cache_.rulesets_;
+    } else if constexpr (std::is_same_v<T, Character>) {
+      return cache_.characters_;
     } else {
       return cache_.levels_;
     }
@@ -101,7 +109,8 @@ class ContentCache::Reloading {
       } else if (files.fingerprint != entry.files.fingerprint || entry.source.file.empty()) {
         entry.read_at = Clock::now() + TimeToSettle<T>(files);
       }
-      if (std::is_same_v<T, Rules>) rulesets_due_ = entry.read_at.value_or(rulesets_due_);
+      if (!std::is_same_v<T, Level>)
+        start_due_ = std::max(start_due_, entry.read_at.value_or(start_due_));
       entry.source = source;
       entry.files = files;
     }
@@ -113,7 +122,7 @@ class ContentCache::Reloading {
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(cache_.mutex_) {
     constexpr int kDivisorAtStart = 10;
     Clock::duration settle_time = cache_.options_.settle_time;
-    if (std::is_same_v<T, Rules> && scope_ == Scope::kStart) settle_time /= kDivisorAtStart;
+    if (!std::is_same_v<T, Level> && scope_ == Scope::kStart) settle_time /= kDivisorAtStart;
     if (cache_.has_folder_) return settle_time;
     const Clock::duration age = std::chrono::system_clock::now() - files.last_changed;
     return std::clamp(settle_time - age, {}, settle_time);
@@ -147,12 +156,20 @@ class ContentCache::Reloading {
   template <typename T>
   void Read(const std::string& key, const Entry<T>& entry) {
     const ContentSource& source = entry.source;
-    if (std::is_same_v<T, Level> && IsBeingWritten(source, entry.files)) return PutOff(source);
+    if (!std::is_same_v<T, Rules> && IsBeingWritten(source, entry.files)) return PutOff(source);
     absl::StatusOr<std::shared_ptr<const T>> loaded = absl::UnknownError("");
     if (!source.fault.ok()) {
       loaded = source.fault;
     } else if constexpr (std::is_same_v<T, Rules>) {
-      loaded = LoadRuleset(source.file, &report_.warnings);
+      bool must_wait = false;
+      const auto find = [&](const v1::PinnedCharacter& wanted) {
+        must_wait = must_wait || IsStillToBeRead(wanted.name());
+        return cache_.FindCharacter(wanted, Patience());
+      };
+      loaded = LoadRuleset(source.file, find, &report_.warnings);
+      if (must_wait) return PutOff(source);
+    } else if constexpr (std::is_same_v<T, Character>) {
+      loaded = LoadShared(source.file);
     } else {
       loaded = LoadThroughCache(source.file);
     }
@@ -161,11 +178,24 @@ class ContentCache::Reloading {
     const std::string name = source.file.stem().string();
     if constexpr (std::is_same_v<T, Rules>) {
       if (loaded.ok() && cache_.options_.on_ruleset) cache_.options_.on_ruleset(name, **loaded);
+    } else if constexpr (std::is_same_v<T, Character>) {
+      if (loaded.ok() && cache_.options_.on_character) cache_.options_.on_character(name, **loaded);
     } else if (loaded.ok() && cache_.options_.on_level) {
       cache_.options_.on_level(name, **loaded);
     }
     Publish(key, name, loaded);
     cache_.changed_.notify_all();
+  }
+
+  bool IsStillToBeRead(const std::string& character) {
+    const MutexLock lock(cache_.mutex_);
+    const auto found = cache_.characters_.find(absl::AsciiStrToLower(character));
+    return found != cache_.characters_.end() && found->second.read_at.has_value();
+  }
+
+  absl::StatusOr<std::shared_ptr<const Character>> LoadShared(const std::filesystem::path& file) {
+    ASSIGN_OR_RETURN(LoadedCharacter loaded, LoadCharacter(file));
+    return cache_.shared_characters_.Share(std::move(loaded.character));
   }
 
   absl::StatusOr<std::shared_ptr<const Level>> LoadThroughCache(const std::filesystem::path& mesh) {
@@ -209,8 +239,17 @@ class ContentCache::Reloading {
     entry.good.value = std::move(value);
   }
 
-  // A match brings its own rules when it resumes, but needs its level.
+  // A match brings its own rules when it resumes, but needs its level, and perhaps its characters.
   void Retire(const std::shared_ptr<const Rules>& /*rules*/) {}
+  void Retire(const std::shared_ptr<const Character>& character)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(cache_.mutex_) {
+    // So that an afternoon of exports does not fill the memory.
+    constexpr size_t kMostKept = 16;
+    auto& replaced = cache_.replaced_characters_;
+    if (!character) return;
+    if (replaced.size() == kMostKept) replaced.erase(replaced.begin());
+    replaced.push_back({character, Clock::now() + cache_.options_.keep_replaced_levels});
+  }
   void Retire(const std::shared_ptr<const Level>& level)
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(cache_.mutex_) {
     if (!level) return;
@@ -233,9 +272,12 @@ class ContentCache::Reloading {
       cache_.has_folder_ = true;
       Tally<Rules>();
       Tally<Level>();
-      std::erase_if(cache_.replaced_levels_, [&](const ReplacedLevel& old) {
+      Tally<Character>();
+      std::erase_if(cache_.replaced_characters_,
+                    [](const Replaced<Character>& old) { return old.until <= Clock::now(); });
+      std::erase_if(cache_.replaced_levels_, [&](const Replaced<Level>& old) {
         if (old.until > Clock::now()) return false;
-        to_free_.push_back(old.level);
+        to_free_.push_back(old.value);
         return true;
       });
       for (const std::shared_ptr<const Level>& level : to_free_) {
@@ -249,7 +291,8 @@ class ContentCache::Reloading {
   ContentCache& cache_;
   const Scope scope_;
   ReloadReport report_;
-  Clock::time_point rulesets_due_;
+  // When all that a start waits for can be read.
+  Clock::time_point start_due_;
   std::vector<std::pair<CachedLevel, std::shared_ptr<const Level>>> to_cache_;
   // Held until the end, so that a large one is not freed under the lock.
   std::vector<std::shared_ptr<const Level>> to_free_;

@@ -4,6 +4,10 @@
 #include <optional>
 #include <set>
 
+#include "absl/strings/ascii.h"
+#include "service/base/status_macros.h"
+#include "service/content/characters/character_file.h"
+#include "service/content/content_folder.h"
 #include "service/content/inheritance.h"
 #include "service/content/tables/table.h"
 #include "service/content/text.h"
@@ -19,11 +23,33 @@ fs::path RealPath(const fs::path& path) {
   return fs::weakly_canonical(fs::absolute(path.empty() ? "." : path, ignored), ignored);
 }
 
+absl::StatusOr<std::shared_ptr<const Character>> LoadCharacterNear(const fs::path& ruleset,
+                                                                   const std::string& name) {
+  std::error_code ignored;
+  fs::path folder = fs::absolute(ruleset, ignored).lexically_normal().parent_path();
+  while (folder.has_relative_path() && !fs::is_directory(folder / "characters", ignored)) {
+    folder = folder.parent_path();
+  }
+  const ContentSources sources = ListCharacters(folder / "characters");
+  const auto found = sources.find(absl::AsciiStrToLower(name));
+  if (found == sources.end()) {
+    std::vector<std::string> names;
+    for (const auto& [key, source] : sources) names.push_back(source.file.stem().string());
+    return absl::NotFoundError(absl::StrCat("the content folder has no character ", Quoted(name),
+                                            DidYouMean(name, names)));
+  }
+  RETURN_IF_ERROR(found->second.fault);
+  ASSIGN_OR_RETURN(LoadedCharacter loaded, LoadCharacter(found->second.file));
+  return std::move(loaded.character);
+}
+
 class RulesetLoader {
  public:
   explicit RulesetLoader(const fs::path& first) : folder_(RealPath(first.parent_path())) {}
 
-  absl::StatusOr<std::shared_ptr<const Rules>> Load(const fs::path& path, Warnings* warnings) {
+  absl::StatusOr<std::shared_ptr<const Rules>> Load(const fs::path& path,
+                                                    CharacterFinder find_character,
+                                                    Warnings* warnings) {
     ReadWithIncludes(path, 0);
     // Tables come last, since their lengths need the ruleset's unit.
     TableImporter importer(reader_, ruleset_, problems_);
@@ -34,7 +60,7 @@ class RulesetLoader {
     if (has_unread_file_) return problems_.ToStatus();
     CheckEmptyOverrides(ruleset_, reader_, problems_);
     std::vector<RuleProblem> mistakes;
-    std::shared_ptr<const Rules> rules = CompileRules(ruleset_, mistakes);
+    std::shared_ptr<const Rules> rules = CompileRules(ruleset_, mistakes, find_character);
     for (const RuleProblem& mistake : mistakes) {
       const Location where = Locate(mistake, path);
       if (!importer.HasRefusedCell(where)) problems_.Add(where, Describe(mistake));
@@ -144,7 +170,16 @@ class RulesetLoader {
 
 absl::StatusOr<std::shared_ptr<const Rules>> LoadRuleset(const std::filesystem::path& path,
                                                          Warnings* warnings) {
-  return RulesetLoader(path).Load(path, warnings);
+  const auto find = [&](const v1::PinnedCharacter& wanted) {
+    return wanted.packed().empty() ? LoadCharacterNear(path, wanted.name()) : UnpackPinned(wanted);
+  };
+  return LoadRuleset(path, find, warnings);
+}
+
+absl::StatusOr<std::shared_ptr<const Rules>> LoadRuleset(const std::filesystem::path& path,
+                                                         CharacterFinder find_character,
+                                                         Warnings* warnings) {
+  return RulesetLoader(path).Load(path, find_character, warnings);
 }
 
 }  // namespace hindsight

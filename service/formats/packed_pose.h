@@ -15,12 +15,17 @@ namespace hindsight::packed {
 static_assert(std::endian::native == std::endian::little);
 
 // Each pose starts with its actor's id. Format 1 then has one varint for its bones and its
-// teleport. Format 2 has one for its bones and one for these flags, and then any carrier.
+// teleport. Format 2 has one for its bones and one for these flags, and then any carrier and aim.
 inline constexpr uint8_t kFirstFormat = 1;
 inline constexpr uint8_t kFormatWithFlags = 2;
 inline constexpr uint32_t kTeleported = 1;
 inline constexpr uint32_t kHasCarrier = 2;
-inline constexpr uint32_t kKnownFlags = kTeleported | kHasCarrier;
+inline constexpr uint32_t kHasAim = 4;
+inline constexpr uint32_t kKnownFlags = kTeleported | kHasCarrier | kHasAim;
+
+// A pitch and a yaw, in steps.
+using Aim = std::array<int16_t, 2>;
+inline constexpr float kAimStepsPerDegree = 128;
 
 inline constexpr size_t kHeaderBytes = 1 + sizeof(float) + 3 * sizeof(double);
 inline constexpr size_t kRootBytes = 16;

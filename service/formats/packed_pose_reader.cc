@@ -36,7 +36,13 @@ bool Reader::ReadPoseHeader(Pose& pose, uint32_t& bone_count, uint32_t& flags) {
     return true;
   }
   if (!input_.ReadVarint32(&flags)) return false;
-  return (flags & kHasCarrier) == 0 || input_.ReadVarint32(&pose.carrier_id.emplace());
+  if ((flags & kHasCarrier) != 0 && !input_.ReadVarint32(&pose.carrier_id.emplace())) return false;
+  if ((flags & kHasAim) == 0) return true;
+  Aim steps = {};
+  if (!input_.ReadRaw(steps.data(), sizeof steps)) return false;
+  pose.aim = {static_cast<float>(steps[0]) / kAimStepsPerDegree,
+              static_cast<float>(steps[1]) / kAimStepsPerDegree};
+  return true;
 }
 
 std::optional<Pose> Reader::Next() {

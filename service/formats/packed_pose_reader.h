@@ -14,6 +14,8 @@ struct Pose {
   uint32_t actor_id = 0;
   bool teleported = false;
   std::optional<uint32_t> carrier_id;
+  // A pitch and a yaw, in degrees.
+  std::optional<std::array<float, 2>> aim;
   Transform root;
   // Still packed.
   std::span<const uint8_t> bones;

@@ -53,6 +53,14 @@ uint64_t MaxPellets(const Rules& rules) {
   return pellets;
 }
 
+v1::Ruleset RulesetToReturn(const Rules& rules, const v1::MatchSetup& setup) {
+  constexpr size_t kMaxCharacterBytesUnasked = size_t{2} << 20;
+  size_t bytes = 0;
+  for (const auto& named : rules.characters.rows) bytes += named->character->packed().size();
+  const bool has_room = setup.return_characters() || bytes <= kMaxCharacterBytesUnasked;
+  return has_room ? SelfContained(rules) : rules.source;
+}
+
 absl::Status NotOpen() { return absl::InvalidArgumentError("a frame came before the setup"); }
 
 }  // namespace
@@ -88,7 +96,10 @@ absl::Status Session::Resume(const v1::Resume& resume, v1::MatchReady& ready) {
 }
 
 absl::StatusOr<std::shared_ptr<const Rules>> Session::ChooseRules(const v1::MatchSetup& setup) {
-  if (setup.has_ruleset()) return CompileRules(setup.ruleset());
+  const auto find_character = [&](const v1::PinnedCharacter& wanted) {
+    return host_.content->FindCharacter(wanted, PatienceOf(setup));
+  };
+  if (setup.has_ruleset()) return CompileRules(setup.ruleset(), find_character);
   if (!setup.has_ruleset_name()) {
     return absl::InvalidArgumentError("the setup has no ruleset or ruleset_name");
   }
@@ -141,7 +152,7 @@ absl::Status Session::Begin(const v1::MatchSetup& setup, const v1::Resume* resum
   ready.set_level_hash(config.level ? config.level->hash() : 0);
   *ready.mutable_limits() = config.limits;
   if (resume == nullptr && (config.resumable || setup.return_ruleset())) {
-    *ready.mutable_ruleset() = config.rules->source;
+    *ready.mutable_ruleset() = RulesetToReturn(*config.rules, setup);
   }
   if (setup.return_level() && setup.has_level_name()) {
     *ready.mutable_level() = FirstPartOf(*config.level);
@@ -156,7 +167,7 @@ void Session::StartRecording(const v1::MatchSetup& setup, const v1::Resume* resu
   header.set_engine_version(kEngineVersion);
   header.set_ruleset_name(ruleset_name_);
   *header.mutable_setup() = setup;
-  *header.mutable_setup()->mutable_ruleset() = config.rules->source;
+  *header.mutable_setup()->mutable_ruleset() = SelfContained(*config.rules);
   *header.mutable_setup()->mutable_limits() = config.limits;
   header.mutable_setup()->set_level_hash(config.level ? config.level->hash() : 0);
   if (setup.has_level_name()) RecordLevel(config.level, *host_.recorder, header);

@@ -23,7 +23,7 @@ class ServiceCarrier : public Carrier {
     const sdk::Client client =
         Must(sdk::Client::Create(options, [](sdk::Severity, const std::string&) {}));
     v1::MatchSetup setup;
-    *setup.mutable_ruleset() = workload.rules()->source;
+    *setup.mutable_ruleset() = SelfContained(*workload.rules());
     const v1::Frame first = workload.FrameAt(0);
     while (matches_.size() < plan.matches) {
       sdk::Match& match = *matches_.emplace_back(client.Open(setup));

@@ -11,7 +11,8 @@ namespace {
 constexpr uint32_t kFirstObstacle = 100'000;
 
 std::shared_ptr<const Rules> WorkloadRules() {
-  v1::Ruleset ruleset = Must(LoadRuleset(kSampleContent / "rulesets/parts/humanoid.yaml"))->source;
+  v1::Ruleset ruleset =
+      SelfContained(*Must(LoadRuleset(kSampleContent / "rulesets/parts/humanoid.yaml")));
   for (v1::Hitbox& hitbox : *ruleset.mutable_rigs(0)->mutable_hitboxes()) {
     hitbox.clear_priority();
     if (hitbox.has_box()) {

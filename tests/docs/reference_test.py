@@ -9,7 +9,7 @@ from markdown_pages import support
 
 REFERENCE = Path("docs/reference.md")
 GENERATOR = "tools/scripts/reference.py"
-INTERNAL_FILES = {"checkpoint.proto", "inspection.proto", "options.proto"}
+INTERNAL_FILES = {"checkpoint.proto", "inspection.proto", "options.proto", "preview.proto"}
 
 
 def public_protos():

@@ -225,7 +225,7 @@ v1::SimulateRequest RandomMatch(const RandomMatchPlan& plan) {
   v1::SimulateRequest match;
   match.mutable_setup()->set_match_id("brawl");
   match.mutable_setup()->set_seed(plan.seed);
-  *match.mutable_setup()->mutable_ruleset() = rules->source;
+  *match.mutable_setup()->mutable_ruleset() = SelfContained(*rules);
   *match.mutable_setup()->mutable_level() = FromYaml<v1::Level>(kLevel);
   Brawl brawl(plan);
   for (int i = 0; i < plan.frames; ++i) brawl.Fill(*match.add_frames());

@@ -177,7 +177,7 @@ absl::StatusOr<BalanceRange> BalanceRange::Create(const Rules& rules, const std:
 
   BalanceRange range;
   range.target_ = rules.archetypes.names[chosen];
-  v1::Ruleset ruleset = rules.source;
+  v1::Ruleset ruleset = SelfContained(rules);
   for (v1::Weapon& weapon : *ruleset.mutable_weapons()) Simplify(weapon, rules.units_per_meter);
   v1::Archetype& shooter = *ruleset.add_archetypes();
   shooter.set_id(StandInId("shooter"));

@@ -75,11 +75,12 @@ bool LaunchesWeapon(const Rules& rules, const std::vector<Index>& movesets) {
 
 }  // namespace
 
-Bot::Bot(const Rules& rules, Index archetype, uint32_t id, uint64_t seed)
+Bot::Bot(const Rules& rules, Index archetype, uint32_t id, uint64_t seed, bool sends_bones)
     : rules_(rules),
       archetype_(archetype),
       id_(id),
       dice_{seed, id},
+      sends_bones_(sends_bones),
       ping_us_(static_cast<int64_t>(Between(kMinPingMs, kMaxPingMs)) * 1000) {
   const ArchetypeRules& own = rules.archetypes[archetype];
   if (own.first_weapon == kNone) return;
@@ -104,6 +105,7 @@ void Bot::Spawn(int64_t now_us, v1::Frame& frame) {
   const double y = Between(-kSpawnHalfWidth, kSpawnHalfWidth);
   position_ = {x, y, 0};
   trail_.clear();
+  animation_ = BotAnimation(/*holds_gun=*/gun_ != nullptr);
   held_action_.clear();
   respawn_us_ = -1;
   target_id_ = 0;
@@ -127,17 +129,21 @@ void Bot::Move(const Tick& tick, v1::Frame& frame) {
   const Vec3 step = stride * (kRunSpeed * tick.seconds / std::max(Length(stride), 1.0));
   position_ = Max(Splat(-kYardHalfWidth), Min(Splat(kYardHalfWidth), position_ + step));
   rotation_ = FacingAlong(ahead);
-  phase_radians_ = std::fmod(phase_radians_ + kGaitRadiansPerMeter * Length(step), Radians(360));
   trail_.emplace_back(tick.now_us, position_);
   while (trail_.front().first < tick.now_us - kTrailUs) trail_.pop_front();
 
-  const double swing_ms = static_cast<double>(tick.now_us - swing_us_) / 1000;
-  const double arm_degrees = SwingArmDegrees(swing_ms);
-  const HumanoidPose bones = AnimateHumanoid({phase_radians_, Radians(arm_degrees)});
   v1::Pose& pose = *frame.add_poses();
   pose.set_actor_id(id_);
   ToWire(position_, pose.mutable_position());
   ToWire(rotation_, pose.mutable_rotation());
+  if (sends_bones_) return AddBones(tick.now_us, Length(step), pose);
+  animation_.Update(Rotate(Inverse(rotation_), step) / tick.seconds, pose);
+}
+
+void Bot::AddBones(int64_t now_us, double meters_moved, v1::Pose& pose) {
+  phase_radians_ = std::fmod(phase_radians_ + kGaitRadiansPerMeter * meters_moved, Radians(360));
+  const double arm_degrees = SwingArmDegrees(static_cast<double>(now_us - swing_us_) / 1000);
+  const HumanoidPose bones = AnimateHumanoid({phase_radians_, Radians(arm_degrees)});
   pose.mutable_bones()->Add(bones.begin(), bones.end());
 }
 

@@ -6,6 +6,7 @@
 #include "hindsight/v1/frame.pb.h"
 #include "hindsight/v1/results.pb.h"
 #include "service/engine/rules/rules.h"
+#include "tools/bots/bot_animation.h"
 
 namespace hindsight {
 
@@ -25,7 +26,7 @@ class Bot {
     std::function<void(const Vec3& eye, const Vec3& aim)> on_aim;
   };
 
-  Bot(const Rules& rules, Index archetype, uint32_t id, uint64_t seed);
+  Bot(const Rules& rules, Index archetype, uint32_t id, uint64_t seed, bool sends_bones);
 
   void Spawn(int64_t now_us, v1::Frame& frame);
   void Move(const Tick& tick, v1::Frame& frame);
@@ -54,6 +55,7 @@ class Bot {
   int64_t BetweenUs(double low_us, double high_us) {
     return static_cast<int64_t>(Between(low_us, high_us));
   }
+  void AddBones(int64_t now_us, double meters_moved, v1::Pose& pose);
   Vec3 PositionAt(int64_t time_us) const;
   Vec3 Eye() const;
   Vec3 AimAt(const Bot& target, int64_t now_us);
@@ -65,6 +67,7 @@ class Bot {
   const Index archetype_;
   const uint32_t id_;
   const Dice dice_;
+  const bool sends_bones_;
   uint64_t rolls_ = 0;
   int64_t ping_us_;
   // Null unless its first weapon is one that is fired.
@@ -80,6 +83,8 @@ class Bot {
   // Recent times and positions, for other bots to aim at with their lag.
   std::deque<std::pair<int64_t, Vec3>> trail_;
   double strafe_sign_ = 1;
+  BotAnimation animation_{false};
+  // These two are for one that sends bones. Otherwise its moves play their own clips.
   double phase_radians_ = 0;
   int64_t swing_us_ = -1'000'000;
   uint32_t rounds_ = 0;

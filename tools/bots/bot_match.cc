@@ -24,9 +24,11 @@ absl::StatusOr<BotMatch> BotMatch::Create(std::shared_ptr<const Rules> rules,
   }
   BotMatch match;
   match.options_ = options;
+  const bool sends_bones = options.sends_bones || !BotAnimation::CanPlay(*rules->rigs[rig]);
   // Each archetype goes to two bots in turn, so the teams are alike.
   for (uint32_t i = 0; i < options.bots; ++i) {
-    match.bots_.emplace_back(*rules, playable[i / 2 % playable.size()], i + 1, options.seed);
+    match.bots_.emplace_back(*rules, playable[i / 2 % playable.size()], i + 1, options.seed,
+                             sends_bones);
   }
   match.rules_ = std::move(rules);
   return match;

@@ -17,6 +17,8 @@ class BotMatch {
     uint64_t seed = 1;
     // Follows each attack with two ray queries along its aim, one rewound and one not.
     bool probe_rewind = false;
+    // As a game that animates its own bodies does. They also do if the rig has no clips for them.
+    bool sends_bones = false;
   };
   struct Probes {
     uint64_t aimed = 0;

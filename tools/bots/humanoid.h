@@ -1,4 +1,5 @@
-// Animates the rig in deploy/content/rulesets/parts/humanoid.yaml.
+// Makes bones, as a game with its own animation would, for the rig in
+// deploy/content/rulesets/parts/humanoid.yaml.
 #pragma once
 
 #include <array>

@@ -4,6 +4,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "service/content/characters/character_file.h"
 #include "service/content/document.h"
 #include "service/content/json_schema.h"
 #include "service/content/levels/level_file.h"
@@ -20,18 +21,30 @@ struct CheckFlags {
   bool strict = false;
 };
 
+std::string SummaryOf(const Character& character) {
+  return absl::StrFormat("%d joints, %d clips, %d kB, hash %016x\n", character.joints().size(),
+                         character.clips().size(), (character.packed().size() + 999) / 1000,
+                         character.hash());
+}
+
 // Each of these returns what to print if all is well.
 absl::StatusOr<std::string> CheckFolder(std::filesystem::path folder, Warnings& warnings) {
   folder = std::filesystem::absolute(folder / "").lexically_normal().parent_path();
-  if (folder.filename() == "rulesets" || folder.filename() == "levels") {
+  if (folder.filename() == "rulesets" || folder.filename() == "levels" ||
+      folder.filename() == "characters") {
     folder = folder.parent_path();
   }
   int rulesets = 0;
   std::map<std::string, std::string> levels;
+  std::map<std::string, std::string> characters;
+  const auto on_character = [&](const std::string& name, const Character& character) {
+    characters[name] = SummaryOf(character);
+  };
   ContentCache content(std::filesystem::proximate(folder),
                        {.on_ruleset = [&](const std::string&, const Rules&) { ++rulesets; },
                         .on_level = [&](const std::string& name,
-                                        const Level& level) { levels[name] = SummaryOf(level); }});
+                                        const Level& level) { levels[name] = SummaryOf(level); },
+                        .on_character = on_character});
   const ContentCache::ReloadReport report = content.Reload();
   warnings = report.warnings;
   if (report.loaded + report.broken == 0) {
@@ -46,6 +59,9 @@ absl::StatusOr<std::string> CheckFolder(std::filesystem::path folder, Warnings& 
   }
   std::string text = absl::StrCat("OK: ", rulesets, " rulesets, ", levels.size(), " levels\n");
   for (const auto& [name, summary] : levels) absl::StrAppend(&text, Quoted(name), ": ", summary);
+  for (const auto& [name, summary] : characters) {
+    absl::StrAppend(&text, "Character ", Quoted(name), ": ", summary);
+  }
   return text;
 }
 
@@ -54,9 +70,18 @@ absl::StatusOr<std::string> CheckLevel(const std::filesystem::path& path, Warnin
   return "OK: " + SummaryOf(*level);
 }
 
+absl::StatusOr<std::string> CheckCharacter(const std::filesystem::path& path) {
+  ASSIGN_OR_RETURN(const LoadedCharacter loaded, LoadCharacter(MeshBeside(path).value_or(path)));
+  std::string text = "OK: " + SummaryOf(*loaded.character);
+  for (const Clip& clip : loaded.character->clips()) {
+    absl::StrAppendFormat(&text, "  %s: %.3f s\n", Quoted(clip.name()), clip.duration());
+  }
+  return text;
+}
+
 absl::StatusOr<std::string> CheckRuleset(const CheckFlags& flags, Warnings& warnings) {
   ASSIGN_OR_RETURN(const auto rules, LoadRuleset(flags.path, &warnings));
-  if (flags.json) return ToJson(rules->source);
+  if (flags.json) return ToJson(SelfContained(*rules));
   return absl::StrFormat("OK: %d archetypes, %d items, %d effects, %d actions\n",
                          rules->archetypes.size(), rules->items.size(),
                          rules->source.effects_size(), rules->actions.size());
@@ -71,7 +96,10 @@ bool HasHeightmaps(const std::filesystem::path& path) {
 
 absl::StatusOr<std::string> CheckPath(const CheckFlags& flags, Warnings& warnings) {
   const bool is_folder = std::filesystem::is_directory(flags.path);
-  const bool in_levels = std::filesystem::absolute(flags.path).parent_path().filename() == "levels";
+  const std::filesystem::path parent =
+      std::filesystem::absolute(flags.path).parent_path().filename();
+  if (parent == "characters" && !is_folder && !flags.json) return CheckCharacter(flags.path);
+  const bool in_levels = parent == "levels";
   const bool is_level = IsMeshFile(flags.path) || in_levels || HasHeightmaps(flags.path);
   const std::filesystem::path level = is_level && !IsMeshFile(flags.path)
                                           ? MeshBeside(flags.path).value_or(flags.path)
@@ -103,9 +131,11 @@ absl::Status Check(const CheckFlags& flags) {
 
 Run DeclareCheck(CLI::App& command) {
   const auto flags = std::make_shared<CheckFlags>();
-  command.add_option("path", flags->path, "A ruleset, a level, or a content folder")->required();
-  Flag(command, "json", flags->json,
-       "Print the ruleset with its includes and tables filled in, ready to send inline");
+  command.add_option("path", flags->path, "A ruleset, a level, a character, or a content folder")
+      ->required();
+  Flag(
+      command, "json", flags->json,
+      "Print the ruleset with its includes, tables and characters filled in, ready to send inline");
   Flag(command, "strict", flags->strict, "Treat warnings as errors");
   return [flags] { return Check(*flags); };
 }

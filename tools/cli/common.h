@@ -18,6 +18,7 @@ using Run = std::function<absl::Status()>;
 Run DeclareBalance(CLI::App& command);
 Run DeclareCheck(CLI::App& command);
 Run DeclareDemo(CLI::App& command);
+Run DeclareImport(CLI::App& command);
 Run DeclareInspect(CLI::App& command);
 Run DeclareLoad(CLI::App& command);
 Run DeclareReplay(CLI::App& command);

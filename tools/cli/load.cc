@@ -104,6 +104,7 @@ Run DeclareLoad(CLI::App& command) {
   Flag(command, "seconds", plan.seconds, "How long to run")->check(CLI::Range(0.01, 1e7));
   Flag(command, "seed", plan.bots.seed, "For the bots and the matches");
   Flag(command, "checkpoint-interval-ms", flags->checkpoint_interval_ms, "0 turns failover off");
+  Flag(command, "bones", plan.bots.sends_bones, "Send every bone, in place of the clips that play");
   Flag(command, "packed", flags->packed, "Send packed poses");
   Flag(command, "json", flags->json, "Print the totals as one JSON object");
   Flag(command, "token-file", flags->token_file, "Its first token is sent")->group("Security");

@@ -23,7 +23,7 @@ absl::Status ReplayFiles(const ReplayFlags& flags) {
   std::unique_ptr<Replay> other;
   if (!flags.rules.empty()) {
     ASSIGN_OR_RETURN(const auto rules, LoadRuleset(flags.rules));
-    options.rules = rules->source;
+    options.rules = SelfContained(*rules);
     ASSIGN_OR_RETURN(other, Replay::Open(options));
   }
   PlayerReport report;

@@ -19,7 +19,12 @@ absl::Status SimulateFile(const SimulateFlags& flags) {
   v1::SimulateRequest request;
   RETURN_IF_ERROR(LoadMessage(flags.file, request));
   ContentCache content(flags.content);
-  if (request.setup().has_ruleset_name() || request.setup().has_level_name()) content.Reload();
+  const v1::MatchSetup& setup = request.setup();
+  const auto has_character = [](const v1::Rig& rig) { return !rig.character().empty(); };
+  if (setup.has_ruleset_name() || setup.has_level_name() ||
+      std::ranges::any_of(setup.ruleset().rigs(), has_character)) {
+    content.Reload();
+  }
   absl::Status recorded;
   v1::SimulateResponse response;
   {

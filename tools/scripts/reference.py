@@ -48,7 +48,7 @@ SECTIONS = {
     "client.proto": "SDK settings",
 }
 # Users never write or read these messages.
-INTERNAL_FILES = {"checkpoint.proto", "inspection.proto", "options.proto"}
+INTERNAL_FILES = {"checkpoint.proto", "inspection.proto", "options.proto", "preview.proto"}
 INTRODUCTION = """\
 # Reference
 

@@ -87,6 +87,8 @@ typedef struct {
   const char* archetype;
 } hindsight_spawn;
 
+enum { HINDSIGHT_HAS_ANIMATION = 1, HINDSIGHT_HAS_HIDDEN = 2, HINDSIGHT_HAS_AIM = 4 };
+
 typedef struct {
   uint32_t actor_id, teleported;
   hindsight_vec3 position;
@@ -96,7 +98,32 @@ typedef struct {
   size_t bone_count;
   /* Unless `has_carrier` is set, the actor goes on riding what it rode. */
   uint32_t has_carrier, carrier_id;
+  /* Each of the rest stays as it was, unless its flag is set or, for `scale`, it is not 0. */
+  uint64_t flags;
+  double scale;
+  /* Of the animation. Give its layers next, with hindsight_add_layer. */
+  double fade_s;
+  double aim_pitch_degrees, aim_yaw_degrees;
+  /* The names of hitboxes. */
+  const char* const* hidden;
+  size_t hidden_count;
 } hindsight_pose;
+
+enum {
+  HINDSIGHT_LAYER_HOLD = 1,
+  HINDSIGHT_LAYER_ADDITIVE = 2,
+  HINDSIGHT_LAYER_HAS_RATE = 4,
+  HINDSIGHT_LAYER_HAS_WEIGHT = 8,
+  HINDSIGHT_LAYER_HAS_PHASE = 16
+};
+
+typedef struct {
+  const char *clip, *blend_space, *mask;
+  uint64_t flags;
+  /* Without their flags, `rate` and `weight` are 1, and must be left as 0. */
+  double time_s, rate, weight;
+  double direction_degrees, speed, phase;
+} hindsight_layer;
 
 enum {
   HINDSIGHT_FIRE = 1,
@@ -134,6 +161,9 @@ int32_t hindsight_add_despawn(hindsight_match* match, uint32_t actor_id);
 int32_t hindsight_add_spawn(hindsight_match* match, const hindsight_spawn* spawn,
                             size_t struct_size);
 int32_t hindsight_add_pose(hindsight_match* match, const hindsight_pose* pose, size_t struct_size);
+/* Adds to the pose that was added last, which must have HINDSIGHT_HAS_ANIMATION. */
+int32_t hindsight_add_layer(hindsight_match* match, const hindsight_layer* layer,
+                            size_t struct_size);
 int32_t hindsight_add_command(hindsight_match* match, const hindsight_command* command,
                               size_t struct_size);
 /* Adds all that a Frame holds, for whatever has no struct. A frame takes one `packed_poses`. */
@@ -151,6 +181,7 @@ typedef struct {
   uint32_t verdict_count, hit_count, damage_count, shot_count, problem_count;
   /* Changes have no struct: above 0, read them from hindsight_get_result_message. */
   uint32_t change_count;
+  uint64_t action_count;
 } hindsight_result;
 
 typedef struct {
@@ -196,6 +227,15 @@ typedef struct {
 } hindsight_impact;
 
 typedef struct {
+  uint64_t command_id;
+  uint32_t actor_id;
+  int32_t phase; /* CosmeticBatch.ActionCue.Phase in cosmetics.proto */
+  const char *action, *cue, *event;
+  uint64_t combo_step;
+  int64_t time_us;
+} hindsight_action;
+
+typedef struct {
   uint32_t actor_id;
   int32_t kind; /* Problem.Kind in results.proto */
   const char* detail;
@@ -217,6 +257,8 @@ int32_t hindsight_get_impact(hindsight_match* match, uint32_t shot, uint32_t ind
                              hindsight_impact* impact, size_t struct_size);
 int32_t hindsight_get_miss(hindsight_match* match, uint32_t shot, uint32_t index,
                            hindsight_vec3* end);
+int32_t hindsight_get_action(hindsight_match* match, uint32_t index, hindsight_action* action,
+                             size_t struct_size);
 int32_t hindsight_get_problem(hindsight_match* match, uint32_t index, hindsight_problem* problem,
                               size_t struct_size);
 

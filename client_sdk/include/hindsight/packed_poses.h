@@ -9,7 +9,8 @@ namespace hindsight::sdk {
 //
 // A point of a shape within 0.5 m of its bone then moves by less than a millimetre. A pose stays as
 // floats if a bone is over 2 m from its root, if its root is over a kilometre from the first one's,
-// or if it is malformed, so that the service can say why.
+// if it sets an animation, a scale or hidden hitboxes, or if it is malformed, so that the service
+// can say why.
 void PackPoses(const v1::Frame& frame, double units_per_meter, v1::Frame& packed);
 
 }  // namespace hindsight::sdk

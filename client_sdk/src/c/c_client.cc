@@ -7,18 +7,11 @@
 namespace hindsight::sdk::c {
 namespace {
 
-// A position, then a quaternion.
-constexpr uint32_t kBoneFloats = 7;
-// Far more than any rig has. It keeps a garbage count from being used as a length.
-constexpr uint32_t kMaxBoneCount = 1U << 20;
-
 thread_local std::string last_error;
 
 absl::Status BadEncoding() {
   return absl::InvalidArgumentError("the encoding must be HINDSIGHT_PROTOBUF or HINDSIGHT_JSON");
 }
-
-const char* OrEmpty(const char* text) { return text != nullptr ? text : ""; }
 
 absl::Status FillKind(const hindsight_command& given, v1::Command& command) {
   const char* name = OrEmpty(given.name);
@@ -183,28 +176,6 @@ int32_t hindsight_add_spawn(hindsight_match* match, const hindsight_spawn* spawn
     out.set_life(given.life);
     out.set_level(given.level);
     out.set_archetype(OrEmpty(given.archetype));
-    return absl::OkStatus();
-  });
-}
-
-int32_t hindsight_add_pose(hindsight_match* match, const hindsight_pose* pose, size_t struct_size) {
-  return Guard({match, pose}, [&] {
-    ASSIGN_OR_RETURN(const hindsight_pose given, ReadStruct(pose, struct_size));
-    const uint32_t max_bones = given.bones != nullptr ? kMaxBoneCount : 0;
-    if (given.bone_count > max_bones) {
-      return absl::InvalidArgumentError("bones is null, or bone_count is absurd");
-    }
-    v1::Pose& out = *match->frame.add_poses();
-    out.set_actor_id(given.actor_id);
-    out.set_teleported(given.teleported != 0);
-    if (given.has_carrier != 0) out.set_carrier_id(given.carrier_id);
-    FromC(given.position, out.mutable_position());
-    v1::Quat& rotation = *out.mutable_rotation();
-    rotation.set_x(given.rotation.x);
-    rotation.set_y(given.rotation.y);
-    rotation.set_z(given.rotation.z);
-    rotation.set_w(given.rotation.w);
-    out.mutable_bones()->Add(given.bones, given.bones + kBoneFloats * given.bone_count);
     return absl::OkStatus();
   });
 }

@@ -41,11 +41,11 @@ int32_t hindsight_wait(hindsight_match* match, int64_t timeout_us, hindsight_res
                      match->match->Wait(match->result, std::chrono::microseconds(timeout_us)));
     if (!arrived) return absl::OkStatus();
     const v1::FrameResult& received = match->result;
-    return WriteStruct(
-        {received.frame_index(), received.time_us(), Count(received.verdicts()),
-         Count(received.hits()), Count(received.damages()), Count(received.cosmetics().shots()),
-         Count(received.problems()), Count(received.changes())},
-        result, struct_size);
+    return WriteStruct({received.frame_index(), received.time_us(), Count(received.verdicts()),
+                        Count(received.hits()), Count(received.damages()),
+                        Count(received.cosmetics().shots()), Count(received.problems()),
+                        Count(received.changes()), Count(received.cosmetics().actions())},
+                       result, struct_size);
   });
   return code == HINDSIGHT_OK && !arrived ? HINDSIGHT_NOT_YET : code;
 }
@@ -117,6 +117,17 @@ int32_t hindsight_get_miss(hindsight_match* match, uint32_t shot, uint32_t index
     ASSIGN_OR_RETURN(const auto* found_shot, ItemAt(match->result.cosmetics().shots(), shot));
     ASSIGN_OR_RETURN(const v1::Vec3* miss, ItemAt(found_shot->misses(), index));
     return WriteStruct(ToC(*miss), end, sizeof *end);
+  });
+}
+
+int32_t hindsight_get_action(hindsight_match* match, uint32_t index, hindsight_action* action,
+                             size_t struct_size) {
+  return Guard({match, action}, [&] {
+    ASSIGN_OR_RETURN(const auto* found, ItemAt(match->result.cosmetics().actions(), index));
+    return WriteStruct(
+        {found->command_id(), found->actor_id(), found->phase(), found->action().c_str(),
+         found->cue().c_str(), found->event().c_str(), found->combo_step(), found->time_us()},
+        action, struct_size);
   });
 }
 

@@ -57,6 +57,8 @@ absl::Status WriteStruct(const Struct& whole, Struct* out, size_t size) {
   return absl::OkStatus();
 }
 
+inline const char* OrEmpty(const char* text) { return text != nullptr ? text : ""; }
+
 inline hindsight_vec3 ToC(const v1::Vec3& v) { return {v.x(), v.y(), v.z()}; }
 inline void FromC(const hindsight_vec3& v, v1::Vec3* out) {
   out->set_x(v.x);

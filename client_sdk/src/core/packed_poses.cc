@@ -40,14 +40,25 @@ Bits PackRootRotation(const Quat& given) {
 
 // The first wherever it will do, since every release reads it.
 uint8_t FormatFor(const v1::Frame& frame) {
-  const bool has_carrier = std::any_of(frame.poses().begin(), frame.poses().end(),
-                                       [](const v1::Pose& pose) { return pose.has_carrier_id(); });
-  return has_carrier ? packed::kFormatWithFlags : packed::kFirstFormat;
+  const auto needs_flags = [](const v1::Pose& pose) {
+    return pose.has_carrier_id() || pose.has_aim();
+  };
+  return std::ranges::any_of(frame.poses(), needs_flags) ? packed::kFormatWithFlags
+                                                         : packed::kFirstFormat;
+}
+
+// What seldom changes has no packed form, and a bad aim is left for the server to report.
+bool HasPackedForm(const v1::Pose& pose) {
+  constexpr float kMaxAimDegrees = 180;
+  return !pose.has_animation() && !pose.has_scale() && !pose.has_hidden() &&
+         std::abs(pose.aim().pitch_degrees()) <= kMaxAimDegrees &&
+         std::abs(pose.aim().yaw_degrees()) <= kMaxAimDegrees;
 }
 
 void AppendPoseHeader(const v1::Pose& pose, size_t bone_count, uint8_t format, std::string& out) {
   const uint32_t flags = (pose.teleported() ? packed::kTeleported : 0) |
-                         (pose.has_carrier_id() ? packed::kHasCarrier : 0);
+                         (pose.has_carrier_id() ? packed::kHasCarrier : 0) |
+                         (pose.has_aim() ? packed::kHasAim : 0);
   protozero::add_varint_to_buffer(&out, pose.actor_id());
   if (format == packed::kFirstFormat) {
     protozero::add_varint_to_buffer(&out, bone_count << 1 | flags);
@@ -56,6 +67,13 @@ void AppendPoseHeader(const v1::Pose& pose, size_t bone_count, uint8_t format, s
   protozero::add_varint_to_buffer(&out, bone_count);
   protozero::add_varint_to_buffer(&out, flags);
   if (pose.has_carrier_id()) protozero::add_varint_to_buffer(&out, pose.carrier_id());
+  if (!pose.has_aim()) return;
+  const auto in_steps = [](float degrees) {
+    return static_cast<int16_t>(std::lround(degrees * packed::kAimStepsPerDegree));
+  };
+  const packed::Aim aim = {in_steps(pose.aim().pitch_degrees()),
+                           in_steps(pose.aim().yaw_degrees())};
+  out.append(reinterpret_cast<const char*>(aim.data()), sizeof aim);
 }
 
 // False, perhaps with some bytes added, if it does not fit.
@@ -63,8 +81,9 @@ bool AppendPose(const v1::Pose& pose, uint8_t format, const Vec3& origin, float 
                 std::string& out) {
   const Vec3 root = (FromWire(pose.position()) - origin) * (packed::kRootStepsPerBoneStep / step);
   const Quat rotation = FromWire(pose.rotation());
-  if (!InRange(root) || MaxAbs(root) > packed::Bias(packed::kRootPositionBits) ||
-      !IsFinite(rotation) || pose.bones_size() % packed::kFloatsPerBone != 0) {
+  if (!HasPackedForm(pose) || !InRange(root) ||
+      MaxAbs(root) > packed::Bias(packed::kRootPositionBits) || !IsFinite(rotation) ||
+      pose.bones_size() % packed::kFloatsPerBone != 0) {
     return false;
   }
   const size_t count = pose.bones_size() / packed::kFloatsPerBone;

@@ -17,6 +17,7 @@ RemoteMatch::RemoteMatch(const Services& services, v1::MatchSetup setup, size_t 
       recording_(services.recorder),
       next_address_(first_address) {
   setup_.set_return_level(true);
+  setup_.set_return_characters(true);
   setup_.set_heartbeats(true);
 }
 

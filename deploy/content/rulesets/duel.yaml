@@ -62,13 +62,17 @@ movesets:
   - id: greatsword
     moves:
       - {action: light_attack, cue: greatsword_slash, duration_ms: 800, active: {from_ms: 150, to_ms: 450},
-         combo: {from_ms: 550, to_ms: 1100}}
+         combo: {from_ms: 550, to_ms: 1100},
+         clip: swing, clip_mask: upper_body, clip_fade_ms: 100}
       - {action: light_attack, cue: greatsword_backslash, duration_ms: 800, damage_scale: 1.1,
-         active: {from_ms: 150, to_ms: 450}, combo: {from_ms: 550, to_ms: 1100}}
+         active: {from_ms: 150, to_ms: 450}, combo: {from_ms: 550, to_ms: 1100},
+         clip: swing, clip_mask: upper_body, clip_fade_ms: 100}
       - {action: light_attack, cue: greatsword_finisher, duration_ms: 1100, damage_scale: 1.5,
-         active: {from_ms: 150, to_ms: 450}}
+         active: {from_ms: 150, to_ms: 450},
+         clip: swing, clip_mask: upper_body, clip_fade_ms: 100}
       - {action: heavy_attack, cue: greatsword_cleave, duration_ms: 1300, damage_scale: 1.8,
-         active: {from_ms: 200, to_ms: 450}}
+         active: {from_ms: 200, to_ms: 450},
+         clip: swing, clip_mask: upper_body, clip_fade_ms: 100}
       # Halves what comes from the front 120 degrees, for 5 stamina and half the damage.
       - action: guard
         cue: greatsword_guard
@@ -79,13 +83,16 @@ movesets:
     stance_tags: [Stance.TwoHanded]
     moves:
       - {action: heavy_attack, cue: greatsword_overhead, duration_ms: 1500, damage_scale: 2.4,
-         active: {from_ms: 250, to_ms: 450}}
+         active: {from_ms: 250, to_ms: 450},
+         clip: swing, clip_mask: upper_body, clip_fade_ms: 100}
   - id: sabre
     moves:
       - {action: light_attack, cue: sabre_cut, duration_ms: 600, active: {from_ms: 150, to_ms: 450},
-         combo: {from_ms: 460, to_ms: 850}}
+         combo: {from_ms: 460, to_ms: 850},
+         clip: swing, clip_mask: upper_body, clip_fade_ms: 100}
       - {action: light_attack, cue: sabre_return, duration_ms: 700, damage_scale: 1.25,
-         active: {from_ms: 150, to_ms: 450}}
+         active: {from_ms: 150, to_ms: 450},
+         clip: swing, clip_mask: upper_body, clip_fade_ms: 100}
       # A weaker guard, whose first 180 ms parry.
       - action: guard
         cue: sabre_guard

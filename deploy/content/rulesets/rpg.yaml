@@ -105,7 +105,8 @@ movesets:
       - {action: ward, duration_ms: 400, moments: [{at_ms: 200, effect: shield}]}
   - id: axe
     moves:
-      - {action: cleave, duration_ms: 750, active: {from_ms: 150, to_ms: 450}}
+      - {action: cleave, duration_ms: 750, active: {from_ms: 150, to_ms: 450},
+         clip: swing, clip_mask: upper_body, clip_fade_ms: 100}
 
 consumables:
   - {id: health_potion, effect: restore_health, cooldown_ms: 8000}

@@ -161,6 +161,9 @@ absl::StatusOr<FbxRecord> ParseBinaryFbx(absl::string_view bytes) {
 template <typename T>
 absl::StatusOr<std::vector<T>> UnpackBinaryArray(const FbxArray& array) {
   if (array.type == 'i') return UnpackAs<int32_t, T>(array);
+  if constexpr (std::is_same_v<T, int64_t>) {
+    if (array.type == 'l') return UnpackAs<int64_t, T>(array);
+  }
   if constexpr (std::is_floating_point_v<T>) {
     if (array.type == 'f') return UnpackAs<float, T>(array);
     if (array.type == 'd') return UnpackAs<double, T>(array);
@@ -170,5 +173,6 @@ absl::StatusOr<std::vector<T>> UnpackBinaryArray(const FbxArray& array) {
 
 template absl::StatusOr<std::vector<float>> UnpackBinaryArray(const FbxArray&);
 template absl::StatusOr<std::vector<int32_t>> UnpackBinaryArray(const FbxArray&);
+template absl::StatusOr<std::vector<int64_t>> UnpackBinaryArray(const FbxArray&);
 
 }  // namespace hindsight

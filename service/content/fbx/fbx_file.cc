@@ -153,6 +153,12 @@ absl::Status FbxFile::ReadConnections() {
   return absl::OkStatus();
 }
 
+float FbxFile::Setting(absl::string_view name, float otherwise) const {
+  FbxObject settings;
+  settings.properties_ = PropertiesOf(top_.Child("GlobalSettings"));
+  return settings.Number(name, otherwise);
+}
+
 std::vector<const FbxObject*> FbxFile::ObjectsOf(absl::string_view type) const {
   std::vector<const FbxObject*> found;
   for (const FbxRecord& record : top_.Child("Objects").Children(type)) {
@@ -182,5 +188,6 @@ absl::StatusOr<std::vector<T>> FbxFile::Array(const FbxRecord& owner, absl::stri
 
 template absl::StatusOr<std::vector<float>> FbxFile::Array(const FbxRecord&, absl::string_view);
 template absl::StatusOr<std::vector<int32_t>> FbxFile::Array(const FbxRecord&, absl::string_view);
+template absl::StatusOr<std::vector<int64_t>> FbxFile::Array(const FbxRecord&, absl::string_view);
 
 }  // namespace hindsight

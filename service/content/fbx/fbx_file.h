@@ -66,11 +66,13 @@ class FbxFile {
 
   // Models at the top of the scene are linked to it, or to no model at all.
   const FbxObject& root() const { return objects_.at(0); }
+  // One of its global settings, such as "UpAxis".
+  float Setting(absl::string_view name, float otherwise) const;
   // In the file's order.
   std::vector<const FbxObject*> ObjectsOf(absl::string_view type) const;
 
-  // The numbers of `owner`'s child of that name, or none if there is no such child. T is float or
-  // int32_t. There is a limit on all that one file unpacks.
+  // The numbers of `owner`'s child of that name, or none if there is no such child. T is float,
+  // int32_t or int64_t. There is a limit on all that one file unpacks.
   template <typename T>
   absl::StatusOr<std::vector<T>> Array(const FbxRecord& owner, absl::string_view name);
 

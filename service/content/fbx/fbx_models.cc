@@ -95,21 +95,6 @@ size_t DepthOfMeshes(const FbxObject& model, const FbxTransform& transform,
   return depth;
 }
 
-// Null for a model at the top of the scene.
-const FbxObject* FirstParent(const FbxObject& model) {
-  return model.parents().empty() ? nullptr : model.parents().front();
-}
-
-// Those linked to the root, and then those linked to nothing.
-std::vector<const FbxObject*> TopModels(const FbxFile& file) {
-  std::vector<const FbxObject*> models = file.root().Linked("Model");
-  std::erase_if(models, [](const FbxObject* model) { return FirstParent(*model) != nullptr; });
-  for (const FbxObject* model : file.ObjectsOf("Model")) {
-    if (model->parents().empty()) models.push_back(model);
-  }
-  return models;
-}
-
 // So that a stack gives them back in order.
 std::vector<const FbxObject*> Reversed(const std::vector<const FbxObject*>& models) {
   return {models.rbegin(), models.rend()};
@@ -120,6 +105,19 @@ absl::Status Misplaced(const FbxObject& model, absl::string_view cause) {
 }
 
 }  // namespace
+
+const FbxObject* FirstParent(const FbxObject& model) {
+  return model.parents().empty() ? nullptr : model.parents().front();
+}
+
+std::vector<const FbxObject*> TopModels(const FbxFile& file) {
+  std::vector<const FbxObject*> models = file.root().Linked("Model");
+  std::erase_if(models, [](const FbxObject* model) { return FirstParent(*model) != nullptr; });
+  for (const FbxObject* model : file.ObjectsOf("Model")) {
+    if (model->parents().empty()) models.push_back(model);
+  }
+  return models;
+}
 
 absl::StatusOr<std::vector<PlacedFbxModel>> PlaceFbxModels(FbxFile& file) {
   struct Visit {

@@ -181,5 +181,6 @@ absl::StatusOr<std::vector<T>> UnpackTextArray(const FbxArray& array) {
 
 template absl::StatusOr<std::vector<float>> UnpackTextArray(const FbxArray&);
 template absl::StatusOr<std::vector<int32_t>> UnpackTextArray(const FbxArray&);
+template absl::StatusOr<std::vector<int64_t>> UnpackTextArray(const FbxArray&);
 
 }  // namespace hindsight

@@ -92,48 +92,7 @@ float SquaredGap(const FbxVector& a, const FbxVector& b) {
   return sum;
 }
 
-// A model's properties, with those that do nearly nothing made to do nothing.
-struct ModelProperties {
-  explicit ModelProperties(const FbxObject& model) {
-    constexpr float kLeastSquaredPivot = 1e-6F;
-    const auto read = [&](absl::string_view name, const FbxVector& neutral) {
-      const FbxVector value = model.Vector(name, neutral[0]);
-      return AreFbxVectorsClose(value, neutral) ? neutral : value;
-    };
-    const auto read_pivot = [&](absl::string_view name, const FbxVector& neutral) {
-      const FbxVector value = read(name, neutral);
-      has_pivots = has_pivots || SquaredGap(value, neutral) > kLeastSquaredPivot;
-      return value;
-    };
-    translation = read("Lcl Translation", kZeros);
-    rotation = read("Lcl Rotation", kZeros);
-    scaling = read("Lcl Scaling", kOnes);
-    rotation_offset = read_pivot("RotationOffset", kZeros);
-    rotation_pivot = read_pivot("RotationPivot", kZeros);
-    scaling_offset = read_pivot("ScalingOffset", kZeros);
-    scaling_pivot = read_pivot("ScalingPivot", kZeros);
-    geometric_translation = read_pivot("GeometricTranslation", kZeros);
-    geometric_rotation = read_pivot("GeometricRotation", kZeros);
-    geometric_scaling = read_pivot("GeometricScaling", kOnes);
-
-    if (model.Number("RotationActive", 1) == 0) return;
-    if (model.Number("RotationSpaceForLimitOnly", 0) != 0) return;
-    pre_rotation = read("PreRotation", kZeros);
-    post_rotation = read("PostRotation", kZeros);
-    const float index = model.Number("RotationOrder", 0);
-    if (index >= 0 && index < kAxisOrders.size()) order = kAxisOrders[static_cast<size_t>(index)];
-  }
-
-  FbxVector translation, rotation, scaling;
-  FbxVector rotation_offset, rotation_pivot, scaling_offset, scaling_pivot;
-  FbxVector geometric_translation, geometric_rotation, geometric_scaling;
-  FbxVector pre_rotation = kZeros;
-  FbxVector post_rotation = kZeros;
-  AxisOrder order = kAxisOrders[0];
-  bool has_pivots = false;
-};
-
-void AddGeometricSteps(const ModelProperties& model, FbxTransform& transform) {
+void AddGeometricSteps(const FbxModelProperties& model, FbxTransform& transform) {
   const auto add = [&](const FbxStep& step, const FbxStep& inverse) {
     transform.geometric_steps.push_back(step);
     transform.inverse_geometric_steps.insert(transform.inverse_geometric_steps.begin(), inverse);
@@ -171,12 +130,42 @@ bool HaveSameAxes(const Affine& a, const Affine& b) {
 
 }  // namespace
 
+FbxModelProperties::FbxModelProperties(const FbxObject& model) {
+  constexpr float kLeastSquaredPivot = 1e-6F;
+  const auto read = [&](absl::string_view name, const FbxVector& neutral) {
+    const FbxVector value = model.Vector(name, neutral[0]);
+    return AreFbxVectorsClose(value, neutral) ? neutral : value;
+  };
+  const auto read_pivot = [&](absl::string_view name, const FbxVector& neutral) {
+    const FbxVector value = read(name, neutral);
+    has_pivots = has_pivots || SquaredGap(value, neutral) > kLeastSquaredPivot;
+    return value;
+  };
+  translation = read("Lcl Translation", kZeros);
+  rotation = read("Lcl Rotation", kZeros);
+  scaling = read("Lcl Scaling", kOnes);
+  rotation_offset = read_pivot("RotationOffset", kZeros);
+  rotation_pivot = read_pivot("RotationPivot", kZeros);
+  scaling_offset = read_pivot("ScalingOffset", kZeros);
+  scaling_pivot = read_pivot("ScalingPivot", kZeros);
+  geometric_translation = read_pivot("GeometricTranslation", kZeros);
+  geometric_rotation = read_pivot("GeometricRotation", kZeros);
+  geometric_scaling = read_pivot("GeometricScaling", kOnes);
+
+  if (model.Number("RotationActive", 1) == 0) return;
+  if (model.Number("RotationSpaceForLimitOnly", 0) != 0) return;
+  pre_rotation = read("PreRotation", kZeros);
+  post_rotation = read("PostRotation", kZeros);
+  const float index = model.Number("RotationOrder", 0);
+  if (index >= 0 && index < kAxisOrders.size()) order = kAxisOrders[static_cast<size_t>(index)];
+}
+
 bool AreFbxVectorsClose(const FbxVector& a, const FbxVector& b) {
   return SquaredGap(a, b) <= kFloatEpsilon;
 }
 
 FbxTransform ReadFbxTransform(const FbxObject& object) {
-  const ModelProperties model(object);
+  const FbxModelProperties model(object);
   const FloatMatrix rotation = EulerRotation(model.rotation, model.order);
   const FbxStep pre_rotation = Linear(EulerRotation(model.pre_rotation));
   const FbxStep inverse_post_rotation = InverseRotation(EulerRotation(model.post_rotation));

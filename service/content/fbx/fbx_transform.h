@@ -17,6 +17,20 @@
 
 namespace hindsight {
 
+// A model's properties, with those that do nearly nothing made to do nothing.
+struct FbxModelProperties {
+  explicit FbxModelProperties(const FbxObject& model);
+
+  FbxVector translation, rotation, scaling;
+  FbxVector rotation_offset, rotation_pivot, scaling_offset, scaling_pivot;
+  FbxVector geometric_translation, geometric_rotation, geometric_scaling;
+  FbxVector pre_rotation = {};
+  FbxVector post_rotation = {};
+  // The axes in the order that `rotation` turns about them.
+  std::array<int, 3> order = {0, 1, 2};
+  bool has_pivots = false;
+};
+
 struct FbxStep {
   Affine transform;
   // The last entry of its 4 x 4 matrix. An inverse rotation's can be a rounding error off 1.

@@ -173,15 +173,15 @@ absl::StatusOr<std::span<const float>> GltfAccessors::Floats(int accessor, int w
 }
 
 absl::StatusOr<GltfVertices> GltfAccessors::ReadDraco(const tinygltf::Value& extension,
-                                                      int position_accessor) {
+                                                      const std::string& name, int accessor,
+                                                      int width) {
   absl::Status damaged = absl::InvalidArgumentError(
       "it is damaged: KHR_draco_mesh_compression data cannot be decompressed");
   if (!extension.Has("bufferView") || !extension.Has("attributes") ||
-      !extension.Get("attributes").Has("POSITION")) {
+      !extension.Get("attributes").Has(name)) {
     return damaged;
   }
-  ASSIGN_OR_RETURN(const auto* stated,
-                   ItemAt(file_.model().accessors, position_accessor, "accessor"));
+  ASSIGN_OR_RETURN(const auto* stated, ItemAt(file_.model().accessors, accessor, "accessor"));
   ASSIGN_OR_RETURN(const std::string_view bytes,
                    file_.View(extension.Get("bufferView").GetNumberAsInt()));
   draco::DecoderBuffer buffer;
@@ -189,19 +189,19 @@ absl::StatusOr<GltfVertices> GltfAccessors::ReadDraco(const tinygltf::Value& ext
   auto decoded = draco::Decoder().DecodeMeshFromBuffer(&buffer);
   if (!decoded.ok()) return damaged;
   const draco::Mesh& mesh = *decoded.value();
-  const draco::PointAttribute* positions =
-      mesh.GetAttributeByUniqueId(extension.Get("attributes").Get("POSITION").GetNumberAsInt());
-  if (positions == nullptr || positions->num_components() != 3) return damaged;
+  const draco::PointAttribute* attribute =
+      mesh.GetAttributeByUniqueId(extension.Get("attributes").Get(name).GetNumberAsInt());
+  if (attribute == nullptr || attribute->num_components() != width) return damaged;
 
-  RETURN_IF_ERROR(Count(3 * (size_t{mesh.num_points()} + mesh.num_faces())));
+  RETURN_IF_ERROR(Count(width * (size_t{mesh.num_points()} + mesh.num_faces())));
   largest_count_ = std::max<size_t>(largest_count_, mesh.num_points());
-  std::vector<float>& floats = made_.emplace_back(size_t{mesh.num_points()} * 3);
+  std::vector<float>& floats = made_.emplace_back(size_t{mesh.num_points()} * width);
   GltfVertices vertices{floats};
   for (draco::PointIndex point(0); point < mesh.num_points(); ++point) {
-    positions->ConvertValue<float, 3>(positions->mapped_index(point),
-                                      &floats[size_t{point.value()} * 3]);
+    attribute->ConvertValue<float>(attribute->mapped_index(point), static_cast<int8_t>(width),
+                                   &floats[size_t{point.value()} * width]);
   }
-  if (stated->normalized && !positions->normalized()) {
+  if (stated->normalized && !attribute->normalized()) {
     const int bits = 8 * tinygltf::GetComponentSizeInBytes(stated->componentType);
     const bool is_signed = stated->componentType == TINYGLTF_COMPONENT_TYPE_BYTE ||
                            stated->componentType == TINYGLTF_COMPONENT_TYPE_SHORT;
@@ -214,6 +214,19 @@ absl::StatusOr<GltfVertices> GltfAccessors::ReadDraco(const tinygltf::Value& ext
     }
   }
   return vertices;
+}
+
+absl::StatusOr<std::span<const float>> GltfAccessors::Attribute(
+    const tinygltf::Primitive& primitive, const std::string& name, int width) {
+  if (!primitive.attributes.contains(name)) return std::span<const float>();
+  const int accessor = primitive.attributes.at(name);
+  const auto draco = primitive.extensions.find("KHR_draco_mesh_compression");
+  if (draco == primitive.extensions.end() || !draco->second.Has("attributes") ||
+      !draco->second.Get("attributes").Has(name)) {
+    return Floats(accessor, width);
+  }
+  ASSIGN_OR_RETURN(const GltfVertices decoded, ReadDraco(draco->second, name, accessor, width));
+  return decoded.positions;
 }
 
 absl::StatusOr<GltfVertices> GltfAccessors::ReadPlain(int position_accessor, int index_accessor) {
@@ -253,9 +266,10 @@ absl::StatusOr<GltfVertices> GltfAccessors::Vertices(const tinygltf::Primitive& 
   if (!primitive.attributes.contains("POSITION")) return GltfVertices{};
   const int position_accessor = primitive.attributes.at("POSITION");
   const auto draco = primitive.extensions.find("KHR_draco_mesh_compression");
-  ASSIGN_OR_RETURN(GltfVertices vertices, draco != primitive.extensions.end()
-                                              ? ReadDraco(draco->second, position_accessor)
-                                              : ReadPlain(position_accessor, primitive.indices));
+  ASSIGN_OR_RETURN(GltfVertices vertices,
+                   draco != primitive.extensions.end()
+                       ? ReadDraco(draco->second, "POSITION", position_accessor, 3)
+                       : ReadPlain(position_accessor, primitive.indices));
   const auto is_missing = [&](uint32_t index) { return index >= vertices.positions.size() / 3; };
   if (std::ranges::any_of(vertices.indices, is_missing)) {
     return BadAccessor(position_accessor, "has fewer vertices than its triangles use");

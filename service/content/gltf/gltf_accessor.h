@@ -33,12 +33,19 @@ class GltfAccessors {
   absl::StatusOr<GltfVertices> Triangles(const tinygltf::Primitive& primitive,
                                          const std::vector<double>& weights);
 
+  // One of a primitive's attributes, such as WEIGHTS_0. Empty if it has none. Under Draco, whole
+  // numbers may come as they are stored and not normalised.
+  absl::StatusOr<std::span<const float>> Attribute(const tinygltf::Primitive& primitive,
+                                                   const std::string& name, int width);
+
   const GltfFile& file() const { return file_; }
 
  private:
   template <typename Number>
   absl::StatusOr<std::vector<Number>> ReadNumbers(int index, int width);
-  absl::StatusOr<GltfVertices> ReadDraco(const tinygltf::Value& extension, int position_accessor);
+  // Gives the attribute in place of positions.
+  absl::StatusOr<GltfVertices> ReadDraco(const tinygltf::Value& extension, const std::string& name,
+                                         int accessor, int width);
   absl::StatusOr<GltfVertices> ReadPlain(int position_accessor, int index_accessor);
   absl::StatusOr<std::span<const float>> Morph(std::span<const float> positions, int target,
                                                double weight);

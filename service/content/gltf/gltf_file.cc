@@ -153,6 +153,17 @@ std::string WithoutPercentEscapes(const std::string& uri) {
   return name;
 }
 
+// Some exporters do not escape names, and some write them as Windows does.
+std::optional<std::string> FindBufferFile(const std::string& uri,
+                                          const std::filesystem::path& folder) {
+  std::error_code ignored;
+  for (const std::string& name : {WithoutPercentEscapes(uri), uri,
+                                  absl::StrReplaceAll(WithoutPercentEscapes(uri), {{"\\", "/"}})}) {
+    if (std::filesystem::is_regular_file(folder / name, ignored)) return name;
+  }
+  return std::nullopt;
+}
+
 absl::StatusOr<std::string> ReadBuffer(const std::string& uri,
                                        const std::filesystem::path& folder) {
   if (uri.starts_with("data:")) {
@@ -162,18 +173,14 @@ absl::StatusOr<std::string> ReadBuffer(const std::string& uri,
     }
     return Damaged("a buffer is not base64");
   }
-  // Some exporters do not escape names, and some write them as Windows does.
-  std::error_code ignored;
-  for (const std::string& name : {WithoutPercentEscapes(uri), uri,
-                                  absl::StrReplaceAll(WithoutPercentEscapes(uri), {{"\\", "/"}})}) {
-    if (!std::filesystem::is_regular_file(folder / name, ignored)) continue;
-    absl::StatusOr<std::string> bytes = ReadFile(folder / name, kMaxMeshMebibytes);
-    const absl::Status status = bytes.ok() ? RefuseLfsPointer(*bytes) : bytes.status();
-    if (status.ok()) return bytes;
-    return absl::InvalidArgumentError(
-        absl::StrCat("its buffer ", Quoted(name), ": ", status.message()));
-  }
-  return absl::InvalidArgumentError(absl::StrCat("its buffer ", Quoted(uri), " is missing"));
+  const std::optional<std::string> name = FindBufferFile(uri, folder);
+  if (!name)
+    return absl::InvalidArgumentError(absl::StrCat("its buffer ", Quoted(uri), " is missing"));
+  absl::StatusOr<std::string> bytes = ReadFile(folder / *name, kMaxMeshMebibytes);
+  const absl::Status status = bytes.ok() ? RefuseLfsPointer(*bytes) : bytes.status();
+  if (status.ok()) return bytes;
+  return absl::InvalidArgumentError(
+      absl::StrCat("its buffer ", Quoted(*name), ": ", status.message()));
 }
 
 // False if the data or the layout is wrong. meshoptimizer only asserts the layout.
@@ -267,6 +274,18 @@ absl::Status GltfFile::ParseJson(std::string_view bytes) {
     if (accessor.bufferView == std::ssize(model_.bufferViews)) accessor.bufferView = -1;
   }
   return absl::OkStatus();
+}
+
+std::vector<std::filesystem::path> GltfFile::BufferFiles() const {
+  std::vector<std::filesystem::path> files;
+  if (!json_.contains("buffers")) return files;
+  for (const Json& buffer : json_.at("buffers")) {
+    if (!buffer.contains("uri") || !buffer.at("uri").is_string()) continue;
+    const auto& uri = buffer.at("uri").get_ref<const std::string&>();
+    if (uri.starts_with("data:")) continue;
+    if (const auto name = FindBufferFile(uri, folder_)) files.emplace_back(*name);
+  }
+  return files;
 }
 
 absl::StatusOr<std::string_view> GltfFile::Buffer(int index) {

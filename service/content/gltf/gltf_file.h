@@ -30,6 +30,9 @@ class GltfFile {
   // For extensions, of which tinygltf drops empty values. A value of the wrong type throws.
   const nlohmann::json& json() const { return json_; }
 
+  // The other files that it is read from, relative to its folder.
+  std::vector<std::filesystem::path> BufferFiles() const;
+
   // The bytes of a buffer view, which last as long as this does.
   absl::StatusOr<std::string_view> View(int index);
 

@@ -39,8 +39,7 @@ bool CopyIfGiven(const std::vector<double>& given, std::span<float> out) {
 std::optional<Affine> LocalPlacement(const tinygltf::Node& node) {
   if (std::array<float, 16> m = {}; !node.matrix.empty()) {
     if (!CopyIfGiven(node.matrix, m)) return std::nullopt;
-    return Affine{{{{m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}}},
-                  {m[12], m[13], m[14]}};
+    return AffineOfColumns(m.data());
   }
   NodeParts parts;
   if (!CopyIfGiven(node.translation, parts.translation) ||

@@ -12,47 +12,15 @@
 #include "service/content/levels/gltf1_scene.h"
 #include "service/content/levels/gltf_scene.h"
 #include "service/content/levels/heightmap_file.h"
+#include "service/content/levels/mesh_settings.h"
 #include "service/content/levels/obj_scene.h"
 #include "service/content/levels/scene_placement.h"
-#include "service/content/message_reader.h"
 #include "service/content/text.h"
 
 namespace hindsight {
 namespace {
 
-constexpr uint32_t kLevelImportFormatVersion = 1;
-
-absl::Status Fault(const std::filesystem::path& path, absl::string_view message) {
-  return absl::InvalidArgumentError(absl::StrCat(path.string(), ": ", message));
-}
-
-template <typename T>
-absl::StatusOr<T> InFile(const std::filesystem::path& path, absl::StatusOr<T> result) {
-  if (result.ok()) return result;
-  return Fault(path, result.status().message());
-}
-
-struct LevelSettings {
-  v1::LevelImport import;
-  // The level's own path if it has no settings.
-  std::filesystem::path file;
-};
-
-absl::StatusOr<LevelSettings> LoadSettings(const std::filesystem::path& path) {
-  ASSIGN_OR_RETURN(const auto files, FilesBeside(path, {".yaml", ".yml"}));
-  if (files.empty()) return LevelSettings{.file = path};
-  if (files.size() > 1) {
-    return Fault(path, absl::StrCat("both ", files[0].string(), " and ", files[1].string(),
-                                    " say how to read it"));
-  }
-  LevelSettings settings{.file = files.front()};
-  RETURN_IF_ERROR(LoadMessage(settings.file, settings.import, OnlyComments::kIsEmptyMap));
-  if (settings.import.format_version() > kLevelImportFormatVersion) {
-    return Fault(settings.file, absl::StrCat("format_version: this release reads formats up to ",
-                                             kLevelImportFormatVersion));
-  }
-  return settings;
-}
+using LevelSettings = MeshSettings<v1::LevelImport>;
 
 absl::StatusOr<MeshScene> ReadScene(const std::filesystem::path& path,
                                     v1::LevelImport::Geometry geometry) {
@@ -99,13 +67,14 @@ absl::Status AddHeightmaps(const LevelSettings& settings, LevelGeometry& geometr
     std::error_code error;
     const uintmax_t size = path ? std::filesystem::file_size(*path, error) : 0;
     if (!path || error) {
-      return Fault(settings.file, "the level's folder has no file " + Quoted(heightmap.file()));
+      return FaultInFile(settings.file,
+                         "the level's folder has no file " + Quoted(heightmap.file()));
     }
     std::ifstream file(*path, std::ios::binary);
     ASSIGN_OR_RETURN(Heightfield heightfield, InFile(*path, ReadHeightmap(file, size, heightmap)));
     primitives += PrimitivesInHeights(heightfield.grid().heights.size());
     if (const absl::Status within = CheckPrimitiveCount(primitives); !within.ok()) {
-      return Fault(settings.file, within.message());
+      return FaultInFile(settings.file, within.message());
     }
     geometry.terrains.push_back(
         {std::move(heightfield), static_cast<uint32_t>(geometry.surfaces.size())});
@@ -135,7 +104,7 @@ absl::StatusOr<std::vector<std::filesystem::path>> FilesBeside(
       }
     }
   }
-  if (error) return Fault(mesh, "its folder cannot be listed: " + error.message());
+  if (error) return FaultInFile(mesh, "its folder cannot be listed: " + error.message());
   std::sort(found.begin(), found.end());
   return found;
 }
@@ -151,7 +120,8 @@ std::vector<std::filesystem::path> LevelFiles(const std::filesystem::path& path)
   if (const auto beside = FilesBeside(path, {".yaml", ".yml", ".bin"}); beside.ok()) {
     files.insert(files.end(), beside->begin(), beside->end());
   }
-  if (const absl::StatusOr<LevelSettings> settings = LoadSettings(path); settings.ok()) {
+  if (const absl::StatusOr<LevelSettings> settings = LoadMeshSettings<v1::LevelImport>(path);
+      settings.ok()) {
     for (const v1::LevelImport::Heightmap& heightmap : settings->import.heightmaps()) {
       if (const auto file = HeightmapPath(*settings, heightmap)) files.push_back(*file);
     }
@@ -161,7 +131,7 @@ std::vector<std::filesystem::path> LevelFiles(const std::filesystem::path& path)
 
 absl::StatusOr<std::shared_ptr<const Level>> LoadLevel(const std::filesystem::path& path,
                                                        Warnings* warnings) {
-  ASSIGN_OR_RETURN(const LevelSettings settings, LoadSettings(path));
+  ASSIGN_OR_RETURN(const LevelSettings settings, LoadMeshSettings<v1::LevelImport>(path));
   FileProblems problems;
   LevelGeometry geometry;
   if (IsMeshFile(path)) {
@@ -172,12 +142,12 @@ absl::StatusOr<std::shared_ptr<const Level>> LoadLevel(const std::filesystem::pa
     for_mesh.clear_heightmaps();
     for_mesh.clear_format_version();
     if (settings.import.heightmaps().empty() || for_mesh.ByteSizeLong() > 0) {
-      return Fault(path, "no mesh has its name; the settings of NAME.obj go in NAME.yaml");
+      return FaultInFile(path, "no mesh has its name; the settings of NAME.obj go in NAME.yaml");
     }
   }
   RETURN_IF_ERROR(AddHeightmaps(settings, geometry));
   ASSIGN_OR_RETURN(std::shared_ptr<const Level> level, Level::Build(std::move(geometry)));
-  if (level->primitive_count() == 0) return Fault(path, "it has no triangles");
+  if (level->primitive_count() == 0) return FaultInFile(path, "it has no triangles");
   problems.AppendWarningsTo(warnings);
   return level;
 }

@@ -3,42 +3,12 @@
 #include <cmath>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/strip.h"
 #include "service/base/status_macros.h"
+#include "service/content/levels/mesh_settings.h"
 #include "service/engine/rules/checker.h"
 
 namespace hindsight {
 namespace {
-
-absl::StatusOr<Affine> ReadAxes(const v1::LevelImport& import) {
-  const double scale = import.has_scale() ? import.scale() : 1;
-  if (!(scale > 0 && InRange(scale))) {
-    return absl::InvalidArgumentError("scale must be above 0, and at most 1e9");
-  }
-  if (import.axes().empty()) return Affine{{{{scale, 0, 0}, {0, scale, 0}, {0, 0, scale}}}};
-  Affine to_game;
-  Vec3 used;
-  for (int game_axis = 0; game_axis < 3 && import.axes_size() == 3; ++game_axis) {
-    absl::string_view name = absl::StripPrefix(import.axes(game_axis), "+");
-    const double sign = absl::ConsumePrefix(&name, "-") ? -1 : 1;
-    const int file_axis = name.size() == 1 ? absl::ascii_tolower(name[0]) - 'x' : -1;
-    if (file_axis < 0 || file_axis > 2) break;
-    to_game.axes[file_axis] = AlongAxis(game_axis, sign * scale);
-    used = used + AlongAxis(file_axis, 1);
-  }
-  if (used == Splat(1)) return to_game;
-  return absl::InvalidArgumentError("axes must name x, y and z once each, as in [x, -z, y]");
-}
-
-// For unit axes at right angles that make a right-handed set.
-Quat RotationOnto(const Vec3& x, const Vec3& y, const Vec3& z) {
-  // Each is the rotation times four of one of its own parts. The largest is the most accurate.
-  const std::array<Quat, 4> multiples = {{{1 + x.x - y.y - z.z, x.y + y.x, z.x + x.z, y.z - z.y},
-                                          {x.y + y.x, 1 - x.x + y.y - z.z, y.z + z.y, z.x - x.z},
-                                          {z.x + x.z, y.z + z.y, 1 - x.x - y.y + z.z, x.y - y.x},
-                                          {y.z - z.y, z.x - x.z, x.y - y.x, 1 + x.x + y.y + z.z}}};
-  return Normalized(std::ranges::max(multiples, {}, [](const Quat& q) { return Dot(q, q); }));
-}
 
 // Nothing if it is out of range.
 std::optional<Shape> PlaceSolid(const MeshScene::Solid& solid, const Affine& to_game) {
@@ -83,7 +53,7 @@ bool PlaceInstance(const MeshScene::Instance& instance, const IndexedMesh& mesh,
 absl::StatusOr<SceneSettings> ResolveSettings(const v1::LevelImport& import,
                                               const MeshScene& scene) {
   SceneSettings settings{.surfaces = {scene.materials.begin(), scene.materials.end()}};
-  ASSIGN_OR_RETURN(settings.to_game, ReadAxes(import));
+  ASSIGN_OR_RETURN(settings.to_game, ToGameSpace(import));
   absl::flat_hash_map<std::string, std::vector<size_t>> by_name;
   for (size_t i = 0; i < scene.materials.size(); ++i) {
     by_name[absl::AsciiStrToLower(scene.materials[i])].push_back(i);

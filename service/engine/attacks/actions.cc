@@ -3,6 +3,7 @@
 #include "service/engine/attacks/firearms.h"
 #include "service/engine/attacks/melee.h"
 #include "service/engine/attacks/projectiles.h"
+#include "service/engine/attacks/sight.h"
 #include "service/engine/attacks/swing.h"
 #include "service/engine/effects/attributes.h"
 #include "service/engine/effects/effects.h"
@@ -212,8 +213,9 @@ class Activation {
     std::erase_if(actor_.runs, [&](const ActionRun& run) {
       --newer;
       const bool crowded = newer > kEndedRunsKept;
+      const int64_t faded_us = run.end_us + rules_.moves[run.move].clip.fade_us;
       return !run.running && run.sequence != needed_for_combo &&
-             (crowded || run.end_us < context_.clock.horizon_us);
+             (crowded || faded_us < context_.clock.horizon_us);
     });
   }
 
@@ -249,7 +251,19 @@ std::optional<Refusal> ActivateByTag(Request& request, const std::string& name, 
   return first ? first : Refuse(v1::OUTCOME_UNKNOWN_ACTION, "no action has the tag ", Quoted(name));
 }
 
-void LaunchFromRun(FrameContext& context, const Actor& actor, const ActionRun& run, Index item) {
+// A hand that has gone through a wall must not fire from the far side.
+Vec3 OriginOfLaunch(FrameContext& context, const Actor& actor, const PosedBody& pose,
+                    const View& view, const MoveRules::Moment& moment) {
+  const Vec3 eye = context.scene.EyeOf(actor, pose);
+  const Index bone = ArchetypeOf(context.rules, actor).rig->bones.Find(moment.bone);
+  if (bone == kNone) return eye;
+  const Sight sight(view, context.budget, {.source_id = actor.id});
+  return sight.Reach(eye, pose.PointInWorld(bone, moment.offset)).value_or(eye);
+}
+
+void LaunchFromRun(FrameContext& context, const Actor& actor, const ActionRun& run,
+                   const MoveRules::Moment& moment) {
+  const Index item = moment.weapon;
   const bool has_work = context.budget.BeginTask({actor.id});
   if (!has_work) context.shortfalls.Add(Shortfalls::Kind::kLaunchFailed, actor.id);
   const WeaponRules& weapon = context.rules.weapon(item);
@@ -262,11 +276,12 @@ void LaunchFromRun(FrameContext& context, const Actor& actor, const ActionRun& r
   credit.roll_key = Hasher().Add(run.command_id, run.next_moment).value();
   const Viewpoint viewpoint{context.event_us - run.lag_us, context.event_us,
                             DrawnSpanOf(context, run.drawn_from_us, run.drawn_to_us)};
+  const View view = View::Of(context.scene, &actor, viewpoint);
   Shoot(context,
         {.weapon = item,
          .credit = credit,
-         .view = View::Of(context.scene, &actor, viewpoint),
-         .origin = context.scene.EyeOf(actor, *pose),
+         .view = view,
+         .origin = OriginOfLaunch(context, actor, *pose, view, moment),
          .aim = Aim::Of(run).At(context.scene, actor, *pose, context.event_us),
          .half_angle_degrees = HalfAngleDegrees(
              context.rules, weapon.spread, TagsOf(context.rules, actor, context.clock.now_us), 0),
@@ -319,7 +334,11 @@ void PlayMoment(FrameContext& context, Actor& actor, Index index) {
   ActionRun& run = actor.runs[index];
   const MoveRules::Moment& moment = context.rules.moves[run.move].moments[run.next_moment];
   ++run.next_moment;
-  if (moment.weapon != kNone) LaunchFromRun(context, actor, run, moment.weapon);
+  if (moment.weapon != kNone) LaunchFromRun(context, actor, run, moment);
+  if (moment.event_tag != kNone) {
+    context.results.AddActionCue(ActionCue::PHASE_EVENT, actor, run, context.event_us,
+                                 moment.event_tag);
+  }
   ApplyEffectIfAllowed(context, actor, moment.effect,
                        context.actors.CreditFor(actor.id, run.command_id));
 }

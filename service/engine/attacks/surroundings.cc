@@ -20,7 +20,7 @@ std::optional<Transform> BoneOfHitbox(const Scene& scene, const Actor& actor, ui
                                       int64_t time_us) {
   const std::optional<PosedBody> pose = scene.PoseAt(actor, time_us);
   // A checkpoint can name any hitbox.
-  if (!pose || hitbox >= pose->hitbox_count()) return std::nullopt;
+  if (!pose || hitbox >= pose->hitbox_count() || pose->Hides(hitbox)) return std::nullopt;
   return pose->HitboxAt(hitbox).bone;
 }
 
@@ -127,7 +127,7 @@ void ReleaseIfClear(const Scene& scene, Projectile& projectile, const Vec3& cent
   const std::optional<PosedBody> pose =
       actor != nullptr ? scene.PoseAt(*actor, projectile.flown_us) : std::nullopt;
   // A checkpoint can name any hitbox.
-  if (pose && pincher.hitbox < pose->hitbox_count()) {
+  if (pose && pincher.hitbox < pose->hitbox_count() && !pose->Hides(pincher.hitbox)) {
     const double gap = ClearanceOf(pose->HitboxAt(pincher.hitbox).shape, center).distance -
                        KindOf(scene.rules(), projectile).radius;
     if (gap <= kProbeMeters * scene.rules().units_per_meter) return;

@@ -122,12 +122,22 @@ class Sweeper {
 
   Capsule BladeOf(const PosedBody& attacker) const {
     const Transform bone = attacker.BoneInWorld(bone_);
-    return {bone.ToParent(melee_.blade.a), bone.ToParent(melee_.blade.b), melee_.blade.radius};
+    const double scale = attacker.scale();
+    return {bone.ToParent(melee_.blade.a * scale), bone.ToParent(melee_.blade.b * scale),
+            melee_.blade.radius * scale};
   }
 
   void SweepBlade(const Motion& motion, int64_t from_us, int64_t to_us) {
     const Capsule last = BladeOf(motion.At(to_us));
     Observe(last.a, last.b, to_us);
+    if (!motion.is_animated()) return SweepBlend(motion, from_us, to_us);
+    const uint64_t cost = PosedBodyCost(motion.At(to_us).effort());
+    motion.ForEachPiece(from_us, to_us, [&](const Motion& piece, int64_t begin_us, int64_t end_us) {
+      if (context_.budget.Charge(cost)) SweepBlend(piece, begin_us, end_us);
+    });
+  }
+
+  void SweepBlend(const Motion& motion, int64_t from_us, int64_t to_us) {
     int64_t begin_us = from_us;
     do {
       const View view = swing_.ViewAt(context_.scene, begin_us);
@@ -142,7 +152,7 @@ class Sweeper {
   void SweepPiece(const Motion& motion, const View& view, int64_t from_us, int64_t to_us) {
     const PosedBody first = motion.At(from_us);
     const PosedBody last = motion.At(to_us);
-    const double reach = first.reach() + Reach(melee_.blade);
+    const double reach = first.reach() + Reach(melee_.blade) * motion.largest_scale();
     const int64_t span_us = to_us - from_us;
     for (const Slot slot :
          view.LivesNear(first.root().position, last.root().position, reach, span_us)) {
@@ -169,6 +179,14 @@ class Sweeper {
     const PosedBody target_at_start = target.After(0);
     const double closest = Length(NearestOnSegment(apart(0), apart(end_us), Vec3{}));
     if (closest > reach + target_at_start.reach()) return;
+    if (target.motion.is_animated()) {
+      const auto advance = [&](const Motion& piece, int64_t from_us, int64_t to_us) {
+        if (!context_.budget.Charge(PosedBodyCost(target_at_start.effort()))) return;
+        AdvanceToContact(slot, {attacker.motion, attacker.start_us + (from_us - target.start_us)},
+                         {piece, from_us, target.shift}, to_us - from_us, reach);
+      };
+      return target.motion.ForEachPiece(target.start_us, target.start_us + duration_us, advance);
+    }
 
     const double fastest = FastestClosing(attacker.motion, target.motion);
     const bool is_flung = fastest * end_us > kFlungMeters * context_.rules.units_per_meter;

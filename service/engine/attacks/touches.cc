@@ -133,7 +133,7 @@ HitboxHit ByPriority(const FlightViews& views, const Projectile& projectile, con
         pose->reach() + path.radius) {
       continue;
     }
-    if (!budget.Charge(PosedBodyCost(pose->hitbox_count()))) return touch;
+    if (!budget.Charge(PosedBodyCost(pose->effort()))) return touch;
     pose->ForEachHitbox([&](const PosedHitbox& hitbox) {
       const std::optional<RayHit> hit = Cast(onward, path.radius, hitbox.shape);
       if (!hit || HasPierced(projectile.pellet, actor, hitbox.index)) return;

@@ -74,8 +74,7 @@ bool Vantage::GainsSightOfAnyoneNear(const Vec3& from, const Vec3& to) {
     if (!pose || cleared_.contains(slot)) continue;
     const Vec3& root = pose->root().position;
     if (Distance(root, NearestOnSegment(from, to, root)) > beside + pose->reach()) continue;
-    if (!context_.budget.Charge(PosedBodyCost(pose->hitbox_count())) ||
-        GainsSightOf(actor, *pose)) {
+    if (!context_.budget.Charge(PosedBodyCost(pose->effort())) || GainsSightOf(actor, *pose)) {
       return true;
     }
     cleared_.insert(slot);
@@ -131,7 +130,7 @@ Vantage::Points Vantage::OutlineOf(const PosedBody& pose, const Vec3& eye) {
   const Vec3 falling = (top - side) / std::numbers::sqrt2;
   Points outline;
   for (const Vec3& outwards : {side, -side, top, rising, falling, -rising, -falling, -top}) {
-    context_.budget.Charge(PosedBodyCost(pose.hitbox_count()));
+    context_.budget.Charge(PosedBodyCost(pose.effort()));
     std::optional<Vec3> farthest;
     pose.ForEachHitbox([&](const PosedHitbox& hitbox) {
       const Vec3 point = PointOfOutline(hitbox.shape, outwards);

@@ -184,6 +184,14 @@ Shape ToParent(const Transform& transform, const Shape& shape) {
   return Capsule{transform.ToParent(capsule.a), transform.ToParent(capsule.b), capsule.radius};
 }
 
+Shape Scaled(const Shape& shape, double scale) {
+  if (const auto* capsule = std::get_if<Capsule>(&shape)) {
+    return Capsule{capsule->a * scale, capsule->b * scale, capsule->radius * scale};
+  }
+  const Box& box = std::get<Box>(shape);
+  return Box{{box.placement.position * scale, box.placement.rotation}, box.half_extents * scale};
+}
+
 Capsule EnclosingCapsule(const Shape& shape) {
   if (const auto* capsule = std::get_if<Capsule>(&shape)) return *capsule;
   const auto& [placement, half] = std::get<Box>(shape);

@@ -54,6 +54,9 @@ Vec3 NearestOnSegment(const Vec3& a, const Vec3& b, const Shape& shape);
 // A shape that is given in the space of `transform`, in the space of its parent.
 Shape ToParent(const Transform& transform, const Shape& shape);
 
+// About the origin, by a factor above 0.
+Shape Scaled(const Shape& shape, double scale);
+
 Capsule EnclosingCapsule(const Shape& shape);
 
 Vec3 CenterOf(const Shape& shape);

@@ -1,4 +1,5 @@
 hindsight_library(match
   SOURCES admission.cc changes.cc commands.cc game_commands.cc item_commands.cc lives.cc match.cc
-          memory.cc poses.cc queries.cc run_timers.cc saved_actor.cc snapshot.cc state_digest.cc
+          memory.cc pose_changes.cc poses.cc queries.cc run_timers.cc saved_actor.cc snapshot.cc
+          state_digest.cc
   LINK hindsight_attacks hindsight_formats)

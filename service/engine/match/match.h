@@ -10,6 +10,7 @@
 #include "service/engine/match/snapshot.h"
 #include "service/engine/match/version.h"
 #include "service/engine/state/frame_context.h"
+#include "service/engine/state/move_clips.h"
 
 namespace hindsight {
 
@@ -68,7 +69,8 @@ class Match {
   MatchState state_;
   Actors actors_{rules(), state_};
   LiveProjectiles projectiles_{rules(), state_};
-  History history_;
+  const MoveClips move_clips_{rules(), actors_};
+  History history_{&move_clips_};
   MatchMemory memory_{config_, actors_, history_};
   const Scene scene_{rules(), config_.level.get(), actors_, history_};
   absl::Status failure_;

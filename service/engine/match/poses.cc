@@ -3,6 +3,7 @@
 #include <string>
 
 #include "absl/strings/str_cat.h"
+#include "service/engine/match/pose_changes.h"
 #include "service/engine/rules/wire.h"
 #include "service/formats/packed_pose_reader.h"
 
@@ -26,6 +27,10 @@ void AddPose(const PoseIngest& ingest, uint32_t actor_id, const PoseInput& pose)
     ingest.on_skip(actor_id, "no such actor");
     return;
   }
+  if (pose.aim && !IsValidAim(*pose.aim)) {
+    ingest.on_skip(actor_id, "its aim is not finite, or is beyond 180 degrees");
+    return;
+  }
   switch (ingest.history.Add(life->second, pose, ingest.frame_rules)) {
     case PoseFault::kOk:
       if (const uint32_t carrier_id = pose.carrier_id.value_or(0); carrier_id != 0) {
@@ -38,6 +43,10 @@ void AddPose(const PoseIngest& ingest, uint32_t actor_id, const PoseInput& pose)
     case PoseFault::kBadBones:
       ingest.on_skip(actor_id, "one of its bones is not finite, or is beyond 1e9");
       break;
+    case PoseFault::kTooManyClips:
+      ingest.on_skip(actor_id,
+                     absl::StrCat("its layers come to over ", kMaxClipsPlaying, " clips"));
+      break;
     case PoseFault::kWrongBoneCount: {
       const Body& body = ArchetypeOf(ingest.rules, ingest.actors[life->second]).rig->body;
       ingest.on_skip(actor_id, WrongBoneCount(pose.bones, body.bone_count()));
@@ -46,12 +55,25 @@ void AddPose(const PoseIngest& ingest, uint32_t actor_id, const PoseInput& pose)
   }
 }
 
+void AddChangingPose(const PoseIngest& ingest, const v1::Pose& pose, PoseInput input) {
+  AppearanceChange change;
+  input.change = &change;
+  if (const auto life = ingest.slots.find(pose.actor_id()); life != ingest.slots.end()) {
+    const RigRules& rig = *ArchetypeOf(ingest.rules, ingest.actors[life->second]).rig;
+    const absl::Status status = ReadAppearanceChange(rig, pose, change);
+    if (!status.ok()) return ingest.on_skip(pose.actor_id(), status.message());
+  }
+  AddPose(ingest, pose.actor_id(), input);
+}
+
 void AddFloatPose(const PoseIngest& ingest, int64_t time_us, const v1::Pose& pose) {
   const Transform root{FromWire(pose.position()), FromWire(pose.rotation())};
   const std::span<const float> floats(pose.bones().data(), pose.bones_size());
   const BoneInput bones = OrLastBones(FloatBones{floats});
   PoseInput input{time_us, root, bones, pose.teleported()};
   if (pose.has_carrier_id()) input.carrier_id = pose.carrier_id();
+  if (pose.has_aim()) input.aim = {pose.aim().pitch_degrees(), pose.aim().yaw_degrees()};
+  if (ChangesAppearance(pose)) return AddChangingPose(ingest, pose, input);
   AddPose(ingest, pose.actor_id(), input);
 }
 
@@ -59,8 +81,9 @@ void AddPackedPoses(const PoseIngest& ingest, int64_t time_us, const std::string
   packed::Reader reader(bytes);
   while (const std::optional<packed::Pose> pose = reader.Next()) {
     const BoneInput bones = OrLastBones(PackedBones{pose->bones, reader.step()});
-    AddPose(ingest, pose->actor_id,
-            {time_us, pose->root, bones, pose->teleported, pose->carrier_id});
+    PoseInput input{time_us, pose->root, bones, pose->teleported, pose->carrier_id};
+    if (pose->aim) input.aim = {(*pose->aim)[0], (*pose->aim)[1]};
+    AddPose(ingest, pose->actor_id, input);
   }
   if (!reader.fault().empty()) ingest.on_skip(reader.faulty_actor_id(), reader.fault());
 }

@@ -147,7 +147,9 @@ std::vector<Anchor> TakeAnchors(const Rules& rules, const MatchState& state,
     if (state.actors[slot].is_free()) continue;
     for (StoredPose& pose : history.StoredPoses(slot, horizon_us, AnchoredUntilUs(rules, state))) {
       anchors.push_back({slot, pose.time_us, pose.root.position, pose.root.rotation,
-                         std::move(pose.bones), pose.blend_from_us, pose.carrier_id});
+                         std::move(pose.bones), pose.blend_from_us, pose.carrier_id, pose.aim.pitch,
+                         pose.aim.yaw});
+      if (pose.appearance != Appearance()) anchors.back().appearance = {std::move(pose.appearance)};
     }
   }
   return anchors;
@@ -168,16 +170,16 @@ absl::Status RestoreAnchors(const MatchConfig& config, const MatchState& state,
         anchor.time_us > AnchoredUntilUs(rules, state)) {
       return Unfit("a pose that belongs to no life");
     }
-    // Empty bones would stand for the last ones, and a few bytes could then ask for much memory.
-    const Body& body = ArchetypeOf(rules, state.actors[anchor.slot]).rig->body;
-    if (anchor.bones.empty() && body.bone_count() > 0) return Unfit("a pose with no bones");
-    const StoredPose pose{anchor.time_us,
-                          anchor.blend_from_us,
-                          {anchor.position, anchor.rotation},
-                          std::move(anchor.bones),
-                          anchor.carrier_id};
-    const PoseFault fault = history.AddStored(anchor.slot, pose, horizon_us);
-    if (fault != PoseFault::kOk) return Unfit("a pose that does not fit its rig");
+    const StoredPose pose{
+        anchor.time_us,
+        anchor.blend_from_us,
+        {anchor.position, anchor.rotation},
+        std::move(anchor.bones),
+        anchor.carrier_id,
+        {static_cast<float>(anchor.aim_pitch_degrees), static_cast<float>(anchor.aim_yaw_degrees)},
+        anchor.appearance.empty() ? Appearance() : std::move(anchor.appearance.front())};
+    const bool fits = history.AddStored(anchor.slot, pose, horizon_us);
+    if (!fits) return Unfit("a pose that does not fit its rig");
   }
   history.FinishFrame();
   return absl::OkStatus();

@@ -21,6 +21,10 @@ struct Anchor {
   // As in StoredPose. It means nothing in a life's first.
   int64_t blend_from_us = 0;
   uint32_t carrier_id = 0;
+  double aim_pitch_degrees = 0;
+  double aim_yaw_degrees = 0;
+  // One, or none for the default.
+  std::vector<Appearance> appearance;
 };
 
 // With the frames from `refill_frame_index` on, this is all of a match.
@@ -32,6 +36,34 @@ struct Snapshot {
   std::vector<Anchor> anchors;
 };
 
+void ForEachField(Is<Layer> auto& s, auto&& visit) {
+  using Wire = v1::CheckpointState::Layer;
+  VisitAll(s, visit, Field{Wire::kClipFieldNumber, s.clip}, Field{Wire::kMaskFieldNumber, s.mask},
+           Field{Wire::kBlendSpaceFieldNumber, s.blend_space},
+           Field{Wire::kHoldsFieldNumber, s.holds},
+           Field{Wire::kIsAdditiveFieldNumber, s.is_additive},
+           Field{Wire::kIsFadingOutFieldNumber, s.is_fading_out},
+           Field{Wire::kTimeSFieldNumber, s.time_s}, Field{Wire::kRateFieldNumber, s.rate},
+           Field{Wire::kWeightFieldNumber, s.weight});
+}
+
+void ForEachField(Is<Playback> auto& s, auto&& visit) {
+  using Wire = v1::CheckpointState::Playback;
+  VisitAll(s, visit, Field{Wire::kStartUsFieldNumber, s.start_us},
+           Field{Wire::kLayersFieldNumber, s.layers},
+           Field{Wire::kFadeFromUsFieldNumber, s.fade_from_us},
+           Field{Wire::kFadeToUsFieldNumber, s.fade_to_us},
+           Field{Wire::kNamesHashFieldNumber, s.names_hash});
+}
+
+void ForEachField(Is<Appearance> auto& s, auto&& visit) {
+  using Wire = v1::CheckpointState::Appearance;
+  VisitAll(s, visit, Field{Wire::kScaleFieldNumber, s.scale},
+           Field{Wire::kHiddenFieldNumber, s.hidden},
+           Field{Wire::kIsAnimatedFieldNumber, s.is_animated},
+           Field{Wire::kPlaybackFieldNumber, s.playback});
+}
+
 void ForEachField(Is<Anchor> auto& s, auto&& visit) {
   using Wire = v1::CheckpointState::Anchor;
   VisitAll(s, visit, Field{Wire::kSlotFieldNumber, s.slot},
@@ -39,7 +71,10 @@ void ForEachField(Is<Anchor> auto& s, auto&& visit) {
            Field{Wire::kPositionFieldNumber, s.position},
            Field{Wire::kRotationFieldNumber, s.rotation}, Field{Wire::kBonesFieldNumber, s.bones},
            Field{Wire::kBlendFromUsFieldNumber, s.blend_from_us},
-           Field{Wire::kCarrierIdFieldNumber, s.carrier_id});
+           Field{Wire::kCarrierIdFieldNumber, s.carrier_id},
+           Field{Wire::kAimPitchDegreesFieldNumber, s.aim_pitch_degrees},
+           Field{Wire::kAimYawDegreesFieldNumber, s.aim_yaw_degrees},
+           Field{Wire::kAppearanceFieldNumber, s.appearance});
 }
 
 void ForEachField(Is<Snapshot> auto& s, auto&& visit) {

@@ -4,14 +4,39 @@
 #include <cmath>
 
 #include "service/base/assert.h"
+#include "service/engine/animation/animator.h"
 #include "service/engine/rewind/internal/hitbox_layout.h"
 #include "service/formats/packed_pose.h"
 
 namespace hindsight {
 namespace {
 
-HitboxLayout LayOut(const std::vector<Hitbox>& hitboxes) {
+void LayOutJoints(const std::vector<Hitbox>& hitboxes, const Animator& animator,
+                  HitboxLayout& layout) {
+  const std::vector<Joint>& joints = animator.character().joints();
+  std::vector<int32_t> places(joints.size());
+  for (int32_t joint = 0; joint < std::ssize(joints); ++joint) {
+    if (!animator.IsUsed(joint)) continue;
+    const int32_t parent = joints[joint].parent;
+    places[joint] = static_cast<int32_t>(layout.joints.size());
+    layout.joints.push_back({joint, parent == Joint::kNoParent ? -1 : places[parent],
+                             static_cast<float>(animator.ReachBelow(joint))});
+  }
+  for (uint32_t index = 0; index < hitboxes.size(); ++index) {
+    const int32_t bone = hitboxes[index].bone;
+    if (bone == kRootBone) {
+      layout.hitboxes_on_root.push_back(index);
+      continue;
+    }
+    JointHitboxes& joint = layout.joints[places[animator.JointOf(bone)]];
+    joint.own_reach = static_cast<float>(animator.settings().bones[bone].reach);
+    joint.hitboxes.push_back(index);
+  }
+}
+
+HitboxLayout LayOut(const std::vector<Hitbox>& hitboxes, const Animator* animator) {
   HitboxLayout layout;
+  if (animator != nullptr) LayOutJoints(hitboxes, *animator, layout);
   layout.capsules.resize(hitboxes.size());
   layout.groups.resize((hitboxes.size() + kLanes - 1) / kLanes);
   for (HitboxGroup& group : layout.groups) std::fill_n(group.reach, kLanes, NAN);
@@ -35,10 +60,21 @@ HitboxLayout LayOut(const std::vector<Hitbox>& hitboxes) {
 
 }  // namespace
 
-Body::Body(int32_t bone_count, std::vector<Hitbox> hitboxes)
+std::vector<double> Body::ReachOfBones(int32_t bone_count, const std::vector<Hitbox>& hitboxes) {
+  std::vector<double> reaches(bone_count);
+  for (const Hitbox& hitbox : hitboxes) {
+    if (hitbox.bone == kRootBone) continue;
+    reaches[hitbox.bone] = std::max(reaches[hitbox.bone], Reach(EnclosingCapsule(hitbox.shape)));
+  }
+  return reaches;
+}
+
+Body::Body(int32_t bone_count, std::vector<Hitbox> hitboxes,
+           std::shared_ptr<const Animator> animator)
     : bone_count_(bone_count),
       hitboxes_(std::move(hitboxes)),
-      layout_(std::make_shared<const HitboxLayout>(LayOut(hitboxes_))) {
+      animator_(std::move(animator)),
+      layout_(std::make_shared<const HitboxLayout>(LayOut(hitboxes_, animator_.get()))) {
   for (const Hitbox& hitbox : hitboxes_) {
     HINDSIGHT_ASSERT(hitbox.bone >= kRootBone && hitbox.bone < bone_count_);
     top_priority_ = std::max(top_priority_, hitbox.priority);

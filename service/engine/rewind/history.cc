@@ -4,8 +4,10 @@
 #include <tuple>
 
 #include "service/base/assert.h"
+#include "service/engine/rewind/internal/appearances.h"
 #include "service/engine/rewind/internal/broad_phase.h"
 #include "service/engine/rewind/internal/hitbox_sweep.h"
+#include "service/engine/rewind/internal/pose_cache.h"
 #include "service/engine/rewind/internal/ray_kernel.h"
 #include "service/engine/rewind/internal/track.h"
 
@@ -14,6 +16,8 @@ namespace hindsight {
 struct History::Storage {
   // A ray's first bodies are included in its own price, so that most rays need not count theirs.
   static constexpr uint64_t kFreeBodies = 16;
+
+  explicit Storage(const MoveSource* moves) : pose_cache(moves) {}
 
   const Track& TrackOf(Slot slot) const {
     HINDSIGHT_ASSERT(slot < tracks.size() && tracks[slot].is_open());
@@ -68,31 +72,82 @@ struct History::Storage {
     uint64_t entered = 0;
     for (const Slot slot : broad_phase.Near({ray, range, 0, time_us, time_us})) {
       if (!tracks[slot].Covers(time_us)) continue;
-      const AxisAlignedBox box = tracks[slot].MotionAt(time_us).At(time_us).BoxInWorld();
+      const PosedBody pose = tracks[slot].MotionAt(time_us).At(time_us);
+      const AxisAlignedBox box = pose.BoxInWorld();
       const auto crossing = CrossBox({ray.origin - box.center, ray.direction}, box.half_extents);
-      if (crossing && crossing->leave >= 0 && crossing->enter <= range) ++entered;
+      if (crossing && crossing->leave >= 0 && crossing->enter <= range) {
+        entered += 1 + pose.extra_bodies();
+      }
     }
     return entered;
   }
 
   // The trees hold a box for each motion, so they are built again when motions have changed.
   void Reindex(int64_t horizon_us) {
-    std::vector<std::tuple<int64_t, Slot, const Sample*>> samples;
+    std::vector<std::tuple<int64_t, Slot, uint32_t>> samples;
     for (Slot slot = 0; slot < tracks.size(); ++slot) {
       for (uint32_t index = 0; index < tracks[slot].size(); ++index) {
-        const Sample& sample = tracks[slot].At(index);
-        samples.emplace_back(sample.time_us, slot, &sample);
+        samples.emplace_back(tracks[slot].At(index).time_us, slot, index);
       }
     }
     std::sort(samples.begin(), samples.end());
     frames = {};
     broad_phase = {};
     broad_phase.Reserve(tracks.size());
-    for (const auto& [time_us, slot, sample] : samples) {
+    for (const auto& [time_us, slot, index] : samples) {
       NoteFrame(time_us, horizon_us);
-      broad_phase.Set(slot, *sample, tracks[slot].hitbox_reach(), horizon_us);
+      broad_phase.Set(slot, tracks[slot].At(index), tracks[slot].ExtentAt(index), horizon_us);
     }
     broad_phase.FinishFrame();
+  }
+
+  [[gnu::noinline]] const KeptAppearance* Keep(Slot slot, Appearance appearance) {
+    bytes -= appearances[slot].bytes();
+    const KeptAppearance* const kept =
+        appearances[slot].Keep(std::move(appearance), tracks[slot], slot, pose_cache);
+    bytes += appearances[slot].bytes();
+    return kept;
+  }
+
+  [[gnu::noinline]] PoseFault ChangeAppearance(Slot slot, const PoseInput& pose,
+                                               HeldValues& values) {
+    const Track& track = tracks[slot];
+    std::optional<Appearance> next;
+    const PoseFault fault =
+        NextAppearance(track.body(), values.appearance, track.size() == 0, pose, next);
+    if (fault == PoseFault::kOk && next) values.appearance = Keep(slot, *std::move(next));
+    return fault;
+  }
+
+  PoseFault Add(Slot slot, const PoseInput& pose, const HeldValues& values,
+                const IngestRules& rules) {
+    Track& track = tracks[slot];
+    const PoseFault fault = track.Add(pose, values, rules, ingest_kernels, bytes);
+    if (fault != PoseFault::kOk) return fault;
+    held[slot] = values;
+    const Sample& sample = track.newest();
+    if (sample.blend_from_us < rules.settled_us) late_slots_so_far.push_back(slot);
+    NoteFrame(pose.time_us, rules.horizon_us);
+    const Extent extent = appearances[slot].empty() ? Extent{sample.bounds, track.hitbox_reach()}
+                                                    : track.ExtentAt(track.size() - 1);
+    broad_phase.Set(slot, sample, extent, rules.horizon_us);
+    is_frame_finished = false;
+    return PoseFault::kOk;
+  }
+
+  size_t BytesNeeded(Slot slot, int64_t time_us) const {
+    const Track& track = tracks[slot];
+    const uint32_t first = track.FirstIndexNeeded(time_us);
+    const size_t each =
+        track.HasBonesFrom(first) ? Track::BytesPerPose(track.body()) : sizeof(Sample);
+    size_t needed = (track.size() - first) * each;
+    const KeptAppearance* last = nullptr;
+    for (uint32_t index = first; index < track.size() && !appearances[slot].empty(); ++index) {
+      const KeptAppearance* const appearance = track.At(index).appearance;
+      if (appearance != nullptr && !AreAlike(appearance, last)) needed += BytesOf(*appearance);
+      last = appearance;
+    }
+    return needed;
   }
 
   size_t bytes = 0;
@@ -101,8 +156,10 @@ struct History::Storage {
   RayKernel ray_kernel = BestRayKernel();
   // By slot.
   std::vector<Track> tracks;
-  // That of each track's newest pose, which spares a cache miss.
-  std::vector<uint32_t> carrier_ids;
+  std::vector<Appearances> appearances;
+  // Those of each track's newest pose, which spares a cache miss.
+  std::vector<HeldValues> held;
+  PoseCache pose_cache;
   // Of the frame that is being added, and of the last that was finished.
   std::vector<Slot> late_slots_so_far;
   std::vector<Slot> late_slots;
@@ -112,11 +169,14 @@ struct History::Storage {
   bool is_frame_finished = true;
 };
 
-const size_t History::kBytesPerSlot = sizeof(Track) + BroadPhase::kBytesPerBody;
+const size_t History::kBytesPerSlot =
+    sizeof(Track) + sizeof(Appearances) + sizeof(HeldValues) + BroadPhase::kBytesPerBody;
 
-size_t History::BytesPerPose(const Body& body) { return Track::BytesPerPose(body); }
+size_t History::BytesPerPose(const Body& body) {
+  return Track::BytesPerPose(body) + MaxAppearanceBytes(body);
+}
 
-History::History() : storage_(std::make_unique<Storage>()) {}
+History::History(const MoveSource* moves) : storage_(std::make_unique<Storage>(moves)) {}
 
 History::~History() = default;
 
@@ -126,15 +186,17 @@ void History::Open(Slot slot, const Body* body) {
   HINDSIGHT_ASSERT(!tracks[slot].is_open());
   storage_->broad_phase.Reserve(tracks.size());
   tracks[slot] = Track(body);
-  storage_->carrier_ids.resize(tracks.size());
-  storage_->carrier_ids[slot] = 0;
+  storage_->appearances.resize(tracks.size());
+  storage_->held.resize(tracks.size());
+  storage_->held[slot] = {};
   storage_->bytes_per_frame += BytesPerPose(*body);
 }
 
 void History::Close(Slot slot) {
-  storage_->bytes -= storage_->TrackOf(slot).charged_bytes();
+  storage_->bytes -= storage_->TrackOf(slot).charged_bytes() + storage_->appearances[slot].bytes();
   storage_->bytes_per_frame -= BytesPerPose(storage_->TrackOf(slot).body());
   storage_->tracks[slot] = Track();
+  storage_->appearances[slot] = {};
   storage_->broad_phase.Remove(slot);
 }
 
@@ -143,16 +205,16 @@ void History::Close(Slot slot) {
   Storage& storage = *storage_;
   HINDSIGHT_ASSERT(slot < storage.tracks.size() && storage.tracks[slot].is_open());
   storage.PrefetchAhead(slot);
-  Track& track = storage.tracks[slot];
-  const uint32_t carrier_id = pose.carrier_id.value_or(storage.carrier_ids[slot]);
-  const PoseFault fault = track.Add(pose, carrier_id, rules, storage.ingest_kernels, storage.bytes);
-  if (fault != PoseFault::kOk) return fault;
-  storage.carrier_ids[slot] = carrier_id;
-  if (track.newest().blend_from_us < rules.settled_us) storage.late_slots_so_far.push_back(slot);
-  storage.NoteFrame(pose.time_us, rules.horizon_us);
-  storage.broad_phase.Set(slot, track.newest(), track.hitbox_reach(), rules.horizon_us);
-  storage.is_frame_finished = false;
-  return PoseFault::kOk;
+  HeldValues values = storage.held[slot];
+  values.carrier_id = pose.carrier_id.value_or(values.carrier_id);
+  values.aim = pose.aim.value_or(values.aim);
+  const bool is_animated = values.appearance != nullptr && values.appearance->is_animated;
+  const bool keeps_bones = std::holds_alternative<LastBones>(pose.bones);
+  if (pose.change != nullptr || (keeps_bones ? storage.tracks[slot].size() == 0 : is_animated)) {
+    const PoseFault fault = storage.ChangeAppearance(slot, pose, values);
+    if (fault != PoseFault::kOk) return fault;
+  }
+  return storage.Add(slot, pose, values, rules);
 }
 
 void History::FinishFrame() {
@@ -175,9 +237,11 @@ void History::Thin(const Thinning& thinning) {
 
 void History::ShrinkToFit() {
   storage_->bytes = 0;
-  for (Track& track : storage_->tracks) {
+  for (Slot slot = 0; slot < storage_->tracks.size(); ++slot) {
+    Track& track = storage_->tracks[slot];
     track.ShrinkToFit();
-    storage_->bytes += track.charged_bytes();
+    storage_->appearances[slot].FreeUnused(track);
+    storage_->bytes += track.charged_bytes() + storage_->appearances[slot].bytes();
   }
 }
 
@@ -185,9 +249,8 @@ size_t History::bytes() const { return storage_->bytes; }
 
 size_t History::BytesNeededFrom(int64_t time_us) const {
   size_t bytes = 0;
-  for (const Track& track : storage_->tracks) {
-    if (track.size() == 0) continue;
-    bytes += (track.size() - track.FirstIndexNeeded(time_us)) * BytesPerPose(track.body());
+  for (Slot slot = 0; slot < storage_->tracks.size(); ++slot) {
+    if (storage_->tracks[slot].size() > 0) bytes += storage_->BytesNeeded(slot, time_us);
   }
   return bytes;
 }
@@ -199,7 +262,9 @@ std::optional<Motion> History::MotionAt(Slot slot, int64_t time_us, const DrawnS
   if (!track.Covers(time_us)) return std::nullopt;
   if (drawn.Overlaps(time_us, time_us)) {
     const std::optional<Motion> chord = track.ChordOf(drawn);
-    if (chord && chord->begin_us() <= time_us && time_us < chord->end_us()) return chord;
+    if (chord && chord->begin_us() <= time_us && time_us < chord->end_us()) {
+      return track.WithAppearanceAt(*chord, time_us);
+    }
   }
   return track.MotionAt(time_us);
 }
@@ -221,9 +286,13 @@ std::vector<StoredPose> History::StoredPoses(Slot slot, int64_t from_us, int64_t
   for (uint32_t index = track.FirstIndexNeeded(from_us);
        index < track.size() && track.At(index).time_us <= to_us; ++index) {
     const Sample& sample = track.At(index);
-    StoredPose pose{sample.time_us, sample.blend_from_us, sample.root, {}, sample.carrier_id};
-    pose.bones.reserve(size_t{packed::kFloatsPerBone} * track.body().bone_count());
-    for (int32_t bone = 0; bone < track.body().bone_count(); ++bone) {
+    StoredPose pose{sample.time_us, sample.blend_from_us, sample.root, {}, sample.carrier_id,
+                    sample.aim};
+    if (sample.appearance != nullptr)
+      pose.appearance = static_cast<const Appearance&>(*sample.appearance);
+    const int32_t bone_count = sample.is_animated() ? 0 : track.body().bone_count();
+    pose.bones.reserve(size_t{packed::kFloatsPerBone} * bone_count);
+    for (int32_t bone = 0; bone < bone_count; ++bone) {
       BoneFloats unpacked;
       const float* const floats = sample.Bone(bone, unpacked);
       pose.bones.insert(pose.bones.end(), floats, floats + packed::kFloatsPerBone);
@@ -233,14 +302,22 @@ std::vector<StoredPose> History::StoredPoses(Slot slot, int64_t from_us, int64_t
   return poses;
 }
 
-PoseFault History::AddStored(Slot slot, const StoredPose& pose, int64_t horizon_us) {
+bool History::AddStored(Slot slot, const StoredPose& pose, int64_t horizon_us) {
   // With no gap allowed, every pose blends from the previous frame.
   const IngestRules rules{horizon_us, /*previous_frame_us=*/pose.blend_from_us, /*max_gap_us=*/0};
-  const BoneInput bones = OrLastBones(FloatBones{pose.bones});
-  return Add(slot, {pose.time_us, pose.root, bones, /*teleported=*/false, pose.carrier_id}, rules);
+  const Body& body = storage_->TrackOf(slot).body();
+  if (!IsValidAppearance(body, pose.appearance) || !IsValidAim(pose.aim)) return false;
+  HeldValues values{storage_->held[slot].appearance, pose.aim, pose.carrier_id};
+  if (!AreAlike(values.appearance, &pose.appearance)) {
+    values.appearance = storage_->Keep(slot, pose.appearance);
+  }
+  // Never LastBones for one that needs some, or a few bytes could ask for much memory.
+  const BoneInput bones =
+      pose.appearance.is_animated ? BoneInput(LastBones{}) : BoneInput(FloatBones{pose.bones});
+  return storage_->Add(slot, {pose.time_us, pose.root, bones}, values, rules) == PoseFault::kOk;
 }
 
-void History::ForEachMotion(Slot slot, int64_t from_us, int64_t to_us, MotionVisitor visit,
+void History::ForEachMotion(Slot slot, int64_t from_us, int64_t to_us, Motion::Visitor visit,
                             const DrawnSpan& drawn) const {
   const Track& track = storage_->TrackOf(slot);
   if (!track.Covers(to_us)) return;
@@ -249,8 +326,10 @@ void History::ForEachMotion(Slot slot, int64_t from_us, int64_t to_us, MotionVis
   int64_t time_us = std::max(from_us, track.oldest_us());
   for (;;) {
     const bool is_on_chord = chord && chord->begin_us() <= time_us && time_us < chord->end_us();
-    const Motion motion = is_on_chord ? *chord : track.MotionAt(time_us);
+    const Motion motion =
+        is_on_chord ? track.WithAppearanceAt(*chord, time_us) : track.MotionAt(time_us);
     int64_t end_us = motion.end_us();
+    if (is_on_chord) end_us = track.NextChangeOfAppearance(time_us, end_us);
     if (chord && time_us < chord->begin_us()) end_us = std::min(end_us, chord->begin_us());
     visit(motion, time_us, std::min(end_us, to_us));
     if (end_us > to_us) return;
@@ -299,12 +378,8 @@ CastResult History::RaycastAsDrawn(const Ray& ray, double range, int64_t time_us
     ++result.bodies_tested;
     const std::optional<PosedBody> pose = PoseAt(slot, time_us, drawn);
     if (!pose || !is_near(*pose, 0)) continue;
-    result.bodies_tested += pose->hitbox_count() / kHitboxesPerBody;
-    pose->ForEachHitbox([&](const PosedHitbox& hitbox) {
-      const std::optional<RayHit> hit = Cast(ray, 0, hitbox.shape);
-      if (!hit || hit->distance > range) return;
-      result.hits.push_back({slot, hitbox.index, hit->distance, hit->normal});
-    });
+    result.bodies_tested += pose->effort() / kHitboxesPerBody;
+    pose->Raycast(ray, range, slot, result.hits);
   }
   return result;
 }
@@ -329,7 +404,7 @@ void History::Validate() const {
   for (Slot slot = 0; slot < storage.tracks.size(); ++slot) {
     const Track& track = storage.tracks[slot];
     track.Validate();
-    charged_bytes += track.charged_bytes();
+    charged_bytes += track.charged_bytes() + storage.appearances[slot].bytes();
     HINDSIGHT_CHECK(storage.broad_phase.Has(slot) == (track.size() > 0));
   }
   HINDSIGHT_CHECK(charged_bytes == bytes());

@@ -18,9 +18,11 @@ struct StoredPose {
   // The pose before this one holds until then. For a teleport, it is `time_us`.
   int64_t blend_from_us = 0;
   Transform root;
-  // Seven floats for each bone.
+  // Seven floats for each bone, unless it is animated.
   std::vector<float> bones;
   uint32_t carrier_id = 0;
+  AimAngles aim;
+  Appearance appearance;
 };
 
 // Where every body has been lately. Nothing is ever moved back and restored: queries read the past.
@@ -31,10 +33,11 @@ class History {
   // reached in the same frame by a restored match.
   static const size_t kBytesPerSlot;
 
-  // What one pose counts for in the figures below, packed or not.
+  // The most that one pose counts for in the figures below.
   static size_t BytesPerPose(const Body& body);
 
-  History();
+  // `moves` may be null, and otherwise must outlive it.
+  explicit History(const MoveSource* moves = nullptr);
   ~History();
 
   // The slot must be closed. `body` must outlive it.
@@ -70,13 +73,13 @@ class History {
 
   // The slot's last pose by `from_us`, and those after it up to `to_us`.
   std::vector<StoredPose> StoredPoses(Slot slot, int64_t from_us, int64_t to_us) const;
-  // As Add, for one of those. They must come in order of time, whatever their slots.
-  PoseFault AddStored(Slot slot, const StoredPose& pose, int64_t horizon_us);
+  // As Add, for one of those. They must come in order of time, whatever their slots. False if it
+  // does not fit the body.
+  bool AddStored(Slot slot, const StoredPose& pose, int64_t horizon_us);
 
   // Calls visit(motion, from_us, to_us) for each motion that overlaps a span of time. One that ends
   // in a teleport is given up to its end, still without the teleport.
-  using MotionVisitor = absl::FunctionRef<void(const Motion&, int64_t from_us, int64_t to_us)>;
-  void ForEachMotion(Slot slot, int64_t from_us, int64_t to_us, MotionVisitor visit,
+  void ForEachMotion(Slot slot, int64_t from_us, int64_t to_us, Motion::Visitor visit,
                      const DrawnSpan& drawn = {}) const;
   // Whether it teleports after one time, and by the other.
   bool TeleportsBetween(Slot slot, int64_t after_us, int64_t by_us) const;

@@ -4,14 +4,80 @@
 
 #include "service/base/assert.h"
 #include "service/base/time.h"
+#include "service/engine/animation/poser.h"
 #include "service/engine/rewind/internal/sample.h"
 
 namespace hindsight {
+namespace {
+
+// A blade that turns 20 radians a second strays from its chord by under a millimetre a metre.
+constexpr int64_t kPieceUs = 4000;
+// Only a frame that is over a second long gets longer ones.
+constexpr int64_t kMaxPieces = 256;
+
+}  // namespace
+
+// An animated pose, as a sample with bones.
+class PieceEnd {
+ public:
+  void Set(const PosedBody& pose) {
+    const int32_t count = pose.body_->bone_count();
+    record_.resize(1 + ((count + 1) * sizeof(BoneFloats) + sizeof(Sample) - 1) / sizeof(Sample));
+    appearance_.scale = pose.scale();
+    appearance_.hidden = pose.appearance_->hidden;
+    Sample& sample = record_.front();
+    sample = {.appearance = &appearance_, .root = pose.root()};
+    Poser& poser = pose.Animate();
+    for (int32_t bone = 0; bone < count; ++bone) {
+      const auto& [position, rotation] = poser.PlacementOf(pose.body_->animator()->JointOf(bone));
+      const BoneFloats floats = {position[0], position[1], position[2], rotation[0],
+                                 rotation[1], rotation[2], rotation[3]};
+      std::memcpy(reinterpret_cast<std::byte*>(&sample + 1) + (bone - kRootBone) * sizeof floats,
+                  floats.data(), sizeof floats);
+      sample.bounds = sample.bounds.With({position, position});
+    }
+  }
+
+  const Sample& sample() const { return record_.front(); }
+
+ private:
+  // All but the first are only room for its bones.
+  absl::InlinedVector<Sample, 8> record_;
+  KeptAppearance appearance_;
+};
 
 Motion::Motion(const Body& body, const Sample& from, const Sample& to, int64_t begin_us,
                int64_t end_us)
-    : body_(&body), from_(&from), to_(&to), begin_us_(begin_us), end_us_(end_us) {
+    : body_(&body),
+      from_(&from),
+      to_(&to),
+      appearance_(from.appearance),
+      begin_us_(begin_us),
+      end_us_(end_us) {
   HINDSIGHT_ASSERT(begin_us < end_us);
+}
+
+bool Motion::is_animated() const { return from_->is_animated(); }
+
+double Motion::largest_scale() const { return std::max(from_->scale(), to_->scale()); }
+
+// They end on multiples of their length, so the tick rate hardly matters.
+void Motion::ForEachPiece(int64_t from_us, int64_t to_us, Visitor visit) const {
+  HINDSIGHT_ASSERT(is_animated() && from_us <= to_us);
+  const int64_t length_us = kPieceUs * (1 + (to_us - from_us) / (kPieceUs * kMaxPieces));
+  std::array<PieceEnd, 2> ends;
+  size_t first = 0;
+  ends[first].Set(At(from_us));
+  do {
+    const int64_t past_us = (from_us % length_us + length_us) % length_us;
+    const int64_t next_us = std::min(from_us - past_us + length_us, to_us);
+    ends[1 - first].Set(At(next_us));
+    visit({*body_, ends[first].sample(), ends[1 - first].sample(), from_us,
+           std::max(next_us, from_us + 1)},
+          from_us, next_us);
+    first = 1 - first;
+    from_us = next_us;
+  } while (from_us < to_us);
 }
 
 double Motion::PerSecond() const { return kUsPerSecond / static_cast<double>(end_us_ - begin_us_); }
@@ -21,9 +87,16 @@ Vec3 Motion::RootVelocity() const {
 }
 
 Vec3 Motion::PointVelocity(int32_t bone, const Vec3& point, int64_t time_us) const {
-  const Vec3 local = At(time_us).BoneInWorld(bone).ToLocal(point);
-  const Vec3 start = AtBlend(0).BoneInWorld(bone).ToParent(local);
-  const Vec3 end = AtBlend(1).BoneInWorld(bone).ToParent(local);
+  const PosedBody now = At(time_us);
+  const Vec3 local = now.BoneInWorld(bone).ToLocal(point) / now.scale();
+  if (is_animated() && bone != kRootBone) {
+    const int64_t first_us = std::max(time_us - kPieceUs, begin_us_);
+    const int64_t last_us = std::min(first_us + kPieceUs, std::max(time_us, first_us + 1));
+    const Vec3 start = At(first_us).PointInWorld(bone, local);
+    return (At(last_us).PointInWorld(bone, local) - start) / Seconds(last_us - first_us);
+  }
+  const Vec3 start = AtBlend(0).PointInWorld(bone, local);
+  const Vec3 end = AtBlend(1).PointInWorld(bone, local);
   return (end - start) * PerSecond();
 }
 
@@ -35,18 +108,24 @@ double Motion::PeakSpeedAboutRoot(int32_t bone, double lever) const {
   return PeakSpeedGiven(/*root_travel=*/0, bone, lever);
 }
 
-// The root's travel, what its rotation swings the point through, and the same two for the bone.
+// The root's travel, what its rotation swings the point through, the same two for the bone, and
+// what a change of scale adds.
 double Motion::PeakSpeedGiven(double root_travel, int32_t bone, double lever) const {
   const Transform from = from_->BoneInRoot(bone);
-  const Transform to = to_->BoneInRoot(bone);
+  const Transform to = to_->is_animated() ? from : to_->BoneInRoot(bone);
   const double root_lever = std::max(Length(from.position), Length(to.position)) + lever;
-  return root_travel + PeakAngularSpeed(from_->root.rotation, to_->root.rotation) * root_lever +
-         Distance(from.position, to.position) +
-         PeakAngularSpeed(from.rotation, to.rotation) * lever;
+  const double scale = largest_scale();
+  return root_travel +
+         PeakAngularSpeed(from_->root.rotation, to_->root.rotation) * root_lever * scale +
+         Distance(from.position, to.position) * scale +
+         PeakAngularSpeed(from.rotation, to.rotation) * lever * scale +
+         std::abs(to_->scale() - from_->scale()) * root_lever;
 }
 
 double Motion::PeakRotation(int32_t bone) const {
-  return PeakAngularSpeed(from_->root.rotation, to_->root.rotation) +
+  const double of_root = PeakAngularSpeed(from_->root.rotation, to_->root.rotation);
+  if (to_->is_animated()) return of_root;
+  return of_root +
          PeakAngularSpeed(from_->BoneInRoot(bone).rotation, to_->BoneInRoot(bone).rotation);
 }
 

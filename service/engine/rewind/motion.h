@@ -6,8 +6,9 @@
 
 namespace hindsight {
 
-// A span of time in which a body blends smoothly from one pose to the next, or stands still. Its
-// blend runs from 0 to 1. It is valid until History is next given a pose.
+// A span of time in which a body blends smoothly from one pose to the next, or stands still. An
+// animation plays on meanwhile. Its blend runs from 0 to 1. It is valid until History is next given
+// a pose.
 class Motion {
  public:
   // `from` and `to` are one sample if the body stands still.
@@ -23,17 +24,31 @@ class Motion {
   }
   double BlendPerUs() const { return BlendAt(begin_us_ + 1); }
 
-  PosedBody AtBlend(double blend) const { return {*body_, *from_, *to_, blend}; }
-  PosedBody At(int64_t time_us) const { return AtBlend(BlendAt(time_us)); }
+  PosedBody At(int64_t time_us) const {
+    return {*body_, *from_, *to_, BlendAt(time_us), appearance_, time_us};
+  }
+  // Only the root is right for one that is animated.
+  PosedBody AtBlend(double blend) const {
+    return {*body_, *from_, *to_, blend, appearance_, begin_us_};
+  }
 
-  // Averages over the whole motion, in lengths a second: of the root, and of the point on a
-  // bone that is at `point` at `time_us`.
+  bool is_animated() const;
+  double largest_scale() const;
+
+  // Gives a span of an animated motion as short ones that are not, but blend between its exact
+  // poses. They follow its arcs to about a millimetre, and sweeps can bound their speeds. Each is
+  // valid only during its call.
+  using Visitor = absl::FunctionRef<void(const Motion&, int64_t from_us, int64_t to_us)>;
+  void ForEachPiece(int64_t from_us, int64_t to_us, Visitor visit) const;
+
+  // Averages over the whole motion, in lengths a second: of the root, and of the point on a bone
+  // that is at `point` at `time_us`. For an animation, the second is over a piece up to then.
   Vec3 RootVelocity() const;
   Vec3 PointVelocity(int32_t bone, const Vec3& point, int64_t time_us) const;
 
   // Upper bounds, for each unit of blend: how far a point within `lever` of a bone moves in the
   // world, how far it does apart from the root's travel, and through how many radians a bone
-  // rotates.
+  // rotates. `lever` is before the body's scale. The motion must not be animated.
   double PeakSpeed(int32_t bone, double lever) const;
   double PeakSpeedAboutRoot(int32_t bone, double lever) const;
   double PeakRotation(int32_t bone) const;
@@ -47,6 +62,8 @@ class Motion {
   const Body* body_;
   const Sample* from_;
   const Sample* to_;
+  // That of `from_`, except on a chord.
+  const KeptAppearance* appearance_;
   int64_t begin_us_;
   int64_t end_us_;
 };

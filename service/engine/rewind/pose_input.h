@@ -8,10 +8,12 @@
 #include <optional>
 #include "service/base/time.h"
 #include "service/base/transform.h"
+#include "service/engine/rewind/appearance.h"
 
 namespace hindsight {
 
-// The bones stay as they were. Before any have come, each is the identity.
+// The bones or the animation stay as they were. Before either has come, a body with an animator is
+// at rest, and any other's bones are the identity.
 struct LastBones {};
 
 // Seven floats for each bone.
@@ -43,6 +45,10 @@ struct PoseInput {
   bool teleported = false;
   // What it rides, or 0. History only keeps the number. If unset, it stays as it was.
   std::optional<uint32_t> carrier_id;
+  // If unset, it stays as it was.
+  std::optional<AimAngles> aim;
+  // Null for none. An animation needs a body with an animator, and LastBones.
+  const AppearanceChange* change = nullptr;
 };
 
 // About the frame that a pose arrives in.
@@ -66,6 +72,6 @@ struct Thinning {
   uint32_t newest_kept = 1;
 };
 
-enum class PoseFault { kOk, kBadRoot, kWrongBoneCount, kBadBones };
+enum class PoseFault { kOk, kBadRoot, kWrongBoneCount, kBadBones, kTooManyClips };
 
 }  // namespace hindsight

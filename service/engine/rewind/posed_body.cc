@@ -3,30 +3,74 @@
 #include <algorithm>
 
 #include "service/base/assert.h"
+#include "service/engine/rewind/internal/animated_ray.h"
+#include "service/engine/rewind/internal/pose_cache.h"
 #include "service/engine/rewind/internal/sample.h"
 
 namespace hindsight {
 
-PosedBody::PosedBody(const Body& body, const Sample& from, const Sample& to, double blend)
+namespace {
+
+// Animating this many joints of one clip costs about as much as placing a hitbox.
+constexpr size_t kJointsPerHitbox = 8;
+constexpr size_t kEffortPerBody = 32;
+
+Vec3 CornerOf(Quad v) { return {v[0], v[1], v[2]}; }
+
+}  // namespace
+
+PosedBody::PosedBody(const Body& body, const Sample& from, const Sample& to, double blend,
+                     const KeptAppearance* appearance, int64_t time_us)
     : body_(&body),
       from_(&from),
       to_(&to),
+      appearance_(appearance),
+      time_us_(time_us),
       blend_(blend),
-      root_(Blend(from.root, to.root, blend)) {}
+      scale_(from.scale() + (to.scale() - from.scale()) * blend),
+      root_(Blend(from.root, to.root, blend)) {
+  HINDSIGHT_ASSERT(is_animated() == from.is_animated());
+}
+
+bool PosedBody::is_animated() const { return appearance_ != nullptr && appearance_->is_animated; }
+
+bool PosedBody::IsHidden(uint32_t hitbox) const { return appearance_->Hides(hitbox); }
+
+size_t PosedBody::effort() const {
+  if (!is_animated()) return hitbox_count();
+  // The one more is for the hierarchy, and for a move.
+  const size_t passes = appearance_->playback.layers.size() + 1;
+  return hitbox_count() + body_->animator()->used_joint_count() * passes / kJointsPerHitbox;
+}
+
+size_t PosedBody::extra_bodies() const {
+  const bool is_plain = appearance_ == nullptr && to_->appearance == nullptr;
+  return is_plain ? 0 : effort() / kEffortPerBody;
+}
+
+Extent PosedBody::ExtentInRoot() const {
+  if (is_animated()) return appearance_->extent;
+  return {from_->bounds.With(to_->bounds), static_cast<float>(body_->hitbox_reach())};
+}
+
+double PosedBody::LargestScale() const { return std::max(from_->scale(), to_->scale()); }
 
 double PosedBody::reach() const {
   // The bounds are floats.
   constexpr double kRoundingAllowance = 1.0001;
-  const float farthest_bone =
-      std::max(from_->bounds.FarthestCorner(), to_->bounds.FarthestCorner());
-  return (farthest_bone + body_->hitbox_reach()) * kRoundingAllowance;
+  const double unscaled =
+      is_animated()
+          ? double{appearance_->extent.bounds.FarthestCorner()} + appearance_->extent.reach
+          : std::max(from_->bounds.FarthestCorner(), to_->bounds.FarthestCorner()) +
+                body_->hitbox_reach();
+  return unscaled * kRoundingAllowance * LargestScale();
 }
 
 AxisAlignedBox PosedBody::BoxInWorld() const {
-  const auto corner = [](Quad v) { return Vec3{v[0], v[1], v[2]}; };
-  const Vec3 low = Min(corner(from_->bounds.low), corner(to_->bounds.low));
-  const Vec3 high = Max(corner(from_->bounds.high), corner(to_->bounds.high));
-  Vec3 half_extents = Splat(body_->hitbox_reach());
+  const Extent extent = ExtentInRoot();
+  const Vec3 low = CornerOf(extent.bounds.low) * scale_;
+  const Vec3 high = CornerOf(extent.bounds.high) * scale_;
+  Vec3 half_extents = Splat((is_animated() ? extent.reach : body_->hitbox_reach()) * scale_);
   for (int axis = 0; axis < 3; ++axis) {
     const Vec3 half_edge = AlongAxis(axis, (high - low)[axis] / 2);
     half_extents = half_extents + Abs(Rotate(root_.rotation, half_edge));
@@ -40,18 +84,71 @@ PosedBody PosedBody::MovedBy(const Transform& shift) const {
   return moved;
 }
 
-Transform PosedBody::BoneInWorld(int32_t bone) const {
+Poser& PosedBody::Animate() const {
+  const auto blend = static_cast<float>(blend_);
+  const AimAngles& from = from_->aim;
+  const AimAngles& to = to_->aim;
+  const AimAngles aim{from.pitch + (to.pitch - from.pitch) * blend,
+                      from.yaw + (to.yaw - from.yaw) * blend};
+  return appearance_->cache->PoserFor(*body_->animator(), *appearance_, time_us_, aim);
+}
+
+Transform PosedBody::BoneInRoot(int32_t bone) const {
   HINDSIGHT_ASSERT(bone >= kRootBone && bone < body_->bone_count());
+  if (bone == kRootBone) return {};
+  if (is_animated()) return Animate().TransformOf(body_->animator()->JointOf(bone));
+  // Bones hold until an animation takes their place.
+  if (blend_ == 0 || to_->is_animated()) return from_->BoneInRoot(bone);
+  return Blend(from_->BoneInRoot(bone), to_->BoneInRoot(bone), blend_);
+}
+
+Transform PosedBody::BoneInWorld(int32_t bone) const {
   if (bone == kRootBone) return root_;
-  if (blend_ == 0) return root_ * from_->BoneInRoot(bone);
-  return root_ * Blend(from_->BoneInRoot(bone), to_->BoneInRoot(bone), blend_);
+  const Transform in_root = BoneInRoot(bone);
+  return root_ * Transform{in_root.position * scale_, in_root.rotation};
 }
 
 PosedHitbox PosedBody::HitboxAt(uint32_t index) const {
   HINDSIGHT_ASSERT(index < hitbox_count());
   const Hitbox& hitbox = body_->hitboxes()[index];
   const Transform bone = BoneInWorld(hitbox.bone);
-  return {index, hitbox.priority, bone, ToParent(bone, hitbox.shape)};
+  return {
+      index, hitbox.priority, bone,
+      scale_ == 1 ? ToParent(bone, hitbox.shape) : ToParent(bone, Scaled(hitbox.shape, scale_))};
+}
+
+void PosedBody::Raycast(const Ray& ray, double range, Slot slot, HitboxHits& hits) const {
+  if (is_animated()) return RaycastAnimated(ray, range, slot, hits);
+  ForEachHitbox([&](const PosedHitbox& hitbox) {
+    const std::optional<RayHit> hit = Cast(ray, 0, hitbox.shape);
+    if (!hit || hit->distance > range) return;
+    hits.push_back({slot, hitbox.index, hit->distance, hit->normal});
+  });
+}
+
+void PosedBody::RaycastAnimated(const Ray& ray, double range, Slot slot, HitboxHits& hits) const {
+  Ray in_root = root_.ToLocal(ray);
+  in_root.origin = in_root.origin / scale_;
+  const Extent& extent = appearance_->extent;
+  const Vec3 center = CornerOf(extent.bounds.high + extent.bounds.low) / 2;
+  const double radius = extent.reach + Length(CornerOf(extent.bounds.Size())) / 2;
+  const Vec3 nearest = NearestOnSegment(in_root.origin, in_root.At(range / scale_), center);
+  if (LengthSquared(nearest - center) > radius * radius) return;
+
+  Poser& poser = Animate();
+  const LineInRoot line{ToQuad(Across(in_root.origin, in_root.direction)),
+                        ToQuad(in_root.direction), appearance_->stretch};
+  for (const uint32_t index : HitboxesNear(*body_, line, poser)) {
+    if (Hides(index)) continue;
+    const Hitbox& hitbox = body_->hitboxes()[index];
+    const Transform bone = hitbox.bone == kRootBone
+                               ? Transform{}
+                               : poser.TransformOf(body_->animator()->JointOf(hitbox.bone));
+    const std::optional<RayHit> hit = Cast(bone.ToLocal(in_root), 0, hitbox.shape);
+    if (!hit || hit->distance * scale_ > range) continue;
+    hits.push_back(
+        {slot, index, hit->distance * scale_, Rotate(root_.rotation * bone.rotation, hit->normal)});
+  }
 }
 
 std::optional<NearestHitbox> PosedBody::NearestTo(const Vec3& point) const {

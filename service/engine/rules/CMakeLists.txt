@@ -1,6 +1,7 @@
 hindsight_library(rules
-  SOURCES checker.cc compile.cc compile_actions.cc compile_actors.cc compile_effects.cc
-          compile_items.cc compile_weapon.cc curve.cc definitions.cc field_checks.cc field_path.cc
+  SOURCES checker.cc compile.cc compile_actions.cc compile_actors.cc compile_animator.cc
+          compile_characters.cc compile_effects.cc compile_items.cc compile_rigs.cc
+          compile_weapon.cc curve.cc definitions.cc field_checks.cc field_path.cc
           inert_settings.cc names.cc row_numbers.cc spread.cc tags.cc
   LINK hindsight_body hindsight_proto absl::flat_hash_map absl::flat_hash_set
        absl::inlined_vector absl::statusor absl::strings)

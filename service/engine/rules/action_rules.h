@@ -52,6 +52,16 @@ struct MoveRules {
     int64_t at_us = 0;
     Index weapon = kNone;
     Index effect = kNone;
+    Index event_tag = kNone;
+    std::string bone;
+    Vec3 offset;
+  };
+  // Its names are looked up in each rig.
+  struct Clip {
+    std::string name;
+    std::string mask;
+    double rate = 1;
+    int64_t fade_us = 0;
   };
   Index action = kNone;
   uint32_t combo_step = 0;
@@ -66,6 +76,7 @@ struct MoveRules {
   Guard guard;
   Parry parry;
   std::vector<Moment> moments;
+  Clip clip;
 };
 
 struct MovesetRules {

@@ -102,6 +102,8 @@ void CompileAttributes(const Place& root, Rules& rules);
 void CompileEffects(const Place& root, Rules& rules);
 void CompileItems(const Place& root, Rules& rules);
 void CompileActions(const Place& root, Rules& rules);
+void FindCharacters(const Place& root, CharacterFinder find, Rules& rules);
+void CompileRigs(const Place& root, Rules& rules);
 void CompileActors(const Place& root, Rules& rules);
 
 }  // namespace hindsight

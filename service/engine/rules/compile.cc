@@ -35,6 +35,8 @@ void CompileWorld(const Place& root, Rules& rules) {
   const std::optional<Vec3> up =
       UnitVector(source.has_up() ? FromWire(source.up()) : -FromWire(source.gravity()));
   root.Field("up").Require(up || !source.has_up(), "must not be zero");
+  const auto rig = std::ranges::find_if(source.rigs(), &v1::Rig::has_up);
+  if (rig != source.rigs().end()) rules.up = UnitVector(FromWire(rig->up())).value_or(rules.up);
   rules.up = up.value_or(rules.up);
   rules.fairness = CompileFairness(source.fairness(), rules.units_per_meter);
   for (int i = 0; i < source.tags_size(); ++i) {
@@ -47,7 +49,8 @@ void CompileWorld(const Place& root, Rules& rules) {
 }  // namespace
 
 std::shared_ptr<const Rules> CompileRules(const v1::Ruleset& ruleset,
-                                          std::vector<RuleProblem>& problems) {
+                                          std::vector<RuleProblem>& problems,
+                                          CharacterFinder find_character) {
   const size_t earlier_problems = problems.size();
   const Place root(problems);
   auto rules = std::make_shared<Rules>();
@@ -69,13 +72,22 @@ std::shared_ptr<const Rules> CompileRules(const v1::Ruleset& ruleset,
   CompileEffects(root, *rules);
   CompileItems(root, *rules);
   CompileActions(root, *rules);
+  FindCharacters(root, find_character, *rules);
+  CompileRigs(root, *rules);
   CompileActors(root, *rules);
   return problems.size() == earlier_problems ? rules : nullptr;
 }
 
-absl::StatusOr<std::shared_ptr<const Rules>> CompileRules(const v1::Ruleset& ruleset) {
+absl::StatusOr<std::shared_ptr<const Rules>> CompileRules(const v1::Ruleset& ruleset,
+                                                          CharacterFinder find_character) {
   std::vector<RuleProblem> problems;
-  if (auto rules = CompileRules(ruleset, problems)) return rules;
+  absl::StatusCode code = absl::StatusCode::kInvalidArgument;
+  const auto find = [&](const v1::PinnedCharacter& wanted) {
+    auto character = find_character(wanted);
+    if (!character.ok()) code = character.status().code();
+    return character;
+  };
+  if (auto rules = CompileRules(ruleset, problems, find)) return rules;
   // A status travels in gRPC's trailers, which clients cap at a few kilobytes.
   constexpr size_t kLongestMessage = 1500;
   std::string message = "bad ruleset:";
@@ -87,7 +99,15 @@ absl::StatusOr<std::shared_ptr<const Rules>> CompileRules(const v1::Ruleset& rul
     absl::StrAppend(&message, "\n  ", problems[i].path, problems[i].path.empty() ? "" : ": ",
                     problems[i].message);
   }
-  return absl::InvalidArgumentError(message);
+  return absl::Status(code, message);
+}
+
+v1::Ruleset SelfContained(const Rules& rules) {
+  v1::Ruleset ruleset = rules.source;
+  for (Index i = 0; i < rules.characters.size(); ++i) {
+    ruleset.mutable_characters(i)->set_packed(rules.characters[i]->character->packed());
+  }
+  return ruleset;
 }
 
 }  // namespace hindsight

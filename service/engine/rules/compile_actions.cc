@@ -1,4 +1,5 @@
 #include "service/engine/rules/checker.h"
+#include "service/engine/rules/wire.h"
 
 namespace hindsight {
 namespace {
@@ -67,11 +68,17 @@ void CompileDefenses(const Place& place, const v1::Move& given, const Rules& rul
 
 MoveRules::Moment CompileMoment(const Place& place, const v1::Move::Moment& given,
                                 const Rules& rules) {
-  const MoveRules::Moment moment{
+  MoveRules::Moment moment{
       Microseconds(given.at_ms()),
       place.Field("launch").FindIfNamed(rules.items.names, "weapon", given.launch()),
-      FindEffect(place.Field("effect"), rules, given.effect())};
-  place.Require(!given.launch().empty() || !given.effect().empty(), "needs a launch or an effect");
+      FindEffect(place.Field("effect"), rules, given.effect()),
+      place.Field("event").FindIfNamed(rules.tags.names(), "tag", given.event()),
+      given.bone(),
+      FromWire(given.offset())};
+  place.Require(!given.launch().empty() || !given.effect().empty() || !given.event().empty(),
+                "needs a launch, an effect or an event");
+  place.Field("bone").Require(given.bone().empty() || given.has_launch(), "only a launch has one");
+  place.Field("offset").Require(!given.has_offset() || !given.bone().empty(), "it needs a bone");
   if (moment.weapon != kNone) {
     const WeaponRules* weapon = rules.items[moment.weapon].weapon();
     place.Field("launch").Require(
@@ -86,7 +93,12 @@ MoveRules CompileMove(const Place& place, const v1::Move& given, const Rules& ru
       .action = place.Field("action").Find(rules.actions.names, "action", given.action()),
       .cue = given.cue(),
       .duration_us = Microseconds(given.duration_ms()),
-      .damage_scale = given.has_damage_scale() ? given.damage_scale() : 1};
+      .damage_scale = given.has_damage_scale() ? given.damage_scale() : 1,
+      .clip = {given.clip(), given.clip_mask(), given.has_clip_rate() ? given.clip_rate() : 1,
+               Microseconds(given.clip_fade_ms())}};
+  place.Require(!given.clip().empty() || (given.clip_mask().empty() && !given.has_clip_rate() &&
+                                          given.clip_fade_ms() == 0),
+                "clip_mask, clip_rate and clip_fade_ms need a clip");
   if (move.action != kNone) {
     if (move.cue.empty()) move.cue = rules.actions.names[move.action];
     if (rules.actions[move.action].held) {

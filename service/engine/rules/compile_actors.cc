@@ -1,49 +1,11 @@
 #include <map>
+#include <set>
 
 #include "service/engine/rules/checker.h"
 #include "service/engine/rules/wire.h"
 
 namespace hindsight {
 namespace {
-
-static_assert(kNone == kRootBone, "a bone that is not named is the root");
-
-Shape CompileShape(const Place& place, const v1::Hitbox& given) {
-  if (given.has_box()) {
-    const Box box = FromWire(given.box());
-    const Vec3& half = box.half_extents;
-    place.Field("box.half_extents")
-        .Require(half.x > 0 && half.y > 0 && half.z > 0, "each must be above 0");
-    return box;
-  }
-  if (!given.has_sphere() && !given.has_capsule()) {
-    place.Report("a hitbox needs a shape: sphere, capsule or box");
-    return {};
-  }
-  const Capsule capsule = given.has_sphere() ? FromWire(given.sphere()) : FromWire(given.capsule());
-  place.Field(given.has_sphere() ? "sphere.radius" : "capsule.radius")
-      .Require(capsule.radius != 0, "must be above 0");
-  return capsule;
-}
-
-std::shared_ptr<const RigRules> CompileRig(const Place& place, const v1::Rig& given,
-                                           const Rules& rules) {
-  auto rig = std::make_shared<RigRules>();
-  for (int i = 0; i < given.bones_size(); ++i) {
-    place.Field("bones").At(i).Declare(rig->bones, given.bones(i));
-  }
-  std::vector<Hitbox> hitboxes;
-  for (int i = 0; i < given.hitboxes_size(); ++i) {
-    const v1::Hitbox& hitbox = given.hitboxes(i);
-    const Place at = place.Field("hitboxes").At(i);
-    hitboxes.push_back({at.Field("bone").FindIfNamed(rig->bones, "bone", hitbox.bone()),
-                        CompileShape(at, hitbox), hitbox.priority()});
-    rig->hitboxes.push_back(
-        {hitbox.name(), hitbox.surface(), FindTags(at.Field("tags"), rules, hitbox.tags())});
-  }
-  rig->body = Body(rig->bones.size(), std::move(hitboxes));
-  return rig;
-}
 
 void CompileStartingValues(const Place& place, const v1::Archetype& given, const Rules& rules,
                            ArchetypeRules& archetype) {
@@ -97,6 +59,29 @@ void CompileStartingItems(const Place& place, const v1::Archetype& given, const 
   }
 }
 
+// Without its clip, a move that the archetype starts with would swing a blade that never moves.
+void CheckClipsOfMoves(const Place& place, const Rules& rules, const ArchetypeRules& archetype) {
+  const RigRules& rig = *archetype.rig;
+  if (rig.move_clips.empty()) return;
+  std::set<Index> movesets(archetype.movesets.begin(), archetype.movesets.end());
+  for (const auto& [item, count] : archetype.items) {
+    const WeaponRules* weapon = rules.items[item].weapon();
+    if (weapon != nullptr) movesets.insert(weapon->movesets.begin(), weapon->movesets.end());
+  }
+  for (const Index moveset : movesets) {
+    for (const auto* first : SortedEntries(rules.movesets[moveset].first_moves)) {
+      for (Index index = first->second; index != kNone; index = rules.moves[index].next) {
+        const MoveRules::Clip& clip = rules.moves[index].clip;
+        if (clip.name.empty() || rig.move_clips[index].clip != kNone) continue;
+        place.Field("rig").Report(absl::StrCat(
+            "the moveset ", Quoted(rules.movesets.names[moveset]), " needs the clip ",
+            Quoted(clip.name), clip.mask.empty() ? "" : " and the mask " + Quoted(clip.mask),
+            ", which this rig cannot play"));
+      }
+    }
+  }
+}
+
 ArchetypeRules CompileArchetype(const Place& place, const v1::Archetype& given,
                                 const Rules& rules) {
   const Index rig = place.Field("rig").FindIfNamed(rules.rigs.names, "rig", given.rig());
@@ -129,6 +114,11 @@ ArchetypeRules CompileArchetype(const Place& place, const v1::Archetype& given,
     archetype.eye_bone =
         place.Field("eye_bone").FindIfNamed(archetype.rig->bones, "bone", given.eye_bone());
   }
+  if (!given.has_eye() && given.eye_bone().empty()) {
+    archetype.eye_bone = archetype.rig->eye_bone;
+    archetype.eye = archetype.rig->eye;
+  }
+  archetype.forward = archetype.rig->forward;
   if (given.has_forward()) {
     const std::optional<Vec3> forward = UnitVector(FromWire(given.forward()));
     place.Field("forward").Require(forward.has_value(), "must not be zero");
@@ -136,15 +126,13 @@ ArchetypeRules CompileArchetype(const Place& place, const v1::Archetype& given,
   }
   CompileStartingValues(place, given, rules, archetype);
   CompileStartingItems(place, given, rules, archetype);
+  CheckClipsOfMoves(place, rules, archetype);
   return archetype;
 }
 
 }  // namespace
 
 void CompileActors(const Place& root, Rules& rules) {
-  DefineAll(
-      root.Field("rigs"), rules.source.rigs(), rules.rigs,
-      [&](const Place& place, const v1::Rig& given) { return CompileRig(place, given, rules); });
   DefineAll(root.Field("archetypes"), rules.source.archetypes(), rules.archetypes,
             [&](const Place& place, const v1::Archetype& given) {
               return CompileArchetype(place, given, rules);

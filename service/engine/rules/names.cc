@@ -4,15 +4,10 @@
 #include <numeric>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 
 namespace hindsight {
 namespace {
-
-constexpr size_t kLongestQuote = 128;
-
-bool IsUtf8Continuation(char byte) { return (byte & 0xC0) == 0x80; }
 
 // Insertions, deletions, replacements and swaps of neighbours each count one.
 size_t EditDistance(const std::string& a, const std::string& b) {
@@ -36,14 +31,6 @@ size_t EditDistance(const std::string& a, const std::string& b) {
 }
 
 }  // namespace
-
-std::string Quoted(absl::string_view text) {
-  size_t length = std::min(text.size(), kLongestQuote);
-  // Cutting inside a character would make a protobuf string invalid.
-  while (length > 0 && length < text.size() && IsUtf8Continuation(text[length])) --length;
-  return absl::StrCat("\"", absl::Utf8SafeCEscape(text.substr(0, length)),
-                      length < text.size() ? "...\"" : "\"");
-}
 
 std::string DidYouMean(absl::string_view unknown, std::span<const std::string> known) {
   if (unknown.empty() || unknown.size() > kLongestQuote) return "";

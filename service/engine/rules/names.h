@@ -8,15 +8,13 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/match.h"
 #include "absl/strings/string_view.h"
+#include "service/base/quoted.h"
 
 namespace hindsight {
 
 // A position in one of the compiled tables.
 using Index = int32_t;
 inline constexpr Index kNone = -1;
-
-// Outside text made safe to put in a message: quoted, escaped and cut short.
-std::string Quoted(absl::string_view text);
 
 // `; did you mean "x"?` if one of `known` is near enough, or else nothing.
 std::string DidYouMean(absl::string_view unknown, std::span<const std::string> known);

@@ -5,8 +5,10 @@
 #include <utility>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "hindsight/v1/ruleset.pb.h"
+#include "service/engine/animation/character.h"
 #include "service/engine/rewind/body.h"
 #include "service/engine/rules/action_rules.h"
 #include "service/engine/rules/effect_rules.h"
@@ -22,11 +24,36 @@ struct HitboxRules {
   TagList tags;
 };
 
+// Where two joints or clips have one name, it is the first one's.
+struct CharacterRules {
+  std::shared_ptr<const Character> character;
+  Catalog<int32_t> joints;
+  Catalog<int32_t> clips;
+};
+
+// What a move plays on one rig.
+struct MoveClip {
+  int32_t clip = kNone;
+  int32_t mask = kNone;
+};
+
 struct RigRules {
   NameTable bones;
   // In the order of the body's hitboxes.
   std::vector<HitboxRules> hitboxes;
+  // Positions in that list.
+  Catalog<std::vector<uint32_t>> hitboxes_by_name;
   Body body{0, {}};
+  int32_t eye_bone = kRootBone;
+  Vec3 eye;
+  Vec3 forward{1, 0, 0};
+
+  // Null if it has none, and the rest is then empty.
+  std::shared_ptr<const CharacterRules> character;
+  NameTable masks;
+  NameTable blend_spaces;
+  // By move.
+  std::vector<MoveClip> move_clips;
 };
 
 struct ArchetypeRules {
@@ -72,11 +99,14 @@ struct FairnessRules {
 // Checkpoints hold indices into these tables. Their order depends only on the ruleset, and any
 // change to how it is derived needs a new checkpoint format.
 struct Rules {
+  // It has its characters' names and hashes, but not their bytes: see SelfContained.
   v1::Ruleset source;
   double units_per_meter = 1;
   Vec3 up{0, 0, 1};
   FairnessRules fairness;
   TagTree tags;
+  // In the order of the source's.
+  Catalog<std::shared_ptr<const CharacterRules>> characters;
   Catalog<std::shared_ptr<const RigRules>> rigs;
   Catalog<ArchetypeRules> archetypes;
   Catalog<ItemRules> items;
@@ -107,10 +137,22 @@ struct RuleProblem {
   friend bool operator==(const RuleProblem&, const RuleProblem&) = default;
 };
 
+// Gives the character that a rig names. The hash is 0 and the bytes are empty unless it is pinned.
+using CharacterFinder =
+    absl::FunctionRef<absl::StatusOr<std::shared_ptr<const Character>>(const v1::PinnedCharacter&)>;
+// The finder for a ruleset that holds its characters itself.
+absl::StatusOr<std::shared_ptr<const Character>> UnpackPinned(const v1::PinnedCharacter& pinned);
+
 // Null if the ruleset has mistakes. The first hundred are added to `problems`.
 std::shared_ptr<const Rules> CompileRules(const v1::Ruleset& ruleset,
-                                          std::vector<RuleProblem>& problems);
-// The same, with the first few as an INVALID_ARGUMENT.
-absl::StatusOr<std::shared_ptr<const Rules>> CompileRules(const v1::Ruleset& ruleset);
+                                          std::vector<RuleProblem>& problems,
+                                          CharacterFinder find_character = UnpackPinned);
+// The same, with the first few as an error. Its code is the finder's if that failed, or else
+// INVALID_ARGUMENT.
+absl::StatusOr<std::shared_ptr<const Rules>> CompileRules(
+    const v1::Ruleset& ruleset, CharacterFinder find_character = UnpackPinned);
+
+// The source with its characters in it, so that it compiles anywhere.
+v1::Ruleset SelfContained(const Rules& rules);
 
 }  // namespace hindsight

@@ -110,7 +110,7 @@ void ResultWriter::AddDetonation(const Credit& credit, const WeaponRules& weapon
 }
 
 void ResultWriter::AddActionCue(ActionCue::Phase phase, const Actor& actor, const ActionRun& run,
-                                int64_t time_us) {
+                                int64_t time_us, Index event_tag) {
   const MoveRules& move = rules_.moves[run.move];
   ActionCue& cue = *cosmetics().add_actions();
   cue.set_phase(phase);
@@ -119,6 +119,7 @@ void ResultWriter::AddActionCue(ActionCue::Phase phase, const Actor& actor, cons
   cue.set_action(rules_.actions.names[move.action]);
   cue.set_cue(move.cue);
   cue.set_combo_step(move.combo_step);
+  if (event_tag != kNone) cue.set_event(rules_.tags.names()[event_tag]);
   cue.set_time_us(time_us);
 }
 

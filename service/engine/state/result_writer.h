@@ -49,7 +49,7 @@ class ResultWriter {
   void AddDetonation(const Credit& credit, const WeaponRules& weapon, int64_t time_us,
                      const Vec3& center, double radius);
   void AddActionCue(ActionCue::Phase phase, const Actor& actor, const ActionRun& run,
-                    int64_t time_us);
+                    int64_t time_us, Index event_tag = kNone);
   void AddReaction(const Actor& actor, const Credit& source, Index tag, const Vec3& direction);
   void AddDeath(const Actor& actor, const Credit& killer, absl::string_view weapon,
                 std::span<const uint32_t> assist_ids);

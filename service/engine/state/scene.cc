@@ -20,7 +20,7 @@ const Actor* Scene::CarrierOf(const Actor& actor, int64_t time_us) const {
 
 Vec3 Scene::EyeOf(const Actor& actor, const PosedBody& pose) const {
   const ArchetypeRules& archetype = ArchetypeOf(rules_, actor);
-  return pose.BoneInWorld(archetype.eye_bone).ToParent(archetype.eye);
+  return pose.PointInWorld(archetype.eye_bone, archetype.eye);
 }
 
 Vec3 Scene::FacingOf(const Actor& actor, const PosedBody& pose) const {

@@ -58,8 +58,8 @@ class Scene {
   std::optional<int64_t> EarliestLateChange(int64_t now_us) const;
 
   // These five are as in History. A cast leaves its cost with `budget`.
-  void ForEachMotion(const Actor& actor, int64_t from_us, int64_t to_us,
-                     History::MotionVisitor visit, const DrawnSpan& drawn = {}) const {
+  void ForEachMotion(const Actor& actor, int64_t from_us, int64_t to_us, Motion::Visitor visit,
+                     const DrawnSpan& drawn = {}) const {
     history_.ForEachMotion(actors_.SlotOf(actor), from_us, to_us, visit, drawn);
   }
   bool TeleportsBetween(const Actor& actor, int64_t after_us, int64_t by_us) const {

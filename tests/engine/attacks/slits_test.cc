@@ -46,7 +46,8 @@ struct Tally {
 // Blasts from 1 to 3 metres before the wall, at a body from 0.9 to 2 metres behind it. The slit is
 // upright, level or at any angle.
 Tally BlastThroughSlits(const std::string& rig, double width) {
-  v1::Ruleset ruleset = Must(LoadRuleset(kSampleContent / "rulesets/parts/humanoid.yaml"))->source;
+  v1::Ruleset ruleset =
+      SelfContained(*Must(LoadRuleset(kSampleContent / "rulesets/parts/humanoid.yaml")));
   ruleset.MergeFrom(FromYaml<v1::Ruleset>(R"(
     rigs:
       - id: simple

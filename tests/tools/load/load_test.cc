@@ -11,7 +11,7 @@ namespace {
 LoadPlan ThreeMatches(double seconds) {
   LoadPlan plan{.matches = 3, .bots = {.bots = 2, .tick_rate = 8}, .seconds = seconds};
   *plan.setup.mutable_ruleset() =
-      Must(LoadRuleset(kSampleContent / "rulesets/shooter.yaml"))->source;
+      SelfContained(*Must(LoadRuleset(kSampleContent / "rulesets/shooter.yaml")));
   return plan;
 }
 

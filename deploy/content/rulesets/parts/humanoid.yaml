@@ -1,8 +1,27 @@
-# The body that the demo's bots animate: 1.8 m tall, in metres, Z up, facing +X, with its root
+# The body that the demo's bots have: 1.8 m tall, in metres, Z up, facing +X, with its root
 # between the feet. Each bone's own +Z runs along its limb.
 tags: [Hit.Zone.Head, Hit.Zone.Chest, Hit.Zone.Stomach, Hit.Zone.Limb.Arm, Hit.Zone.Limb.Leg]
 rigs:
   - id: humanoid
+    character: humanoid
+    aim_joints: [spine, chest]
+    masks:
+      - {id: upper_body, joints: [spine]}
+    # Directions are to the left, and speeds in metres a second.
+    blend_spaces:
+      - id: locomotion
+        clips:
+          - {clip: idle}
+          - {clip: walk, speed: 1.5, direction_degrees: 0}
+          - {clip: walk_forward_left, speed: 1.5, direction_degrees: 45}
+          - {clip: walk_left, speed: 1.5, direction_degrees: 90}
+          - {clip: walk_back_left, speed: 1.5, direction_degrees: 135}
+          - {clip: walk_back, speed: 1.5, direction_degrees: 180}
+          - {clip: walk_back_right, speed: 1.5, direction_degrees: -135}
+          - {clip: walk_right, speed: 1.5, direction_degrees: -90}
+          - {clip: walk_forward_right, speed: 1.5, direction_degrees: -45}
+          - {clip: run, speed: 5, direction_degrees: 0}
+          - {clip: sprint, speed: 8, direction_degrees: 0}
     bones: [pelvis, spine, chest, neck, head,
             clavicle_l, upperarm_l, forearm_l, hand_l, clavicle_r, upperarm_r, forearm_r, hand_r,
             thigh_l, calf_l, foot_l, thigh_r, calf_r, foot_r]

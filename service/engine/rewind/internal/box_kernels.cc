@@ -60,8 +60,9 @@ HWY_FLATTEN void BoundMotions(const MotionBounds* const* motions, BoxGroup& boxe
     // The second factor allows for 180 degrees, whose way round floats cannot tell.
     const Floats swing = hn::Sqrt(Dot(gap, gap)) * hn::MulAdd(Dot(gap, gap), All(0.25F), All(1));
 
-    const auto [from, hitbox_reach] = Transposed(rows(0, offsetof(PoseBounds, position)));
-    const Points to = Transposed(rows(1, offsetof(PoseBounds, position))).xyz;
+    const auto [from, from_reach] = Transposed(rows(0, offsetof(PoseBounds, position)));
+    const auto [to, to_reach] = Transposed(rows(1, offsetof(PoseBounds, position)));
+    const Floats hitbox_reach = hn::Max(from_reach, to_reach);
     const Points size = Max(Abs(from), Abs(to));
     const Floats reach = (lever + hitbox_reach) * All(1.001F);
     const Floats grown =

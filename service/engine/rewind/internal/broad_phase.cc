@@ -29,7 +29,7 @@ void BroadPhase::Reserve(size_t slots) {
   leaves_.resize(slots + kLanes);
 }
 
-void BroadPhase::Set(Slot slot, const Sample& sample, float hitbox_reach, int64_t horizon_us) {
+void BroadPhase::Set(Slot slot, const Sample& sample, const Extent& extent, int64_t horizon_us) {
   const int64_t time_us = sample.time_us;
   if (time_us != time_us_) [[unlikely]] {
     Flush();
@@ -40,9 +40,9 @@ void BroadPhase::Set(Slot slot, const Sample& sample, float hitbox_reach, int64_
   if (newest.time_us != time_us) newest.end = 1 - newest.end;
   newest.time_us = time_us;
   PoseBounds& bounds = motions_[slot].ends[newest.end];
-  bounds.position = ToQuad(sample.root.position, hitbox_reach);
+  bounds.position = ToQuad(sample.root.position, extent.reach);
   bounds.rotation = ToQuad(sample.root.rotation);
-  bounds.bounds = sample.bounds;
+  bounds.bounds = extent.bounds;
   if (!moving_.tree.Has(slot)) [[unlikely]] {
     if (!still_.tree.Has(slot)) return MakeStill(slot);
     MakeMoving(slot);

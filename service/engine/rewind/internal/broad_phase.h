@@ -20,7 +20,7 @@ class BroadPhase {
 
   void Reserve(size_t slots);
   // Takes a body's newest pose, which replaces one of the same time.
-  void Set(Slot slot, const Sample& sample, float hitbox_reach, int64_t horizon_us);
+  void Set(Slot slot, const Sample& sample, const Extent& extent, int64_t horizon_us);
   void Remove(Slot slot);
   // Call it once a frame. Queries may miss the poses set since the last call.
   void FinishFrame();

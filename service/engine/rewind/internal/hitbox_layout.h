@@ -25,9 +25,23 @@ struct alignas(32) HitboxCapsule {
   uint32_t bone_offset;
 };
 
+// A joint that an animated body uses.
+struct JointHitboxes {
+  int32_t joint = 0;
+  // Its parent's place in the same list, or -1.
+  int32_t parent = -1;
+  // As Animator::ReachBelow, and the same for its own hitboxes alone.
+  float reach_below = 0;
+  float own_reach = 0;
+  std::vector<uint32_t> hitboxes;
+};
+
 struct HitboxLayout {
   std::vector<HitboxGroup> groups;
   std::vector<HitboxCapsule> capsules;
+  // These two are for a body with an animator. Parents come first.
+  std::vector<JointHitboxes> joints;
+  std::vector<uint32_t> hitboxes_on_root;
 };
 
 }  // namespace hindsight

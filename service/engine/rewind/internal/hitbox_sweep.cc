@@ -34,12 +34,15 @@ struct BallPath {
 
 class HitboxSweep {
  public:
-  HitboxSweep(const BallPath& path, const MovingBody& target, uint32_t index)
-      : path_(path), motion_(target.motion), hitbox_(target.body.hitboxes()[index]) {
+  HitboxSweep(const BallPath& path, const MovingBody& target, uint32_t index, double scale)
+      : path_(path),
+        motion_(target.motion),
+        hitbox_(target.body.hitboxes()[index]),
+        shape_(Scaled(hitbox_.shape, scale)) {
     const double blend_span = path.end_blend - path.start_blend;
     radians_ = motion_.PeakRotation(hitbox_.bone) * blend_span;
     travel_ = Distance(path.start, path.end) + motion_.PeakSpeed(hitbox_.bone, 0) * blend_span;
-    tolerance_ = kTolerance * (path.radius + target.body.layout().capsules[index].radius);
+    tolerance_ = kTolerance * (path.radius + target.body.layout().capsules[index].radius * scale);
   }
 
   // The distance is a share of the way. A ball that starts out touching has no normal.
@@ -79,8 +82,7 @@ class HitboxSweep {
     const bool is_straight = error <= tolerance_ || halvings_left == 0;
     const double length = Distance(from.center, to.center);
     const double radius = path_.radius + (is_straight ? 0 : error);
-    const std::optional<RayHit> hit =
-        Cast(RayThrough(from.center, to.center), radius, hitbox_.shape);
+    const std::optional<RayHit> hit = Cast(RayThrough(from.center, to.center), radius, shape_);
     if (!hit || hit->distance > length) return std::nullopt;
 
     if (!is_straight) {
@@ -98,6 +100,7 @@ class HitboxSweep {
   const BallPath& path_;
   const Motion& motion_;
   const Hitbox& hitbox_;
+  const Shape shape_;
   // Over the whole way, at most: how far the bone rotates, and how far it and the ball go.
   double radians_;
   double travel_;
@@ -122,9 +125,19 @@ void SweepBody(const MovingBall& ball, const MovingBody& target, CastResult& res
                                                 path.end - after.root().position, Vec3{});
   if (Length(closest_to_root) > before.reach() + ball.radius) return;
 
+  if (target.motion.is_animated()) {
+    const auto sweep_piece = [&](const Motion& piece, int64_t from_us, int64_t to_us) {
+      result.bodies_tested += 1 + before.extra_bodies();
+      SweepBody(ball, {target.slot, target.body, piece, from_us, to_us}, result);
+    };
+    return target.motion.ForEachPiece(target.from_us, target.to_us, sweep_piece);
+  }
+  // A hitbox that grows meanwhile has its middle size throughout.
+  const double scale = (before.scale() + after.scale()) / 2;
   uint64_t halvings = 0;
   for (uint32_t index = 0; index < target.body.hitboxes().size(); ++index) {
-    HitboxSweep sweep(path, target, index);
+    if (before.Hides(index)) continue;
+    HitboxSweep sweep(path, target, index, scale);
     const std::optional<RayHit> hit = sweep.Run(before, after);
     halvings += sweep.halvings();
     if (!hit) continue;

@@ -36,7 +36,7 @@ inline constexpr float kFloatInfinity = std::numeric_limits<float>::infinity();
 
 // A pose, as far as the broad phase cares.
 struct PoseBounds {
-  // The fourth is how far a hitbox reaches from its bone, at most.
+  // The fourth is its Extent::reach.
   Quad position;
   Quad rotation;
   BoneBounds bounds;

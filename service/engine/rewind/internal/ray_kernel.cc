@@ -110,6 +110,22 @@ class BodyCaster {
   int32_t nearest_priority_ = 0;
 };
 
+// For a body that is animated or scaled, or has a hitbox hidden.
+HWY_NOINLINE void CastWithAppearance(RayCast& cast, Slot slot, const SamplePair& pair,
+                                     bool is_accepted) {
+  const PosedBody pose(*pair.body, *pair.from, *pair.to, pair.blend, pair.from->appearance,
+                       cast.query.time_us);
+  cast.bodies += pose.extra_bodies();
+  if (!is_accepted) return;
+  const size_t earlier_hits = cast.hits.size();
+  pose.Raycast(cast.query.ray, cast.range, slot, cast.hits);
+  if (!cast.query.stops_at_first || cast.hits.size() == earlier_hits) return;
+  cast.range = 0;
+  for (size_t i = earlier_hits; i < cast.hits.size(); ++i) {
+    cast.range = std::max(cast.range, cast.hits[i].distance);
+  }
+}
+
 HWY_NOINLINE bool SearchSamples(const Track& track, int64_t time_us, SamplePair& pair) {
   if (!track.Covers(time_us)) return false;
   pair = track.SamplesAt(time_us);
@@ -149,6 +165,10 @@ HWY_INLINE void CastAtGroups(RayCast& cast, const SlabSegment& segment, const Bo
     ++cast.bodies;
     const bool accepted = posed && query.accept(slot);
     key = bodies.Nearest();
+    if (posed && (pair.from->appearance != nullptr || pair.to->appearance != nullptr)) {
+      CastWithAppearance(cast, slot, pair, accepted);
+      continue;
+    }
     if (!accepted) continue;
     if (pair.from->packed_step + pair.to->packed_step > 0) {
       BodyCaster<AnyPoses>(cast, slot, pair).Run();

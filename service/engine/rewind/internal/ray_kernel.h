@@ -18,7 +18,7 @@ struct RayQuery {
 };
 
 // Adds to `hits`, and returns how many bodies it looked at: at least those whose boxes the ray
-// enters before it stops. `gap` is that of the query's time.
+// enters before it stops, with their PosedBody::extra_bodies. `gap` is that of the query's time.
 using RayKernel = size_t (*)(const RayQuery& query, const FrameGap& gap,
                              const BroadPhase& broad_phase, const Track* tracks, HitboxHits& hits);
 

@@ -39,31 +39,61 @@ int32_t PackedRecordBytes(const Body& body) {
 
 Track::Track(const Body* body)
     : body_(body),
-      record_bytes_(PackedRecordBytes(*body)),
+      record_bytes_(body->animator() != nullptr ? RecordBytes(0) : PackedRecordBytes(*body)),
       hitbox_reach_(static_cast<float>(body->hitbox_reach())) {}
 
 size_t Track::BytesPerPose(const Body& body) { return FloatRecordBytes(body); }
 
 size_t Track::charged_bytes() const {
-  return capacity_ == 0 ? 0 : capacity_ * BytesPerPose(*body_);
+  if (capacity_ == 0) return 0;
+  return capacity_ * (record_bytes_ == RecordBytes(0) ? sizeof(Sample) : BytesPerPose(*body_));
 }
 
-PoseFault Track::Add(const PoseInput& pose, uint32_t carrier_id, const IngestRules& rules,
+bool Track::HasBonesFrom(uint32_t index) const {
+  for (; index < size_; ++index) {
+    if (!At(index).is_animated()) return true;
+  }
+  return false;
+}
+
+Extent Track::ExtentAt(uint32_t index) const {
+  const auto unscaled = [&](const Sample& sample) {
+    return sample.is_animated() ? sample.appearance->extent : Extent{sample.bounds, hitbox_reach_};
+  };
+  const Sample& sample = At(index);
+  const Sample& before = At(index > 0 ? index - 1 : 0);
+  Extent extent = unscaled(sample);
+  if (before.scale() != sample.scale()) {
+    extent = {extent.bounds.With(before.bounds), std::max(extent.reach, unscaled(before).reach)};
+  }
+  const auto scale = static_cast<float>(std::max(before.scale(), sample.scale()));
+  return {{extent.bounds.low * scale, extent.bounds.high * scale}, extent.reach * scale};
+}
+
+PoseFault Track::Add(const PoseInput& pose, const HeldValues& held, const IngestRules& rules,
                      const IngestKernels& kernels, size_t& total_bytes) {
   HINDSIGHT_ASSERT(size_ == 0 || pose.time_us >= newest_us_);
   if (!InRange(pose.root.position) || !IsFinite(pose.root.rotation)) return PoseFault::kBadRoot;
   if (!HasRightBoneCount(pose.bones)) return PoseFault::kWrongBoneCount;
-  MakeRoom(pose.bones, rules.horizon_us, total_bytes);
+  const bool is_animated = held.appearance != nullptr && held.appearance->is_animated;
+  MakeRoom(RecordBytesFor(pose.bones, is_animated), rules.horizon_us, total_bytes);
 
   // Bones are checked as they are copied, so they go to the free place, where bad ones harm
   // nothing.
   const ptrdiff_t offset = NextOffset();
   Sample& sample = Writable(offset);
   sample.time_us = pose.time_us;
-  sample.carrier_id = carrier_id;
+  sample.carrier_id = held.carrier_id;
+  sample.appearance = held.appearance;
+  sample.aim = held.aim;
   sample.root.position = pose.root.position;
   sample.root.rotation = Normalized(pose.root.rotation);
-  if (!StoreBones(pose.bones, kernels, sample)) return PoseFault::kBadBones;
+  if (is_animated) {
+    sample.packed_step = 0;
+    sample.bounds = held.appearance->extent.bounds;
+  } else if (!StoreBones(pose.bones, kernels, sample)) {
+    return PoseFault::kBadBones;
+  }
 
   if (size_ > 0 && newest_us_ == pose.time_us) {
     ReplaceNewest(pose.teleported, rules);
@@ -84,11 +114,18 @@ bool Track::HasRightBoneCount(const BoneInput& bones) const {
   return true;
 }
 
-void Track::MakeRoom(const BoneInput& bones, int64_t horizon_us, size_t& total_bytes) {
-  const bool needs_floats = std::holds_alternative<FloatBones>(bones) ||
-                            (std::holds_alternative<LastBones>(bones) && size_ == 0);
-  if (needs_floats && record_bytes_ != FloatRecordBytes(*body_)) {
-    MoveToRing(capacity_, FloatRecordBytes(*body_));
+int32_t Track::RecordBytesFor(const BoneInput& bones, bool is_animated) const {
+  if (is_animated) return RecordBytes(0);
+  if (std::holds_alternative<PackedBones>(bones)) return PackedRecordBytes(*body_);
+  if (std::holds_alternative<LastBones>(bones) && size_ > 0) return record_bytes_;
+  return FloatRecordBytes(*body_);
+}
+
+void Track::MakeRoom(int32_t record_bytes, int64_t horizon_us, size_t& total_bytes) {
+  if (record_bytes > record_bytes_) [[unlikely]] {
+    total_bytes -= charged_bytes();
+    MoveToRing(capacity_, record_bytes);
+    total_bytes += charged_bytes();
   }
   if (size_ < capacity_) return;
   const bool has_dropped = DropOldest(horizon_us);
@@ -168,19 +205,19 @@ bool Track::DropOldest(int64_t horizon_us) {
 }
 
 [[gnu::noinline]] void Track::Grow(size_t& total_bytes) {
-  const uint32_t added = capacity_ / 4 + 1;
-  total_bytes += added * BytesPerPose(*body_);
-  MoveToRing(capacity_ + added, record_bytes_);
+  total_bytes -= charged_bytes();
+  MoveToRing(capacity_ + capacity_ / 4 + 1, record_bytes_);
+  total_bytes += charged_bytes();
 }
 
 [[gnu::noinline]] void Track::MoveToRing(uint32_t capacity, int32_t record_bytes) {
-  HINDSIGHT_ASSERT(capacity >= size_ && record_bytes >= record_bytes_);
+  HINDSIGHT_ASSERT(capacity >= size_ && (record_bytes >= record_bytes_ || !HasBonesFrom(0)));
   const ptrdiff_t ring_bytes = ptrdiff_t{capacity} * record_bytes;
   auto records = std::make_unique<std::byte[]>(ring_bytes);
   ptrdiff_t offset = 0;
   for (uint32_t index = 0; index < size_; ++index) {
     offset = ptrdiff_t{index} * record_bytes;
-    std::memcpy(records.get() + offset, &At(index), record_bytes_);
+    std::memcpy(records.get() + offset, &At(index), std::min(record_bytes, record_bytes_));
   }
   records_ = std::move(records);
   ring_bytes_ = ring_bytes;
@@ -229,7 +266,8 @@ bool Track::Thin(const Thinning& thinning) {
 }
 
 void Track::ShrinkToFit() {
-  if (size_ < capacity_) MoveToRing(size_, record_bytes_);
+  const int32_t record_bytes = size_ == 0 || HasBonesFrom(0) ? record_bytes_ : RecordBytes(0);
+  if (size_ < capacity_ || record_bytes < record_bytes_) MoveToRing(size_, record_bytes);
 }
 
 // Frames are nearly always even, so a guess by proportion is usually right.
@@ -291,21 +329,40 @@ std::optional<Motion> Track::ChordOf(const DrawnSpan& drawn) const {
   const uint32_t first = IndexAt(drawn.from_us) + (is_between_poses(drawn.from_us) ? 1 : 0);
   const uint32_t last = IndexAt(drawn.to_us);
   if (first >= last) return std::nullopt;
+  for (uint32_t index = first; index < last; ++index) {
+    if (At(index).is_animated() != At(last).is_animated()) return std::nullopt;
+  }
   const Motion chord(*body_, At(first), At(last), std::max(drawn.from_us, At(first).time_us),
                      is_between_poses(drawn.to_us) ? At(last).time_us : drawn.to_us);
   if (StrayOf(chord, first, last) > drawn.max_stray) return std::nullopt;
   return chord;
 }
 
+Motion Track::WithAppearanceAt(Motion chord, int64_t time_us) const {
+  chord.appearance_ = LastBy(time_us).appearance;
+  return chord;
+}
+
+int64_t Track::NextChangeOfAppearance(int64_t after_us, int64_t by_us) const {
+  const uint32_t first = IndexAt(after_us);
+  for (uint32_t index = first + 1; index < size_ && At(index).time_us < by_us; ++index) {
+    if (!AreAlike(At(index).appearance, At(first).appearance)) return At(index).time_us;
+  }
+  return by_us;
+}
+
 // Both paths are straight while the body blends and while it holds still, so they are farthest
 // apart where it starts or stops holding a pose.
 double Track::StrayOf(const Motion& chord, uint32_t first, uint32_t last) const {
   double stray = 0;
+  Motion drawn_motion = chord;
   for (uint32_t index = first; index <= last; ++index) {
-    const PosedBody held(*body_, At(index), At(index), 0);
+    const PosedBody held(*body_, At(index), At(index), 0, At(index).appearance, At(index).time_us);
     const int64_t held_until_us = index < last ? At(index + 1).blend_from_us : chord.end_us();
     for (const int64_t time_us : {At(index).time_us, held_until_us}) {
-      const PosedBody drawn = chord.At(std::clamp(time_us, chord.begin_us(), chord.end_us()));
+      drawn_motion.appearance_ = At(index).appearance;
+      const PosedBody drawn =
+          drawn_motion.At(std::clamp(time_us, chord.begin_us(), chord.end_us()));
       const double apart = Distance(drawn.root().position, held.root().position);
       stray = std::max(stray, apart + std::max(drawn.reach() - held.reach(), 0.0));
     }
@@ -324,7 +381,8 @@ void Track::Validate() const {
     const Sample& sample = At(index);
     HINDSIGHT_CHECK(sample.blend_from_us <= sample.time_us);
     HINDSIGHT_CHECK(InRange(sample.root.position) && IsUnit(sample.root.rotation));
-    HINDSIGHT_CHECK(sample.packed_step > 0 || record_bytes_ == FloatRecordBytes(*body_));
+    HINDSIGHT_CHECK(sample.is_animated() || sample.packed_step > 0 ||
+                    record_bytes_ == FloatRecordBytes(*body_));
     if (index == 0) continue;
     HINDSIGHT_CHECK(At(index - 1).time_us < sample.time_us);
     HINDSIGHT_CHECK(At(index - 1).time_us <= sample.blend_from_us);

@@ -24,21 +24,28 @@ struct FrameGap {
   double blend = 0;
 };
 
+// What a pose takes from the last, unless it sets it.
+struct HeldValues {
+  const KeptAppearance* appearance = nullptr;
+  AimAngles aim;
+  uint32_t carrier_id = 0;
+};
+
 // The poses of one life, oldest first, in a ring that grows to fit the time that it must cover.
 class alignas(64) Track {
  public:
   Track() = default;
   explicit Track(const Body* body);
 
-  // As History::Add. `carrier_id` stands for the pose's own. Growth is added to `total_bytes`.
-  PoseFault Add(const PoseInput& pose, uint32_t carrier_id, const IngestRules& rules,
+  // As History::Add. `held` stands for the pose's own. Growth is added to `total_bytes`.
+  PoseFault Add(const PoseInput& pose, const HeldValues& held, const IngestRules& rules,
                 const IngestKernels& kernels, size_t& total_bytes);
   // True if the body now moves differently after the horizon.
   bool Thin(const Thinning& thinning);
   void ShrinkToFit();
 
-  // What one pose counts for. That is the room for floats even if its bones are packed, since a
-  // checkpoint restores those as floats and must not come to cost more.
+  // What one pose of bones counts for. That is the room for floats even if its bones are packed,
+  // since a checkpoint restores those as floats and must not come to cost more.
   static size_t BytesPerPose(const Body& body);
 
   bool is_open() const { return body_ != nullptr; }
@@ -46,6 +53,11 @@ class alignas(64) Track {
   float hitbox_reach() const { return hitbox_reach_; }
   // Of the whole ring.
   size_t charged_bytes() const;
+  // Whether a sample from this one on has bones, and so makes every record large.
+  bool HasBonesFrom(uint32_t index) const;
+  // For the broad phase. With that of the sample before, it holds the body all through the motion
+  // between them.
+  Extent ExtentAt(uint32_t index) const;
 
   uint32_t size() const { return size_; }
   int64_t oldest_us() const { return oldest_us_; }
@@ -73,6 +85,10 @@ class alignas(64) Track {
   // The motion that a client drew, if that is not the true one. A time that is not a pose's is
   // moved inwards to the next that is.
   std::optional<Motion> ChordOf(const DrawnSpan& drawn) const;
+  // A chord, with what the body hid and played at this time.
+  Motion WithAppearanceAt(Motion chord, int64_t time_us) const;
+  // The first time in a span at which that changes, or else its end.
+  int64_t NextChangeOfAppearance(int64_t after_us, int64_t by_us) const;
 
   // SamplesAt with no search, for a track that is posed in every frame. False if this one is not.
   bool FindSamples(const FrameGap& gap, SamplePair& pair) const {
@@ -122,8 +138,9 @@ class alignas(64) Track {
   double StrayOf(const Motion& chord, uint32_t first, uint32_t last) const;
 
   bool HasRightBoneCount(const BoneInput& bones) const;
+  int32_t RecordBytesFor(const BoneInput& bones, bool is_animated) const;
   // Makes sure that NextOffset is free, and large enough.
-  void MakeRoom(const BoneInput& bones, int64_t horizon_us, size_t& total_bytes);
+  void MakeRoom(int32_t record_bytes, int64_t horizon_us, size_t& total_bytes);
   bool DropOldest(int64_t horizon_us);
   void Grow(size_t& total_bytes);
   std::vector<uint32_t> IndicesToKeep(const Thinning& thinning) const;
@@ -138,7 +155,7 @@ class alignas(64) Track {
   void Commit(ptrdiff_t offset, bool teleported, const IngestRules& rules);
 
   const Body* body_ = nullptr;
-  // Each is a Sample and room for its bones: packed, until the first that come as floats.
+  // Each is a Sample and room for its bones: none or packed, until the first that need more.
   std::unique_ptr<std::byte[]> records_;
   ptrdiff_t ring_bytes_ = 0;
   ptrdiff_t newest_offset_ = 0;
