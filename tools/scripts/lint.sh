@@ -24,7 +24,8 @@ if optional mypy; then
   sources 'client_sdk/*.py' 'tools/*.py' | xargs mypy --strict --ignore-missing-imports --cache-dir=/dev/null
 fi
 sources '*.cs' | xargs mcs -warn:4 -warnaserror -out:build-test/lint.exe
-if optional npm; then (cd tools/inspector/page && npm ci --silent && npm run --silent lint); fi
+if optional npm; then (cd tools/pages && npm ci --silent && npm run --silent lint); fi
+if optional npm; then (cd tests/animation/oracle && npm ci --silent && npm run --silent lint); fi
 
 # The build joins each folder into one unit, so the large headers are parsed once a folder. The largest
 # units go first, to keep every core busy to the end.
