@@ -2,6 +2,14 @@
 /* exported ClipList */
 'use strict';
 
+/**
+ * Lets a long name wrap between its words, which are seldom parted by spaces.
+ * @param {string} name
+ */
+function breakable(name) {
+  return name.split(/(?<=[_|./])/).flatMap((word) => [word, element('wbr', {})]);
+}
+
 class ClipList {
   #filter = byId('filter', HTMLInputElement);
   #names;
@@ -14,7 +22,7 @@ class ClipList {
   constructor(clips, onChoose) {
     this.#names = clips.map((clip) => clip.name || 'Rest pose');
     const contents = clips.map(({duration}, i) => [
-      element('span', {}, this.#names[i]),
+      element('span', {}, ...breakable(this.#names[i])),
       element('small', {}, duration ? formatSeconds(duration) : ''),
     ]);
     this.#list = new ListBox('clips', contents, (index) => onChoose(clips[index ?? 0] ?? {}));
