@@ -1,8 +1,9 @@
-"""The tutorial's own commands work in an empty folder, and print what the page says that they do."""
+"""The tutorial's own commands work beside the sample character, and print what the page says that they do."""
 
 import json
 import os
 import re
+import shutil
 import tempfile
 import unittest
 from pathlib import Path
@@ -10,6 +11,9 @@ from pathlib import Path
 from markdown_pages import fenced_blocks, prose, support
 
 TUTORIAL = Path("docs/tutorial.md")
+CHARACTER = Path("deploy/content/characters/humanoid.glb")
+# The target runs 5 cm in this time, which is more than a new fit should move the edge of its head.
+NEAR_MISS_TOLERANCE_MS = 10
 
 
 def steps():
@@ -22,10 +26,16 @@ def steps():
     return list(zip(texts[::2], texts[1::2], strict=True))
 
 
+def pattern_of(shown):
+    """The page has `...` for each number that depends on the fit."""
+    return r"\A" + r" +[\d.]+".join(map(re.escape, re.split(r" +\.\.\.", shown))) + r"\Z"
+
+
 class TutorialTest(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
         cls.folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
+        shutil.copy(CHARACTER, cls.folder)
         programs = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
         (programs / "hindsight").symlink_to(support.binary())
         path = f"{programs}{os.pathsep}{os.environ['PATH']}"
@@ -41,7 +51,7 @@ class TutorialTest(unittest.TestCase):
         for commands, shown, result in self.runs:
             with self.subTest(commands.splitlines()[-1]):
                 self.assertEqual(result.returncode, 0, result.stdout)
-                self.assertEqual(result.stdout, shown)
+                self.assertRegex(result.stdout, pattern_of(shown))
 
     def test_the_inspector_page_holds_the_miss_and_the_rewound_headshot(self):
         miss, hit = self.shots()
@@ -50,8 +60,9 @@ class TutorialTest(unittest.TestCase):
         self.assertEqual([(strike["hitbox"], strike["damage"]) for strike in hit["hits"]], [("head", 70)])
 
     def test_the_miss_was_as_near_as_the_page_says(self):
-        earlier_ms = round(-int(self.shots()[0]["nearMiss"]["wouldHitOffsetUs"]) / 1000)
-        self.assertRegex(prose(TUTORIAL.read_text()), rf"\b{earlier_ms}\s+ms\s+earlier")
+        earlier_ms = -int(self.shots()[0]["nearMiss"]["wouldHitOffsetUs"]) / 1000
+        said_ms = int(re.search(r"about\s+(\d+)\s+ms\s+earlier", prose(TUTORIAL.read_text()))[1])
+        self.assertAlmostEqual(earlier_ms, said_ms, delta=NEAR_MISS_TOLERANCE_MS)
 
 
 if __name__ == "__main__":
