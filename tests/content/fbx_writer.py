@@ -1,8 +1,43 @@
 """Writes FBX files, as text or binary."""
 
+import itertools
 import struct
 import zlib
 from typing import NamedTuple
+
+TICKS_PER_SECOND = 46_186_158_000
+# A key's flags.
+CONSTANT, LINEAR = 0x2, 0x4
+CONSTANT_NEXT = CONSTANT | 0x100
+CUBIC = 0x8 | 0x400
+WEIGHTED = CUBIC | 0x3000000
+AUTOMATIC = 0x8 | 0x100 | 0x2000
+CLAMPED = AUTOMATIC | 0x4000
+
+# What a text file puts before an object's name, where that is not its record's name.
+NAME_PREFIXES = {"AnimationStack": "AnimStack", "AnimationLayer": "AnimLayer", "AnimationCurve": "AnimCurve",
+                 "AnimationCurveNode": "AnimCurveNode"}
+# An array's type in the file, and as `struct` spells it. Others hold doubles.
+ARRAY_TYPES = {"PolygonVertexIndex": "ii", "Materials": "ii", "Indexes": "ii", "KeyTime": "lq", "KeyValueFloat": "ff",
+               "KeyAttrFlags": "ii", "KeyAttrRefCount": "ii", "KeyAttrDataFloat": "fi"}
+
+
+class Key(NamedTuple):
+    """All but the first two fields are about the way to the next key. Slopes are for a second."""
+
+    seconds: float
+    value: float
+    flags: int = LINEAR
+    slopes: tuple = (0, 0)
+    weights: tuple = (1 / 3, 1 / 3)
+
+    def attribute_bits(self):
+        weights = [round(weight * 9999) for weight in self.weights]
+        return struct.unpack("<4i", struct.pack("<2f2Hi", *self.slopes, *weights, 0))
+
+
+def ticks(seconds):
+    return round(seconds * TICKS_PER_SECOND)
 
 
 class Record(NamedTuple):
@@ -32,7 +67,7 @@ def as_text(item):
         if isinstance(v, list):
             return f"*{len(v)} {{\n a: {','.join(map(str, v))}\n}}"
         if isinstance(v, bytes):
-            return f'"{item.name}::{v.decode()}"'
+            return f'"{NAME_PREFIXES.get(item.name, item.name)}::{v.decode()}"'
         return f'"{v}"' if isinstance(v, str) else str(v)
     children = " {\n" + "".join(map(as_text, item.children)) + "}" if item.children else ""
     return f"{item.name}: {', '.join(map(value, item.values))}{children}\n"
@@ -40,8 +75,7 @@ def as_text(item):
 
 def binary_value(owner, value, deflate):
     if isinstance(value, list):
-        is_indices = owner in ("PolygonVertexIndex", "Materials", "Indexes")
-        letter, code = ("i", "i") if is_indices else {"KeyTime": "lq", "KeyValueFloat": "ff"}.get(owner, "dd")
+        letter, code = ARRAY_TYPES.get(owner, "dd")
         data = struct.pack(f"<{len(value)}{code}", *value)
         data = zlib.compress(data) if deflate else data
         return letter.encode() + struct.pack("<3I", len(value), deflate, len(data)) + data
@@ -50,7 +84,8 @@ def binary_value(owner, value, deflate):
         return b"S" + struct.pack("<I", len(data)) + data
     if isinstance(value, float):
         return b"D" + struct.pack("<d", value)
-    return b"L" + struct.pack("<q", value) if value >= Fbx.FIRST_ID or owner == "C" else b"I" + struct.pack("<i", value)
+    is_long = abs(value) >= Fbx.FIRST_ID or owner == "C"
+    return b"L" + struct.pack("<q", value) if is_long else b"I" + struct.pack("<i", value)
 
 
 def append_binary(items, file, header, deflate):
@@ -125,6 +160,44 @@ class Fbx:
             curve = self.add("AnimationCurve", "", "", record("KeyTime", [i << 32 for i in range(len(keys))]),
                              record("KeyValueFloat", keys))
             self.link(curve, curves, f"d|{axis}")
+
+    def joint(self, name, properties=None, parent=ROOT):
+        given = {"RotationActive": 1, "InheritType": 1} | (properties or {})
+        return self.add("Model", name, "LimbNode", properties70(given), to=parent)
+
+    def skin(self, geometry, clusters):
+        """Each cluster is a joint, its weights by vertex, and the matrix from the mesh to the joint, by columns."""
+        skin = self.add("Deformer", "", "Skin", to=geometry)
+        for joint, weights, matrix in clusters:
+            cluster = self.add("Deformer", "", "Cluster", record("Indexes", list(weights)),
+                               record("Weights", list(weights.values())), record("Transform", matrix), to=skin)
+            self.link(joint, cluster)
+
+    def take(self, name, span=(0, 0)):
+        """Makes a take with one layer, which `curves` then adds to."""
+        start, stop = map(ticks, span)
+        take = self.add("AnimationStack", name, "", properties70({"LocalStart": start, "LocalStop": stop}))
+        self.layer = self.add("AnimationLayer", "Base", "", to=take)
+        return take
+
+    def curves(self, model, name, **axes):
+        """Each of X, Y and Z may be a list of keys, or one number for the whole take."""
+        held = {f"d|{axis}": float(value) for axis, value in axes.items() if not isinstance(value, list)}
+        node = self.add("AnimationCurveNode", "", "", properties70(held), to=self.layer)
+        self.link(node, model, name)
+        for axis, keys in axes.items():
+            if isinstance(keys, list):
+                self.link(self.curve([Key(*key) for key in keys]), node, f"d|{axis}")
+
+    def curve(self, keys):
+        # Keys that follow each other share their attributes, if those are the same.
+        groups = itertools.groupby(keys, lambda key: (key.flags, key.attribute_bits()))
+        runs = [(flags, bits, len(list(run))) for (flags, bits), run in groups]
+        return self.add("AnimationCurve", "", "", record("KeyTime", [ticks(key.seconds) for key in keys]),
+                        record("KeyValueFloat", [key.value for key in keys]),
+                        record("KeyAttrFlags", [flags for flags, _, _ in runs]),
+                        record("KeyAttrDataFloat", [word for _, bits, _ in runs for word in bits]),
+                        record("KeyAttrRefCount", [count for _, _, count in runs]))
 
     def records(self, version):
         template = Record("PropertyTemplate", ("FbxNode",), [properties70(self.model_defaults)])
