@@ -1,8 +1,9 @@
 find_package(GTest CONFIG REQUIRED)
 
 hindsight_library(test_support
-  SOURCES bench/workload.cc support/expectation.cc support/fixtures.cc support/hopping_session.cc
-          support/hostile_match.cc support/random_match.cc support/schema.cc
+  SOURCES bench/workload.cc support/animated_match.cc support/expectation.cc support/fixtures.cc
+          support/hopping_session.cc support/hostile_match.cc support/random_character.cc
+          support/random_match.cc support/schema.cc
   LINK hindsight_replay hindsight_bots GTest::gmock)
 target_compile_definitions(hindsight_test_support PUBLIC HINDSIGHT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
@@ -19,6 +20,7 @@ endfunction()
 hindsight_test(engine_tests
   SOURCES base/assert_test.cc content/content_cache_test.cc content/files_test.cc
           content/polygon_test.cc content/table_test.cc content/text_test.cc
+          engine/animation/bounds_test.cc engine/animation/character_test.cc
           engine/attacks/riders_test.cc engine/attacks/slits_test.cc
           engine/geometry/convex_hull_test.cc engine/geometry/shape_test.cc
           engine/level/level_test.cc engine/level/shapes_test.cc
@@ -28,12 +30,13 @@ hindsight_test(engine_tests
           engine/rewind/broad_phase_test.cc engine/rewind/history_test.cc
           engine/rewind/timeline_test.cc engine/rules/spread_test.cc formats/recording_test.cc
           formats/result_digest_test.cc server/telemetry/telemetry_test.cc
-          session/checkpoint_test.cc support/allocations.cc
+          session/characters_test.cc session/checkpoint_test.cc support/allocations.cc
           tools/balance/balance_test.cc tools/replay/disputes_test.cc
   LINK hindsight_balance hindsight_inspector hindsight_telemetry)
 set_source_files_properties(support/allocations.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-hindsight_library(fuzz_targets SOURCES fuzz/fbx_seeds.cc fuzz/file_targets.cc fuzz/targets.cc
+hindsight_library(fuzz_targets
+  SOURCES fuzz/character_targets.cc fuzz/fbx_seeds.cc fuzz/file_targets.cc fuzz/targets.cc
   LINK hindsight_test_support hindsight_sdk_remote)
 if(HINDSIGHT_FUZZ)
   add_executable(fuzzer fuzz/fuzzer.cc)

@@ -181,8 +181,9 @@ class ContentCache {
 
   mutable Mutex mutex_;
   std::condition_variable changed_;
-  // Whether any reload has found the content folder.
+  // Whether any reload has found the content folder, and whether one has then finished.
   bool has_folder_ ABSL_GUARDED_BY(mutex_) = false;
+  bool has_loaded_ ABSL_GUARDED_BY(mutex_) = false;
   bool is_stopped_ ABSL_GUARDED_BY(mutex_) = false;
   Entries<Rules> rulesets_ ABSL_GUARDED_BY(mutex_);
   Entries<Level> levels_ ABSL_GUARDED_BY(mutex_);

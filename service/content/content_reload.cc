@@ -91,6 +91,7 @@ class ContentCache::Reloading {
     }
 
     const MutexLock lock(cache_.mutex_);
+    cache_.has_folder_ = true;
     Entries<T>& entries = EntriesOf<T>();
     for (auto entry = entries.begin(); entry != entries.end();) {
       if (sources.contains(entry->first)) {
@@ -123,7 +124,7 @@ class ContentCache::Reloading {
     constexpr int kDivisorAtStart = 10;
     Clock::duration settle_time = cache_.options_.settle_time;
     if (!std::is_same_v<T, Level> && scope_ == Scope::kStart) settle_time /= kDivisorAtStart;
-    if (cache_.has_folder_) return settle_time;
+    if (cache_.has_loaded_) return settle_time;
     const Clock::duration age = std::chrono::system_clock::now() - files.last_changed;
     return std::clamp(settle_time - age, {}, settle_time);
   }
@@ -269,7 +270,7 @@ class ContentCache::Reloading {
   void Finish() {
     {
       const MutexLock lock(cache_.mutex_);
-      cache_.has_folder_ = true;
+      cache_.has_loaded_ = true;
       Tally<Rules>();
       Tally<Level>();
       Tally<Character>();

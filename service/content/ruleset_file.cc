@@ -23,26 +23,6 @@ fs::path RealPath(const fs::path& path) {
   return fs::weakly_canonical(fs::absolute(path.empty() ? "." : path, ignored), ignored);
 }
 
-absl::StatusOr<std::shared_ptr<const Character>> LoadCharacterNear(const fs::path& ruleset,
-                                                                   const std::string& name) {
-  std::error_code ignored;
-  fs::path folder = fs::absolute(ruleset, ignored).lexically_normal().parent_path();
-  while (folder.has_relative_path() && !fs::is_directory(folder / "characters", ignored)) {
-    folder = folder.parent_path();
-  }
-  const ContentSources sources = ListCharacters(folder / "characters");
-  const auto found = sources.find(absl::AsciiStrToLower(name));
-  if (found == sources.end()) {
-    std::vector<std::string> names;
-    for (const auto& [key, source] : sources) names.push_back(source.file.stem().string());
-    return absl::NotFoundError(absl::StrCat("the content folder has no character ", Quoted(name),
-                                            DidYouMean(name, names)));
-  }
-  RETURN_IF_ERROR(found->second.fault);
-  ASSIGN_OR_RETURN(LoadedCharacter loaded, LoadCharacter(found->second.file));
-  return std::move(loaded.character);
-}
-
 class RulesetLoader {
  public:
   explicit RulesetLoader(const fs::path& first) : folder_(RealPath(first.parent_path())) {}
@@ -168,10 +148,32 @@ class RulesetLoader {
 
 }  // namespace
 
+absl::StatusOr<std::shared_ptr<const Character>> FindCharacterNear(
+    const fs::path& ruleset, const v1::PinnedCharacter& wanted) {
+  if (!wanted.packed().empty()) return UnpackPinned(wanted);
+  const std::string& name = wanted.name();
+  std::error_code ignored;
+  fs::path folder = fs::absolute(ruleset, ignored).lexically_normal().parent_path();
+  while (folder.has_relative_path() && !fs::is_directory(folder / "characters", ignored)) {
+    folder = folder.parent_path();
+  }
+  const ContentSources sources = ListCharacters(folder / "characters");
+  const auto found = sources.find(absl::AsciiStrToLower(name));
+  if (found == sources.end()) {
+    std::vector<std::string> names;
+    for (const auto& [key, source] : sources) names.push_back(source.file.stem().string());
+    return absl::NotFoundError(absl::StrCat("the content folder has no character ", Quoted(name),
+                                            DidYouMean(name, names)));
+  }
+  RETURN_IF_ERROR(found->second.fault);
+  ASSIGN_OR_RETURN(LoadedCharacter loaded, LoadCharacter(found->second.file));
+  return std::move(loaded.character);
+}
+
 absl::StatusOr<std::shared_ptr<const Rules>> LoadRuleset(const std::filesystem::path& path,
                                                          Warnings* warnings) {
   const auto find = [&](const v1::PinnedCharacter& wanted) {
-    return wanted.packed().empty() ? LoadCharacterNear(path, wanted.name()) : UnpackPinned(wanted);
+    return FindCharacterNear(path, wanted);
   };
   return LoadRuleset(path, find, warnings);
 }

@@ -9,8 +9,13 @@
 
 namespace hindsight {
 
+// A CharacterFinder that reads the nearest `characters/` beside one of the folders that a ruleset
+// is in.
+absl::StatusOr<std::shared_ptr<const Character>> FindCharacterNear(
+    const std::filesystem::path& ruleset, const v1::PinnedCharacter& wanted);
+
 // Reads a ruleset with its includes and tables. An error has every mistake, each with its file and
-// line. Characters come from the nearest `characters/` beside one of the folders that it is in.
+// line. The first finds its characters as above.
 absl::StatusOr<std::shared_ptr<const Rules>> LoadRuleset(const std::filesystem::path& path,
                                                          Warnings* warnings = nullptr);
 absl::StatusOr<std::shared_ptr<const Rules>> LoadRuleset(const std::filesystem::path& path,

@@ -134,8 +134,8 @@ class FadeTest(GaugeCase):
                           {1: {"idle": (1, 0.5)}, 1.2: {"idle": (0.75, 0.6), "ahead": (0.25, 0.2)},
                            1.8: {"ahead": (1, 0.8)}, 2.5: {"ahead": (1, 0.5)}})
 
-    def test_the_first_animation_of_a_life_fades_in_from_rest(self):
-        self.assert_mixes({0: play("idle", fade_s=1)}, {0.25: {"idle": 0.25}, 1: {"idle": 1}})
+    def test_the_first_animation_of_a_life_has_nothing_to_fade_from(self):
+        self.assert_mixes({0: play("idle", fade_s=1)}, {0.25: {"idle": 1}, 1: {"idle": 1}})
 
     def test_a_body_that_was_posed_with_no_animation_fades_in_from_rest(self):
         self.assert_mixes({0: {}, 1: play("idle", fade_s=1)}, {0.5: {}, 1.25: {"idle": 0.25}, 2: {"idle": 1}})

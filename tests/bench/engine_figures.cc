@@ -1,4 +1,5 @@
 #include <benchmark/benchmark.h>
+#include <malloc.h>
 
 #include <chrono>
 #include <cstring>
@@ -183,6 +184,36 @@ void MeasurePacking(const Workload& workload, Figures& figures) {
   figures["packed_bytes_per_actor"] = bytes_per_actor;
 }
 
+// Of the heap, for a match that has played long enough to fill its history. Rules are shared.
+double BytesOfMatch(const Workload& workload) {
+  const auto in_use = [] { return static_cast<double>(mallinfo2().uordblks + mallinfo2().hblkhd); };
+  const double before = in_use();
+  const auto match =
+      std::make_unique<Match>(MatchConfig{.rules = workload.rules(), .resumable = true});
+  for (int64_t tick = 0; tick < 4 * kWarmTicks; ++tick) {
+    v1::FrameResult result;
+    std::ignore = match->Step(workload.FrameAt(tick), result);
+  }
+  return in_use() - before;
+}
+
+void MeasureSizesOfLayers(Figures& figures) {
+  const auto frame_bytes = [](const Workload& workload, bool is_packed) {
+    v1::Frame frame = workload.FrameAt(kWarmTicks);
+    if (is_packed) sdk::PackPoses(frame, 1, frame);
+    return static_cast<double>(frame.ByteSizeLong());
+  };
+  const Workload layers({.posing = Workload::Posing::kLayers});
+  const Workload bones({.posing = Workload::Posing::kLayersAsBones});
+  figures["layers_frame_bytes"] = frame_bytes(layers, false);
+  figures["layers_packed_frame_bytes"] = frame_bytes(layers, true);
+  figures["layers_every_frame_bytes"] =
+      frame_bytes(Workload({.posing = Workload::Posing::kLayersEveryFrame}), false);
+  figures["layers_as_bones_frame_bytes"] = frame_bytes(bones, false);
+  figures["layers_match_bytes"] = BytesOfMatch(layers);
+  figures["layers_as_bones_match_bytes"] = BytesOfMatch(bones);
+}
+
 }  // namespace
 
 void MeasureEngine(bool quick, Figures& figures) {
@@ -206,8 +237,15 @@ void MeasureEngine(bool quick, Figures& figures) {
       {"engine_50_matches_tick_us", Stepping({}, {.matches = 50})},
       {"engine_50_matches_checkpoint_us", Checkpointing({}, {.matches = 50})},
       {"engine_no_failover_tick_us", Stepping({}, {.resumable = false})},
-      {"engine_packed_tick_us", Stepping({}, {.packed = true})}};
+      {"engine_packed_tick_us", Stepping({}, {.packed = true})},
+      {"engine_layers_tick_us", Stepping({.posing = Workload::Posing::kLayers})},
+      {"engine_layers_every_frame_tick_us",
+       Stepping({.posing = Workload::Posing::kLayersEveryFrame})},
+      {"engine_layers_as_bones_tick_us", Stepping({.posing = Workload::Posing::kLayersAsBones})},
+      {"engine_layers_50_matches_tick_us",
+       Stepping({.posing = Workload::Posing::kLayers}, {.matches = 50})}};
   Time(jobs, quick, figures);
+  MeasureSizesOfLayers(figures);
   const auto ratio = [&](const char* name, const char* over, const char* under) {
     if (figures.contains(over) && figures.contains(under)) {
       figures[name] = figures[over] / figures[under];
@@ -218,6 +256,8 @@ void MeasureEngine(bool quick, Figures& figures) {
   ratio("ray_vs_embree", "embree_busy_rays_us", "history_busy_rays_us");
   ratio("ingest_vs_memcpy", "history_ingest_us", "memcpy_us");
   ratio("scale_10x", "engine_640_actors_tick_us", "engine_usual_tick_us");
+  ratio("layers_time_vs_bones", "engine_layers_tick_us", "engine_layers_as_bones_tick_us");
+  ratio("layers_memory_vs_bones", "layers_match_bytes", "layers_as_bones_match_bytes");
   MeasurePacking(usual, figures);
 }
 

@@ -26,11 +26,17 @@ constexpr double kMaxStolenPercentForTails = 0.5;
 constexpr char kStolenInTransport[] = "stolen_in_transport_percent";
 constexpr char kStolenInCapacity[] = "stolen_in_capacity_percent";
 
-constexpr Target kTargets[] = {
-    {"cpu_vs_grpc_echo", 1.3, kAtMost}, {"p99_vs_grpc_echo", 1.5, kAtMost},
-    {"tick_vs_embree", 40, kAtLeast},   {"tick_vs_bullet", 15, kAtLeast},
-    {"ray_vs_embree", 2.5, kAtLeast},   {"ingest_vs_memcpy", 3, kAtMost},
-    {"scale_10x", 12, kAtMost},         {"packed_bytes_per_bone", 10.5, kAtMost}};
+constexpr Target kTargets[] = {{"cpu_vs_grpc_echo", 1.3, kAtMost},
+                               {"p99_vs_grpc_echo", 1.5, kAtMost},
+                               {"tick_vs_embree", 40, kAtLeast},
+                               {"tick_vs_bullet", 15, kAtLeast},
+                               {"ray_vs_embree", 2.5, kAtLeast},
+                               {"ingest_vs_memcpy", 3, kAtMost},
+                               {"scale_10x", 12, kAtMost},
+                               {"packed_bytes_per_bone", 10.5, kAtMost},
+                               {"layers_frame_bytes", 5000, kAtMost},
+                               {"layers_time_vs_bones", 2, kAtMost},
+                               {"layers_memory_vs_bones", 1.0 / 3, kAtMost}};
 
 // Whether a figure rests on the slowest round trips, and the hypervisor took too much meanwhile.
 bool IsNoisy(const Figures& figures, const std::string& name) {

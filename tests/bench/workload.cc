@@ -1,6 +1,7 @@
 #include "tests/bench/workload.h"
 
 #include "service/content/ruleset_file.h"
+#include "service/engine/animation/poser.h"
 #include "service/engine/rules/wire.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/random.h"
@@ -59,6 +60,41 @@ std::shared_ptr<const Level> WorkloadLevel(double half_field) {
   return Must(Level::Build(std::move(geometry)));
 }
 
+// The two clips are in step, and go round once a second.
+v1::Animation LayersAt(const Character& character, uint32_t actor, int64_t tick) {
+  const double phase = static_cast<double>((tick + actor) % Workload::kTicks) / Workload::kTicks;
+  const double of_run = (tick + actor) % Workload::kTicks < Workload::kTicks / 2 ? 0.7 : 0.4;
+  v1::Animation animation;
+  for (const auto& [name, weight] : {std::pair("walk", 1 - of_run), std::pair("run", of_run)}) {
+    const double duration = std::ranges::find(character.clips(), name, &Clip::name)->duration();
+    v1::Animation::Layer& layer = *animation.add_layers();
+    layer.set_clip(name);
+    layer.set_time_s(phase * duration);
+    layer.set_weight(weight);
+    if (duration != 1) layer.set_rate(duration);
+  }
+  return animation;
+}
+
+HumanoidPose BonesOf(const RigRules& rig, const v1::Animation& animation) {
+  Recipe recipe;
+  for (const v1::Animation::Layer& layer : animation.layers()) {
+    const Catalog<int32_t>& clips = rig.character->clips;
+    recipe.samples.push_back({.clip = clips[clips.names.Find(layer.clip())],
+                              .weight = static_cast<float>(layer.weight()),
+                              .time_s = layer.time_s()});
+  }
+  Poser poser;
+  poser.Begin(*rig.body.animator(), recipe);
+  HumanoidPose bones;
+  for (int32_t bone = 0; bone < kHumanoidBones; ++bone) {
+    const auto& [position, rotation] = poser.PlacementOf(rig.body.animator()->JointOf(bone));
+    std::memcpy(&bones[size_t{7} * bone], &position, 3 * sizeof(float));
+    std::memcpy(&bones[size_t{7} * bone + 3], &rotation, sizeof rotation);
+  }
+  return bones;
+}
+
 }  // namespace
 
 Workload::Workload(const Options& options)
@@ -79,6 +115,9 @@ Workload::Workload(const Options& options)
       poses_[tick].push_back({{{center.x + 0.8 * around.sin, center.y - 0.8 * around.cos, 0},
                                {0, 0, half.sin, half.cos}},
                               AnimateHumanoid({2 * angle, 0.4 * around.sin})});
+      if (options.posing == Posing::kProceduralBones) continue;
+      const RigRules& rig = *rules_->rigs[0];
+      poses_[tick].back().bones = BonesOf(rig, LayersAt(*rig.character->character, actor, tick));
     }
   }
   for (int tick = 0; tick < kTicks; ++tick) {
@@ -110,9 +149,14 @@ v1::Frame Workload::FrameAt(int64_t tick) const {
     return pose;
   };
   for (const ActorPose& pose : PosesAt(tick)) {
-    add(frame.poses_size() + 1, "runner", pose.root)
-        .mutable_bones()
-        ->Add(pose.bones.begin(), pose.bones.end());
+    const auto actor = static_cast<uint32_t>(frame.poses_size());
+    v1::Pose& out = add(actor + 1, "runner", pose.root);
+    const bool has_changed = tick == 0 || (tick + actor) % (kTicks / 2) == 0;
+    if (options_.posing == Posing::kProceduralBones || options_.posing == Posing::kLayersAsBones) {
+      out.mutable_bones()->Add(pose.bones.begin(), pose.bones.end());
+    } else if (has_changed || options_.posing == Posing::kLayersEveryFrame) {
+      *out.mutable_animation() = LayersAt(*rules_->characters[0]->character, actor, tick);
+    }
   }
   Random random(7);
   for (uint32_t i = 0; i < options_.obstacles && tick == 0; ++i) {

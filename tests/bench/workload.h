@@ -20,6 +20,15 @@ class Workload {
   static constexpr int64_t kHistoryUs = 1'000'000;
   static constexpr double kRange = 100;
 
+  enum class Posing : uint8_t {
+    kProceduralBones,
+    // Each actor mixes the sample character's walk and run, and changes the mix twice a second.
+    kLayers,
+    // The same, with the layers sent again in every frame.
+    kLayersEveryFrame,
+    // The same bodies, animated by the game.
+    kLayersAsBones,
+  };
   struct Options {
     uint32_t actors = 64;
     uint32_t rays = 16;
@@ -27,6 +36,7 @@ class Workload {
     uint32_t obstacles = 0;
     // Of the frames alone: a shorter tick plays the same poses faster.
     int64_t tick_us = kTickUs;
+    Posing posing = Posing::kProceduralBones;
   };
   struct ActorPose {
     Transform root;

@@ -15,7 +15,7 @@ namespace hindsight::sdk {
 namespace {
 
 TEST(Embedded, GivesTheSameResultsInAnyFloatingPointModeAndLeavesItAsItWas) {
-  const v1::SimulateRequest input = RandomMatch({});
+  const v1::SimulateRequest input = AnimatedMatch({});
   const std::vector<v1::FrameResult> expected = PlayUnbroken(input);
   const DefaultFloatMode restore_afterwards;
   std::fesetround(FE_UPWARD);
@@ -137,6 +137,49 @@ TEST_F(CApi, PlaysATickInPlainStructs) {
       hindsight_unpack_cosmetics(packet.data(), packet.size(), 1, HINDSIGHT_JSON, keep, &json),
       HINDSIGHT_OK);
   EXPECT_THAT(json, testing::HasSubstr("\"actorId\":2"));
+}
+
+TEST_F(CApi, PassesOnLayersAimScaleHiddenHitboxesAndEvents) {
+  const hindsight_layer run = {.clip = "run",
+                               .mask = "legs",
+                               .flags = HINDSIGHT_LAYER_HOLD | HINDSIGHT_LAYER_HAS_RATE,
+                               .time_s = 2};
+  hindsight_layer space = {.blend_space = "walks",
+                           .flags = HINDSIGHT_LAYER_ADDITIVE | HINDSIGHT_LAYER_HAS_PHASE,
+                           .weight = 0.5,
+                           .direction_degrees = 90,
+                           .speed = 3,
+                           .phase = 0.25};
+  EXPECT_EQ(hindsight_add_layer(match_, &run, sizeof run), HINDSIGHT_FAILED_PRECONDITION);
+  const char* const hidden[] = {"head"};
+  hindsight_pose pose = {.actor_id = 1,
+                         .scale = 2,
+                         .fade_s = 0.5,
+                         .aim_pitch_degrees = 10,
+                         .aim_yaw_degrees = 20,
+                         .hidden = hidden,
+                         .hidden_count = 1};
+  EXPECT_EQ(hindsight_add_pose(match_, &pose, sizeof pose), HINDSIGHT_INVALID_ARGUMENT);
+  pose.flags = HINDSIGHT_HAS_ANIMATION | HINDSIGHT_HAS_HIDDEN | HINDSIGHT_HAS_AIM;
+  ASSERT_EQ(hindsight_add_pose(match_, &pose, sizeof pose), HINDSIGHT_OK);
+  EXPECT_EQ(hindsight_add_layer(match_, &run, sizeof run), HINDSIGHT_OK);
+  EXPECT_EQ(hindsight_add_layer(match_, &space, sizeof space), HINDSIGHT_INVALID_ARGUMENT);
+  space.flags |= HINDSIGHT_LAYER_HAS_WEIGHT;
+  EXPECT_EQ(hindsight_add_layer(match_, &space, sizeof space), HINDSIGHT_OK);
+  ASSERT_EQ(match_->frame.poses_size(), 2);
+  const auto expected = FromYaml<v1::Pose>(R"(
+    {actor_id: 1, position: {}, rotation: {}, scale: 2, hidden: {hitboxes: [head]},
+     aim: {pitch_degrees: 10, yaw_degrees: 20},
+     animation: {fade_s: 0.5, layers: [{clip: run, mask: legs, hold: true, rate: 0, time_s: 2},
+       {blend_space: walks, additive: true, weight: 0.5, direction_degrees: 90, speed: 3, phase: 0.25}]}})");
+  EXPECT_EQ(match_->frame.poses(1).DebugString(), expected.DebugString());
+
+  match_->result =
+      FromYaml<v1::FrameResult>("cosmetics: {actions: [{phase: EVENT, event: Step, time_us: 7}]}");
+  hindsight_action action;
+  ASSERT_EQ(hindsight_get_action(match_, 0, &action, sizeof action), HINDSIGHT_OK);
+  EXPECT_EQ(std::tuple(action.phase, std::string(action.event), action.time_us),
+            std::tuple(v1::CosmeticBatch::ActionCue::PHASE_EVENT, "Step", 7));
 }
 
 TEST_F(CApi, PassesOnCarriersDrawnSpansAndPushes) {

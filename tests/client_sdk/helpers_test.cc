@@ -82,7 +82,7 @@ TEST(PackedPoses, NoValueOfAFrameIsDropped) {
   }
 }
 
-TEST(PackedPoses, OnlyAFrameThatNamesACarrierNeedsTheSecondFormat) {
+TEST(PackedPoses, OnlyAFrameThatUsesFlagsNeedsTheSecondFormat) {
   auto frame = FromYaml<v1::Frame>(R"(poses: [{actor_id: 1, teleported: true},
     {actor_id: 2, carrier_id: 4000000000, bones: [1, 0, 0, 0, 0, 0, 1]}, {actor_id: 3, carrier_id: 0}])");
   v1::Frame packed;
@@ -102,6 +102,20 @@ TEST(PackedPoses, OnlyAFrameThatNamesACarrierNeedsTheSecondFormat) {
   for (v1::Pose& pose : *frame.mutable_poses()) pose.clear_carrier_id();
   PackPoses(frame, 1, packed);
   EXPECT_EQ(packed.packed_poses().at(0), 1);
+}
+
+TEST(PackedPoses, AnAimIsPackedAndNoChangeOfAppearanceIsLost) {
+  v1::Frame packed;
+  PackPoses(
+      FromYaml<v1::Frame>(
+          R"(poses: [{actor_id: 1, carrier_id: 9, aim: {pitch_degrees: -180, yaw_degrees: 33.3}},
+    {actor_id: 2, animation: {}}, {actor_id: 3, scale: 1}, {actor_id: 4, hidden: {}}, {actor_id: 5, aim: {yaw_degrees: 181}}])"),
+      1, packed);
+  EXPECT_EQ(packed.poses_size(), 4);
+  const packed::Pose pose = packed::Reader(packed.packed_poses()).Next().value_or(packed::Pose());
+  EXPECT_EQ(pose.carrier_id, 9U);
+  EXPECT_THAT(pose.aim,
+              testing::Optional(testing::ElementsAre(-180, testing::FloatNear(33.3F, 0.004F))));
 }
 
 TEST(PackedPoses, WhatDoesNotFitStaysAsFloatsAndKeepsItsOrder) {

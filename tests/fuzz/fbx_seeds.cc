@@ -35,6 +35,25 @@ Connections: { C: "OO",1,0 C: "OO",2,1 C: "OO",3,1 C: "OO",3,2 C: "OO",4,1 C: "O
   C: "OO",7,6 C: "OO",8,5 C: "OO",10,9 C: "OO",11,10 C: "OP",11,1,"Lcl Translation"
   C: "OP",12,11,"d|X" C: "OP",12,11,"d|Y" C: "OP",12,11,"d|Z" })";
 
+constexpr char kFbxCharacterText[] = R"(FBXHeaderExtension: { FBXVersion: 7400 }
+GlobalSettings: { Properties70: { P: "UnitScaleFactor", "", "", "",2.5 P: "UpAxis", "", "", "",2 } }
+Objects: {
+Model: 1, "Model::hips", "LimbNode" { Properties70: { P: "PreRotation", "", "", "",0,90,0
+  P: "RotationPivot", "", "", "",1,2,3 P: "Lcl Scaling", "", "", "",2,2,2 } }
+Model: 2, "Model::head", "LimbNode" { Properties70: { P: "InheritType", "", "", "",2 } }
+Model: 3, "Model::skin", "Mesh" { }
+Geometry: 4, "", "Mesh" { Vertices: *9 { a: 0,0,0,1.5,0,0,1,1,0 } PolygonVertexIndex: *3 { a: 0,1,-3 } }
+Deformer: 5, "", "Skin" { }
+Deformer: 6, "", "Cluster" { Indexes: *2 { a: 0,1 } Weights: *2 { a: 0.5,1 }
+  Transform: *16 { a: 1.5,0,0,0,0,1,0,0,0,0,1,0,0,0,0,1 } }
+AnimationStack: 7, "AnimStack::run", "" { Properties70: { P: "LocalStop", "", "", "",46186158000 } }
+AnimationLayer: 8 AnimationCurveNode: 9, "", "" { Properties70: { P: "d|Y", "", "", "",5 } }
+AnimationCurve: 10 { KeyTime: *4 { a: 0,500000000,1000000000,2140000000 } KeyValueFloat: *4 { a: 1.5,9,4,2 }
+  KeyAttrFlags: *3 { a: 50332680,2,264 } KeyAttrRefCount: *3 { a: 1,1,2 }
+  KeyAttrDataFloat: *12 { a: 1065353216,0,218434821,0,0,0,0,0,0,0,0,0 } } }
+Connections: { C: "OO",1,0 C: "OO",2,1 C: "OO",3,0 C: "OO",4,3 C: "OO",5,4 C: "OO",6,5 C: "OO",2,6
+  C: "OO",8,7 C: "OO",9,8 C: "OP",9,1,"Lcl Rotation" C: "OP",9,1,"Lcl Scaling" C: "OP",10,9,"d|X" })";
+
 template <typename T>
 std::string RawBytes(const std::vector<T>& values) {
   return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)};
@@ -79,12 +98,16 @@ void AppendBinaryRecords(const FbxRecord& parent, std::string& file) {
   }
 }
 
+std::vector<std::string> AsTextAndBinary(const char* text) {
+  std::string binary = absl::StrCat(kBinaryFbxMagic, std::string("  \0\x1a\0", 5), Word32(7400));
+  AppendBinaryRecords(ParseTextFbx(text).value(), binary);
+  return {text, binary};
+}
+
 }  // namespace
 
-std::vector<std::string> FbxSeeds() {
-  std::string binary = absl::StrCat(kBinaryFbxMagic, std::string("  \0\x1a\0", 5), Word32(7400));
-  AppendBinaryRecords(ParseTextFbx(kFbxText).value(), binary);
-  return {kFbxText, binary};
-}
+std::vector<std::string> FbxSeeds() { return AsTextAndBinary(kFbxText); }
+
+std::vector<std::string> FbxCharacterSeeds() { return AsTextAndBinary(kFbxCharacterText); }
 
 }  // namespace hindsight

@@ -1,4 +1,4 @@
-// The fuzz targets for the readers of tables and levels.
+// The fuzz targets for the readers of tables, levels and characters.
 #pragma once
 
 #include "service/engine/level/level.h"
@@ -12,6 +12,9 @@ FuzzTarget ObjTarget();
 FuzzTarget GltfTarget();
 FuzzTarget FbxTarget();
 FuzzTarget HeightmapTarget();
+FuzzTarget PackedCharacterTarget();
+FuzzTarget GltfCharacterTarget();
+FuzzTarget FbxCharacterTarget();
 
 // Makes each kind of query, and throws if the level's packed form has another hash.
 void ProbeLevel(const Level& level);

@@ -29,7 +29,7 @@ using Seeds = std::vector<std::string>;
 constexpr int kCheckpointFrame = 60;
 
 const v1::SimulateRequest& Brawl() {
-  static const auto& match = *new auto(RandomMatch({.frames = 70, .fighters = 3}));
+  static const auto& match = *new auto(AnimatedMatch({.frames = 70, .fighters = 3}));
   return match;
 }
 
@@ -80,7 +80,7 @@ bool FuzzFrames(const std::string& input) {
 Seeds FrameSeeds() {
   Seeds seeds;
   for (uint64_t seed = 1; seed <= 20; ++seed) {
-    v1::SimulateRequest match = RandomMatch({.seed = seed, .frames = 25, .fighters = 3});
+    v1::SimulateRequest match = AnimatedMatch({.seed = seed, .frames = 25, .fighters = 3});
     match.clear_setup();
     for (int i = 0; i < match.frames_size(); i += 3) {
       sdk::PackPoses(match.frames(i), 1, *match.mutable_frames(i));
@@ -237,6 +237,9 @@ const std::map<std::string, FuzzTarget>& FuzzTargets() {
       {"gltf", GltfTarget()},
       {"fbx", FbxTarget()},
       {"heightmap", HeightmapTarget()},
+      {"character", PackedCharacterTarget()},
+      {"gltf_character", GltfCharacterTarget()},
+      {"fbx_character", FbxCharacterTarget()},
       {"table", TableTarget()},
       {"workbook", WorkbookTarget()},
       {"recording", {FuzzRecording, RecordingSeeds}},

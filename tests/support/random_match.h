@@ -16,6 +16,9 @@ struct RandomMatchPlan {
 // teleports and respawns. The floor is a mesh at z = 0, and the yard is walled in.
 v1::SimulateRequest RandomMatch(const RandomMatchPlan& plan);
 
+// The same brawl, with fighters that play clips, aim, change size, lose hitboxes and go limp.
+v1::SimulateRequest AnimatedMatch(const RandomMatchPlan& plan);
+
 // With state digests, as the SDK would get them.
 std::vector<v1::FrameResult> PlayUnbroken(v1::SimulateRequest match);
 

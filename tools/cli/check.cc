@@ -73,6 +73,14 @@ absl::StatusOr<std::string> CheckLevel(const std::filesystem::path& path, Warnin
 absl::StatusOr<std::string> CheckCharacter(const std::filesystem::path& path) {
   ASSIGN_OR_RETURN(const LoadedCharacter loaded, LoadCharacter(MeshBeside(path).value_or(path)));
   std::string text = "OK: " + SummaryOf(*loaded.character);
+  absl::StrAppend(&text, "Joints, each with its parent:\n");
+  const std::vector<Joint>& joints = loaded.character->joints();
+  for (const Joint& joint : joints) {
+    absl::StrAppend(
+        &text, "  ", Quoted(joint.name),
+        joint.parent == Joint::kNoParent ? "" : " < " + Quoted(joints[joint.parent].name), "\n");
+  }
+  absl::StrAppend(&text, "Clips:\n");
   for (const Clip& clip : loaded.character->clips()) {
     absl::StrAppendFormat(&text, "  %s: %.3f s\n", Quoted(clip.name()), clip.duration());
   }

@@ -44,6 +44,10 @@ std::string SampleContent() {
 
 absl::Status CheckPagePath(const std::filesystem::path& path) {
   std::error_code ignored;
+  if (path.has_parent_path() && !std::filesystem::is_directory(path.parent_path(), ignored)) {
+    return absl::NotFoundError(
+        absl::StrCat("cannot write ", path.string(), ": its folder does not exist"));
+  }
   char first = '<';
   if (std::filesystem::is_regular_file(path, ignored)) std::ifstream(path) >> first;
   if (first == '<') return absl::OkStatus();

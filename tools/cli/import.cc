@@ -47,8 +47,13 @@ void PrintImported(const ImportedCharacter& imported) {
   print_share(preview.fit().silhouette(), "of the silhouette is covered");
   if (preview.fit().has_head()) print_share(preview.fit().head(), "of the head is scored as head");
   print_share(preview.fit().air(), "of hits are on air");
-  if (!preview.fit().has_head())
+  constexpr double kPoorCover = 0.9;
+  if (!imported.is_newly_fitted && preview.fit().silhouette() < kPoorCover) {
+    print("If its shape, scale or axes have changed, delete the rig to have it fitted again.");
+  }
+  if (!preview.fit().has_head()) {
     print("No head was found. If it has one, tag its hitbox Hit.Zone.Head.");
+  }
 }
 
 absl::Status Import(const ImportFlags& flags) {

@@ -31,7 +31,8 @@ class AnatomyFinder {
     }
     FindForward();
     FindSpine();
-    NameSidesAndTrunk();
+    NameSides();
+    NameTrunk();
     return std::move(found_);
   }
 
@@ -62,11 +63,10 @@ class AnatomyFinder {
     constexpr double kLeastUprightness = 0.25;
     found_.up = NearestAxis(model_.up());
     const Patch legs = SkinOf(IsOfLeg);
-    if (!found_.head || legs.area == 0) return;
-    const Vec3 rise = shape_.below[*found_.head].center() - legs.center();
-    const bool is_biped = SkinOf(IsOfArm).area > 0;
-    if (is_biped && Dot(rise, found_.up) < kLeastUprightness * Length(rise))
-      found_.up = NearestAxis(rise);
+    const Patch arms = SkinOf(IsOfArm);
+    if (arms.area == 0 || legs.area == 0) return;
+    const Vec3 rise = (found_.head ? shape_.below[*found_.head] : arms).center() - legs.center();
+    if (Dot(rise, found_.up) < kLeastUprightness * Length(rise)) found_.up = NearestAxis(rise);
   }
 
   // The level axis across which the skin of each joint best mirrors that of some joint.
@@ -102,18 +102,23 @@ class AnatomyFinder {
     return std::abs(offset) < std::max(kMiddleHalfWidth * shape_.size(), width / 4);
   }
 
-  // From a joint down, by the child that carries most skin.
-  std::vector<int32_t> MainChainFrom(int32_t joint) const {
-    std::vector<int32_t> chain = {joint};
+  // From a joint down, by the child whose skin reaches farthest. A twist joint may have more.
+  std::vector<int32_t> MainChainFrom(int32_t top) const {
+    const auto reach_of = [&](int32_t joint) {
+      const Patch& skin = shape_.below[joint];
+      return skin.area > 0
+                 ? Length(Max(Abs(skin.low - PlaceOf(top)), Abs(skin.high - PlaceOf(top))))
+                 : 0;
+    };
+    std::vector<int32_t> chain = {top};
     while (true) {
-      std::optional<int32_t> heaviest;
+      std::optional<int32_t> farthest;
       for (int32_t child = chain.back() + 1; child < shape_.joint_count(); ++child) {
         if (shape_.parents[child] != chain.back()) continue;
-        if (shape_.below[child].area > (heaviest ? shape_.below[*heaviest].area : 0))
-          heaviest = child;
+        if (reach_of(child) > (farthest ? reach_of(*farthest) : 0)) farthest = child;
       }
-      if (!heaviest) return chain;
-      chain.push_back(*heaviest);
+      if (!farthest) return chain;
+      chain.push_back(*farthest);
     }
   }
 
@@ -165,37 +170,50 @@ class AnatomyFinder {
     return false;
   }
 
-  // The highest branch that carries no limb ends in the head, which has most of its skin.
+  // The skin of one link of a chain, with that of a jaw or ears but not of the next link.
+  double AreaOfLink(const std::vector<int32_t>& chain, size_t link) const {
+    return shape_.below[chain[link]].area -
+           (link + 1 < chain.size() ? shape_.below[chain[link + 1]].area : 0);
+  }
+
+  // The last link with a fair share of the skin. A tail tapers, so in a tail that is an early one.
+  size_t ThickEndOf(const std::vector<int32_t>& chain) const {
+    size_t end = 0;
+    double most = 0;
+    for (size_t link = 0; link < chain.size(); ++link) {
+      most = std::max(most, AreaOfLink(chain, link));
+      if (AreaOfLink(chain, link) > most / 2) end = link;
+    }
+    return end;
+  }
+
+  // Of the raised branches that carry no limb, the one with the thickest end is the neck and head.
   void FindHeadByShape() {
     const auto is_limb = [](BodyPart part) {
       return IsOfArm(part) || IsOfLeg(part) || part == BodyPart::kAppendage;
     };
-    const auto height_of = [&](int32_t joint) {
-      return Dot(shape_.below[joint].center(), found_.up);
-    };
-    std::optional<int32_t> branch;
+    std::vector<int32_t> best;
+    double best_score = 0;
     for (int32_t joint = 0; joint < shape_.joint_count(); ++joint) {
       const int32_t parent = shape_.parents[joint];
       if (parent == Joint::kNoParent || ShareOf(shape_.below[joint]) < kSmallestHeadArea) continue;
       if (!IsInMiddle(joint) || CarriesLimb(joint, is_limb) || !CarriesLimb(parent, is_limb))
         continue;
-      if (height_of(joint) <= Dot(shape_.whole.center(), found_.up)) continue;
-      if (!branch || height_of(joint) > height_of(*branch)) branch = joint;
+      const double height = Dot(shape_.below[joint].center() - shape_.whole.center(), found_.up);
+      if (height <= 0) continue;
+      std::vector<int32_t> chain = MainChainFrom(joint);
+      const size_t end = ThickEndOf(chain);
+      const double score =
+          height * AreaOfLink(chain, end) / static_cast<double>(chain.size() - end);
+      if (score <= best_score) continue;
+      chain.resize(end + 1);
+      best = std::move(chain);
+      best_score = score;
     }
-    if (!branch) return;
-    const std::vector<int32_t> chain = MainChainFrom(*branch);
-    // Its own, and that of a jaw or ears, but not of the next in the chain.
-    const auto area_at = [&](size_t i) {
-      return shape_.below[chain[i]].area -
-             (i + 1 < chain.size() ? shape_.below[chain[i + 1]].area : 0);
-    };
-    size_t head = 0;
-    for (size_t i = 1; i < chain.size(); ++i) {
-      if (area_at(i) > area_at(head) / 2) head = i;
-    }
-    for (size_t i = 0; i < head; ++i) PartOf(chain[i]) = BodyPart::kNeck;
-    PartOf(chain[head]) = BodyPart::kHead;
-    found_.head = chain[head];
+    if (best.empty()) return;
+    for (const int32_t joint : best) PartOf(joint) = BodyPart::kNeck;
+    PartOf(best.back()) = BodyPart::kHead;
+    found_.head = best.back();
   }
 
   // Feet point forwards, and an animal's head leads. Failing those, names say which side is left.
@@ -221,33 +239,72 @@ class AnatomyFinder {
     found_.forward = NearestAxis(sign < 0 ? -along : along);
   }
 
+  // The joints where a limb starts.
+  std::vector<int32_t> TopsOf(bool (*is_limb)(BodyPart)) {
+    std::vector<int32_t> tops;
+    for (int32_t joint = 0; joint < shape_.joint_count(); ++joint) {
+      if (!is_limb(PartOf(joint)) || shape_.below[joint].area == 0) continue;
+      if (!is_limb(found_.PartAround(shape_, shape_.parents[joint]))) tops.push_back(joint);
+    }
+    return tops;
+  }
+
   void FindSpine() {
     if (!found_.head) return;
-    for (int32_t joint = shape_.parents[*found_.head]; joint != Joint::kNoParent;
+    std::vector<int32_t>& spine = found_.spine;
+    int32_t lowest = *found_.head;
+    for (int32_t joint = shape_.parents[lowest]; joint != Joint::kNoParent;
          joint = shape_.parents[joint]) {
       if (CarriesLimb(joint, IsOfLeg) || PartOf(joint) == BodyPart::kHips) break;
-      if (CarriesLimb(joint, IsOfArm) && shape_.own[joint].area > 0) {
-        found_.spine.insert(found_.spine.begin(), joint);
-      }
+      if (PartOf(joint) != BodyPart::kNeck) spine.insert(spine.begin(), joint);
+      lowest = joint;
+    }
+    if (spine.empty()) spine = {lowest};
+    // Above the arms it is the neck, whatever it is called.
+    while (spine.size() > 1 && CarriesLimb(spine.front(), IsOfArm) &&
+           !CarriesLimb(spine.back(), IsOfArm)) {
+      spine.pop_back();
+    }
+    found_.upper_body = {spine.front()};
+    for (const int32_t arm : TopsOf(IsOfArm)) {
+      if (!shape_.IsAtOrBelow(arm, spine.front())) found_.upper_body.push_back(arm);
     }
   }
 
-  void NameSidesAndTrunk() {
+  void NameSides() {
     const Vec3 left = Cross(found_.up, found_.forward) * (model_.to_game().is_mirror() ? -1 : 1);
     for (int32_t joint = 0; joint < shape_.joint_count(); ++joint) {
       auto& [part, side] = found_.meanings[joint];
       const bool is_paired = IsOfArm(part) || IsOfLeg(part) || part == BodyPart::kShoulder;
-      if (is_paired && side == BodySide::kMiddle) {
-        side = Dot(PlaceOf(joint) - shape_.whole.center(), left) > 0 ? BodySide::kLeft
-                                                                     : BodySide::kRight;
-      }
-      const bool may_be_trunk = part == BodyPart::kUnknown || part == BodyPart::kSpine;
-      if (!may_be_trunk || shape_.own[joint].area == 0 || !CarriesLimb(joint, IsOfLeg)) continue;
-      if (part == BodyPart::kUnknown || side == BodySide::kMiddle) part = BodyPart::kHips;
+      if (!is_paired || side != BodySide::kMiddle) continue;
+      side = Dot(PlaceOf(joint) - shape_.whole.center(), left) > 0 ? BodySide::kLeft
+                                                                   : BodySide::kRight;
     }
-    // The upper half is the chest, whatever its joints are called.
-    for (size_t i = 0; i < found_.spine.size(); ++i) {
-      PartOf(found_.spine[i]) = i >= found_.spine.size() / 2 ? BodyPart::kChest : BodyPart::kSpine;
+  }
+
+  // Whatever its joints are called, the trunk is chest from halfway to the shoulders, or to the
+  // head of an animal.
+  void NameTrunk() {
+    const std::vector<int32_t> legs = TopsOf(IsOfLeg);
+    const std::vector<int32_t> arms = TopsOf(IsOfArm);
+    if (legs.empty() || !found_.head) return;
+    const Vec3 along = arms.empty() ? found_.forward : found_.up;
+    const auto height_of = [&](int32_t joint) { return Dot(PlaceOf(joint), along); };
+    const double bottom = height_of(std::ranges::min(legs, {}, height_of));
+    const double top = height_of(std::ranges::max(arms.empty() ? legs : arms, {}, height_of));
+    std::vector<std::pair<double, int32_t>> trunk;
+    for (int32_t joint = 0; joint < shape_.joint_count(); ++joint) {
+      const BodyPart around = found_.PartAround(shape_, joint);
+      const bool may_be_trunk = around == BodyPart::kUnknown || IsOfTrunk(around);
+      if (!may_be_trunk || PartOf(joint) == BodyPart::kHelper || shape_.own[joint].area == 0)
+        continue;
+      if (IsInMiddle(joint)) trunk.emplace_back(Dot(shape_.own[joint].center(), along), joint);
+    }
+    std::ranges::sort(trunk);
+    for (const auto& [height, joint] : trunk) {
+      const bool is_chest = height > (bottom + top) / 2 || joint == trunk.back().second;
+      const bool is_hips = PartOf(joint) == BodyPart::kHips || joint == trunk.front().second;
+      PartOf(joint) = is_chest ? BodyPart::kChest : is_hips ? BodyPart::kHips : BodyPart::kSpine;
     }
   }
 

@@ -21,8 +21,10 @@ struct Anatomy {
   // By joint: whether it is the head or is below it.
   std::vector<bool> is_of_head;
   std::optional<int32_t> head;
-  // From just above the legs to where the arms branch off. It may be empty.
+  // From just above the legs towards the head. It is empty only if there is no head.
   std::vector<int32_t> spine;
+  // The first of those, and any arm that does not hang from it.
+  std::vector<int32_t> upper_body;
   // Each is along one of the root's axes.
   Vec3 up;
   Vec3 forward;

@@ -56,7 +56,10 @@ v1::CharacterPreview::Fit MeasureFit(const SkinnedModel& model, const RestShape&
                                      const Anatomy& anatomy, const Rules& rules,
                                      const RigRules& rig) {
   constexpr double kOffset = 0.7;
-  const std::vector<uint8_t> labels(anatomy.is_of_head.begin(), anatomy.is_of_head.end());
+  std::vector<uint8_t> labels(model.triangles().size());
+  for (size_t i = 0; i < labels.size(); ++i) {
+    if (anatomy.is_of_head[model.JointOfTriangle(i)]) labels[i] = kHeadLabel;
+  }
   const Index head_tag = rules.tags.names().Find(kHeadZone);
   const auto is_headshot = [&](const std::optional<Struck>& struck) {
     return struck && head_tag != kNone &&

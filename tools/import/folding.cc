@@ -15,10 +15,20 @@ bool IsBelowPart(const RestShape& shape, const Anatomy& anatomy, int32_t joint, 
   return false;
 }
 
+// As a long ear or an antler does. One shape around that and the head would be mostly air.
+bool SticksOutOfHead(const RestShape& shape, const Anatomy& anatomy, int32_t joint) {
+  const int32_t parent = shape.parents[joint];
+  const Patch& skin = shape.below[joint];
+  return parent == anatomy.head && shape.own[parent].area > skin.area &&
+         skin.area >= kSmallestOtherPart * shape.whole.area &&
+         shape.own[parent].DistanceTo(skin.center()) > 0;
+}
+
 // Whether it is no more than a piece of the part that it is on.
 bool AlwaysFolds(const RestShape& shape, const Anatomy& anatomy, int32_t joint) {
   const int32_t parent = shape.parents[joint];
-  if (parent == Joint::kNoParent || joint == anatomy.head) return false;
+  if (parent == Joint::kNoParent || joint == anatomy.head || SticksOutOfHead(shape, anatomy, joint))
+    return false;
   const BodyPart part = anatomy.meanings[joint].part;
   const BodyPart above = anatomy.PartAround(shape, parent);
   // Rigify splits each bone of a limb in two, for twist. Others call a whole limb's joints alike.
@@ -58,9 +68,32 @@ std::vector<int32_t> FoldUpwards(const RestShape& shape, const Anatomy& anatomy,
   return targets;
 }
 
+// Artists often weight most of a short torso to one joint. Its upper half is still the chest.
+void WidenChest(const SkinnedModel& model, const RestShape& shape, const Anatomy& anatomy,
+                Folding& folding) {
+  const std::vector<int32_t>& kept = folding.hitbox_joints;
+  const auto part_of = [&](int32_t joint) { return anatomy.meanings[joint].part; };
+  const auto chest = std::ranges::find(kept, BodyPart::kChest, part_of);
+  const auto hips = std::ranges::find(anatomy.meanings, BodyPart::kHips, &JointMeaning::part);
+  if (chest == kept.end() || hips == anatomy.meanings.end() || !anatomy.head) return;
+  const Vec3& bottom = shape.bones[hips - anatomy.meanings.begin()].position;
+  const Vec3 torso = shape.bones[*anatomy.head].position - bottom;
+  constexpr double kLowestOfChest = 0.45;
+  const std::vector<Vec3> points = model.Skin(model.PoseAt({}));
+  for (size_t i = 0; i < model.triangles().size(); ++i) {
+    const auto& [a, b, c] = model.triangles()[i];
+    const double height = Dot((points[a] + points[b] + points[c]) / 3 - bottom, torso);
+    uint8_t& hitbox = folding.hitbox_of_triangle[i];
+    if (part_of(kept[hitbox]) == BodyPart::kSpine &&
+        height > kLowestOfChest * LengthSquared(torso)) {
+      hitbox = static_cast<uint8_t>(chest - kept.begin());
+    }
+  }
+}
+
 }  // namespace
 
-Folding Folding::Of(const RestShape& shape, const Anatomy& anatomy) {
+Folding Folding::Of(const SkinnedModel& model, const RestShape& shape, const Anatomy& anatomy) {
   Folding folding;
   std::vector<int32_t>& kept = folding.hitbox_joints;
   std::vector<Patch> skins;
@@ -87,6 +120,10 @@ Folding Folding::Of(const RestShape& shape, const Anatomy& anatomy) {
     }
     folding.hitbox_of_joint.push_back(static_cast<uint8_t>(owner - kept.begin()));
   }
+  for (size_t i = 0; i < model.triangles().size(); ++i) {
+    folding.hitbox_of_triangle.push_back(folding.hitbox_of_joint[model.JointOfTriangle(i)]);
+  }
+  WidenChest(model, shape, anatomy, folding);
   return folding;
 }
 

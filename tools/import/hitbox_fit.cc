@@ -19,15 +19,15 @@ constexpr double kRoomToGrow = 0.6;
 
 // What covering a ray is worth. A shot that should have hit and did not is what players notice, so
 // that outweighs air several times.
-constexpr double kValueOfUncoveredSkin = 3.5;
+constexpr double kValueOfUncoveredSkin = 6;
 constexpr double kValueOfAir = -1;
-constexpr double kValueOfHead = 4;
+constexpr double kValueOfHead = 7;
 // These three are for rays that another hitbox covers too. They keep each on its own part.
-constexpr double kValueOfOwnSkin = 0.5;
-constexpr double kValueOfOtherSkin = -0.25;
-constexpr double kValueOfCoveredAir = -0.5;
-// A shape must gain this share of its rays' worth over a simpler one.
-constexpr double kGainForComplexity = 0.012;
+constexpr double kValueOfOwnSkin = 1.2;
+constexpr double kValueOfOtherSkin = -0.5;
+constexpr double kValueOfCoveredAir = -0.7;
+// By kind: the share of its rays' worth that a shape must gain over a sphere. A box's corners show.
+constexpr std::array kCostOfKind = {0.0, 0.006, 0.03, 0.045};
 
 class HitboxFitter {
  public:
@@ -39,7 +39,7 @@ class HitboxFitter {
     for (const ClipTime& time : model_.SpreadOfTimes(kPosesToFit, 0.25)) {
       const SkeletonPose pose = model_.PoseAt(time);
       const Vec3 direction = DirectionOfView(views_.size(), 0.25, anatomy_.up, anatomy_.forward);
-      Silhouette silhouette(model_, model_.Skin(pose), folding_.hitbox_of_joint, direction,
+      Silhouette silhouette(model_, model_.Skin(pose), folding_.hitbox_of_triangle, direction,
                             shape_.size() / kRaysAlongBody);
       const size_t cells = silhouette.cells().size();
       views_.push_back({pose.bones, std::move(silhouette), std::vector<uint64_t>(cells)});
@@ -150,6 +150,7 @@ class HitboxFitter {
       if (earlier.part == meaning.part && earlier.side != meaning.side)
         return {hitboxes_[other].kind};
     }
+    if (meaning.part == BodyPart::kNeck) return {ShapeKind::kSphere, ShapeKind::kCapsule};
     return {ShapeKind::kSphere, ShapeKind::kCapsule, ShapeKind::kAlignedBox, ShapeKind::kTurnedBox};
   }
 
@@ -163,9 +164,10 @@ class HitboxFitter {
     for (const ShapeKind kind : may_change_kind ? KindsFor(index) : std::vector{now.kind}) {
       const ValuedShape improved =
           ImproveShape(kind, kind == now.kind ? now.shape : GuessShape(kind, points_[index]), rays);
-      if (improved.value <= to_beat) continue;
+      const double value = improved.value - kCostOfKind[static_cast<size_t>(kind)] * worth;
+      if (value <= to_beat) continue;
       best = {kind, improved.shape};
-      to_beat = improved.value + kGainForComplexity * worth;
+      to_beat = value;
     }
     Place(index, best);
   }

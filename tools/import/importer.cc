@@ -14,9 +14,11 @@ absl::StatusOr<ImportedCharacter> ImportCharacter(const CharacterSource& source,
                                                   const std::filesystem::path& content,
                                                   bool with_page) {
   ImportedCharacter imported{.rig_file = content / "rulesets/parts" / (source.name + ".yaml")};
-  ASSIGN_OR_RETURN(imported.character_file, InstallCharacter(source, content));
-  const std::filesystem::path& file = imported.character_file;
-  ASSIGN_OR_RETURN(LoadedCharacter loaded, LoadCharacter(file, WithMeshes::kYes));
+  ASSIGN_OR_RETURN(Installation installation, Installation::Plan(source, content));
+  imported.character_file = installation.file;
+  const std::filesystem::path& file = source.file;
+  LoadedCharacter& loaded = installation.loaded;
+  const std::shared_ptr<const Character> character = loaded.character;
   imported.ignored_meshes = {loaded.settings.ignore_meshes().begin(),
                              loaded.settings.ignore_meshes().end()};
   ASSIGN_OR_RETURN(const SkinnedModel model, InFile(file, SkinnedModel::Of(std::move(loaded))));
@@ -30,16 +32,22 @@ absl::StatusOr<ImportedCharacter> ImportCharacter(const CharacterSource& source,
   imported.is_newly_fitted =
       !std::filesystem::exists(std::filesystem::symlink_status(imported.rig_file, ignored));
   if (imported.is_newly_fitted) {
-    const Folding folding = Folding::Of(shape, anatomy);
+    const Folding folding = Folding::Of(model, shape, anatomy);
     const std::vector<Shape> shapes = FitHitboxes(model, shape, anatomy, folding);
+    RETURN_IF_ERROR(installation.Run());
     RETURN_IF_ERROR(WriteWhole(imported.rig_file,
                                RigYaml(source.name, model, shape, anatomy, folding, shapes)));
   }
 
   // From the file, so that what is measured is what matches will have.
-  ASSIGN_OR_RETURN(const auto rules, LoadRuleset(imported.rig_file));
+  const auto find = [&](const v1::PinnedCharacter& wanted) {
+    return absl::EqualsIgnoreCase(wanted.name(), source.name)
+               ? character
+               : FindCharacterNear(imported.rig_file, wanted);
+  };
+  ASSIGN_OR_RETURN(const auto rules, LoadRuleset(imported.rig_file, find, nullptr));
   const auto is_of_character = [&](const std::shared_ptr<const RigRules>& rig) {
-    return rig->character && rig->character->character->hash() == model.character().hash();
+    return rig->character && rig->character->character == character;
   };
   const auto rig = std::ranges::find_if(rules->rigs.rows, is_of_character);
   if (rig == rules->rigs.rows.end()) {
@@ -47,6 +55,7 @@ absl::StatusOr<ImportedCharacter> ImportCharacter(const CharacterSource& source,
                        absl::StrCat("none of its rigs has the character ", Quoted(source.name),
                                     "; move it away, or import under another --name"));
   }
+  if (!imported.is_newly_fitted) RETURN_IF_ERROR(installation.Run());
   v1::CharacterPreview& preview = imported.preview;
   preview.set_name(source.name);
   *preview.mutable_rig() = rules->source.rigs(static_cast<int>(rig - rules->rigs.rows.begin()));

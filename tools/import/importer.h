@@ -20,6 +20,7 @@ struct ImportedCharacter {
 };
 
 // Puts a character into a content folder, fits it a rig if it has none, and measures the rig.
+// Nothing is written unless the character loads, and fits any rig that it has.
 absl::StatusOr<ImportedCharacter> ImportCharacter(const CharacterSource& source,
                                                   const std::filesystem::path& content,
                                                   bool with_page);

@@ -3,10 +3,8 @@
 #include <fstream>
 #include <set>
 
-#include "service/content/characters/character_file.h"
 #include "service/content/file_state.h"
 #include "service/content/gltf/gltf_file.h"
-#include "service/content/levels/mesh_settings.h"
 #include "service/content/text.h"
 #include "tools/import/joint_names.h"
 #include "tools/import/rig_yaml.h"
@@ -16,7 +14,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// By destination, the file that goes there.
 using Copies = std::map<fs::path, fs::path>;
 
 // Relative to its folder. An FBX file has none.
@@ -127,7 +124,7 @@ absl::StatusOr<std::string> SettingsYaml(const CharacterSource& source,
   return text;
 }
 
-absl::StatusOr<CharacterScene> ReadWhole(const CharacterSource& source) {
+absl::StatusOr<CharacterScene> ReadSkinnedScene(const CharacterSource& source) {
   ASSIGN_OR_RETURN(CharacterScene scene, ReadCharacterScene(source.file, WithMeshes::kYes));
   if (scene.meshes.empty()) {
     return FaultInFile(
@@ -138,10 +135,29 @@ absl::StatusOr<CharacterScene> ReadWhole(const CharacterSource& source) {
       std::ranges::none_of(scene.meshes, &SkinMesh::is_skinned)) {
     return FaultInFile(source.file, "it has no skin and no clips; export it with its skeleton");
   }
-  for (const fs::path& file : source.clip_files)
-    RETURN_IF_ERROR(AddClipFile(file, source.file, scene));
-  RETURN_IF_ERROR(InFile(source.file, Character::Unpack(PackScene(scene))).status());
   return scene;
+}
+
+// Those that it has, or else new ones.
+absl::StatusOr<MeshSettings<v1::CharacterImport>> ChooseSettings(const CharacterSource& source,
+                                                                 const CharacterScene& scene,
+                                                                 Installation& plan) {
+  if (FilesBeside(plan.file, {".yaml", ".yml"}).value_or(std::vector<fs::path>()).empty()) {
+    MeshSettings<v1::CharacterImport> settings{.file = source.file};
+    ASSIGN_OR_RETURN(plan.new_settings, SettingsYaml(source, scene));
+    if (!plan.new_settings.empty())
+      RETURN_IF_ERROR(ParseMessage(plan.new_settings, settings.import));
+    return settings;
+  }
+  ASSIGN_OR_RETURN(auto kept, LoadMeshSettings<v1::CharacterImport>(plan.file));
+  const double scale = kept.import.has_scale() ? kept.import.scale() : 1;
+  if (source.scale.value_or(scale) == scale &&
+      (source.axes.empty() || std::ranges::equal(source.axes, kept.import.axes()))) {
+    return kept;
+  }
+  return FaultInFile(kept.file,
+                     "it has another scale or other axes; change them there, and delete the rig to "
+                     "have it fitted again");
 }
 
 }  // namespace
@@ -162,40 +178,41 @@ absl::Status WriteWhole(const fs::path& path, const std::string& bytes) {
       absl::StrCat("cannot write ", path.string(), ": ", error.message()));
 }
 
-absl::StatusOr<fs::path> InstallCharacter(const CharacterSource& source, const fs::path& content) {
-  ASSIGN_OR_RETURN(const CharacterScene scene, ReadWhole(source));
+absl::StatusOr<Installation> Installation::Plan(const CharacterSource& source,
+                                                const fs::path& content) {
+  ASSIGN_OR_RETURN(CharacterScene scene, ReadSkinnedScene(source));
   if (source.name.empty() || source.name.starts_with('.') ||
       source.name.find('/') != std::string::npos || !DecodeText(" " + source.name).ok()) {
     return absl::InvalidArgumentError(Quoted(source.name) +
                                       " cannot name a character; give another with --name");
   }
   const fs::path folder = content / "characters";
-  const fs::path installed = folder / (source.name + source.file.extension().string());
-  Copies copies;
-  RETURN_IF_ERROR(PlanCopy(source.file, installed, copies));
-  for (const fs::path& file : source.clip_files) {
-    RETURN_IF_ERROR(PlanCopy(file, folder / source.name / file.filename(), copies));
+  Installation plan{folder / (source.name + source.file.extension().string())};
+  RETURN_IF_ERROR(PlanCopy(source.file, plan.file, plan.copies));
+  // By where each will be, so that they come in the order that a server reads them in.
+  Copies clips;
+  for (const fs::path& kept : ClipFilesOf(plan.file)) clips[kept] = kept;
+  for (const fs::path& given : source.clip_files) {
+    const fs::path place = folder / source.name / given.filename();
+    RETURN_IF_ERROR(PlanCopy(given, place, plan.copies));
+    clips[place] = given;
   }
-  const std::vector<fs::path> kept =
-      FilesBeside(installed, {".yaml", ".yml"}).value_or(std::vector<fs::path>());
-  if (!kept.empty() && (source.scale || !source.axes.empty())) {
-    ASSIGN_OR_RETURN(const auto settings, LoadMeshSettings<v1::CharacterImport>(installed));
-    const double scale = settings.import.has_scale() ? settings.import.scale() : 1;
-    if (source.scale.value_or(scale) != scale ||
-        !(source.axes.empty() || std::ranges::equal(source.axes, settings.import.axes()))) {
-      return FaultInFile(kept.front(),
-                         "it has another scale or other axes; change them there, and delete the "
-                         "rig to have it fitted again");
-    }
-  }
-  ASSIGN_OR_RETURN(const std::string settings, SettingsYaml(source, scene));
-  if (kept.empty() && !settings.empty())
-    RETURN_IF_ERROR(WriteWhole(folder / (source.name + ".yaml"), settings));
+  std::vector<fs::path> clip_files;
+  for (const auto& [place, given] : clips) clip_files.push_back(given);
+  ASSIGN_OR_RETURN(const auto settings, ChooseSettings(source, scene, plan));
+  ASSIGN_OR_RETURN(plan.loaded,
+                   AssembleCharacter(source.file, std::move(scene), clip_files, settings));
+  return plan;
+}
+
+absl::Status Installation::Run() const {
+  if (!new_settings.empty())
+    RETURN_IF_ERROR(WriteWhole(fs::path(file).replace_extension(".yaml"), new_settings));
   for (const auto& [to, from] : copies) {
     ASSIGN_OR_RETURN(const std::string bytes, InFile(from, ReadFile(from, kMaxMeshMebibytes)));
     RETURN_IF_ERROR(WriteWhole(to, bytes));
   }
-  return installed;
+  return absl::OkStatus();
 }
 
 }  // namespace hindsight

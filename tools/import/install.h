@@ -5,7 +5,9 @@
 #include <string>
 #include <vector>
 
+#include <map>
 #include "absl/status/statusor.h"
+#include "service/content/characters/character_file.h"
 
 namespace hindsight {
 
@@ -19,10 +21,21 @@ struct CharacterSource {
   std::vector<std::string> axes;
 };
 
-// Copies a character into a content folder, and writes its settings if it needs some and has none.
-// Nothing is copied unless all of it loads. Returns where it now is.
-absl::StatusOr<std::filesystem::path> InstallCharacter(const CharacterSource& source,
-                                                       const std::filesystem::path& content);
+// How a character goes into a content folder.
+struct Installation {
+  // Writes nothing.
+  static absl::StatusOr<Installation> Plan(const CharacterSource& source,
+                                           const std::filesystem::path& content);
+  absl::Status Run() const;
+
+  // Where it will be, and what a server will then load. That has its meshes.
+  std::filesystem::path file;
+  LoadedCharacter loaded;
+  // By destination, the file that goes there.
+  std::map<std::filesystem::path, std::filesystem::path> copies;
+  // Empty if it has settings already, or needs none.
+  std::string new_settings;
+};
 
 // A server that watches the folder never sees part of it.
 absl::Status WriteWhole(const std::filesystem::path& path, const std::string& bytes);

@@ -43,6 +43,7 @@ JointMeaning MeaningOfName(absl::string_view name);
 // In lower case, without any namespace: "mixamorig:LeftUpLeg2" has left, up, leg and 2.
 std::vector<std::string> WordsOf(absl::string_view name);
 
+inline bool IsOfTrunk(BodyPart part) { return part >= BodyPart::kHips && part <= BodyPart::kChest; }
 inline bool IsOfArm(BodyPart part) {
   return part >= BodyPart::kUpperArm && part <= BodyPart::kFinger;
 }

@@ -1,10 +1,12 @@
 #include "tools/import/rig_yaml.h"
 
+#include <yaml-cpp/yaml.h>
+
 #include <set>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_format.h"
-#include "service/content/gltf/gltf_file.h"
+#include "absl/strings/str_replace.h"
 #include "tools/import/fit_measure.h"
 
 namespace hindsight {
@@ -46,6 +48,14 @@ Vec3 EyeOf(const RestShape& shape, const Anatomy& anatomy) {
   return middle + anatomy.forward * (kShareToFace * to_face);
 }
 
+// Where a weapon is held.
+bool IsSocket(const std::string& name) {
+  const auto is_socket = [](const std::string& word) {
+    return word == "slot" || word == "handslot" || word == "socket";
+  };
+  return std::ranges::any_of(WordsOf(name), is_socket);
+}
+
 class RigWriter {
  public:
   RigWriter(const SkinnedModel& model, const RestShape& shape, const Anatomy& anatomy,
@@ -63,6 +73,10 @@ class RigWriter {
       zones.insert(ZoneOf(shape_, anatomy_, joint));
       bones.push_back(model_.joints()[joint].name);
     }
+    for (int32_t joint = 0; joint < shape_.joint_count(); ++joint) {
+      const std::string& joint_name = model_.joints()[joint].name;
+      if (shape_.below[joint].area == 0 && IsSocket(joint_name)) bones.push_back(joint_name);
+    }
     absl::StrAppend(&text_,
                     "# Hitboxes fitted by `hindsight import`. Edit them freely: importing again "
                     "keeps this file, and\n"
@@ -73,7 +87,9 @@ class RigWriter {
                     "\n    forward: ", Numbers(anatomy_.forward, 1), "\n");
     WriteEye();
     WriteSpine();
-    absl::StrAppend(&text_, "    # Add any joint that a blade or a launch is on.\n",
+    absl::StrAppend(&text_,
+                    "    # Add any joint that a blade or a launch is on. `hindsight check` lists a "
+                    "file's joints.\n",
                     YamlList("    bones: ", bones),
                     "    # Each is in the space of its bone.\n    hitboxes:\n");
     for (size_t i = 0; i < shapes.size(); ++i) WriteHitbox(folding_.hitbox_joints[i], shapes[i]);
@@ -90,6 +106,12 @@ class RigWriter {
   }
   std::string NameOf(int32_t joint) const { return YamlText(model_.joints()[joint].name); }
 
+  std::vector<std::string> NamesOf(std::span<const int32_t> joints) const {
+    std::vector<std::string> names;
+    for (const int32_t joint : joints) names.push_back(model_.joints()[joint].name);
+    return names;
+  }
+
   void WriteEye() {
     Vec3 eye = EyeOf(shape_, anatomy_);
     absl::StrAppend(&text_, "    # Where its shots start.\n");
@@ -105,13 +127,11 @@ class RigWriter {
     const std::span spine =
         std::span(anatomy_.spine).last(std::min(anatomy_.spine.size(), Animator::kMaxAimJoints));
     if (spine.empty()) return;
-    std::vector<std::string> names;
-    for (const int32_t joint : spine) names.push_back(model_.joints()[joint].name);
     absl::StrAppend(&text_, "    # A pose's aim bends these, as your client's should.\n",
-                    YamlList("    aim_joints: ", names),
+                    YamlList("    aim_joints: ", NamesOf(spine)),
                     "    # For layers and moves that leave the legs alone.\n    masks:\n"
-                    "      - {id: upper_body, joints: [",
-                    NameOf(spine.front()), "]}\n");
+                    "      - id: upper_body\n",
+                    YamlList("        joints: ", NamesOf(anatomy_.upper_body)));
   }
 
   std::string TextOf(const Shape& shape) const {
@@ -167,10 +187,17 @@ std::string YamlText(const std::string& text) {
   const auto is_plain = [](char c) {
     return absl::ascii_isalnum(c) || c == '_' || c == '.' || c == '-';
   };
+  // Some reader or other takes each of these for a flag, or for nothing.
+  constexpr std::array kKeywords = {"null", "true", "false", "yes", "no", "on", "off", "y", "n"};
   const bool is_word = !text.empty() && absl::ascii_isalpha(text.front()) &&
-                       std::ranges::all_of(text, is_plain) && !absl::EqualsIgnoreCase(text, "null");
-  // A JSON string is a YAML one.
-  return is_word ? text : nlohmann::json(text).dump();
+                       std::ranges::all_of(text, is_plain) &&
+                       std::ranges::count(kKeywords, absl::AsciiStrToLower(text)) == 0;
+  if (is_word) return text;
+  YAML::Emitter quoted;
+  quoted << YAML::DoubleQuoted << text;
+  // yaml-cpp leaves these as they are, and other readers refuse them.
+  return absl::StrReplaceAll(quoted.c_str(),
+                             {{"\x7f", "\\x7f"}, {"\u2028", "\\L"}, {"\u2029", "\\P"}});
 }
 
 std::string YamlList(const std::string& start, std::span<const std::string> items) {

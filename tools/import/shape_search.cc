@@ -9,6 +9,9 @@ namespace {
 constexpr double kFirstStep = 0.2;
 constexpr double kLastStep = 0.02;
 constexpr int kMostPassesPerStep = 6;
+// As a share of a box's longest side. Rays cannot tell a plate from a solid that others fill out,
+// but blades and blasts can.
+constexpr double kThinnest = 0.25;
 
 using Axes = std::array<Vec3, 3>;
 constexpr Axes kBoneAxes = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
@@ -49,7 +52,6 @@ Box BoxAlong(const Axes& axes, std::span<const Vec3> points) {
     center = center + axes[axis] * ((low + high) / 2);
     half_extents = half_extents + AlongAxis(axis, (high - low) / 2);
   }
-  constexpr double kThinnest = 0.05;
   return {{center, RotationOnto(axes[0], axes[1], axes[2])},
           Max(half_extents, Splat(kThinnest * MaxAbs(half_extents)))};
 }
@@ -94,7 +96,7 @@ Box Moved(Box box, int move, double step) {
 bool IsSolid(const Shape& shape, double least) {
   if (const auto* capsule = std::get_if<Capsule>(&shape)) return capsule->radius >= least;
   const Vec3& half = std::get<Box>(shape).half_extents;
-  return std::min({half.x, half.y, half.z}) >= least;
+  return std::min({half.x, half.y, half.z}) >= std::max(least, kThinnest * MaxAbs(half));
 }
 
 double ValueOf(const Shape& shape, std::span<const ValuedRay> rays) {

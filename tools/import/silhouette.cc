@@ -45,7 +45,7 @@ Silhouette::Silhouette(const SkinnedModel& model, std::span<const Vec3> points,
   for (const Vec3& point : points) on_grid.push_back(OnGrid(point));
   for (size_t i = 0; i < model.triangles().size(); ++i) {
     const auto& [a, b, c] = model.triangles()[i];
-    Draw(on_grid[a], on_grid[b], on_grid[c], labels[model.JointOfTriangle(i)]);
+    Draw(on_grid[a], on_grid[b], on_grid[c], labels[i]);
   }
 }
 

@@ -22,7 +22,7 @@ class Silhouette {
     double first_distance = HUGE_VAL;
   };
 
-  // `labels` is by joint. `spacing` is widened if the pose would need too many rays.
+  // `labels` is by triangle. `spacing` is widened if the pose would need too many rays.
   Silhouette(const SkinnedModel& model, std::span<const Vec3> points,
              std::span<const uint8_t> labels, const Vec3& direction, double spacing);
 

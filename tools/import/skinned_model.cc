@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "absl/strings/str_cat.h"
 #include "service/engine/rules/names.h"
 
 namespace hindsight {
@@ -16,7 +17,15 @@ absl::StatusOr<SkinnedModel> SkinnedModel::Of(LoadedCharacter loaded) {
   model.up_ = loaded.scene.up;
   model.to_game_ = loaded.to_game;
   NameTable ignored;
-  for (const std::string& name : loaded.settings.ignore_meshes()) ignored.Add(name);
+  NameTable known;
+  for (const SkinMesh& mesh : loaded.scene.meshes) known.Add(mesh.name);
+  for (const std::string& name : loaded.settings.ignore_meshes()) {
+    ignored.Add(name);
+    if (known.Find(name) != kNone) continue;
+    return absl::InvalidArgumentError(absl::StrCat("it has no mesh ", Quoted(name),
+                                                   ", which its settings list in ignore_meshes",
+                                                   DidYouMean(name, known.all())));
+  }
   for (SkinMesh& mesh : loaded.scene.meshes) {
     if (ignored.Find(mesh.name) == kNone) model.Add(std::move(mesh));
   }

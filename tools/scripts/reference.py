@@ -35,6 +35,7 @@ SECTIONS = {
     "conversation.proto": "Requests and responses",
     "setup.proto": "Starting and resuming a match",
     "frame.proto": "Frames",
+    "animation.proto": "Playing clips",
     "commands.proto": "Commands",
     "queries.proto": "Queries",
     "results.proto": "Results",
@@ -45,6 +46,7 @@ SECTIONS = {
     "actions.proto": "Actions and moves",
     "geometry.proto": "Geometry",
     "files.proto": "Files",
+    "character.proto": "Packed characters",
     "client.proto": "SDK settings",
 }
 # Users never write or read these messages.

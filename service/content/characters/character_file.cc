@@ -5,7 +5,6 @@
 #include "service/content/characters/fbx_character.h"
 #include "service/content/characters/gltf_character.h"
 #include "service/content/file_state.h"
-#include "service/content/levels/mesh_settings.h"
 #include "service/content/text.h"
 
 namespace hindsight {
@@ -32,6 +31,23 @@ absl::StatusOr<CharacterScene> ParseCharacter(const fs::path& path, WithMeshes w
   }
   RETURN_IF_ERROR(file.status());
   return ReadGltfCharacter(*file, with_meshes);
+}
+
+absl::Status AddClipFile(const fs::path& path, const fs::path& character_path,
+                         CharacterScene& scene) {
+  ASSIGN_OR_RETURN(CharacterScene other, ReadCharacterScene(path, WithMeshes::kNo));
+  if (IsFbxPath(path) != IsFbxPath(character_path)) {
+    return FaultInFile(path,
+                       "a character and its clips must both be glTF or both be FBX, since "
+                       "converting turns the joints' axes");
+  }
+  if (other.clips.empty()) return FaultInFile(path, "it has no clips");
+  // Mixamo and others give the one clip of every file the same name.
+  if (other.clips.size() == 1) {
+    ASSIGN_OR_RETURN(other.clips.front().name, InFile(path, DecodeText(path.stem().string())));
+  }
+  const absl::Status adopted = AdoptClips(std::move(other), scene);
+  return adopted.ok() ? adopted : FaultInFile(path, adopted.message());
 }
 
 }  // namespace
@@ -62,35 +78,37 @@ absl::StatusOr<CharacterScene> ReadCharacterScene(const fs::path& path, WithMesh
   return scene;
 }
 
-absl::Status AddClipFile(const fs::path& path, const fs::path& character_path,
-                         CharacterScene& scene) {
-  ASSIGN_OR_RETURN(CharacterScene other, ReadCharacterScene(path, WithMeshes::kNo));
-  if (IsFbxPath(path) != IsFbxPath(character_path)) {
-    return FaultInFile(path,
-                       "a character and its clips must both be glTF or both be FBX, since "
-                       "converting turns the joints' axes");
-  }
-  if (other.clips.empty()) return FaultInFile(path, "it has no clips");
-  // Mixamo and others give the one clip of every file the same name.
-  if (other.clips.size() == 1) {
-    ASSIGN_OR_RETURN(other.clips.front().name, InFile(path, DecodeText(path.stem().string())));
-  }
-  const absl::Status adopted = AdoptClips(std::move(other), scene);
-  return adopted.ok() ? adopted : FaultInFile(path, adopted.message());
+std::vector<fs::path> ClipFilesOf(const fs::path& path) {
+  std::vector<fs::path> files = VisibleIn(ClipFolderOf(path));
+  std::erase_if(files, std::not_fn(IsCharacterFile));
+  return files;
 }
 
-absl::StatusOr<LoadedCharacter> LoadCharacter(const fs::path& path, WithMeshes with_meshes) {
-  ASSIGN_OR_RETURN(const auto settings, LoadMeshSettings<v1::CharacterImport>(path));
-  LoadedCharacter loaded{.settings = settings.import};
+absl::StatusOr<LoadedCharacter> AssembleCharacter(
+    const fs::path& path, CharacterScene scene, std::span<const fs::path> clip_files,
+    const MeshSettings<v1::CharacterImport>& settings) {
+  LoadedCharacter loaded{.scene = std::move(scene), .settings = settings.import};
   ASSIGN_OR_RETURN(loaded.to_game, InFile(settings.file, ToGameSpace(settings.import)));
-  ASSIGN_OR_RETURN(loaded.scene, ReadCharacterScene(path, with_meshes));
-  for (const fs::path& file : VisibleIn(ClipFolderOf(path))) {
-    if (IsCharacterFile(file)) RETURN_IF_ERROR(AddClipFile(file, path, loaded.scene));
+  for (const fs::path& file : clip_files) {
+    RETURN_IF_ERROR(AddClipFile(file, path, loaded.scene));
     if (loaded.scene.clips.size() > kMaxClips) break;
   }
   ConvertScene(loaded.to_game, loaded.scene);
-  ASSIGN_OR_RETURN(loaded.character, InFile(path, Character::Unpack(PackScene(loaded.scene))));
+  const auto character = Character::Unpack(PackScene(loaded.scene));
+  // Only now is it worth finding out whether the fault is in one of those.
+  for (size_t i = 0; i < clip_files.size() && !character.ok(); ++i) {
+    ASSIGN_OR_RETURN(const CharacterScene alone,
+                     ReadCharacterScene(clip_files[i], WithMeshes::kNo));
+    RETURN_IF_ERROR(InFile(clip_files[i], Character::Unpack(PackScene(alone))).status());
+  }
+  ASSIGN_OR_RETURN(loaded.character, InFile(path, character));
   return loaded;
+}
+
+absl::StatusOr<LoadedCharacter> LoadCharacter(const fs::path& path) {
+  ASSIGN_OR_RETURN(const auto settings, LoadMeshSettings<v1::CharacterImport>(path));
+  ASSIGN_OR_RETURN(CharacterScene scene, ReadCharacterScene(path, WithMeshes::kNo));
+  return AssembleCharacter(path, std::move(scene), ClipFilesOf(path), settings);
 }
 
 }  // namespace hindsight

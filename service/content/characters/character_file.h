@@ -9,6 +9,7 @@
 #include "absl/status/statusor.h"
 #include "hindsight/v1/files.pb.h"
 #include "service/content/characters/character_scene.h"
+#include "service/content/levels/mesh_settings.h"
 
 namespace hindsight {
 
@@ -22,9 +23,8 @@ std::vector<std::filesystem::path> CharacterFiles(const std::filesystem::path& p
 absl::StatusOr<CharacterScene> ReadCharacterScene(const std::filesystem::path& path,
                                                   WithMeshes with_meshes);
 
-// Reads the clips of `path` into a character that was read from `character_path`.
-absl::Status AddClipFile(const std::filesystem::path& path,
-                         const std::filesystem::path& character_path, CharacterScene& scene);
+// Those in its folder of clips, in order.
+std::vector<std::filesystem::path> ClipFilesOf(const std::filesystem::path& path);
 
 struct LoadedCharacter {
   std::shared_ptr<const Character> character;
@@ -34,7 +34,13 @@ struct LoadedCharacter {
   Affine to_game;
 };
 
-absl::StatusOr<LoadedCharacter> LoadCharacter(const std::filesystem::path& path,
-                                              WithMeshes with_meshes = WithMeshes::kNo);
+// Adds clips to the scene that was read from `path`, and converts it.
+absl::StatusOr<LoadedCharacter> AssembleCharacter(
+    const std::filesystem::path& path, CharacterScene scene,
+    std::span<const std::filesystem::path> clip_files,
+    const MeshSettings<v1::CharacterImport>& settings);
+
+// With its settings and its clips, but without its meshes.
+absl::StatusOr<LoadedCharacter> LoadCharacter(const std::filesystem::path& path);
 
 }  // namespace hindsight

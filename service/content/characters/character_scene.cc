@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "service/engine/rules/names.h"
 
@@ -13,13 +14,23 @@ using Track = v1::Character::Track;
 
 size_t WidthOf(const SceneTrack& track) { return track.path == Track::PATH_ROTATION ? 4 : 3; }
 
-void ClaimName(std::string& name, absl::string_view if_empty, size_t index, NameTable& taken) {
-  if (name.empty()) name = absl::StrCat(if_empty, index);
-  const std::string stem = name;
-  // Few files have many of one name, and past those the index saves a long search.
-  constexpr size_t kSuffixesInOrder = 100;
-  for (size_t suffix = 1; taken.Add(name) == kNone; ++suffix) {
-    name = absl::StrCat(stem, "_", suffix < kSuffixesInOrder ? suffix : suffix + index);
+// The first to have a name keeps it, so no name that is made up can take one that the file gives.
+void MakeUnique(const std::vector<std::pair<std::string*, size_t>>& names,
+                absl::string_view if_empty) {
+  NameTable taken;
+  std::vector<std::pair<std::string*, size_t>> left;
+  for (const auto& entry : names) {
+    if (entry.first->empty() || taken.Add(*entry.first) == kNone) left.push_back(entry);
+  }
+  std::map<std::string, size_t> last_suffixes;
+  for (const auto& [name, index] : left) {
+    const std::string stem = name->empty() ? absl::StrCat(if_empty, index) : *name;
+    size_t& suffix = last_suffixes[absl::AsciiStrToLower(stem)];
+    *name = stem;
+    while (taken.Add(*name) == kNone) {
+      ++suffix;
+      *name = absl::StrCat(stem, "_", suffix);
+    }
   }
 }
 
@@ -57,12 +68,11 @@ absl::Status CheckSameSkeleton(const CharacterScene& other, const CharacterScene
   std::vector<double> length_ratios;
   size_t matched = 0;
   for (size_t joint = 0; joint < other.joints.size(); ++joint) {
-    if (!is_moved[joint]) continue;
     if (matches[joint] == kNone) {
-      missing.push_back(other.joints[joint].name);
+      if (is_moved[joint]) missing.push_back(other.joints[joint].name);
       continue;
     }
-    ++matched;
+    if (is_moved[joint]) ++matched;
     const double length = Length(other.joints[joint].translation);
     const double own_length = Length(scene.joints[matches[joint]].translation);
     if (std::isnormal(length / own_length)) length_ratios.push_back(length / own_length);
@@ -135,8 +145,11 @@ void PackClip(const SceneClip& clip, const std::vector<Joint>& joints, v1::Chara
   for (const SceneTrack& track : clip.tracks) {
     const std::array<float, 10> rest = RestNumbersOf(joints[track.joint]);
     const size_t width = WidthOf(track);
-    const size_t place = track.path == Track::PATH_TRANSLATION ? 0 : width == 4 ? 3 : 7;
-    if (AlwaysHas(track, std::span(rest).subspan(place, width))) continue;
+    const size_t place = track.path == Track::PATH_TRANSLATION ? 0 : rest.size() - width;
+    // Whether a clip has a rotation track decides its place in the order of slerps.
+    if (track.path != Track::PATH_ROTATION &&
+        AlwaysHas(track, std::span(rest).subspan(place, width)))
+      continue;
     std::span times(track.times);
     std::span values(track.values);
     if (values.size() > width && AlwaysHas(track, values.first(width))) {
@@ -189,15 +202,16 @@ bool NormalizeWeights(std::vector<Influence>& influences) {
 }
 
 void MakeNamesUnique(CharacterScene& scene) {
-  NameTable joints;
+  std::vector<std::pair<std::string*, size_t>> names;
   for (const bool of_skin : {true, false}) {
     for (size_t i = 0; i < scene.joints.size(); ++i) {
-      if (scene.is_skin_joint[i] == of_skin) ClaimName(scene.joints[i].name, "node_", i, joints);
+      if (scene.is_skin_joint[i] == of_skin) names.emplace_back(&scene.joints[i].name, i);
     }
   }
-  NameTable clips;
-  for (size_t i = 0; i < scene.clips.size(); ++i)
-    ClaimName(scene.clips[i].name, "animation_", i, clips);
+  MakeUnique(names, "node_");
+  names.clear();
+  for (size_t i = 0; i < scene.clips.size(); ++i) names.emplace_back(&scene.clips[i].name, i);
+  MakeUnique(names, "animation_");
 }
 
 absl::Status AdoptClips(CharacterScene other, CharacterScene& scene) {

@@ -159,8 +159,8 @@ class TakeReader {
       }
     }
     if (from_ > to_) return false;
-    const double start = take.Number("LocalStart", 0) / kFbxTicksPerSecond;
-    const double stop = take.Number("LocalStop", 0) / kFbxTicksPerSecond;
+    const double start = static_cast<double>(take.Integer("LocalStart")) / kFbxTicksPerSecond;
+    const double stop = static_cast<double>(take.Integer("LocalStop")) / kFbxTicksPerSecond;
     if (start < stop) {
       from_ = start;
       to_ = stop;
@@ -178,7 +178,13 @@ class TakeReader {
     std::vector<double> times = {from_, to_};
     for (const auto curves :
          {motion.curves(), undoes_scale ? parent->scale_curves() : std::span<const FbxCurve>()}) {
-      for (const FbxCurve& curve : curves) curve.AddTimesToSample(from_, to_, times);
+      for (const FbxCurve& curve : curves) {
+        if (curve.IsExtrapolatedIn(from_, to_)) {
+          return absl::InvalidArgumentError(
+              "a curve repeats past its keys; export it with its animation baked");
+        }
+        curve.AddTimesToSample(from_, to_, times);
+      }
     }
     std::ranges::sort(times);
     constexpr size_t kNumbersPerKey = 13;

@@ -14,7 +14,8 @@ constexpr uint32_t kCubic = 0x8;
 // With kConstant, the next key's value holds in place of its own.
 constexpr uint32_t kConstantNext = 0x100;
 constexpr uint32_t kUserTangent = 0x400;
-constexpr uint32_t kClampedTangent = 0x5000;
+constexpr uint32_t kFlatBesideEqualKey = 0x1000;
+constexpr uint32_t kNoOvershoot = 0x4000;
 constexpr uint32_t kWeightedOut = 0x1000000;
 constexpr uint32_t kWeightedNextIn = 0x2000000;
 
@@ -52,7 +53,19 @@ absl::StatusOr<FbxCurve> FbxCurve::Read(FbxFile& file, const FbxObject& curve) {
   }
   RETURN_IF_ERROR(read.ReadAttributes(file, curve.record()));
   read.FindAutomaticSlopes();
+  // The type is a letter, which a binary file stores as a number.
+  const auto holds = [&](absl::string_view end) {
+    const FbxRecord& type = curve.record().Child(end).Child("Type");
+    return type.values.empty() || type.Text(0) == "C" || type.Integer(0) == 'C';
+  };
+  read.holds_first_ = holds("Pre-Extrapolation");
+  read.holds_last_ = holds("Post-Extrapolation");
   return read;
+}
+
+bool FbxCurve::IsExtrapolatedIn(double from, double to) const {
+  return keys_.size() > 1 &&
+         ((!holds_first_ && from < first_time()) || (!holds_last_ && to > last_time()));
 }
 
 // Each attribute serves a run of keys. Keys past the last run are linear.
@@ -89,9 +102,17 @@ void FbxCurve::FindAutomaticSlopes() {
     Key& before = keys_[i > 0 ? i - 1 : 0];
     const Key& after = keys_[std::min(i + 1, keys_.size() - 1)];
     if (after.time == before.time) continue;
-    const bool is_extreme = (key.value - before.value) * (after.value - key.value) <= 0;
-    const bool is_flat = is_extreme && (key.flags & kClampedTangent) != 0;
-    const double slope = is_flat ? 0 : (after.value - before.value) / (after.time - before.time);
+    double slope = (after.value - before.value) / (after.time - before.time);
+    const double rise_before = key.value - before.value;
+    const double rise_after = after.value - key.value;
+    if ((key.flags & kFlatBesideEqualKey) != 0 && rise_before * rise_after == 0) slope = 0;
+    if ((key.flags & kNoOvershoot) != 0) {
+      const double steepest = rise_before * rise_after <= 0
+                                  ? 0
+                                  : 3 * std::min(std::abs(rise_before) / (key.time - before.time),
+                                                 std::abs(rise_after) / (after.time - key.time));
+      slope = std::clamp(slope, -steepest, steepest);
+    }
     if (key.slope_out == 0) key.slope_out = slope;
     if (i > 0 && before.next_slope_in == 0) before.next_slope_in = slope;
   }

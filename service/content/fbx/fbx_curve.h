@@ -15,6 +15,8 @@ class FbxCurve {
   static absl::StatusOr<FbxCurve> Read(FbxFile& file, const FbxObject& curve);
 
   bool empty() const { return keys_.empty(); }
+  // Whether it is set to do more than hold its first or last key, and the span reaches past that.
+  bool IsExtrapolatedIn(double from, double to) const;
   // These need it not to be empty. It holds its first and last keys.
   double At(double seconds) const;
   // Adds its keys' times, and enough others for a plain blend to follow it.
@@ -39,6 +41,8 @@ class FbxCurve {
   void FindAutomaticSlopes();
 
   std::vector<Key> keys_;
+  bool holds_first_ = true;
+  bool holds_last_ = true;
 };
 
 }  // namespace hindsight

@@ -53,7 +53,8 @@ std::string FbxObject::name() const {
   // A binary file has the type after the name, and a text file has it before.
   absl::string_view text = record_->Text(1);
   text = text.substr(0, text.find('\0'));
-  if (text == record_->Text(1)) absl::ConsumePrefix(&text, absl::StrCat(type(), "::"));
+  const std::string prefix = absl::StrCat(type() == "AnimationStack" ? "AnimStack" : type(), "::");
+  if (text == record_->Text(1)) absl::ConsumePrefix(&text, prefix);
   // A name in some legacy code page must still be valid in a result.
   return DecodeText(std::string(text), "ISO-8859-1").value_or("");
 }
@@ -76,6 +77,11 @@ const FbxRecord* FbxObject::Property(absl::string_view name) const {
 
 float FbxObject::Number(absl::string_view property, float otherwise) const {
   return Vector(property, otherwise)[0];
+}
+
+int64_t FbxObject::Integer(absl::string_view property) const {
+  const FbxRecord* record = Property(property);
+  return record != nullptr ? record->Integer(kFirstPropertyValue).value_or(0) : 0;
 }
 
 FbxVector FbxObject::Vector(absl::string_view property, float otherwise) const {

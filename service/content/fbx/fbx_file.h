@@ -45,6 +45,8 @@ class FbxObject {
   // is not made of numbers is NaN.
   float Number(absl::string_view property, float otherwise) const;
   FbxVector Vector(absl::string_view property, float otherwise) const;
+  // For a time, which has too many digits for a float. 0 if it is not set.
+  int64_t Integer(absl::string_view property) const;
 
  private:
   friend class FbxFile;

@@ -81,7 +81,8 @@ absl::StatusOr<LevelGeometry> PlaceScene(const MeshScene& scene, const SceneSett
     if (!settings.surfaces[skin.material]) continue;
     return absl::InvalidArgumentError(absl::StrCat(
         "the mesh ", Quoted(skin.name), " is skinned, as a character is, and a level cannot move; ",
-        "remove it, or list ", Quoted(scene.materials[skin.material]), " in ignore_materials"));
+        "remove it, or list ", Quoted(scene.materials[skin.material]),
+        " in ignore_materials, or give the file to `hindsight import`"));
   }
   uint64_t triangles = 0;
   for (const MeshScene::Instance& instance : scene.instances) {

@@ -68,7 +68,11 @@ class Clip::Baker {
       const Channel translation = BakeChannel(first, kTranslation);
       const Channel rotation = BakeChannel(first, kRotation);
       const Channel scale = BakeChannel(first, kScale);
-      clip_.groups_.push_back({translation, rotation, scale});
+      Quad has_rotations = AllFour(1);
+      for (size_t lane = 0; lane < kJointsPerGroup && first + lane < joints_.size(); ++lane) {
+        if (!tracks_[first + lane][kRotation]) has_rotations[lane] = 0;
+      }
+      clip_.groups_.push_back({translation, rotation, scale, has_rotations});
     }
     clip_.numbers_.shrink_to_fit();
     return std::move(clip_);

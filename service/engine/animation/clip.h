@@ -62,6 +62,9 @@ class Clip {
   // Whether every scale is positive, and the same along each axis.
   bool has_uniform_scale() const { return has_uniform_scale_; }
 
+  // 1 for each joint of a group that has a rotation track, and 0 for the others.
+  Quad HasRotations(size_t group) const { return groups_[group].has_rotations; }
+
   Cursor CursorAt(double seconds) const;
 
   JointGroup Sample(size_t group, const Cursor& cursor) const {
@@ -84,6 +87,7 @@ class Clip {
     Channel translation;
     Channel rotation;
     Channel scale;
+    Quad has_rotations;
   };
 
   // Each key's rotation is on the shorter arc from the last.

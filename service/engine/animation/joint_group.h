@@ -54,12 +54,12 @@ inline GroupRotation GroupProduct(const GroupRotation& a, const GroupRotation& b
 //
 // With eight terms, and the last one stretched to stand in for the rest, it is good to 2e-5. The
 // method is David Eberly's.
-inline GroupRotation GroupSlerp(const GroupRotation& a, const GroupRotation& b, float t) {
+inline GroupRotation GroupSlerp(const GroupRotation& a, const GroupRotation& b, Quad t) {
   constexpr int kTerms = 8;
   constexpr float kLastTermStretch = 1.85298F;
   const Quad dot = GroupDot(a, b);
   const Quad x_less_one = Magnitudes(dot) - 1;
-  const float s = 1 - t;
+  const Quad s = 1 - t;
   Quad of_a = AllFour(1);
   Quad of_b = AllFour(1);
 #pragma GCC unroll 8
@@ -76,8 +76,8 @@ inline GroupRotation GroupSlerp(const GroupRotation& a, const GroupRotation& b, 
 }
 
 inline JointGroup GroupMix(const JointGroup& a, const JointGroup& b, float t) {
-  return {GroupLerp(a.translation, b.translation, t), GroupSlerp(a.rotation, b.rotation, t),
-          GroupLerp(a.scale, b.scale, t)};
+  return {GroupLerp(a.translation, b.translation, t),
+          GroupSlerp(a.rotation, b.rotation, AllFour(t)), GroupLerp(a.scale, b.scale, t)};
 }
 
 // `base`, after `weight` of the change from `reference` to `now`.
@@ -86,7 +86,7 @@ inline JointGroup GroupAdd(JointGroup base, const JointGroup& reference, const J
   const GroupRotation identity = {Quad{}, Quad{}, Quad{}, AllFour(1)};
   const GroupRotation& q = reference.rotation;
   const GroupRotation change = GroupProduct({-q[0], -q[1], -q[2], q[3]}, now.rotation);
-  base.rotation = GroupProduct(base.rotation, GroupSlerp(identity, change, weight));
+  base.rotation = GroupProduct(base.rotation, GroupSlerp(identity, change, AllFour(weight)));
   for (int axis = 0; axis < 3; ++axis) {
     base.translation[axis] += (now.translation[axis] - reference.translation[axis]) * weight;
   }

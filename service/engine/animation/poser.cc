@@ -56,10 +56,30 @@ void Poser::PrepareAim() {
   }
 }
 
+// Slerps do not commute. For each joint, three.js takes the clips that rotate it first, and the
+// rest pose last for those that do not.
+[[gnu::noinline]] GroupRotation Poser::AverageRotations(size_t group, size_t first,
+                                                        size_t end) const {
+  const GroupRotation rest = animator_->character().rest().Sample(group, {}).rotation;
+  GroupRotation average = rest;
+  Quad with_tracks = {};
+  float total = 0;
+  for (size_t i = first; i < end; ++i) {
+    const auto& [clip, cursor] = sources_[i];
+    const Quad weight = clip->HasRotations(group) * recipe_.samples[i].weight;
+    with_tracks += weight;
+    total += recipe_.samples[i].weight;
+    const Quad share = weight / (with_tracks > 0 ? with_tracks : AllFour(1));
+    average = GroupSlerp(average, clip->Sample(group, cursor).rotation, share);
+  }
+  return GroupSlerp(average, rest, 1 - with_tracks / total);
+}
+
 JointGroup Poser::MixStage(size_t group, size_t& next, const JointGroup& beneath) const {
   const auto sampled = [&](size_t i) {
     return sources_[i].clip->Sample(group, sources_[i].cursor);
   };
+  const size_t start = next;
   const ClipSample& first = recipe_.samples[next];
   const Clip& first_clip = *sources_[next].clip;
   JointGroup mixed = sampled(next);
@@ -73,6 +93,13 @@ JointGroup Poser::MixStage(size_t group, size_t& next, const JointGroup& beneath
     if (sample.role != first.role || sample.mask != first.mask) break;
     total += sample.weight;
     mixed = GroupMix(mixed, sampled(next), sample.weight / total);
+  }
+  const auto leaves_joint_out = [&](const Source& source) {
+    return Sum(source.clip->HasRotations(group))[0] < kJointsPerGroup;
+  };
+  const std::span stage = std::span(sources_).subspan(start, next - start);
+  if (stage.size() > 2 && std::ranges::any_of(stage, leaves_joint_out)) {
+    mixed.rotation = AverageRotations(group, start, next);
   }
   // Weights that are meant to come to 1 may round to a little less.
   constexpr float kFullWeight = 1 - 1e-6F;

@@ -45,6 +45,7 @@ class Poser {
   // Averages the samples from `next` on that belong together, lays them over `beneath`, and moves
   // `next` past them.
   JointGroup MixStage(size_t group, size_t& next, const JointGroup& beneath) const;
+  GroupRotation AverageRotations(size_t group, size_t first, size_t end) const;
   void PoseGroup(size_t group);
   void PlaceWithAnyScale(int32_t joint, const Placement& local, const Vec3& scale);
   void BendForAim(int32_t joint, int aim_index);

@@ -75,7 +75,11 @@ MeleeRules CompileMelee(const Place& place, const v1::Melee& given, const Rules&
     for (const v1::Rig& rig : rules.source.rigs()) {
       for (const std::string& bone : rig.bones()) bones.Add(bone);
     }
-    place.Field("bone").Find(bones, "bone", given.bone());
+    if (bones.Find(given.bone()) == kNone) {
+      place.Field("bone").Report(absl::StrCat("the bone ", Quoted(given.bone()),
+                                              " is not declared in any rig's `bones`",
+                                              DidYouMean(given.bone(), bones.all())));
+    }
   }
   return {given.bone(), FromWire(given.blade()), given.reach(), CompileArc(given.arc_degrees())};
 }

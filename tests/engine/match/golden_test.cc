@@ -15,25 +15,32 @@ namespace {
 constexpr uint32_t kGoldenEngineVersion = 6;
 constexpr uint64_t kGoldenHash = 0x9c7ed815794ece81;
 constexpr uint64_t kGoldenWork = 140348;
+constexpr uint64_t kAnimatedGoldenHash = 0x5a0778e2dffdcf33;
+constexpr uint64_t kAnimatedGoldenWork = 28824;
 
 v1::SimulateRequest GoldenMatch() {
   return RandomMatch({.seed = 2026, .frames = 10'000, .fighters = 10});
 }
 
+v1::SimulateRequest AnimatedGoldenMatch() {
+  return AnimatedMatch({.seed = 2027, .frames = 3000, .fighters = 10});
+}
+
+uint64_t HashOfResults(const v1::SimulateRequest& match) {
+  Hasher hasher;
+  for (const v1::FrameResult& result : PlayUnbroken(match)) hasher.Add(WholeDigestOf(result));
+  return hasher.value();
+}
+
 // The lowest max_frame_work under which nothing is refused or cut short.
 uint32_t WorkOfBusiestFrame(v1::SimulateRequest match) {
-  const auto digest = [&] {
-    Hasher hasher;
-    for (const v1::FrameResult& result : PlayUnbroken(match)) hasher.Add(WholeDigestOf(result));
-    return hasher.value();
-  };
-  const uint64_t unlimited = digest();
+  const uint64_t unlimited = HashOfResults(match);
   uint32_t too_little = 0;
   uint32_t enough = 1 << 14;
   while (enough - too_little > 1) {
     const uint32_t limit = (too_little + enough) / 2;
     match.mutable_setup()->mutable_limits()->set_max_frame_work(limit);
-    if (digest() == unlimited) {
+    if (HashOfResults(match) == unlimited) {
       enough = limit;
     } else {
       too_little = limit;
@@ -45,10 +52,10 @@ uint32_t WorkOfBusiestFrame(v1::SimulateRequest match) {
 TEST(Golden, TheSameInputGivesTheSameResultsOnEveryTarget) {
   ASSERT_EQ(kEngineVersion, kGoldenEngineVersion);
   const v1::SimulateRequest match = GoldenMatch();
+  const v1::SimulateRequest animated = AnimatedGoldenMatch();
   ForEachSimdTarget([&] {
-    Hasher hasher;
-    for (const v1::FrameResult& result : PlayUnbroken(match)) hasher.Add(WholeDigestOf(result));
-    EXPECT_EQ(hasher.value(), kGoldenHash) << std::hex << hasher.value();
+    EXPECT_EQ(HashOfResults(match), kGoldenHash);
+    EXPECT_EQ(HashOfResults(animated), kAnimatedGoldenHash);
   });
 }
 
@@ -61,11 +68,22 @@ TEST(Golden, TheSameInputIsChargedTheSameWork) {
   EXPECT_EQ(work, kGoldenWork);
 }
 
+// Targets look at different bodies on the way to a hit, and so leave different poses in the cache.
+TEST(Golden, AnimationIsChargedTheSameWorkOnEveryTarget) {
+  ForEachSimdTarget([&] {
+    uint64_t work = 0;
+    for (uint64_t seed = 1; seed <= 3; ++seed) {
+      work += WorkOfBusiestFrame(AnimatedMatch({.seed = seed, .frames = 40, .fighters = 20}));
+    }
+    EXPECT_EQ(work, kAnimatedGoldenWork);
+  });
+}
+
 // The hash cannot guard a field that the match never sets.
 TEST(Golden, TheMatchSetsEveryFieldOfAResult) {
   std::set<std::string> set_fields;
-  for (const v1::FrameResult& result : PlayUnbroken(GoldenMatch())) {
-    ListSetFields(result, set_fields);
+  for (const v1::SimulateRequest& match : {GoldenMatch(), AnimatedGoldenMatch()}) {
+    for (const v1::FrameResult& result : PlayUnbroken(match)) ListSetFields(result, set_fields);
   }
   for (const FieldChain& path : PathsToValues(*v1::FrameResult::descriptor())) {
     for (const auto* field : path) {

@@ -102,7 +102,14 @@ class ScenarioRun {
 
   // A tick rate of 0 plays the given frames alone.
   absl::Status Play(double tick_rate) {
-    const auto setup = Read<v1::MatchSetup>(*scenario_.Find("setup"));
+    auto setup = Read<v1::MatchSetup>(*scenario_.Find("setup"));
+    if (const Node* characters = scenario_.Find("characters")) {
+      for (const Node::Member& character : characters->members) {
+        v1::PinnedCharacter& pinned = *setup.mutable_ruleset()->add_characters();
+        pinned.set_name(character.key);
+        pinned.set_packed(Read<v1::Character>(*character.value).SerializeAsString());
+      }
+    }
     RETURN_IF_ERROR(steady_.Open(setup));
     RETURN_IF_ERROR(hopping_.Open(setup));
     if (scenario_.Find("frames") == nullptr) return absl::OkStatus();
@@ -207,8 +214,8 @@ class ScenarioTest : public testing::Test {
   void TestBody() override {
     ASSERT_EQ(readable_, absl::OkStatus());
     ASSERT_NE(scenario_->Find("setup"), nullptr);
-    ASSERT_TRUE(Without(*scenario_, {"name", "setup", "frames", "tolerance", "tick_rates",
-                                     "poses_every_tick", "fails"})
+    ASSERT_TRUE(Without(*scenario_, {"name", "characters", "setup", "frames", "tolerance",
+                                     "tick_rates", "poses_every_tick", "fails"})
                     .members.empty());
     const Node* rates = scenario_->Find("tick_rates");
     for (const Node::Ptr& rate :

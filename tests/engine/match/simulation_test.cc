@@ -127,9 +127,10 @@ class Auditor {
 
 TEST(Simulation, RandomMatchesKeepTheInvariantsAndSurviveCheckpoints) {
   std::set<v1::Cause> causes_aboard;
-  for (uint64_t seed = 1; seed <= 6; ++seed) {
+  for (uint64_t seed = 1; seed <= 10; ++seed) {
     SCOPED_TRACE(testing::Message() << "seed " << seed);
-    const v1::SimulateRequest match = RandomMatch({.seed = seed, .frames = 3000});
+    const v1::SimulateRequest match =
+        (seed <= 6 ? RandomMatch : AnimatedMatch)({.seed = seed, .frames = 3000});
     const std::vector<v1::FrameResult> first_run = PlayUnbroken(match);
     ContentCache content;
     const SessionHost host{&content};

@@ -404,7 +404,7 @@ TEST(HistoryDeathTest, TheValidatorFindsARingThatIsOutOfOrder) {
   Track track(&body);
   size_t bytes = 0;
   for (const int64_t time_us : {10, 20, 30}) {
-    ASSERT_EQ(track.Add({time_us}, 0, {}, BestIngestKernels(), bytes), PoseFault::kOk);
+    ASSERT_EQ(track.Add({time_us}, {}, {}, BestIngestKernels(), bytes), PoseFault::kOk);
   }
   track.Validate();
   const_cast<Sample*>(track.SamplesAt(20).from)->time_us = 40;
