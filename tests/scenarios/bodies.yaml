@@ -17,7 +17,7 @@ shared:
     weapons:
       - {id: gun, damage: 10, hitscan: {range: 100}}
       - {id: bow, damage: 10, projectile: {speed: 100, lifetime_ms: 1000}}
-      - {id: bomb, blast: {damage: 10, inner_radius: 0.2, outer_radius: 0.2}}
+      - {id: bomb, hitscan: {range: 1}, blast: {damage: 10, inner_radius: 0.2, outer_radius: 0.2}}
       - {id: sword, damage: 10, melee: {bone: neck, blade: {b: [1, 0, 0], radius: 0.05}}}
   setup: &setup {ruleset: *rules}
   spawns: &spawns [{actor_id: 1, archetype: gunner}, {actor_id: 2, archetype: doll}]
@@ -113,7 +113,7 @@ scenarios:
       - ms: 50
         poses:
           - {<<: *bare, scale: 0}
-          - {<<: *bare, scale: .nan}
+          - {<<: *bare, scale: NaN}
           - {<<: *doll, scale: 2, hidden: {hitboxes: [shield, tail]}}
           - {<<: *bare, bones: [1]}
           - {<<: *still, animation: {}}

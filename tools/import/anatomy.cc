@@ -288,7 +288,8 @@ class AnatomyFinder {
     const std::vector<int32_t> legs = TopsOf(IsOfLeg);
     const std::vector<int32_t> arms = TopsOf(IsOfArm);
     if (legs.empty() || !found_.head) return;
-    const Vec3 along = arms.empty() ? found_.forward : found_.up;
+    const Vec3 rise = arms.empty() ? found_.forward : PlaceOf(arms.front()) - PlaceOf(legs.front());
+    const Vec3 along = UnitVector(Across(rise, sideways_)).value_or(found_.up);
     const auto height_of = [&](int32_t joint) { return Dot(PlaceOf(joint), along); };
     const double bottom = height_of(std::ranges::min(legs, {}, height_of));
     const double top = height_of(std::ranges::max(arms.empty() ? legs : arms, {}, height_of));
@@ -302,7 +303,8 @@ class AnatomyFinder {
     }
     std::ranges::sort(trunk);
     for (const auto& [height, joint] : trunk) {
-      const bool is_chest = height > (bottom + top) / 2 || joint == trunk.back().second;
+      const bool is_chest = joint == trunk.back().second ||
+                            (height > (bottom + top) / 2 && PartOf(joint) != BodyPart::kHips);
       const bool is_hips = PartOf(joint) == BodyPart::kHips || joint == trunk.front().second;
       PartOf(joint) = is_chest ? BodyPart::kChest : is_hips ? BodyPart::kHips : BodyPart::kSpine;
     }

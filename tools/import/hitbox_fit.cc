@@ -19,7 +19,7 @@ constexpr double kRoomToGrow = 0.6;
 
 // What covering a ray is worth. A shot that should have hit and did not is what players notice, so
 // that outweighs air several times.
-constexpr double kValueOfUncoveredSkin = 6;
+constexpr double kValueOfUncoveredSkin = 4.5;
 constexpr double kValueOfAir = -1;
 constexpr double kValueOfHead = 7;
 // These three are for rays that another hitbox covers too. They keep each on its own part.

@@ -11,7 +11,7 @@ constexpr double kLastStep = 0.02;
 constexpr int kMostPassesPerStep = 6;
 // As a share of a box's longest side. Rays cannot tell a plate from a solid that others fill out,
 // but blades and blasts can.
-constexpr double kThinnest = 0.25;
+constexpr double kThinnest = 0.35;
 
 using Axes = std::array<Vec3, 3>;
 constexpr Axes kBoneAxes = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};

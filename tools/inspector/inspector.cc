@@ -78,16 +78,19 @@ View ViewOfShooter(const Match& match, uint32_t shooter_id, int64_t seen_us) {
   return View::Of(match.scene(), match.actors().Find(shooter_id), {seen_us, match.clock().now_us});
 }
 
-void WriteMoment(const PosedBody& pose, const Vec3& origin, std::string& bytes) {
-  pose.ForEachHitbox([&](const PosedHitbox& hitbox) {
-    const auto& [position, rotation] = hitbox.bone;
+void WriteMoment(const PosedBody& pose, const Vec3& origin, v1::InspectedShot::Moment& moment) {
+  if (pose.scale() != 1) moment.set_scale(pose.scale());
+  std::string& bytes = *moment.mutable_bones();
+  for (uint32_t index = 0; index < pose.hitbox_count(); ++index) {
+    if (pose.Hides(index)) moment.add_hidden(index);
+    const auto [position, rotation] = pose.HitboxAt(index).bone;
     const Vec3 offset = position - origin;
     for (const double value :
          {offset.x, offset.y, offset.z, rotation.x, rotation.y, rotation.z, rotation.w}) {
       const auto narrow = static_cast<float>(value);
       bytes.append(reinterpret_cast<const char*>(&narrow), sizeof narrow);
     }
-  });
+  }
 }
 
 }  // namespace
@@ -226,7 +229,7 @@ void Inspector::CapturePoses(const Match& match, std::set<Slot> slots, const Vie
       if (!pose || time_us > actor.ended_us) continue;
       v1::InspectedShot::Moment& moment = *body.add_moments();
       moment.set_time_us(time_us);
-      WriteMoment(*pose, FromWire(shot.origin()), *moment.mutable_bones());
+      WriteMoment(*pose, FromWire(shot.origin()), moment);
     }
   }
 }

@@ -13,6 +13,8 @@ constexpr uint32_t kConstant = 0x2;
 constexpr uint32_t kCubic = 0x8;
 // With kConstant, the next key's value holds in place of its own.
 constexpr uint32_t kConstantNext = 0x100;
+// Its numbers are then a tension, a continuity and a bias, and not slopes.
+constexpr uint32_t kTcbTangent = 0x200;
 constexpr uint32_t kUserTangent = 0x400;
 constexpr uint32_t kFlatBesideEqualKey = 0x1000;
 constexpr uint32_t kNoOvershoot = 0x4000;
@@ -85,6 +87,7 @@ absl::Status FbxCurve::ReadAttributes(FbxFile& file, const FbxRecord& record) {
       Key& key = keys_[next];
       ++next;
       key.flags = static_cast<uint32_t>(flags[run]);
+      if ((key.flags & kTcbTangent) != 0) continue;
       key.slope_out = numbers[0];
       key.next_slope_in = numbers[1];
       if ((key.flags & kWeightedOut) != 0) key.weight_out = weight(0);

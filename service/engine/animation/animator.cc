@@ -13,6 +13,8 @@ namespace {
 // Many times what rounding to floats can cost along a chain of joints, as a share of its length.
 constexpr double kPoseMargin = 2e-3;
 constexpr double kUnused = -1;
+// Each is looked at whenever an animation changes.
+constexpr size_t kLongestTrunk = 8;
 
 }  // namespace
 
@@ -51,7 +53,7 @@ void Animator::FindTrunk() {
     const int32_t parent = joints[joint].parent;
     if (parent != Joint::kNoParent) bones_below[parent] += bones_below[joint];
   }
-  for (int32_t joint = 0; joint < std::ssize(joints); ++joint) {
+  for (int32_t joint = 0; joint < std::ssize(joints) && trunk_.size() < kLongestTrunk; ++joint) {
     if (!IsUsed(joint) || bones_below[joint] < settings_.bones.size()) continue;
     JointRange range = character().rest().RangeOf(joint);
     for (const int32_t clip : settings_.move_clips) {
@@ -62,21 +64,12 @@ void Animator::FindTrunk() {
   }
 }
 
-double Animator::StretchOf(const Clip& clip) const {
-  double stretch = 0;
-  for (int32_t joint = 0; joint < std::ssize(reach_below_); ++joint) {
-    if (!IsUsed(joint)) continue;
-    const JointRange& range = clip.RangeOf(joint);
-    stretch += character().LargestScaleAbove(joint) * Distance(range.low, range.high);
-  }
-  return stretch * (1 + kPoseMargin);
-}
-
 AnimatedBounds Animator::BoundsOf(const Playback& playback) const {
   const std::vector<Clip>& clips = character().clips();
   double stretch = 0;
   for (const Layer& layer : playback.layers) {
-    if (layer.is_additive) stretch += layer.weight * StretchOf(clips[layer.clip]);
+    if (layer.is_additive)
+      stretch += layer.weight * character().StretchOf(layer.clip) * (1 + kPoseMargin);
   }
   Vec3 center;
   Vec3 half_extents;

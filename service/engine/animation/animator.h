@@ -65,7 +65,6 @@ class Animator {
 
  private:
   void FindTrunk();
-  double StretchOf(const Clip& clip) const;
 
   Settings settings_;
   // By joint.

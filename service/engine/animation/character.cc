@@ -63,6 +63,8 @@ absl::Status Character::BakeClips(const v1::Character& wire) {
   }
   size_t keys_left = kMaxCharacterKeys;
   ASSIGN_OR_RETURN(rest_, Clip::Bake({}, joints_, keys_left));
+  for (size_t group = 0; group < group_count(); ++group)
+    rest_groups_.push_back(rest_.Sample(group, {}));
   for (const v1::Character::Clip& given : wire.clips()) {
     absl::StatusOr<Clip> clip = Clip::Bake(given, joints_, keys_left);
     if (!clip.ok()) {
@@ -87,7 +89,7 @@ absl::Status Character::MeasureSteps() {
     }
     const int32_t parent = joints_[joint].parent;
     const double scale_above = parent == Joint::kNoParent ? 1 : largest_scales[parent];
-    largest_scales_above_.push_back(scale_above);
+
     longest_steps_.push_back(scale_above * longest);
     largest_scales.push_back(scale_above * largest_scale);
     farthest.push_back((parent == Joint::kNoParent ? 0 : farthest[parent]) + longest_steps_.back());
@@ -96,7 +98,21 @@ absl::Status Character::MeasureSteps() {
                                                      " can be moved or scaled beyond 1e9"));
     }
   }
+  MeasureStretches(largest_scales);
   return absl::OkStatus();
+}
+
+void Character::MeasureStretches(std::span<const double> largest_scales) {
+  std::vector<double> from_top(joints_.size());
+  for (const Clip& clip : clips_) {
+    for (int32_t joint = 0; joint < std::ssize(joints_); ++joint) {
+      const int32_t parent = joints_[joint].parent;
+      const double own = Distance(clip.RangeOf(joint).low, clip.RangeOf(joint).high);
+      from_top[joint] =
+          parent == Joint::kNoParent ? own : from_top[parent] + largest_scales[parent] * own;
+    }
+    stretches_.push_back(std::ranges::max(from_top));
+  }
 }
 
 }  // namespace hindsight

@@ -33,16 +33,18 @@ class Character {
   const std::vector<Clip>& clips() const { return clips_; }
   // A clip with no tracks.
   const Clip& rest() const { return rest_; }
+  const JointGroup& RestOfGroup(size_t group) const { return rest_groups_[group]; }
 
-  // These two hold under any mix of clips that adds none: how far a joint is from its parent, and
-  // by how much its parent's space is scaled, both at most.
+  // How far a joint can be from its parent, under any mix of clips that adds none.
   double LongestStepTo(int32_t joint) const { return longest_steps_[joint]; }
-  double LargestScaleAbove(int32_t joint) const { return largest_scales_above_[joint]; }
+  // How much adding a clip at full weight can lengthen a chain of joints.
+  double StretchOf(int32_t clip) const { return stretches_[clip]; }
 
  private:
   absl::Status ReadJoints(const v1::Character& wire);
   absl::Status BakeClips(const v1::Character& wire);
   absl::Status MeasureSteps();
+  void MeasureStretches(std::span<const double> largest_scales);
 
   std::string packed_;
   uint64_t hash_ = 0;
@@ -50,8 +52,9 @@ class Character {
   std::vector<Joint> joints_;
   std::vector<Clip> clips_;
   Clip rest_;
+  std::vector<JointGroup> rest_groups_;
   std::vector<double> longest_steps_;
-  std::vector<double> largest_scales_above_;
+  std::vector<double> stretches_;
 };
 
 }  // namespace hindsight

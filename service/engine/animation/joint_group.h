@@ -25,6 +25,11 @@ struct JointGroup {
 
 inline Quad AllFour(float value) { return Quad{value, value, value, value}; }
 
+inline bool AnyOfFour(QuadBits lanes) {
+  const auto halves = std::bit_cast<std::array<uint64_t, 2>>(lanes);
+  return (halves[0] | halves[1]) != 0;
+}
+
 inline Quad GroupDot(const GroupRotation& a, const GroupRotation& b) {
   return (a[0] * b[0] + a[1] * b[1]) + (a[2] * b[2] + a[3] * b[3]);
 }
@@ -57,18 +62,24 @@ inline GroupRotation GroupProduct(const GroupRotation& a, const GroupRotation& b
 inline GroupRotation GroupSlerp(const GroupRotation& a, const GroupRotation& b, Quad t) {
   constexpr int kTerms = 8;
   constexpr float kLastTermStretch = 1.85298F;
+  // For rotations within 70 degrees of each other, as most are, half the terms do as well.
+  constexpr float kCosineForFewTerms = 0.82F;
   const Quad dot = GroupDot(a, b);
   const Quad x_less_one = Magnitudes(dot) - 1;
   const Quad s = 1 - t;
   Quad of_a = AllFour(1);
   Quad of_b = AllFour(1);
-#pragma GCC unroll 8
-  for (int term = kTerms; term >= 1; --term) {
-    const auto i = static_cast<float>(term);
-    const Quad step = x_less_one * ((term == kTerms ? kLastTermStretch : 1) / (i * (2 * i + 1)));
-    of_a = 1 + step * (s * s - i * i) * of_a;
-    of_b = 1 + step * (t * t - i * i) * of_b;
-  }
+  const auto add_terms = [&](int last, int first) {
+#pragma GCC unroll 4
+    for (int term = last; term >= first; --term) {
+      const auto i = static_cast<float>(term);
+      const Quad step = x_less_one * ((term == kTerms ? kLastTermStretch : 1) / (i * (2 * i + 1)));
+      of_a = 1 + step * (s * s - i * i) * of_a;
+      of_b = 1 + step * (t * t - i * i) * of_b;
+    }
+  };
+  if (AnyOfFour(x_less_one < kCosineForFewTerms - 1)) add_terms(kTerms, kTerms / 2 + 1);
+  add_terms(kTerms / 2, 1);
   of_a *= s;
   of_b = dot < 0 ? of_b * -t : of_b * t;
   return {a[0] * of_a + b[0] * of_b, a[1] * of_a + b[1] * of_b, a[2] * of_a + b[2] * of_b,

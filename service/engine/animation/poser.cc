@@ -60,7 +60,7 @@ void Poser::PrepareAim() {
 // rest pose last for those that do not.
 [[gnu::noinline]] GroupRotation Poser::AverageRotations(size_t group, size_t first,
                                                         size_t end) const {
-  const GroupRotation rest = animator_->character().rest().Sample(group, {}).rotation;
+  const GroupRotation& rest = animator_->character().RestOfGroup(group).rotation;
   GroupRotation average = rest;
   Quad with_tracks = {};
   float total = 0;
@@ -95,7 +95,7 @@ JointGroup Poser::MixStage(size_t group, size_t& next, const JointGroup& beneath
     mixed = GroupMix(mixed, sampled(next), sample.weight / total);
   }
   const auto leaves_joint_out = [&](const Source& source) {
-    return Sum(source.clip->HasRotations(group))[0] < kJointsPerGroup;
+    return AnyOfFour(source.clip->HasRotations(group) == 0);
   };
   const std::span stage = std::span(sources_).subspan(start, next - start);
   if (stage.size() > 2 && std::ranges::any_of(stage, leaves_joint_out)) {
@@ -107,7 +107,7 @@ JointGroup Poser::MixStage(size_t group, size_t& next, const JointGroup& beneath
 }
 
 JointGroup Poser::MixGroup(size_t group) const {
-  JointGroup mixed = animator_->character().rest().Sample(group, {});
+  JointGroup mixed = animator_->character().RestOfGroup(group);
   size_t next = 0;
   while (next < sources_.size()) {
     const int32_t mask = recipe_.samples[next].mask;
@@ -116,7 +116,7 @@ JointGroup Poser::MixGroup(size_t group) const {
       continue;
     }
     const QuadBits lanes = animator_->MaskOfGroup(mask, group);
-    if ((lanes[0] | lanes[1] | lanes[2] | lanes[3]) == 0) {
+    if (!AnyOfFour(lanes)) {
       ++next;
     } else {
       mixed = GroupSelect(lanes, MixStage(group, next, mixed), mixed);

@@ -156,5 +156,33 @@ TEST(Simulation, RandomMatchesKeepTheInvariantsAndSurviveCheckpoints) {
                                                     v1::CAUSE_BLAST, v1::CAUSE_MELEE}));
 }
 
+// In slow motion, with too little memory for what the bodies play.
+TEST(Simulation, AnimatedHistoryIsThinnedTheSameAfterAFailover) {
+  v1::SimulateRequest match = AnimatedMatch({.frames = 700, .fighters = 60});
+  match.mutable_setup()->mutable_limits()->set_max_history_mib(1);
+  for (v1::Frame& frame : *match.mutable_frames()) {
+    frame.set_time_us(frame.time_us() / 8);
+    for (v1::Command& command : *frame.mutable_commands())
+      command.set_client_time_us(command.client_time_us() / 8);
+  }
+  const std::vector<v1::FrameResult> first_run = PlayUnbroken(match);
+  ContentCache content;
+  const SessionHost host{&content};
+  HoppingSession session(host);
+  ASSERT_OK(session.Open(match.setup()));
+  int thinnings = 0;
+  for (int i = 0; i < match.frames_size(); ++i) {
+    v1::FrameResult result;
+    ASSERT_OK(session.Step(match.frames(i), result));
+    ASSERT_EQ(result.SerializeAsString(), first_run[i].SerializeAsString()) << "frame " << i;
+    ASSERT_LE(session.match().memory_bytes(), 1U << 20) << "frame " << i;
+    session.match().Validate();
+    if (std::ranges::count(result.problems(), v1::Problem::KIND_HISTORY, &v1::Problem::kind) > 0)
+      ++thinnings;
+    ASSERT_OK(i % 37 == 0 ? session.Hop() : absl::OkStatus());
+  }
+  EXPECT_GT(thinnings, 3);
+}
+
 }  // namespace
 }  // namespace hindsight

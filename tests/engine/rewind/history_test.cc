@@ -393,8 +393,8 @@ TEST(History, ThinningKeepsTheEndsTheNewestAndEveryTeleport) {
   // The pose at 70 now follows the one at 40, across the teleport, so nothing blends into it.
   EXPECT_EQ(spans, (decltype(spans){{0, 10}, {10, 40}, {70, 70}, {70, 90}, {90, 100}}));
   history.ShrinkToFit();
-  EXPECT_EQ(history.bytes(), 5 * History::BytesPerPose(body));
-  EXPECT_EQ(history.BytesNeededFrom(75), 3 * History::BytesPerPose(body));
+  EXPECT_EQ(history.bytes(), 5 * Track::BytesPerPose(body));
+  EXPECT_EQ(history.BytesNeededFrom(75), 3 * Track::BytesPerPose(body));
   history.Close(0);
   EXPECT_EQ(history.bytes() + history.bytes_per_frame(), 0U);
 }

@@ -51,6 +51,26 @@ TEST_F(DisputedMatch, TheInspectorExplainsAHitARefusalAndAMiss) {
   EXPECT_NEAR(miss.would_hit_offset_us(), -40'000, 500);
 }
 
+TEST(Inspector, ShowsABodyAtItsSizeAndWithoutWhatItHid) {
+  auto match = FromYaml<v1::SimulateRequest>(R"(frames:
+    - spawns: [{actor_id: 1, archetype: doll}]
+      poses: [{actor_id: 1, scale: 2, hidden: {hitboxes: [head]}}]
+      commands: [{actor_id: 1, fire: {weapon: "=gun", direction: [1, 0, 0]}}])");
+  *match.mutable_setup()->mutable_ruleset() = FromYaml<v1::Ruleset>(kRangeRules);
+  const ScratchFolder folder;
+  Record(match, {folder.path()});
+  const auto replay = Must(Replay::Open({folder.Files()}));
+  Inspector inspector({});
+  while (Must(replay->Next(&inspector))) inspector.Add(*replay);
+  const v1::Inspection inspection = inspector.Finish(*replay);
+  const v1::InspectedShot::Moment& moment = inspection.shots(0).bodies(0).moments(0);
+  const auto& hitboxes = inspection.rigs(0).hitboxes();
+  EXPECT_EQ(moment.scale(), 2);
+  ASSERT_EQ(moment.hidden_size(), 1);
+  EXPECT_EQ(hitboxes.at(static_cast<int>(moment.hidden(0))).name(), "head");
+  EXPECT_EQ(moment.bones().size(), sizeof(float) * 7 * hitboxes.size());
+}
+
 TEST_F(DisputedMatch, ShotsAreSelectedByPlayerTimeOrCommand) {
   EXPECT_EQ(InspectWith({.players = {2}}).shots_size(), 0);
   EXPECT_EQ(InspectWith({.commands = {2}}).shots(0).command_id(), 2U);

@@ -14,8 +14,8 @@ class Zones {
   /** @param {Hitbox[]} hitboxes */
   constructor(hitboxes) {
     const names = [...new Set(hitboxes.map((hitbox) => Zones.nameOf(hitbox)))];
-    // The head goes first, to be red on every character.
-    names.sort((a, b) => Number(/head$/i.test(b)) - Number(/head$/i.test(a)));
+    // In one order, so that a zone has the same colour on every character. The head's is red.
+    names.sort().sort((a, b) => Number(/head$/i.test(b)) - Number(/head$/i.test(a)));
     names.forEach((name, i) => this.#colors.set(
         name, i < THEME_ZONES ? themeColor(`zone-${i}`) : new THREE.Color().setHSL(i * GOLDEN_TURN, 0.8, 0.65)));
   }

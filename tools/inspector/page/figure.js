@@ -64,6 +64,8 @@ class Figure {
       const read = (part) => bytes.getFloat32(boneBytes * i + 4 * part, true);
       bone.position.set(read(0), read(1), read(2));
       bone.quaternion.set(read(3), read(4), read(5), read(6)).normalize();
+      bone.scale.setScalar(moment?.scale ?? 1);
+      bone.visible = !moment?.hidden?.includes(i);
     });
     return this;
   }

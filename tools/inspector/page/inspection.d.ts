@@ -49,7 +49,7 @@ interface NearMiss {
 }
 
 interface Segment { pellet?: number; from?: Vec3; to?: Vec3; cause?: string }
-interface Moment { timeUs?: Int64; bones?: string }
+interface Moment { timeUs?: Int64; bones?: string; scale?: number; hidden?: number[] }
 interface ShotBody { actorId?: number; rig?: number; moments?: Moment[] }
 
 interface Shot {
