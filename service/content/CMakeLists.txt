@@ -14,8 +14,9 @@ target_include_directories(hindsight_levels SYSTEM PUBLIC "$<BUILD_INTERFACE:${H
 set_source_files_properties(gltf/tinygltf.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 hindsight_library(characters
-  SOURCES characters/character_file.cc characters/character_scene.cc characters/fbx_character.cc
-          characters/fbx_clips.cc characters/gltf_character.cc characters/shared_characters.cc
+  SOURCES characters/character_file.cc characters/character_scene.cc characters/clip_adoption.cc
+          characters/fbx_character.cc characters/fbx_clips.cc characters/gltf_character.cc
+          characters/scene_conversion.cc characters/scene_packing.cc characters/shared_characters.cc
   LINK hindsight_levels)
 
 hindsight_library(tables

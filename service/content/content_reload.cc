@@ -110,8 +110,9 @@ class ContentCache::Reloading {
       } else if (files.fingerprint != entry.files.fingerprint || entry.source.file.empty()) {
         entry.read_at = Clock::now() + TimeToSettle<T>(files);
       }
-      if (!std::is_same_v<T, Level>)
+      if (!std::is_same_v<T, Level>) {
         start_due_ = std::max(start_due_, entry.read_at.value_or(start_due_));
+      }
       entry.source = source;
       entry.files = files;
     }
@@ -177,15 +178,17 @@ class ContentCache::Reloading {
     if (StateOf(source.depends_on).fingerprint != entry.files.fingerprint) return PutOff(source);
 
     const std::string name = source.file.stem().string();
-    if constexpr (std::is_same_v<T, Rules>) {
-      if (loaded.ok() && cache_.options_.on_ruleset) cache_.options_.on_ruleset(name, **loaded);
-    } else if constexpr (std::is_same_v<T, Character>) {
-      if (loaded.ok() && cache_.options_.on_character) cache_.options_.on_character(name, **loaded);
-    } else if (loaded.ok() && cache_.options_.on_level) {
-      cache_.options_.on_level(name, **loaded);
-    }
+    if (loaded.ok()) Announce(name, **loaded);
     Publish(key, name, loaded);
     cache_.changed_.notify_all();
+  }
+
+  template <typename T>
+  void Announce(const std::string& name, const T& value) const {
+    const ContentOptions& options = cache_.options_;
+    const auto& listener = std::get<const std::function<void(const std::string&, const T&)>&>(
+        std::tie(options.on_ruleset, options.on_level, options.on_character));
+    if (listener) listener(name, value);
   }
 
   bool IsStillToBeRead(const std::string& character) {

@@ -1,6 +1,9 @@
 // The fuzz targets for characters: packed, and in each kind of file.
+#include "service/content/characters/clip_adoption.h"
 #include "service/content/characters/fbx_character.h"
 #include "service/content/characters/gltf_character.h"
+#include "service/content/characters/scene_conversion.h"
+#include "service/content/characters/scene_packing.h"
 #include "service/engine/animation/poser.h"
 #include "tests/fuzz/fbx_seeds.h"
 #include "tests/fuzz/file_targets.h"
@@ -28,8 +31,9 @@ bool Poses(std::string packed) {
   Poser poser;
   for (const int64_t time_us : {0, 333'333, 1'000'000}) {
     Recipe recipe;
-    for (const bool additive : {false, true})
+    for (const bool additive : {false, true}) {
       SampleLayers(animator, playback, time_us, additive, recipe);
+    }
     poser.Begin(animator, recipe);
     for (const Animator::Bone& bone : animator.settings().bones) {
       const Transform placed = poser.TransformOf(bone.joint);

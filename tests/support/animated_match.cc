@@ -27,16 +27,18 @@ void GiveFightersClips(v1::Ruleset& ruleset) {
 void Animate(Random& random, v1::Pose& pose) {
   // A ragdoll now and then.
   if (!random.Chance(0.03)) pose.clear_bones();
-  if (pose.bones().empty() && random.Chance(0.15))
+  if (pose.bones().empty() && random.Chance(0.15)) {
     *pose.mutable_animation() = RandomAnimation(random);
+  }
   if (random.Chance(0.5)) {
     pose.mutable_aim()->set_pitch_degrees(static_cast<float>(random.Between(-20, 20)));
     pose.mutable_aim()->set_yaw_degrees(static_cast<float>(random.Between(-40, 40)));
   }
   if (random.Chance(0.03)) pose.set_scale(random.Chance(0.5) ? 1 : random.Between(0.7, 1.4));
   if (random.Chance(0.03)) pose.mutable_hidden();
-  if (random.Chance(0.02))
+  if (random.Chance(0.02)) {
     pose.mutable_hidden()->add_hitboxes(random.Chance(0.5) ? "head" : "legs");
+  }
 }
 
 }  // namespace

@@ -53,8 +53,9 @@ class AnatomyFinder {
   void FindHeadByName() {
     for (int32_t joint = 0; joint < shape_.joint_count(); ++joint) {
       if (PartOf(joint) != BodyPart::kHead || shape_.below[joint].area == 0) continue;
-      if (!found_.head || shape_.below[joint].area > shape_.below[*found_.head].area)
+      if (!found_.head || shape_.below[joint].area > shape_.below[*found_.head].area) {
         found_.head = joint;
+      }
     }
   }
 
@@ -164,8 +165,9 @@ class AnatomyFinder {
   bool CarriesLimb(int32_t joint, bool (*is_limb)(BodyPart)) {
     for (int32_t other = joint; other < shape_.joint_count(); ++other) {
       if (is_limb(PartOf(other)) && shape_.below[other].area > 0 &&
-          shape_.IsAtOrBelow(other, joint))
+          shape_.IsAtOrBelow(other, joint)) {
         return true;
+      }
     }
     return false;
   }
@@ -197,8 +199,9 @@ class AnatomyFinder {
     for (int32_t joint = 0; joint < shape_.joint_count(); ++joint) {
       const int32_t parent = shape_.parents[joint];
       if (parent == Joint::kNoParent || ShareOf(shape_.below[joint]) < kSmallestHeadArea) continue;
-      if (!IsInMiddle(joint) || CarriesLimb(joint, is_limb) || !CarriesLimb(parent, is_limb))
+      if (!IsInMiddle(joint) || CarriesLimb(joint, is_limb) || !CarriesLimb(parent, is_limb)) {
         continue;
+      }
       const double height = Dot(shape_.below[joint].center() - shape_.whole.center(), found_.up);
       if (height <= 0) continue;
       std::vector<int32_t> chain = MainChainFrom(joint);
@@ -297,8 +300,9 @@ class AnatomyFinder {
     for (int32_t joint = 0; joint < shape_.joint_count(); ++joint) {
       const BodyPart around = found_.PartAround(shape_, joint);
       const bool may_be_trunk = around == BodyPart::kUnknown || IsOfTrunk(around);
-      if (!may_be_trunk || PartOf(joint) == BodyPart::kHelper || shape_.own[joint].area == 0)
+      if (!may_be_trunk || PartOf(joint) == BodyPart::kHelper || shape_.own[joint].area == 0) {
         continue;
+      }
       if (IsInMiddle(joint)) trunk.emplace_back(Dot(shape_.own[joint].center(), along), joint);
     }
     std::ranges::sort(trunk);

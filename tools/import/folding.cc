@@ -27,8 +27,10 @@ bool SticksOutOfHead(const RestShape& shape, const Anatomy& anatomy, int32_t joi
 // Whether it is no more than a piece of the part that it is on.
 bool AlwaysFolds(const RestShape& shape, const Anatomy& anatomy, int32_t joint) {
   const int32_t parent = shape.parents[joint];
-  if (parent == Joint::kNoParent || joint == anatomy.head || SticksOutOfHead(shape, anatomy, joint))
+  if (parent == Joint::kNoParent || joint == anatomy.head ||
+      SticksOutOfHead(shape, anatomy, joint)) {
     return false;
+  }
   const BodyPart part = anatomy.meanings[joint].part;
   const BodyPart above = anatomy.PartAround(shape, parent);
   // Rigify splits each bone of a limb in two, for twist. Others call a whole limb's joints alike.

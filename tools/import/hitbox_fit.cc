@@ -147,8 +147,9 @@ class HitboxFitter {
     const JointMeaning& meaning = anatomy_.meanings[folding_.hitbox_joints[index]];
     for (size_t other = 0; other < index && meaning.side != BodySide::kMiddle; ++other) {
       const JointMeaning& earlier = anatomy_.meanings[folding_.hitbox_joints[other]];
-      if (earlier.part == meaning.part && earlier.side != meaning.side)
+      if (earlier.part == meaning.part && earlier.side != meaning.side) {
         return {hitboxes_[other].kind};
+      }
     }
     if (meaning.part == BodyPart::kNeck) return {ShapeKind::kSphere, ShapeKind::kCapsule};
     return {ShapeKind::kSphere, ShapeKind::kCapsule, ShapeKind::kAlignedBox, ShapeKind::kTurnedBox};

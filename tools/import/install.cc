@@ -145,8 +145,9 @@ absl::StatusOr<MeshSettings<v1::CharacterImport>> ChooseSettings(const Character
   if (FilesBeside(plan.file, {".yaml", ".yml"}).value_or(std::vector<fs::path>()).empty()) {
     MeshSettings<v1::CharacterImport> settings{.file = source.file};
     ASSIGN_OR_RETURN(plan.new_settings, SettingsYaml(source, scene));
-    if (!plan.new_settings.empty())
+    if (!plan.new_settings.empty()) {
       RETURN_IF_ERROR(ParseMessage(plan.new_settings, settings.import));
+    }
     return settings;
   }
   ASSIGN_OR_RETURN(auto kept, LoadMeshSettings<v1::CharacterImport>(plan.file));
@@ -206,8 +207,9 @@ absl::StatusOr<Installation> Installation::Plan(const CharacterSource& source,
 }
 
 absl::Status Installation::Run() const {
-  if (!new_settings.empty())
+  if (!new_settings.empty()) {
     RETURN_IF_ERROR(WriteWhole(fs::path(file).replace_extension(".yaml"), new_settings));
+  }
   for (const auto& [to, from] : copies) {
     ASSIGN_OR_RETURN(const std::string bytes, InFile(from, ReadFile(from, kMaxMeshMebibytes)));
     RETURN_IF_ERROR(WriteWhole(to, bytes));

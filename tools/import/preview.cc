@@ -35,8 +35,9 @@ std::vector<int32_t> AddMesh(const SkinnedModel& model, v1::CharacterPreview& pr
       AppendPoint(influence.position, *preview.mutable_influences());
     }
   }
-  for (const auto& [a, b, c] : model.triangles())
+  for (const auto& [a, b, c] : model.triangles()) {
     AppendNumbers<uint32_t>({a, b, c}, *preview.mutable_triangles());
+  }
   preview.set_joint_count(joints.size());
   return joints;
 }

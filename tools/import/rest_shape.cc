@@ -30,8 +30,9 @@ absl::StatusOr<RestShape> RestShape::Of(const SkinnedModel& model) {
   for (const Joint& joint : model.joints()) shape.parents.push_back(joint.parent);
   shape.below = shape.own;
   for (int32_t joint = shape.joint_count(); joint-- > 0;) {
-    if (shape.parents[joint] != Joint::kNoParent)
+    if (shape.parents[joint] != Joint::kNoParent) {
       shape.below[shape.parents[joint]].Add(shape.below[joint]);
+    }
   }
   return shape;
 }

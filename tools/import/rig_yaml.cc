@@ -159,13 +159,15 @@ class RigWriter {
     std::string stem = PlainNameOf(anatomy_.meanings[joint]);
     if (stem.empty()) stem = model_.joints()[joint].name;
     std::string name = stem;
-    for (int count = 2; hitbox_names_.Add(name) == kNone; ++count)
+    for (int count = 2; hitbox_names_.Add(name) == kNone; ++count) {
       name = absl::StrCat(stem, "_", count);
+    }
     const bool is_head = joint == anatomy_.head;
-    if (is_head)
+    if (is_head) {
       absl::StrAppend(
           &text_,
           "      # With a priority, a raised arm does not turn a headshot into an arm shot.\n");
+    }
     absl::StrAppend(&text_, "      - {name: ", YamlText(name), ", bone: ", NameOf(joint),
                     ", tags: [", ZoneOf(shape_, anatomy_, joint), "],",
                     is_head ? " priority: 1," : "", "\n         ", TextOf(shape), "}\n");

@@ -23,8 +23,9 @@ Axes PrincipalAxes(std::span<const Vec3> points) {
   for (const Vec3& point : points) mean = mean + point / static_cast<double>(points.size());
   Axes covariance = {};
   for (const Vec3& point : points) {
-    for (int row = 0; row < 3; ++row)
+    for (int row = 0; row < 3; ++row) {
       covariance[row] = covariance[row] + (point - mean) * (point - mean)[row];
+    }
   }
   const auto spread = [&](const Vec3& v) {
     return Vec3{Dot(covariance[0], v), Dot(covariance[1], v), Dot(covariance[2], v)};
@@ -32,8 +33,9 @@ Axes PrincipalAxes(std::span<const Vec3> points) {
   Vec3 first{0.48, 0.64, 0.6};
   for (int i = 0; i < kIterations; ++i) first = UnitVector(spread(first)).value_or(first);
   Vec3 second = UnitVector(Cross(first, {0.6, -0.48, 0.64})).value_or(Vec3{0.8, 0, -0.75});
-  for (int i = 0; i < kIterations; ++i)
+  for (int i = 0; i < kIterations; ++i) {
     second = UnitVector(Across(spread(second), first)).value_or(second);
+  }
   second = UnitVector(Across(second, first)).value_or(second);
   return {first, second, Cross(first, second)};
 }
@@ -110,8 +112,9 @@ double ValueOf(const Shape& shape, std::span<const ValuedRay> rays) {
     // Seen along the ray, which is several times quicker than a cast.
     const Vec3 a = Across(capsule->a - ray.origin, ray.direction);
     const Vec3 b = Across(capsule->b - ray.origin, ray.direction);
-    if (LengthSquared(NearestOnSegment(a, b, Vec3{})) <= capsule->radius * capsule->radius)
+    if (LengthSquared(NearestOnSegment(a, b, Vec3{})) <= capsule->radius * capsule->radius) {
       value += worth;
+    }
   }
   return value;
 }
@@ -123,8 +126,9 @@ Shape GuessShape(ShapeKind kind, std::span<const Vec3> points) {
   const Box box = BoxAlong(PrincipalAxes(points), points);
   const Vec3& half = box.half_extents;
   if (kind == ShapeKind::kTurnedBox) return box;
-  if (kind == ShapeKind::kSphere)
+  if (kind == ShapeKind::kSphere) {
     return Capsule{box.placement.position, box.placement.position, GirthOf(box)};
+  }
   const double radius = (half.y + half.z) / 2;
   const Vec3 end{std::max(half.x - radius, radius / 4), 0, 0};
   return Capsule{box.placement.ToParent(-end), box.placement.ToParent(end), radius};

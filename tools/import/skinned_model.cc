@@ -43,8 +43,9 @@ void SkinnedModel::Add(SkinMesh mesh) {
         {first + mesh.indices[i], first + mesh.indices[i + 1], first + mesh.indices[i + 2]});
     std::map<int32_t, float> weights;
     for (const uint32_t corner : triangles_.back()) {
-      for (const Influence& influence : vertices_[corner])
+      for (const Influence& influence : vertices_[corner]) {
         weights[influence.joint] += influence.weight;
+      }
     }
     const auto weight_of = [](const auto& entry) { return entry.second; };
     triangle_joints_.push_back(std::ranges::max_element(weights, {}, weight_of)->first);
@@ -53,8 +54,9 @@ void SkinnedModel::Add(SkinMesh mesh) {
 
 SkeletonPose SkinnedModel::PoseAt(const ClipTime& time) const {
   Recipe recipe;
-  if (time.clip != ClipTime::kRest)
+  if (time.clip != ClipTime::kRest) {
     recipe.samples.push_back({.clip = time.clip, .time_s = time.seconds});
+  }
   Poser poser;
   poser.Begin(*animator_, recipe);
   SkeletonPose pose;

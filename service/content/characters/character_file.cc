@@ -2,8 +2,11 @@
 
 #include "absl/strings/match.h"
 #include "service/base/status_macros.h"
+#include "service/content/characters/clip_adoption.h"
 #include "service/content/characters/fbx_character.h"
 #include "service/content/characters/gltf_character.h"
+#include "service/content/characters/scene_conversion.h"
+#include "service/content/characters/scene_packing.h"
 #include "service/content/file_state.h"
 #include "service/content/text.h"
 

@@ -12,6 +12,9 @@
 namespace hindsight {
 
 struct SceneTrack {
+  // The numbers in one value.
+  int width() const { return path == v1::Character::Track::PATH_ROTATION ? 4 : 3; }
+
   int32_t joint = 0;
   v1::Character::Track::Path path = v1::Character::Track::PATH_UNSPECIFIED;
   v1::Character::Track::Interpolation interpolation =
@@ -77,14 +80,5 @@ bool NormalizeWeights(std::vector<Influence>& influences);
 
 // Gives each joint and clip a name of its own, in any letter case. A skin's joints choose first.
 void MakeNamesUnique(CharacterScene& scene);
-
-// Adds the clips of another file, by the names of their joints.
-absl::Status AdoptClips(CharacterScene other, CharacterScene& scene);
-
-// `to_game` must only scale evenly, and swap and flip axes. It applies in every joint's space.
-void ConvertScene(const Affine& to_game, CharacterScene& scene);
-
-// A serialised v1::Character, without the keys that change nothing.
-std::string PackScene(const CharacterScene& scene);
 
 }  // namespace hindsight

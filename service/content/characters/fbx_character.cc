@@ -14,8 +14,9 @@ class FbxCharacterReader {
   explicit FbxCharacterReader(FbxFile& file) : file_(file) {}
 
   absl::StatusOr<CharacterScene> Read(WithMeshes with_meshes) {
-    for (const FbxObject* model : TopModels(file_))
+    for (const FbxObject* model : TopModels(file_)) {
       RETURN_IF_ERROR(AddJoints(*model, Joint::kNoParent));
+    }
     ReadFbxRestPose(models_, scene_);
     RETURN_IF_ERROR(ReadFbxClips(file_, models_, scene_));
     constexpr double kCentimetresPerMeter = 100;
@@ -106,8 +107,9 @@ class FbxCharacterReader {
       to_model = to_model * step.transform;
     }
     std::vector<Vec3> positions(numbers.size() / 3);
-    for (size_t i = 0; i < positions.size(); ++i)
+    for (size_t i = 0; i < positions.size(); ++i) {
       positions[i] = to_model.ToParent(PointAt(numbers, i));
+    }
     SkinMesh mesh{models_[joint]->name()};
     mesh.vertices.resize(positions.size());
     RETURN_IF_ERROR(AddTriangles(geometry.record(), mesh));

@@ -103,8 +103,9 @@ class TakeReader {
       for (const auto& [node, name] : model->links()) {
         const size_t property =
             std::ranges::find(kMovingProperties, name) - kMovingProperties.begin();
-        if (property < kMovingProperties.size())
+        if (property < kMovingProperties.size()) {
           targets_[node].emplace_back(at_rest_.size(), property);
+        }
       }
       at_rest_.emplace_back(*model);
     }
@@ -115,12 +116,14 @@ class TakeReader {
     motions_ = at_rest_;
     RETURN_IF_ERROR(ReadCurves(take));
     if (!FindSpan(take)) return absl::OkStatus();
-    if (!(to_ - from_ <= kLongestTakeSeconds))
+    if (!(to_ - from_ <= kLongestTakeSeconds)) {
       return absl::InvalidArgumentError("it lasts over an hour");
+    }
     SceneClip& clip =
         scene_.clips.emplace_back(SceneClip{take.name(), static_cast<float>(to_ - from_)});
-    for (int32_t joint = 0; joint < std::ssize(motions_); ++joint)
+    for (int32_t joint = 0; joint < std::ssize(motions_); ++joint) {
       RETURN_IF_ERROR(AddTracks(joint, clip));
+    }
     return absl::OkStatus();
   }
 
@@ -190,7 +193,8 @@ class TakeReader {
     constexpr size_t kNumbersPerKey = 13;
     RETURN_IF_ERROR(limits_.CountTrack(times.size()));
     const auto in_clip = [&](double time) { return static_cast<float>(time - from_); };
-    times.erase(std::ranges::unique(times, {}, in_clip).begin(), times.end());
+    const auto is_same = [&](double a, double b) { return in_clip(a) == in_clip(b); };
+    times.erase(std::unique(times.begin(), times.end(), is_same), times.end());
     RETURN_IF_ERROR(limits_.CountTrack(times.size() * kNumbersPerKey));
 
     std::array<SceneTrack, 3> tracks = {{{joint, FbxTrack::PATH_TRANSLATION},

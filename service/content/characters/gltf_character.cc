@@ -99,8 +99,9 @@ class GltfCharacterReader {
       return DamagedGltf(DescribeNode(model_, index) + " has two parents, or is inside itself");
     }
     std::optional<Joint> joint = JointOfNode(*node);
-    if (!joint)
+    if (!joint) {
       return DamagedGltf(DescribeNode(model_, index) + " has a transform of the wrong length");
+    }
     RETURN_IF_ERROR(SceneLimits::CheckJoints(scene_.joints.size() + 1));
     joint->parent = parent;
     joints_by_node_[index] = static_cast<int32_t>(scene_.joints.size());
@@ -128,9 +129,9 @@ class GltfCharacterReader {
     } else if (sampler->interpolation != "LINEAR") {
       return DamagedGltf("glTF has no interpolation " + Quoted(sampler->interpolation));
     }
-    const int width = track.path == GltfTrack::PATH_ROTATION ? 4 : 3;
+
     ASSIGN_OR_RETURN(const std::span<const float> values,
-                     accessors_.Floats(sampler->output, width));
+                     accessors_.Floats(sampler->output, track.width()));
     RETURN_IF_ERROR(limits_.CountTrack(times.size() + values.size()));
     track.times.assign(times.begin(), times.end());
     track.values.assign(values.begin(), values.end());

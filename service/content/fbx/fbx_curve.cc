@@ -30,8 +30,9 @@ absl::StatusOr<std::vector<float>> ReadTangentData(FbxFile& file, const FbxRecor
   const auto bits = file.Array<int64_t>(record, kName);
   if (!bits.ok()) return file.Array<float>(record, kName);
   std::vector<float> floats;
-  for (const int64_t word : *bits)
+  for (const int64_t word : *bits) {
     floats.push_back(std::bit_cast<float>(static_cast<uint32_t>(word)));
+  }
   return floats;
 }
 
@@ -126,8 +127,9 @@ double FbxCurve::At(double seconds) const {
   if (next == keys_.begin()) return next->value;
   const Key& key = *(next - 1);
   if (next == keys_.end() || seconds == key.time) return key.value;
-  if ((key.flags & kConstant) != 0)
+  if ((key.flags & kConstant) != 0) {
     return (key.flags & kConstantNext) != 0 ? next->value : key.value;
+  }
   const double span = next->time - key.time;
   double share = (seconds - key.time) / span;
   if ((key.flags & kCubic) == 0) return key.value + (next->value - key.value) * share;

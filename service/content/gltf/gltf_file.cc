@@ -174,8 +174,9 @@ absl::StatusOr<std::string> ReadBuffer(const std::string& uri,
     return Damaged("a buffer is not base64");
   }
   const std::optional<std::string> name = FindBufferFile(uri, folder);
-  if (!name)
+  if (!name) {
     return absl::InvalidArgumentError(absl::StrCat("its buffer ", Quoted(uri), " is missing"));
+  }
   absl::StatusOr<std::string> bytes = ReadFile(folder / *name, kMaxMeshMebibytes);
   const absl::Status status = bytes.ok() ? RefuseLfsPointer(*bytes) : bytes.status();
   if (status.ok()) return bytes;

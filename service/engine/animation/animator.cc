@@ -68,8 +68,9 @@ AnimatedBounds Animator::BoundsOf(const Playback& playback) const {
   const std::vector<Clip>& clips = character().clips();
   double stretch = 0;
   for (const Layer& layer : playback.layers) {
-    if (layer.is_additive)
+    if (layer.is_additive) {
       stretch += layer.weight * character().StretchOf(layer.clip) * (1 + kPoseMargin);
+    }
   }
   Vec3 center;
   Vec3 half_extents;

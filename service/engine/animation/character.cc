@@ -63,8 +63,9 @@ absl::Status Character::BakeClips(const v1::Character& wire) {
   }
   size_t keys_left = kMaxCharacterKeys;
   ASSIGN_OR_RETURN(rest_, Clip::Bake({}, joints_, keys_left));
-  for (size_t group = 0; group < group_count(); ++group)
+  for (size_t group = 0; group < group_count(); ++group) {
     rest_groups_.push_back(rest_.Sample(group, {}));
+  }
   for (const v1::Character::Clip& given : wire.clips()) {
     absl::StatusOr<Clip> clip = Clip::Bake(given, joints_, keys_left);
     if (!clip.ok()) {

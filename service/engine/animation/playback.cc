@@ -150,8 +150,9 @@ PlaybackChange ChangePlayback(const Animator& animator, const Playback* last,
   if (layers.size() > kMaxClipsPlaying) return PlaybackChange::kTooManyClips;
   const uint64_t names_hash = HashOfNames(request);
   const bool has_same_names = last != nullptr && last->names_hash == names_hash;
-  if (has_same_names && GoesOnAs(animator, *last, layers, time_us))
+  if (has_same_names && GoesOnAs(animator, *last, layers, time_us)) {
     return PlaybackChange::kUnchanged;
+  }
 
   next = {time_us, {}, time_us, time_us, names_hash};
   const size_t room = kMaxClipsPlaying - layers.size();

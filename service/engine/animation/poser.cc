@@ -57,7 +57,8 @@ void Poser::PrepareAim() {
 }
 
 // Slerps do not commute. For each joint, three.js takes the clips that rotate it first, and the
-// rest pose last for those that do not.
+// rest pose last for those that do not. Past a total weight of 1 it drops those clips instead, so
+// then each keeps its own place in the order.
 [[gnu::noinline]] GroupRotation Poser::AverageRotations(size_t group, size_t first,
                                                         size_t end) const {
   const GroupRotation& rest = animator_->character().RestOfGroup(group).rotation;
@@ -98,12 +99,14 @@ JointGroup Poser::MixStage(size_t group, size_t& next, const JointGroup& beneath
     return AnyOfFour(source.clip->HasRotations(group) == 0);
   };
   const std::span stage = std::span(sources_).subspan(start, next - start);
-  if (stage.size() > 2 && std::ranges::any_of(stage, leaves_joint_out)) {
+  // Weights that are meant to come to 1 may round to a little more or less.
+  constexpr float kWeightRounding = 1e-6F;
+  constexpr float kMostForRestLast = 1.001F;
+  if (stage.size() > 2 && total <= kMostForRestLast &&
+      std::ranges::any_of(stage, leaves_joint_out)) {
     mixed.rotation = AverageRotations(group, start, next);
   }
-  // Weights that are meant to come to 1 may round to a little less.
-  constexpr float kFullWeight = 1 - 1e-6F;
-  return total < kFullWeight ? GroupMix(mixed, beneath, 1 - total) : mixed;
+  return total < 1 - kWeightRounding ? GroupMix(mixed, beneath, 1 - total) : mixed;
 }
 
 JointGroup Poser::MixGroup(size_t group) const {

@@ -109,8 +109,9 @@ absl::Status ReadAppearanceChange(const RigRules& rig, const v1::Pose& pose,
   }
   if (pose.has_hidden()) RETURN_IF_ERROR(ReadHidden(rig, pose.hidden(), change.hidden.emplace()));
   if (!pose.has_animation()) return absl::OkStatus();
-  if (!pose.bones().empty())
+  if (!pose.bones().empty()) {
     return absl::InvalidArgumentError("it has both bones and an animation");
+  }
   return ReadAnimation(rig, pose.animation(), change.animation.emplace());
 }
 

@@ -91,9 +91,10 @@ class Dance {
 
  private:
   void AddDancer(uint32_t id, bool spawns, v1::Frame& frame) {
-    if (spawns)
+    if (spawns) {
       *frame.add_spawns() =
           FromYaml<v1::Spawn>(absl::StrCat("{archetype: dancer, actor_id: ", id, "}"));
+    }
     if (random_.Chance(0.1)) {
       *frame.add_commands() =
           FromYaml<v1::Command>(absl::StrCat("{activate: {action: leap}, actor_id: ", id, "}"));
@@ -169,8 +170,9 @@ TEST(AnimatedBounds, ARayFindsWhatTestingEveryHitboxFinds) {
         WorkBudget budget;
         const HitboxHits found = dance.scene().Raycast(ray, 100, time_us, AdmitsAnyone, budget);
         ASSERT_EQ(found.size(), expected.size()) << "seed " << seed;
-        for (const HitboxHit& hit : found)
+        for (const HitboxHit& hit : found) {
           EXPECT_NEAR(hit.distance, expected.at({hit.slot, hit.hitbox}), 1e-6);
+        }
         hits += found.size();
       }
     }

@@ -162,8 +162,9 @@ TEST(Simulation, AnimatedHistoryIsThinnedTheSameAfterAFailover) {
   match.mutable_setup()->mutable_limits()->set_max_history_mib(1);
   for (v1::Frame& frame : *match.mutable_frames()) {
     frame.set_time_us(frame.time_us() / 8);
-    for (v1::Command& command : *frame.mutable_commands())
+    for (v1::Command& command : *frame.mutable_commands()) {
       command.set_client_time_us(command.client_time_us() / 8);
+    }
   }
   const std::vector<v1::FrameResult> first_run = PlayUnbroken(match);
   ContentCache content;
@@ -177,8 +178,9 @@ TEST(Simulation, AnimatedHistoryIsThinnedTheSameAfterAFailover) {
     ASSERT_EQ(result.SerializeAsString(), first_run[i].SerializeAsString()) << "frame " << i;
     ASSERT_LE(session.match().memory_bytes(), 1U << 20) << "frame " << i;
     session.match().Validate();
-    if (std::ranges::count(result.problems(), v1::Problem::KIND_HISTORY, &v1::Problem::kind) > 0)
+    if (std::ranges::count(result.problems(), v1::Problem::KIND_HISTORY, &v1::Problem::kind) > 0) {
       ++thinnings;
+    }
     ASSERT_OK(i % 37 == 0 ? session.Hop() : absl::OkStatus());
   }
   EXPECT_GT(thinnings, 3);
