@@ -11,7 +11,7 @@ namespace {
 using WireTrack = v1::Character::Track;
 
 // As a share of the track's largest number.
-constexpr double kBakingTolerance = 4e-5;
+constexpr double kBakingTolerance = 8e-5;
 // Of the time between two keys.
 constexpr double kShortestShare = 1.0 / 1024;
 // Rotations that agree this well are so near that nlerp is within the tolerance of slerp.
@@ -110,7 +110,7 @@ KeyValue Keyframes::At(KeyTime time) const {
   return Between(key, (double{time.seconds} - times_[key]) / (double{*later} - times_[key]));
 }
 
-// Halves, so that tracks with the same keys ask for the same times.
+// Splits at a multiple of a power of two, so that tracks share times even if their keys do not.
 void Keyframes::Subdivide(size_t key, double from, double to, std::vector<KeyTime>& times) const {
   if (to - from <= kShortestShare) return;
   const KeyValue first = Between(key, from);
@@ -123,8 +123,11 @@ void Keyframes::Subdivide(size_t key, double from, double to, std::vector<KeyTim
     return Dot(gap, gap) > tolerance_ * tolerance_;
   };
   if (!strays(0.25) && !strays(0.5) && !strays(0.75)) return;
-  const double middle = (from + to) / 2;
-  times.push_back({static_cast<float>(times_[key] + (times_[key + 1] - times_[key]) * middle)});
+  const double span = double{times_[key + 1]} - times_[key];
+  const double grid = std::ldexp(1.0, std::ilogb(span * (to - from) / 2));
+  const double seconds = std::round((times_[key] + span * (from + to) / 2) / grid) * grid;
+  const double middle = (seconds - times_[key]) / span;
+  times.push_back({static_cast<float>(seconds)});
   Subdivide(key, from, middle, times);
   Subdivide(key, middle, to, times);
 }

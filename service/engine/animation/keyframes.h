@@ -33,7 +33,7 @@ class Keyframes {
   bool is_constant() const;
   KeyValue At(KeyTime time) const;
 
-  // Adds times between which a plain blend follows the track, to about 0.1 mm in a metre. It stops
+  // Adds times between which a plain blend follows the track, to about 0.2 mm in a metre. It stops
   // early if `times` grows past `most`.
   void AddTimesToBake(size_t most, std::vector<KeyTime>& times) const;
 

@@ -53,5 +53,24 @@ TEST(Character, AFewKeysOnOneJointCountForEveryJoint) {
   EXPECT_THAT(FaultOf(character), IsInvalid("past 4 million keys"));
 }
 
+// As when an artist keys each bone at its own frames, and exports without sampling.
+TEST(Character, CurvesWithKeysAtOtherTimesStillShareTheTimesBetween) {
+  constexpr int kJoints = 60;
+  v1::Character character = OneJointWith("{name: wave, duration: 2}");
+  v1::Character::Clip& clip = *character.mutable_clips(0);
+  for (int joint = 0; joint < kJoints; ++joint) {
+    if (joint > 0) *character.add_joints() = character.joints(0);
+    *clip.add_timelines() =
+        FromYaml<v1::Character::Timeline>(absl::StrCat("times: [0, ", 0.4 + joint / 50.0, ", 2]"));
+    v1::Character::Track& track = *clip.add_tracks();
+    track = FromYaml<v1::Character::Track>(R"({path: ROTATION, interpolation: CUBIC, values: [
+      0,0,0,0, 0,0,0,1, 0,0,0,0,  0,0,0,0, 0.6,0,0,0.8, 0,0,0,0,  0,0,0,0, 0,0,0,1, 0,0,0,0]})");
+    track.set_joint(joint);
+    track.set_timeline(joint);
+  }
+  // Each track alone needs over a hundred.
+  EXPECT_LT(Must(Character::Unpack(character.SerializeAsString()))->key_count() / kJoints, 600U);
+}
+
 }  // namespace
 }  // namespace hindsight

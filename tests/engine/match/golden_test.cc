@@ -15,7 +15,7 @@ namespace {
 constexpr uint32_t kGoldenEngineVersion = 6;
 constexpr uint64_t kGoldenHash = 0x9c7ed815794ece81;
 constexpr uint64_t kGoldenWork = 140348;
-constexpr uint64_t kAnimatedGoldenHash = 0x451dae14156a6c35;
+constexpr uint64_t kAnimatedGoldenHash = 0x4777a4f232772707;
 constexpr uint64_t kAnimatedGoldenWork = 28824;
 
 v1::SimulateRequest GoldenMatch() {
