@@ -143,9 +143,12 @@ bool History::AddStored(Slot slot, const StoredPose& pose, int64_t horizon_us) {
   const IngestRules rules{horizon_us, /*previous_frame_us=*/pose.blend_from_us, /*max_gap_us=*/0};
   const Body& body = storage_->TrackOf(slot).body();
   if (!IsValidAppearance(body, pose.appearance) || !IsValidAim(pose.aim)) return false;
-  HeldValues values{storage_->held[slot].appearance, pose.aim, pose.carrier_id};
-  if (!AreAlike(values.appearance, &pose.appearance)) {
-    values.appearance = storage_->Keep(slot, pose.appearance);
+  HeldValues values = storage_->held[slot];
+  values.aim = pose.aim;
+  values.carrier_id = pose.carrier_id;
+  const bool is_default = pose.appearance == Appearance();
+  if (!AreAlike(values.appearance, is_default ? nullptr : &pose.appearance)) {
+    storage_->Keep(slot, pose.appearance, values);
   }
   // Never LastBones for one that needs some, or a few bytes could ask for much memory.
   const BoneInput bones =

@@ -102,12 +102,12 @@ struct History::Storage {
     broad_phase.FinishFrame();
   }
 
-  [[gnu::noinline]] const KeptAppearance* Keep(Slot slot, Appearance appearance) {
+  [[gnu::noinline]] void Keep(Slot slot, Appearance appearance, HeldValues& values) {
     bytes -= appearances[slot].bytes();
-    const KeptAppearance* const kept =
+    values.has_had_appearance = true;
+    values.appearance =
         appearances[slot].Keep(std::move(appearance), tracks[slot], slot, pose_cache);
     bytes += appearances[slot].bytes();
-    return kept;
   }
 
   [[gnu::noinline]] PoseFault ChangeAppearance(Slot slot, const PoseInput& pose,
@@ -116,7 +116,7 @@ struct History::Storage {
     std::optional<Appearance> next;
     const PoseFault fault =
         NextAppearance(track.body(), values.appearance, track.size() == 0, pose, next);
-    if (fault == PoseFault::kOk && next) values.appearance = Keep(slot, *std::move(next));
+    if (fault == PoseFault::kOk && next) Keep(slot, *std::move(next), values);
     return fault;
   }
 
@@ -129,8 +129,8 @@ struct History::Storage {
     const Sample& sample = track.newest();
     if (sample.blend_from_us < rules.settled_us) late_slots_so_far.push_back(slot);
     NoteFrame(pose.time_us, rules.horizon_us);
-    const Extent extent = appearances[slot].empty() ? Extent{sample.bounds, track.hitbox_reach()}
-                                                    : track.ExtentAt(track.size() - 1);
+    const Extent extent = values.has_had_appearance ? track.ExtentAt(track.size() - 1)
+                                                    : Extent{sample.bounds, track.hitbox_reach()};
     broad_phase.Set(slot, sample, extent, rules.horizon_us);
     is_frame_finished = false;
     return PoseFault::kOk;

@@ -56,7 +56,7 @@ bool Track::HasBonesFrom(uint32_t index) const {
   return false;
 }
 
-Extent Track::ExtentAt(uint32_t index) const {
+[[gnu::noinline]] Extent Track::ExtentAt(uint32_t index) const {
   const auto unscaled = [&](const Sample& sample) {
     return sample.is_animated() ? sample.appearance->extent : Extent{sample.bounds, hitbox_reach_};
   };

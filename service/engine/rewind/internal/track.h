@@ -29,6 +29,8 @@ struct HeldValues {
   const KeptAppearance* appearance = nullptr;
   AimAngles aim;
   uint32_t carrier_id = 0;
+  // Until then, its extent is simply that of its newest bones.
+  bool has_had_appearance = false;
 };
 
 // The poses of one life, oldest first, in a ring that grows to fit the time that it must cover.
