@@ -159,28 +159,30 @@ class ContentCache::Reloading {
   void Read(const std::string& key, const Entry<T>& entry) {
     const ContentSource& source = entry.source;
     if (!std::is_same_v<T, Rules> && IsBeingWritten(source, entry.files)) return PutOff(source);
-    absl::StatusOr<std::shared_ptr<const T>> loaded = absl::UnknownError("");
-    if (!source.fault.ok()) {
-      loaded = source.fault;
-    } else if constexpr (std::is_same_v<T, Rules>) {
-      bool must_wait = false;
-      const auto find = [&](const v1::PinnedCharacter& wanted) {
-        must_wait = must_wait || IsStillToBeRead(wanted.name());
-        return cache_.FindCharacter(wanted, Patience());
-      };
-      loaded = LoadRuleset(source.file, find, &report_.warnings);
-      if (must_wait) return PutOff(source);
-    } else if constexpr (std::is_same_v<T, Character>) {
-      loaded = LoadShared(source.file);
-    } else {
-      loaded = LoadThroughCache(source.file);
-    }
+    bool must_wait = false;
+    const absl::StatusOr<std::shared_ptr<const T>> loaded = Load<T>(source, must_wait);
+    if (must_wait) return PutOff(source);
     if (StateOf(source.depends_on).fingerprint != entry.files.fingerprint) return PutOff(source);
 
     const std::string name = source.file.stem().string();
     if (loaded.ok()) Announce(name, **loaded);
     Publish(key, name, loaded);
     cache_.changed_.notify_all();
+  }
+
+  // `must_wait` is set for a ruleset whose character has still to be read.
+  template <typename T>
+  absl::StatusOr<std::shared_ptr<const T>> Load(const ContentSource& source, bool& must_wait) {
+    RETURN_IF_ERROR(source.fault);
+    if constexpr (std::is_same_v<T, Character>) return LoadShared(source.file);
+    if constexpr (std::is_same_v<T, Level>) return LoadThroughCache(source.file);
+    if constexpr (std::is_same_v<T, Rules>) {
+      const auto find = [&](const v1::PinnedCharacter& wanted) {
+        must_wait = must_wait || IsStillToBeRead(wanted.name());
+        return cache_.FindCharacter(wanted, Patience());
+      };
+      return LoadRuleset(source.file, find, &report_.warnings);
+    }
   }
 
   template <typename T>
