@@ -196,6 +196,14 @@ class TransformTest(FbxCase):
         scene.curves(upper, SCALING, **dict.fromkeys("XYZ", [(0, 1), (1, 3)]))
         self.assert_joints(self.write_both(scene), "grow", {0.5: {"lower": (2, 0, 0), "hand": (2, 1, 0)}})
 
+    def test_a_joint_that_undoes_an_uneven_scale_is_refused(self):
+        scene = Fbx()
+        upper = scene.joint("upper")
+        scene.joint("lower", {TRANSLATION: (1, 0, 0), ROTATION: (0, 0, 90)} | IGNORES_PARENT_SCALE, upper)
+        scene.take("stretch")
+        scene.curves(upper, SCALING, X=[(0, 1), (1, 3)])
+        self.assert_refused(self.write("hero.fbx", scene.binary()), '"lower" undoes an uneven scale')
+
 
 class TakeTest(FbxCase):
     def test_a_clip_has_the_name_of_its_take(self):

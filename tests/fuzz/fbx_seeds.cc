@@ -52,7 +52,7 @@ AnimationCurve: 10 { KeyTime: *4 { a: 0,500000000,1000000000,2140000000 } KeyVal
   KeyAttrFlags: *3 { a: 50332680,2,264 } KeyAttrRefCount: *3 { a: 1,1,2 }
   KeyAttrDataFloat: *12 { a: 1065353216,0,218434821,0,0,0,0,0,0,0,0,0 } } }
 Connections: { C: "OO",1,0 C: "OO",2,1 C: "OO",3,0 C: "OO",4,3 C: "OO",5,4 C: "OO",6,5 C: "OO",2,6
-  C: "OO",8,7 C: "OO",9,8 C: "OP",9,1,"Lcl Rotation" C: "OP",9,1,"Lcl Scaling" C: "OP",10,9,"d|X" })";
+  C: "OO",8,7 C: "OO",9,8 C: "OP",9,1,"Lcl Rotation" C: "OP",9,2,"Lcl Scaling" C: "OP",10,9,"d|X" })";
 
 template <typename T>
 std::string RawBytes(const std::vector<T>& values) {

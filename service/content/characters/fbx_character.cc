@@ -17,7 +17,7 @@ class FbxCharacterReader {
     for (const FbxObject* model : TopModels(file_)) {
       RETURN_IF_ERROR(AddJoints(*model, Joint::kNoParent));
     }
-    ReadFbxRestPose(models_, scene_);
+    RETURN_IF_ERROR(ReadFbxRestPose(models_, scene_));
     RETURN_IF_ERROR(ReadFbxClips(file_, models_, scene_));
     constexpr double kCentimetresPerMeter = 100;
     const float centimetres = file_.Setting("UnitScaleFactor", 1);

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "service/base/portable_math.h"
+#include "service/base/quoted.h"
 #include "service/base/status_macros.h"
 #include "service/content/fbx/fbx_curve.h"
 #include "service/content/fbx/fbx_transform.h"
@@ -59,6 +60,19 @@ class ModelMotion {
   bool ignores_parent_scale() const { return ignores_parent_scale_; }
   std::span<const FbxCurve> curves() const { return curves_; }
   std::span<const FbxCurve> scale_curves() const { return curves().last(3); }
+
+  // A joint's own scale comes after its rotation, so it can undo only a scale that is the same
+  // along each axis. `parent` may be null.
+  absl::Status CheckParentScale(double seconds, const ModelMotion* parent,
+                                const std::string& name) const {
+    constexpr double kMostUneven = 0.01;
+    if (!ignores_parent_scale_ || parent == nullptr) return absl::OkStatus();
+    const Vec3 above = parent->ValueAt(2, seconds);
+    if (!(MaxAbs(above - Splat(above.x)) > kMostUneven * MaxAbs(above))) return absl::OkStatus();
+    return absl::InvalidArgumentError(absl::StrCat(
+        "the joint ", Quoted(name),
+        " undoes an uneven scale of its parent; turn off its segment scale compensation"));
+  }
 
   // fbx_transform.h lists the steps that this folds into three. `parent` may be null.
   void Place(double seconds, const ModelMotion* parent, Joint& joint) const {
@@ -206,6 +220,7 @@ class TakeReader {
         track.times.push_back(in_clip(time));
         for (const double number : numbers) track.values.push_back(static_cast<float>(number));
       };
+      RETURN_IF_ERROR(motion.CheckParentScale(time, parent, scene_.joints[joint].name));
       motion.Place(time, parent, placed);
       add_key(tracks[0], {placed.translation.x, placed.translation.y, placed.translation.z});
       add_key(tracks[1],
@@ -230,13 +245,15 @@ class TakeReader {
 
 }  // namespace
 
-void ReadFbxRestPose(std::span<const FbxObject* const> models, CharacterScene& scene) {
+absl::Status ReadFbxRestPose(std::span<const FbxObject* const> models, CharacterScene& scene) {
   std::vector<ModelMotion> at_rest;
   for (Joint& joint : scene.joints) {
     at_rest.emplace_back(*models[at_rest.size()]);
-    at_rest.back().Place(0, joint.parent == Joint::kNoParent ? nullptr : &at_rest[joint.parent],
-                         joint);
+    const ModelMotion* parent = joint.parent == Joint::kNoParent ? nullptr : &at_rest[joint.parent];
+    RETURN_IF_ERROR(at_rest.back().CheckParentScale(0, parent, joint.name));
+    at_rest.back().Place(0, parent, joint);
   }
+  return absl::OkStatus();
 }
 
 absl::Status ReadFbxClips(FbxFile& file, std::span<const FbxObject* const> models,
