@@ -1,6 +1,6 @@
 # All that the two builds share. It has no gRPC and no Embree.
 hindsight_library(sdk_core
-  SOURCES src/core/advisor.cc src/core/backend.cc src/core/client.cc src/core/cosmetic_packer.cc
+  SOURCES src/core/backend.cc src/core/client.cc src/core/cosmetic_packer.cc
           src/core/cosmetic_unpacker.cc src/core/packed_bones.cc src/core/packed_poses.cc
           src/core/prediction.cc src/core/valid_text.cc
   LINK hindsight_formats hindsight_rules)

@@ -5,7 +5,7 @@
 #include <tuple>
 #include <utility>
 
-#include "client_sdk/src/core/advisor.h"
+#include "absl/strings/str_cat.h"
 #include "client_sdk/src/core/backend.h"
 #include "client_sdk/src/core/valid_text.h"
 #include "hindsight/packed_poses.h"
@@ -61,13 +61,26 @@ struct Match::Parts {
     for (const Notice& notice : link->TakeNotices()) log(notice.severity, notice.message);
   }
 
+  void LogMistakes(const v1::FrameResult& result) {
+    for (const v1::Warning& warning : result.warnings()) log(Severity::kWarning, warning.detail());
+    for (const v1::Problem& problem : result.problems()) {
+      // A game may well report a death that the service has already seen.
+      if (has_logged_problem || problem.kind() == v1::Problem::KIND_DEATH) continue;
+      has_logged_problem = true;
+      const std::string actor =
+          problem.actor_id() != 0 ? absl::StrCat("actor ", problem.actor_id(), ": ") : "";
+      log(Severity::kWarning,
+          absl::StrCat(actor, problem.detail(), " (FrameResult.problems lists any more)"));
+    }
+  }
+
   // Declared before the link, which it must outlive.
   std::shared_ptr<Backend> backend;
   std::unique_ptr<Link> link;
   bool is_abandoned = false;
   LogHook log;
   double pack_units_per_meter = 0;
-  Advisor advisor{log};
+  bool has_logged_problem = false;
   // The frame as it is sent, if that is not as it was given.
   v1::Frame rewritten;
   Clock::duration last_round_trip = {};
@@ -90,7 +103,6 @@ absl::Status Match::Submit(const v1::Frame& frame) {
   if (escapes) EscapeInvalidText(parts_->rewritten);
   absl::Status status =
       parts_->CheckedLink().Send(packs || escapes ? parts_->rewritten : frame, submitted);
-  if (status.ok()) parts_->advisor.Observe(frame);
   parts_->LogNotices();
   return status;
 }
@@ -101,15 +113,10 @@ absl::StatusOr<bool> Match::Wait(v1::FrameResult& result, std::chrono::microseco
       parts.CheckedLink().Receive(result, parts.last_round_trip, DeadlineAfter(timeout));
   parts.LogNotices();
   if (!received.ok() || !*received) return received;
-  if (parts.delivered == 0) {
-    if (const auto ready = parts.link->WaitReady({}); ready.ok()) {
-      parts.advisor.Observe(ready->ruleset());
-    }
-  }
   if (parts.round_trips.size() < kRoundTripsKept) parts.round_trips.emplace_back();
   parts.round_trips[parts.delivered % kRoundTripsKept] = parts.last_round_trip;
   ++parts.delivered;
-  parts.advisor.Observe(result);
+  parts.LogMistakes(result);
   return true;
 }
 

@@ -11,6 +11,7 @@
 #include "service/engine/match/memory.h"
 #include "service/engine/match/run_timers.h"
 #include "service/engine/match/state_digest.h"
+#include "service/engine/match/warnings.h"
 #include "service/engine/state/limits.h"
 
 namespace hindsight {
@@ -63,6 +64,8 @@ absl::Status Match::Step(const v1::Frame& frame, v1::FrameResult& result, TraceO
   context.budget.BeginStage();
   RunCommands(context, frame);
   context.shortfalls.Report(config_.limits.max_frame_work(), context.results);
+  const int64_t step_us = state_.next_frame_index == 0 ? 0 : state_.now_us - settled_us;
+  AddWarnings(scene_, context.clock, step_us, frame, state_.symptoms, result);
 
   if (config_.resumable) {
     state_.digest = NextStateDigest(state_, actors_.changed(), result);

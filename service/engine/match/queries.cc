@@ -24,6 +24,8 @@ std::optional<Refusal> CheckWellFormed(const v1::Query& query) {
       return CheckPoint("to", query.line_of_sight().to());
     case v1::Query::kNearestHostile:
       return CheckAmount("range", query.nearest_hostile().range());
+    case v1::Query::kHitboxes:
+      return std::nullopt;
     case v1::Query::KIND_NOT_SET:
       break;
   }
@@ -121,6 +123,62 @@ std::optional<Refusal> AnswerNearestHostile(Request& request, const View& view,
   return std::nullopt;
 }
 
+void SetShape(const Shape& shape, v1::QueryAnswer::PosedHitbox& posed) {
+  const auto* capsule = std::get_if<Capsule>(&shape);
+  if (capsule == nullptr) {
+    ToWire(std::get<Box>(shape), posed.mutable_box());
+  } else if (capsule->a != capsule->b) {
+    ToWire(*capsule, posed.mutable_capsule());
+  } else {
+    ToWire(capsule->a, posed.mutable_sphere()->mutable_center());
+    posed.mutable_sphere()->set_radius(capsule->radius);
+  }
+}
+
+// False if that life could not be hit at the view's time.
+bool AddHitboxesOf(FrameContext& context, const Actor& actor, const View& view,
+                   v1::QueryAnswer& answer) {
+  const std::optional<PosedBody> pose = view.PoseOf(actor);
+  if (!pose || view.seen_us() > actor.ended_us) return false;
+  context.budget.Charge(PosedBodyCost(pose->effort()) + kQueryAnswerCost * pose->hitbox_count());
+  answer.set_life(actor.life);
+  pose->ForEachHitbox([&](const PosedHitbox& hitbox) {
+    const HitboxRules& rules = HitboxOf(context.rules, actor, hitbox.index);
+    v1::QueryAnswer::PosedHitbox& posed = *answer.add_hitboxes();
+    posed.set_name(rules.name);
+    if (!rules.tags.empty()) posed.set_zone(context.rules.tags.names()[rules.tags.front()]);
+    SetShape(hitbox.shape, posed);
+  });
+  return true;
+}
+
+// Those that a rewind can still reach, in TieOrder.
+SlotList LivesOf(FrameContext& context, uint32_t actor_id) {
+  context.budget.Charge(ListScanCost(context.actors.remembered_count()));
+  SlotList lives;
+  for (const Actor& actor : context.actors.all()) {
+    if (!actor.is_free() && actor.id == actor_id) lives.push_back(context.actors.SlotOf(actor));
+  }
+  context.scene.SortInTieOrder(lives);
+  return lives;
+}
+
+std::optional<Refusal> AnswerHitboxes(Request& request, const View& view) {
+  FrameContext& context = request.context;
+  const uint32_t actor_id = request.command.query().hitboxes().actor_id();
+  v1::QueryAnswer& answer = *request.verdict.mutable_query();
+  const Actor* present = context.actors.Find(actor_id);
+  if (present != nullptr && AddHitboxesOf(context, *present, view, answer)) return std::nullopt;
+  const SlotList lives = LivesOf(context, actor_id);
+  for (const Slot slot : lives) {
+    if (AddHitboxesOf(context, context.actors[slot], view, answer)) break;
+  }
+  if (!lives.empty()) return std::nullopt;
+  request.verdict.clear_query();
+  return Refuse(v1::OUTCOME_UNKNOWN_ACTOR, "actor ", actor_id,
+                " has not been spawned, or has left");
+}
+
 }  // namespace
 
 std::optional<Refusal> AnswerQuery(Request& request) {
@@ -133,6 +191,7 @@ std::optional<Refusal> AnswerQuery(Request& request) {
   request.Rewind(nullptr, false);
   const View view = request.view();
   const TargetFilter filter{.source_id = request.command.actor_id()};
+  if (query.has_hitboxes()) return AnswerHitboxes(request, view);
   if (query.has_nearest_hostile()) return AnswerNearestHostile(request, view, filter);
 
   v1::QueryAnswer& answer = *request.verdict.mutable_query();

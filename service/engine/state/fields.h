@@ -245,20 +245,31 @@ void ForEachField(Is<Leaver> auto& s, auto&& visit) {
            Field{Wire::kTeamFieldNumber, s.team});
 }
 
+void ForEachField(Is<Symptoms> auto& s, auto&& visit) {
+  using Wire = v1::CheckpointState::Symptoms;
+  VisitAll(s, visit, Field{Wire::kWarnedKindsFieldNumber, s.warned_kinds},
+           Field{Wire::kClockStepsFieldNumber, s.clock_steps},
+           Field{Wire::kShortClockStepsFieldNumber, s.short_clock_steps},
+           Field{Wire::kLongClockStepsFieldNumber, s.long_clock_steps},
+           Field{Wire::kHasJudgedBonesFieldNumber, s.has_judged_bones},
+           Field{Wire::kBadOriginsInARowFieldNumber, s.bad_origins_in_a_row},
+           Field{Wire::kClampedInARowFieldNumber, s.clamped_in_a_row});
+}
+
 void ForEachField(Is<MatchState> auto& s, auto&& visit) {
   using Wire = v1::CheckpointState::MatchState;
-  VisitAll(s, visit, Field{Wire::kNextFrameIndexFieldNumber, s.next_frame_index},
-           Field{Wire::kStartUsFieldNumber, s.start_us}, Field{Wire::kNowUsFieldNumber, s.now_us},
-           Field{Wire::kPreviousUsFieldNumber, s.previous_us},
-           Field{Wire::kNextSequenceFieldNumber, s.next_sequence},
-           Field{Wire::kNextProjectileIdFieldNumber, s.next_projectile_id},
-           Field{Wire::kDigestFieldNumber, s.digest}, Field{Wire::kActorsFieldNumber, s.actors},
-           Field{Wire::kProjectilesFieldNumber, s.projectiles},
-           Field{Wire::kSwingsFieldNumber, s.swings},
-           Field{Wire::kThinnedUsFieldNumber, s.thinned_us},
-           Field{Wire::kHitchFromUsFieldNumber, s.hitch_from_us},
-           Field{Wire::kHitchToUsFieldNumber, s.hitch_to_us},
-           Field{Wire::kLeaversFieldNumber, s.leavers});
+  VisitAll(
+      s, visit, Field{Wire::kNextFrameIndexFieldNumber, s.next_frame_index},
+      Field{Wire::kStartUsFieldNumber, s.start_us}, Field{Wire::kNowUsFieldNumber, s.now_us},
+      Field{Wire::kPreviousUsFieldNumber, s.previous_us},
+      Field{Wire::kNextSequenceFieldNumber, s.next_sequence},
+      Field{Wire::kNextProjectileIdFieldNumber, s.next_projectile_id},
+      Field{Wire::kDigestFieldNumber, s.digest}, Field{Wire::kActorsFieldNumber, s.actors},
+      Field{Wire::kProjectilesFieldNumber, s.projectiles},
+      Field{Wire::kSwingsFieldNumber, s.swings}, Field{Wire::kThinnedUsFieldNumber, s.thinned_us},
+      Field{Wire::kHitchFromUsFieldNumber, s.hitch_from_us},
+      Field{Wire::kHitchToUsFieldNumber, s.hitch_to_us},
+      Field{Wire::kLeaversFieldNumber, s.leavers}, Field{Wire::kSymptomsFieldNumber, s.symptoms});
 }
 
 }  // namespace hindsight

@@ -97,6 +97,19 @@ struct Leaver {
   uint32_t team = 0;
 };
 
+// The evidence so far of a first integration's mistakes. No result but a Warning depends on it.
+struct Symptoms {
+  // A bit for each Warning::Kind that has been given.
+  uint32_t warned_kinds = 0;
+  // The clock's first steps, and how many of them were implausible.
+  uint32_t clock_steps = 0;
+  uint32_t short_clock_steps = 0;
+  uint32_t long_clock_steps = 0;
+  bool has_judged_bones = false;
+  uint32_t bad_origins_in_a_row = 0;
+  uint32_t clamped_in_a_row = 0;
+};
+
 struct MatchState {
   uint64_t next_frame_index = 0;
   int64_t start_us = 0;
@@ -122,6 +135,7 @@ struct MatchState {
   // The teams of the latest actors to leave, for whatever they have left behind. The latest is
   // last.
   std::vector<Leaver> leavers;
+  Symptoms symptoms;
 };
 
 // Where a frame stands in its match.

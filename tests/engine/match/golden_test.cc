@@ -12,10 +12,10 @@ namespace hindsight {
 namespace {
 
 // If a figure moves, results have changed. Raise kEngineVersion, and then replace these.
-constexpr uint32_t kGoldenEngineVersion = 6;
+constexpr uint32_t kGoldenEngineVersion = 7;
 constexpr uint64_t kGoldenHash = 0x9c7ed815794ece81;
 constexpr uint64_t kGoldenWork = 140348;
-constexpr uint64_t kAnimatedGoldenHash = 0x4777a4f232772707;
+constexpr uint64_t kAnimatedGoldenHash = 0xf56c910d377e5827;
 constexpr uint64_t kAnimatedGoldenWork = 28824;
 
 v1::SimulateRequest GoldenMatch() {
@@ -23,7 +23,26 @@ v1::SimulateRequest GoldenMatch() {
 }
 
 v1::SimulateRequest AnimatedGoldenMatch() {
-  return AnimatedMatch({.seed = 2027, .frames = 3000, .fighters = 10});
+  v1::SimulateRequest match = AnimatedMatch({.seed = 2027, .frames = 3000, .fighters = 10});
+  constexpr int kFramesBetweenQueries = 50;
+  for (int i = 0; i < match.frames_size(); i += kFramesBetweenQueries) {
+    v1::Frame& frame = *match.mutable_frames(i);
+    for (const v1::Pose& pose : frame.poses()) {
+      v1::Command& command = *frame.add_commands();
+      command.set_client_time_us(frame.time_us() - 70'000);
+      command.mutable_query()->mutable_hitboxes()->set_actor_id(pose.actor_id());
+    }
+  }
+  // The last frame tilts its bodies, and has a stamp from another clock.
+  v1::Frame& last = *match.mutable_frames()->rbegin();
+  for (v1::Pose& pose : *last.mutable_poses()) {
+    pose.mutable_rotation()->set_x(0.25);
+    pose.mutable_rotation()->set_y(0.5);
+    v1::Command& command = *last.add_commands();
+    command.set_client_time_us(1'800'000'000'000);
+    command.mutable_query()->mutable_hitboxes()->set_actor_id(pose.actor_id());
+  }
+  return match;
 }
 
 uint64_t HashOfResults(const v1::SimulateRequest& match) {
