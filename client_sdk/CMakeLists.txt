@@ -36,9 +36,10 @@ endfunction()
 if(HINDSIGHT_REMOTE)
   # Failover knows no gRPC, so it can be tested with no network, and under ThreadSanitizer.
   hindsight_library(sdk_remote
-    SOURCES src/remote/address_book.cc src/remote/bearer_token.cc src/remote/failover_backend.cc
-            src/remote/journal.cc src/remote/level_copy.cc src/remote/match_recording.cc
-            src/remote/remote_match.cc src/remote/remote_match_moves.cc src/remote/unread_result.cc
+    SOURCES src/remote/address_book.cc src/remote/bearer_token.cc src/remote/failover.cc
+            src/remote/failover_backend.cc src/remote/failover_moves.cc src/remote/journal.cc
+            src/remote/level_copy.cc src/remote/match_recording.cc src/remote/remote_match.cc
+            src/remote/unread_result.cc
     LINK hindsight_sdk_core)
   hindsight_library(sdk_grpc SOURCES src/remote/grpc_transport.cc LINK hindsight_sdk_remote)
   target_link_libraries(hindsight_sdk_grpc PRIVATE gRPC::grpc++)

@@ -47,6 +47,7 @@ install(DIRECTORY client_sdk/include/hindsight "${HINDSIGHT_GENERATED_DIR}/hinds
   DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}" COMPONENT sdk
   FILES_MATCHING PATTERN "*.h" PATTERN "service.*" EXCLUDE)
 install(DIRECTORY proto/hindsight DESTINATION "${data_dir}/proto" COMPONENT sdk)
+install(FILES client_sdk/failover_traces.yaml DESTINATION "${data_dir}" COMPONENT sdk)
 install(DIRECTORY client_sdk/examples DESTINATION "${data_dir}" COMPONENT sdk)
 
 if(HINDSIGHT_SERVER)

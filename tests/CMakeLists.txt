@@ -48,7 +48,8 @@ endif()
 
 # No gRPC is linked here, so ThreadSanitizer can run it.
 hindsight_test(sdk_tests
-  SOURCES client_sdk/embedded_test.cc client_sdk/failover_test.cc client_sdk/helpers_test.cc
+  SOURCES client_sdk/embedded_test.cc client_sdk/failover_test.cc
+          client_sdk/failover_traces_test.cc client_sdk/helpers_test.cc
           client_sdk/tick_sample_test.cc formats/cxx_api1_test.cc formats/format1_test.cc
           formats/format2_test.cc fuzz/targets_test.cc server/rpc/threads_test.cc
   LINK hindsight_c_objects hindsight_embedded hindsight_fuzz_targets hindsight_rpc_support

@@ -16,7 +16,7 @@ bool IsResult(const Exchange& exchange, uint64_t index) {
   return exchange.response.has_result() && exchange.response.result().frame_index() == index;
 }
 
-class Failover : public testing::Test {
+class RemoteFailover : public testing::Test {
  protected:
   Client ClientWith(FakeReplicas::Fault fault, const std::string& settings = "") {
     const auto options = Must(CompleteOptions(
@@ -44,7 +44,7 @@ class Failover : public testing::Test {
   std::vector<std::string> log_;
 };
 
-TEST_F(Failover, MatchesOnSeveralThreadsGetAnUnbrokenRunsResultsThroughCrashes) {
+TEST_F(RemoteFailover, MatchesOnSeveralThreadsGetAnUnbrokenRunsResultsThroughCrashes) {
   const ScratchFolder folder;
   {
     // No frame crashes twice, or it would be given up on.
@@ -77,7 +77,7 @@ TEST_F(Failover, MatchesOnSeveralThreadsGetAnUnbrokenRunsResultsThroughCrashes) 
   EXPECT_EQ(replay->differing_frames(), 0U);
 }
 
-TEST_F(Failover, AFrameThatBreaksTwoReplicasIsGivenUpOnAndRecorded) {
+TEST_F(RemoteFailover, AFrameThatBreaksTwoReplicasIsGivenUpOnAndRecorded) {
   const ScratchFolder folder;
   auto match = ClientWith(
                    [](const Exchange& e) {
@@ -95,7 +95,7 @@ TEST_F(Failover, AFrameThatBreaksTwoReplicasIsGivenUpOnAndRecorded) {
   EXPECT_EQ(replay->result().verdicts_size(), input_.frames(50).commands_size());
 }
 
-TEST_F(Failover, AStreamThatEndedBeforeAFrameWasSentDoesNotCountAgainstIt) {
+TEST_F(RemoteFailover, AStreamThatEndedBeforeAFrameWasSentDoesNotCountAgainstIt) {
   const auto match = ClientWith([crashed = false](const Exchange& e) mutable {
                        const bool crash = IsResult(e, 50) && !std::exchange(crashed, true);
                        return crash ? absl::UnavailableError("crashed") : absl::OkStatus();
@@ -106,7 +106,7 @@ TEST_F(Failover, AStreamThatEndedBeforeAFrameWasSentDoesNotCountAgainstIt) {
   EXPECT_EQ(match->stats().resumes(), 2U);
 }
 
-TEST_F(Failover, InvalidArgumentIsNeverRetried) {
+TEST_F(RemoteFailover, InvalidArgumentIsNeverRetried) {
   std::atomic<int> streams = 0;
   const auto match = ClientWith([&](const Exchange& e) {
                        streams += e.response.has_ready() ? 1 : 0;
@@ -117,7 +117,7 @@ TEST_F(Failover, InvalidArgumentIsNeverRetried) {
   EXPECT_EQ(streams, 1);
 }
 
-TEST_F(Failover, WithNoReplicaItNamesTheUnresolvedFramesAndBoundsItsMemory) {
+TEST_F(RemoteFailover, WithNoReplicaItNamesTheUnresolvedFramesAndBoundsItsMemory) {
   const auto match = ClientWith([](const Exchange&) { return absl::UnknownError("frozen"); },
                                 "max_buffered_mib: 1")
                          .Open(input_.setup());
@@ -138,7 +138,7 @@ TEST_F(Failover, WithNoReplicaItNamesTheUnresolvedFramesAndBoundsItsMemory) {
               Fails(absl::StatusCode::kUnavailable, "(frame 3 is unresolved)"));
 }
 
-TEST_F(Failover, TimeThatItsOwnThreadWasStoppedIsNotHeldAgainstTheReplicas) {
+TEST_F(RemoteFailover, TimeThatItsOwnThreadWasStoppedIsNotHeldAgainstTheReplicas) {
   const auto stop_once = [stopped = false](const Exchange& e) mutable {
     if (!IsResult(e, 3) || std::exchange(stopped, true)) return absl::OkStatus();
     std::this_thread::sleep_for(std::chrono::milliseconds(2100));
@@ -149,7 +149,7 @@ TEST_F(Failover, TimeThatItsOwnThreadWasStoppedIsNotHeldAgainstTheReplicas) {
   EXPECT_OK(PlayExpecting(*match, input_, unbroken_, 0, 5));
 }
 
-TEST_F(Failover, DivergenceAndAnotherEngineVersionAreReported) {
+TEST_F(RemoteFailover, DivergenceAndAnotherEngineVersionAreReported) {
   const auto match =
       ClientWith([resumed = false](const Exchange& e) mutable {
         resumed |= e.request.has_resume();
@@ -164,7 +164,7 @@ TEST_F(Failover, DivergenceAndAnotherEngineVersionAreReported) {
   EXPECT_THAT(log_, Contains(HasSubstr("engine version 77")));
 }
 
-TEST_F(Failover, ADrainingReplicaIsLeftOnlyWhenAnotherHasTakenTheMatch) {
+TEST_F(RemoteFailover, ADrainingReplicaIsLeftOnlyWhenAnotherHasTakenTheMatch) {
   for (const absl::Status& refusal : {absl::UnavailableError("down"), absl::UnknownError("frozen"),
                                       absl::InvalidArgumentError("too old")}) {
     SCOPED_TRACE(refusal.message());
@@ -189,7 +189,7 @@ TEST_F(Failover, ADrainingReplicaIsLeftOnlyWhenAnotherHasTakenTheMatch) {
   }
 }
 
-TEST_F(Failover, DrainsAmongFramesInFlightLoseAndRepeatNothing) {
+TEST_F(RemoteFailover, DrainsAmongFramesInFlightLoseAndRepeatNothing) {
   const auto match = ClientWith([random = Random(4)](const Exchange& e) mutable {
                        if (random.Chance(0.05)) e.earlier.emplace_back().mutable_draining();
                        return absl::OkStatus();
@@ -206,7 +206,7 @@ TEST_F(Failover, DrainsAmongFramesInFlightLoseAndRepeatNothing) {
   EXPECT_EQ(match->stats().divergences(), 0U);
 }
 
-TEST_F(Failover, ARunningMatchTakesUpANewTokenFromACallOrAFile) {
+TEST_F(RemoteFailover, ARunningMatchTakesUpANewTokenFromACallOrAFile) {
   const ScratchFolder folder;
   const std::string file = folder.Write("token", "old\n");
   for (const bool by_file : {false, true}) {
@@ -230,7 +230,7 @@ TEST_F(Failover, ARunningMatchTakesUpANewTokenFromACallOrAFile) {
   }
 }
 
-TEST_F(Failover, ANewMatchTriesEveryReplicaWithItsToken) {
+TEST_F(RemoteFailover, ANewMatchTriesEveryReplicaWithItsToken) {
   for (const std::string taker : {"a", "b", "c", "none"}) {
     const auto match =
         ClientWith([&](const Exchange& e) {
@@ -241,7 +241,7 @@ TEST_F(Failover, ANewMatchTriesEveryReplicaWithItsToken) {
   }
 }
 
-TEST_F(Failover, ANamesAddressesAreTheListAndItIsLookedUpAgain) {
+TEST_F(RemoteFailover, ANamesAddressesAreTheListAndItIsLookedUpAgain) {
   const auto has_moved = std::make_shared<std::atomic<bool>>(false);
   resolver_ = [has_moved](const std::string& host) -> absl::StatusOr<std::vector<std::string>> {
     if (host != "fleet") return absl::UnavailableError("no such name");
@@ -272,7 +272,7 @@ TEST_F(Failover, ANamesAddressesAreTheListAndItIsLookedUpAgain) {
               Fails(absl::StatusCode::kUnavailable, "looking up stale: no such name"));
 }
 
-TEST_F(Failover, ACheckpointThatHasBeenAnnouncedAsLargeIsNotTakenForSilence) {
+TEST_F(RemoteFailover, ACheckpointThatHasBeenAnnouncedAsLargeIsNotTakenForSilence) {
   for (const uint64_t bytes : {uint64_t{1} << 30, uint64_t{0}}) {
     std::atomic<int> resumes = 0;
     const auto match = ClientWith(
@@ -295,7 +295,7 @@ TEST_F(Failover, ACheckpointThatHasBeenAnnouncedAsLargeIsNotTakenForSilence) {
   }
 }
 
-TEST_F(Failover, WhatALaterReleaseAddsToItsAnswersIsSkipped) {
+TEST_F(RemoteFailover, WhatALaterReleaseAddsToItsAnswersIsSkipped) {
   const auto add_unknown_field = [](v1::RunMatchResponse& response) {
     response.GetReflection()->MutableUnknownFields(&response)->AddLengthDelimited(99, "new");
   };
@@ -308,7 +308,7 @@ TEST_F(Failover, WhatALaterReleaseAddsToItsAnswersIsSkipped) {
   EXPECT_EQ(match->stats().resumes(), 0U);
 }
 
-TEST_F(Failover, AResultThatCannotBeReadEndsTheMatchAndNoLaterOneTakesItsPlace) {
+TEST_F(RemoteFailover, AResultThatCannotBeReadEndsTheMatchAndNoLaterOneTakesItsPlace) {
   const auto match = ClientWith([](const Exchange& e) {
                        if (!IsResult(e, 3)) return absl::OkStatus();
                        v1::FrameResult& result = *e.response.mutable_result();
@@ -328,7 +328,7 @@ TEST_F(Failover, AResultThatCannotBeReadEndsTheMatchAndNoLaterOneTakesItsPlace) 
   EXPECT_EQ(match->stats().frames_resolved(), 3U);
 }
 
-TEST_F(Failover, AResultThatIsUsedAgainKeepsNothingOfTheLast) {
+TEST_F(RemoteFailover, AResultThatIsUsedAgainKeepsNothingOfTheLast) {
   const auto match =
       ClientWith([](const Exchange&) { return absl::OkStatus(); }).Open(input_.setup());
   google::protobuf::Arena arena;
@@ -341,7 +341,7 @@ TEST_F(Failover, AResultThatIsUsedAgainKeepsNothingOfTheLast) {
   }
 }
 
-TEST_F(Failover, BothBuildsCountARoundTripFromTheTimeThatTheyAreGiven) {
+TEST_F(RemoteFailover, BothBuildsCountARoundTripFromTheTimeThatTheyAreGiven) {
   constexpr std::chrono::seconds kSpentPacking{30};
   const v1::ClientOptions options = Must(CompleteOptions({}));
   const auto make_replicas = [] {

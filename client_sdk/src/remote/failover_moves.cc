@@ -1,9 +1,9 @@
-// How a RemoteMatch gets from one stream to the next. It leaves a replica that still answers only
+// How a match gets from one stream to the next. It leaves a replica that still answers only
 // when another has taken the match.
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
-#include "client_sdk/src/remote/remote_match.h"
+#include "client_sdk/src/remote/failover.h"
 
 namespace hindsight::sdk {
 namespace {
@@ -45,7 +45,7 @@ std::string CauseOf(const absl::Status& end) {
 
 }  // namespace
 
-void RemoteMatch::Advance() {
+void Failover::Advance() {
   if (!status_.ok()) return;
   if (attempt_ && attempt_->ready) {
     // Under another level it cannot catch up, but only differ.
@@ -54,12 +54,15 @@ void RemoteMatch::Advance() {
     if (!current_ || has_caught_up) TakeOver();
   }
   FetchLevelIfWanted();
-  const bool must_move = !current_ || (current_->is_draining && journal_.CanResume());
-  if (must_move && !attempt_ && Clock::now() >= retry_at_) Connect();
 }
 
-void RemoteMatch::Connect() {
-  const absl::StatusOr<std::vector<Endpoint>> endpoints = services_.addresses.Endpoints();
+bool Failover::WantsAddresses() const {
+  const bool must_move = !current_ || (current_->is_draining && journal_.CanResume());
+  return status_.ok() && must_move && !attempt_ && now_ >= retry_at_;
+}
+
+void Failover::OnAddresses(const absl::StatusOr<std::vector<Endpoint>>& endpoints) {
+  HINDSIGHT_ASSERT(WantsAddresses());
   if (!endpoints.ok()) {
     if (search_.attempts == 0) last_error_ = std::string(endpoints.status().message());
     return;
@@ -80,30 +83,29 @@ void RemoteMatch::Connect() {
   const size_t level_bytes = setup_.level().ByteSizeLong() + (level ? level->size() : 0);
   const int rounds = 1 + search_.silent_attempts / address_count_;
   const v1::Checkpoint& checkpoint = opening.resume().checkpoint();
+  actions_.emplace_back(action::Connect{last_stream_id_, endpoint});
   attempt_ = std::make_unique<Leg>(
-      Leg{.stream = services_.transport.Connect(endpoint, services_.token.Get(), weak_from_this(),
-                                                last_stream_id_),
-          .id = last_stream_id_,
+      Leg{.id = last_stream_id_,
           .address = endpoint.address,
           .level_step = step,
           .next_result = checkpoint.next_frame_index(),
-          .last_heard = Clock::now(),
-          .silence_limit = milliseconds(services_.options.silence_timeout_ms()) * rounds +
+          .last_heard = now_,
+          .silence_limit = milliseconds(options_.silence_timeout_ms()) * rounds +
                            milliseconds(level_bytes / kLevelBytesPerMs) +
                            TimeToCarry(checkpoint.state().size())});
   if (level) {
-    attempt_->stream->WriteJoined(opening.SerializeAsString() + JointForPackedLevel(level->size()),
-                                  level);
+    actions_.emplace_back(action::WriteJoined{
+        attempt_->id, opening.SerializeAsString() + JointForPackedLevel(level->size()), level});
   } else {
-    attempt_->stream->Write(std::make_shared<const std::string>(opening.SerializeAsString()),
-                            /*as_refill=*/false);
+    actions_.emplace_back(action::Write{
+        attempt_->id, std::make_shared<const std::string>(opening.SerializeAsString())});
   }
   for (uint64_t index = checkpoint.refill_frame_index(); index < journal_.end(); ++index) {
     WriteFrame(*attempt_, index);
   }
 }
 
-v1::RunMatchRequest RemoteMatch::OpeningFor(LevelPlan::Step step) const {
+v1::RunMatchRequest Failover::OpeningFor(LevelPlan::Step step) const {
   v1::RunMatchRequest opening;
   if (!ready_) {
     *opening.mutable_setup() = setup_;
@@ -124,11 +126,11 @@ v1::RunMatchRequest RemoteMatch::OpeningFor(LevelPlan::Step step) const {
   return opening;
 }
 
-void RemoteMatch::TakeOver() {
+void Failover::TakeOver() {
   if (current_) {
     AddNotice(Severity::kInfo,
               absl::StrCat("the match is leaving ", current_->address, ": it is draining"));
-    current_->stream->CloseGently();
+    Drop(current_, /*gently=*/true);
   }
   current_ = std::move(attempt_);
   const v1::MatchReady ready = current_->ready.value_or(v1::MatchReady());
@@ -146,7 +148,7 @@ void RemoteMatch::TakeOver() {
   ready_->clear_level();
 }
 
-void RemoteMatch::NoteResume(const v1::MatchReady& ready) {
+void Failover::NoteResume(const v1::MatchReady& ready) {
   stats_.set_resumes(stats_.resumes() + 1);
   AddNotice(Severity::kInfo, absl::StrCat("the match has resumed on ", stats_.address()));
   if (ready.engine_version() != stats_.engine_version()) {
@@ -168,47 +170,55 @@ void RemoteMatch::NoteResume(const v1::MatchReady& ready) {
   AdoptLevel(ready);
 }
 
-void RemoteMatch::AdoptLevel(const v1::MatchReady& ready) {
+void Failover::AdoptLevel(const v1::MatchReady& ready) {
   setup_.set_level_hash(ready.level_hash());
   if (setup_.has_level_name()) {
-    level_copy_ = services_.levels.For(ready.level_hash());
+    level_copy_ = levels_.For(ready.level_hash());
     KeepSmallLevel(ready);
   }
-  recording_.Begin(setup_, ruleset_name_, ready, journal_);
+  wants_level_ = false;
+  actions_.emplace_back(action::BeginRecording{ready});
 }
 
-void RemoteMatch::KeepSmallLevel(const v1::MatchReady& ready) {
+void Failover::WantLevel() {
+  wants_level_ = true;
+  Advance();
+}
+
+void Failover::KeepSmallLevel(const v1::MatchReady& ready) {
   if (ready.level().total_bytes() > 0) level_copy_->Keep(ready.level().data());
 }
 
-LevelPlan::Copy RemoteMatch::StateOfLevelCopy() const {
+LevelPlan::Copy Failover::StateOfLevelCopy() const {
   if (level_copy_ && level_copy_->packed()) return LevelPlan::Copy::kInHand;
   const bool can_send = current_ && current_->ready && current_->ready->has_level();
   return level_copy_ && can_send ? LevelPlan::Copy::kStillToBeHad : LevelPlan::Copy::kOutOfReach;
 }
 
-void RemoteMatch::FetchLevelIfWanted() {
+void Failover::FetchLevelIfWanted() {
   // A replica that finds no taker may be the only one, and may come back with another level.
   const bool is_stranded = current_ && current_->is_draining && search_.attempts > address_count_;
-  if (!recording_.wants_level() && !search_.level.was_refused() && !is_stranded) return;
+  if (!wants_level_ && !search_.level.was_refused() && !is_stranded) return;
   const LevelPlan::Copy copy = StateOfLevelCopy();
-  if (copy == LevelPlan::Copy::kInHand && recording_.wants_level()) {
-    recording_.StoreLevel(level_copy_->packed());
+  if (copy == LevelPlan::Copy::kInHand && wants_level_) {
+    wants_level_ = false;
+    actions_.emplace_back(action::StoreLevel{level_copy_->packed()});
   }
   if (copy != LevelPlan::Copy::kStillToBeHad) return;
 
   if (!current_->download) current_->download = LevelDownload::Start(level_copy_);
   if (!current_->download) return;
   const bool was_idle = !OwesAnswer(*current_);
-  std::optional<std::string> request = current_->download->NextRequest();
+  std::optional<std::string> request = current_->download->NextRequest(now_);
   if (!request) return;
-  if (was_idle) current_->last_heard = Clock::now();
-  current_->stream->Write(std::make_shared<const std::string>(*std::move(request)),
-                          /*as_refill=*/false);
+  if (was_idle) current_->last_heard = now_;
+  actions_.emplace_back(
+      action::Write{current_->id, std::make_shared<const std::string>(*std::move(request))});
 }
 
-void RemoteMatch::OnEnd(uint64_t stream_id, const absl::Status& status, bool try_elsewhere) {
-  const MutexLock lock(mutex_);
+void Failover::OnEnd(uint64_t stream_id, const absl::Status& status, bool try_elsewhere,
+                     Clock::time_point now) {
+  now_ = now;
   Leg* const leg = LegWithId(stream_id);
   if (leg == nullptr) return;
   if (leg == attempt_.get()) {
@@ -221,7 +231,7 @@ void RemoteMatch::OnEnd(uint64_t stream_id, const absl::Status& status, bool try
   Advance();
 }
 
-void RemoteMatch::OnAttemptEnded(const absl::Status& status, bool try_elsewhere) {
+void Failover::OnAttemptEnded(const absl::Status& status, bool try_elsewhere) {
   if (!ready_ && !try_elsewhere) {
     // Replicas take up a new token one by one.
     if (absl::IsUnauthenticated(status)) ++search_.refused_tokens;
@@ -237,7 +247,7 @@ void RemoteMatch::OnAttemptEnded(const absl::Status& status, bool try_elsewhere)
   Leave(*attempt_, CauseOf(status), /*suspect=*/false);
 }
 
-void RemoteMatch::OnHeartbeat(Leg& leg, const v1::Heartbeat& heartbeat) {
+void Failover::OnHeartbeat(Leg& leg, const v1::Heartbeat& heartbeat) {
   leg.time_for_next_message = TimeToCarry(heartbeat.next_message_bytes());
   if (!AwaitsAnswer()) return;
   const Clock::duration forgiven =
@@ -246,14 +256,13 @@ void RemoteMatch::OnHeartbeat(Leg& leg, const v1::Heartbeat& heartbeat) {
   awaiting_since_ += forgiven;
 }
 
-bool RemoteMatch::IsSilent(const Leg& leg, Clock::time_point now) const {
-  return OwesAnswer(leg) && now - leg.last_heard > leg.silence_limit + leg.time_for_next_message;
+bool Failover::IsSilent(const Leg& leg) const {
+  return OwesAnswer(leg) && now_ - leg.last_heard > leg.silence_limit + leg.time_for_next_message;
 }
 
-void RemoteMatch::OnTick() {
-  const MutexLock lock(mutex_);
+void Failover::OnTick(Clock::time_point now) {
+  now_ = now;
   if (!status_.ok()) return;
-  const Clock::time_point now = Clock::now();
   // Time that this process spent stopped, as at a breakpoint, does not count against the replica.
   const Clock::duration stopped =
       std::max<Clock::duration>(now - last_tick_ - kLongestUsualTickGap, {});
@@ -263,7 +272,7 @@ void RemoteMatch::OnTick() {
     if (leg != nullptr) leg->last_heard = std::min(leg->last_heard + stopped, now);
   }
 
-  const milliseconds give_up(services_.options.give_up_ms());
+  const milliseconds give_up(options_.give_up_ms());
   // The first attempt gets its whole silence limit, which for a large level may be the longer.
   Clock::duration wait_limit = give_up;
   if (const Leg* leg = current_ ? current_.get() : attempt_.get();
@@ -276,30 +285,30 @@ void RemoteMatch::OnTick() {
         absl::StrCat("no replica answered within ", give_up.count(), " ms; last, ", last_error_));
   }
 
-  if (attempt_ && IsSilent(*attempt_, now)) {
+  if (attempt_ && IsSilent(*attempt_)) {
     ++search_.silent_attempts;
     Leave(*attempt_, "it has gone silent", /*suspect=*/false);
   } else if (attempt_ && current_ &&
              attempt_->bytes_written >
-                 journal_.bytes() + MibToBytes(services_.options.max_buffered_mib()) / 2) {
+                 journal_.bytes() + MibToBytes(options_.max_buffered_mib()) / 2) {
     // Its stream holds frames that the journal has let go of. A newer checkpoint needs none of
     // them.
     Leave(*attempt_, "it is taking too long to get ready", /*suspect=*/false);
   }
-  if (current_ && IsSilent(*current_, now) && journal_.CanResume()) {
+  if (current_ && IsSilent(*current_) && journal_.CanResume()) {
     Leave(*current_, "it has gone silent", /*suspect=*/true);
   }
   Advance();
 }
 
-void RemoteMatch::Leave(Leg& leg, const std::string& why, bool suspect) {
+void Failover::Leave(Leg& leg, const std::string& why, bool suspect) {
   last_error_ = absl::StrCat(leg.address, ": ", why);
   if (&leg == current_.get()) {
     AddNotice(Severity::kInfo, "the match is leaving " + last_error_);
     if (suspect && AwaitsAnswer() && leg.next_result == journal_.answered()) ++replicas_broken_;
     // Attempts have been slowing down all through the drain, and now the game is waiting.
     if (leg.is_draining) search_.attempts = 0;
-    current_.reset();
+    Drop(current_);
     if (!journal_.CanResume()) {
       return Fail(absl::StatusCode::kUnavailable, "failover is off, and " + last_error_);
     }
@@ -309,11 +318,10 @@ void RemoteMatch::Leave(Leg& leg, const std::string& why, bool suspect) {
           absl::StrCat("frame ", journal_.answered(), " broke two replicas; last, ", last_error_));
     }
   } else {
-    attempt_.reset();
+    Drop(attempt_);
   }
   const int slow_attempts = search_.attempts - kImmediateRounds * address_count_ - kExtraAttempts;
-  retry_at_ =
-      Clock::now() + milliseconds(std::clamp(kBackoffStepMs * slow_attempts, 0, kMaxBackoffMs));
+  retry_at_ = now_ + milliseconds(std::clamp(kBackoffStepMs * slow_attempts, 0, kMaxBackoffMs));
 }
 
 }  // namespace hindsight::sdk

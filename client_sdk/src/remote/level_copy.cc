@@ -54,18 +54,18 @@ LevelDownload::~LevelDownload() {
   copy_->is_being_fetched_ = false;
 }
 
-std::optional<std::string> LevelDownload::NextRequest() {
-  if (awaits_part_ || Clock::now() < ask_at_) return std::nullopt;
+std::optional<std::string> LevelDownload::NextRequest(Clock::time_point now) {
+  if (awaits_part_ || now < ask_at_) return std::nullopt;
   awaits_part_ = true;
   v1::RunMatchRequest request;
   request.mutable_level_request()->set_offset(bytes_.size());
   return request.SerializeAsString();
 }
 
-bool LevelDownload::Add(const v1::LevelPart& part) {
+bool LevelDownload::Add(const v1::LevelPart& part, Clock::time_point now) {
   awaits_part_ = false;
   constexpr std::chrono::milliseconds kWaitWhilePacking{20};
-  if (part.data().empty()) ask_at_ = Clock::now() + kWaitWhilePacking;
+  if (part.data().empty()) ask_at_ = now + kWaitWhilePacking;
   bytes_ += part.data();
   if (part.total_bytes() == 0 || bytes_.size() < part.total_bytes()) return false;
   copy_->Keep(std::move(bytes_));

@@ -52,10 +52,10 @@ class LevelDownload {
   ~LevelDownload();
 
   // The RunMatchRequest to send next. Nothing while the last is unanswered, or it is too soon.
-  std::optional<std::string> NextRequest();
+  std::optional<std::string> NextRequest(Clock::time_point now);
   bool awaits_part() const { return awaits_part_; }
   // True once the copy is whole.
-  bool Add(const v1::LevelPart& part);
+  bool Add(const v1::LevelPart& part, Clock::time_point now);
 
  private:
   explicit LevelDownload(std::shared_ptr<LevelCopy> copy) : copy_(std::move(copy)) {}

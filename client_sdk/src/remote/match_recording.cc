@@ -37,11 +37,11 @@ void MatchRecording::Begin(const v1::MatchSetup& setup, const std::string& rules
   }
 }
 
-void MatchRecording::Add(const UnreadResult& result, const Journal& journal) {
+void MatchRecording::Add(const UnreadResult& result, const std::string& frame_request) {
   if (!file_ || result.frame_index() != next_index_) return;
   v1::FrameResult whole;
   if (!result.Read(whole)) return Close();
-  std::string entry = *journal.at(next_index_).bytes;
+  std::string entry = frame_request;
   AppendDigest(whole, entry);
   file_->Add(std::move(entry));
   ++next_index_;

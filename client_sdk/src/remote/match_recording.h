@@ -19,7 +19,7 @@ class MatchRecording {
   void Begin(const v1::MatchSetup& setup, const std::string& ruleset_name,
              const v1::MatchReady& ready, const Journal& journal);
   // Takes each frame's result as often as it comes, and records the first.
-  void Add(const UnreadResult& result, const Journal& journal);
+  void Add(const UnreadResult& result, const std::string& frame_request);
   // With the first frame that has no result, if there is one.
   void Fail(const absl::Status& cause, const Journal& journal);
   void Close();
