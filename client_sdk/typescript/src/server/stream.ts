@@ -1,0 +1,78 @@
+// The only file that speaks gRPC.
+import {type ChannelOptions, Client, type ClientDuplexStream, Metadata, status, type StatusObject} from '@grpc/grpc-js';
+
+import type {Endpoint} from '../failover/actions.js';
+import type {Code} from '../failover/error.js';
+import type {Ending} from '../failover/failover.js';
+import type {Secrets} from './secrets.js';
+
+const GRACEFUL_CLOSE_MS = 1000;
+const CHANNEL_OPTIONS: ChannelOptions = {
+  'grpc.max_receive_message_length': -1,
+  // Each stream gets a connection of its own. So a balancer can place it anew, and a dead replica leaves no backoff.
+  'grpc.use_local_subchannel_pool': 1,
+  'grpc.enable_retries': 0,
+  'grpc.enable_http_proxy': 0,
+  'grpc.enable_channelz': 0,
+  // Keeps a quiet lobby's connection open through balancers.
+  'grpc.keepalive_time_ms': 20_000,
+};
+
+export interface StreamListener {
+  onResponse(bytes: Uint8Array): void;
+  /** After the last response. */
+  onEnd(ending: Ending): void;
+}
+
+/** Certificates and balancers go by the name, and not by the address that it stood for. */
+function namesFor({name}: Endpoint, serverName: string | undefined): ChannelOptions {
+  if (serverName) return {'grpc.ssl_target_name_override': serverName};
+  if (!name) return {};
+  return {'grpc.ssl_target_name_override': name.slice(0, name.lastIndexOf(':')), 'grpc.default_authority': name};
+}
+
+function asBuffer(bytes: Uint8Array): Buffer {
+  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+}
+
+/** One RunMatch call. */
+export class Stream {
+  private readonly call: ClientDuplexStream<Uint8Array, Uint8Array>;
+
+  constructor(endpoint: Endpoint, secrets: Secrets, serverName: string | undefined, listener: StreamListener) {
+    const options = {...CHANNEL_OPTIONS, ...namesFor(endpoint, serverName)};
+    const client = new Client(endpoint.address, secrets.credentials(), options);
+    const metadata = new Metadata();
+    const token = secrets.token();
+    if (token) metadata.set('authorization', `Bearer ${token}`);
+    this.call = client.makeBidiStreamRequest('/hindsight.v1.CombatService/RunMatch', asBuffer, (bytes) => bytes, metadata);
+    this.call.on('data', (bytes: Uint8Array) => {
+      listener.onResponse(bytes);
+    });
+    // The status has the same news.
+    this.call.on('error', () => undefined);
+    const lastRead = new Promise((resolve) => this.call.once('end', resolve));
+    this.call.once('status', ({code, details, metadata: trailers}: StatusObject) => {
+      client.close();
+      const tryElsewhere = trailers.get('hindsight-retry').length > 0;
+      void lastRead.then(() => {
+        listener.onEnd({code: status[code] as Code, message: details, tryElsewhere});
+      });
+    });
+  }
+
+  write(request: Uint8Array): void {
+    this.call.write(request);
+  }
+
+  close(gently: boolean): void {
+    if (!gently) {
+      this.call.cancel();
+      return;
+    }
+    this.call.end();
+    setTimeout(() => {
+      this.call.cancel();
+    }, GRACEFUL_CLOSE_MS).unref();
+  }
+}
