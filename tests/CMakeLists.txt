@@ -111,6 +111,20 @@ foreach(script IN LISTS python_tests)
   set_tests_properties(${name} PROPERTIES TIMEOUT 1200)
 endforeach()
 
+add_test(NAME node_build COMMAND "${PROJECT_SOURCE_DIR}/tools/scripts/build-node.sh")
+set_tests_properties(node_build PROPERTIES FIXTURES_SETUP node TIMEOUT 1200)
+function(hindsight_node_test name)
+  add_test(NAME ${name} COMMAND node ${ARGN} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+  set_tests_properties(${name} PROPERTIES
+    FIXTURES_REQUIRED node TIMEOUT 1200 ENVIRONMENT HINDSIGHT_BINARY=$<TARGET_FILE:hindsight>)
+endfunction()
+file(GLOB typescript_tests CONFIGURE_DEPENDS client_sdk/typescript/*.test.js)
+hindsight_node_test(typescript_tests --test ${typescript_tests})
+hindsight_node_test(node_bench_runs tests/bench/node_tick.js --quick)
+hindsight_node_test(play_tests tests/tools/play/play.test.js)
+# It plays in real time, and another test's load would be lag.
+set_tests_properties(play_tests PROPERTIES RUN_SERIAL ON)
+
 # ./dev unpacks Prometheus and HAProxy there, since installing them would start them.
 set(unpacked "${PROJECT_SOURCE_DIR}/build-programs/usr")
 get_property(all_tests DIRECTORY PROPERTY TESTS)

@@ -1,5 +1,5 @@
 // Node's CPU for a tick of a 64-player match: by clips, and by animating with three.js and sending bones. Both go
-// through the SDK to a real server at 60 Hz, in turns, and the server's CPU is not counted.
+// through the SDK to a real server, in turns, and the server's CPU is not counted.
 import assert from 'node:assert/strict';
 import {readFileSync} from 'node:fs';
 import {join} from 'node:path';
@@ -13,9 +13,11 @@ import {clone} from 'three/addons/utils/SkeletonUtils.js';
 
 import {CONTENT, startServer} from '../client_sdk/typescript/support.js';
 
-const {values: flags} = parseArgs({options: {
-  shots: {type: 'string', default: '4'}, rounds: {type: 'string', default: '5'}, ticks: {type: 'string', default: '300'},
-}});
+const {values: flags} = parseArgs({options: {quick: {type: 'boolean'}, shots: {type: 'string', default: '16'}}});
+const SHOTS = Number(flags.shots);
+const ROUNDS = flags.quick ? 1 : 5;
+const TICKS = flags.quick ? 60 : 300;
+const BUSY_ROOMS = 8;
 const PLAYERS = 64;
 const TICK_S = 1 / 60;
 const REWIND_TICKS = 6;
@@ -34,8 +36,8 @@ const newGaitOf = (id, tick) =>
   tick === 0 || (tick + id) % TICKS_PER_GAIT === 0 ? GAITS[Math.floor((tick + id) / TICKS_PER_GAIT) % GAITS.length] : undefined;
 
 function shotsOf(tick) {
-  return Array.from({length: tick < REWIND_TICKS ? 0 : Number(flags.shots)}, (_, shot) => {
-    const id = tick * Number(flags.shots) + shot;
+  return Array.from({length: tick < REWIND_TICKS ? 0 : SHOTS}, (_, shot) => {
+    const id = tick * SHOTS + shot;
     const actorId = ids[id % PLAYERS];
     const [from, to] = [placeOf(actorId, tick), placeOf(ids[(id + 1) % PLAYERS], tick - REWIND_TICKS)];
     const direction = {x: to.x - from.x, y: to.y - from.y + id % 2, z: -0.4};
@@ -94,8 +96,8 @@ async function posingByBones({bones: names}) {
   };
 }
 
-/** Its `play` gives the microseconds of CPU for each tick. */
-function contender(match, poseOf) {
+/** Its `nextFrame` is one tick of the game. */
+function room(match, poseOf) {
   const counts = {ticks: 0, hits: 0};
   match.on('result', ({hits, problems}) => {
     assert.equal(problems.length, 0);
@@ -106,20 +108,36 @@ function contender(match, poseOf) {
     const spawns = tick === 0 ? ids.map((actorId) => ({actorId, archetype: 'player'})) : [];
     return {timeUs: tick * TICK_S * 1e6, spawns, poses: ids.map((id) => poseOf(id, tick)), commands: shotsOf(tick)};
   };
-  const warmUp = async () => {
-    while (counts.ticks < 3000) await match.step(nextFrame());
-  };
-  const play = async () => {
-    const last = counts.ticks + Number(flags.ticks);
-    const before = process.cpuUsage();
-    for await (const _ of everyMs(TICK_S * 1000)) {
-      if (counts.ticks === last) break;
-      match.submit(nextFrame());
-    }
-    const {user, system} = process.cpuUsage(before);
-    return (user + system) / Number(flags.ticks);
-  };
-  return {match, counts, warmUp, play, samples: []};
+  return {match, counts, nextFrame};
+}
+
+/** A process that is full: each room ticks again as soon as it has its result. */
+async function playBusy(rooms) {
+  await Promise.all(rooms.map(async ({match, nextFrame}) => {
+    for (let tick = 0; tick < TICKS; tick += 1) await match.step(nextFrame());
+  }));
+  return rooms.length * TICKS;
+}
+
+/** A process that has one room, and sleeps between its ticks. */
+async function playAlone([{match, nextFrame}]) {
+  let ticks = 0;
+  for await (const _ of everyMs(TICK_S * 1000)) {
+    if (ticks === TICKS) return ticks;
+    match.submit(nextFrame());
+    ticks += 1;
+  }
+}
+
+async function microsecondsPerTick(play, rooms) {
+  const before = process.cpuUsage();
+  const ticks = await play(rooms);
+  const {user, system} = process.cpuUsage(before);
+  return (user + system) / ticks;
+}
+
+function median(values) {
+  return values.sort((a, b) => a - b)[Math.floor(values.length / 2)];
 }
 
 const cleanUps = [];
@@ -131,22 +149,25 @@ try {
   sample.close();
   // Nobody dies or reloads, so that every shot is traced.
   ruleset.archetypes = [{id: 'player', rig: 'humanoid', eye: {z: 1.62}, anyWeapon: true}];
-  const clips = contender(client.open({ruleset}), poseByClips);
-  const bones = contender(client.open({ruleset}), await posingByBones(ruleset.rigs[0]));
-  for (const each of [clips, bones]) {
-    cleanUps.push(() => each.match.close());
-    await each.warmUp();
+  const [clips, bones] = [[], []];
+  for (let count = 0; count < BUSY_ROOMS; count += 1) {
+    clips.push(room(client.open({ruleset}), poseByClips));
+    bones.push(room(client.open({ruleset}), await posingByBones(ruleset.rigs[0])));
   }
-  for (let round = 0; round < Number(flags.rounds); round += 1) {
-    for (const each of [clips, bones]) each.samples.push(await each.play());
+  for (const {match} of [...clips, ...bones]) cleanUps.push(() => match.close());
+  // For the compiler.
+  for (const rooms of [clips, bones, clips, bones]) await playBusy(rooms);
+
+  console.log(`Microseconds of CPU for a tick of ${PLAYERS} players and ${SHOTS} shots, in Node ${process.versions.node}`);
+  const table = {};
+  for (const [name, play] of [[`${BUSY_ROOMS} rooms, with no pause`, playBusy], ['1 room, at 60 Hz', playAlone]]) {
+    const rounds = [];
+    while (rounds.length < ROUNDS) rounds.push([await microsecondsPerTick(play, clips), await microsecondsPerTick(play, bones)]);
+    const [byClips, byBones] = [0, 1].map((column) => Math.round(median(rounds.map((round) => round[column]))));
+    table[name] = {clips: byClips, bones: byBones, ratio: Number((byBones / byClips).toFixed(1)), target: TARGET_RATIO};
   }
-  assert.ok(Math.abs(clips.counts.hits / bones.counts.hits - 1) < 0.1, 'the two did not play the same match');
-  const median = ({samples}) => samples.sort((a, b) => a - b)[Math.floor(samples.length / 2)];
-  console.log(`${PLAYERS} players and ${flags.shots} shots a tick, in Node ${process.versions.node}`);
-  for (const [name, each] of Object.entries({clips, bones})) {
-    console.log(`${name}: ${median(each).toFixed(0)} us of CPU a tick, and ${each.counts.hits} hits`);
-  }
-  console.log(`bones over clips: ${(median(bones) / median(clips)).toFixed(2)}, for a target of at least ${TARGET_RATIO}`);
+  assert.ok(Math.abs(clips[0].counts.hits / bones[0].counts.hits - 1) < 0.1, 'the two did not play the same match');
+  console.table(table);
 } finally {
   for (const cleanUp of cleanUps.reverse()) cleanUp();
 }

@@ -24,6 +24,10 @@ if optional mypy; then
   sources 'client_sdk/*.py' 'tools/*.py' | xargs mypy --strict --ignore-missing-imports --cache-dir=/dev/null
 fi
 sources '*.cs' | xargs mcs -warn:4 -warnaserror -out:build-test/lint.exe
+if optional npm; then
+  tools/scripts/build-node.sh
+  npm run --silent lint
+fi
 if optional npm; then (cd tools/pages && npm ci --silent && npm run --silent lint); fi
 if optional npm; then (cd tests/animation/oracle && npm ci --silent && npm run --silent lint); fi
 

@@ -59,6 +59,11 @@ need_server() {
   rm -r "$downloads"
 }
 
+# Debian's npm brings Node.js, and conflicts with one from elsewhere.
+need_node() {
+  command -v npm >/dev/null || need_packages npm
+}
+
 # Puts ghz on the PATH, unless it is there.
 need_ghz() {
   local version=v0.121.0 folder

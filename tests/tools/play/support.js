@@ -35,6 +35,7 @@ function addMarksman() {
   const {scene, camera, link} = game;
   const heard = {shot: [], damage: []};
   for (const type of Object.keys(heard)) link.on(type, (message) => heard[type].push(message));
+  link.on('snapshot', (snapshot) => heard.snapshot = snapshot);
   let shotsSent = 0;
   const send = link.send.bind(link);
   link.send = (type, message) => {
@@ -81,7 +82,7 @@ function addMarksman() {
 }
 
 /** A tab that has joined and has the mouse. With no graphics card, only a small, plain picture keeps its frame rate. */
-export async function joinGame(browser, url, {viewport = {width: 480, height: 300}, query = '?plain'} = {}) {
+export async function joinGame(browser, url, {viewport = {width: 400, height: 240}, query = '?plain'} = {}) {
   const page = await browser.newPage({viewport});
   page.setDefaultTimeout(120_000);
   page.errors = [];

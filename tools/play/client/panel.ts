@@ -44,7 +44,7 @@ export class Panel {
   private showShot(shot: ShotReport): void {
     this.lastCommandId = shot.commandId;
     const judged = shot.wasRewound ? `rewound ${Math.round(shot.rewindMs)} ms` : 'judged in the present';
-    const limited = shot.wasClamped ? ', which is the limit' : '';
+    const limited = shot.wasClamped ? ' (limit)' : '';
     setText('last-shot', shot.refusal ? `Refused: ${shot.refusal}` : `Last shot: ${judged}${limited}`);
     if (shot.refusal !== undefined || shot.weapon === 'grenade') return;
 

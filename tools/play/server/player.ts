@@ -33,7 +33,9 @@ export class Player {
   private readonly pings = new Map<number, number>();
   private roundTripsMs: number[] = [];
 
-  constructor(private readonly client: Client, readonly fighter: Fighter) {}
+  constructor(private readonly client: Client, readonly fighter: Fighter) {
+    fighter.isFairGame = false;
+  }
 
   /** The longest of late, which covers jitter, with the wait for the next tick. */
   get roundTripMs(): number {

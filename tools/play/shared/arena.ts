@@ -41,7 +41,7 @@ export const TRACK = {z: -16, halfLength: 8};
 /** A newcomer starts here, in sight of the whole track. */
 export const FIRST_SPAWN: Vec3 = {x: 0, y: 0, z: -4};
 export const SPAWNS: Vec3[] = [
-  FIRST_SPAWN,
+  {x: 0, y: 0, z: 4},
   {x: 0, y: 0, z: 17},
   ...[-1, 1].flatMap((side) => [{x: side * 17, y: 0, z: -6}, {x: side * 16, y: 0, z: 16}, {x: side * 9, y: 0, z: 5}]),
 ];

@@ -6,7 +6,9 @@ const MOST_ARRIVALS = 256;
 /** An error shrinks to a third in about this time, which players do not see. */
 const SETTLING_MS = 400;
 /** A clock that is further behind than this jumps. */
-const LONGEST_SLEW_US = 500_000;
+const LONGEST_SLEW_US = 100_000;
+/** Delays only ever add, so the quick arrivals are the true ones. The very quickest would follow every fluke. */
+const SHARE_OF_SLOWER_ARRIVALS = 0.75;
 
 interface Arrival {
   localMs: number;
@@ -15,8 +17,8 @@ interface Arrival {
 }
 
 /**
- * The match's clock, as its news reaches this client: the time of the snapshot that would be arriving now, were there
- * no jitter. That is half a round trip behind the server, and is what drawing has to be measured from.
+ * The match's clock, as its news reaches this client: the time of the snapshot that would be arriving now, had it
+ * met little jitter. That is half a round trip behind the server, and is what drawing has to be measured from.
  */
 export class MatchClock {
   private arrivals: Arrival[] = [];
@@ -28,9 +30,8 @@ export class MatchClock {
     this.arrivals.push({localMs, offsetUs: timeUs - localMs * US_PER_MS});
     const recent = this.arrivals.filter((arrival) => localMs - arrival.localMs <= WINDOW_MS).length;
     this.arrivals = this.arrivals.slice(-Math.min(Math.max(recent, FEWEST_ARRIVALS), MOST_ARRIVALS));
-    // The median, so that a burst after a stall moves nothing.
     const offsets = this.arrivals.map(({offsetUs}) => offsetUs).sort((a, b) => a - b);
-    this.targetOffsetUs = offsets[Math.floor(offsets.length / 2)] ?? 0;
+    this.targetOffsetUs = offsets[Math.floor(offsets.length * SHARE_OF_SLOWER_ARRIVALS)] ?? 0;
   }
 
   /** It follows a change of ping smoothly, and never goes back. Undefined until something has arrived. */

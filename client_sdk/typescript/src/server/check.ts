@@ -141,17 +141,23 @@ function unknownField(type: MessageType, key: string): BadValue {
   return new BadValue(`has the field ${quote(key)}, which ${type.name} lacks${meant ? `; write ${meant}` : ''}`);
 }
 
-/** An instance of a class, such as a three.js vector, may have getters, and fields of its own. */
+/** An instance of a class may have getters, and fields of its own. */
 function fieldsOfInstance(type: MessageType, instance: Fields): Fields {
   const names = [...type.fields.keys()];
   const present = names.filter((name) => instance[name] !== undefined);
-  const needed = type.name === 'Vec3' || type.name === 'Quat' ? names.length : Math.min(names.length, 1);
-  if (present.length < needed) throw new BadValue(`is not a ${type.name}, which has ${names.join(', ')}`);
+  if (type.isVector || present.length === 0) throw new BadValue(`is not a ${type.name}, which has ${names.join(', ')}`);
   return Object.fromEntries(present.map((name) => [name, instance[name]]));
+}
+
+/** Most of a frame is vectors and rotations with every component given, which need no copy and no lookup. */
+function isWholeVector({name}: MessageType, {x, y, z, w}: Fields): boolean {
+  const hasThree = typeof x === 'number' && typeof y === 'number' && typeof z === 'number';
+  return hasThree && (name === 'Vec3' ? w === undefined : typeof w === 'number');
 }
 
 function checkFields(type: MessageType, value: unknown): Fields {
   if (!isObject(value)) throw mustBe(`an object (${type.name})`, value);
+  if (type.isVector && isWholeVector(type, value)) return value;
   const fields = isPlain(value) ? value : fieldsOfInstance(type, value);
   let changed: Fields | undefined;
   let oneofsSet = 0;
@@ -185,6 +191,7 @@ interface Field {
 
 interface MessageType {
   name: string;
+  isVector: boolean;
   fields: Map<string, Field>;
 }
 
@@ -193,7 +200,7 @@ const types = new Map<string, MessageType>();
 function typeNamed(name: string): MessageType {
   let type = types.get(name);
   if (type) return type;
-  type = {name, fields: new Map()};
+  type = {name, isVector: name === 'Vec3' || name === 'Quat', fields: new Map()};
   types.set(name, type);
   for (const [key, {kind, message, values = [], container, oneof}] of Object.entries(RULES[name] ?? {})) {
     const oneofBit = oneof === undefined ? 0 : 1 << oneof;

@@ -1,6 +1,7 @@
 // The level's blocks, painted, and a skyline that is only for show.
 import {
   BoxGeometry, CanvasTexture, Group, MathUtils, Mesh, MeshLambertMaterial, PlaneGeometry, RepeatWrapping, SRGBColorSpace,
+  Texture,
 } from 'three';
 
 import {type Block, BLOCKS, HALF_SIZE, type Surface, TRACK} from '../../shared/arena.js';
@@ -17,7 +18,6 @@ function texture(paint: Painter, width = TILE, height = TILE): CanvasTexture {
   made.wrapS = RepeatWrapping;
   made.wrapT = RepeatWrapping;
   made.colorSpace = SRGBColorSpace;
-  made.anisotropy = 8;
   return made;
 }
 
@@ -37,26 +37,26 @@ function panels(pen: CanvasRenderingContext2D, color: string, seam: string): voi
 /** Each with the metres that a tile covers across and up. 0 stretches it over the face. */
 const PAINTS: Record<Surface, {across: number; up: number; paint: Painter}> = {
   floor: {across: 3, up: 3, paint: (pen) => {
-    panels(pen, '#78808c', '#565d69');
+    panels(pen, '#939aa3', '#6a717c');
     fill(pen, '#00000012', 0, 0, TILE / 2, TILE / 2);
     fill(pen, '#00000012', TILE / 2, TILE / 2, TILE / 2, TILE / 2);
   }},
   wall: {across: 4, up: 0, paint: (pen) => {
-    panels(pen, '#2f4868', '#1b2b42');
+    panels(pen, '#4a6d9b', '#334c6e');
     fill(pen, '#d9dde3', 0, 0, TILE, 16);
     fill(pen, '#ff9f1c', 0, 22, TILE, 5);
-    fill(pen, '#1b2b42', 0, TILE - 18, TILE, 18);
+    fill(pen, '#334c6e', 0, TILE - 18, TILE, 18);
   }},
   pillar: {across: 0, up: 0, paint: (pen) => {
     panels(pen, '#d8d5cf', '#a5a29c');
-    fill(pen, '#2f4868', 0, TILE - 44, TILE, 44);
+    fill(pen, '#4a6d9b', 0, TILE - 44, TILE, 44);
     fill(pen, '#ff9f1c', 0, TILE - 52, TILE, 5);
-    fill(pen, '#2f4868', 0, 0, TILE, 12);
+    fill(pen, '#4a6d9b', 0, 0, TILE, 12);
   }},
   crate: {across: 0, up: 0, paint: (pen) => {
-    fill(pen, '#7d4212');
-    fill(pen, '#c9741f', 18, 18, TILE - 36, TILE - 36);
-    for (let x = 40; x < TILE - 40; x += 32) fill(pen, '#a85d16', x, 36, 14, TILE - 72);
+    fill(pen, '#9a5a22');
+    fill(pen, '#dc9138', 18, 18, TILE - 36, TILE - 36);
+    for (let x = 40; x < TILE - 40; x += 32) fill(pen, '#bf7628', x, 36, 14, TILE - 72);
   }},
   barrier: {across: 1, up: 0, paint: (pen) => {
     panels(pen, '#c4c2bd', '#a5a29c');
@@ -88,7 +88,8 @@ function buildDecal(width: number, height: number, map: CanvasTexture): Mesh {
   return Object.assign(new Mesh(new PlaneGeometry(width, height), material), {receiveShadow: true, renderOrder: -1});
 }
 
-export function buildArena(): Group {
+export function buildArena(isPlain: boolean): Group {
+  Texture.DEFAULT_ANISOTROPY = isPlain ? 1 : 8;
   const materials = new Map(Object.entries(PAINTS).map(([surface, {paint}]) =>
     [surface, new MeshLambertMaterial({map: texture(paint)})]));
   const arena = new Group();
@@ -101,7 +102,7 @@ export function buildArena(): Group {
   track.rotation.x = -Math.PI / 2;
   track.position.set(0, 0.005, TRACK.z);
   const sign = buildDecal(11, 1.375, texture((pen) => {
-    Object.assign(pen, {font: '800 112px system-ui, sans-serif', letterSpacing: '26px', textAlign: 'center', fillStyle: '#ffffff55'});
+    Object.assign(pen, {font: '800 112px system-ui, sans-serif', letterSpacing: '26px', textAlign: 'center', fillStyle: '#ffffffb0'});
     pen.fillText('HINDSIGHT', 525, 105, 1000);
   }, 1024, 128));
   sign.position.set(0, 2.75, 0.005 - HALF_SIZE);

@@ -89,9 +89,11 @@ export class Effects {
     // The player's own shots have no origin, since it has drawn their flash already.
     if (origin && muzzle) this.add(buildGlow(0xffb84d, 0.8), muzzle, 90);
     const ends = [...misses, ...impacts.map(({point = ZERO}) => point)];
-    if (muzzle) for (const end of ends) this.showTracer(muzzle, end, origin ? 0.02 : 0.005);
+    if (muzzle) for (const end of ends) this.showTracer(muzzle, end, origin ? 0.012 : 0.004);
     for (const {point = ZERO, normal = ZERO, actorId} of impacts) {
-      this.add(buildGlow(actorId === 0 ? 0xffc46b : 0xff4d3d, actorId === 0 ? 0.35 : 0.6), point, 160);
+      // Off the surface, which would cut it in half.
+      const raised = new Vector3().copy(normal).multiplyScalar(0.12).add(point);
+      this.add(actorId === 0 ? buildGlow(0xffc46b, 0.3) : buildGlow(0xff4d3d, 0.5), raised, 160);
       for (let spark = 0; spark < 3; spark += 1) {
         const velocity = new Vector3().randomDirection().add(normal).multiplyScalar(1.6);
         this.add(buildGlow(0xffd98a, 0.07), point, 260, {velocity});

@@ -52,9 +52,9 @@ export class HeldGun {
     this.stride += elapsedMs * speed / 550;
     this.hands.visible = isAlive;
     this.hands.position.set(
-        0.105 + sway * Math.sin(this.stride),
-        -0.088 + sway * Math.cos(2 * this.stride) - 0.1 * this.lowered,
-        -0.22 + 0.03 * this.recoil);
+        0.11 + sway * Math.sin(this.stride),
+        -0.1 + sway * Math.cos(2 * this.stride) - 0.1 * this.lowered,
+        -0.2 + 0.03 * this.recoil);
     this.hands.rotation.set(0.02 + 0.09 * this.recoil - 0.5 * this.lowered, 0.06, 0);
     this.flash.visible = this.flashLeftMs > 0;
     this.flashLeftMs -= elapsedMs;

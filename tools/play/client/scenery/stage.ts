@@ -47,7 +47,7 @@ export class Stage {
     this.renderer.toneMapping = ACESFilmicToneMapping;
     scene.background = HORIZON;
     scene.fog = new Fog(0xe6cdbd, 30, 190);
-    scene.add(camera, buildSun(), new HemisphereLight(0xb9d4ff, 0x9a8572, 1.5), buildArena());
+    scene.add(camera, buildSun(), new HemisphereLight(0xc6dcff, 0xb09a86, 2), buildArena(isPlain));
     if (!isPlain) scene.add(buildSky(), buildSkyline());
 
     const fitWindow = (): void => {
