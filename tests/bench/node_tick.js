@@ -32,8 +32,10 @@ const placeOf = (id, tick) =>
 const facingOf = (id, tick) => ({x: 0, y: 0, z: Math.sin((tick / 30 + id) / 2), w: Math.cos((tick / 30 + id) / 2)});
 const pitchOf = (id, tick) => 20 * Math.sin(tick / 50 + id);
 /** Each player changes gait once a second. */
-const newGaitOf = (id, tick) =>
-  tick === 0 || (tick + id) % TICKS_PER_GAIT === 0 ? GAITS[Math.floor((tick + id) / TICKS_PER_GAIT) % GAITS.length] : undefined;
+function newGaitOf(id, tick) {
+  const isDue = tick === 0 || (tick + id) % TICKS_PER_GAIT === 0;
+  return isDue ? GAITS[Math.floor((tick + id) / TICKS_PER_GAIT) % GAITS.length] : undefined;
+}
 
 function shotsOf(tick) {
   return Array.from({length: tick < REWIND_TICKS ? 0 : SHOTS}, (_, shot) => {
@@ -47,7 +49,8 @@ function shotsOf(tick) {
 
 function poseByClips(actorId, tick) {
   const gait = newGaitOf(actorId, tick);
-  const animation = gait && {fadeS: FADE_S, layers: [{clip: gait}, {clip: 'aim', mask: 'upper_body', timeS: tick * TICK_S}]};
+  const animation = gait &&
+      {fadeS: FADE_S, layers: [{clip: gait}, {clip: 'aim', mask: 'upper_body', timeS: tick * TICK_S}]};
   const aim = {pitchDegrees: pitchOf(actorId, tick)};
   return {actorId, position: placeOf(actorId, tick), rotation: facingOf(actorId, tick), aim, animation};
 }
@@ -58,8 +61,9 @@ async function posingByBones({bones: names}) {
   const {scene, animations} = await new GLTFLoader().parseAsync(file.buffer, '');
   scene.applyMatrix4(new Matrix4().makeBasis(new Vector3(0, 1, 0), new Vector3(0, 0, 1), new Vector3(1, 0, 0)));
   const upperBody = scene.getObjectByName('spine');
+  const isUpper = ({name}) => upperBody.getObjectByName(name.split('.')[0]) !== undefined;
   for (const clip of animations) {
-    clip.tracks = clip.tracks.filter(({name}) => !upperBody.getObjectByName(name.split('.')[0]) !== (clip.name === 'aim'));
+    clip.tracks = clip.tracks.filter((track) => isUpper(track) === (clip.name === 'aim'));
   }
   const bodies = ids.map(() => {
     const model = clone(scene);
@@ -158,11 +162,13 @@ try {
   // For the compiler.
   for (const rooms of [clips, bones, clips, bones]) await playBusy(rooms);
 
-  console.log(`Microseconds of CPU for a tick of ${PLAYERS} players and ${SHOTS} shots, in Node ${process.versions.node}`);
+  console.log(`Microseconds of CPU for a tick of ${PLAYERS} players and ${SHOTS} shots, in Node ${process.version}`);
   const table = {};
   for (const [name, play] of [[`${BUSY_ROOMS} rooms, with no pause`, playBusy], ['1 room, at 60 Hz', playAlone]]) {
     const rounds = [];
-    while (rounds.length < ROUNDS) rounds.push([await microsecondsPerTick(play, clips), await microsecondsPerTick(play, bones)]);
+    while (rounds.length < ROUNDS) {
+      rounds.push([await microsecondsPerTick(play, clips), await microsecondsPerTick(play, bones)]);
+    }
     const [byClips, byBones] = [0, 1].map((column) => Math.round(median(rounds.map((round) => round[column]))));
     table[name] = {clips: byClips, bones: byBones, ratio: Number((byBones / byClips).toFixed(1)), target: TARGET_RATIO};
   }

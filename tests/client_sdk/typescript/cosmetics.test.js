@@ -35,7 +35,8 @@ test('a packet of the C++ SDK is read, and written again to the byte', () => {
 
 test('packets keep to their size, decode alone, and lose only what the player may not know', () => {
   const normal = vectorWithin(1).filter((v) => Math.hypot(v.x, v.y, v.z) > 0.1);
-  const impact = fc.record({point: vectorWithin(2e4), normal, surface: fc.constantFrom('', 'stein', 'größe'), actorId: fc.nat(3)});
+  const impact = fc.record({point: vectorWithin(2e4), normal,
+    surface: fc.constantFrom('', 'stein', 'größe'), actorId: fc.nat(3)});
   const shot = fc.record({shooterId: fc.constantFrom(1, 2), commandId: fc.constant(77), cue: fc.constant('bang'),
     impactsOnly: fc.boolean(), origin: vectorWithin(100), impacts: fc.array(impact, {maxLength: 40, size: 'max'}),
     misses: fc.constant([])});
@@ -49,7 +50,8 @@ test('packets keep to their size, decode alone, and lose only what the player ma
         shots.filter(({shooterId, impactsOnly}) => shooterId === 2 && !impactsOnly).length);
     const sent = shots.flatMap(({impacts}) => impacts).filter(({actorId}) => actorId !== 3);
     const got = read.flatMap(({impacts}) => impacts);
-    assert.deepEqual(got.map(({surface, actorId}) => [surface, actorId]), sent.map(({surface, actorId}) => [surface, actorId]));
+    assert.deepEqual(got.map(({surface, actorId}) => [surface, actorId]),
+        sent.map(({surface, actorId}) => [surface, actorId]));
     for (const [index, {point, normal: {x, y, z}}] of sent.entries()) {
       const size = Math.hypot(x, y, z);
       assert.ok(gapOf(got[index].point, point) < 0.009);
@@ -79,10 +81,12 @@ test('predicted pellets equal the service\'s to the bit', async (t) => {
   const points = [{x: -0.5, y: 1}, {x: 0.3, y: 0}, {x: 0.3, y: 2}, {x: 0.8, y: 0.5}];
   const densities = [undefined, {points: [{x: 0.2, y: 0.5}, {x: 1.5, y: 3}]},
     ...['UNSPECIFIED', 'STEP', 'SMOOTH'].map((name) => ({points, interpolation: `INTERPOLATION_${name}`}))];
-  const weapons = densities.map((density, index) => ({id: `gun${index}`, pellets: 1 + 3 * index, hitscan: {range}, spread: {density}}));
+  const weapons = densities.map((density, index) =>
+    ({id: `gun${index}`, pellets: 1 + 3 * index, hitscan: {range}, spread: {density}}));
   const seed = 2 ** 53 - 3;
   const {address} = await startServer(t);
-  const match = openMatch(t, {addresses: [address]}, {seed, ruleset: {weapons, archetypes: [{id: 'a', anyWeapon: true}]}});
+  const match = openMatch(t, {addresses: [address]},
+      {seed, ruleset: {weapons, archetypes: [{id: 'a', anyWeapon: true}]}});
   const {ruleset} = await match.ready;
   match.submit({spawns: [{actorId: 9, archetype: 'a'}], poses: [{actorId: 9}]});
   const aim = vectorWithin(50).filter((v) => v.x !== 0);

@@ -16,7 +16,8 @@ import {CONTENT, openMatch, SEEDED, startServer} from './support.js';
 const TICK_US = 16_000;
 const JOINTS = ['head', 'hand_l', 'hand_r', 'foot_l', 'foot_r', 'pelvis'];
 const GAITS = [
-  {clip: 'idle'}, {clip: 'walk', speed: 1.5, directionDegrees: 0}, {clip: 'walk_left', speed: 1.5, directionDegrees: 90},
+  {clip: 'idle'}, {clip: 'walk', speed: 1.5, directionDegrees: 0},
+  {clip: 'walk_left', speed: 1.5, directionDegrees: 90},
   {clip: 'walk_right', speed: 1.5, directionDegrees: -90}, {clip: 'run', speed: 5, directionDegrees: 0},
 ];
 // The sample character's settings turn it to Z up, facing +X.
@@ -38,7 +39,8 @@ async function loadModel(ruleset) {
 }
 
 const between = (low, high) => fc.integer({min: 0, max: 1000}).map((step) => low + (high - low) * step / 1000);
-const rarely = (arbitrary, oneIn) => fc.oneof({weight: oneIn, arbitrary: fc.constant(undefined)}, {weight: 1, arbitrary});
+const rarely = (arbitrary, oneIn) =>
+  fc.oneof({weight: oneIn, arbitrary: fc.constant(undefined)}, {weight: 1, arbitrary});
 const settings = {rate: rarely(between(-2, 2), 1), weight: rarely(between(0, 1), 1), hold: rarely(fc.boolean(), 2),
   mask: rarely(fc.constantFrom('upper', 'arm'), 2), additive: rarely(fc.boolean(), 2)};
 const layer = fc.oneof(
@@ -105,7 +107,8 @@ test('nothing blends into a teleport or a respawn, and a pose that the service s
     writer.add({timeUs: ms * 1000, ...lives, poses: [{actorId: 1, position: place.setX(x), ...changes}]});
     if (ms % 100 === 0) buffer.add(writer.take(), ms);
   }
-  const drawn = [40, 60, 190, 240, 260, 400].map((ms) => buffer.view(ms).bodies.map(({life, position}) => [life, position.x]));
+  const drawn = [40, 60, 190, 240, 260, 400].map((ms) =>
+    buffer.view(ms).bodies.map(({life, position}) => [life, position.x]));
   assert.deepEqual(drawn, [[[0, 0]], [[0, 10]], [[0, 10]], [[0, 10]], [[1, 20]], []]);
 });
 

@@ -110,7 +110,8 @@ test('mutual TLS and a token are checked, and a token that is rotated is taken u
 
   await open({addresses: [server.address], tls: {...tls, serverName: 'combat.test'}}).ready;
   await assert.rejects(open({bearerToken: 'wrong'}).ready, {code: 'UNAUTHENTICATED'});
-  for (const bad of [undefined, {caFile: tls.caFile}, {...tls, caFile: tls.certFile}, {...tls, serverName: 'other.test'}]) {
+  const wrong = [undefined, {caFile: tls.caFile}, {...tls, caFile: tls.certFile}, {...tls, serverName: 'other.test'}];
+  for (const bad of wrong) {
     await assert.rejects(open({tls: bad, giveUpMs: 300}).ready, {code: 'UNAVAILABLE'});
   }
 

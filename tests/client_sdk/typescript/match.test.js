@@ -28,7 +28,8 @@ test('results come in order as events and as promises, and are plain JSON', asyn
   const result = await match.step({timeUs: 2000.4, commands: [{id: 2 ** 53 - 1, actorId: 1, fire: FIRE}]});
   assert.deepEqual(heard, [0, 1, 2]);
   assert.equal(result.timeUs, 2000);
-  assert.deepEqual(result.hits.map(({commandId, hitbox, damage}) => [commandId, hitbox, damage]), [[2 ** 53 - 1, 'head', 70]]);
+  assert.deepEqual(result.hits.map(({commandId, hitbox, damage}) => [commandId, hitbox, damage]),
+      [[2 ** 53 - 1, 'head', 70]]);
   assert.deepEqual(JSON.parse(JSON.stringify(result)), result);
   assert.deepEqual(match.logged, []);
   assert.equal(match.stats().framesResolved, 3);

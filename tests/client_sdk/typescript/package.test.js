@@ -15,7 +15,8 @@ test('the package installs with no native code, runs its example, type-checks, a
   const cwd = scratchFolder(t);
   const run = async (program, ...words) => (await promisify(execFile)(program, words, {cwd, timeout: 300_000})).stdout;
   // It is built already, and other tests are using that build.
-  const [{filename}] = JSON.parse(await run('npm', 'pack', '--json', '--ignore-scripts', join(ROOT, 'client_sdk/typescript')));
+  const [{filename}] =
+      JSON.parse(await run('npm', 'pack', '--json', '--ignore-scripts', join(ROOT, 'client_sdk/typescript')));
   writeFileSync(join(cwd, 'package.json'), '{"type": "module"}');
   await run('npm', 'install', '--no-audit', '--no-fund', `./${filename}`);
   assert.deepEqual(readdirSync(cwd, {recursive: true}).filter((name) => /\.(node|gyp)$/.test(name)), []);

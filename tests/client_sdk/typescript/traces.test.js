@@ -91,7 +91,9 @@ function play({options, setup = {}, given = [], steps}) {
 
     const where = JSON.stringify(step);
     assert.deepEqual({where, outputs}, {where, outputs: step.then ?? []});
-    for (const [name, value] of Object.entries(asMessage(step.stats ?? {}))) assert.equal(failover.stats[name], value, where);
+    for (const [name, value] of Object.entries(asMessage(step.stats ?? {}))) {
+      assert.equal(failover.stats[name], value, where);
+    }
     if (step.error) assert.ok(failover.error.message.includes(step.error), failover.error.message);
   }
 }

@@ -42,8 +42,8 @@ test('at 150 ms of ping, a runner\'s drawn head is hit with rewind, and missed w
   await page.keyboard.press('KeyR');
   const present = await fireAt(page, 'Runner', 100);
   const rewindsMs = rewound.map(({rewindMs}) => Math.round(rewindMs)).sort((a, b) => a - b);
-  t.diagnostic(`headshots: ${headshotsIn(rewound)} of 200 with a median rewind of ${rewindsMs[100]} ms and a longest of ${rewindsMs.at(-1)}, ` +
-      `and ${headshotsIn(present)} of 100 with none`);
+  t.diagnostic(`headshots: ${headshotsIn(rewound)} of 200 with rewind, and ${headshotsIn(present)} of 100 without`);
+  t.diagnostic(`the median rewind is ${rewindsMs[100]} ms, and the longest ${rewindsMs.at(-1)}`);
   assert.ok(headshotsIn(rewound) >= 196, JSON.stringify(rewound.filter(({isHeadshot}) => !isHeadshot)));
   assert.ok(rewindsMs[100] >= 250, 'the round trip and the interpolation delay are both real');
   assert.ok(headshotsIn(present) <= 25);
@@ -135,7 +135,8 @@ test('the room believes nothing that a cheat adds', async (t) => {
   for (const cheat of cheats) room.send('fire', cheat);
   await eventually(() => heard.shot.length === cheats.length);
   const [backdated, displaced, mistyped, empty] = heard.shot;
-  assert.ok(backdated.commandId < 12_345_678 && backdated.wasClamped && backdated.rewindMs <= 167, JSON.stringify(backdated));
+  assert.ok(backdated.commandId < 12_345_678 && backdated.wasClamped && backdated.rewindMs <= 167,
+      JSON.stringify(backdated));
   assert.match(displaced.refusal, /origin/);
   assert.match(mistyped.refusal, /direction must be an object/);
   assert.ok(empty.refusal);
@@ -160,7 +161,8 @@ test('a character of the user\'s own is stood upright, sized, and drawn where it
   const gltf = JSON.parse(glb.subarray(20, jsonEnd));
   for (const node of gltf.nodes) node.name = `mixamorig:${node.name}`;
   for (const clip of gltf.animations) clip.name = `Take <b>${clip.name.toUpperCase().replace('RUN', 'GO')}`;
-  gltf.nodes.push({children: gltf.scenes[0].nodes, scale: [100, 100, 100], rotation: [Math.SQRT1_2, 0, 0, Math.SQRT1_2]});
+  gltf.nodes.push({children: gltf.scenes[0].nodes, scale: [100, 100, 100],
+    rotation: [Math.SQRT1_2, 0, 0, Math.SQRT1_2]});
   gltf.scenes[0].nodes = [gltf.nodes.length - 1];
   gltf.buffers[0].uri = 'my hero.bin';
   const folder = scratchFolder(t);

@@ -24,7 +24,8 @@ export async function startGame(t, ...flags) {
 
 export async function startBrowser(t) {
   const executablePath = execFileSync('sh', ['-c', 'command -v chromium'], {encoding: 'utf8'}).trim();
-  const browser = await chromium.launch({executablePath, args: ['--use-angle=swiftshader', '--enable-unsafe-swiftshader']});
+  const browser =
+      await chromium.launch({executablePath, args: ['--use-angle=swiftshader', '--enable-unsafe-swiftshader']});
   t.after(() => browser.close());
   return browser;
 }

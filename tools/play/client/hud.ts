@@ -59,7 +59,8 @@ export class Hud {
     const find = (id: number): FighterState | undefined => this.fighters.find(({actorId}) => actorId === id);
     for (const {actorId, killerId, weapon} of deaths) {
       const isMine = actorId === this.actorId || killerId === this.actorId;
-      const line = element('li', isMine ? 'mine' : '', nameOf(find(killerId)), element('i', '', weapon), nameOf(find(actorId)));
+      const words = [nameOf(find(killerId)), element('i', '', weapon), nameOf(find(actorId))];
+      const line = element('li', isMine ? 'mine' : '', ...words);
       feed.append(line);
       setTimeout(() => {
         line.remove();
@@ -86,7 +87,9 @@ export class Hud {
     const scores = shown.map(({actorId, kills, deaths}) => [actorId, kills, deaths]).join();
     if (scores === this.shownScores) return;
     this.shownScores = scores;
-    byId('scores', HTMLElement).replaceChildren(...shown.map((fighter) => element(
-        'li', fighter.actorId === this.actorId ? 'mine' : '', nameOf(fighter), `${fighter.kills} / ${fighter.deaths}`)));
+    byId('scores', HTMLElement).replaceChildren(...shown.map((fighter) => {
+      const isMine = fighter.actorId === this.actorId;
+      return element('li', isMine ? 'mine' : '', nameOf(fighter), `${fighter.kills} / ${fighter.deaths}`);
+    }));
   }
 }

@@ -25,7 +25,8 @@ function stopWith(message: string): void {
   setText('prompt', message);
 }
 
-async function play(stage: Stage, link: Link, {actorId, matchId, look, fireIntervalsMs}: ToClient['welcome']): Promise<void> {
+async function play(stage: Stage, link: Link, welcome: ToClient['welcome']): Promise<void> {
+  const {actorId, matchId, look, fireIntervalsMs} = welcome;
   const {scene, camera} = stage;
   const bodies = new Bodies(scene, await loadCharacter(look), look, actorId);
   const controls = new Controls(stage.canvas);

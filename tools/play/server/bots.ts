@@ -71,7 +71,7 @@ export class Bot implements Brain {
 
   private chooseGoal(): void {
     const from = {...this.self.motion.position, y: KNEE_HEIGHT};
-    const to = {x: MathUtils.randFloatSpread(2 * HALF_SIZE), y: KNEE_HEIGHT, z: MathUtils.randFloat(TRACK.z, HALF_SIZE)};
+    const to = {...from, x: MathUtils.randFloat(-HALF_SIZE, HALF_SIZE), z: MathUtils.randFloat(TRACK.z, HALF_SIZE)};
     if (!isClear(from, to, RADIUS * 0.9)) return;
     this.goal = to;
     this.ticksToGoal = MathUtils.randInt(TICKS_PER_SECOND, 4 * TICKS_PER_SECOND);

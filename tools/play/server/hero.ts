@@ -77,7 +77,9 @@ export async function measureHero(hindsight: Client, {content, chosenClips}: Her
   try {
     const {ruleset} = await match.ready;
     const {verdicts} = await match.step({
-      spawns: [{actorId: 1, archetype: 'fighter'}], poses: [{actorId: 1}], commands: [{query: {hitboxes: {actorId: 1}}}],
+      spawns: [{actorId: 1, archetype: 'fighter'}],
+      poses: [{actorId: 1}],
+      commands: [{query: {hitboxes: {actorId: 1}}}],
     });
     if (!ruleset) throw new Error('the service did not return the rules');
     const skeleton = skeletonOf(ruleset, 'fighter');

@@ -14,7 +14,7 @@ export interface Settings {
 
 export const DEFAULT_SETTINGS: Settings = {snapshotsPerSecond: 20, rewinds: true, showsHitboxes: false};
 
-/** The time between snapshots, and room for jitter. Both ends work it out, so the room need not take a client's word. */
+/** The time between snapshots, and room for jitter. Both ends work it out, so the room takes no client's word. */
 export function interpolationDelayMs({snapshotsPerSecond}: Settings): number {
   return 1000 / snapshotsPerSecond + 50;
 }

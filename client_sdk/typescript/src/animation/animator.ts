@@ -47,7 +47,7 @@ function goesOnAs(last: Playback, layers: Layer[], timeUs: number): boolean {
   });
 }
 
-/** The layers of `last` that are still to be seen, less the faintest beyond `most`. In a new fade, all start to fade. */
+/** The layers of `last` that are still to be seen, less the faintest beyond `most`. In a new fade, all fade. */
 function fadingLayers(last: Playback, isNewFade: boolean, timeUs: number, most: number): Layer[] {
   const fading = last.layers.filter(({fadesOut}) => isNewFade || fadesOut).map((layer): Layer => ({
     ...layer,

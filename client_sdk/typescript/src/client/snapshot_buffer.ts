@@ -67,7 +67,7 @@ export class SnapshotBuffer<S extends Snapshot = Snapshot> {
     this.snapshots = [...others, snapshot].sort((a, b) => a.timeUs - b.timeUs).slice(-MOST_SNAPSHOTS);
   }
 
-  /** Call it once a frame. When snapshots run out, the picture and its stamp stand still. Undefined before the first. */
+  /** Call it once a frame. When snapshots run out, the picture stands still. Undefined before the first. */
   view(localMs = performance.now()): View<S> | undefined {
     const nowUs = this.clock.nowUs(localMs);
     const [oldest] = this.snapshots;

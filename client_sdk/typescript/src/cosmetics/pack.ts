@@ -1,7 +1,9 @@
 import {BinaryWriter} from '@bufbuild/protobuf/wire';
 
 import * as Sent from '../generated/requests.js';
-import type {CosmeticBatch, CosmeticBatch_Impact as Impact, CosmeticBatch_Shot as Shot, Vec3} from '../generated/responses.js';
+import type {
+  CosmeticBatch, CosmeticBatch_Impact as Impact, CosmeticBatch_Shot as Shot, Vec3,
+} from '../generated/responses.js';
 import {divide, maxAbs, multiply, subtract, unitVector} from '../vectors.js';
 import * as format from './format.js';
 
@@ -55,7 +57,9 @@ class Packer {
     for (const blast of batch.detonations) {
       const {center = ORIGIN, sourceId} = blast;
       const commandId = this.ownCommand(sourceId, blast.commandId);
-      if (isRelevant(center, sourceId)) this.addEvent({detonations: [{...blast, commandId, center: this.rounded(center)}]});
+      if (isRelevant(center, sourceId)) {
+        this.addEvent({detonations: [{...blast, commandId, center: this.rounded(center)}]});
+      }
     }
     for (const cue of batch.actions) {
       const commandId = this.ownCommand(cue.actorId, cue.commandId);
@@ -139,7 +143,9 @@ class Packer {
     }
     const offset = subtract(point, this.base ?? point);
     let bits = impact ? normalBits(impact.normal ?? ORIGIN) : 0n;
-    for (const axis of [offset.z, offset.y, offset.x]) bits = bits << format.AXIS_BITS | BigInt(axis + format.AXIS_BIAS);
+    for (const axis of [offset.z, offset.y, offset.x]) {
+      bits = bits << format.AXIS_BITS | BigInt(axis + format.AXIS_BIAS);
+    }
     const mark = Uint8Array.from({length: format.MARK_BYTES}, (_, byte) => Number(bits >> BigInt(8 * byte) & 0xffn));
     if (!impact) {
       record.uint32(format.MISS).raw(mark);

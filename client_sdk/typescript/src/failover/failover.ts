@@ -1,31 +1,23 @@
 import assert from 'node:assert';
 
 import {Level, type MatchSetup, RunMatchRequest} from '../generated/requests.js';
-import {
-  type FrameResult, type Heartbeat, type MatchReady, type MatchStats, RunMatchResponse,
-} from '../generated/responses.js';
+import {type FrameResult, type MatchReady, type MatchStats, RunMatchResponse} from '../generated/responses.js';
 import type {Action, Endpoint, Severity} from './actions.js';
+import {causeOf, type Ending, isFinal} from './ending.js';
 import {type Code, HindsightError} from './error.js';
 import {costOf, Journal} from './journal.js';
 import {Leg, Search} from './leg.js';
 import {type CopyState, EXTRA_ATTEMPTS, type LevelCopies, LevelDownload, LevelPlan} from './levels.js';
 import {PinnedMatch} from './pinned_match.js';
+import {Wait} from './wait.js';
 import {asRefill, checkpointIn, pinnedRulesIn} from './wire.js';
 
-const LONGEST_USUAL_TICK_GAP_MS = 100;
 /** A replica gets an extra millisecond for each this many bytes of level to build, or of checkpoint to carry. */
 const LEVEL_BYTES_PER_MS = 1024;
 const CHECKPOINT_BYTES_PER_MS = 4096;
 /** A frame that brings down this many replicas is taken to be the cause, and is not sent again. */
 const MAX_REPLICAS_BROKEN = 2;
-/** A level that is being written without end must not keep a match waiting for ever. */
-const LONGEST_HEARTBEATS_MS = 180_000;
 const BYTES_PER_MIB = 2 ** 20;
-
-/** Every replica would say the same of this setup or frame, so moving cannot help. */
-const FINAL_CODES: Code[] = [
-  'INVALID_ARGUMENT', 'PERMISSION_DENIED', 'UNIMPLEMENTED', 'NOT_FOUND', 'RESOURCE_EXHAUSTED',
-];
 
 export interface FailoverOptions {
   checkpointIntervalMs: number;
@@ -35,14 +27,6 @@ export interface FailoverOptions {
 }
 
 export type FailoverStats = Omit<MatchStats, 'resultsWaiting' | `roundTrip${string}`>;
-
-/** How a stream ended. */
-export interface Ending {
-  code: Code;
-  message: string;
-  /** The server said that the refusal is its own, and not the match's fault. */
-  tryElsewhere: boolean;
-}
 
 /**
  * The rules of docs/failover.md for one match, as a state machine. It has no socket, clock or timer: each input
@@ -73,11 +57,8 @@ export class Failover {
   /** Earlier frames were answered under another level, so their digests prove nothing. */
   private firstComparableFrame = 0;
   private lastError = 'there was no reply';
-  private lastTickMs: number;
   private retryAtMs: number;
-  private awaitingSinceMs: number;
-  /** How far that has been moved on, since the last new result. */
-  private forgivenForHeartbeatsMs = 0;
+  private readonly wait: Wait;
 
   /** `nextAddress` indexes the addresses, modulo their count, to spread matches over them. */
   constructor(
@@ -90,9 +71,8 @@ export class Failover {
     const {checkpointIntervalMs} = options;
     const asked = {returnRuleset: true, returnLevel: true, returnCharacters: true, heartbeats: true};
     this.setup = {...setup, ...asked, checkpointIntervalMs};
-    this.lastTickMs = nowMs;
     this.retryAtMs = nowMs;
-    this.awaitingSinceMs = nowMs;
+    this.wait = new Wait(nowMs);
   }
 
   get stats(): FailoverStats {
@@ -110,7 +90,7 @@ export class Failover {
     this.nowMs = nowMs;
     if (this.error) throw this.error;
     this.makeRoomFor(costOf(request));
-    if (!this.awaitsAnswer) this.awaitingSinceMs = nowMs;
+    if (!this.awaitsAnswer) this.wait.restart(nowMs);
     for (const leg of this.legs) {
       if (!leg.owesAnswer(this.journal.end)) leg.lastHeardMs = nowMs;
     }
@@ -163,11 +143,12 @@ export class Failover {
   onTick(nowMs: number): void {
     this.nowMs = nowMs;
     if (this.error) return;
-    this.forgiveTimeStopped();
+    const stoppedMs = this.wait.onTick(nowMs);
+    for (const leg of this.legs) leg.lastHeardMs = Math.min(leg.lastHeardMs + stoppedMs, nowMs);
     const {giveUpMs} = this.options;
     // The first attempt gets its whole silence limit, which for a large level may be the longer.
     const firstLimitMs = this.search.attempts <= 1 ? this.legs[0]?.silenceLimitMs ?? 0 : 0;
-    if (this.awaitsAnswer && nowMs - this.awaitingSinceMs > Math.max(giveUpMs, firstLimitMs)) {
+    if (this.awaitsAnswer && this.wait.lengthMs(nowMs) > Math.max(giveUpMs, firstLimitMs)) {
       this.fail('UNAVAILABLE', `no replica answered within ${giveUpMs} ms; last, ${this.lastError}`);
       return;
     }
@@ -249,8 +230,7 @@ export class Failover {
     if (this.options.checkpointIntervalMs === 0) journal.forgetAnswered();
     if (!leg.isDraining) this.search = new Search();
     this.replicasBroken = 0;
-    this.forgivenForHeartbeatsMs = 0;
-    this.awaitingSinceMs = this.nowMs;
+    this.wait.restart(this.nowMs);
     leg.silenceLimitMs = this.options.silenceTimeoutMs;
   }
 
@@ -267,28 +247,12 @@ export class Failover {
     } else if (response.draining) {
       leg.isDraining = true;
     } else if (response.heartbeat) {
-      this.onHeartbeat(leg, response.heartbeat);
+      leg.timeForNextMessageMs = response.heartbeat.nextMessageBytes / CHECKPOINT_BYTES_PER_MS;
+      if (this.awaitsAnswer) this.wait.onHeartbeat(this.nowMs);
     } else if (response.levelPart && leg.download) {
       const isWhole = leg.download.add(response.levelPart, this.nowMs);
       if (isWhole) leg.download = undefined;
     }
-  }
-
-  private onHeartbeat(leg: Leg, {nextMessageBytes}: Heartbeat): void {
-    leg.timeForNextMessageMs = nextMessageBytes / CHECKPOINT_BYTES_PER_MS;
-    if (!this.awaitsAnswer) return;
-    const leftMs = LONGEST_HEARTBEATS_MS - this.forgivenForHeartbeatsMs;
-    const forgivenMs = Math.min(this.nowMs - this.awaitingSinceMs, leftMs);
-    this.forgivenForHeartbeatsMs += forgivenMs;
-    this.awaitingSinceMs += forgivenMs;
-  }
-
-  /** Time that this process spent stopped or blocked does not count against the replica. */
-  private forgiveTimeStopped(): void {
-    const stoppedMs = Math.max(this.nowMs - this.lastTickMs - LONGEST_USUAL_TICK_GAP_MS, 0);
-    this.lastTickMs = this.nowMs;
-    this.awaitingSinceMs = Math.min(this.awaitingSinceMs + stoppedMs, this.nowMs);
-    for (const leg of this.legs) leg.lastHeardMs = Math.min(leg.lastHeardMs + stoppedMs, this.nowMs);
   }
 
   private connect(endpoints: Endpoint[]): void {
@@ -434,7 +398,7 @@ export class Failover {
     this.drop(this.current);
     this.drop(this.attempt);
     this.journal.release();
-    this.error = new HindsightError(code, why + unresolvedNote(this.journal));
+    this.error = new HindsightError(code, why + this.journal.unresolvedNote());
     this.actions.push({kind: 'fail', error: this.error});
   }
 
@@ -453,17 +417,4 @@ function decodeResponse(bytes: Uint8Array): RunMatchResponse | undefined {
   } catch {
     return undefined;
   }
-}
-
-function isFinal({code, tryElsewhere}: Ending): boolean {
-  return !tryElsewhere && FINAL_CODES.includes(code);
-}
-
-function causeOf({code, message}: Ending): string {
-  return code === 'OK' ? 'it closed the stream' : message;
-}
-
-function unresolvedNote({answered, end}: Journal): string {
-  if (answered === end) return '';
-  return answered + 1 === end ? ` (frame ${answered} is unresolved)` : ` (frames ${answered} to ${end - 1} are unresolved)`;
 }

@@ -74,6 +74,13 @@ export class Journal {
     this.forgetBefore(this.answered);
   }
 
+  /** What a failed match adds to its cause. Empty if every frame has its result. */
+  unresolvedNote(): string {
+    if (this.answered === this.end) return '';
+    if (this.answered + 1 === this.end) return ` (frame ${this.answered} is unresolved)`;
+    return ` (frames ${this.answered} to ${this.end - 1} are unresolved)`;
+  }
+
   /** For a match that is over. */
   release(): void {
     this.forgetBefore(this.end);

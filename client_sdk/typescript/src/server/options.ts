@@ -37,7 +37,9 @@ export function completeOptions({log = logToStandardError, ...given}: ClientOpti
   if (options.bearerToken && options.bearerTokenFile) {
     throw new TypeError('give bearerToken or bearerTokenFile, but not both');
   }
-  if (!options.tls?.certFile !== !options.tls?.keyFile) throw new TypeError('mutual TLS needs both certFile and keyFile');
+  if (!options.tls?.certFile !== !options.tls?.keyFile) {
+    throw new TypeError('mutual TLS needs both certFile and keyFile');
+  }
   return {
     ...options,
     addresses: options.addresses?.length ? options.addresses : ['127.0.0.1:50051'],

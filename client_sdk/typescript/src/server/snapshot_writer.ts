@@ -42,7 +42,9 @@ export class SnapshotWriter {
     for (const actorId of despawns) this.lives.delete(actorId);
     for (const {actorId = 0, archetype, life = 0, saved} of spawns) {
       const name = [archetype, saved?.archetype].find(Boolean) ?? '';
-      if (actorId !== 0 && this.animators.has(name)) this.lives.set(actorId, {life, animator: this.animators.get(name)});
+      if (actorId !== 0 && this.animators.has(name)) {
+        this.lives.set(actorId, {life, animator: this.animators.get(name)});
+      }
     }
     for (const pose of poses) {
       const life = this.lives.get(pose.actorId ?? 0);

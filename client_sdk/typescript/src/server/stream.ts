@@ -2,10 +2,11 @@
 import {type ChannelOptions, Client, type ClientDuplexStream, Metadata, status, type StatusObject} from '@grpc/grpc-js';
 
 import type {Endpoint} from '../failover/actions.js';
+import type {Ending} from '../failover/ending.js';
 import type {Code} from '../failover/error.js';
-import type {Ending} from '../failover/failover.js';
 import type {Secrets} from './secrets.js';
 
+const METHOD = '/hindsight.v1.CombatService/RunMatch';
 const GRACEFUL_CLOSE_MS = 1000;
 const CHANNEL_OPTIONS: ChannelOptions = {
   'grpc.max_receive_message_length': -1,
@@ -45,7 +46,7 @@ export class Stream {
     const metadata = new Metadata();
     const token = secrets.token();
     if (token) metadata.set('authorization', `Bearer ${token}`);
-    this.call = client.makeBidiStreamRequest('/hindsight.v1.CombatService/RunMatch', asBuffer, (bytes) => bytes, metadata);
+    this.call = client.makeBidiStreamRequest(METHOD, asBuffer, (bytes) => bytes, metadata);
     this.call.on('data', (bytes: Uint8Array) => {
       listener.onResponse(bytes);
     });

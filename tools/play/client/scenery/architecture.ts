@@ -1,7 +1,7 @@
 // The level's blocks, painted, and a skyline that is only for show.
 import {
-  BoxGeometry, CanvasTexture, Group, MathUtils, Mesh, MeshLambertMaterial, PlaneGeometry, RepeatWrapping, SRGBColorSpace,
-  Texture,
+  BoxGeometry, CanvasTexture, Group, MathUtils, Mesh, MeshLambertMaterial, PlaneGeometry, RepeatWrapping,
+  SRGBColorSpace, Texture,
 } from 'three';
 
 import {type Block, BLOCKS, HALF_SIZE, type Surface, TRACK} from '../../shared/arena.js';
@@ -102,7 +102,8 @@ export function buildArena(isPlain: boolean): Group {
   track.rotation.x = -Math.PI / 2;
   track.position.set(0, 0.005, TRACK.z);
   const sign = buildDecal(11, 1.375, texture((pen) => {
-    Object.assign(pen, {font: '800 112px system-ui, sans-serif', letterSpacing: '26px', textAlign: 'center', fillStyle: '#ffffffb0'});
+    Object.assign(pen, {font: '800 112px system-ui, sans-serif', letterSpacing: '26px', textAlign: 'center'});
+    pen.fillStyle = '#ffffffb0';
     pen.fillText('HINDSIGHT', 525, 105, 1000);
   }, 1024, 128));
   sign.position.set(0, 2.75, 0.005 - HALF_SIZE);

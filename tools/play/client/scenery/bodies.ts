@@ -1,7 +1,8 @@
 import type {DrawnBody, View} from '@hindsight/sdk/browser';
 import {AnimatedModel} from '@hindsight/sdk/three';
 import {
-  Group, type Material, MathUtils, Mesh, MeshStandardMaterial, type Object3D, Quaternion, type Scene, SkinnedMesh, Vector3,
+  Group, type Material, MathUtils, Mesh, MeshStandardMaterial, type Object3D, Quaternion, type Scene,
+  SkinnedMesh, Vector3,
 } from 'three';
 import {clone} from 'three/addons/utils/SkeletonUtils.js';
 

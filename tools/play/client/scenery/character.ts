@@ -20,7 +20,8 @@ async function loadFile(url: string): Promise<Character> {
     return {model, clips: model.animations};
   }
   const draco = new DRACOLoader().setDecoderPath('/draco/');
-  const {scene, animations} = await new GLTFLoader().setDRACOLoader(draco).setMeshoptDecoder(MeshoptDecoder).loadAsync(url);
+  const loader = new GLTFLoader().setDRACOLoader(draco).setMeshoptDecoder(MeshoptDecoder);
+  const {scene, animations} = await loader.loadAsync(url);
   return {model: scene, clips: animations};
 }
 
@@ -29,7 +30,8 @@ function axisNamed(name: string): Vector3 {
   return new Vector3().setComponent('xyz'.indexOf(name.slice(-1).toLowerCase()), name.startsWith('-') ? -1 : 1);
 }
 
-export async function loadCharacter({url, scale, axes: [x = 'x', y = 'y', z = 'z'], hiddenMeshes}: Look): Promise<Character> {
+export async function loadCharacter({url, scale, axes, hiddenMeshes}: Look): Promise<Character> {
+  const [x = 'x', y = 'y', z = 'z'] = axes;
   const {model, clips} = await loadFile(url);
   for (const name of hiddenMeshes) {
     const mesh = model.getObjectByName(PropertyBinding.sanitizeNodeName(name));

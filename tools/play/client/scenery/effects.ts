@@ -1,8 +1,8 @@
 // Draws the service's cosmetics: flashes, tracers, impacts, grenades and blasts.
 import type {CosmeticBatch, Vec3} from '@hindsight/sdk/browser';
 import {
-  AdditiveBlending, BoxGeometry, Mesh, MeshBasicMaterial, MeshStandardMaterial, PlaneGeometry, type Scene, SphereGeometry,
-  type Sprite, Vector3,
+  AdditiveBlending, BoxGeometry, Mesh, MeshBasicMaterial, MeshStandardMaterial, PlaneGeometry, type Scene,
+  SphereGeometry, type Sprite, Vector3,
 } from 'three';
 
 import {buildGlow, SOFT_DISC} from './glow.js';
@@ -15,6 +15,7 @@ const MOST_PIECES = 500;
 /** Its end was missed, as when the tab was hidden. */
 const LONGEST_FLIGHT_US = 3e6;
 const ZERO = new Vector3();
+const SEE_THROUGH = {transparent: true, depthWrite: false};
 const TRACER = new BoxGeometry(1, 1, 1).translate(0, 0, 0.5);
 const SCORCH = new PlaneGeometry(1, 1);
 const GRENADE = new Mesh(new SphereGeometry(0.09, 12, 8), new MeshStandardMaterial({color: 0x22262e, roughness: 0.4}))
@@ -103,7 +104,7 @@ export class Effects {
   }
 
   private showTracer(from: Vec3, to: Vec3, width: number): void {
-    const material = new MeshBasicMaterial({color: 0xffc46b, blending: AdditiveBlending, transparent: true, depthWrite: false});
+    const material = new MeshBasicMaterial({...SEE_THROUGH, color: 0xffc46b, blending: AdditiveBlending});
     const tracer = new Mesh(TRACER, material);
     this.add(tracer, from, 110, {opacity: 0.8});
     tracer.lookAt(to.x, to.y, to.z);
@@ -111,7 +112,7 @@ export class Effects {
   }
 
   private showScorch(point: Vec3, normal: Vec3): void {
-    const scorch = new Mesh(SCORCH, new MeshBasicMaterial({map: SOFT_DISC, color: 0, transparent: true, depthWrite: false}));
+    const scorch = new Mesh(SCORCH, new MeshBasicMaterial({...SEE_THROUGH, map: SOFT_DISC, color: 0}));
     scorch.lookAt(normal.x, normal.y, normal.z);
     scorch.scale.setScalar(0.16);
     this.add(scorch, new Vector3().copy(normal).multiplyScalar(0.02).add(point), 6000, {opacity: 0.85});
@@ -122,9 +123,10 @@ export class Effects {
     for (let puff = 0; puff < 14; puff += 1) {
       const outwards = new Vector3().randomDirection();
       outwards.y = Math.abs(outwards.y);
-      this.add(buildGlow(0x2b2b30, 2, true), center, 1500, {opacity: 0.6, velocity: outwards.clone().multiplyScalar(1.6), growth: 0.5});
-      this.add(buildGlow(0xff7518, 1.8), center, 480, {velocity: outwards.clone().multiplyScalar(4), growth: 1});
-      this.add(buildGlow(0xffd98a, 0.16), center, 600, {velocity: outwards.multiplyScalar(2 * radius)});
+      const at = (speed: number): Vector3 => outwards.clone().multiplyScalar(speed);
+      this.add(buildGlow(0x2b2b30, 2, true), center, 1500, {opacity: 0.6, velocity: at(1.6), growth: 0.5});
+      this.add(buildGlow(0xff7518, 1.8), center, 480, {velocity: at(4), growth: 1});
+      this.add(buildGlow(0xffd98a, 0.16), center, 600, {velocity: at(2 * radius)});
     }
   }
 }

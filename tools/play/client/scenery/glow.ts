@@ -21,7 +21,8 @@ export const SOFT_DISC = softDisc();
 /** A spot of light, or of smoke. It has a material of its own. */
 export function buildGlow(color: number, size: number, isSmoke = false): Sprite {
   const blending = isSmoke ? NormalBlending : AdditiveBlending;
-  const sprite = new Sprite(new SpriteMaterial({map: SOFT_DISC, color, blending, depthWrite: false, toneMapped: false}));
+  const material = new SpriteMaterial({map: SOFT_DISC, color, blending, depthWrite: false, toneMapped: false});
+  const sprite = new Sprite(material);
   sprite.scale.setScalar(size);
   return sprite;
 }

@@ -28,7 +28,9 @@ function placementOf({sphere, capsule, box}: Hitbox): {position: Vector3; rotati
 
 function solidOf({sphere, capsule, box}: Hitbox): BufferGeometry {
   if (sphere) return new SphereGeometry(sphere.radius, 10, 6);
-  if (capsule?.a && capsule.b) return new CapsuleGeometry(capsule.radius, new Vector3().copy(capsule.a).distanceTo(capsule.b), 2, 8);
+  if (capsule?.a && capsule.b) {
+    return new CapsuleGeometry(capsule.radius, new Vector3().copy(capsule.a).distanceTo(capsule.b), 2, 8);
+  }
   const {x, y, z} = box?.halfExtents ?? ZERO;
   return new BoxGeometry(2 * x, 2 * y, 2 * z);
 }
@@ -60,7 +62,9 @@ export class HitboxOverlay {
       if (!to) this.samplesByActor.delete(actorId);
       if (!from || !to || !isShown) continue;
       const share = (drawnUs - from.timeUs) / (to.timeUs - from.timeUs);
-      for (const [index, hitbox] of to.hitboxes.entries()) this.drawOne(index, from.hitboxes[index] ?? hitbox, hitbox, share);
+      for (const [index, hitbox] of to.hitboxes.entries()) {
+        this.drawOne(index, from.hitboxes[index] ?? hitbox, hitbox, share);
+      }
     }
   }
 

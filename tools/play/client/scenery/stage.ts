@@ -1,6 +1,6 @@
 import {
-  ACESFilmicToneMapping, BackSide, Color, DirectionalLight, Float32BufferAttribute, Fog, HemisphereLight, MathUtils, Mesh,
-  MeshBasicMaterial, PerspectiveCamera, Scene, SphereGeometry, WebGLRenderer,
+  ACESFilmicToneMapping, BackSide, Color, DirectionalLight, Float32BufferAttribute, Fog, HemisphereLight, MathUtils,
+  Mesh, MeshBasicMaterial, PerspectiveCamera, Scene, SphereGeometry, WebGLRenderer,
 } from 'three';
 
 import {HALF_SIZE} from '../../shared/arena.js';
