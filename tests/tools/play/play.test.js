@@ -1,13 +1,13 @@
 // Plays the game in Chromium, against its real room and two real replicas.
 /* global marksman */
 import assert from 'node:assert/strict';
-import {readFileSync, writeFileSync} from 'node:fs';
+import {copyFileSync, readFileSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {test} from 'node:test';
 
 import {Client} from '@colyseus/sdk';
 
-import {CONTENT, eventually, scratchFolder} from '../../client_sdk/typescript/support.js';
+import {CONTENT, eventually, ROOT, scratchFolder} from '../../client_sdk/typescript/support.js';
 import {joinGame, startBrowser, startGame, takeMouse} from './support.js';
 
 const headshotsIn = (shots) => shots.filter(({isHeadshot}) => isHeadshot).length;
@@ -165,7 +165,13 @@ test('a character of the user\'s own is stood upright, sized, and drawn where it
     rotation: [Math.SQRT1_2, 0, 0, Math.SQRT1_2]});
   gltf.scenes[0].nodes = [gltf.nodes.length - 1];
   gltf.buffers[0].uri = 'my hero.bin';
+  gltf.images = [{uri: 'my%20skin.png'}];
+  gltf.textures = [{source: 0}];
+  gltf.materials[0].pbrMetallicRoughness.baseColorTexture = {index: 0};
   const folder = scratchFolder(t);
+  for (const name of ['my skin.png', 'private.png']) {
+    copyFileSync(join(ROOT, 'docs/images/character.png'), join(folder, name));
+  }
   writeFileSync(join(folder, 'my hero.bin'), glb.subarray(jsonEnd + 8));
   const file = join(folder, 'my hero.gltf');
   writeFileSync(file, JSON.stringify(gltf));
@@ -179,5 +185,6 @@ test('a character of the user\'s own is stood upright, sized, and drawn where it
   assert.ok(await overlayGap(page) < 0.03);
   await page.keyboard.press('KeyH');
   assert.ok(headshotsIn(await fireAt(page, 'Runner', 20)) >= 18);
+  assert.equal((await fetch(`${server.url}characters/private.png`)).status, 404);
   assert.deepEqual(page.errors, []);
 });

@@ -102,6 +102,9 @@ async function join(): Promise<void> {
   }));
 }
 
+addEventListener('error', ({message}) => {
+  stopWith(`The game has stopped: ${message}`);
+});
 join().catch((error: unknown) => {
   stopWith(`The game cannot start: ${error instanceof Error ? error.message : String(error)}`);
 });

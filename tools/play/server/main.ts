@@ -16,14 +16,16 @@ import {type Flags, parseFlags} from './flags.js';
 import {importHero, measureHero} from './hero.js';
 import {inspector} from './inspector.js';
 import {Replica} from './replica.js';
+import {textures} from './textures.js';
 
 function pathTo(relative: string): string {
   return fileURLToPath(new URL(relative, import.meta.url));
 }
 
 /** Resolves with the port. */
-async function serve({port, program}: Flags, folder: string, arena: ArenaOptions): Promise<number> {
+async function serve({port, program, character}: Flags, folder: string, arena: ArenaOptions): Promise<number> {
   const http = createServer();
+  const serveTextures = await textures(character);
   const server = new Server({
     transport: new WebSocketTransport({server: http}),
     greet: false,
@@ -31,6 +33,7 @@ async function serve({port, program}: Flags, folder: string, arena: ArenaOptions
     express: (app) => {
       app.use(express.static(pathTo('public')));
       app.use('/characters', express.static(join(folder, 'content/characters')));
+      app.use(serveTextures);
       app.use('/draco', express.static(pathTo('../../../node_modules/three/examples/jsm/libs/draco/gltf')));
       app.get('/matches/:matchId/shots/:commandId', inspector(program, join(folder, 'recordings')));
     },

@@ -1,4 +1,4 @@
-import {type AnimationClip, Group, Matrix4, type Object3D, PropertyBinding, Vector3} from 'three';
+import {type AnimationClip, Group, Light, Matrix4, type Object3D, PropertyBinding, Vector3} from 'three';
 import {MeshoptDecoder} from 'three/addons/libs/meshopt_decoder.module.js';
 import {DRACOLoader} from 'three/addons/loaders/DRACOLoader.js';
 import {FBXLoader} from 'three/addons/loaders/FBXLoader.js';
@@ -37,6 +37,10 @@ export async function loadCharacter({url, scale, axes, hiddenMeshes}: Look): Pro
     const mesh = model.getObjectByName(PropertyBinding.sanitizeNodeName(name));
     if (mesh) mesh.visible = false;
   }
+  // A lamp that was exported with it would light the arena once for each body.
+  model.traverse((node) => {
+    if (node instanceof Light) node.visible = false;
+  });
   const converted = new Group().add(model);
   converted.applyMatrix4(new Matrix4().makeBasis(axisNamed(x), axisNamed(y), axisNamed(z)).transpose());
   converted.scale.multiplyScalar(scale);
