@@ -21,7 +21,8 @@ test('the manual\'s server and client are under 60 lines, and hit a drawn head t
   const folder = scratchFolder(t);
   const content = join(folder, 'content');
   execFileSync(PROGRAM, ['import', CHARACTER, '--content', content]);
-  writeFileSync(join(content, 'rulesets/range.yaml'), /range\.yaml <<'END'\n(.*?)END/s.exec(pageNamed('tutorial.md'))[1]);
+  const [, rules] = /range\.yaml <<'END'\n(.*?)END/s.exec(pageNamed('tutorial.md'));
+  writeFileSync(join(content, 'rulesets/range.yaml'), rules);
   const files = [...pageNamed('node.md').matchAll(/```js\n\/\/ (\w+)\.js\n(.*?)```/gs)];
   for (const [, name, code] of files) writeFileSync(join(folder, `${name}.mjs`), code);
   assert.ok(files.flatMap(([, , code]) => code.split('\n')).length < 60);
