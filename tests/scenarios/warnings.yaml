@@ -99,6 +99,44 @@ scenarios:
       - {ms: 112000, expect: {warnings: []}}
       - {ms: 128000, expect: {warnings: [{kind: FRAME_CLOCK, detail: looks like nanoseconds}]}}
 
+  - name: AClockThatIsLeftOutIsNamedAtAShotAndNotInALobby
+    setup: *setup
+    frames:
+      - *start
+      - {ms: 0}
+      - {ms: 0}
+      - {ms: 0}
+      - {ms: 0}
+      - {ms: 0}
+      - {ms: 0}
+      - {ms: 0}
+      - {ms: 0}
+      - {ms: 0}
+      - {ms: 0}
+      - {ms: 0}
+      - {ms: 0}
+      - {ms: 0}
+      - {ms: 0}
+      - {ms: 0}
+      - {ms: 0}
+      - {ms: 0}
+      - {ms: 0}
+      - {ms: 0}
+      - {ms: 0}
+      - {ms: 0}
+      - {ms: 0}
+      - {ms: 0}
+      - {ms: 0}
+      - {ms: 0}
+      - {ms: 0}
+      - {ms: 0}
+      - {ms: 0}
+      - {ms: 0, commands: [*unstamped], expect: {warnings: []}}
+      - {ms: 0, expect: {warnings: []}}
+      - ms: 0
+        commands: [*unstamped]
+        expect: {warnings: [{kind: FRAME_CLOCK, detail: time_us has been 0 for 31 frames}]}
+
   - name: ALifeWithNoPoseIsNamedOnceThoughOthersHavePoses
     setup: *setup
     tick_rates: [60, 128]

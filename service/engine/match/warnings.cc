@@ -14,6 +14,7 @@ namespace {
 constexpr uint64_t kFramesWithoutPose = 30;
 constexpr uint32_t kClockStepsJudged = 12;
 constexpr uint32_t kImplausibleClockSteps = 8;
+constexpr uint64_t kFramesWithoutClock = 30;
 constexpr int32_t kFewestBonesThatSpread = 5;
 constexpr uint32_t kAttacksInARow = 5;
 
@@ -32,7 +33,8 @@ const char* RemedyFor(v1::Rewind::Limit limit) {
       return "check that client_time_us is the moment drawn, in microseconds; then send latency, "
              "or raise max_rewind_ms";
     case v1::Rewind::LIMIT_LATENCY:
-      return "latency must have the whole round trip and the interpolation delay, in microseconds";
+      return "check that client_time_us is in microseconds; latency must have the whole round trip "
+             "and the interpolation delay, in microseconds";
     default:
       return "a player's stamps must not go backwards";
   }
@@ -89,13 +91,14 @@ class Examiner {
   }
 
   void CheckCommand(const v1::Command& command, const v1::Verdict& verdict) {
+    if (command.has_fire()) CheckForMissingClock();
     if (!verdict.has_rewind()) return;
     const int64_t age_us = clock_.now_us - verdict.rewind().asked_us();
     if (command.has_client_time_us() && std::abs(age_us) > kMaxPlausibleAgeUs) {
       Warn(v1::Warning::KIND_CLIENT_CLOCK, "command ", command.id(), " is stamped ",
            Seconds(std::abs(age_us)), " seconds ", age_us > 0 ? "before" : "after",
            " its frame; client_time_us must be in microseconds on the same clock as the frame's "
-           "time_us");
+           "time_us, and not the client's own clock");
     } else if (command.has_fire() || command.has_activate() || command.has_sweep()) {
       CheckClamp(command, verdict.rewind());
     }
@@ -106,6 +109,14 @@ class Examiner {
   static const char* LikelyUnit(int64_t step_us) {
     if (step_us == 1) return "seconds";
     return step_us < kMinPlausibleStepUs ? "milliseconds" : "nanoseconds";
+  }
+
+  // A lobby may wait at 0, but nobody fires in it.
+  void CheckForMissingClock() {
+    const bool has_moved = symptoms_.clock_steps > 0 || clock_.now_us != 0;
+    if (has_moved || clock_.frame_index < kFramesWithoutClock) return;
+    Warn(v1::Warning::KIND_FRAME_CLOCK, "time_us has been 0 for ", clock_.frame_index,
+         " frames; give each frame its time on the match clock, in microseconds");
   }
 
   bool LacksPose(const Actor& actor) const {

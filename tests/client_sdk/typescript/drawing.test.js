@@ -4,7 +4,7 @@ import {readFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {test} from 'node:test';
 
-import {skeletonOf, SnapshotWriter} from '@hindsight/sdk';
+import {clipNamesOf, skeletonOf, SnapshotWriter} from '@hindsight/sdk';
 import {MatchClock, SnapshotBuffer} from '@hindsight/sdk/browser';
 import {AnimatedModel} from '@hindsight/sdk/three';
 import fc from 'fast-check';
@@ -15,38 +15,40 @@ import {CONTENT, openMatch, SEEDED, startServer} from './support.js';
 
 const TICK_US = 16_000;
 const JOINTS = ['head', 'hand_l', 'hand_r', 'foot_l', 'foot_r', 'pelvis'];
+// Names are in mixed case throughout, since the service ignores it.
 const GAITS = [
-  {clip: 'idle'}, {clip: 'walk', speed: 1.5, directionDegrees: 0},
+  {clip: 'Idle'}, {clip: 'walk', speed: 1.5, directionDegrees: 0},
   {clip: 'walk_left', speed: 1.5, directionDegrees: 90},
   {clip: 'walk_right', speed: 1.5, directionDegrees: -90}, {clip: 'run', speed: 5, directionDegrees: 0},
 ];
 // The sample character's settings turn it to Z up, facing +X.
 const RULESET = {
   rigs: [{
-    id: 'body', character: 'humanoid', bones: JOINTS, aimJoints: ['spine', 'chest', 'neck'],
+    id: 'body', character: 'Humanoid', bones: JOINTS, aimJoints: ['spine', 'Chest', 'neck'],
     hitboxes: JOINTS.map((bone) => ({name: bone, bone, sphere: {radius: 0.1}})),
-    masks: [{id: 'upper', joints: ['spine'], except: ['clavicle_l']}, {id: 'arm', joints: ['clavicle_r']}],
+    masks: [{id: 'upper', joints: ['SPINE'], except: ['clavicle_L']}, {id: 'Arm', joints: ['clavicle_r']}],
     blendSpaces: [{id: 'gait', clips: GAITS}],
   }],
-  archetypes: [{id: 'body', rig: 'body'}],
+  archetypes: [{id: 'Body', rig: 'BODY'}],
 };
 
-async function loadModel(ruleset) {
+async function loadModel(ready) {
   const bytes = new Uint8Array(readFileSync(join(CONTENT, 'characters/humanoid.glb')));
   const {scene, animations} = await new GLTFLoader().parseAsync(bytes.buffer, '');
   scene.applyMatrix4(new Matrix4().makeBasis(new Vector3(0, 1, 0), new Vector3(0, 0, 1), new Vector3(1, 0, 0)));
-  return new AnimatedModel(scene, animations, skeletonOf(ruleset, 'body'));
+  return new AnimatedModel(scene, animations, skeletonOf(ready, 'body'));
 }
 
 const between = (low, high) => fc.integer({min: 0, max: 1000}).map((step) => low + (high - low) * step / 1000);
 const rarely = (arbitrary, oneIn) =>
   fc.oneof({weight: oneIn, arbitrary: fc.constant(undefined)}, {weight: 1, arbitrary});
 const settings = {rate: rarely(between(-2, 2), 1), weight: rarely(between(0, 1), 1), hold: rarely(fc.boolean(), 2),
-  mask: rarely(fc.constantFrom('upper', 'arm'), 2), additive: rarely(fc.boolean(), 2)};
+  mask: rarely(fc.constantFrom('upper', 'Upper', 'arm'), 2), additive: rarely(fc.boolean(), 2)};
 const layer = fc.oneof(
-    fc.record({...settings, clip: fc.constantFrom('idle', 'run', 'aim', 'swing', 'flinch'), timeS: between(-1, 3)}),
-    fc.record({...settings, blendSpace: fc.constant('gait'), directionDegrees: between(-400, 400), speed: between(0, 6),
-      phase: rarely(between(0, 1), 3)}));
+    fc.record({...settings, clip: fc.constantFrom('idle', 'run', 'Run', 'aim', 'swing', 'flinch'),
+      timeS: between(-1, 3)}),
+    fc.record({...settings, blendSpace: fc.constantFrom('gait', 'GAIT'), directionDegrees: between(-400, 400),
+      speed: between(0, 6), phase: rarely(between(0, 1), 3)}));
 const pose = fc.record({
   position: fc.record({x: between(0, 0.5), y: between(0, 0.5), z: between(0, 0.5)}),
   rotation: fc.record({x: between(-0.2, 0.2), z: between(-1, 1), w: between(0.5, 1)}),
@@ -59,7 +61,7 @@ test('a model is within 2 mm of its hitboxes, through layers, fades, masks, blen
   const {address} = await startServer(t);
   const match = openMatch(t, {addresses: [address]}, {ruleset: RULESET});
   const ready = await match.ready;
-  const model = await loadModel(ready.ruleset);
+  const model = await loadModel(ready);
   const writer = new SnapshotWriter(ready);
   let buffer;
   let compared = 0;
@@ -123,6 +125,23 @@ test('snapshots may be lost, repeated and late, and the picture stands still whe
   buffer.delayMs = 200;
   assert.equal(buffer.view(270).stamp.clientTimeUs, 160_000);
   assert.deepEqual(buffer.view(9000).stamp, {clientTimeUs: 300_000});
+});
+
+test('a wrong argument is named', async (t) => {
+  const {address} = await startServer(t);
+  const ready = await openMatch(t, {addresses: [address]}, {ruleset: RULESET}).ready;
+  assert.ok(clipNamesOf(ready, 'body').includes('run'));
+  assert.throws(() => clipNamesOf(ready, 'nobody'), /no archetype "nobody"/);
+  assert.throws(() => skeletonOf(ready.ruleset, 'body'), /await match.ready/);
+  assert.throws(() => new SnapshotWriter(), /await match.ready/);
+  const {root} = await loadModel(ready);
+  assert.throws(() => new AnimatedModel({scene: root}, [], skeletonOf(ready, 'body')), /gltf.scene/);
+  assert.throws(() => new AnimatedModel(root, []), /skeletonOf/);
+  const snapshot = {timeUs: 0, bodies: []};
+  for (const wrong of [JSON.stringify(snapshot), {snapshot}]) {
+    assert.throws(() => new SnapshotBuffer().add(wrong), /SnapshotWriter.take/);
+  }
+  assert.throws(() => new SnapshotBuffer(100_000).view(), /milliseconds/);
 });
 
 test('the clock rides out jitter and stalls, follows a change of ping, and never goes back', () => {

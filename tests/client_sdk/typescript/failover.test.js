@@ -110,10 +110,18 @@ test('mutual TLS and a token are checked, and a token that is rotated is taken u
 
   await open({addresses: [server.address], tls: {...tls, serverName: 'combat.test'}}).ready;
   await assert.rejects(open({bearerToken: 'wrong'}).ready, {code: 'UNAUTHENTICATED'});
-  const wrong = [undefined, {caFile: tls.caFile}, {...tls, caFile: tls.certFile}, {...tls, serverName: 'other.test'}];
-  for (const bad of wrong) {
-    await assert.rejects(open({tls: bad, giveUpMs: 300}).ready, {code: 'UNAVAILABLE'});
+  const plain = await startServer(t);
+  const mistakes = [
+    [{addresses: [server.address], tls: undefined}, /needs `tls`/],
+    [{tls: {caFile: tls.caFile}}, /certificate/],
+    [{tls: {...tls, caFile: tls.certFile}}, /certificate/],
+    [{tls: {...tls, serverName: 'other.test'}}, /other\.test/],
+    [{addresses: [plain.address], tls: {serverName: 'combat.test'}}, /does not speak TLS/],
+  ];
+  for (const [options, message] of mistakes) {
+    await assert.rejects(open({...options, giveUpMs: 1000}).ready, {code: 'UNAVAILABLE', message});
   }
+  assert.throws(() => open({tls: {...tls, keyFile: file('server.key')}}), /server\.key.*mismatch/);
 
   writeFileSync(file('token'), 'old');
   const matches = [open({}), open({bearerToken: undefined, bearerTokenFile: file('token')})];

@@ -75,19 +75,20 @@ async function readSettings(file: string): Promise<Pick<Look, 'scale' | 'axes' |
 export async function measureHero(hindsight: Client, {content, chosenClips}: HeroSource): Promise<Hero> {
   const match = hindsight.open({rulesetName: 'arena'});
   try {
-    const {ruleset} = await match.ready;
+    const ready = await match.ready;
+    const {ruleset} = ready;
     const {verdicts} = await match.step({
       spawns: [{actorId: 1, archetype: 'fighter'}],
       poses: [{actorId: 1}],
       commands: [{query: {hitboxes: {actorId: 1}}}],
     });
     if (!ruleset) throw new Error('the service did not return the rules');
-    const skeleton = skeletonOf(ruleset, 'fighter');
+    const skeleton = skeletonOf(ready, 'fighter');
     const up = new Vector3().copy(skeleton.up);
     const back = new Vector3().copy(skeleton.forward).negate();
     const axes = new Matrix4().makeBasis(up.clone().cross(back), up, back);
 
-    const clips = chooseClips(clipNamesOf(ruleset, 'fighter'), chosenClips);
+    const clips = chooseClips(clipNamesOf(ready, 'fighter'), chosenClips);
     if (!skeleton.masks.some(({id}) => id === 'upper_body')) clips.aim = undefined;
     const gunHand = clips.aim && ruleset.rigs[0]?.bones.find((name) => /hand[^a-z]r$|right.?hand$/i.test(name));
     const file = (await readdir(join(content, 'characters'))).find((name) => /^hero\.(glb|gltf|fbx)$/i.test(name));

@@ -1,6 +1,7 @@
 import {type AnimationClip, Group, MathUtils, type Object3D, PropertyBinding, Quaternion, Vector3} from 'three';
 
 import type {DrawnBody} from '../client/snapshot_buffer.js';
+import {folded} from '../names.js';
 import type {Aim, Skeleton} from '../snapshot.js';
 import {Joint} from './joint.js';
 import type {ClipSample} from './playback.js';
@@ -18,6 +19,12 @@ function inStages(samples: ClipSample[]): ClipSample[][] {
   return stages;
 }
 
+/** For callers in plain JavaScript. */
+function checkArguments(model: Partial<Object3D> | undefined, skeleton: Partial<Skeleton> | undefined): void {
+  if (!model?.isObject3D) throw new TypeError('the model must be an Object3D, such as a clone of `gltf.scene`');
+  if (!skeleton?.aimJoints) throw new TypeError('the skeleton must be what `skeletonOf` gave on the server');
+}
+
 /** Poses a three.js model as the service poses its hitboxes: with layers, fades, masks, blend spaces and an aim. */
 export class AnimatedModel {
   /** The actor's root. Add it to your scene. */
@@ -33,6 +40,7 @@ export class AnimatedModel {
    * settings have a `scale` or `axes`, give the model the same. `skeleton` is from `skeletonOf`, on the server.
    */
   constructor(private readonly model: Object3D, clips: AnimationClip[], skeleton: Skeleton) {
+    checkArguments(model, skeleton);
     this.root.add(model);
     this.aimJoints = skeleton.aimJoints.map((name) => this.jointNamed(name));
     this.yawAxis = new Vector3().copy(skeleton.up);
@@ -51,11 +59,11 @@ export class AnimatedModel {
 
   /** By its name in the character's file, which three.js's loaders change if it has dots, colons or spaces. */
   jointNamed(name: string): Object3D {
-    let found: Object3D | undefined;
-    this.model.traverse((node) => {
-      if (node.userData.name === name) found ??= node;
-    });
-    found ??= this.model.getObjectByName(PropertyBinding.sanitizeNodeName(name));
+    const nodes: Object3D[] = [];
+    this.model.traverse((node) => nodes.push(node));
+    const wanted = folded(name);
+    const found = nodes.find(({userData}) => typeof userData.name === 'string' && folded(userData.name) === wanted) ??
+        nodes.find((node) => folded(node.name) === PropertyBinding.sanitizeNodeName(wanted));
     if (!found) throw new TypeError(`the model has no joint ${JSON.stringify(name)}`);
     return found;
   }

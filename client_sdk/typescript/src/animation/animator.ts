@@ -1,5 +1,6 @@
 import type {Animation, Animation_Layer as GivenLayer} from '../generated/requests.js';
 import type {Rig} from '../generated/responses.js';
+import {NameTable} from '../names.js';
 import {BlendSpace} from './blend_space.js';
 import {
   fadedWeight, type Layer, LEAST_WEIGHT, type Playback, timeInClip, unwrappedTime, US_PER_SECOND,
@@ -61,16 +62,19 @@ function fadingLayers(last: Playback, isNewFade: boolean, timeUs: number, most: 
 
 /** Turns one rig's `Animation` messages into playbacks, as the service does. */
 export class Animator {
-  private readonly masks: string[];
-  private readonly blendSpaces: Map<string, BlendSpace>;
+  private readonly stagesByMask: NameTable<number>;
+  private readonly blendSpaces: NameTable<BlendSpace>;
 
-  constructor(rig: Rig, private readonly durationsByClip: Map<string, number>) {
-    this.masks = rig.masks.map(({id}) => id);
-    this.blendSpaces = new Map(rig.blendSpaces.map(({id, clips}) => [id, new BlendSpace(clips)]));
+  constructor(rig: Rig, private readonly durationsByClip: NameTable<number>) {
+    this.stagesByMask = new NameTable(rig.masks.map(({id}, stage) => [id, stage]));
+    this.blendSpaces = new NameTable(rig.blendSpaces.map(({id, clips}) =>
+      [id, new BlendSpace(clips.map((entry) => ({...entry, clip: durationsByClip.spell(entry.clip)})))]));
   }
 
   /** What plays from `timeUs` on, which is `last` itself if nothing changes. Undefined if the service skips it. */
-  change(last: Playback | undefined, {layers: given = [], fadeS = 0}: Animation, timeUs: number): Playback | undefined {
+  change(last: Playback | undefined, animation: Animation, timeUs: number): Playback | undefined {
+    const given = animation.layers?.map((layer) => this.respelled(layer)) ?? [];
+    const {fadeS = 0} = animation;
     if (given.length > MAX_LAYERS || !isBetween(fadeS, 0, LONGEST_FADE_S)) return undefined;
     if (!given.every((layer) => this.isValid(layer))) return undefined;
     const clips = given.flatMap((layer) => this.clipsOf(layer, last, timeUs));
@@ -93,11 +97,22 @@ export class Animator {
     return next;
   }
 
+  /** Clients, and the comparisons here, get each name as it was declared. */
+  private respelled(layer: GivenLayer): GivenLayer {
+    const {clip = '', blendSpace = '', mask = ''} = layer;
+    return {
+      ...layer,
+      clip: this.durationsByClip.spell(clip),
+      blendSpace: this.blendSpaces.spell(blendSpace),
+      mask: this.stagesByMask.spell(mask),
+    };
+  }
+
   private isValid(layer: GivenLayer): boolean {
     const {clip = '', blendSpace = '', mask} = layer;
     const isClip = this.durationsByClip.has(clip) && !blendSpace && layer.phase === undefined;
     const isBlendSpace = this.blendSpaces.has(blendSpace) && !clip && (layer.timeS ?? 0) === 0;
-    return (isClip || isBlendSpace) && (!mask || this.masks.includes(mask)) &&
+    return (isClip || isBlendSpace) && (!mask || this.stagesByMask.has(mask)) &&
         isBetween(layer.rate, -MAX_RATE, MAX_RATE) && isBetween(layer.weight, 0, layer.additive ? 1 : MAX_WEIGHT) &&
         isBetween(layer.speed, 0, MAX_NUMBER) &&
         [layer.timeS, layer.directionDegrees, layer.phase].every((value) => isBetween(value, -MAX_NUMBER, MAX_NUMBER));
@@ -129,7 +144,8 @@ export class Animator {
 
   /** The whole body, each mask in the rig's order, and then what is additive. */
   private inMixingOrder(layers: Layer[]): Layer[] {
-    const stageOf = ({additive, mask = ''}: Layer): number => additive ? this.masks.length : this.masks.indexOf(mask);
+    const stageOf = ({additive, mask = ''}: Layer): number =>
+      additive ? Number.MAX_SAFE_INTEGER : this.stagesByMask.get(mask) ?? -1;
     return layers.sort((a, b) => stageOf(a) - stageOf(b));
   }
 }

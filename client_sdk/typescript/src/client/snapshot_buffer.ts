@@ -6,6 +6,8 @@ import {MatchClock} from './match_clock.js';
 const US_PER_MS = 1000;
 /** A tab that is hidden gets snapshots, and draws none. */
 const MOST_SNAPSHOTS = 256;
+/** More than this is in another unit. */
+const MAX_DELAY_MS = 5000;
 
 /** An actor as it should be drawn. */
 export interface DrawnBody extends Omit<BodyState, 'placedUs' | 'playbacks'> {
@@ -62,6 +64,9 @@ export class SnapshotBuffer<S extends Snapshot = Snapshot> {
 
   /** Call it as each snapshot arrives. They may be lost, repeated or out of order. */
   add(snapshot: S, localMs = performance.now()): void {
+    if (typeof snapshot.timeUs !== 'number' || !Array.isArray(snapshot.bodies)) {
+      throw new TypeError('a snapshot must be the object that `SnapshotWriter.take` gave, with `timeUs` and `bodies`');
+    }
     this.clock.observe(snapshot.timeUs, localMs);
     const others = this.snapshots.filter(({timeUs}) => timeUs !== snapshot.timeUs);
     this.snapshots = [...others, snapshot].sort((a, b) => a.timeUs - b.timeUs).slice(-MOST_SNAPSHOTS);
@@ -69,6 +74,9 @@ export class SnapshotBuffer<S extends Snapshot = Snapshot> {
 
   /** Call it once a frame. When snapshots run out, the picture stands still. Undefined before the first. */
   view(localMs = performance.now()): View<S> | undefined {
+    if (!(this.delayMs >= 0 && this.delayMs <= MAX_DELAY_MS)) {
+      throw new RangeError(`delayMs is ${this.delayMs}, and must be from 0 to ${MAX_DELAY_MS} milliseconds`);
+    }
     const nowUs = this.clock.nowUs(localMs);
     const [oldest] = this.snapshots;
     const newest = this.snapshots.at(-1);

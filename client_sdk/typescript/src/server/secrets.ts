@@ -21,7 +21,13 @@ function firstTokenIn(file: string): string {
 function credentialsFor(tls: ClientOptions['tls']): ChannelCredentials {
   if (!tls) return ChannelCredentials.createInsecure();
   const read = (file?: string): Buffer | null => file ? readFileSync(file) : null;
-  return ChannelCredentials.createSsl(read(tls.caFile), read(tls.keyFile), read(tls.certFile));
+  const files = [tls.caFile, tls.keyFile, tls.certFile];
+  const [authority, key, certificate] = files.map(read);
+  try {
+    return ChannelCredentials.createSsl(authority, key, certificate);
+  } catch (cause) {
+    throw new TypeError(`TLS cannot use ${files.filter(Boolean).join(', ')}: ${String(cause)}`, {cause});
+  }
 }
 
 /** A client's token and certificates. Their files are read for each connection, so that they can be rotated. */

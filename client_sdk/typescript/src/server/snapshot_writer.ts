@@ -1,6 +1,7 @@
 import type {Animator} from '../animation/animator.js';
 import type {Frame, Pose} from '../generated/requests.js';
 import type {MatchReady} from '../generated/responses.js';
+import type {NameTable} from '../names.js';
 import type {BodyState, Snapshot} from '../snapshot.js';
 import {maxAbs, normalized} from '../vectors.js';
 import {checkFrame} from './frames.js';
@@ -25,14 +26,13 @@ interface Life {
  * meet, even if it joins in the middle of a fade. Bones and packed poses are the game's to replicate.
  */
 export class SnapshotWriter {
-  private readonly animators: Map<string, Animator | undefined>;
+  private readonly animators: NameTable<Animator | undefined>;
   private readonly lives = new Map<number, Life>();
   private timeUs = -Infinity;
   private takenUs = -Infinity;
 
-  constructor({ruleset}: MatchReady) {
-    if (!ruleset) throw new TypeError('give it what `await match.ready` gives');
-    this.animators = animatorsOf(ruleset);
+  constructor(ready: MatchReady) {
+    this.animators = animatorsOf(ready);
   }
 
   /** Give it every frame that you submit, from the first. */

@@ -32,6 +32,14 @@ function namesFor({name}: Endpoint, serverName: string | undefined): ChannelOpti
   return {'grpc.ssl_target_name_override': name.slice(0, name.lastIndexOf(':')), 'grpc.default_authority': name};
 }
 
+/** The library's words for a mismatch of TLS do not say so. */
+function explained(details: string): string {
+  if (details.includes('wrong version number')) return 'it does not speak TLS, and the client has `tls`';
+  const message = details.replace(/\.? Resolution note: $/, '');
+  if (!message.includes('Failed to connect')) return message;
+  return `${message}; if the server has TLS, the client needs \`tls\`, and a certificate if it asks for one`;
+}
+
 function asBuffer(bytes: Uint8Array): Buffer {
   return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 }
@@ -57,7 +65,7 @@ export class Stream {
       client.close();
       const tryElsewhere = trailers.get('hindsight-retry').length > 0;
       void lastRead.then(() => {
-        listener.onEnd({code: status[code] as Code, message: details, tryElsewhere});
+        listener.onEnd({code: status[code] as Code, message: explained(details), tryElsewhere});
       });
     });
   }
