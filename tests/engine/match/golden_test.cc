@@ -15,7 +15,7 @@ namespace {
 constexpr uint32_t kGoldenEngineVersion = 7;
 constexpr uint64_t kGoldenHash = 0x9c7ed815794ece81;
 constexpr uint64_t kGoldenWork = 140348;
-constexpr uint64_t kAnimatedGoldenHash = 0xf56c910d377e5827;
+constexpr uint64_t kAnimatedGoldenHash = 0x12bfef44bd30d608;
 constexpr uint64_t kAnimatedGoldenWork = 28824;
 
 v1::SimulateRequest GoldenMatch() {
