@@ -1,7 +1,7 @@
 // The client's half of combat. This is the file to copy.
 import {type CosmeticBatch, SnapshotBuffer, unpackCosmetics, type Vec3, type View} from '@hindsight/sdk/browser';
 
-import type {GameSnapshot} from '../shared/protocol.js';
+import type {GameSnapshot} from '../common/protocol.js';
 import type {Link} from './link.js';
 
 export class Combat {

@@ -1,6 +1,6 @@
 import {MathUtils} from 'three';
 
-import {type Input, wrapAngle} from '../shared/movement.js';
+import {type Input, wrapAngle} from '../common/movement.js';
 
 const RADIANS_PER_COUNT = 0.002;
 const STEEPEST_PITCH = 1.5;

@@ -1,7 +1,7 @@
 import type {CosmeticBatch} from '@hindsight/sdk/browser';
 import {type Camera, Vector3} from 'three';
 
-import type {DamageReport, FighterState, GameSnapshot} from '../shared/protocol.js';
+import type {DamageReport, FighterState, GameSnapshot} from '../common/protocol.js';
 import {byId, cssColor, element, setText} from './dom.js';
 
 const NUMBER_MS = 900;

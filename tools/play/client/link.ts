@@ -1,6 +1,6 @@
 import type {Room} from '@colyseus/sdk';
 
-import type {ToClient, ToRoom} from '../shared/protocol.js';
+import type {ToClient, ToRoom} from '../common/protocol.js';
 
 /** One direction of a slow network. As on a WebSocket, nothing overtakes. */
 class DelayLine {

@@ -1,8 +1,8 @@
 // Joins the room, and runs the frame.
 import {Client} from '@colyseus/sdk';
 
-import {directionOf} from '../shared/movement.js';
-import {interpolationDelayMs, type ToClient} from '../shared/protocol.js';
+import {directionOf} from '../common/movement.js';
+import {interpolationDelayMs, type ToClient} from '../common/protocol.js';
 import {Combat} from './combat.js';
 import {Controls} from './controls.js';
 import {byId, setText} from './dom.js';

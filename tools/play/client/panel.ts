@@ -1,4 +1,4 @@
-import {DEFAULT_SETTINGS, type Settings, type ShotReport, SNAPSHOT_RATES} from '../shared/protocol.js';
+import {DEFAULT_SETTINGS, type Settings, type ShotReport, SNAPSHOT_RATES} from '../common/protocol.js';
 import {byId, setText} from './dom.js';
 import type {Link} from './link.js';
 

@@ -1,8 +1,8 @@
 import {Vector3} from 'three';
 
-import {FIRST_SPAWN} from '../shared/arena.js';
-import {eyeOf, type Input, move, standingAt, TICK_MS} from '../shared/movement.js';
-import type {GameSnapshot} from '../shared/protocol.js';
+import {FIRST_SPAWN} from '../common/arena.js';
+import {eyeOf, type Input, move, standingAt, TICK_MS} from '../common/movement.js';
+import type {GameSnapshot} from '../common/protocol.js';
 import type {Controls} from './controls.js';
 import type {Link} from './link.js';
 

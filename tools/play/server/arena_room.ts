@@ -3,9 +3,9 @@ import {randomUUID} from 'node:crypto';
 import {type Client, Room} from '@colyseus/core';
 import type {Client as Hindsight, Match, Vec3} from '@hindsight/sdk';
 
-import {BLOCKS, FIRST_SPAWN, SPAWNS, TRACK} from '../shared/arena.js';
-import {TICK_MS, TICKS_PER_SECOND} from '../shared/movement.js';
-import type {FireMessage} from '../shared/protocol.js';
+import {BLOCKS, FIRST_SPAWN, SPAWNS, TRACK} from '../common/arena.js';
+import {TICK_MS, TICKS_PER_SECOND} from '../common/movement.js';
+import type {FireMessage} from '../common/protocol.js';
 import {Bot, type Brain, Runner} from './bots.js';
 import {Combat} from './combat.js';
 import {Fighter} from './fighter.js';

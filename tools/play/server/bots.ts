@@ -1,8 +1,8 @@
 import type {Command, Vec3} from '@hindsight/sdk';
 import {MathUtils, Vector3} from 'three';
 
-import {HALF_SIZE, isClear, TRACK} from '../shared/arena.js';
-import {directionOf, eyeOf, RADIUS, TICKS_PER_SECOND, wrapAngle, yawTowards} from '../shared/movement.js';
+import {HALF_SIZE, isClear, TRACK} from '../common/arena.js';
+import {directionOf, eyeOf, RADIUS, TICKS_PER_SECOND, wrapAngle, yawTowards} from '../common/movement.js';
 import type {Fighter} from './fighter.js';
 
 const TURN_PER_TICK = 0.12;

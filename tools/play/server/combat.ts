@@ -4,7 +4,7 @@ import {
   type Verdict,
 } from '@hindsight/sdk';
 
-import {type FireMessage, interpolationDelayMs} from '../shared/protocol.js';
+import {type FireMessage, interpolationDelayMs} from '../common/protocol.js';
 import type {Fighter} from './fighter.js';
 import type {Player} from './player.js';
 

@@ -1,8 +1,8 @@
 import type {Animation, Pose, Vec3} from '@hindsight/sdk';
 import {MathUtils, Quaternion, Vector3} from 'three';
 
-import {type Input, type Motion, move, standingAt, wrapAngle, yawTowards} from '../shared/movement.js';
-import type {FighterState} from '../shared/protocol.js';
+import {type Input, type Motion, move, standingAt, wrapAngle, yawTowards} from '../common/movement.js';
+import type {FighterState} from '../common/protocol.js';
 import type {Hero} from './hero.js';
 
 const UP = new Vector3(0, 1, 0);

@@ -7,8 +7,8 @@ import {type Client, clipNamesOf, type Received, skeletonOf} from '@hindsight/sd
 import {Matrix4, Quaternion, Vector3} from 'three';
 import {parse} from 'yaml';
 
-import {HEIGHT} from '../shared/movement.js';
-import type {Look} from '../shared/protocol.js';
+import {HEIGHT} from '../common/movement.js';
+import type {Look} from '../common/protocol.js';
 import {runProgram} from './program.js';
 
 export interface Hero {

@@ -1,5 +1,5 @@
-import {TICK_MS} from '../shared/movement.js';
-import type {HitboxSample} from '../shared/protocol.js';
+import {TICK_MS} from '../common/movement.js';
+import type {HitboxSample} from '../common/protocol.js';
 import type {Combat} from './combat.js';
 import type {Player} from './player.js';
 

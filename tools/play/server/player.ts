@@ -3,8 +3,8 @@ import {randomInt} from 'node:crypto';
 import type {Client} from '@colyseus/core';
 import {z} from 'zod';
 
-import {type Input, TICK_MS, TICKS_PER_SECOND} from '../shared/movement.js';
-import {DEFAULT_SETTINGS, SNAPSHOT_RATES, type ToClient} from '../shared/protocol.js';
+import {type Input, TICK_MS, TICKS_PER_SECOND} from '../common/movement.js';
+import {DEFAULT_SETTINGS, SNAPSHOT_RATES, type ToClient} from '../common/protocol.js';
 import type {Fighter} from './fighter.js';
 
 const TICKS_PER_PING = 12;

@@ -4,7 +4,7 @@ import {
   SRGBColorSpace, Texture,
 } from 'three';
 
-import {type Block, BLOCKS, HALF_SIZE, type Surface, TRACK} from '../../shared/arena.js';
+import {type Block, BLOCKS, HALF_SIZE, type Surface, TRACK} from '../../common/arena.js';
 
 type Painter = (pen: CanvasRenderingContext2D) => void;
 

@@ -6,7 +6,7 @@ import {
 } from 'three';
 import {clone} from 'three/addons/utils/SkeletonUtils.js';
 
-import type {FighterState, GameSnapshot, Look} from '../../shared/protocol.js';
+import type {FighterState, GameSnapshot, Look} from '../../common/protocol.js';
 import type {Character} from './character.js';
 import {buildGun, MUZZLE} from './guns.js';
 

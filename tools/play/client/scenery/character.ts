@@ -4,7 +4,7 @@ import {DRACOLoader} from 'three/addons/loaders/DRACOLoader.js';
 import {FBXLoader} from 'three/addons/loaders/FBXLoader.js';
 import {GLTFLoader} from 'three/addons/loaders/GLTFLoader.js';
 
-import type {Look} from '../../shared/protocol.js';
+import type {Look} from '../../common/protocol.js';
 
 export interface Character {
   /** At rest, in the rig's units and axes. */

@@ -1,6 +1,6 @@
 import {type Camera, Group, MathUtils, type Vector3} from 'three';
 
-import {RUN_SPEED} from '../../shared/movement.js';
+import {RUN_SPEED} from '../../common/movement.js';
 import {buildGlow} from './glow.js';
 import {buildGun, type GunName, MUZZLE} from './guns.js';
 

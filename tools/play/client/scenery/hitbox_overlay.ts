@@ -4,7 +4,7 @@ import {
   type Scene, SphereGeometry, Vector3,
 } from 'three';
 
-import type {HitboxSample} from '../../shared/protocol.js';
+import type {HitboxSample} from '../../common/protocol.js';
 
 type Hitbox = HitboxSample['hitboxes'][number];
 

@@ -3,7 +3,7 @@ import {
   Mesh, MeshBasicMaterial, PerspectiveCamera, Scene, SphereGeometry, WebGLRenderer,
 } from 'three';
 
-import {HALF_SIZE} from '../../shared/arena.js';
+import {HALF_SIZE} from '../../common/arena.js';
 import {buildArena, buildSkyline} from './architecture.js';
 
 const HORIZON = new Color(0xffd9b0);
