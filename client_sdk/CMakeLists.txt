@@ -1,4 +1,4 @@
-# All that the two builds share. It has no gRPC and no Embree.
+# All that the two builds share. It has no gRPC and no engine.
 hindsight_library(sdk_core
   SOURCES src/core/backend.cc src/core/client.cc src/core/cosmetic_packer.cc
           src/core/cosmetic_unpacker.cc src/core/packed_bones.cc src/core/packed_poses.cc
@@ -9,7 +9,9 @@ target_include_directories(hindsight_sdk_core PUBLIC
   "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
   "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 
-add_library(hindsight_c_objects OBJECT src/c/c_client.cc src/c/c_poses.cc src/c/c_results.cc)
+add_library(hindsight_c_objects OBJECT
+  src/c/c_changes.cc src/c/c_client.cc src/c/c_commands.cc src/c/c_cosmetics.cc src/c/c_edits.cc
+  src/c/c_poses.cc src/c/c_results.cc src/c/c_verdicts.cc)
 hindsight_configure(hindsight_c_objects)
 target_link_libraries(hindsight_c_objects PRIVATE hindsight_sdk_core absl::function_ref)
 target_compile_definitions(hindsight_c_objects PRIVATE HINDSIGHT_VERSION="${PROJECT_VERSION}")
@@ -49,4 +51,7 @@ if(HINDSIGHT_EMBEDDED)
   hindsight_library(sdk_engine SOURCES src/embedded/embedded.cc LINK hindsight_sdk_core hindsight_session)
   hindsight_sdk_build(embedded c_embedded hindsight_embedded src/embedded/create_embedded.cc hindsight_sdk_engine)
   set_target_properties(hindsight_embedded PROPERTIES OUTPUT_NAME hindsight_embedded_cxx)
+endif()
+if(HINDSIGHT_GODOT_INCLUDE_DIR)
+  add_subdirectory(godot/extension)
 endif()

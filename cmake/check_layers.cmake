@@ -26,6 +26,7 @@ set(layers
   client_sdk/src/embedded
   client_sdk/src/c
   client_sdk/examples
+  client_sdk/godot
   tools/report
   tools/bots
   tools/load

@@ -1,4 +1,4 @@
-# Finds only what the chosen parts need: a remote client has no Embree, an embedded one no gRPC.
+# Finds only what the chosen parts need: a remote client has no mesh readers, an embedded one no gRPC.
 
 if(HINDSIGHT_SERVER AND NOT (HINDSIGHT_REMOTE AND HINDSIGHT_EMBEDDED))
   message(FATAL_ERROR "HINDSIGHT_SERVER needs HINDSIGHT_REMOTE and HINDSIGHT_EMBEDDED")
@@ -29,7 +29,6 @@ if(HINDSIGHT_EMBEDDED)
   find_package(Iconv REQUIRED)
   find_package(ICU REQUIRED COMPONENTS uc)
   find_package(hwy CONFIG REQUIRED)
-  find_package(embree CONFIG REQUIRED)
   find_package(assimp CONFIG REQUIRED)
   find_package(ZLIB REQUIRED)
   find_path(HINDSIGHT_TINYGLTF_DIR tiny_gltf.h REQUIRED

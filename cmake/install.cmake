@@ -33,7 +33,8 @@ if(HINDSIGHT_REMOTE)
   list(APPEND built_components client c)
 endif()
 if(HINDSIGHT_EMBEDDED)
-  hindsight_export(embedded rewind level state effects attacks match content_files levels characters tables content session sdk_engine embedded)
+  hindsight_export(embedded rewind level state effects attacks match content_files model_readers workbook_reader
+                   levels characters tables content session sdk_engine embedded)
   hindsight_export(c_embedded c_embedded)
   hindsight_pkg_config(hindsight_embedded)
   list(APPEND built_components embedded c_embedded)
@@ -48,7 +49,7 @@ install(DIRECTORY client_sdk/include/hindsight "${HINDSIGHT_GENERATED_DIR}/hinds
   FILES_MATCHING PATTERN "*.h" PATTERN "service.*" EXCLUDE)
 install(DIRECTORY proto/hindsight DESTINATION "${data_dir}/proto" COMPONENT sdk)
 install(FILES client_sdk/failover_traces.yaml DESTINATION "${data_dir}" COMPONENT sdk)
-install(DIRECTORY client_sdk/examples DESTINATION "${data_dir}" COMPONENT sdk)
+install(DIRECTORY client_sdk/examples client_sdk/csharp DESTINATION "${data_dir}" COMPONENT sdk)
 
 if(HINDSIGHT_SERVER)
   add_dependencies(hindsight_product hindsight)
@@ -65,6 +66,6 @@ set(CPACK_DEBIAN_PACKAGE_SECTION games)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Only the C++ SDK needs these.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-  "libgrpc++-dev, protobuf-compiler-grpc, libzstd-dev, libicu-dev, libhwy-dev, libembree-dev, libassimp-dev, \
+  "libgrpc++-dev, protobuf-compiler-grpc, libzstd-dev, libicu-dev, libhwy-dev, libassimp-dev, \
 libmeshoptimizer-dev, libdraco-dev, nlohmann-json3-dev, libpugixml-dev, libzip-dev, libyaml-cpp-dev, zlib1g-dev")
 include(CPack)

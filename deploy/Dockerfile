@@ -14,7 +14,7 @@ RUN cmake -S . -B build -G Ninja -DCMAKE_BUILD_TYPE=Release -DHINDSIGHT_TESTS=OF
 FROM debian:bookworm-slim
 RUN apt-get update \
  && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
-      libabsl20220623 libassimp5 libdraco7 libembree3-3 libgrpc++1.51 libhwy1 libicu72 \
+      libabsl20220623 libassimp5 libdraco7 libgrpc++1.51 libhwy1 libicu72 \
       libmeshoptimizer2d libmicrohttpd12 libprometheus-cpp-core1.0 libprotobuf32 libpugixml1v5 \
       libssl3 libyaml-cpp0.7 libzip4 libzstd1 zlib1g \
  && rm -rf /var/lib/apt/lists/* \

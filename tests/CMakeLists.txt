@@ -23,7 +23,7 @@ hindsight_test(engine_tests
           engine/animation/bounds_test.cc engine/animation/character_test.cc
           engine/attacks/riders_test.cc engine/attacks/slits_test.cc
           engine/geometry/convex_hull_test.cc engine/geometry/shape_test.cc
-          engine/level/level_test.cc engine/level/shapes_test.cc
+          engine/level/bvh_test.cc engine/level/level_test.cc engine/level/shapes_test.cc
           engine/match/golden_test.cc engine/match/lasting_test.cc
           engine/match/memory_test.cc
           engine/match/scenario_test.cc engine/match/simulation_test.cc
@@ -48,7 +48,7 @@ endif()
 
 # No gRPC is linked here, so ThreadSanitizer can run it.
 hindsight_test(sdk_tests
-  SOURCES client_sdk/embedded_test.cc client_sdk/failover_test.cc
+  SOURCES client_sdk/c_api_test.cc client_sdk/c_structs_test.cc client_sdk/embedded_test.cc client_sdk/failover_test.cc
           client_sdk/failover_traces_test.cc client_sdk/helpers_test.cc
           client_sdk/tick_sample_test.cc formats/cxx_api1_test.cc formats/format1_test.cc
           formats/format2_test.cc fuzz/targets_test.cc server/rpc/threads_test.cc
@@ -78,6 +78,7 @@ target_link_libraries(chaos PRIVATE hindsight_test_processes)
 
 find_package(benchmark CONFIG REQUIRED)
 find_package(Bullet MODULE REQUIRED)
+find_package(embree CONFIG REQUIRED)
 add_executable(bench
   bench/agreement.cc bench/bullet_contender.cc bench/embree_contender.cc bench/engine_figures.cc
   bench/grpc_echo.cc bench/history_contender.cc bench/level_figures.cc bench/main.cc bench/pacer.cc
@@ -86,7 +87,7 @@ hindsight_configure(bench)
 target_compile_definitions(bench PRIVATE HINDSIGHT_EMBREE=${EMBREE_VERSION_MAJOR})
 target_include_directories(bench SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
 target_link_libraries(bench PRIVATE
-  hindsight_test_processes benchmark::benchmark CLI11::CLI11 gRPC::grpc++ ${BULLET_LIBRARIES})
+  hindsight_test_processes benchmark::benchmark CLI11::CLI11 embree gRPC::grpc++ ${BULLET_LIBRARIES})
 add_dependencies(bench hindsight)
 add_test(NAME bench_peers_agree COMMAND bench --only agreement)
 
@@ -99,6 +100,9 @@ endfunction()
 hindsight_example(game_health game_health.cc Hindsight::client)
 hindsight_example(headshot headshot.c Hindsight::c)
 hindsight_example(service_health service_health.cc Hindsight::client)
+add_executable(ask packaging/ask.c)
+hindsight_configure(ask)
+target_link_libraries(ask PRIVATE Hindsight::c_embedded)
 
 # Debian's own Python, since that is the one that has its python3-* packages. It is not searched
 # for, because `./dev demo` may configure the build before `./dev test` installs it.

@@ -23,7 +23,7 @@ bool IsRulesetFile(const fs::path& path) { return IsYamlFile(path) || HasExtensi
 
 // A .yaml with no mesh of its name is a level of heightmaps, or else a broken one.
 bool IsLevelFile(const fs::path& path) {
-  return IsMeshFile(path) || (IsYamlFile(path) && !MeshBeside(path));
+  return IsMeshFile(path) || IsPackedLevelFile(path) || (IsYamlFile(path) && !MeshBeside(path));
 }
 
 ContentSources ListSources(const fs::path& folder, bool (*is_wanted)(const fs::path&)) {

@@ -73,9 +73,7 @@ std::string WideEncodingOf(const std::string& bytes) {
 }
 
 absl::StatusOr<std::string> ToUtf8(std::string bytes, const std::string& code_page) {
-  constexpr const char* kZipSignature = "PK\x03\x04";        // .xlsx and .ods
-  constexpr const char* kOleSignature = "\xD0\xCF\x11\xE0";  // .xls
-  if (bytes.starts_with(kZipSignature) || bytes.starts_with(kOleSignature)) {
+  if (IsWorkbook(bytes)) {
     return absl::InvalidArgumentError("this is a workbook or an archive, and not text");
   }
   if (absl::Status pointer = RefuseLfsPointer(bytes); !pointer.ok()) return pointer;
@@ -118,6 +116,10 @@ absl::StatusOr<std::string> ReadFile(const std::filesystem::path& path, size_t m
   }
   if (file.bad()) return absl::DataLossError("cannot be read to its end");
   return bytes;
+}
+
+bool IsWorkbook(const std::string& bytes) {
+  return bytes.starts_with(kZipSignature) || bytes.starts_with(kOleSignature);
 }
 
 absl::Status RefuseLfsPointer(const std::string& bytes) {

@@ -13,6 +13,11 @@ inline constexpr size_t kMaxTextMebibytes = 256;
 absl::StatusOr<std::string> ReadFile(const std::filesystem::path& path,
                                      size_t max_mebibytes = kMaxTextMebibytes);
 
+// The first bytes of .xlsx and .ods, and those of .xls or a workbook with a password.
+inline constexpr std::string_view kZipSignature = "PK\x03\x04";
+inline constexpr std::string_view kOleSignature = "\xD0\xCF\x11\xE0";
+bool IsWorkbook(const std::string& bytes);
+
 // An error if the bytes are a Git LFS pointer, which stands in for a file that was not fetched.
 absl::Status RefuseLfsPointer(const std::string& bytes);
 

@@ -57,7 +57,7 @@ std::shared_ptr<const Level> WorkloadLevel(double half_field) {
     geometry.solids.push_back(
         {Box{{{at.x, at.y, 1}, Normalized({0, 0, at.z, half_field})}, {2, 0.2, 1.5}}});
   }
-  return Must(Level::Build(std::move(geometry)));
+  return Level::Build(std::move(geometry));
 }
 
 // The two clips are in step, and go round once a second.

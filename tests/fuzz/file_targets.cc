@@ -105,7 +105,7 @@ bool Places(const absl::StatusOr<MeshScene>& scene) {
   // More would only slow the fuzzer down.
   constexpr size_t kMaxFaces = 2000;
   if (geometry.ok() && geometry->faces.size() < kMaxFaces) {
-    ProbeLevel(*Must(Level::Build(*geometry)));
+    ProbeLevel(*Level::Build(*geometry));
   }
   return geometry.ok() && !geometry->faces.empty();
 }
@@ -240,8 +240,7 @@ FuzzTarget HeightmapTarget() {
             std::istringstream file(input.substr(1));
             auto heightfield = ReadHeightmap(file, input.size() - 1, settings);
             if (!heightfield.ok()) return false;
-            ProbeLevel(
-                *Must(Level::Build({.terrains = {{*std::move(heightfield)}}, .surfaces = {""}})));
+            ProbeLevel(*Level::Build({.terrains = {{*std::move(heightfield)}}, .surfaces = {""}}));
             return true;
           },
           []() -> std::vector<std::string> {

@@ -1,6 +1,6 @@
 add_executable(hindsight
   balance.cc check.cc common.cc demo.cc import.cc inspect.cc level_summary.cc load.cc main.cc
-  replay.cc serve.cc simulate.cc)
+  prepare.cc replay.cc serve.cc simulate.cc)
 hindsight_configure(hindsight)
 # It keeps the C library's malloc. mimalloc is a little quicker, but grants the absurd sizes that a
 # damaged level file can ask for.

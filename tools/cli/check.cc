@@ -3,7 +3,6 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_format.h"
-#include "absl/strings/str_join.h"
 #include "service/content/characters/character_file.h"
 #include "service/content/document.h"
 #include "service/content/json_schema.h"
@@ -40,23 +39,12 @@ absl::StatusOr<std::string> CheckFolder(std::filesystem::path folder, Warnings& 
   const auto on_character = [&](const std::string& name, const Character& character) {
     characters[name] = SummaryOf(character);
   };
-  ContentCache content(std::filesystem::proximate(folder),
-                       {.on_ruleset = [&](const std::string&, const Rules&) { ++rulesets; },
-                        .on_level = [&](const std::string& name,
-                                        const Level& level) { levels[name] = SummaryOf(level); },
-                        .on_character = on_character});
-  const ContentCache::ReloadReport report = content.Reload();
-  warnings = report.warnings;
-  if (report.loaded + report.broken == 0) {
-    return absl::NotFoundError(
-        absl::StrCat(folder.string(), " has nothing in rulesets/ or levels/"));
-  }
-  if (!report.failures.empty()) {
-    return absl::InvalidArgumentError(
-        absl::StrJoin(report.failures, "\n", [](std::string* out, const absl::Status& failure) {
-          absl::StrAppend(out, failure.message());
-        }));
-  }
+  const ContentOptions options{
+      .on_ruleset = [&](const std::string&, const Rules&) { ++rulesets; },
+      .on_level = [&](const std::string& name,
+                      const Level& level) { levels[name] = SummaryOf(level); },
+      .on_character = on_character};
+  RETURN_IF_ERROR(LoadContentFolder(folder, options, warnings));
   std::string text = absl::StrCat("OK: ", rulesets, " rulesets, ", levels.size(), " levels\n");
   for (const auto& [name, summary] : levels) absl::StrAppend(&text, Quoted(name), ": ", summary);
   for (const auto& [name, summary] : characters) {
@@ -89,7 +77,7 @@ absl::StatusOr<std::string> CheckCharacter(const std::filesystem::path& path) {
 
 absl::StatusOr<std::string> CheckRuleset(const CheckFlags& flags, Warnings& warnings) {
   ASSIGN_OR_RETURN(const auto rules, LoadRuleset(flags.path, &warnings));
-  if (flags.json) return ToJson(SelfContained(*rules));
+  if (flags.json) return ToJson(SelfContained(*rules), JsonLayout::kIndented);
   return absl::StrFormat("OK: %d archetypes, %d items, %d effects, %d actions\n",
                          rules->archetypes.size(), rules->items.size(),
                          rules->source.effects_size(), rules->actions.size());
@@ -108,8 +96,9 @@ absl::StatusOr<std::string> CheckPath(const CheckFlags& flags, Warnings& warning
       std::filesystem::absolute(flags.path).parent_path().filename();
   if (parent == "characters" && !is_folder && !flags.json) return CheckCharacter(flags.path);
   const bool in_levels = parent == "levels";
-  const bool is_level = IsMeshFile(flags.path) || in_levels || HasHeightmaps(flags.path);
-  const std::filesystem::path level = is_level && !IsMeshFile(flags.path)
+  const bool has_geometry = IsMeshFile(flags.path) || IsPackedLevelFile(flags.path);
+  const bool is_level = has_geometry || in_levels || HasHeightmaps(flags.path);
+  const std::filesystem::path level = is_level && !has_geometry
                                           ? MeshBeside(flags.path).value_or(flags.path)
                                           : std::filesystem::path(flags.path);
   if (IsMeshFile(level) && absl::EndsWithIgnoreCase(flags.path, ".json")) {

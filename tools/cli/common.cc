@@ -8,10 +8,8 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
-#include "google/protobuf/io/zero_copy_stream_impl_lite.h"
-#include "google/protobuf/util/json_util.h"
-#include "google/protobuf/util/type_resolver_util.h"
 
 namespace hindsight {
 
@@ -64,31 +62,24 @@ absl::Status WritePage(const std::filesystem::path& path, const std::string& htm
       absl::StrCat("cannot write ", path.string(), ": ", std::generic_category().message(errno)));
 }
 
-absl::StatusOr<std::string> ToJson(const google::protobuf::Message& message) {
-  google::protobuf::util::JsonPrintOptions options;
-  options.add_whitespace = true;
-  options.preserve_proto_field_names = true;
-  // Deterministic serialisation sorts the maps, so that the output of two runs can be compared.
-  std::string bytes;
-  {
-    google::protobuf::io::StringOutputStream stream(&bytes);
-    google::protobuf::io::CodedOutputStream coded(&stream);
-    coded.SetSerializationDeterministic(true);
-    std::ignore = message.SerializeToCodedStream(&coded);
+absl::Status LoadContentFolder(const std::filesystem::path& folder, const ContentOptions& options,
+                               Warnings& warnings) {
+  ContentCache content(std::filesystem::proximate(folder), options);
+  const ContentCache::ReloadReport report = content.Reload();
+  warnings = report.warnings;
+  if (report.loaded + report.broken == 0) {
+    return absl::NotFoundError(
+        absl::StrCat(folder.string(), " has nothing in rulesets/ or levels/"));
   }
-  const std::unique_ptr<google::protobuf::util::TypeResolver> types(
-      google::protobuf::util::NewTypeResolverForDescriptorPool(
-          "types", message.GetDescriptor()->file()->pool()));
-  const std::string type = "types/" + std::string(message.GetTypeName());
-  std::string json;
-  if (!google::protobuf::util::BinaryToJsonString(types.get(), type, bytes, &json, options).ok()) {
-    return absl::InternalError("the result cannot be written as JSON");
-  }
-  return json;
+  if (report.failures.empty()) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      absl::StrJoin(report.failures, "\n", [](std::string* out, const absl::Status& failure) {
+        absl::StrAppend(out, failure.message());
+      }));
 }
 
 absl::Status PrintJson(const google::protobuf::Message& message) {
-  ASSIGN_OR_RETURN(const std::string json, ToJson(message));
+  ASSIGN_OR_RETURN(const std::string json, ToJson(message, JsonLayout::kIndented));
   std::cout << json;
   return absl::OkStatus();
 }

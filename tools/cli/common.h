@@ -9,6 +9,8 @@
 #include "absl/status/status.h"
 #include "google/protobuf/message.h"
 #include "service/base/status_macros.h"
+#include "service/content/content_cache.h"
+#include "service/formats/json.h"
 #include "tools/inspector/inspector.h"
 
 namespace hindsight {
@@ -21,6 +23,7 @@ Run DeclareDemo(CLI::App& command);
 Run DeclareImport(CLI::App& command);
 Run DeclareInspect(CLI::App& command);
 Run DeclareLoad(CLI::App& command);
+Run DeclarePrepare(CLI::App& command);
 Run DeclareReplay(CLI::App& command);
 Run DeclareSchema(CLI::App& command);
 Run DeclareServe(CLI::App& command);
@@ -57,7 +60,9 @@ std::string SampleContent();
 // Refuses to overwrite a file that is not HTML, so that a typo cannot destroy a recording.
 absl::Status CheckPagePath(const std::filesystem::path& path);
 absl::Status WritePage(const std::filesystem::path& path, const std::string& html);
-absl::StatusOr<std::string> ToJson(const google::protobuf::Message& message);
+// With every failure on a line of its own, or NOT_FOUND if the folder has nothing to load.
+absl::Status LoadContentFolder(const std::filesystem::path& folder, const ContentOptions& options,
+                               Warnings& warnings);
 absl::Status PrintJson(const google::protobuf::Message& message);
 
 // Plays the rest of a replay, with a bar on a terminal once it has taken a second.

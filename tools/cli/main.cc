@@ -25,6 +25,7 @@ constexpr Subcommand kSubcommands[] = {
     {"simulate", DeclareSimulate, "Run a SimulateRequest in JSON or YAML, with no server"},
     {"import", DeclareImport, "Add a character file to a content folder, and fit its hitboxes"},
     {"check", DeclareCheck, "Report every mistake in a content folder, or in one of its files"},
+    {"prepare", DeclarePrepare, "Convert a content folder to one that the sealed library can read"},
     {"schema", DeclareSchema, "Print the JSON Schema of ruleset files"},
     {"balance", DeclareBalance, "Work out damage, shots to kill and time to kill"},
     {"replay", DeclareReplay, "Run a recording again, and confirm its results"},

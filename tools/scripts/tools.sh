@@ -90,3 +90,64 @@ need_conda() {
   fi
   PATH=$PATH:$prefix/bin
 }
+
+# Puts .NET on the PATH, unless it is there.
+need_dotnet() {
+  PATH=$PATH:${XDG_CACHE_HOME:-$HOME/.cache}/hindsight/dotnet/lib/dotnet
+  export DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_NOLOGO=1 DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1
+  need_conda dotnet dotnet-sdk=8
+}
+
+# Puts GDScript's linter and formatter on the PATH, unless they are there.
+need_gdtoolkit() {
+  local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/hindsight/gdtoolkit
+  PATH=$PATH:$prefix/bin
+  command -v gdlint >/dev/null && return 0
+  need_packages python3-venv
+  /usr/bin/python3 -m venv "$prefix"
+  "$prefix/bin/pip" install --quiet gdtoolkit==4.5.0 >&2
+}
+
+# debian_archives FORMAT: prints each of the Debian archives that this machine uses, as `apt-get indextargets` would.
+debian_archives() {
+  apt-cache show libc6-dev | grep -q '^Filename' || as_root apt-get update -qq >&2
+  apt-get indextargets --format "$1" 'Origin: Debian' 'Identifier: Packages' | sort -u | grep . && return 0
+  echo "Debian's packages are needed, and apt lists no Debian archive." >&2
+  return 1
+}
+
+# private_apt FOLDER ARGUMENT...: apt-get with the FOLDER's sources.list and a state of its own, in which nothing
+# is installed. The machine's apt is left as it was.
+private_apt() {
+  local folder=$1
+  shift
+  mkdir -p "$folder/lists/partial" "$folder/archives/partial"
+  touch "$folder/status"
+  apt-get -qq -o Dir::Etc::SourceList="$folder/sources.list" -o Dir::Etc::SourceParts=/dev/null \
+    -o Dir::State::Lists="$folder/lists" -o Dir::State::status="$folder/status" -o Dir::Cache="$folder" \
+    -o APT::Sandbox::User="$(id -un)" "$@"
+}
+
+# Puts Godot 4 on the PATH, unless it is there. Debian has it in its testing suite, which needs a newer C library,
+# so it is unpacked with all that it loads, and is started by that tree's own loader.
+need_godot() {
+  local home=${XDG_CACHE_HOME:-$HOME/.cache}/hindsight/godot mirror file program libraries
+  PATH=$PATH:$home/bin
+  command -v godot >/dev/null && return 0
+  echo "Unpacking Godot into $home" >&2
+  # shellcheck disable=SC2016
+  mirror=$(debian_archives '$(REPO_URI)' | grep -v security | head -n 1)
+  mkdir -p "$home/apt" "$home/tree" "$home/bin"
+  echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror testing main" >"$home/apt/sources.list"
+  private_apt "$home/apt" update >&2
+  private_apt "$home/apt" install -y --download-only --no-install-recommends godot godot-template-release >&2
+  for file in "$home"/apt/archives/*.deb; do dpkg-deb --extract "$file" "$home/tree"; done
+  rm -r "$home/apt"
+  libraries=$home/tree/usr/lib/x86_64-linux-gnu
+  # Godot comes last, since it is the sign that all went well.
+  for program in godot-template-release godot; do
+    printf '#!/usr/bin/env bash\nexec %q --library-path %q %q "$@"\n' "$libraries/ld-linux-x86-64.so.2" \
+      "$libraries:$libraries/pulseaudio" "$home/tree/usr/bin/$program" >"$home/bin/$program"
+    chmod +x "$home/bin/$program"
+  done
+}

@@ -1,7 +1,9 @@
 /* Hindsight's C API: libhindsight.so for a remote service, or libhindsight_embedded.so with the
  * engine inside. client.h describes the behaviour, and the .proto files each field.
  *
- * What a tick uses is plain structs. Everything else is a protobuf message, as bytes or as JSON.
+ * Frames and results are plain structs. Options, setups and statistics are protobuf messages, as
+ * bytes or as JSON. JSON is written with the fields' names as the .proto files have them, and is
+ * read with those or in lowerCamelCase.
  *
  * Structs only ever grow at the end, and each call takes the size of the caller's, so a program
  * built against one release runs with every later one. Start from a zeroed struct: zero is always
@@ -16,6 +18,16 @@
 /* NOLINTBEGIN(modernize-*, readability-identifier-naming): this is C. */
 #include <stddef.h>
 #include <stdint.h>
+
+/* Marks what the library exports, so that a game which hides its own symbols still finds these.
+ * Define it before this header to give it another meaning. */
+#ifndef HINDSIGHT_API
+#if defined(__GNUC__)
+#define HINDSIGHT_API __attribute__((visibility("default")))
+#else
+#define HINDSIGHT_API
+#endif
+#endif
 
 #ifdef __cplusplus
 extern "C" {
@@ -57,34 +69,38 @@ typedef struct {
 } hindsight_quat;
 
 /* Such as "1.0.0". */
-const char* hindsight_version(void);
+HINDSIGHT_API const char* hindsight_version(void);
 /* Of this thread's last failed call. Never null, and valid until its next. */
-const char* hindsight_last_error(void);
+HINDSIGHT_API const char* hindsight_last_error(void);
 
 /* ---- Clients and matches */
 
 typedef void (*hindsight_log_hook)(void* user, int32_t severity, const char* message);
 
 /* `options` is a ClientOptions, and may be empty. `log` may be null. */
-int32_t hindsight_client_create(int32_t encoding, const void* options, size_t size,
-                                hindsight_log_hook log, void* user, hindsight_client** client);
-void hindsight_client_destroy(hindsight_client* client);
+HINDSIGHT_API int32_t hindsight_client_create(int32_t encoding, const void* options, size_t size,
+                                              hindsight_log_hook log, void* user,
+                                              hindsight_client** client);
+HINDSIGHT_API void hindsight_client_destroy(hindsight_client* client);
 /* Replaces the bearer token, for running matches too. Any thread may call it. */
-int32_t hindsight_client_set_token(hindsight_client* client, const char* token);
+HINDSIGHT_API int32_t hindsight_client_set_token(hindsight_client* client, const char* token);
 
 /* `setup` is a MatchSetup. */
-int32_t hindsight_match_open(hindsight_client* client, int32_t encoding, const void* setup,
-                             size_t size, hindsight_match** match);
-int32_t hindsight_match_wait_ready(hindsight_match* match, int64_t timeout_us);
+HINDSIGHT_API int32_t hindsight_match_open(hindsight_client* client, int32_t encoding,
+                                           const void* setup, size_t size, hindsight_match** match);
+HINDSIGHT_API int32_t hindsight_match_wait_ready(hindsight_match* match, int64_t timeout_us);
 /* HINDSIGHT_OK until the match has failed. */
-int32_t hindsight_match_status(hindsight_match* match);
-void hindsight_match_close(hindsight_match* match);
+HINDSIGHT_API int32_t hindsight_match_status(hindsight_match* match);
+HINDSIGHT_API void hindsight_match_close(hindsight_match* match);
 
 /* ---- Filling a frame */
 
 typedef struct {
   uint32_t actor_id, team, life, level;
   const char* archetype;
+  /* A SavedActor as protobuf bytes, such as a verdict's `saved`. It may be null. */
+  const void* saved;
+  size_t saved_size;
 } hindsight_spawn;
 
 enum { HINDSIGHT_HAS_ANIMATION = 1, HINDSIGHT_HAS_HIDDEN = 2, HINDSIGHT_HAS_AIM = 4 };
@@ -133,7 +149,8 @@ enum {
   HINDSIGHT_ACTIVATE = 5,
   HINDSIGHT_STOP = 6,
   /* At `origin`. */
-  HINDSIGHT_EXPLODE = 7
+  HINDSIGHT_EXPLODE = 7,
+  HINDSIGHT_SWEEP = 8
 };
 enum {
   HINDSIGHT_HAS_CLIENT_TIME = 1,
@@ -141,7 +158,13 @@ enum {
   HINDSIGHT_HAS_ORIGIN = 4,
   HINDSIGHT_HAS_DAMAGE_SCALE = 8,
   HINDSIGHT_TRIGGER_HELD = 16,
-  HINDSIGHT_HAS_DRAWN_BETWEEN = 32
+  HINDSIGHT_HAS_DRAWN_BETWEEN = 32,
+  HINDSIGHT_HAS_HALF_ANGLE = 64,
+  HINDSIGHT_HAS_SPEED_SCALE = 128,
+  HINDSIGHT_HAS_SWEEP_FROM = 256,
+  HINDSIGHT_HAS_TEAM = 512,
+  /* The `name` of HINDSIGHT_ACTIVATE is a tag. */
+  HINDSIGHT_BY_TAG = 1024
 };
 
 typedef struct {
@@ -154,24 +177,102 @@ typedef struct {
   hindsight_vec3 origin, direction;
   double damage_scale;
   int64_t drawn_from_us, drawn_to_us;
+  /* For HINDSIGHT_FIRE. */
+  double half_angle_degrees, speed_scale;
+  const uint32_t* ignore_actors;
+  size_t ignore_count;
+  /* For HINDSIGHT_ACTIVATE. */
+  const char* weapon;
+  /* For HINDSIGHT_SWEEP. */
+  uint64_t swing_id;
+  int64_t sweep_from_us;
+  /* For HINDSIGHT_EXPLODE. */
+  uint32_t team, reserved;
 } hindsight_command;
 
-int32_t hindsight_add_death(hindsight_match* match, uint32_t actor_id);
-int32_t hindsight_add_despawn(hindsight_match* match, uint32_t actor_id);
-int32_t hindsight_add_spawn(hindsight_match* match, const hindsight_spawn* spawn,
-                            size_t struct_size);
-int32_t hindsight_add_pose(hindsight_match* match, const hindsight_pose* pose, size_t struct_size);
+enum { HINDSIGHT_HAS_BLOCKED_AT = 1 };
+
+typedef struct {
+  hindsight_vec3 direction;
+  uint64_t flags;
+  double blocked_at;
+} hindsight_pellet;
+
+/* Each with the fields that it reads. */
+enum {
+  HINDSIGHT_QUERY_RAY = 1,             /* origin, direction, range */
+  HINDSIGHT_QUERY_OVERLAP = 2,         /* origin, range */
+  HINDSIGHT_QUERY_LINE_OF_SIGHT = 3,   /* origin, to */
+  HINDSIGHT_QUERY_NEAREST_HOSTILE = 4, /* range, in_sight */
+  HINDSIGHT_QUERY_HITBOXES = 5         /* target_id */
+};
+
+/* A command that asks about the world. */
+typedef struct {
+  uint64_t id;
+  uint32_t actor_id, kind;
+  /* HINDSIGHT_HAS_CLIENT_TIME, HINDSIGHT_HAS_LATENCY and HINDSIGHT_HAS_DRAWN_BETWEEN. */
+  uint64_t flags;
+  int64_t client_time_us, rtt_us, interp_delay_us, drawn_from_us, drawn_to_us;
+  hindsight_vec3 origin, direction, to;
+  double range;
+  uint32_t target_id, in_sight;
+} hindsight_query;
+
+/* Each with the fields that it reads. */
+enum {
+  HINDSIGHT_GIVE_ITEM = 1,             /* name, count (0 for one), rounds, durability */
+  HINDSIGHT_TAKE_ITEM = 2,             /* name, count (0 for all), other_id as the receiver */
+  HINDSIGHT_APPLY_EFFECT = 3,          /* name, other_id as the source */
+  HINDSIGHT_REMOVE_EFFECT = 4,         /* name */
+  HINDSIGHT_REMOVE_EFFECTS_BY_TAG = 5, /* name */
+  HINDSIGHT_ADD_TAG = 6,               /* name */
+  HINDSIGHT_REMOVE_TAG = 7,            /* name */
+  HINDSIGHT_SET_ATTRIBUTES = 8,        /* level (0 to keep it), then hindsight_add_attribute */
+  HINDSIGHT_HEAL = 9,                  /* amount, name as the vital */
+  HINDSIGHT_DEAL_DAMAGE = 10,          /* amount, name as the type, other_id as the source */
+  HINDSIGHT_RESET_ROUND = 11,
+  HINDSIGHT_EXPORT_ACTOR = 12
+};
+enum { HINDSIGHT_HAS_ROUNDS = 1, HINDSIGHT_HAS_DURABILITY = 2 };
+
+/* A command by which the game server itself changes or saves an actor. */
+typedef struct {
+  uint64_t id;
+  uint32_t actor_id, kind;
+  uint64_t flags;
+  const char* name;
+  uint32_t other_id, count, rounds, level;
+  double amount, durability;
+} hindsight_edit;
+
+HINDSIGHT_API int32_t hindsight_add_death(hindsight_match* match, uint32_t actor_id);
+HINDSIGHT_API int32_t hindsight_add_despawn(hindsight_match* match, uint32_t actor_id);
+HINDSIGHT_API int32_t hindsight_add_spawn(hindsight_match* match, const hindsight_spawn* spawn,
+                                          size_t struct_size);
+HINDSIGHT_API int32_t hindsight_add_pose(hindsight_match* match, const hindsight_pose* pose,
+                                         size_t struct_size);
 /* Adds to the pose that was added last, which must have HINDSIGHT_HAS_ANIMATION. */
-int32_t hindsight_add_layer(hindsight_match* match, const hindsight_layer* layer,
-                            size_t struct_size);
-int32_t hindsight_add_command(hindsight_match* match, const hindsight_command* command,
-                              size_t struct_size);
-/* Adds all that a Frame holds, for whatever has no struct. A frame takes one `packed_poses`. */
-int32_t hindsight_add_message(hindsight_match* match, int32_t encoding, const void* frame,
-                              size_t size);
+HINDSIGHT_API int32_t hindsight_add_layer(hindsight_match* match, const hindsight_layer* layer,
+                                          size_t struct_size);
+HINDSIGHT_API int32_t hindsight_add_command(hindsight_match* match,
+                                            const hindsight_command* command, size_t struct_size);
+/* Adds to the command that was added last, which must be a HINDSIGHT_FIRE. */
+HINDSIGHT_API int32_t hindsight_add_pellet(hindsight_match* match, const hindsight_pellet* pellet,
+                                           size_t struct_size);
+HINDSIGHT_API int32_t hindsight_add_query(hindsight_match* match, const hindsight_query* query,
+                                          size_t struct_size);
+HINDSIGHT_API int32_t hindsight_add_edit(hindsight_match* match, const hindsight_edit* edit,
+                                         size_t struct_size);
+/* Adds to the command that was added last, which must be a HINDSIGHT_SET_ATTRIBUTES. */
+HINDSIGHT_API int32_t hindsight_add_attribute(hindsight_match* match, const char* attribute,
+                                              double value);
+/* Adds all that a Frame holds. A frame takes one `packed_poses`. */
+HINDSIGHT_API int32_t hindsight_add_message(hindsight_match* match, int32_t encoding,
+                                            const void* frame, size_t size);
 
 /* Sends what has been added, and starts the next frame. If it fails, what was added stays. */
-int32_t hindsight_submit(hindsight_match* match, int64_t time_us);
+HINDSIGHT_API int32_t hindsight_submit(hindsight_match* match, int64_t time_us);
 
 /* ---- Reading a result. Strings and bytes are valid until the next hindsight_wait on the match. */
 
@@ -179,9 +280,10 @@ typedef struct {
   uint64_t frame_index;
   int64_t time_us;
   uint32_t verdict_count, hit_count, damage_count, shot_count, problem_count;
-  /* Changes have no struct: above 0, read them from hindsight_get_result_message. */
   uint32_t change_count;
   uint64_t action_count;
+  uint32_t flight_count, detonation_count, reaction_count, death_count, pool_count, warning_count;
+  uint64_t state_digest;
 } hindsight_result;
 
 typedef struct {
@@ -191,7 +293,44 @@ typedef struct {
   /* -1 where rounds are not counted. */
   int64_t ammo_left;
   const char* detail;
+  double half_angle_degrees;
+  /* -1 unless a projectile was launched from a pool. */
+  int64_t pool_left;
+  /* The answer to a query. */
+  uint32_t found_count, hitbox_count, hitbox_life, clear;
+  /* The answer to HINDSIGHT_EXPORT_ACTOR, as protobuf bytes. Otherwise it is null. */
+  const void* saved;
+  size_t saved_size;
 } hindsight_verdict;
+
+typedef struct {
+  uint32_t actor_id, life;
+  const char *hitbox, *surface;
+  hindsight_vec3 point, normal;
+  double distance;
+} hindsight_found;
+
+enum { HINDSIGHT_SPHERE = 1, HINDSIGHT_CAPSULE = 2, HINDSIGHT_BOX = 3 };
+
+typedef struct {
+  const char *name, *zone;
+  uint64_t shape;
+  hindsight_vec3 center;
+  /* Of a sphere or a capsule. A sphere's ends are both at its centre. */
+  hindsight_vec3 a, b;
+  double radius;
+  /* Of a box. */
+  hindsight_vec3 half_extents;
+  hindsight_quat rotation;
+} hindsight_hitbox;
+
+typedef struct {
+  const char* item;
+  uint64_t count;
+  /* Each is -1 for an item that has none. */
+  int64_t rounds;
+  double durability;
+} hindsight_item;
 
 typedef struct {
   uint64_t command_id;
@@ -201,7 +340,13 @@ typedef struct {
   hindsight_vec3 point, normal;
   double distance, damage;
   hindsight_vec3 knockback;
+  uint64_t factor_count;
 } hindsight_hit;
+
+typedef struct {
+  const char* name;
+  double value, damage_after;
+} hindsight_factor;
 
 typedef struct {
   uint64_t command_id;
@@ -211,6 +356,7 @@ typedef struct {
   /* `health_left` is -1 where the game keeps health. */
   double amount, health_left;
   hindsight_vec3 knockback;
+  const char* damage_type;
 } hindsight_damage;
 
 typedef struct {
@@ -218,6 +364,7 @@ typedef struct {
   uint32_t shooter_id, impacts_only, impact_count, miss_count;
   const char* cue;
   hindsight_vec3 origin;
+  double recoil_pitch_degrees, recoil_yaw_degrees, recoil_recovery_degrees_per_second;
 } hindsight_shot;
 
 typedef struct {
@@ -241,33 +388,133 @@ typedef struct {
   const char* detail;
 } hindsight_problem;
 
+typedef struct {
+  int64_t kind; /* Warning.Kind in results.proto */
+  const char* detail;
+} hindsight_warning;
+
+typedef struct {
+  uint64_t projectile_id;
+  int64_t kind; /* CosmeticBatch.Flight.Kind in cosmetics.proto */
+  uint32_t owner_id, carrier_id;
+  const char* cue;
+  int64_t time_us;
+  hindsight_vec3 position, velocity, acceleration;
+} hindsight_flight;
+
+typedef struct {
+  uint64_t command_id, source_id;
+  const char* cue;
+  int64_t time_us;
+  hindsight_vec3 center;
+  double radius;
+} hindsight_detonation;
+
+typedef struct {
+  uint32_t actor_id, source_id;
+  const char* tag;
+  hindsight_vec3 direction;
+} hindsight_reaction;
+
+typedef struct {
+  uint32_t actor_id, life, killer_id, assist_count;
+  const char* weapon;
+  const uint32_t* assist_ids;
+} hindsight_death;
+
+typedef struct {
+  uint32_t actor_id, life, attribute_count, tag_count, item_count, effect_count;
+  /* Null unless it has changed. */
+  const char* equipped;
+} hindsight_change;
+
+typedef struct {
+  const char* attribute;
+  double value;
+} hindsight_attribute;
+
+typedef struct {
+  const char* tag;
+  uint64_t count;
+} hindsight_tag;
+
+typedef struct {
+  uint64_t handle;
+  const char* effect;
+  uint32_t stacks, is_infinite;
+  int64_t ends_us;
+} hindsight_effect;
+
+typedef struct {
+  const char* pool;
+  uint64_t left;
+} hindsight_pool;
+
 /* Moves on to the next result, or returns HINDSIGHT_NOT_YET. A timeout of 0 polls. */
-int32_t hindsight_wait(hindsight_match* match, int64_t timeout_us, hindsight_result* result,
-                       size_t struct_size);
+HINDSIGHT_API int32_t hindsight_wait(hindsight_match* match, int64_t timeout_us,
+                                     hindsight_result* result, size_t struct_size);
 
-int32_t hindsight_get_verdict(hindsight_match* match, uint32_t index, hindsight_verdict* verdict,
-                              size_t struct_size);
-int32_t hindsight_get_hit(hindsight_match* match, uint32_t index, hindsight_hit* hit,
-                          size_t struct_size);
-int32_t hindsight_get_damage(hindsight_match* match, uint32_t index, hindsight_damage* damage,
-                             size_t struct_size);
-int32_t hindsight_get_shot(hindsight_match* match, uint32_t index, hindsight_shot* shot,
-                           size_t struct_size);
-int32_t hindsight_get_impact(hindsight_match* match, uint32_t shot, uint32_t index,
-                             hindsight_impact* impact, size_t struct_size);
-int32_t hindsight_get_miss(hindsight_match* match, uint32_t shot, uint32_t index,
-                           hindsight_vec3* end);
-int32_t hindsight_get_action(hindsight_match* match, uint32_t index, hindsight_action* action,
-                             size_t struct_size);
-int32_t hindsight_get_problem(hindsight_match* match, uint32_t index, hindsight_problem* problem,
-                              size_t struct_size);
+HINDSIGHT_API int32_t hindsight_get_verdict(hindsight_match* match, uint32_t index,
+                                            hindsight_verdict* verdict, size_t struct_size);
+HINDSIGHT_API int32_t hindsight_get_hit(hindsight_match* match, uint32_t index, hindsight_hit* hit,
+                                        size_t struct_size);
+HINDSIGHT_API int32_t hindsight_get_damage(hindsight_match* match, uint32_t index,
+                                           hindsight_damage* damage, size_t struct_size);
+HINDSIGHT_API int32_t hindsight_get_shot(hindsight_match* match, uint32_t index,
+                                         hindsight_shot* shot, size_t struct_size);
+HINDSIGHT_API int32_t hindsight_get_impact(hindsight_match* match, uint32_t shot, uint32_t index,
+                                           hindsight_impact* impact, size_t struct_size);
+HINDSIGHT_API int32_t hindsight_get_miss(hindsight_match* match, uint32_t shot, uint32_t index,
+                                         hindsight_vec3* end);
+HINDSIGHT_API int32_t hindsight_get_action(hindsight_match* match, uint32_t index,
+                                           hindsight_action* action, size_t struct_size);
+HINDSIGHT_API int32_t hindsight_get_problem(hindsight_match* match, uint32_t index,
+                                            hindsight_problem* problem, size_t struct_size);
+HINDSIGHT_API int32_t hindsight_get_warning(hindsight_match* match, uint32_t index,
+                                            hindsight_warning* warning, size_t struct_size);
+HINDSIGHT_API int32_t hindsight_get_flight(hindsight_match* match, uint32_t index,
+                                           hindsight_flight* flight, size_t struct_size);
+HINDSIGHT_API int32_t hindsight_get_detonation(hindsight_match* match, uint32_t index,
+                                               hindsight_detonation* detonation,
+                                               size_t struct_size);
+HINDSIGHT_API int32_t hindsight_get_reaction(hindsight_match* match, uint32_t index,
+                                             hindsight_reaction* reaction, size_t struct_size);
+HINDSIGHT_API int32_t hindsight_get_death(hindsight_match* match, uint32_t index,
+                                          hindsight_death* death, size_t struct_size);
+HINDSIGHT_API int32_t hindsight_get_change(hindsight_match* match, uint32_t index,
+                                           hindsight_change* change, size_t struct_size);
+HINDSIGHT_API int32_t hindsight_get_pool(hindsight_match* match, uint32_t index,
+                                         hindsight_pool* pool, size_t struct_size);
 
-/* The whole FrameResult, and a MatchStats, which is valid until it is next asked for. A zero byte
- * follows each. */
-int32_t hindsight_get_result_message(hindsight_match* match, int32_t encoding, const char** bytes,
-                                     size_t* size);
-int32_t hindsight_get_stats_message(hindsight_match* match, int32_t encoding, const char** bytes,
-                                    size_t* size);
+/* The parts of a verdict, a hit or a change, by its index and then their own. */
+HINDSIGHT_API int32_t hindsight_get_found(hindsight_match* match, uint32_t verdict, uint32_t index,
+                                          hindsight_found* found, size_t struct_size);
+HINDSIGHT_API int32_t hindsight_get_hitbox(hindsight_match* match, uint32_t verdict, uint32_t index,
+                                           hindsight_hitbox* hitbox, size_t struct_size);
+/* What a HINDSIGHT_TAKE_ITEM took. HINDSIGHT_NOT_FOUND if this verdict has none. */
+HINDSIGHT_API int32_t hindsight_get_taken(hindsight_match* match, uint32_t verdict,
+                                          hindsight_item* item, size_t struct_size);
+HINDSIGHT_API int32_t hindsight_get_factor(hindsight_match* match, uint32_t hit, uint32_t index,
+                                           hindsight_factor* factor, size_t struct_size);
+HINDSIGHT_API int32_t hindsight_get_attribute(hindsight_match* match, uint32_t change,
+                                              uint32_t index, hindsight_attribute* attribute,
+                                              size_t struct_size);
+HINDSIGHT_API int32_t hindsight_get_tag(hindsight_match* match, uint32_t change, uint32_t index,
+                                        hindsight_tag* tag, size_t struct_size);
+HINDSIGHT_API int32_t hindsight_get_item(hindsight_match* match, uint32_t change, uint32_t index,
+                                         hindsight_item* item, size_t struct_size);
+HINDSIGHT_API int32_t hindsight_get_effect(hindsight_match* match, uint32_t change, uint32_t index,
+                                           hindsight_effect* effect, size_t struct_size);
+
+/* The whole FrameResult, and a MatchStats or MatchReady, which is valid until it is next asked for.
+ * A zero byte follows each. The MatchReady is there once hindsight_match_wait_ready has succeeded.
+ */
+HINDSIGHT_API int32_t hindsight_get_result_message(hindsight_match* match, int32_t encoding,
+                                                   const char** bytes, size_t* size);
+HINDSIGHT_API int32_t hindsight_get_stats_message(hindsight_match* match, int32_t encoding,
+                                                  const char** bytes, size_t* size);
+HINDSIGHT_API int32_t hindsight_get_ready_message(hindsight_match* match, int32_t encoding,
+                                                  const char** bytes, size_t* size);
 
 /* ---- Relaying cosmetics and predicting spread: see cosmetic_packets.h and prediction.h */
 
@@ -279,18 +526,28 @@ typedef void (*hindsight_bytes_sink)(void* user, const char* bytes, size_t size)
 
 /* Gives `sink` each packet of the current result for one player. `is_relevant` may be null, and
  * `max_packet_bytes` 0 for 1200. */
-int32_t hindsight_pack_cosmetics(hindsight_match* match, uint32_t player_id, double units_per_meter,
-                                 size_t max_packet_bytes, hindsight_relevance_test is_relevant,
-                                 hindsight_bytes_sink sink, void* user);
+HINDSIGHT_API int32_t hindsight_pack_cosmetics(hindsight_match* match, uint32_t player_id,
+                                               double units_per_meter, size_t max_packet_bytes,
+                                               hindsight_relevance_test is_relevant,
+                                               hindsight_bytes_sink sink, void* user);
 /* Gives `sink` the packet as a CosmeticBatch. */
-int32_t hindsight_unpack_cosmetics(const void* packet, size_t size, double units_per_meter,
-                                   int32_t encoding, hindsight_bytes_sink sink, void* user);
+HINDSIGHT_API int32_t hindsight_unpack_cosmetics(const void* packet, size_t size,
+                                                 double units_per_meter, int32_t encoding,
+                                                 hindsight_bytes_sink sink, void* user);
 
 /* Fills `directions` with `pellets` of them. `spread` is a Spread with the shot's own half angle.
  */
-int32_t hindsight_predict_pellets(int32_t encoding, const void* spread, size_t size, uint64_t seed,
-                                  uint32_t actor_id, uint64_t command_id, const hindsight_vec3* aim,
-                                  uint32_t pellets, hindsight_vec3* directions);
+HINDSIGHT_API int32_t hindsight_predict_pellets(int32_t encoding, const void* spread, size_t size,
+                                                uint64_t seed, uint32_t actor_id,
+                                                uint64_t command_id, const hindsight_vec3* aim,
+                                                uint32_t pellets, hindsight_vec3* directions);
+
+/* ---- Saving a level */
+
+/* Gives `sink` a Level as the bytes of a content folder's levels/NAME.hslevel. It is checked when
+ * it is loaded. */
+HINDSIGHT_API int32_t hindsight_pack_level(int32_t encoding, const void* level, size_t size,
+                                           hindsight_bytes_sink sink, void* user);
 
 #ifdef __cplusplus
 }

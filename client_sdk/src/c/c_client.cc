@@ -1,8 +1,10 @@
-// The C API: errors, clients, matches and frames.
+// The C API: errors, messages, clients, matches and frames.
 #include <climits>
 
 #include "client_sdk/src/c/c_support.h"
 #include "google/protobuf/util/json_util.h"
+#include "service/formats/json.h"
+#include "service/formats/packed_level.h"
 
 namespace hindsight::sdk::c {
 namespace {
@@ -11,48 +13,6 @@ thread_local std::string last_error;
 
 absl::Status BadEncoding() {
   return absl::InvalidArgumentError("the encoding must be HINDSIGHT_PROTOBUF or HINDSIGHT_JSON");
-}
-
-absl::Status FillKind(const hindsight_command& given, v1::Command& command) {
-  const char* name = OrEmpty(given.name);
-  switch (given.kind) {
-    case HINDSIGHT_FIRE: {
-      v1::Fire& fire = *command.mutable_fire();
-      fire.set_weapon(name);
-      FromC(given.direction, fire.mutable_direction());
-      if ((given.flags & HINDSIGHT_HAS_ORIGIN) != 0) FromC(given.origin, fire.mutable_origin());
-      if ((given.flags & HINDSIGHT_HAS_DAMAGE_SCALE) != 0) {
-        fire.set_damage_scale(given.damage_scale);
-      }
-      fire.set_trigger_held((given.flags & HINDSIGHT_TRIGGER_HELD) != 0);
-      break;
-    }
-    case HINDSIGHT_RELOAD:
-      command.mutable_reload()->set_weapon(name);
-      break;
-    case HINDSIGHT_EQUIP:
-      command.mutable_equip()->set_weapon(name);
-      break;
-    case HINDSIGHT_USE_ITEM:
-      command.mutable_use_item()->set_item(name);
-      break;
-    case HINDSIGHT_ACTIVATE:
-      command.mutable_activate()->set_action(name);
-      if (given.direction.x != 0 || given.direction.y != 0 || given.direction.z != 0) {
-        FromC(given.direction, command.mutable_activate()->mutable_direction());
-      }
-      break;
-    case HINDSIGHT_STOP:
-      command.mutable_stop()->set_action(name);
-      break;
-    case HINDSIGHT_EXPLODE:
-      command.mutable_explode()->set_weapon(name);
-      FromC(given.origin, command.mutable_explode()->mutable_center());
-      break;
-    default:
-      return absl::InvalidArgumentError("the command's kind is not one that this release knows");
-  }
-  return absl::OkStatus();
 }
 
 }  // namespace
@@ -94,10 +54,12 @@ absl::Status Encode(int32_t encoding, const google::protobuf::Message& message,
                     std::string& bytes) {
   bytes.clear();
   if (encoding != HINDSIGHT_PROTOBUF && encoding != HINDSIGHT_JSON) return BadEncoding();
-  const bool written = encoding == HINDSIGHT_JSON
-                           ? google::protobuf::util::MessageToJsonString(message, &bytes).ok()
-                           : message.SerializeToString(&bytes);
-  return written ? absl::OkStatus() : absl::InternalError("the message could not be written");
+  if (encoding == HINDSIGHT_JSON) {
+    ASSIGN_OR_RETURN(bytes, ToJson(message, JsonLayout::kOneLine));
+    return absl::OkStatus();
+  }
+  if (message.SerializeToString(&bytes)) return absl::OkStatus();
+  return absl::InternalError("the message could not be written");
 }
 
 extern "C" {
@@ -170,42 +132,17 @@ int32_t hindsight_add_spawn(hindsight_match* match, const hindsight_spawn* spawn
                             size_t struct_size) {
   return Guard({match, spawn}, [&] {
     ASSIGN_OR_RETURN(const hindsight_spawn given, ReadStruct(spawn, struct_size));
-    v1::Spawn& out = *match->frame.add_spawns();
+    v1::Spawn out;
+    if (given.saved_size > 0) {
+      RETURN_IF_ERROR(
+          Decode(HINDSIGHT_PROTOBUF, given.saved, given.saved_size, *out.mutable_saved()));
+    }
     out.set_actor_id(given.actor_id);
     out.set_team(given.team);
     out.set_life(given.life);
     out.set_level(given.level);
     out.set_archetype(OrEmpty(given.archetype));
-    return absl::OkStatus();
-  });
-}
-
-int32_t hindsight_add_command(hindsight_match* match, const hindsight_command* command,
-                              size_t struct_size) {
-  return Guard({match, command}, [&] {
-    ASSIGN_OR_RETURN(const hindsight_command given, ReadStruct(command, struct_size));
-    constexpr uint64_t kKnownFlags = HINDSIGHT_HAS_CLIENT_TIME | HINDSIGHT_HAS_LATENCY |
-                                     HINDSIGHT_HAS_ORIGIN | HINDSIGHT_HAS_DAMAGE_SCALE |
-                                     HINDSIGHT_TRIGGER_HELD | HINDSIGHT_HAS_DRAWN_BETWEEN;
-    if ((given.flags & ~kKnownFlags) != 0) {
-      return absl::InvalidArgumentError("the command has a flag that this release does not know");
-    }
-    v1::Command out;
-    RETURN_IF_ERROR(FillKind(given, out));
-    out.set_id(given.id);
-    out.set_actor_id(given.actor_id);
-    if ((given.flags & HINDSIGHT_HAS_CLIENT_TIME) != 0) {
-      out.set_client_time_us(given.client_time_us);
-    }
-    if ((given.flags & HINDSIGHT_HAS_LATENCY) != 0) {
-      out.mutable_latency()->set_rtt_us(given.rtt_us);
-      out.mutable_latency()->set_interp_delay_us(given.interp_delay_us);
-    }
-    if ((given.flags & HINDSIGHT_HAS_DRAWN_BETWEEN) != 0) {
-      out.mutable_drawn_between()->set_from_us(given.drawn_from_us);
-      out.mutable_drawn_between()->set_to_us(given.drawn_to_us);
-    }
-    match->frame.add_commands()->Swap(&out);
+    match->frame.add_spawns()->Swap(&out);
     return absl::OkStatus();
   });
 }
@@ -228,6 +165,17 @@ int32_t hindsight_submit(hindsight_match* match, int64_t time_us) {
     match->frame.set_time_us(time_us);
     RETURN_IF_ERROR(match->match->Submit(match->frame));
     match->frame.Clear();
+    return absl::OkStatus();
+  });
+}
+
+int32_t hindsight_pack_level(int32_t encoding, const void* level, size_t size,
+                             hindsight_bytes_sink sink, void* user) {
+  return Guard({reinterpret_cast<const void*>(sink)}, [&] {
+    v1::Level parsed;
+    RETURN_IF_ERROR(Decode(encoding, level, size, parsed));
+    const std::string packed = PackLevel(parsed);
+    sink(user, packed.data(), packed.size());
     return absl::OkStatus();
   });
 }

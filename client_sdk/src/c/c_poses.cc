@@ -10,16 +10,6 @@ constexpr uint32_t kBoneFloats = 7;
 constexpr uint32_t kMaxBoneCount = 1U << 20;
 constexpr size_t kMaxHiddenCount = 1 << 20;
 
-absl::Status CheckFlags(uint64_t flags, uint64_t known) {
-  if ((flags & ~known) == 0) return absl::OkStatus();
-  return absl::InvalidArgumentError("it has a flag that this release does not know");
-}
-
-// A value without its flag would otherwise be lost without a word.
-absl::Status NeedsFlag(bool is_given, uint64_t flags, uint64_t flag, const char* message) {
-  return !is_given || (flags & flag) != 0 ? absl::OkStatus() : absl::InvalidArgumentError(message);
-}
-
 absl::Status CheckLastingParts(const hindsight_pose& pose) {
   RETURN_IF_ERROR(
       CheckFlags(pose.flags, HINDSIGHT_HAS_ANIMATION | HINDSIGHT_HAS_HIDDEN | HINDSIGHT_HAS_AIM));

@@ -1,20 +1,8 @@
-// The C API: results, cosmetic packets and prediction.
-#include "absl/strings/str_cat.h"
+// The C API: results, with their hits, damage and problems.
 #include "client_sdk/src/c/c_support.h"
-#include "hindsight/cosmetic_packets.h"
-#include "hindsight/prediction.h"
 
 namespace hindsight::sdk::c {
 namespace {
-
-template <typename T>
-absl::StatusOr<const T*> ItemAt(const google::protobuf::RepeatedPtrField<T>& list, uint32_t index) {
-  if (index < static_cast<uint32_t>(list.size())) return &list[static_cast<int>(index)];
-  return absl::OutOfRangeError(
-      absl::StrCat("the index is ", index, ", and there are ", list.size()));
-}
-
-uint32_t Count(const auto& list) { return list.size(); }
 
 // Encodes into a buffer that the match owns. Unchanged bytes are left in place, so that a pointer
 // from an earlier call stays valid.
@@ -40,26 +28,28 @@ int32_t hindsight_wait(hindsight_match* match, int64_t timeout_us, hindsight_res
     ASSIGN_OR_RETURN(arrived,
                      match->match->Wait(match->result, std::chrono::microseconds(timeout_us)));
     if (!arrived) return absl::OkStatus();
+    match->saved_actors.clear();
     const v1::FrameResult& received = match->result;
-    return WriteStruct({received.frame_index(), received.time_us(), Count(received.verdicts()),
-                        Count(received.hits()), Count(received.damages()),
-                        Count(received.cosmetics().shots()), Count(received.problems()),
-                        Count(received.changes()), Count(received.cosmetics().actions())},
+    const v1::CosmeticBatch& cosmetics = received.cosmetics();
+    return WriteStruct({.frame_index = received.frame_index(),
+                        .time_us = received.time_us(),
+                        .verdict_count = Count(received.verdicts()),
+                        .hit_count = Count(received.hits()),
+                        .damage_count = Count(received.damages()),
+                        .shot_count = Count(cosmetics.shots()),
+                        .problem_count = Count(received.problems()),
+                        .change_count = Count(received.changes()),
+                        .action_count = Count(cosmetics.actions()),
+                        .flight_count = Count(cosmetics.flights()),
+                        .detonation_count = Count(cosmetics.detonations()),
+                        .reaction_count = Count(cosmetics.reactions()),
+                        .death_count = Count(cosmetics.deaths()),
+                        .pool_count = Count(received.pools()),
+                        .warning_count = Count(received.warnings()),
+                        .state_digest = received.state_digest()},
                        result, struct_size);
   });
   return code == HINDSIGHT_OK && !arrived ? HINDSIGHT_NOT_YET : code;
-}
-
-int32_t hindsight_get_verdict(hindsight_match* match, uint32_t index, hindsight_verdict* verdict,
-                              size_t struct_size) {
-  return Guard({match, verdict}, [&] {
-    ASSIGN_OR_RETURN(const v1::Verdict* found, ItemAt(match->result.verdicts(), index));
-    return WriteStruct(
-        {found->command_id(), found->outcome(), found->rewind().limit(), found->rewind().asked_us(),
-         found->rewind().used_us(), found->has_ammo_left() ? int64_t{found->ammo_left()} : -1,
-         found->detail().c_str()},
-        verdict, struct_size);
-  });
 }
 
 int32_t hindsight_get_hit(hindsight_match* match, uint32_t index, hindsight_hit* hit,
@@ -70,8 +60,18 @@ int32_t hindsight_get_hit(hindsight_match* match, uint32_t index, hindsight_hit*
         {found->command_id(), found->source_id(), found->target_id(), found->target_life(),
          static_cast<uint32_t>(found->cause()), found->pellet(), found->weapon().c_str(),
          found->hitbox().c_str(), found->zone().c_str(), ToC(found->point()), ToC(found->normal()),
-         found->distance(), found->damage(), ToC(found->knockback())},
+         found->distance(), found->damage(), ToC(found->knockback()), Count(found->factors())},
         hit, struct_size);
+  });
+}
+
+int32_t hindsight_get_factor(hindsight_match* match, uint32_t hit, uint32_t index,
+                             hindsight_factor* factor, size_t struct_size) {
+  return Guard({match, factor}, [&] {
+    ASSIGN_OR_RETURN(const auto* owner, ItemAt(match->result.hits(), hit));
+    ASSIGN_OR_RETURN(const auto* found, ItemAt(owner->factors(), index));
+    return WriteStruct({found->name().c_str(), found->value(), found->damage_after()}, factor,
+                       struct_size);
   });
 }
 
@@ -83,51 +83,8 @@ int32_t hindsight_get_damage(hindsight_match* match, uint32_t index, hindsight_d
         {found->command_id(), found->source_id(), found->target_id(), found->target_life(),
          static_cast<uint32_t>(found->cause()), found->fatal() ? 1U : 0U, found->weapon().c_str(),
          found->amount(), found->has_health_left() ? found->health_left() : -1,
-         ToC(found->knockback())},
+         ToC(found->knockback()), found->damage_type().c_str()},
         damage, struct_size);
-  });
-}
-
-int32_t hindsight_get_shot(hindsight_match* match, uint32_t index, hindsight_shot* shot,
-                           size_t struct_size) {
-  return Guard({match, shot}, [&] {
-    ASSIGN_OR_RETURN(const auto* found_shot, ItemAt(match->result.cosmetics().shots(), index));
-    return WriteStruct(
-        {found_shot->command_id(), found_shot->shooter_id(), found_shot->impacts_only() ? 1U : 0U,
-         Count(found_shot->impacts()), Count(found_shot->misses()), found_shot->cue().c_str(),
-         ToC(found_shot->origin())},
-        shot, struct_size);
-  });
-}
-
-int32_t hindsight_get_impact(hindsight_match* match, uint32_t shot, uint32_t index,
-                             hindsight_impact* impact, size_t struct_size) {
-  return Guard({match, impact}, [&] {
-    ASSIGN_OR_RETURN(const auto* found_shot, ItemAt(match->result.cosmetics().shots(), shot));
-    ASSIGN_OR_RETURN(const auto* found, ItemAt(found_shot->impacts(), index));
-    return WriteStruct(
-        {ToC(found->point()), ToC(found->normal()), found->surface().c_str(), found->actor_id()},
-        impact, struct_size);
-  });
-}
-
-int32_t hindsight_get_miss(hindsight_match* match, uint32_t shot, uint32_t index,
-                           hindsight_vec3* end) {
-  return Guard({match, end}, [&] {
-    ASSIGN_OR_RETURN(const auto* found_shot, ItemAt(match->result.cosmetics().shots(), shot));
-    ASSIGN_OR_RETURN(const v1::Vec3* miss, ItemAt(found_shot->misses(), index));
-    return WriteStruct(ToC(*miss), end, sizeof *end);
-  });
-}
-
-int32_t hindsight_get_action(hindsight_match* match, uint32_t index, hindsight_action* action,
-                             size_t struct_size) {
-  return Guard({match, action}, [&] {
-    ASSIGN_OR_RETURN(const auto* found, ItemAt(match->result.cosmetics().actions(), index));
-    return WriteStruct(
-        {found->command_id(), found->actor_id(), found->phase(), found->action().c_str(),
-         found->cue().c_str(), found->event().c_str(), found->combo_step(), found->time_us()},
-        action, struct_size);
   });
 }
 
@@ -137,6 +94,14 @@ int32_t hindsight_get_problem(hindsight_match* match, uint32_t index, hindsight_
     ASSIGN_OR_RETURN(const v1::Problem* found, ItemAt(match->result.problems(), index));
     return WriteStruct({found->actor_id(), found->kind(), found->detail().c_str()}, problem,
                        struct_size);
+  });
+}
+
+int32_t hindsight_get_warning(hindsight_match* match, uint32_t index, hindsight_warning* warning,
+                              size_t struct_size) {
+  return Guard({match, warning}, [&] {
+    ASSIGN_OR_RETURN(const auto* found, ItemAt(match->result.warnings(), index));
+    return WriteStruct({found->kind(), found->detail().c_str()}, warning, struct_size);
   });
 }
 
@@ -154,56 +119,11 @@ int32_t hindsight_get_stats_message(hindsight_match* match, int32_t encoding, co
   });
 }
 
-int32_t hindsight_pack_cosmetics(hindsight_match* match, uint32_t player_id, double units_per_meter,
-                                 size_t max_packet_bytes, hindsight_relevance_test is_relevant,
-                                 hindsight_bytes_sink sink, void* user) {
-  return Guard({match, reinterpret_cast<const void*>(sink)}, [&] {
-    PacketOptions options{player_id, units_per_meter};
-    if (max_packet_bytes != 0) options.max_packet_bytes = max_packet_bytes;
-    options.is_relevant = [&](const v1::Vec3* point, uint32_t actor_id) {
-      const hindsight_vec3 plain = point != nullptr ? ToC(*point) : hindsight_vec3{};
-      return is_relevant == nullptr ||
-             is_relevant(user, point != nullptr ? &plain : nullptr, actor_id) != 0;
-    };
-    ASSIGN_OR_RETURN(const auto packets, PackCosmetics(match->result.cosmetics(), options));
-    for (const std::string& packet : packets) sink(user, packet.data(), packet.size());
-    return absl::OkStatus();
-  });
-}
-
-int32_t hindsight_unpack_cosmetics(const void* packet, size_t size, double units_per_meter,
-                                   int32_t encoding, hindsight_bytes_sink sink, void* user) {
-  return Guard({packet, reinterpret_cast<const void*>(sink)}, [&] {
-    v1::CosmeticBatch batch;
-    std::string bytes;
-    RETURN_IF_ERROR(
-        UnpackCosmetics({static_cast<const char*>(packet), size}, units_per_meter, batch));
-    RETURN_IF_ERROR(Encode(encoding, batch, bytes));
-    sink(user, bytes.c_str(), bytes.size());
-    return absl::OkStatus();
-  });
-}
-
-int32_t hindsight_predict_pellets(int32_t encoding, const void* spread, size_t size, uint64_t seed,
-                                  uint32_t actor_id, uint64_t command_id, const hindsight_vec3* aim,
-                                  uint32_t pellets, hindsight_vec3* directions) {
-  return Guard({aim, directions}, [&] {
-    v1::Spread parsed;
-    RETURN_IF_ERROR(Decode(encoding, spread, size, parsed));
-    ASSIGN_OR_RETURN(const SpreadSampler sampler, SpreadSampler::Create(parsed));
-    const auto drawn = sampler.Pellets({seed,
-                                        actor_id,
-                                        command_id,
-                                        {aim->x, aim->y, aim->z},
-                                        parsed.half_angle_degrees(),
-                                        pellets});
-    if (drawn.size() != pellets) {
-      return absl::InvalidArgumentError("the aim, half angle or pellet count is malformed");
-    }
-    for (size_t i = 0; i < drawn.size(); ++i) {
-      directions[i] = {drawn[i][0], drawn[i][1], drawn[i][2]};
-    }
-    return absl::OkStatus();
+int32_t hindsight_get_ready_message(hindsight_match* match, int32_t encoding, const char** bytes,
+                                    size_t* size) {
+  return Guard({match, bytes, size}, [&] {
+    ASSIGN_OR_RETURN(const v1::MatchReady ready, match->match->WaitReady({}));
+    return EncodeForCaller(encoding, ready, match->ready_message, bytes, size);
   });
 }
 

@@ -3,9 +3,10 @@
 
 #include <algorithm>
 #include <cstring>
-#include <deque>
+#include <map>
 
 #include "absl/functional/function_ref.h"
+#include "absl/strings/str_cat.h"
 #include "hindsight/client.h"
 #include "hindsight/hindsight.h"
 #include "service/base/status_macros.h"
@@ -21,6 +22,9 @@ struct hindsight_match {
   // The bytes that the caller was last given a pointer to: as protobuf, then as JSON.
   std::string result_message[2];
   std::string stats_message[2];
+  std::string ready_message[2];
+  // By the index of the verdict.
+  std::map<uint32_t, std::string> saved_actors;
 };
 
 namespace hindsight::sdk::c {
@@ -57,9 +61,35 @@ absl::Status WriteStruct(const Struct& whole, Struct* out, size_t size) {
   return absl::OkStatus();
 }
 
+template <typename T>
+absl::StatusOr<const T*> ItemAt(const google::protobuf::RepeatedPtrField<T>& list, uint32_t index) {
+  if (index < static_cast<uint32_t>(list.size())) return &list[static_cast<int>(index)];
+  return absl::OutOfRangeError(
+      absl::StrCat("the index is ", index, ", and there are ", list.size()));
+}
+
+inline uint32_t Count(const auto& list) { return list.size(); }
+
+inline absl::Status CheckFlags(uint64_t flags, uint64_t known) {
+  if ((flags & ~known) == 0) return absl::OkStatus();
+  return absl::InvalidArgumentError("it has a flag that this release does not know");
+}
+
+inline bool HasFlag(uint64_t flags, uint64_t flag) { return (flags & flag) != 0; }
+
+// A value without its flag would otherwise be lost without a word.
+inline absl::Status NeedsFlag(bool is_given, uint64_t flags, uint64_t flag, const char* message) {
+  return !is_given || (flags & flag) != 0 ? absl::OkStatus() : absl::InvalidArgumentError(message);
+}
+
 inline const char* OrEmpty(const char* text) { return text != nullptr ? text : ""; }
 
 inline hindsight_vec3 ToC(const v1::Vec3& v) { return {v.x(), v.y(), v.z()}; }
+inline hindsight_item ToC(const v1::ItemInstance& item) {
+  return {item.item().c_str(), item.has_count() ? item.count() : 1,
+          item.has_rounds() ? int64_t{item.rounds()} : -1,
+          item.has_durability() ? item.durability() : -1};
+}
 inline void FromC(const hindsight_vec3& v, v1::Vec3* out) {
   out->set_x(v.x);
   out->set_y(v.y);

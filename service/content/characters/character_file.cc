@@ -3,11 +3,10 @@
 #include "absl/strings/match.h"
 #include "service/base/status_macros.h"
 #include "service/content/characters/clip_adoption.h"
-#include "service/content/characters/fbx_character.h"
-#include "service/content/characters/gltf_character.h"
 #include "service/content/characters/scene_conversion.h"
 #include "service/content/characters/scene_packing.h"
 #include "service/content/file_state.h"
+#include "service/content/model_readers.h"
 #include "service/content/text.h"
 
 namespace hindsight {
@@ -18,23 +17,6 @@ namespace fs = std::filesystem;
 bool IsFbxPath(const fs::path& path) { return absl::EndsWithIgnoreCase(path.string(), ".fbx"); }
 
 fs::path ClipFolderOf(const fs::path& path) { return fs::path(path).replace_extension(); }
-
-absl::StatusOr<CharacterScene> ParseCharacter(const fs::path& path, WithMeshes with_meshes) {
-  if (!IsCharacterFile(path)) {
-    return absl::InvalidArgumentError("a character must be a .glb, .gltf or .fbx file");
-  }
-  ASSIGN_OR_RETURN(std::string bytes, ReadFile(path, kMaxMeshMebibytes));
-  RETURN_IF_ERROR(RefuseLfsPointer(bytes));
-  if (IsFbxPath(path) && !bytes.starts_with(kGlbMagic)) {
-    return ReadFbxCharacter(std::move(bytes), with_meshes);
-  }
-  absl::StatusOr<GltfFile> file = GltfFile::Parse(std::move(bytes), path.parent_path());
-  if (absl::IsUnimplemented(file.status())) {
-    return absl::InvalidArgumentError("it is glTF 1; export the character as glTF 2");
-  }
-  RETURN_IF_ERROR(file.status());
-  return ReadGltfCharacter(*file, with_meshes);
-}
 
 absl::Status AddClipFile(const fs::path& path, const fs::path& character_path,
                          CharacterScene& scene) {
@@ -73,7 +55,9 @@ std::vector<fs::path> CharacterFiles(const fs::path& path) {
 }
 
 absl::StatusOr<CharacterScene> ReadCharacterScene(const fs::path& path, WithMeshes with_meshes) {
-  ASSIGN_OR_RETURN(CharacterScene scene, InFile(path, ParseCharacter(path, with_meshes)));
+  if (!IsCharacterFile(path))
+    return FaultInFile(path, "a character must be a .glb, .gltf or .fbx file");
+  ASSIGN_OR_RETURN(CharacterScene scene, InFile(path, ReadCharacterModel(path, with_meshes)));
   if (scene.clips.size() > kMaxClips) {
     return FaultInFile(path, absl::StrCat("it has over ", kMaxClips, " clips"));
   }

@@ -23,7 +23,7 @@ std::string MeshPartOf(const std::filesystem::path& cached) {
 }  // namespace
 
 CachedLevel::CachedLevel(const std::filesystem::path& folder, const std::filesystem::path& mesh) {
-  if (folder.empty()) return;
+  if (folder.empty() || IsPackedLevelFile(mesh)) return;
   std::vector<std::filesystem::path> sources = LevelFiles(mesh);
   // Its buffers can have any name.
   if (absl::EqualsIgnoreCase(mesh.extension().string(), ".gltf")) {

@@ -7,43 +7,23 @@
 #include "absl/strings/str_replace.h"
 #include "hindsight/v1/files.pb.h"
 #include "service/base/status_macros.h"
-#include "service/content/gltf/gltf_file.h"
-#include "service/content/levels/fbx_scene.h"
-#include "service/content/levels/gltf1_scene.h"
-#include "service/content/levels/gltf_scene.h"
 #include "service/content/levels/heightmap_file.h"
+#include "service/content/levels/level_wire.h"
 #include "service/content/levels/mesh_settings.h"
-#include "service/content/levels/obj_scene.h"
 #include "service/content/levels/scene_placement.h"
+#include "service/content/model_readers.h"
 #include "service/content/text.h"
+#include "service/formats/packed_level.h"
 
 namespace hindsight {
 namespace {
 
 using LevelSettings = MeshSettings<v1::LevelImport>;
 
-absl::StatusOr<MeshScene> ReadScene(const std::filesystem::path& path,
-                                    v1::LevelImport::Geometry geometry) {
-  ASSIGN_OR_RETURN(std::string bytes, ReadFile(path, kMaxMeshMebibytes));
-  RETURN_IF_ERROR(RefuseLfsPointer(bytes));
-  const std::string extension = absl::AsciiStrToLower(path.extension().string());
-  const bool is_gltf = extension == ".glb" || extension == ".gltf" || bytes.starts_with(kGlbMagic);
-  if (!is_gltf && geometry == v1::LevelImport::GEOMETRY_COLLISION) {
-    return absl::InvalidArgumentError("only a glTF file has collision shapes to take alone");
-  }
-  if (!is_gltf) {
-    return extension == ".obj" ? ReadObjScene(std::move(bytes)) : ReadFbxScene(std::move(bytes));
-  }
-  absl::StatusOr<GltfFile> file = GltfFile::Parse(std::move(bytes), path.parent_path());
-  if (absl::IsUnimplemented(file.status())) return ReadGltf1Scene(path);
-  RETURN_IF_ERROR(file.status());
-  return ReadGltfScene(*file, geometry);
-}
-
 absl::StatusOr<LevelGeometry> LoadMesh(const std::filesystem::path& path,
                                        const LevelSettings& settings, FileProblems& problems) {
   ASSIGN_OR_RETURN(const MeshScene scene,
-                   InFile(path, ReadScene(path, settings.import.geometry())));
+                   InFile(path, ReadMeshModel(path, settings.import.geometry())));
   for (const std::string& warning : scene.warnings) problems.Warn({path.string()}, warning);
   ASSIGN_OR_RETURN(const SceneSettings resolved,
                    InFile(settings.file, ResolveSettings(settings.import, scene)));
@@ -83,7 +63,18 @@ absl::Status AddHeightmaps(const LevelSettings& settings, LevelGeometry& geometr
   return absl::OkStatus();
 }
 
+absl::StatusOr<std::shared_ptr<const Level>> LoadPackedLevel(const std::filesystem::path& path) {
+  constexpr size_t kMaxPackedMebibytes = 2047;
+  ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path, kMaxPackedMebibytes));
+  RETURN_IF_ERROR(RefuseLfsPointer(bytes));
+  return BuildPackedLevel(bytes, kMaxFilePrimitives);
+}
+
 }  // namespace
+
+bool IsPackedLevelFile(const std::filesystem::path& path) {
+  return absl::AsciiStrToLower(path.extension().string()) == kPackedLevelExtension;
+}
 
 bool IsMeshFile(const std::filesystem::path& path) {
   const std::string extension = absl::AsciiStrToLower(path.extension().string());
@@ -131,6 +122,7 @@ std::vector<std::filesystem::path> LevelFiles(const std::filesystem::path& path)
 
 absl::StatusOr<std::shared_ptr<const Level>> LoadLevel(const std::filesystem::path& path,
                                                        Warnings* warnings) {
+  if (IsPackedLevelFile(path)) return InFile(path, LoadPackedLevel(path));
   ASSIGN_OR_RETURN(const LevelSettings settings, LoadMeshSettings<v1::LevelImport>(path));
   FileProblems problems;
   LevelGeometry geometry;
@@ -146,7 +138,7 @@ absl::StatusOr<std::shared_ptr<const Level>> LoadLevel(const std::filesystem::pa
     }
   }
   RETURN_IF_ERROR(AddHeightmaps(settings, geometry));
-  ASSIGN_OR_RETURN(std::shared_ptr<const Level> level, Level::Build(std::move(geometry)));
+  std::shared_ptr<const Level> level = Level::Build(std::move(geometry));
   if (level->primitive_count() == 0) return FaultInFile(path, "it has no triangles");
   problems.AppendWarningsTo(warnings);
   return level;

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "absl/status/statusor.h"
 #include "hindsight/v1/geometry.pb.h"
 #include "service/engine/level/level.h"
 #include "service/engine/rules/wire.h"

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <optional>
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
@@ -17,9 +18,6 @@
 namespace hindsight {
 namespace {
 
-constexpr std::string_view kZipSignature = "PK\x03\x04";
-// An .xls file, or an .xlsx with a password.
-constexpr std::string_view kOleSignature = "\xD0\xCF\x11\xE0";
 constexpr size_t kMaxUnpackedMebibytes = 64;
 // Each takes 64 bytes once it is parsed, however few it had.
 constexpr int64_t kMaxTags = 6'000'000;
@@ -158,10 +156,6 @@ absl::StatusOr<Workbook> ReadWorkbook(Package& package) {
 }
 
 }  // namespace
-
-bool IsWorkbook(const std::string& bytes) {
-  return bytes.starts_with(kZipSignature) || bytes.starts_with(kOleSignature);
-}
 
 absl::StatusOr<NamedSheet> ReadWorkbookSheet(const std::string& bytes, const std::string& name) {
   if (bytes.starts_with(kOleSignature)) {

@@ -8,9 +8,6 @@
 
 namespace hindsight {
 
-// By its first bytes. The kinds that cannot be read count too.
-bool IsWorkbook(const std::string& bytes);
-
 struct NamedSheet {
   std::string name;
   Sheet rows;

@@ -1,16 +1,11 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
-#include <string>
 #include <vector>
 
 #include "absl/functional/function_ref.h"
-#include "absl/status/statusor.h"
 #include "service/base/vec3.h"
-
-struct RTCDeviceTy;
-struct RTCSceneTy;
+#include "service/engine/level/bvh_node.h"
 
 namespace hindsight {
 
@@ -23,13 +18,15 @@ inline Bounds Union(const Bounds& a, const Bounds& b) {
   return {Min(a.low, b.low), Max(a.high, b.high)};
 }
 
-// Embree, used only to find candidates. Its own triangle test leaks at shared corners and breaks
-// ties differently from one CPU to the next, so the caller decides every hit. Candidates come in no
-// fixed order, and there may be extra ones. Any number of threads may query at once.
+// A bounding volume hierarchy, used only to find candidates. Its boxes are padded floats, and the
+// caller decides every hit in doubles, so no result depends on the tree. Candidates come once each
+// in no fixed order, and there may be extra ones. Any number of threads may query at once.
+//
+// It is not Embree's because a game engine often has an Embree of its own, whose symbols would
+// take the place of ours.
 class Bvh {
  public:
-  // `isa` forces one of Embree's instruction sets, such as "sse2". Empty takes the best.
-  static absl::StatusOr<Bvh> Build(const std::vector<Bounds>& items, const std::string& isa);
+  explicit Bvh(const std::vector<Bounds>& items);
 
   // Around every item.
   const Bounds& bounds() const { return bounds_; }
@@ -39,18 +36,13 @@ class Bvh {
   void InSphere(const Vec3& center, double radius, absl::FunctionRef<void(uint32_t)> visit) const;
 
  private:
-  struct Release {
-    void operator()(RTCDeviceTy* device) const;
-    void operator()(RTCSceneTy* scene) const;
-  };
-
-  // Only for a forced `isa`. It must outlive the scene, which in Embree 4.4 does not hold on to it.
-  std::unique_ptr<RTCDeviceTy, Release> own_device_;
-  std::unique_ptr<RTCSceneTy, Release> scene_;
+  // The first is the root.
+  std::vector<BvhNode> nodes_;
   Bounds bounds_;
-  // Embree's floats are measured from here, so a level far from the origin loses nothing.
+  // The floats are measured from here, so a level far from the origin loses nothing.
   Vec3 center_;
   Vec3 half_extents_;
+  // Several times what rounding to floats can move a box or a ray by.
   double padding_ = 0;
 };
 

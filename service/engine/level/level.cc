@@ -70,8 +70,7 @@ Level::Level(LevelGeometry geometry, Bvh bvh)
   HINDSIGHT_ASSERT(next <= UINT32_MAX);
 }
 
-absl::StatusOr<std::shared_ptr<const Level>> Level::Build(LevelGeometry geometry,
-                                                          const std::string& isa) {
+std::shared_ptr<const Level> Level::Build(LevelGeometry geometry) {
   SortByKind(geometry.solids);
   std::erase_if(geometry.faces, [](const LevelGeometry::Face& face) {
     return AreaNormal(face.triangle()) == Vec3{};
@@ -91,9 +90,7 @@ absl::StatusOr<std::shared_ptr<const Level>> Level::Build(LevelGeometry geometry
     HINDSIGHT_ASSERT(terrain.surface < geometry.surfaces.size());
     items.push_back(terrain.heightfield.bounds());
   }
-  absl::StatusOr<Bvh> bvh = Bvh::Build(items, isa);
-  if (!bvh.ok()) return bvh.status();
-  return std::shared_ptr<const Level>(new Level(std::move(geometry), *std::move(bvh)));
+  return std::shared_ptr<const Level>(new Level(std::move(geometry), Bvh(items)));
 }
 
 std::optional<LevelHit> Level::Raycast(const Ray& ray, double range) const {

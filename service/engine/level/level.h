@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "absl/container/inlined_vector.h"
-#include "absl/status/statusor.h"
 #include "service/engine/geometry/shape.h"
 #include "service/engine/geometry/triangle.h"
 #include "service/engine/level/bvh.h"
@@ -62,9 +61,7 @@ using WallList = absl::InlinedVector<Wall, 8>;
 // and ties go to the lowest primitive, so every CPU gives the same answer.
 class Level {
  public:
-  // See Bvh::Build for `isa`.
-  static absl::StatusOr<std::shared_ptr<const Level>> Build(LevelGeometry geometry,
-                                                            const std::string& isa = "");
+  static std::shared_ptr<const Level> Build(LevelGeometry geometry);
 
   // A ray that starts inside a solid hits it at 0. One that starts on a surface may leave it.
   std::optional<LevelHit> Raycast(const Ray& ray, double range) const;

@@ -21,7 +21,7 @@ struct SlitWall {
       const Transform half = placement * Transform{{0, side * (kHalf + width / 2), 0}, {}};
       geometry.solids.push_back({Box{half, {1e-4, kHalf, kHalf}}});
     }
-    return Must(Level::Build(std::move(geometry)));
+    return Level::Build(std::move(geometry));
   }
 
   // Whether a line from `eye` down the middle of the slit meets the body.

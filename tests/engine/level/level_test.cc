@@ -39,22 +39,19 @@ LevelGeometry RoughGround(const Vec3& offset, std::vector<Vec3>& seams) {
   return geometry;
 }
 
-TEST(Level, NoRayLeaksAtASeamAndEveryInstructionSetPicksTheSameFace) {
+TEST(Level, NoRayLeaksAtASeamAndTheFirstOfTwoFlushFacesIsHit) {
   for (const Vec3& offset : {Vec3{}, Vec3{1e5, 1e5, -300}}) {
     std::vector<Vec3> seams;
     const LevelGeometry geometry = RoughGround(offset, seams);
-    const auto best = Must(Level::Build(geometry));
-    const auto oldest = Must(Level::Build(geometry, "sse2"));
+    const auto level = Level::Build(geometry);
     Random random(4);
     for (const Vec3& seam : seams) {
       for (const Vec3& from :
            {Vec3{0, 0, 10}, Vec3{0, 0, -5000}, Vec3{0, 0, 30} + random.Within(5)}) {
         const Ray ray = RayThrough(seam + from, seam);
-        const LevelHit hit = best->Raycast(ray, 1e6).value_or(LevelHit{-1});
+        const LevelHit hit = level->Raycast(ray, 1e6).value_or(LevelHit{-1});
         ASSERT_NEAR(hit.distance, Length(from), 1e-6);
-        ASSERT_EQ(best->SurfaceOf(hit.primitive), "first");
-        ASSERT_EQ(oldest->Raycast(ray, 1e6).value_or(LevelHit{0, {}, ~0U}).primitive,
-                  hit.primitive);
+        ASSERT_EQ(level->SurfaceOf(hit.primitive), "first");
       }
     }
   }
@@ -62,10 +59,9 @@ TEST(Level, NoRayLeaksAtASeamAndEveryInstructionSetPicksTheSameFace) {
 
 TEST(Level, FlushBlocksLeaveNoSeamAndAShotFromTheirTopGetsAway) {
   const Quat turn = Normalized({0, 0, 0.37, 1});
-  const auto level =
-      Must(Level::Build({.solids = {{Box{{Rotate(turn, {5, 1, 0}), turn}, {1, 1, 1}}},
-                                    {Box{{Rotate(turn, {5, -1, 0}), turn}, {1, 1, 1}}}},
-                         .surfaces = {""}}));
+  const auto level = Level::Build({.solids = {{Box{{Rotate(turn, {5, 1, 0}), turn}, {1, 1, 1}}},
+                                              {Box{{Rotate(turn, {5, -1, 0}), turn}, {1, 1, 1}}}},
+                                   .surfaces = {""}});
   EXPECT_NEAR(level->Raycast({{}, Rotate(turn, {1, 0, 0})}, 100).value_or(LevelHit{}).distance, 4,
               1e-6);
   const Vec3 on_top = Rotate(turn, {5, 0.5, 1});
@@ -109,7 +105,7 @@ TEST(Level, EachOfManyMeshesThatTouchAndOverlapHasItsOwnThickness) {
                  box.placement.position + box.half_extents, i, geometry);
       geometry.surfaces.push_back(std::to_string(i));
     }
-    const auto level = Must(Level::Build(geometry));
+    const auto level = Level::Build(geometry);
     const Vec3 mark = on_grid(3) + Splat(0.5);
     const Ray ray = RayThrough(mark + (trial % 2 == 0 ? Vec3{-20, 0, 0} : Vec3{-20, 7, 3}), mark);
     std::map<std::string, double> expected;
@@ -134,7 +130,7 @@ TEST(Level, MeshesOfOneSurfaceThatTouchKeepTheirThicknesses) {
   for (size_t i = 0; i + 1 < faces.size(); ++i) {
     AddBoxMesh({faces[i], -9, -9}, {faces[i + 1], 9, 9}, 0, geometry);
   }
-  const auto level = Must(Level::Build(geometry));
+  const auto level = Level::Build(geometry);
   for (const Vec3& toward : {Vec3{1, 0, 0}, Vec3{0.8, 0.6, 0}}) {
     const WallList walls = level->ListWalls({{}, toward});
     ASSERT_EQ(walls.size(), faces.size() - 1);
