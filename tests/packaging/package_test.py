@@ -81,7 +81,8 @@ class PackageTest(unittest.TestCase):
         self.assertEqual(self.output_of(build_folder() / "bin/game_health", self.address), THREE_LASERS)
 
     def test_csharp_calls_it_by_pinvoke(self):
-        self.output_of("mcs", EXAMPLES / "Headshot.cs", "-out:Headshot.exe")
+        binding = (self.prefix / "share/hindsight/csharp/Hindsight").glob("*.cs")
+        self.output_of("mcs", EXAMPLES / "Headshot.cs", *binding, "-out:Headshot.exe")
         output = self.output_of("mono", "Headshot.exe", self.address, LD_LIBRARY_PATH=str(self.libraries))
         self.assertEqual(output, HEADSHOT)
 
@@ -103,8 +104,18 @@ class PackageTest(unittest.TestCase):
     def test_neither_build_carries_the_others_libraries(self):
         remote = self.output_of("ldd", self.libraries / "libhindsight.so")
         embedded = self.output_of("ldd", self.libraries / "libhindsight_embedded.so")
-        self.assertEqual(("libgrpc" in remote, "libembree" in remote), (True, False))
-        self.assertEqual(("libgrpc" in embedded, "libembree" in embedded), (False, True))
+        self.assertEqual(("libgrpc" in remote, "libassimp" in remote), (True, False))
+        self.assertEqual(("libgrpc" in embedded, "libassimp" in embedded), (False, True))
+
+    def test_walls_stand_in_a_host_that_has_its_own_embree(self):
+        # It stands in for Embree 4, whose functions have Embree 3's names and take other arguments.
+        (self.folder / "embree.c").write_text("void rtcIntersect1(void) {} void rtcPointQuery(void) {}")
+        self.output_of("cc", Path("tests/packaging/ask.c").resolve(), "embree.c", "-rdynamic",
+                       f"-I{self.prefix}/include", f"-L{self.libraries}", "-lhindsight_embedded", "-o", "host")
+        output = self.output_of("./host", self.prefix / "share/hindsight/content", "minimal", "arena",
+                                LD_LIBRARY_PATH=str(self.libraries))
+        self.assertIn("wall at", output)
+        self.assertNotIn(" rtc", self.output_of("nm", "-D", self.libraries / "libhindsight_embedded.so"))
 
     def test_cpack_makes_a_deb_that_names_its_dependencies(self):
         self.output_of("cpack", "--config", build_folder() / "CPackConfig.cmake", "-B", "deb")
