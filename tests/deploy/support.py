@@ -85,9 +85,9 @@ class Process:
 
 
 class Server(Process):
-    def __init__(self, *flags):
+    def __init__(self, *flags, content=DEPLOY / "content"):
         super().__init__(binary(), "serve", "--listen", "127.0.0.1:0", "--metrics-listen", "127.0.0.1:0",
-                         "--content", DEPLOY / "content", "--workers", "1", "--drain-timeout-seconds", "1", *flags)
+                         "--content", content, "--workers", "1", "--drain-timeout-seconds", "1", *flags)
         self.address, self.metrics_address = self.wait_for(r"event=listening address=(\S+) metrics=(\S+)\s").groups()
 
     def scrape(self):

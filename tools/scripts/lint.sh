@@ -13,6 +13,7 @@ optional() {
 
 if [ "${1:-}" = --fix ]; then
   sources '*.cc' '*.h' '*.c' | xargs clang-format -i
+  sources '*.gd' | xargs gdformat >/dev/null
   exit
 fi
 
@@ -23,7 +24,10 @@ if optional ruff; then sources '*.py' | xargs ruff check --quiet --no-cache --li
 if optional mypy; then
   sources 'client_sdk/*.py' 'tools/*.py' | xargs mypy --strict --ignore-missing-imports --cache-dir=/dev/null
 fi
-sources '*.cs' | xargs mcs -warn:4 -warnaserror -out:build-test/lint.exe
+sources '*.cs' | xargs mcs -warn:4 -warnaserror -main:Headshot -out:build-test/lint.exe
+sources '*.gd' | xargs gdformat --check
+sources '*.gd' | xargs gdlint
+tools/scripts/check-gdscript.sh
 if optional npm; then
   tools/scripts/build-node.sh
   npm run --silent lint

@@ -1,0 +1,65 @@
+extends "case.gd"
+## How shapes become hitboxes.
+
+
+func test_tags_come_from_metadata_or_else_from_the_bone():
+	var soldier = Parts.SOLDIER.instantiate()
+	soldier.get_node("Skeleton3D/Spine").set_meta("hindsight_tag", "Hit.Zone.Core")
+	Parts.head_of(soldier).name = "Skull"
+	var rig = soldier.get_node("HindsightActor").read_rig()
+	expect(
+		Array(rig.names), ["Hips", "Spine", "Skull", "ArmLeft", "ArmRight", "LegLeft", "LegRight"]
+	)
+	var zones = Array(rig.tags).map(func(tag): return tag.trim_prefix("Hit.Zone."))
+	expect(zones, ["Stomach", "Core", "Head", "Limb.Arm", "Limb.Arm", "Limb.Leg", "Limb.Leg"])
+	soldier.free()
+
+
+func test_a_body_with_no_skeleton_is_hit_by_its_own_shape():
+	var bodies := []
+	for z in [0, -10]:
+		var body := CharacterBody3D.new()
+		body.add_child(HindsightActor.new())
+		Parts.add_body(body, Parts.box(Vector3.ONE * 5), Vector3.ZERO, Area3D.new())
+		bodies.append(Parts.add_body(scene, CapsuleShape3D.new(), Vector3(0, 1, z), body))
+	var hits = collect(combat.hit)
+	await verdict_of(HindsightActor.of_body(bodies[0]).fire("rifle", Vector3.UP, Vector3.FORWARD))
+	expect([hits[0].distance, hits[0].damage], [9.5, 35.0])
+
+
+func test_a_skeleton_in_centimetres_under_a_scaled_body_agrees_with_godot():
+	var soldier = Parts.SOLDIER.instantiate()
+	var skeleton = soldier.get_node("Skeleton3D")
+	skeleton.scale = Vector3.ONE * 0.01
+	skeleton.set_bone_rest(0, skeleton.get_bone_rest(0).scaled(Vector3.ONE * 100))
+	skeleton.reset_bone_pose(0)
+	soldier.scale = Vector3.ONE * 2
+	scene.add_child(soldier)
+	await until(func(): return combat.is_open)
+	var check := HindsightRayCheck.new()
+	await check.run(combat, 300)
+	expect(check.fault_count, 0)
+	expect(check.struck["actors' hitboxes"] > 200, true)
+
+
+func test_the_pose_has_this_ticks_aim_and_animation():
+	var pair = await add_pair()
+	var before = head(pair[1])
+	pair[1].pose(0.0, 0.0, 4.0)
+	var query = {"hitboxes": {"actor_id": pair[1].actor.actor_id}}
+	var verdict = await verdict_of(combat.command({"query": query}))
+	var center = HindsightVerdict.Wire.vector(verdict.fields.query.hitboxes[2].sphere, "center")
+	await ticks(3)
+	expect(center.distance_to(before) > 0.3, true)
+	expect(center.distance_to(head(pair[1])) < 0.001, true)
+
+
+func test_a_spawners_scenes_give_their_rigs_before_any_is_spawned():
+	var spawner := MultiplayerSpawner.new()
+	spawner.add_spawnable_scene("res://soldier.tscn")
+	scene.add_child(spawner)
+	combat.open()
+	await until(func(): return combat.is_open)
+	var soldier = Parts.add_soldier(scene, Vector3.ZERO)
+	await ticks(2)
+	expect(soldier.actor.is_alive, true)
