@@ -31,6 +31,7 @@ class SlabRay {
   };
   Crossing Cross(const BvhNode& node, float range) const {
     Crossing crossing{Float4{}, Float4{} + range};
+#pragma GCC unroll 3
     for (int axis = 0; axis < 3; ++axis) {
       const bool is_rising = inverse_[axis] > 0;
       const Float4 near = is_rising ? node.low[axis] : node.high[axis];
@@ -108,6 +109,7 @@ void Bvh::AlongRay(const Ray& ray, double range, absl::FunctionRef<double(uint32
     const BvhNode& node = nodes_[child];
     const auto [enter, leave] = slab_ray.Cross(node, reach);
     const size_t first = size;
+#pragma GCC unroll 4
     for (int lane = 0; lane < BvhNode::kWidth; ++lane) {
       if (enter[lane] > leave[lane]) continue;
       // The nearest goes on top, since a hit there may rule out the others.

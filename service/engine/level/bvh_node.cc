@@ -13,7 +13,9 @@ namespace {
 
 constexpr size_t kMaxBins = 16;
 // A cut is chosen from this many of a group's items, so a large group costs only one pass.
-constexpr size_t kMaxSamples = 128;
+constexpr size_t kMaxSamples = 4096;
+// Small groups are most of the work of building, and their cuts matter least.
+constexpr size_t kFewestToTryEveryAxis = 32;
 // From here down groups are halved, which ends any within kMaxDepth.
 constexpr int kMaxHeuristicDepth = 28;
 
@@ -50,17 +52,12 @@ Group GroupOf(std::span<BvhItem> items) {
 struct Cut {
   int axis = 0;
   float position = 0;
+  float cost = 0;
 };
 
-// Nothing if the centres are all at one point.
-std::optional<Cut> ChooseCut(std::span<const BvhItem> items) {
-  const size_t stride = (items.size() + kMaxSamples - 1) / kMaxSamples;
-  FloatBox centers;
-  for (size_t i = 0; i < items.size(); i += stride) {
-    const Float4 center = CenterOf(items[i].box);
-    Grow(centers, {center, center});
-  }
-  const int axis = LongestAxisOf(centers);
+// Nothing if the centres are all at one point along it.
+std::optional<Cut> BestCutAlong(int axis, std::span<const BvhItem> items, size_t stride,
+                                const FloatBox& centers) {
   const size_t bin_count = std::min(kMaxBins, items.size());
   const float start = centers.low[axis];
   const float bin_width = (centers.high[axis] - start) / static_cast<float>(bin_count);
@@ -91,7 +88,24 @@ std::optional<Cut> ChooseCut(std::span<const BvhItem> items) {
     costs[bin_count - i] += HalfAreaOf(above.box) * above.count;
   }
   const auto best = std::min_element(&costs[1], costs.data() + bin_count) - costs.data();
-  return Cut{axis, start + static_cast<float>(best) * bin_width};
+  return Cut{axis, start + static_cast<float>(best) * bin_width, costs[best]};
+}
+
+std::optional<Cut> ChooseCut(std::span<const BvhItem> items) {
+  const size_t stride = (items.size() + kMaxSamples - 1) / kMaxSamples;
+  FloatBox centers;
+  for (size_t i = 0; i < items.size(); i += stride) {
+    const Float4 center = CenterOf(items[i].box);
+    Grow(centers, {center, center});
+  }
+  if (items.size() < kFewestToTryEveryAxis)
+    return BestCutAlong(LongestAxisOf(centers), items, stride, centers);
+  std::optional<Cut> best;
+  for (int axis = 0; axis < 3; ++axis) {
+    const std::optional<Cut> cut = BestCutAlong(axis, items, stride, centers);
+    if (cut && (!best || cut->cost < best->cost)) best = cut;
+  }
+  return best;
 }
 
 // Returns how many of the items it put first. Neither side is empty.
