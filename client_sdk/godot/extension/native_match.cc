@@ -56,8 +56,9 @@ std::string NativeMatch::PollReady(const Arguments& /*arguments*/) {
   const SealedLibrary& library = OpenLibrary();
   const char* json = nullptr;
   size_t size = 0;
-  if (library.get_ready_message(match_, HINDSIGHT_JSON, &json, &size) == HINDSIGHT_OK)
+  if (library.get_ready_message(match_, HINDSIGHT_JSON, &json, &size) == HINDSIGHT_OK) {
     return {json, size};
+  }
   Check(library, library.match_status(match_));
   return "";
 }

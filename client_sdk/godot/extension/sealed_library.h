@@ -19,8 +19,10 @@ class SealedLibrary {
   void* handle_;
 
  public:
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a member's name.
 #define HINDSIGHT_FUNCTION(name) \
   decltype(&hindsight_##name) name = reinterpret_cast<decltype(name)>(Find("hindsight_" #name))
+  // NOLINTEND(bugprone-macro-parentheses)
   HINDSIGHT_FUNCTION(last_error);
   HINDSIGHT_FUNCTION(client_create);
   HINDSIGHT_FUNCTION(client_destroy);

@@ -14,8 +14,9 @@ v1::Command TimedCommand(const auto& given) {
   v1::Command command;
   command.set_id(given.id);
   command.set_actor_id(given.actor_id);
-  if (HasFlag(given.flags, HINDSIGHT_HAS_CLIENT_TIME))
+  if (HasFlag(given.flags, HINDSIGHT_HAS_CLIENT_TIME)) {
     command.set_client_time_us(given.client_time_us);
+  }
   if (HasFlag(given.flags, HINDSIGHT_HAS_LATENCY)) {
     command.mutable_latency()->set_rtt_us(given.rtt_us);
     command.mutable_latency()->set_interp_delay_us(given.interp_delay_us);
@@ -57,8 +58,9 @@ void FillFire(const hindsight_command& given, v1::Fire& fire) {
   if (HasFlag(given.flags, HINDSIGHT_HAS_ORIGIN)) FromC(given.origin, fire.mutable_origin());
   if (HasFlag(given.flags, HINDSIGHT_HAS_DAMAGE_SCALE)) fire.set_damage_scale(given.damage_scale);
   if (HasFlag(given.flags, HINDSIGHT_HAS_SPEED_SCALE)) fire.set_speed_scale(given.speed_scale);
-  if (HasFlag(given.flags, HINDSIGHT_HAS_HALF_ANGLE))
+  if (HasFlag(given.flags, HINDSIGHT_HAS_HALF_ANGLE)) {
     fire.set_half_angle_degrees(given.half_angle_degrees);
+  }
   fire.set_trigger_held(HasFlag(given.flags, HINDSIGHT_TRIGGER_HELD));
   fire.mutable_ignore_actors()->Add(given.ignore_actors, given.ignore_actors + given.ignore_count);
 }

@@ -55,8 +55,9 @@ std::vector<fs::path> CharacterFiles(const fs::path& path) {
 }
 
 absl::StatusOr<CharacterScene> ReadCharacterScene(const fs::path& path, WithMeshes with_meshes) {
-  if (!IsCharacterFile(path))
+  if (!IsCharacterFile(path)) {
     return FaultInFile(path, "a character must be a .glb, .gltf or .fbx file");
+  }
   ASSIGN_OR_RETURN(CharacterScene scene, InFile(path, ReadCharacterModel(path, with_meshes)));
   if (scene.clips.size() > kMaxClips) {
     return FaultInFile(path, absl::StrCat("it has over ", kMaxClips, " clips"));

@@ -98,8 +98,9 @@ std::optional<Cut> ChooseCut(std::span<const BvhItem> items) {
     const Float4 center = CenterOf(items[i].box);
     Grow(centers, {center, center});
   }
-  if (items.size() < kFewestToTryEveryAxis)
+  if (items.size() < kFewestToTryEveryAxis) {
     return BestCutAlong(LongestAxisOf(centers), items, stride, centers);
+  }
   std::optional<Cut> best;
   for (int axis = 0; axis < 3; ++axis) {
     const std::optional<Cut> cut = BestCutAlong(axis, items, stride, centers);

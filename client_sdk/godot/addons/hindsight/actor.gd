@@ -2,8 +2,9 @@ class_name HindsightActor
 extends Node
 ## Makes its parent something that can shoot and be hit.
 ##
-## Its hitboxes are the [CollisionShape3D]s under the parent's [BoneAttachment3D]s or, if there are
-## none, the parent's solid shapes. A shape's metadata [code]hindsight_tag[/code] gives its tag.
+## Its hitboxes are the [CollisionShape3D]s under the parent's [BoneAttachment3D]s. If those are
+## only a head and arms, or there are none, the parent's solid shapes are hitboxes too. A shape's
+## metadata [code]hindsight_tag[/code] gives its tag.
 ## Each command returns its id, which comes back in [signal HindsightMatch.answered], or 0 if no
 ## match took it.
 
@@ -14,22 +15,26 @@ signal died(death: HindsightDeath)
 ## Its attributes, tags or items have new values.
 signal changed
 
+const Nodes := preload("internal/nodes.gd")
 const Rig := preload("internal/rig.gd")
 const Wire := preload("internal/wire.gd")
+const Zones := preload("internal/zones.gd")
 const GROUP := &"hindsight_actors"
 const USUAL_ARCHETYPE := "player"
 
 ## The id of an archetype in the rules. If empty, it is "player", except for an obstacle.
 @export var archetype := ""
-## Actors of one team are allies, except that team 0 has no allies.
+## Actors of one team are allies, except that team 0 has no allies. A change needs [method respawn].
 @export var team := 0
 ## The id that the rules know this rig by. If empty, it is the archetype's.
 @export var rig_name := ""
 ## Shots must start within a metre of this. If unset, it is the head, or else a camera.
 @export var eye: Node3D
-## The way that the parent faces, for melee arcs and guards.
+## Nodes that the rules may use as bones, by their names, such as the hand that a blade is on.
+@export var markers: Array[Node3D] = []
+## The way that the parent faces, for melee arcs and guards. An imported model faces +Z.
 @export var forward := Vector3.FORWARD
-## Shapes whose body or area is on none of these layers are not hitboxes.
+## A shape cannot be hit while its body or area is on none of these layers.
 @export_flags_3d_physics var hitbox_layers := 0xFFFFFFFF
 ## Moves the parent's animation and skeleton modifiers into the physics tick, on the server. Without
 ## that, each tick has the pose of whichever frame was drawn last.
@@ -106,12 +111,14 @@ func activate(action: String, stamp := PackedInt64Array()) -> int:
 ## for a Vec3.
 func command(fields: Dictionary, stamp := PackedInt64Array()) -> int:
 	if combat == null:
-		push_error("Hindsight: %s has no HindsightMatch above it in the tree" % name)
+		var path := get_path() if is_inside_tree() else NodePath(name)
+		push_error("Hindsight: %s has no match: add a HindsightMatch to a node above it" % path)
 		return 0
 	return combat.command(fields, self, stamp)
 
 
-## Starts a new life in this tick, with the present [member archetype] and [member team].
+## Starts a new life before this tick's commands, with the present [member archetype] and
+## [member team].
 func respawn() -> void:
 	if combat != null:
 		combat.roster.spawn(self)
@@ -133,7 +140,7 @@ func find_match() -> void:
 		return
 	var above := get_parent()
 	while above != null and not above.has_meta(HindsightMatch.META):
-		above = above.get_parent()
+		above = above.get_parent() if not Nodes.starts_another_world(above) else null
 	if above != null:
 		combat = above.get_meta(HindsightMatch.META)
 		combat.roster.join(self)
@@ -147,9 +154,11 @@ func read_rig() -> Rig:
 	for node in own_nodes():
 		var shape := node as CollisionShape3D
 		var holder := node.get_parent() as CollisionObject3D
-		if shape != null and (holder == null or holder.collision_layer & hitbox_layers != 0):
+		# One that is on no layer is only switched off for now.
+		var layers := holder.collision_layer if holder != null else 0
+		if shape != null and (layers == 0 or layers & hitbox_layers != 0):
 			shapes.append(shape)
-	return Rig.new(body, _choose_hitboxes(shapes), eye)
+	return Rig.new(self, _choose_hitboxes(shapes))
 
 
 ## The id of the archetype that it spawns as.
@@ -168,7 +177,7 @@ func own_nodes() -> Array[Node]:
 	var own: Array[Node] = []
 	while not nodes.is_empty():
 		var node: Node = nodes.pop_front()
-		if of_body(node) == null:
+		if of_body(node) == null and not Nodes.starts_another_world(node):
 			own.append(node)
 			nodes.append_array(node.get_children())
 	return own
@@ -214,16 +223,19 @@ func apply_change(change: Dictionary) -> void:
 
 
 func _choose_hitboxes(shapes: Array[CollisionShape3D]) -> Array[CollisionShape3D]:
-	var on_bones := shapes.filter(
-		func(shape: Node) -> bool: return Rig.attachment_of(shape, body) != null
-	)
-	return on_bones if not on_bones.is_empty() else _solid_ones(shapes)
+	var on_bones := shapes.filter(_is_on_bone)
+	for shape: Node in on_bones:
+		if not Zones.tag_of(shape, body) in [Zones.HEAD, Zones.ARM]:
+			return on_bones
+	return shapes.filter(_is_solid)
 
 
-# An area that is on no bone is more often a trigger than a hitbox.
-func _solid_ones(shapes: Array[CollisionShape3D]) -> Array[CollisionShape3D]:
-	return shapes.filter(
-		func(shape: Node) -> bool:
-			var is_tagged := not Rig.inherited_meta(shape, body, &"hindsight_tag").is_empty()
-			return is_tagged or not shape.get_parent() is Area3D
-	)
+func _is_on_bone(shape: Node) -> bool:
+	return Nodes.attachment_of(shape, body) != null
+
+
+# An area with no tag and no bone is more often a trigger than a hitbox.
+func _is_solid(shape: Node) -> bool:
+	var holder := shape.get_parent()
+	var is_trigger := holder is Area3D and Zones.tag_of(shape, body).is_empty()
+	return not is_trigger and not holder is PhysicalBone3D

@@ -34,6 +34,7 @@ const Colliders := preload("internal/colliders.gd")
 const Commands := preload("internal/commands.gd")
 const Content := preload("internal/content.gd")
 const Level := preload("internal/level.gd")
+const LevelWatch := preload("internal/level_watch.gd")
 const Link := preload("internal/link.gd")
 const News := preload("internal/news.gd")
 const Roster := preload("internal/roster.gd")
@@ -76,19 +77,27 @@ var colliders: Colliders
 
 var _link: Link
 var _news := News.new()
-var _seconds := 0.0
+var _watch: LevelWatch
+# It starts at the process's age, so that clients' clocks run on from one level to the next.
+var _seconds := Time.get_ticks_usec() / float(US_PER_SECOND)
 var _must_open := false
 var _is_stopped := false
 
 
 func _enter_tree() -> void:
+	if get_parent().has_meta(META):
+		push_error(
+			"Hindsight: %s has two matches, and actors join only one" % get_parent().get_path()
+		)
 	get_parent().set_meta(META, self)
+	get_tree().scene_changed.connect(_on_scene_changed)
 	get_tree().call_group(HindsightActor.GROUP, &"find_match")
 
 
 func _exit_tree() -> void:
 	_drop_link()
-	get_parent().remove_meta(META)
+	get_parent().set_meta(META, null)
+	get_tree().scene_changed.disconnect(_on_scene_changed)
 	for actor: HindsightActor in roster.actors.values():
 		roster.leave(actor)
 		actor.combat = null
@@ -126,6 +135,9 @@ func close() -> void:
 func command(fields: Dictionary, actor: HindsightActor = null, stamp := PackedInt64Array()) -> int:
 	if _link == null and not _is_due_to_open():
 		push_error("Hindsight: a command was dropped, since no match is open on this peer")
+		return 0
+	# Players must not store up shots while the game is paused.
+	if not stamp.is_empty() and not can_process():
 		return 0
 	var latency := {}
 	if actor != null and not stamp.is_empty():
@@ -190,12 +202,13 @@ func _start_opening() -> void:
 			_fail(content.error)
 			return
 		colliders = _gather_colliders()
+		_watch = LevelWatch.new(colliders, get_tree())
 		whole_setup["level"] = Level.new(colliders).wire
 	else:
 		colliders = null
 		whole_setup["ruleset_name"] = content_name
 		whole_setup["level_name"] = content_name
-	var options := client_options.merged({"addresses": addresses})
+	var options := _with_real_paths(client_options).merged({"addresses": addresses})
 	_link = Link.new()
 	_link.open(mode == Mode.REMOTE, options, setup.merged(whole_setup))
 	_check_link()
@@ -210,6 +223,8 @@ func _poll_opening() -> void:
 
 
 func _submit() -> void:
+	if _watch != null:
+		_watch.look()
 	roster.add_to_frame(_link)
 	var refused := commands.add_to_frame(_link)
 	_link.submit(time_us)
@@ -247,11 +262,27 @@ func _gather_content() -> Content:
 
 func _gather_colliders() -> Colliders:
 	var found := Colliders.new(get_parent(), level_layers)
-	for body in found.moving:
-		push_warning(
-			"Hindsight: %s stops no shot until it has a HindsightObstacle" % body.get_path()
-		)
+	if not found.moving.is_empty():
+		const UNSEEN := "Hindsight: %s stops no shot until it has a HindsightObstacle (%d such bodies)"
+		push_warning(UNSEEN % [found.moving[0].get_path(), found.moving.size()])
 	return found
+
+
+# An autoload outlives its level.
+func _on_scene_changed() -> void:
+	if _link != null and get_parent() == get_tree().root:
+		_drop_link()
+
+
+# The library does not know res:// and user://.
+static func _with_real_paths(options: Dictionary) -> Dictionary:
+	var real := options.duplicate()
+	for field: String in options:
+		if options[field] is Dictionary:
+			real[field] = _with_real_paths(Wire.part(options, field))
+		elif field.ends_with("_folder") or field.ends_with("_file"):
+			real[field] = ProjectSettings.globalize_path(str(options[field]))
+	return real
 
 
 func _check_link() -> bool:
@@ -268,6 +299,7 @@ func _fail(message: String) -> void:
 
 func _drop_link() -> void:
 	_link = null
+	_watch = null
 	is_open = false
 	commands.clear()
 	roster.end()

@@ -20,4 +20,4 @@ func archetype_id(own_rig: Rig) -> String:
 
 
 func _choose_hitboxes(shapes: Array[CollisionShape3D]) -> Array[CollisionShape3D]:
-	return _solid_ones(shapes)
+	return shapes.filter(_is_solid)

@@ -49,10 +49,13 @@ func _check(combat: HindsightMatch, rays: int) -> bool:
 	var failures: Array[String] = []
 	combat.failed.connect(failures.append)
 	if not combat.is_open:
+		# The rules may name rigs that come only with the players.
+		combat.rules_file = ""
 		combat.open()
 	while not combat.is_open and failures.is_empty():
 		await physics_frame
 	var check := HindsightRayCheck.new()
 	await check.run(combat, rays)
 	print(check.report())
-	return check.ray_count == rays and check.fault_count == 0
+	var has_struck := check.struck.keys() != ["nothing"]
+	return has_struck and check.ray_count == rays and check.fault_count == 0

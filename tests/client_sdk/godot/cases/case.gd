@@ -56,6 +56,10 @@ func expect_logged(part):
 	_log.lines = _log.lines.filter(func(line): return not part in line)
 
 
+func forget_log():
+	_log.lines.clear()
+
+
 func ticks(count):
 	for i in count:
 		await physics_frame

@@ -45,3 +45,17 @@ func test_the_clock_slows_to_a_longer_ping_and_never_goes_back():
 		expect(clock.now_us(local_us) >= last_us, true)
 		last_us = clock.now_us(local_us)
 	expect(absi(last_us - (99 * SNAPSHOT_US - 200_000)) < 1000, true)
+
+
+func test_it_follows_a_server_that_pauses_or_starts_again():
+	for next_start_us in [300_000_000 + 40 * SNAPSHOT_US, 0]:
+		var timeline := HindsightTimeline.new()
+		for i in 40:
+			timeline.add(300_000_000 + i * SNAPSHOT_US, i, i * SNAPSHOT_US)
+			timeline.view(i * SNAPSHOT_US)
+		var drawn_us := 0
+		for i in 10:
+			var local_us := 60_000_000 + i * SNAPSHOT_US
+			timeline.add(next_start_us + i * SNAPSHOT_US, i, local_us)
+			drawn_us = timeline.view(local_us).time_us
+		expect(drawn_us, next_start_us + 9 * SNAPSHOT_US - 100_000)

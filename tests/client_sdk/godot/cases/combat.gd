@@ -122,3 +122,33 @@ func test_a_query_with_no_actor_is_rewound_too():
 	var stamp := PackedInt64Array([combat.time_us - 200_000])
 	var query = {"overlap": {"radius": 1}}
 	expect((await verdict_of(combat.command({"query": query}, null, stamp))).used_us, stamp[0])
+
+
+func test_what_godots_physics_has_lost_stops_no_shot():
+	var wall = Parts.add_body(scene, Parts.box(Vector3(9, 9, 1)), Vector3(0, 0, -2))
+	wall.process_mode = Node.PROCESS_MODE_DISABLED
+	var menu := SubViewport.new()
+	menu.own_world_3d = true
+	scene.add_child(menu)
+	Parts.add_body(menu, Parts.box(Vector3(9, 9, 1)), Vector3(0, 0, -3))
+	Parts.add_soldier(menu, Vector3(0, 0, -4))
+	var door = Parts.add_obstacle(scene, Vector3(4, 4, 0.2), Vector3(0, 1, -5))
+	door.collision_layer = 0
+	var pair = await add_pair()
+	var aim = head(pair[1])
+	expect((await shoot(pair[0], aim))[0].target, pair[1].actor)
+	pair[1].process_mode = Node.PROCESS_MODE_DISABLED
+	expect(await shoot(pair[0], aim), [])
+	door.collision_layer = 1
+	expect((await shoot(pair[0], aim))[0].target.body, door)
+
+
+func test_an_actor_that_lost_a_shape_respawns_and_a_paused_game_stores_no_shots():
+	var pair = await add_pair()
+	Parts.head_of(pair[1]).free()
+	pair[1].actor.respawn()
+	await ticks(2)
+	expect(pair[1].actor.life, 2)
+	paused = true
+	expect(pair[0].actor.fire("rifle", head(pair[0]), Vector3.FORWARD, [combat.time_us]), 0)
+	paused = false

@@ -8,6 +8,7 @@ func check_after(change):
 	await until(func(): return combat.is_open)
 	change.call()
 	await ticks(2)
+	forget_log()
 	var check := HindsightRayCheck.new()
 	await check.run(combat, 300)
 	return check

@@ -37,7 +37,7 @@ func test_actors_that_cannot_spawn_leave_the_others_playing():
 	scene.add_child(flat)
 	expect((await shoot(pair[0], head(pair[1]))).size(), 1)
 	expect_logged('the rules have no archetype "ghost"')
-	expect_logged('its hitboxes are not those of the rig "player"')
+	expect_logged('its hitboxes are not those of the rig "player" that the match has: Head')
 	expect_logged("its team is -1")
 	expect_logged("knows no obstacle of this shape")
 	expect_logged("its parent must be a Node3D")
@@ -116,3 +116,54 @@ func test_saving_overwrites_no_ruleset_of_another():
 	expect(combat.save_content("user://", "rules"), false)
 	expect_logged("would be overwritten")
 	expect(FileAccess.get_file_as_string("user://rulesets/rules.yaml"), "tags: [Mine]")
+
+
+func test_a_static_body_that_goes_moves_or_comes():
+	var wall = Parts.add_body(scene, Parts.box(Vector3.ONE), Vector3.LEFT * 5)
+	await add_pair()
+	var changes = {
+		"has moved": func(): wall.position.y += 1.0,
+		"has gone": wall.queue_free,
+		"has come": func(): Parts.add_body(scene, Parts.box(Vector3.ONE), Vector3.LEFT * 5),
+	}
+	for words in changes:
+		changes[words].call()
+		await ticks(4)
+		expect_logged(words)
+		combat.open()
+		await ticks(2)
+
+
+func test_a_new_team_with_no_respawn():
+	var pair = await add_pair()
+	pair[0].actor.team = 2
+	pair[0].actor.respawn()
+	pair[1].actor.team = 2
+	await ticks(3)
+	expect_logged("%s keeps its old team" % pair[1].actor.get_path())
+
+
+func test_a_misspelt_tag():
+	Parts.head_of(Parts.add_soldier(scene, Vector3.ZERO)).set_meta("hindsight_tag", "head")
+	await ticks(2)
+	expect_logged("Declare each `hindsight_tag`")
+
+
+func test_bones_whose_names_show_no_head():
+	var soldier = Parts.SOLDIER.instantiate()
+	var skeleton = soldier.get_node("Skeleton3D")
+	soldier.get_node("AnimationPlayer").autoplay = ""
+	skeleton.get_node("Aim").free()
+	for attachment in skeleton.get_children():
+		skeleton.set_bone_name(attachment.bone_idx, "骨%d" % attachment.bone_idx)
+		attachment.bone_name = "骨%d" % attachment.bone_idx
+	scene.add_child(soldier)
+	await ticks(2)
+	expect_logged("has no head")
+
+
+func test_a_recording_goes_where_godots_path_says():
+	combat.client_options = {"record_folder": "user://recordings"}
+	await add_pair()
+	combat.close()
+	expect(DirAccess.get_files_at("user://recordings").size(), 1)

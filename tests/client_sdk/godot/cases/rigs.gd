@@ -63,3 +63,33 @@ func test_a_spawners_scenes_give_their_rigs_before_any_is_spawned():
 	var soldier = Parts.add_soldier(scene, Vector3.ZERO)
 	await ticks(2)
 	expect(soldier.actor.is_alive, true)
+
+
+func test_a_capsule_with_only_a_head_and_a_hand_on_bones_is_hit_in_both():
+	var pair := []
+	for z in [0, -10]:
+		var soldier = Parts.SOLDIER.instantiate()
+		for bone in ["Hips", "Spine", "ArmLeft", "LegLeft", "LegRight"]:
+			soldier.get_node("Skeleton3D/" + bone).free()
+		soldier.position.z = z
+		scene.add_child(soldier)
+		soldier.pose(0.0, 0.2, 1.1)
+		pair.append(soldier)
+	await ticks(3)
+	expect((await shoot(pair[0], Vector3(0, 0.6, -10)))[0].hitbox, "Movement")
+	expect((await shoot(pair[0], head(pair[1]) + Vector3.DOWN * 0.05))[0].hitbox, "Head")
+	pair[1].actor.respawn()
+	await ticks(2)
+	var check := HindsightRayCheck.new()
+	await check.run(combat, 300)
+	expect(check.fault_count, 0)
+
+
+func test_a_marker_is_a_bone_that_the_rules_can_use():
+	var archetypes := "archetypes: [{id: player, rig: player, eye_bone: AimTarget, any_weapon: true}]"
+	write_rules(archetypes + "\nweapons: [{id: rifle, hitscan: {range: 9}}]")
+	var soldier = Parts.add_soldier(scene, Vector3.RIGHT)
+	soldier.actor.markers.append(soldier.get_node("AimTarget"))
+	var shots = collect(combat.shot_fired)
+	await verdict_of(soldier.actor.command({"fire": {"weapon": "rifle", "direction": Vector3.UP}}))
+	expect(shots[0].origin.is_equal_approx(Vector3(1, 1.1, -2)), true)

@@ -30,6 +30,10 @@ static func agree(theirs: GodotRays.Answer, ours: GodotRays.Answer, direction: V
 	if theirs.actor != ours.actor:
 		return false
 	if theirs.hitbox != ours.hitbox:
+		var rig := ours.actor.rig if is_instance_valid(ours.actor) else null
+		var is_inner := rig != null and rig.has_inner_head and ours.distance > theirs.distance
+		if is_inner and rig.tags[rig.names.find(ours.hitbox)] == rig.Zones.HEAD:
+			return true
 		return gap <= SURFACE_TOLERANCE
 	var across := gap * absf(direction.dot(theirs.normal))
 	return gap <= TOLERANCE or (across <= SURFACE_TOLERANCE and theirs.normal != Vector3.ZERO)

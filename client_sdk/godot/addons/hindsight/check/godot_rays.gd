@@ -1,6 +1,6 @@
 ## Casts rays in Godot's own physics, at what ought to stop a shot.
 
-const Colliders := preload("../internal/colliders.gd")
+const Nodes := preload("../internal/nodes.gd")
 
 const NUDGE := 0.003
 const NUDGES := 6
@@ -99,9 +99,10 @@ func _stops_shots(answer: Answer) -> bool:
 		return true
 	if answer.actor == null:
 		var is_solid := not answer.collider is Area3D
-		return is_solid and Colliders.is_on_layers(answer.collider, _combat.level_layers)
+		return is_solid and Nodes.is_on_layers(answer.collider, _combat.level_layers)
 	if not answer.hitbox.is_empty():
-		return answer.actor.is_alive
+		var is_on := Nodes.is_on_layers(answer.collider, answer.actor.hitbox_layers)
+		return is_on and answer.actor.is_alive
 	# What was meant to be hit, but could not become a hitbox.
 	var rig := answer.actor.rig
 	if rig == null:

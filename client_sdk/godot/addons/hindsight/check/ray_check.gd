@@ -21,6 +21,7 @@ const MOST_LISTED := 5
 
 var ray_count := 0
 var agreed_count := 0
+var has_level := false
 ## The rays that differ because of something to put right, as a graze is not.
 var fault_count := 0
 ## Of the rays that agreed, how many struck each kind of collider.
@@ -40,6 +41,7 @@ func run(combat: HindsightMatch, rays := 1000) -> void:
 	var colliders := combat.colliders
 	if colliders == null:
 		colliders = Colliders.new(combat.get_parent(), combat.level_layers)
+	has_level = not colliders.all.is_empty()
 	var godot := GodotRays.new(combat)
 	var picker := RayPicker.new(combat, colliders, godot)
 	_causes = Causes.new(godot, colliders)
@@ -65,6 +67,8 @@ func report() -> String:
 	kinds.sort()
 	for kind: String in kinds:
 		lines.append("  %5d  %s" % [struck[kind], kind])
+	if not has_level:
+		lines.append("The scene has no static collision, so shots pass through all its scenery.")
 	for cause in differences:
 		lines.append("%d differ because %s:" % [differences[cause].size(), cause])
 		for line in differences[cause].slice(0, MOST_LISTED):

@@ -44,6 +44,12 @@ func observe(time_us: int, local_us := Time.get_ticks_usec()) -> void:
 	_target_offset_us = sorted[floori(sorted.size() * SHARE_OF_SLOWER_ARRIVALS)]
 
 
+## Forgets all that has arrived.
+func reset() -> void:
+	_arrivals_us.clear()
+	_offsets_us.clear()
+
+
 ## It follows a change of ping smoothly, and never goes back. It is 0 until something has arrived.
 func now_us(local_us := Time.get_ticks_usec()) -> int:
 	if _arrivals_us.is_empty():

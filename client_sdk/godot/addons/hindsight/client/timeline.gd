@@ -6,6 +6,10 @@ extends RefCounted
 
 ## A window that is minimised gets snapshots, and draws none.
 const MOST_SNAPSHOTS := 256
+## So many snapshots in a row, each this far behind the clock, mean that the server has paused or
+## started again.
+const STRAGGLERS_TO_RESTART := 3
+const STRAGGLER_US := 500_000
 const US_PER_MS := 1000
 
 
@@ -30,11 +34,15 @@ var clock := HindsightClock.new()
 var _times_us: PackedInt64Array = []
 var _snapshots := []
 var _drawn_us := 0
+var _stragglers := 0
 
 
 ## Call it as each snapshot arrives, with the time that [signal HindsightMatch.ticked] gave. They
 ## may be lost, repeated or out of order.
 func add(time_us: int, snapshot: Variant, local_us := Time.get_ticks_usec()) -> void:
+	_stragglers = _stragglers + 1 if time_us < clock.now_us(local_us) - STRAGGLER_US else 0
+	if _stragglers == STRAGGLERS_TO_RESTART:
+		_restart_at(time_us)
 	clock.observe(time_us, local_us)
 	if time_us in _times_us:
 		return
@@ -61,6 +69,13 @@ func view(local_us := Time.get_ticks_usec()) -> View:
 		picture.weight = float(_drawn_us - _times_us[0]) / (_times_us[1] - _times_us[0])
 		picture.stamp.append_array([_times_us[0], _times_us[1]])
 	return picture
+
+
+func _restart_at(time_us: int) -> void:
+	clock.reset()
+	if time_us < _drawn_us:
+		_drop(_times_us.size())
+		_drawn_us = time_us
 
 
 func _drop(oldest: int) -> void:

@@ -1,6 +1,6 @@
 ## Finds the collision shapes of a scene that never move.
 
-const Rig := preload("rig.gd")
+const Nodes := preload("nodes.gd")
 
 
 class Collider:
@@ -28,24 +28,47 @@ func _init(root: Node, layers: int) -> void:
 	_visit(root)
 
 
-static func is_on_layers(node: Object, layers: int) -> bool:
-	var own: int = node.get(&"collision_layer")
-	return own & layers != 0
+## Whether it is a body, a grid map or some CSG that stops shots and is not made to move.
+func is_static(node: Node) -> bool:
+	var csg := node as CSGShape3D
+	var is_solid_csg := csg != null and csg.is_root_shape() and csg.use_collision
+	var is_still := node is StaticBody3D and not node is AnimatableBody3D
+	return (is_solid_csg or is_still or node is GridMap) and _is_in_physics(node)
+
+
+## Whether it would be in the level, were that read now.
+func would_take(node: Node) -> bool:
+	if not _root.is_ancestor_of(node) or not is_static(node):
+		return false
+	while node != _root and not _is_apart(node):
+		node = node.get_parent()
+	return node == _root
+
+
+func _is_in_physics(node: Node) -> bool:
+	var is_removed := node is CollisionObject3D and Nodes.is_removed(node as CollisionObject3D)
+	return Nodes.is_on_layers(node, _layers) and not is_removed
+
+
+func _is_apart(node: Node) -> bool:
+	var is_elsewhere := node != _root and Nodes.starts_another_world(node)
+	return is_elsewhere or HindsightActor.of_body(node) != null or node.is_queued_for_deletion()
 
 
 func _visit(node: Node) -> void:
-	if HindsightActor.of_body(node) != null or node.is_queued_for_deletion():
+	if _is_apart(node):
 		return
-	var can_collide := node is StaticBody3D or node is GridMap or node is CSGShape3D
-	if can_collide and is_on_layers(node, _layers):
-		if node is AnimatableBody3D:
-			moving.append(node)
-		elif node is StaticBody3D:
+	if (node is AnimatableBody3D or node is RigidBody3D) and _is_in_physics(node):
+		moving.append(node)
+	elif is_static(node):
+		places[node.get_instance_id()] = (node as Node3D).global_transform
+		if node is StaticBody3D:
 			_add_body(node as StaticBody3D)
 		elif node is GridMap:
 			_add_grid(node as GridMap)
 		else:
-			_add_csg(node as CSGShape3D)
+			var csg := node as CSGShape3D
+			_add(csg, csg.bake_collision_shape(), Transform3D.IDENTITY, _surface_of(csg))
 	for child in node.get_children():
 		_visit(child)
 
@@ -80,11 +103,6 @@ func _add_grid(grid: GridMap) -> void:
 			_add(grid, shape, place * local, surface)
 
 
-func _add_csg(csg: CSGShape3D) -> void:
-	if csg.is_root_shape() and csg.use_collision:
-		_add(csg, csg.bake_collision_shape(), Transform3D.IDENTITY, _surface_of(csg))
-
-
 func _add(node: Node3D, shape: Shape3D, local: Transform3D, surface: String) -> void:
 	if shape == null:
 		return
@@ -94,8 +112,7 @@ func _add(node: Node3D, shape: Shape3D, local: Transform3D, surface: String) -> 
 	collider.transform = node.global_transform * local
 	collider.surface = surface
 	all.append(collider)
-	places[node.get_instance_id()] = node.global_transform
 
 
 func _surface_of(node: Node) -> String:
-	return Rig.inherited_meta(node, _root, &"hindsight_surface")
+	return Nodes.inherited_meta(node, _root, &"hindsight_surface")

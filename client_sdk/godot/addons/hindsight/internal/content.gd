@@ -3,12 +3,12 @@
 ## rulesets/NAME.yaml includes a copy of the rules and a file of rigs, both in rulesets/NAME.godot/.
 
 const Link := preload("link.gd")
-const Rig := preload("rig.gd")
 const Wire := preload("wire.gd")
+const Zones := preload("zones.gd")
 
 const HEADING := "# Saved from Godot, and replaced by the next save."
 const RIGS_FILE := "scene.rigs.json"
-const RULES_EXTENSIONS: PackedStringArray = ["yaml", "yml", "json", "csv", "tsv"]
+const RULES_EXTENSIONS: PackedStringArray = ["yaml", "yml", "json", "csv", "tsv", "txt"]
 
 ## The first thing that went wrong, or empty.
 var error := ""
@@ -34,8 +34,9 @@ func add_actor(actor: HindsightActor) -> void:
 	var is_named := not actor.rig_name.is_empty() and actor.is_in_rules()
 	var rig_id := actor.rig_name if is_named else archetype
 	_rigs.get_or_add(rig_id.to_lower(), rig.to_wire(rig_id, actor.forward))
+	# A tag of the game's own is for its rules to declare, so that a misspelt one is an error.
 	for tag in rig.tags:
-		if not tag.is_empty():
+		if tag in Zones.all() or (_rules_file.is_empty() and not tag.is_empty()):
 			_tags[tag] = true
 	if _rules_file.is_empty() or not actor.is_in_rules():
 		var fields := {"id": archetype, "rig": rig_id, "obstacle": actor is HindsightObstacle}
@@ -131,9 +132,15 @@ func _copy_folder(from: String, to: String) -> void:
 
 
 func _rigs_hint(message: String) -> String:
-	if not message.contains(".rig: "):
-		return ""
-	return "\nRigs come from the actors in the tree, and from the match's Actor Scenes."
+	var hints := {
+		".rig: ": "Rigs come from the actors in the tree, and from the match's Actor Scenes.",
+		RIGS_FILE: "That file is made from the scene. Declare each `hindsight_tag` in `tags`.",
+		"`bones`": "An actor's bones are its hitboxes and its Markers.",
+	}
+	for part: String in hints:
+		if message.contains(part):
+			return "\n%s" % hints[part]
+	return ""
 
 
 func _fail(message: String) -> void:

@@ -11,7 +11,7 @@ class RulesExporter:
 	extends EditorExportPlugin
 
 	# Godot exports JSON by itself.
-	const EXTENSIONS: PackedStringArray = ["yaml", "yml", "csv", "tsv"]
+	const EXTENSIONS: PackedStringArray = ["yaml", "yml", "csv", "tsv", "txt"]
 
 	func _get_name() -> String:
 		return "Hindsight"

@@ -3,18 +3,11 @@
 ## Each shape is a bone of its own. A BoneAttachment3D keeps the pose that the skeleton had after
 ## its modifiers, so a shape's transform is right where the skeleton's own bone poses are not.
 
+const Nodes := preload("nodes.gd")
 const Wire := preload("wire.gd")
+const Zones := preload("zones.gd")
 
 const EYE_BONE := "(eye)"
-const HEAD_TAG := "Hit.Zone.Head"
-const USUAL_TAG := "Hit.Zone.Chest"
-## The tag of a bone whose name has one of these words. They are those of `hindsight import`.
-const TAGS_BY_WORDS: Dictionary[String, String] = {
-	"head": HEAD_TAG,
-	"arm(?!ature|ou?r)|hand|elbow": "Hit.Zone.Limb.Arm",
-	"leg|thigh|knee|shin|calf|foot": "Hit.Zone.Limb.Leg",
-	"hip|pelvis": "Hit.Zone.Stomach",
-}
 ## Rounding scales to this keeps a rig the same however its body is turned.
 const SCALE_STEP := 0.0001
 
@@ -23,44 +16,45 @@ var shapes: Array[CollisionShape3D] = []
 var names: PackedStringArray = []
 var tags: PackedStringArray = []
 var eye: Node3D
+## Whether its head wins over a hitbox that a ray meets first.
+var has_inner_head: bool
 ## Why some shapes were left out.
 var faults: PackedStringArray = []
 ## The parents of those shapes.
 var holders_of_faults: Array[Node] = []
 
 var _body: Node3D
+var _layers: int
+# The nodes of the bones that follow those of the hitboxes, by name.
+var _markers := {}
 var _hitboxes: Array[Dictionary] = []
 var _folded_names: Dictionary[String, bool] = {}
+var _hidden: PackedStringArray = []
 var _has_hidden := false
 
 
 ## The nodes need not be in a tree.
-func _init(body: Node3D, candidates: Array[CollisionShape3D], chosen_eye: Node3D) -> void:
-	_body = body
+func _init(actor: HindsightActor, candidates: Array[CollisionShape3D]) -> void:
+	_body = actor.body
+	_layers = actor.hitbox_layers
 	for shape in candidates:
 		_add(shape)
-	eye = chosen_eye if chosen_eye != null else _find_eye()
-
-
-## The nearest one above a node, short of [param body].
-static func attachment_of(node: Node, body: Node) -> BoneAttachment3D:
-	while node != body and not node is BoneAttachment3D:
-		node = node.get_parent()
-	return node as BoneAttachment3D if node != body else null
-
-
-## Metadata of a node, or else of the nearest above it that has some, up to [param top].
-static func inherited_meta(node: Node, top: Node, key: StringName) -> String:
-	while not node.has_meta(key) and node != top and node.get_parent() != null:
-		node = node.get_parent()
-	return str(node.get_meta(key, ""))
+	# A head inside the capsule of a whole body could not be reached otherwise.
+	has_inner_head = "" in tags and Zones.HEAD in tags
+	for i in _hitboxes.size():
+		_hitboxes[i]["priority"] = int(has_inner_head and tags[i] == Zones.HEAD)
+	eye = actor.eye if actor.eye != null else _find_eye()
+	for marker in actor.markers:
+		if marker != null:
+			_markers[_unique(marker.name)] = marker
+	_markers[EYE_BONE] = eye
 
 
 ## A Rig message.
 func to_wire(id: String, forward: Vector3) -> Dictionary:
 	return {
 		"id": id,
-		"bones": Array(names) + [EYE_BONE],
+		"bones": Array(names) + _markers.keys(),
 		"hitboxes": _hitboxes,
 		"eye_bone": EYE_BONE,
 		"forward": forward,
@@ -73,39 +67,48 @@ func digest() -> String:
 	return Wire.to_json({"hitboxes": _hitboxes}).md5_text()
 
 
-## Whether a Rig from the rules in force has these hitboxes.
-func matches(wire: Dictionary) -> bool:
+## How a Rig from the rules in force is not this one. It is empty if it is.
+func difference_from(wire: Dictionary) -> String:
 	var theirs := Wire.list(wire, "hitboxes")
-	var ours: Dictionary = JSON.parse_string(Wire.to_json({"hitboxes": _hitboxes}))
-	return theirs.map(_outline) == Wire.list(ours, "hitboxes").map(_outline)
+	var own_wire: Dictionary = JSON.parse_string(Wire.to_json(to_wire("", Vector3.ZERO)))
+	var ours := Wire.list(own_wire, "hitboxes")
+	if Wire.list(wire, "bones") != Wire.list(own_wire, "bones") or theirs.size() != ours.size():
+		return "it has %s, and the rig has %s" % [own_wire["bones"], Wire.list(wire, "bones")]
+	var their_outlines := theirs.map(_outline)
+	var our_outlines := ours.map(_outline)
+	for i in ours.size():
+		if their_outlines[i] != our_outlines[i]:
+			return "%s has another size or tag" % names[i]
+	return ""
 
 
 ## Seven numbers for each bone, relative to a root that has the body's uniform scale.
 func read_bones(root: Transform3D) -> PackedFloat32Array:
 	var to_root := root.affine_inverse()
 	var bones := PackedFloat32Array()
+	_hidden.clear()
 	for i in shapes.size():
-		var is_there := _is_there(i)
-		append(bones, to_root * shapes[i].global_transform if is_there else Transform3D.IDENTITY)
-	append(bones, Transform3D(Basis.IDENTITY, to_root * eye_position()))
+		if is_there(i):
+			append(bones, to_root * shapes[i].global_transform)
+		else:
+			append(bones, Transform3D.IDENTITY)
+			_hidden.append(names[i])
+	for marker: Variant in _markers.values():
+		append(bones, to_root * _place_of(marker))
 	return bones
 
 
-## The names of the shapes that are disabled or gone. Null if none has ever been.
+## The names of the shapes that [method read_bones] found switched off or gone. Null if it has never
+## found any.
 func read_hidden() -> Variant:
-	var hidden := PackedStringArray()
-	for i in shapes.size():
-		if not _is_there(i):
-			hidden.append(names[i])
-	_has_hidden = _has_hidden or not hidden.is_empty()
+	_has_hidden = _has_hidden or not _hidden.is_empty()
 	if _has_hidden:
-		return hidden
+		return _hidden
 	return null
 
 
 func eye_position() -> Vector3:
-	var is_there := is_instance_valid(eye) and eye.is_inside_tree()
-	return eye.global_position if is_there else _body.global_position
+	return _place_of(_markers[EYE_BONE]).origin
 
 
 ## Adds a position, and then a quaternion.
@@ -115,11 +118,24 @@ static func append(numbers: PackedFloat32Array, transform: Transform3D) -> void:
 	numbers.append_array([p.x, p.y, p.z, q.x, q.y, q.z, q.w])
 
 
-func _is_there(index: int) -> bool:
+## Whether Godot's own physics would have this shape now.
+func is_there(index: int) -> bool:
 	if not is_instance_valid(shapes[index]):
 		return false
 	var shape := shapes[index]
-	return shape.is_inside_tree() and not shape.disabled and shape.global_basis.determinant() != 0.0
+	if not shape.is_inside_tree() or shape.disabled or shape.global_basis.determinant() == 0.0:
+		return false
+	var holder := shape.get_parent() as CollisionObject3D
+	return (
+		holder == null or (holder.collision_layer & _layers != 0 and not Nodes.is_removed(holder))
+	)
+
+
+# The body stands in for a marker that has gone.
+func _place_of(marker: Variant) -> Transform3D:
+	var node: Node3D = marker if is_instance_valid(marker) else _body
+	var is_usable := node.is_inside_tree() and node.global_basis.determinant() != 0.0
+	return node.global_transform if is_usable else _body.global_transform
 
 
 func _add(node: CollisionShape3D) -> void:
@@ -134,16 +150,14 @@ func _add(node: CollisionShape3D) -> void:
 		)
 		holders_of_faults.append(node.get_parent())
 		return
-	var attachment := attachment_of(node, _body)
+	var attachment := Nodes.attachment_of(node, _body)
 	var has_own_name := not node.name.contains("CollisionShape3D") or attachment == null
 	var name := _unique(String(node.name) if has_own_name else attachment.bone_name)
-	var tag := inherited_meta(node, _body, &"hindsight_tag")
-	if tag.is_empty() and attachment != null:
-		tag = _tag_of_bone(attachment.bone_name)
+	var tag := Zones.tag_of(node, _body)
 	hitbox["name"] = name
 	hitbox["bone"] = name
 	hitbox["tags"] = [] if tag.is_empty() else [tag]
-	hitbox["surface"] = inherited_meta(node, _body, &"hindsight_surface")
+	hitbox["surface"] = Nodes.inherited_meta(node, _body, &"hindsight_surface")
 	_hitboxes.append(hitbox)
 	shapes.append(node)
 	names.append(name)
@@ -195,16 +209,9 @@ static func _shape_to_wire(shape: Shape3D, scale: Vector3) -> Dictionary:
 	return {"capsule": {"a": -end, "b": end, "radius": capsule.radius * scale.x}}
 
 
-static func _tag_of_bone(bone: String) -> String:
-	for words in TAGS_BY_WORDS:
-		if RegEx.create_from_string(words).search(bone.to_lower()) != null:
-			return TAGS_BY_WORDS[words]
-	return USUAL_TAG
-
-
 func _find_eye() -> Node3D:
-	if HEAD_TAG in tags:
-		return shapes[tags.find(HEAD_TAG)]
+	if Zones.HEAD in tags:
+		return shapes[tags.find(Zones.HEAD)]
 	var cameras := _body.find_children("*", "Camera3D", true, false)
 	if not cameras.is_empty():
 		return cameras[0]

@@ -3,6 +3,7 @@
 const Link := preload("link.gd")
 const Rig := preload("rig.gd")
 const Wire := preload("wire.gd")
+const Zones := preload("zones.gd")
 
 var actors: Dictionary[int, HindsightActor] = {}
 
@@ -11,8 +12,9 @@ var _spawning: Dictionary[int, bool] = {}
 var _dying: Dictionary[int, bool] = {}
 # The instance ids of those that left in this tick. One that is only reparented comes back.
 var _leaving: Dictionary[int, int] = {}
-# The ids that the open match knows.
-var _spawned: Dictionary[int, bool] = {}
+# The actors that the open match knows: by id, the archetype and team that each spawned with.
+var _spawned: Dictionary[int, Array] = {}
+var _has_warned_of_team := false
 # From the rules in force: each archetype's rig, by the archetype's id in lower case.
 var _rigs: Dictionary[String, Dictionary] = {}
 
@@ -87,21 +89,28 @@ func add_to_frame(link: Link) -> void:
 	_leaving.clear()
 	_spawning.clear()
 	for actor: HindsightActor in actors.values():
-		var pose := actor.read_pose() if actor.rig != null else []
+		if actor.rig == null:
+			continue
+		var pose := actor.read_pose()
 		if not pose.is_empty():
 			link.add_pose(pose)
+		if actor.is_alive and actor.team != _spawned[actor.actor_id][1] and not _has_warned_of_team:
+			_has_warned_of_team = true
+			push_warning("Hindsight: %s keeps its old team until respawn()" % actor.get_path())
 
 
 # One Spawn message, or none.
 func _begin_life(actor: HindsightActor) -> Array:
-	var rig := actor.read_rig()
+	# A life that has lost or gained a shape does not change what the next one is.
+	var is_same_body: bool = actor.rig != null and _spawned[actor.actor_id][0] == actor.archetype
+	var rig := actor.rig if is_same_body else actor.read_rig()
 	var refusal := _refusal_of(actor, rig)
 	if not refusal.is_empty():
 		push_error("Hindsight: %s cannot spawn: %s" % [actor.get_path(), refusal])
 		return []
 	if actor.rig == null:
 		_prepare(actor, rig)
-	_spawned[actor.actor_id] = true
+	_spawned[actor.actor_id] = [actor.archetype, actor.team]
 	actor.rig = rig
 	actor.life += 1
 	actor.is_alive = true
@@ -115,10 +124,6 @@ func _begin_life(actor: HindsightActor) -> Array:
 
 
 func _refusal_of(actor: HindsightActor, rig: Rig) -> String:
-	const REMEDY := (
-		"A scene that is not in the tree when the match opens belongs in its Actor Scenes,"
-		+ " and saved content has to be saved again."
-	)
 	if rig == null:
 		return "its parent must be a Node3D"
 	if actor.team < 0 or actor.team > 0xFFFFFFFF:
@@ -126,23 +131,23 @@ func _refusal_of(actor: HindsightActor, rig: Rig) -> String:
 	var archetype := actor.archetype_id(rig).to_lower()
 	if not _rigs.has(archetype):
 		return (
-			"the match knows no obstacle of this shape. " + REMEDY
+			"the match knows no obstacle of this shape: list its scene in Actor Scenes"
 			if not actor.is_in_rules()
 			else 'the rules have no archetype "%s"' % archetype
 		)
 	if _rigs[archetype].is_empty():
 		return 'the archetype "%s" needs a `rig` in the rules' % archetype
-	if not rig.matches(_rigs[archetype]):
-		var rig_id := Wire.text(_rigs[archetype], "id")
-		return 'its hitboxes are not those of the rig "%s". %s' % [rig_id, REMEDY]
-	return ""
+	var difference := rig.difference_from(_rigs[archetype])
+	const DIFFERS := 'its hitboxes are not those of the rig "%s" that the match has: %s'
+	return DIFFERS % [_rigs[archetype]["id"], difference] if not difference.is_empty() else ""
 
 
 static func _prepare(actor: HindsightActor, rig: Rig) -> void:
 	for fault in rig.faults:
 		push_error("Hindsight: in %s, %s" % [actor.body.get_path(), fault])
-	if rig.shapes.is_empty() and rig.faults.is_empty():
-		push_warning("Hindsight: %s has no hitboxes" % actor.body.get_path())
+	var doubt := _doubt_about(rig) if not actor is HindsightObstacle else ""
+	if not doubt.is_empty():
+		push_warning("Hindsight: %s %s" % [actor.body.get_path(), doubt])
 	for node in rig.shapes:
 		if not node.shape.changed.is_connected(_on_resized):
 			node.shape.changed.connect(_on_resized, CONNECT_ONE_SHOT)
@@ -161,6 +166,17 @@ static func _prepare(actor: HindsightActor, rig: Rig) -> void:
 			and bones.modifier_callback_mode_process == bones.MODIFIER_CALLBACK_MODE_PROCESS_IDLE
 		):
 			bones.modifier_callback_mode_process = bones.MODIFIER_CALLBACK_MODE_PROCESS_PHYSICS
+
+
+static func _doubt_about(rig: Rig) -> String:
+	var is_on_no_layer := func(shape: Node) -> bool:
+		var holder := shape.get_parent() as CollisionObject3D
+		return holder != null and holder.collision_layer == 0
+	if rig.shapes.all(is_on_no_layer):
+		return "has no hitbox that is on a collision layer"
+	if rig.tags.size() > 1 and rig.tags.count(Zones.CHEST) == rig.tags.size():
+		return "has no head that its bones' names show: give its shapes a `hindsight_tag`"
+	return ""
 
 
 static func _on_resized() -> void:
