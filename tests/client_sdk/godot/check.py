@@ -108,14 +108,15 @@ class SampleTest(unittest.TestCase):
             struck = {kind for count, kind in re.findall(r"^ +(\d+)  (.+)$", report, re.M) if int(count) >= 10}
             self.assertLessEqual(EVERY_KIND, struck)
 
-    def test_a_scene_with_no_match_can_be_checked(self):
-        self.assertIn("actors' hitboxes", self.project.output_of(*TOOL, "check", "soldier.tscn"))
+    def test_a_scene_with_no_match_can_be_checked_and_so_can_one_that_joins_a_server(self):
+        for scene in ("soldier.tscn", "main.tscn"):
+            self.assertIn("actors' hitboxes", self.project.output_of(*TOOL, "check", scene))
 
     def test_a_client_with_150_ms_of_lag_lands_its_headshots(self):
         with support.Process(*self.project.command("--", "--serve", "0"), **self.project.variables) as server:
             server_port = int(server.wait_for(r"Serving on port (\d+)").group(1))
             with lagging(server_port, 0.150) as port:
-                output = self.project.output_of("-s", "cases/bot.gd", "--", "127.0.0.1", str(port), "200", "50")
+                output = self.project.output_of("-s", "cases/bot.gd", "--", "--join", "127.0.0.1", str(port))
         figures = {name: float(value) for name, value in re.findall(r"(.+): ([\d.]+)", output)}
         print(f"\nHeadshots: {figures['stamped']:.0f} of 200, and {figures['unstamped']:.0f} of 50 with no stamp")
         self.assertGreaterEqual(figures["round trip"], 145)

@@ -33,6 +33,8 @@ func _start(path: String) -> HindsightMatch:
 	var scene := packed.instantiate()
 	root.add_child(scene)
 	current_scene = scene
+	# A scene that has joined a server would run no match.
+	get_multiplayer().multiplayer_peer = OfflineMultiplayerPeer.new()
 	# CSG is built a frame after it enters the tree.
 	await process_frame
 	await process_frame

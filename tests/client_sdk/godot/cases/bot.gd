@@ -1,6 +1,6 @@
 extends SceneTree
 ## The sample's client, with a player who aims at the middle of the head on its screen.
-## Its arguments are the sample's, and then the number of shots with a stamp and without.
+## Its arguments are the sample's.
 
 const Parts := preload("parts.gd")
 const SECONDS_BETWEEN_SHOTS := 0.06
@@ -15,9 +15,8 @@ func _initialize():
 	while _main.get_node("Client").stamp.is_empty():
 		await process_frame
 	await create_timer(2.0).timeout
-	var words := OS.get_cmdline_user_args()
-	print("stamped: ", await _play(int(words[2]), true))
-	print("unstamped: ", await _play(int(words[3]), false))
+	print("stamped: ", await _play(200, true))
+	print("unstamped: ", await _play(50, false))
 	var server = get_multiplayer().multiplayer_peer.get_peer(1)
 	print("round trip: ", server.get_statistic(ENetPacketPeer.PEER_ROUND_TRIP_TIME))
 	quit()

@@ -93,3 +93,20 @@ func test_a_marker_is_a_bone_that_the_rules_can_use():
 	var shots = collect(combat.shot_fired)
 	await verdict_of(soldier.actor.command({"fire": {"weapon": "rifle", "direction": Vector3.UP}}))
 	expect(shots[0].origin.is_equal_approx(Vector3(1, 1.1, -2)), true)
+
+
+func test_a_match_that_is_an_autoload_reads_each_new_level():
+	combat.reparent(root)
+	var counts := []
+	for walls in [2, 0]:
+		var level := Node3D.new()
+		Parts.add_soldier(level, Vector3.ZERO)
+		for i in walls:
+			Parts.add_body(level, Parts.box(Vector3.ONE), Vector3.RIGHT * 5)
+		change_scene_to_node(level)
+		await scene_changed
+		await ticks(3)
+		counts.append(combat.colliders.all.size() if combat.is_open else -1)
+	unload_current_scene()
+	combat.free()
+	expect(counts, [2, 0])
