@@ -80,6 +80,7 @@ var _news := News.new()
 var _watch: LevelWatch
 # It starts at the process's age, so that clients' clocks run on from one level to the next.
 var _seconds := Time.get_ticks_usec() / float(US_PER_SECOND)
+var _scene_id := 0
 var _must_open := false
 var _is_stopped := false
 
@@ -90,14 +91,12 @@ func _enter_tree() -> void:
 			"Hindsight: %s has two matches, and actors join only one" % get_parent().get_path()
 		)
 	get_parent().set_meta(META, self)
-	get_tree().scene_changed.connect(_on_scene_changed)
 	get_tree().call_group(HindsightActor.GROUP, &"find_match")
 
 
 func _exit_tree() -> void:
 	_drop_link()
 	get_parent().set_meta(META, null)
-	get_tree().scene_changed.disconnect(_on_scene_changed)
 	for actor: HindsightActor in roster.actors.values():
 		roster.leave(actor)
 		actor.combat = null
@@ -170,6 +169,7 @@ func _end_tick() -> void:
 		if _link != null:
 			_drop_link()
 		return
+	_follow_current_scene()
 	if _link == null and _is_due_to_open():
 		_start_opening()
 	if _link != null and not is_open:
@@ -269,9 +269,12 @@ func _gather_colliders() -> Colliders:
 
 
 # An autoload outlives its level.
-func _on_scene_changed() -> void:
-	if _link != null and get_parent() == get_tree().root:
+func _follow_current_scene() -> void:
+	var scene := get_tree().current_scene
+	var scene_id := scene.get_instance_id() if scene != null else 0
+	if scene_id != _scene_id and _link != null and get_parent() == get_tree().root:
 		_drop_link()
+	_scene_id = scene_id
 
 
 # The library does not know res:// and user://.

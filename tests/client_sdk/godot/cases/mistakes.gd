@@ -163,7 +163,8 @@ func test_bones_whose_names_show_no_head():
 
 
 func test_a_recording_goes_where_godots_path_says():
-	combat.client_options = {"record_folder": "user://recordings"}
+	var folder := "user://recordings-%d" % randi()
+	combat.client_options = {"record_folder": folder}
 	await add_pair()
 	combat.close()
-	expect(DirAccess.get_files_at("user://recordings").size(), 1)
+	expect(DirAccess.get_files_at(folder).size(), 1)
