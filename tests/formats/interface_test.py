@@ -44,10 +44,10 @@ class ListingTest(unittest.TestCase):
             return before - set(interface.proto_facts(root))
 
     def test_a_struct_may_grow_only_at_its_end(self):
-        last = "const char* archetype;"
+        last = "double blocked_at;"
         self.assertEqual(self.lost_from_header(last, f"{last} double added;"), set())
         self.assertEqual(self.lost_from_header(last, f"double added; {last}"),
-                         {"c-member hindsight_spawn[4] const char* archetype"})
+                         {"c-member hindsight_pellet[2] double blocked_at"})
 
     def test_a_parameter_may_change_its_name_and_not_its_type(self):
         self.assertEqual(self.lost_from_header("int64_t time_us);", "int64_t now_us);"), set())
