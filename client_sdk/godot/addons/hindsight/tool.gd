@@ -5,6 +5,7 @@ const USAGE := """Usage: godot --headless -s addons/hindsight/tool.gd -- COMMAND
   check SCENE [RAYS]      compare Hindsight's rays with Godot's while the scene runs (1000)
   save SCENE FOLDER NAME  write its rules, rigs and level into a service's content folder"""
 const BAD_USAGE := 2
+const PATIENCE_MS := 60_000
 
 
 func _initialize() -> void:
@@ -33,11 +34,11 @@ func _start(path: String) -> HindsightMatch:
 	var scene := packed.instantiate()
 	root.add_child(scene)
 	current_scene = scene
-	# A scene that has joined a server would run no match.
-	get_multiplayer().multiplayer_peer = OfflineMultiplayerPeer.new()
 	# CSG is built a frame after it enters the tree.
 	await process_frame
 	await process_frame
+	# A scene that has joined a server would run no match.
+	get_multiplayer().multiplayer_peer = OfflineMultiplayerPeer.new()
 	for node in root.find_children("*", "", true, false):
 		if node is HindsightMatch:
 			return node
@@ -54,7 +55,11 @@ func _check(combat: HindsightMatch, rays: int) -> bool:
 		# The rules may name rigs that come only with the players.
 		combat.rules_file = ""
 		combat.open()
+	var deadline_ms := Time.get_ticks_msec() + PATIENCE_MS
 	while not combat.is_open and failures.is_empty():
+		if Time.get_ticks_msec() > deadline_ms:
+			printerr("The match did not open. The scene must not pause, or join a server.")
+			return false
 		await physics_frame
 	var check := HindsightRayCheck.new()
 	await check.run(combat, rays)
