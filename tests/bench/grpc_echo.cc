@@ -90,7 +90,7 @@ class EchoStream {
 class GrpcEchoCarrier : public Carrier {
  public:
   explicit GrpcEchoCarrier(const EchoPlan& plan) : request_(Filler(plan.request_bytes)) {
-    const std::string address = FreeAddress();
+    const std::string address = ReserveAddress();
     server_ = StartEcho("grpc", address, plan);
     while (streams_.size() < plan.matches) streams_.emplace_back(address, request_, queue_);
     thread_ = std::thread([this] { Dispatch(queue_); });

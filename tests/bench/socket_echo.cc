@@ -20,6 +20,7 @@ int OpenSocket(const std::string& address, int (*join)(int, const sockaddr*, soc
   const int file = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
   const int on = 1;
   setsockopt(file, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
+  setsockopt(file, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
   if (join(file, reinterpret_cast<const sockaddr*>(&place), sizeof place) != 0) {
     throw std::runtime_error("cannot use " + address);
   }
@@ -57,7 +58,7 @@ class SocketEchoCarrier : public Carrier {
  public:
   explicit SocketEchoCarrier(const EchoPlan& plan)
       : request_(plan.request_bytes, 'x'), logs_(plan.matches) {
-    const std::string address = FreeAddress();
+    const std::string address = ReserveAddress();
     server_ = StartEcho("socket", address, plan);
     while (files_.size() < plan.matches) files_.push_back(OpenSocket(address, connect));
     thread_ = std::thread([this, plan] {

@@ -18,7 +18,7 @@ Fleet::Fleet() {
       "listen hindsight\n bind ",
       address_, " proto h2\n balance roundrobin\n http-reuse never\n");
   for (size_t i = 0; i < kServers; ++i) {
-    addresses_[i] = FreeAddress();
+    addresses_[i] = ReserveAddress();
     Restart(i);
     absl::StrAppend(&config, " server s", i, " ", addresses_[i],
                     " ssl alpn h2 verify required ca-file ", folder_ / "root.pem", "\n");

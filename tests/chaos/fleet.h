@@ -33,7 +33,7 @@ class Fleet {
   void WriteRelease();
 
   const ScratchFolder folder_;
-  const std::string address_ = FreeAddress();
+  const std::string address_ = ReserveAddress();
   int release_ = 0;
   std::array<std::string, kServers> addresses_;
   std::array<std::unique_ptr<ServerProcess>, kServers> servers_;

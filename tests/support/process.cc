@@ -105,13 +105,15 @@ double MetricAt(const std::string& address, const std::string& name, const std::
   return sum;
 }
 
-std::string FreeAddress() {
+std::string ReserveAddress() {
   sockaddr_in address = {AF_INET, 0, {htonl(INADDR_LOOPBACK)}};
   socklen_t size = sizeof address;
-  const int probe = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
-  const bool bound = bind(probe, reinterpret_cast<sockaddr*>(&address), size) == 0 &&
-                     getsockname(probe, reinterpret_cast<sockaddr*>(&address), &size) == 0;
-  close(probe);
+  // Never closed. It does not listen, so a server that also sets SO_REUSEADDR can.
+  const int holder = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+  const int on = 1;
+  const bool bound = bind(holder, reinterpret_cast<sockaddr*>(&address), size) == 0 &&
+                     setsockopt(holder, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on) == 0 &&
+                     getsockname(holder, reinterpret_cast<sockaddr*>(&address), &size) == 0;
   if (!bound) throw std::runtime_error("no port is free");
   return absl::StrCat("127.0.0.1:", ntohs(address.sin_port));
 }

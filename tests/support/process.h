@@ -52,7 +52,8 @@ class ServerProcess : public Process {
 double MetricAt(const std::string& address, const std::string& name,
                 const std::string& labels = "");
 
-// 127.0.0.1 with a port that was free a moment ago.
-std::string FreeAddress();
+// 127.0.0.1 with a port that the kernel gives to nobody else while this process runs. So a server
+// can start on it late, or stop and start again.
+std::string ReserveAddress();
 
 }  // namespace hindsight

@@ -50,8 +50,8 @@ class Rollout : public testing::Test {
   }
 
   const ScratchFolder folder_;
-  const std::string old_address_ = FreeAddress();
-  const std::string new_address_ = FreeAddress();
+  const std::string old_address_ = ReserveAddress();
+  const std::string new_address_ = ReserveAddress();
   v1::SimulateRequest input_ = RangeMatch(60);
   std::unique_ptr<ServerProcess> old_;
   std::unique_ptr<sdk::Match> match_;
@@ -153,7 +153,7 @@ TEST_F(Rollout, TheSdksRecordingHasItsLevelWhateverBecomesOfTheContent) {
 TEST(Moves, AMatchOutlivesTheRotationOfItsToken) {
   const ScratchFolder folder;
   const std::vector<std::string> flags = {"--token-file", folder.Write("tokens", "old")};
-  auto server = std::make_unique<ServerProcess>(flags, FreeAddress());
+  auto server = std::make_unique<ServerProcess>(flags, ReserveAddress());
   const std::string address = server->address();
   const v1::SimulateRequest input = RandomMatch({.frames = 100});
   const std::vector<v1::FrameResult> expected = PlayUnbroken(input);
@@ -173,7 +173,7 @@ TEST(Moves, AMatchOutlivesTheRotationOfItsToken) {
 TEST(Moves, OneNameSpreadsMatchesOverItsAddressesAndGetsPastAFullOne) {
   const ScratchFolder folder;
   MakeCertificate(folder, "fleet", {.names = "DNS:fleet.test"});
-  const std::string first = FreeAddress();
+  const std::string first = ReserveAddress();
   const std::string port = first.substr(first.find(':'));
   std::vector<std::unique_ptr<ServerProcess>> servers;
   std::string hosts;

@@ -89,8 +89,8 @@ TEST(StayingUp, StandardErrorThatNobodyReadsLosesLinesAndNoMatch) {
   const ScratchFolder folder;
   const std::string pipe = folder / "pipe";
   ASSERT_EQ(mkfifo(pipe.c_str(), S_IRWXU), 0);
-  const std::string address = FreeAddress();
-  const std::string metrics = FreeAddress();
+  const std::string address = ReserveAddress();
+  const std::string metrics = ReserveAddress();
   // Opened for reading too, it has a reader that never reads.
   Process server({"sh", "-c", R"(exec "$0" serve --listen "$1" --metrics-listen "$2" 2<>"$3")",
                   HINDSIGHT_PROGRAM, address, metrics, pipe});
