@@ -36,7 +36,7 @@ function(hindsight_proto_library target)
 endfunction()
 
 set(messages actions animation character checkpoint client commands conversation cosmetics effects files frame
-             geometry inspection items options preview queries results ruleset setup)
+             geometry inspection items options outcomes preview queries results ruleset setup)
 list(TRANSFORM messages PREPEND hindsight/v1/)
 hindsight_proto_library(hindsight_proto PROTOS ${messages} LINK protobuf::libprotobuf)
 

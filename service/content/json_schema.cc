@@ -11,7 +11,14 @@ namespace {
 
 // A list of what a table's cells may hold, which people write as numbers as often as text.
 bool HoldsCells(const google::protobuf::FieldDescriptor& field) {
-  return field.is_repeated() && HasShorthand(*field.containing_type());
+  return field.is_repeated() && IsPartOfTable(*field.containing_type());
+}
+
+// For a message that can be written as this field alone.
+const char* KindsWithShorthand(const google::protobuf::FieldDescriptor& field) {
+  if (field.is_repeated()) return R"(["object", "array", "string", "number", "boolean"])";
+  const bool is_number = field.cpp_type() == google::protobuf::FieldDescriptor::CPPTYPE_DOUBLE;
+  return is_number ? R"(["object", "number"])" : R"(["object", "string"])";
 }
 
 // Only the proto's own identifiers go into the schema, so nothing needs escaping.
@@ -82,11 +89,7 @@ class SchemaWriter {
       std::vector<std::string> properties;
       AddProperties(type, properties);
       std::string kinds = R"("object")";
-      if (HasShorthand(type)) {
-        kinds = type.field(0)->is_repeated()
-                    ? R"(["object", "array", "string", "number", "boolean"])"
-                    : R"(["object", "string"])";
-      }
+      if (HasShorthand(type)) kinds = KindsWithShorthand(*type.field(0));
       if (IsTuple(type)) {
         kinds = absl::StrCat(R"(["object", "array"], "items": {"type": "number"}, "minItems": )",
                              type.field_count(), R"(, "maxItems": )", type.field_count());

@@ -148,8 +148,13 @@ bool IsTuple(const Descriptor& type) {
   return type.name() == "Vec3" || type.name() == "Quat" || type.name() == "Point";
 }
 
-bool HasShorthand(const Descriptor& type) {
+bool IsPartOfTable(const Descriptor& type) {
   return type.name() == "Column" || type.name() == "Filter";
+}
+
+bool HasShorthand(const Descriptor& type) {
+  return IsPartOfTable(type) || type.name() == "Amount" || type.name() == "Scale" ||
+         type.name() == "Rule";
 }
 
 void MessageReader::Read(const Node& node, const Source& source, Message& message,

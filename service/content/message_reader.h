@@ -62,6 +62,8 @@ bool IsTuple(const google::protobuf::Descriptor& type);
 
 // Whether a bare value can stand for this message, as that of its first field.
 bool HasShorthand(const google::protobuf::Descriptor& type);
+// Its lists hold what a table's cells may.
+bool IsPartOfTable(const google::protobuf::Descriptor& type);
 
 // One YAML or JSON file into one message.
 absl::Status LoadMessage(const std::filesystem::path& path, google::protobuf::Message& message,

@@ -69,12 +69,13 @@ void CCommands::AddPlayersCommands() {
        .half_angle_degrees = 3,
        .speed_scale = 4,
        .ignore_actors = ignored,
-       .ignore_count = 2});
+       .ignore_count = 2,
+       .target_id = 5});
   const hindsight_pellet pellet = {{7, 8, 9}, HINDSIGHT_HAS_BLOCKED_AT, 0};
   ASSERT_EQ(hindsight_add_pellet(&match_, &pellet, sizeof pellet), HINDSIGHT_OK);
   Gives(R"({id: 1, actor_id: 2, fire: {weapon: gun, origin: [1, 2, 3], direction: [4, 5, 6],
             damage_scale: 2, half_angle_degrees: 3, speed_scale: 4, ignore_actors: [8, 9],
-            trigger_held: true, pellets: [{direction: [7, 8, 9], blocked_at: 0}]}})");
+            trigger_held: true, target_id: 5, pellets: [{direction: [7, 8, 9], blocked_at: 0}]}})");
   Add({.kind = HINDSIGHT_RELOAD, .name = "gun"});
   Gives("reload: {weapon: gun}");
   Add({.kind = HINDSIGHT_EQUIP, .name = "gun"});
@@ -100,6 +101,18 @@ void CCommands::AddPlayersCommands() {
        .origin = {1, 2, 3},
        .team = 4});
   Gives("explode: {weapon: barrel, center: [1, 2, 3], team: 4}");
+  Add({.kind = HINDSIGHT_DETONATE, .name = "sticky"});
+  Gives("control_projectiles: {operation: DETONATE, weapon: sticky}");
+  Add({.kind = HINDSIGHT_REMOVE, .projectile_id = 3});
+  Gives("control_projectiles: {operation: REMOVE, id: 3}");
+  Add({.kind = HINDSIGHT_REDIRECT,
+       .flags = HINDSIGHT_HAS_SPEED_SCALE,
+       .direction = {1, 2, 3},
+       .speed_scale = 4,
+       .target_id = 5,
+       .take_over = 1});
+  Gives(R"(control_projectiles: {operation: REDIRECT, direction: [1, 2, 3], speed_scale: 4,
+                                 target_id: 5, take_over: true})");
 }
 
 void CCommands::AddQueries() {
@@ -159,6 +172,10 @@ void CCommands::AddEdits() {
   Gives("reset_round: {}");
   Edit({.kind = HINDSIGHT_EXPORT_ACTOR});
   Gives("export_actor: {}");
+  Edit({.kind = HINDSIGHT_GRANT_ACTION, .name = "dash"});
+  Gives("set_actions: {grant: [dash]}");
+  Edit({.kind = HINDSIGHT_REVOKE_ACTION, .name = "dash"});
+  Gives("set_actions: {revoke: [dash]}");
 }
 
 TEST_F(CCommands, ReachEveryFieldOfACommand) {
@@ -268,6 +285,29 @@ TEST_F(CResults, GiveChangesFactorsAndWarnings) {
   EXPECT_EQ(Words(Get(hindsight_get_hit).factor_count, factor.name, factor.value,
                   factor.damage_after, Get(hindsight_get_damage).damage_type),
             "1 base 2 3 fire ");
+}
+
+TEST_F(CResults, GiveHealingShieldsGrantsAndAreas) {
+  match_.result = FromYaml<v1::FrameResult>(R"({
+    heals: [{command_id: 1, source_id: 2, target_id: 3, target_life: 4, weapon: w, vital: v, amount: 5}],
+    damages: [{shielded: 6}], changes: [{actions: [{action: dash, granted: true}, {}]}],
+    cosmetics: {flights: [{drag: 7, hitbox: h}],
+                areas: [{area_id: 1, owner_id: 2, ended: true, cue: c, time_us: 3, ends_us: 4,
+                         center: [5, 0, 0], radius: 6}]}})");
+  const auto healing = Get(hindsight_get_healing);
+  EXPECT_EQ(
+      Words(healing.command_id, healing.source_id, healing.target_id, healing.target_life,
+            healing.weapon, healing.vital, healing.amount, Get(hindsight_get_damage).shielded),
+      "1 2 3 4 w v 5 6 ");
+  const auto grant = Get(hindsight_get_grant);
+  const auto flight = Get(hindsight_get_flight);
+  EXPECT_EQ(Words(Get(hindsight_get_change).grant_count, grant.action, grant.granted, flight.drag,
+                  flight.hitbox),
+            "2 dash 1 7 h ");
+  const auto area = Get(hindsight_get_area);
+  EXPECT_EQ(Words(area.area_id, area.owner_id, area.ended, area.cue, area.time_us, area.ends_us,
+                  area.center.x, area.radius),
+            "1 2 1 c 3 4 5 6 ");
 }
 
 TEST_F(CResults, GiveEveryKindOfCosmetic) {

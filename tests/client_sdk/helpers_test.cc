@@ -262,19 +262,23 @@ TEST(CosmeticPackets, LeaveOutOwnFlashAndLeakNothingIrrelevant) {
   v1::CosmeticBatch batch = Volley(4);
   EXPECT_TRUE(Unpacked(Must(PackCosmetics(batch, {.player_id = 1}))).shots(0).impacts_only());
   batch.MergeFrom(FromYaml<v1::CosmeticBatch>(
-      "{detonations: [{center: [-99, 0, 0]}, {center: [1.234, 0, 0]}], deaths: [{actor_id: 3}]}"));
+      "{detonations: [{center: [-99, 0, 0]}, {center: [1.234, 0, 0]}], deaths: [{actor_id: 3}],"
+      " areas: [{center: [-99, 0, 0]}, {area_id: 7, center: [2.346, 0, 0]}]}"));
   const PacketOptions near{.is_relevant = [](const v1::Vec3* point, uint32_t) {
     return point == nullptr || point->x() > -30;
   }};
   const std::vector<std::string> packets = Must(PackCosmetics(batch, near));
   batch.mutable_shots(0)->mutable_origin()->set_y(777);
   batch.mutable_detonations(0)->mutable_center()->set_y(777);
+  batch.mutable_areas(0)->mutable_center()->set_y(777);
   EXPECT_EQ(Must(PackCosmetics(batch, near)), packets) << "no bit may depend on a hidden position";
   const v1::CosmeticBatch seen = Unpacked(packets);
   EXPECT_EQ(seen.shots(0).impacts_size(), 4);
   ASSERT_EQ(seen.detonations_size(), 1);
   EXPECT_DOUBLE_EQ(seen.detonations(0).center().x(), 1.23);
   EXPECT_EQ(seen.deaths_size(), 1);
+  ASSERT_EQ(seen.areas_size(), 1);
+  EXPECT_DOUBLE_EQ(seen.areas(0).center().x(), 2.35);
 }
 
 TEST(Prediction, DrawsTheVeryPelletsThatTheServiceFires) {

@@ -22,7 +22,7 @@ TEST(ContentCache, ABrokenEditKeepsTheLastGoodVersion) {
   EXPECT_EQ(content.Reload().loaded, 0);
   folder.Write("rulesets/Guns.yaml", GunDealing(-1));
   EXPECT_EQ(content.Reload().broken, 2);
-  EXPECT_EQ(Must(content.FindRuleset("guns")).value->weapon(0).damage, 1);
+  EXPECT_EQ(Must(content.FindRuleset("guns")).value->source.weapons(0).damage(), 1);
   EXPECT_THAT(content.FindRuleset("../rulesets/Guns").status(),
               Fails(absl::StatusCode::kNotFound, "no ruleset"));
 }
@@ -84,7 +84,7 @@ TEST(ContentCache, SeesAConfigMapSwap) {
   content.Reload();
   std::filesystem::rename(folder / "rulesets/..next", folder / "rulesets/..data");
   EXPECT_EQ(content.Reload().loaded, 1);
-  EXPECT_EQ(Must(content.FindRuleset("guns")).value->weapon(0).damage, 2);
+  EXPECT_EQ(Must(content.FindRuleset("guns")).value->source.weapons(0).damage(), 2);
 }
 
 TEST(ContentCache, SharesLevelsAndKeepsAReplacedOneForAWhile) {

@@ -146,7 +146,7 @@ scenarios:
       mentions:
         - "effects[0]: a period, stacks, granted tags and immunity need a duration_ms"
         - "effects[1].damage: a lasting effect needs a period_ms"
-        - "effects[2].modifiers[0]: a lasting effect cannot hold a vital"
+        - "effects[2].modifiers[0]: a lasting effect or an item cannot hold a vital"
         - "effects[3].modifiers[0]: one of add, multiply and override"
         - 'effects[4].damage_type: the damage type "Fire"'
         - 'damage.defense_attribute: the attribute "Defence"'

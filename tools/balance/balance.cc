@@ -62,7 +62,7 @@ class Volley {
       fire.set_half_angle_degrees(0);
       // A grenade passes through bodies, so it is thrown to arrive as its fuse ends.
       if (const auto* projectile = std::get_if<ProjectileRules>(&weapon.delivery);
-          projectile != nullptr && projectile->bounce) {
+          projectile != nullptr && weapon.contacts.Passes(ContactKind::kEnemy)) {
         const double farthest =
             projectile->speed * static_cast<double>(projectile->lifetime_us) / kUsPerSecond;
         fire.set_speed_scale(range < farthest ? range / farthest : 1);

@@ -18,6 +18,9 @@ constexpr double kSpawnMinX = 4;
 constexpr double kSpawnHalfWidth = 16;
 constexpr double kMeleeStandoff = 1.2;
 constexpr double kRangedStandoff = 10;
+constexpr double kAidStandoff = 2.5;
+constexpr double kShareOfReach = 0.6;
+constexpr double kBarrierDistance = 1.5;
 constexpr double kMeleeAttackDistance = 2.2;
 constexpr double kMeleeStrafeScale = 0.15;
 constexpr double kGaitRadiansPerMeter = 2.5;
@@ -30,6 +33,8 @@ constexpr int64_t kMinShotIntervalUs = 100'000;
 constexpr double kMaxShotJitterUs = 200e3;
 constexpr int64_t kOutOfAmmoPauseUs = 5'000'000;
 constexpr int64_t kHoldActionUs = 600'000;
+constexpr int64_t kChargeUs = 500'000;
+constexpr int64_t kBarrierIntervalUs = 4'000'000;
 constexpr double kGrenadeChance = 0.5;
 constexpr double kConsumableChance = 0.3;
 
@@ -62,17 +67,6 @@ Quat FacingAlong(const Vec3& direction) {
   return flat.x == -1 ? Quat{0, 0, 1, 0} : Normalized({0, 0, flat.y, 1 + flat.x});
 }
 
-bool LaunchesWeapon(const Rules& rules, const std::vector<Index>& movesets) {
-  for (const Index moveset : movesets) {
-    for (const auto& [action, move] : rules.movesets[moveset].first_moves) {
-      for (const MoveRules::Moment& moment : rules.moves[move].moments) {
-        if (moment.weapon != kNone) return true;
-      }
-    }
-  }
-  return false;
-}
-
 }  // namespace
 
 Bot::Bot(const Rules& rules, Index archetype, uint32_t id, uint64_t seed, bool sends_bones)
@@ -81,23 +75,14 @@ Bot::Bot(const Rules& rules, Index archetype, uint32_t id, uint64_t seed, bool s
       id_(id),
       dice_{seed, id},
       sends_bones_(sends_bones),
-      ping_us_(static_cast<int64_t>(Between(kMinPingMs, kMaxPingMs)) * 1000) {
-  const ArchetypeRules& own = rules.archetypes[archetype];
-  if (own.first_weapon == kNone) return;
-  const WeaponRules& weapon = rules.weapon(own.first_weapon);
-  const bool casts = LaunchesWeapon(rules, weapon.movesets) || LaunchesWeapon(rules, own.movesets);
-  if (std::holds_alternative<MeleeRules>(weapon.delivery)) {
-    fights_in_melee_ = !casts;
-  } else if (!casts) {
-    gun_ = &weapon;
-  }
-}
+      ping_us_(static_cast<int64_t>(Between(kMinPingMs, kMaxPingMs)) * 1000),
+      kit_(BotKit::Of(rules, archetype)) {}
 
 void Bot::Spawn(int64_t now_us, v1::Frame& frame) {
   v1::Spawn& spawn = *frame.add_spawns();
   spawn.set_actor_id(id_);
   spawn.set_archetype(rules_.archetypes.names[archetype_]);
-  spawn.set_team(1 + id_ % 2);
+  spawn.set_team(team());
   ++life_;
   spawn.set_life(life_);
   const double side = id_ % 2 == 0 ? 1 : -1;
@@ -105,6 +90,10 @@ void Bot::Spawn(int64_t now_us, v1::Frame& frame) {
   const double y = Between(-kSpawnHalfWidth, kSpawnHalfWidth);
   position_ = {x, y, 0};
   trail_.clear();
+  if (!kit_.guns.empty()) {
+    gun_item_ = kit_.guns[(id_ + life_) % kit_.guns.size()];
+    gun_ = &rules_.weapon(gun_item_);
+  }
   animation_ = BotAnimation(/*holds_gun=*/gun_ != nullptr);
   held_action_.clear();
   respawn_us_ = -1;
@@ -120,11 +109,13 @@ void Bot::Move(const Tick& tick, v1::Frame& frame) {
     next_strafe_flip_us_ =
         tick.now_us + BetweenUs(kStrafeFlipDelay.low_us, kStrafeFlipDelay.high_us);
   }
-  const Vec3 to_goal = (tick.target != nullptr ? tick.target->position_ : Vec3{}) - position_;
+  const bool aids = !kit_.aids.empty() && tick.patient != nullptr;
+  const Bot* goal = aids ? tick.patient : tick.target;
+  const Vec3 to_goal = (goal != nullptr ? goal->position_ : Vec3{}) - position_;
   const Vec3 ahead = UnitVector(to_goal).value_or(Vec3{1, 0, 0});
-  const double standoff = fights_in_melee_ ? kMeleeStandoff : kRangedStandoff;
+  const double standoff = aids ? kAidStandoff : StandoffMeters();
   const double advance = std::clamp(Length(to_goal) - standoff, -1.0, 1.0);
-  const double strafe = strafe_sign_ * (fights_in_melee_ ? kMeleeStrafeScale : 1);
+  const double strafe = strafe_sign_ * (kit_.fights_in_melee ? kMeleeStrafeScale : 1);
   const Vec3 stride = ahead * advance + Vec3{-ahead.y, ahead.x, 0} * strafe;
   const Vec3 step = stride * (kRunSpeed * tick.seconds / std::max(Length(stride), 1.0));
   position_ = Max(Splat(-kYardHalfWidth), Min(Splat(kYardHalfWidth), position_ + step));
@@ -132,12 +123,30 @@ void Bot::Move(const Tick& tick, v1::Frame& frame) {
   trail_.emplace_back(tick.now_us, position_);
   while (trail_.front().first < tick.now_us - kTrailUs) trail_.pop_front();
 
+  RaiseBarrier(tick, frame);
   v1::Pose& pose = *frame.add_poses();
   pose.set_actor_id(id_);
-  ToWire(position_, pose.mutable_position());
+  ToWire(RootAt(position_), pose.mutable_position());
   ToWire(rotation_, pose.mutable_rotation());
+  if (rules_.archetypes[archetype_].rig->bones.size() == 0) return;
   if (sends_bones_) return AddBones(tick.now_us, Length(step), pose);
   animation_.Update(Rotate(Inverse(rotation_), step) / tick.seconds, pose);
+}
+
+// As the game server of the sample `heroes` would.
+void Bot::RaiseBarrier(const Tick& tick, v1::Frame& frame) {
+  if (tick.target == nullptr || tick.now_us < next_barrier_us_) return;
+  next_barrier_us_ = tick.now_us + kBarrierIntervalUs;
+  const NameTable& archetypes = rules_.archetypes.names;
+  if (archetypes.Find("guardian") != archetype_ || archetypes.Find("barrier") == kNone) return;
+  v1::Spawn& spawn = *frame.add_spawns();
+  spawn.set_actor_id(id_ + kBarrierIdOffset);
+  spawn.set_archetype("barrier");
+  spawn.set_team(team());
+  v1::Pose& pose = *frame.add_poses();
+  pose.set_actor_id(spawn.actor_id());
+  ToWire(RootAt(position_ + Rotate(rotation_, {kBarrierDistance, 0, 0})), pose.mutable_position());
+  ToWire(rotation_, pose.mutable_rotation());
 }
 
 void Bot::AddBones(int64_t now_us, double meters_moved, v1::Pose& pose) {
@@ -157,14 +166,25 @@ Vec3 Bot::PositionAt(int64_t time_us) const {
               static_cast<double>(time_us - from_us) / static_cast<double>(to->first - from_us));
 }
 
+Vec3 Bot::RootAt(const Vec3& feet) const {
+  return feet * rules_.units_per_meter + Vec3{0, 0, kit_.root_height};
+}
+
 Vec3 Bot::Eye() const {
-  return Transform{position_, rotation_}.ToParent(rules_.archetypes[archetype_].eye);
+  return Transform{RootAt(position_), rotation_}.ToParent(rules_.archetypes[archetype_].eye);
+}
+
+double Bot::StandoffMeters() const {
+  if (kit_.fights_in_melee) return kMeleeStandoff;
+  if (gun_ == nullptr) return kRangedStandoff;
+  return std::min(kRangedStandoff, kShareOfReach * ReachOf(*gun_) / rules_.units_per_meter);
 }
 
 Vec3 Bot::AimAt(const Bot& target, int64_t now_us) {
   const Vec3 aim_offset{Between(-kAimError, kAimError), Between(-kAimError, kAimError),
                         Between(kMinAimHeight, kMaxAimHeight)};
-  return UnitVector(target.PositionAt(SeenUs(now_us)) + aim_offset - Eye()).value_or(Vec3{1, 0, 0});
+  const Vec3 mark = (target.PositionAt(SeenUs(now_us)) + aim_offset) * rules_.units_per_meter;
+  return UnitVector(mark - Eye()).value_or(Vec3{1, 0, 0});
 }
 
 void Bot::Fight(const Tick& tick) {
@@ -172,16 +192,17 @@ void Bot::Fight(const Tick& tick) {
     next_search_us_ = tick.now_us + kSearchIntervalUs;
     v1::Query::NearestHostile& query =
         *tick.add_command().mutable_query()->mutable_nearest_hostile();
-    query.set_range(4 * kYardHalfWidth);
-    query.set_in_sight(!fights_in_melee_);
+    query.set_range(4 * kYardHalfWidth * rules_.units_per_meter);
+    query.set_in_sight(!kit_.fights_in_melee);
   }
   if (!held_action_.empty() && tick.now_us >= release_us_) {
     tick.add_command().mutable_stop()->set_action(held_action_);
     held_action_.clear();
   }
+  if (!kit_.aids.empty() && tick.patient != nullptr) return Aid(tick);
   if (tick.target == nullptr) return;
   const bool in_reach =
-      !fights_in_melee_ || Distance(tick.target->position_, position_) < kMeleeAttackDistance;
+      !kit_.fights_in_melee || Distance(tick.target->position_, position_) < kMeleeAttackDistance;
   if (tick.now_us >= next_attack_us_ && in_reach) {
     const Vec3 aim = AimAt(*tick.target, tick.now_us);
     if (gun_ != nullptr) return Shoot(tick, aim);
@@ -197,7 +218,12 @@ void Bot::Fight(const Tick& tick) {
 }
 
 void Bot::Shoot(const Tick& tick, const Vec3& aim) {
-  const std::string& name = rules_.items.names[rules_.archetypes[archetype_].first_weapon];
+  const std::string& name = rules_.items.names[gun_item_];
+  if (gun_->held_action != kNone && held_action_.empty()) {
+    tick.add_command().mutable_activate()->set_action(rules_.actions.names[gun_->held_action]);
+    next_attack_us_ = tick.now_us + kChargeUs;
+    return;
+  }
   if (gun_->magazine > 0 && rounds_ == 0) {
     tick.add_command().mutable_reload()->set_weapon(name);
     rounds_ = gun_->magazine;
@@ -214,12 +240,31 @@ void Bot::Shoot(const Tick& tick, const Vec3& aim) {
                     BetweenUs(0, kMaxShotJitterUs);
 }
 
+void Bot::Aid(const Tick& tick) {
+  if (tick.now_us < next_attack_us_) return;
+  next_attack_us_ = tick.now_us + kMinShotIntervalUs;
+  const Vec3 aim = AimAt(*tick.patient, tick.now_us);
+  const double distance = Distance(tick.patient->position_, position_) * rules_.units_per_meter;
+  for (const Index aid : kit_.aids) {
+    const WeaponRules& weapon = rules_.weapon(aid);
+    // So that one with a long interval is seldom refused.
+    const double chance = static_cast<double>(kMinShotIntervalUs) /
+                          static_cast<double>(std::max<int64_t>(weapon.fire_interval_us, 1));
+    if (distance > ReachOf(weapon) || Roll() >= chance) continue;
+    v1::Fire& fire = *tick.add_command().mutable_fire();
+    fire.set_weapon(rules_.items.names[aid]);
+    ToWire(aim, fire.mutable_direction());
+  }
+}
+
 void Bot::UseSupplies(const Tick& tick, const Vec3& aim) {
   for (const auto& [item, count] : rules_.archetypes[archetype_].items) {
     const WeaponRules* weapon = rules_.items[item].weapon();
-    const auto* thrown =
-        weapon != nullptr ? std::get_if<ProjectileRules>(&weapon->delivery) : nullptr;
-    if (thrown != nullptr && thrown->bounce && Roll() < kGrenadeChance) {
+    if (weapon != nullptr && weapon->contacts.Has(Response::kStick)) {
+      v1::ControlProjectiles& control = *tick.add_command().mutable_control_projectiles();
+      control.set_operation(v1::ControlProjectiles::OPERATION_DETONATE);
+      control.set_weapon(rules_.items.names[item]);
+    } else if (weapon != nullptr && IsThrown(*weapon) && Roll() < kGrenadeChance) {
       v1::Fire& fire = *tick.add_command().mutable_fire();
       fire.set_weapon(rules_.items.names[item]);
       ToWire(aim, fire.mutable_direction());

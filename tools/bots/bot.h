@@ -7,19 +7,21 @@
 #include "hindsight/v1/results.pb.h"
 #include "service/engine/rules/rules.h"
 #include "tools/bots/bot_animation.h"
+#include "tools/bots/bot_kit.h"
 
 namespace hindsight {
 
 // One simulated player, in a yard 36 m square with Z up. It sees the others as late as its ping
-// makes it.
+// makes it. It thinks in metres, and what it sends is in the ruleset's units.
 class Bot {
  public:
   // What a bot is given for one frame.
   struct Tick {
     int64_t now_us;
     double seconds;
-    // Null if it has none.
+    // Each is null if it has none: an enemy, and an ally who has lately been hurt.
     const Bot* target;
+    const Bot* patient;
     // Adds a command of this bot's to the frame, stamped with the time that it sees.
     std::function<v1::Command&()> add_command;
     // Told of each attack's aim.
@@ -37,12 +39,15 @@ class Bot {
   void Die(uint32_t life, int64_t now_us);
 
   uint32_t id() const { return id_; }
+  uint32_t team() const { return 1 + id_ % 2; }
   bool alive() const { return respawn_us_ < 0; }
   bool WantsToSpawn(int64_t now_us) const { return !alive() && now_us >= respawn_us_; }
   uint32_t target_id() const { return target_id_; }
   int64_t ping_us() const { return ping_us_; }
   int64_t SeenUs(int64_t now_us) const { return now_us - ping_us_ - kInterpolationUs; }
 
+  // The id of its barrier, if its ruleset has one for it, is its own plus this.
+  static constexpr uint32_t kBarrierIdOffset = 1'000'000;
   static constexpr int64_t kInterpolationUs = 30'000;
 
  private:
@@ -57,9 +62,14 @@ class Bot {
   }
   void AddBones(int64_t now_us, double meters_moved, v1::Pose& pose);
   Vec3 PositionAt(int64_t time_us) const;
+  // Where the root is, of a body that stands on this point.
+  Vec3 RootAt(const Vec3& feet) const;
   Vec3 Eye() const;
+  double StandoffMeters() const;
   Vec3 AimAt(const Bot& target, int64_t now_us);
   void Shoot(const Tick& tick, const Vec3& aim);
+  void Aid(const Tick& tick);
+  void RaiseBarrier(const Tick& tick, v1::Frame& frame);
   void UseSupplies(const Tick& tick, const Vec3& aim);
   void Activate(const Tick& tick, const char* tag, const Vec3& aim) const;
 
@@ -70,10 +80,11 @@ class Bot {
   const bool sends_bones_;
   uint64_t rolls_ = 0;
   int64_t ping_us_;
-  // Null unless its first weapon is one that is fired.
-  const WeaponRules* gun_ = nullptr;
-  bool fights_in_melee_ = false;
+  const BotKit kit_;
 
+  // The one that it fires in this life, if any.
+  Index gun_item_ = kNone;
+  const WeaponRules* gun_ = nullptr;
   uint32_t life_ = 0;
   // Negative while it is alive.
   int64_t respawn_us_ = 0;
@@ -94,6 +105,7 @@ class Bot {
   int64_t next_search_us_ = 0;
   int64_t next_attack_us_ = 0;
   int64_t next_ability_us_ = 0;
+  int64_t next_barrier_us_ = 0;
 };
 
 }  // namespace hindsight

@@ -8,23 +8,39 @@ namespace hindsight {
 namespace {
 
 constexpr double kProbeRangeMeters = 100;
+constexpr int64_t kAidUs = 2'000'000;
+
+std::vector<Index> PlayableArchetypes(const Rules& rules) {
+  const Index humanoid = rules.rigs.names.Find("humanoid");
+  const auto is_playable = [&](const ArchetypeRules& archetype) {
+    const RigRules& rig = *archetype.rig;
+    if (humanoid != kNone) {
+      return archetype.rig == rules.rigs[humanoid] && rig.bones.size() == kHumanoidBones;
+    }
+    return rig.bones.size() == 0 && !rig.hitboxes.empty() && archetype.first_weapon != kNone &&
+           !archetype.obstacle && !archetype.must_equip;
+  };
+  std::vector<Index> playable;
+  for (Index i = 0; i < rules.archetypes.size(); ++i) {
+    if (is_playable(rules.archetypes[i])) playable.push_back(i);
+  }
+  return playable;
+}
 
 }  // namespace
 
 absl::StatusOr<BotMatch> BotMatch::Create(std::shared_ptr<const Rules> rules,
                                           const Options& options) {
-  const Index rig = rules->rigs.names.Find("humanoid");
-  std::vector<Index> playable;
-  for (Index i = 0; i < rules->archetypes.size() && rig != kNone; ++i) {
-    if (rules->archetypes[i].rig == rules->rigs[rig]) playable.push_back(i);
-  }
-  if (playable.empty() || rules->rigs[rig]->bones.size() != kHumanoidBones) {
+  const std::vector<Index> playable = PlayableArchetypes(*rules);
+  if (playable.empty()) {
     return absl::InvalidArgumentError(
-        "bots need an archetype with the rig of the sample parts/humanoid.yaml");
+        "bots need an archetype with the rig of the sample parts/humanoid.yaml, or one with a "
+        "weapon and a body that has no bones");
   }
   BotMatch match;
   match.options_ = options;
-  const bool sends_bones = options.sends_bones || !BotAnimation::CanPlay(*rules->rigs[rig]);
+  const bool sends_bones =
+      options.sends_bones || !BotAnimation::CanPlay(*rules->archetypes[playable[0]].rig);
   // Each archetype goes to two bots in turn, so the teams are alike.
   for (uint32_t i = 0; i < options.bots; ++i) {
     match.bots_.emplace_back(*rules, playable[i / 2 % playable.size()], i + 1, options.seed,
@@ -47,6 +63,12 @@ v1::Command& BotMatch::AddCommand(const Bot& bot, Kind kind, v1::Frame& frame) {
   return command;
 }
 
+const Bot* BotMatch::PatientOf(const Bot& bot, int64_t now_us) const {
+  const auto& [id, time_us] = casualties_[bot.team() - 1];
+  const bool is_in_need = id != 0 && id != bot.id() && now_us - time_us <= kAidUs;
+  return is_in_need && bots_[id - 1].alive() ? &bots_[id - 1] : nullptr;
+}
+
 void BotMatch::NextFrame(v1::Frame& frame) {
   frame.Clear();
   frame.set_time_us(std::llround(static_cast<double>(tick_) * kUsPerSecond / options_.tick_rate));
@@ -61,11 +83,13 @@ void BotMatch::NextFrame(v1::Frame& frame) {
         v1::Query::Ray& ray = *AddCommand(bot, kind, frame).mutable_query()->mutable_ray();
         ToWire(eye, ray.mutable_origin());
         ToWire(aim, ray.mutable_direction());
-        ray.set_range(kProbeRangeMeters);
+        ray.set_range(kProbeRangeMeters * rules_->units_per_meter);
       }
     };
-    const Bot::Tick tick{frame.time_us(), 1 / options_.tick_rate,
+    const Bot::Tick tick{frame.time_us(),
+                         1 / options_.tick_rate,
                          target != nullptr && target->alive() ? target : nullptr,
+                         PatientOf(bot, frame.time_us()),
                          [&]() -> v1::Command& { return AddCommand(bot, Kind::kOwn, frame); },
                          probe};
     bot.Move(tick, frame);
@@ -93,7 +117,12 @@ void BotMatch::Observe(const v1::FrameResult& result) {
     }
   }
   for (const auto& cue : result.cosmetics().actions()) bots_[cue.actor_id() - 1].Observe(cue);
+  for (const v1::Damage& damage : result.damages()) {
+    if (damage.target_id() > Bot::kBarrierIdOffset) continue;
+    casualties_[bots_[damage.target_id() - 1].team() - 1] = {damage.target_id(), result.time_us()};
+  }
   for (const auto& death : result.cosmetics().deaths()) {
+    if (death.actor_id() > Bot::kBarrierIdOffset) continue;
     bots_[death.actor_id() - 1].Die(death.life(), result.time_us());
   }
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <vector>
 
@@ -26,7 +27,8 @@ class BotMatch {
     uint64_t hit_without_rewind = 0;
   };
 
-  // Bots play the archetypes whose rig is `humanoid`.
+  // Bots play the archetypes whose rig is `humanoid`. With no such rig, they play those that have a
+  // weapon, a body with no bones, and no `must_equip`.
   static absl::StatusOr<BotMatch> Create(std::shared_ptr<const Rules> rules,
                                          const Options& options);
 
@@ -41,10 +43,17 @@ class BotMatch {
   enum class Kind : uint8_t { kOwn, kRewoundProbe, kPresentProbe };
 
   v1::Command& AddCommand(const Bot& bot, Kind kind, v1::Frame& frame);
+  const Bot* PatientOf(const Bot& bot, int64_t now_us) const;
 
   std::shared_ptr<const Rules> rules_;
   Options options_;
   std::vector<Bot> bots_;
+  // By team, less 1: the bot that was last hurt, and when.
+  struct Casualty {
+    uint32_t id = 0;
+    int64_t time_us = 0;
+  };
+  std::array<Casualty, 2> casualties_;
   // The actor and purpose of each command that has no verdict yet, in order.
   std::deque<std::pair<uint32_t, Kind>> awaited_;
   uint64_t next_command_id_ = 1;

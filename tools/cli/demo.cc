@@ -22,7 +22,7 @@ struct DemoFlags {
 
 void PrintKills(const BotMatch& match, const v1::FrameResult& result) {
   for (const v1::CosmeticBatch::Death& death : result.cosmetics().deaths()) {
-    if (death.killer_id() == 0) continue;
+    if (death.killer_id() == 0 || death.actor_id() > Bot::kBarrierIdOffset) continue;
     std::string where;
     for (const v1::Hit& hit : result.hits()) {
       if (hit.target_id() != death.actor_id() || hit.source_id() != death.killer_id() ||
@@ -65,7 +65,8 @@ absl::Status PlayDemo(const DemoFlags& flags, const std::filesystem::path& recor
                 .seconds = flags.seconds};
   plan.setup.set_match_id("demo");
   plan.setup.set_ruleset_name(flags.rules);
-  plan.setup.set_level_name("arena");
+  // The one sample that is not in metres has a level of its own.
+  plan.setup.set_level_name(flags.rules == "deathmatch" ? "courtyard" : "arena");
   plan.on_result = [&](const BotMatch& match, const v1::FrameResult& result) {
     PrintKills(match, result);
     probes = match.probes();
@@ -115,11 +116,12 @@ absl::Status Demo(const DemoFlags& flags) {
 
 Run DeclareDemo(CLI::App& command) {
   const auto flags = std::make_shared<DemoFlags>();
-  Flag(command, "rules", flags->rules, "The ruleset to play: shooter, rpg or duel");
+  Flag(command, "rules", flags->rules,
+       "The ruleset to play: shooter, rpg, duel, deathmatch or heroes");
   Flag(command, "seconds", flags->seconds, "How long to play")->check(CLI::Range(0.1, 86'400.0));
   Flag(command, "bots", flags->bots, "How many play")->check(CLI::Range(2, 1000));
   Flag(command, "seed", flags->seed, "For the bots and the match");
-  Flag(command, "content", flags->content, "A folder with that ruleset and the level `arena`");
+  Flag(command, "content", flags->content, "A folder with that ruleset and the sample levels");
   Flag(command, "output", flags->output,
        "Where to leave the recording and its page; by default the temporary folder");
   return [flags] { return Demo(*flags); };

@@ -36,11 +36,14 @@ std::optional<NearMiss> FindNearMiss(const Match& match, std::span<const Trace> 
   best.details.set_gap(radius);
   for (const Trace& trace : traces) {
     // Nobody means to hit an ally, or someone behind the muzzle, however near they stand.
-    const TargetFilter filter{trace.credit.actor_id, trace.credit.team};
+    const TargetFilter filter(match.rules(), trace.credit, Passage::kShot);
     for (const Slot slot : trace.view.LivesNear(trace.from, trace.to, radius)) {
       const Actor& actor = match.actors()[slot];
       const std::optional<PosedBody> pose = trace.view.PoseOf(actor);
-      if (!pose || !filter.Admits(actor, trace.view.seen_us())) continue;
+      if (!pose || !filter.Admits(actor, trace.view.seen_us()) ||
+          AreAllies(trace.credit.team, actor)) {
+        continue;
+      }
       pose->ForEachHitbox([&](const PosedHitbox& hitbox) {
         const Shape& shape = hitbox.shape;
         const Vec3 on_path = NearestOnSegment(trace.from, trace.to, shape);

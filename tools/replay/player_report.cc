@@ -10,7 +10,7 @@ namespace {
 // Whether any level of its zone's tag, or else its hitbox's name, is "head".
 bool IsHead(const v1::Hit& hit) {
   const std::string& name = hit.zone().empty() ? hit.hitbox() : hit.zone();
-  return hit.cause() != v1::CAUSE_BLAST &&
+  return hit.cause() != v1::CAUSE_BLAST && hit.cause() != v1::CAUSE_AREA &&
          absl::StrContains("." + absl::AsciiStrToLower(name) + ".", ".head.");
 }
 

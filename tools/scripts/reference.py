@@ -42,6 +42,7 @@ SECTIONS = {
     "cosmetics.proto": "Cosmetics",
     "ruleset.proto": "Rulesets",
     "items.proto": "Items and weapons",
+    "outcomes.proto": "Outcomes and areas",
     "effects.proto": "Attributes and effects",
     "actions.proto": "Actions and moves",
     "geometry.proto": "Geometry",

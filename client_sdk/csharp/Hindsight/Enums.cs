@@ -20,6 +20,7 @@ namespace Hindsight {
     Swapping = 19, NoMove = 20, MissingTag = 21, BlockedByTag = 22, NoReserve = 23, TriggerNotReleased = 24,
     Busy = 25, NotRunning = 26, Exhausted = 27, CannotAfford = 28, Immune = 29, StackFull = 30, TooManyEffects = 31,
     NotEnoughItems = 32, InventoryFull = 33, OnCooldown = 34, OwnerCap = 35, PoolEmpty = 36, OverLimit = 37,
+    UnknownProjectile = 38, NotGranted = 39, NoRoom = 40,
   }
 
   /// <summary>What moved a command's time.</summary>
@@ -29,7 +30,8 @@ namespace Hindsight {
 
   /// <summary>Where damage came from.</summary>
   public enum Cause {
-    Unspecified = 0, Hitscan = 1, Projectile = 2, Blast = 3, Melee = 4, Effect = 5, Game = 6, Attribute = 7,
+    Unspecified = 0, Hitscan = 1, Projectile = 2, Blast = 3, Melee = 4, Effect = 5, Game = 6, Attribute = 7, Area = 8,
+    Outcome = 9,
   }
 
   /// <summary>Which part of a frame was not applied as it was sent.</summary>
@@ -44,7 +46,7 @@ namespace Hindsight {
 
   /// <summary>What happened to a projectile.</summary>
   public enum FlightKind {
-    Unspecified = 0, Launch = 1, Bounce = 2, Rest = 3, End = 4,
+    Unspecified = 0, Launch = 1, Bounce = 2, Rest = 3, End = 4, Steer = 5,
   }
 
   /// <summary>What happened to an action.</summary>

@@ -62,6 +62,17 @@ namespace Hindsight {
     public double? DamageScale, HalfAngleDegrees, SpeedScale;
     public uint[] IgnoreActors;
     public bool TriggerHeld;
+    public uint TargetId;
+  }
+
+  public struct Redirection {
+    /// <summary>With 0, it is all of the actor's projectiles, or all of those of <see cref="Weapon"/>.</summary>
+    public ulong ProjectileId;
+    public string Weapon;
+    public Vec3 Direction;
+    public double? SpeedScale;
+    public uint TargetId;
+    public bool TakeOver;
   }
 
   public struct Pellet {

@@ -1,22 +1,26 @@
-// Players' commands, blasts and queries. Each gets one Verdict.
+// Players' commands, blasts, the control of projectiles, and queries. Each gets one Verdict.
 using System;
 
 namespace Hindsight {
   public sealed partial class Match {
-    enum CommandKind : uint { Fire = 1, Reload, Equip, UseItem, Activate, Stop, Explode, Sweep }
+    enum CommandKind : uint {
+      Fire = 1, Reload, Equip, UseItem, Activate, Stop, Explode, Sweep, Detonate, Redirect, Remove
+    }
     enum QueryKind : uint { Ray = 1, Overlap, LineOfSight, NearestHostile, Hitboxes }
 
     const ulong HasClientTime = 1, HasLatency = 2, HasOrigin = 4, HasDamageScale = 8, TriggerHeld = 16;
     const ulong HasDrawnBetween = 32, HasHalfAngle = 64, HasSpeedScale = 128, HasSweepFrom = 256, HasTeam = 512;
     const ulong ByTag = 1024, HasBlockedAt = 1;
 
-    // What hindsight_command has for the other kinds. Its name, origin, direction and damage scale are a Fire's.
+    // What hindsight_command has for the other kinds. Its name, origin, direction, scales and target are a Fire's.
     struct Extras {
       internal bool IsTag;
       internal string Weapon;
       internal ulong SwingId;
       internal long? SweepFromUs;
       internal uint? Team;
+      internal ulong ProjectileId;
+      internal bool TakeOver;
     }
 
     public void Fire(Command command, Fire fire) => Add(command, CommandKind.Fire, fire);
@@ -39,6 +43,21 @@ namespace Hindsight {
 
     public void Explode(Command command, string weapon, Vec3 center, uint? team = null) =>
         Add(command, CommandKind.Explode, new Fire { Weapon = weapon, Origin = center }, new Extras { Team = team });
+
+    /// <summary>With no id, it acts on all of the actor's projectiles, or all of those of one weapon.</summary>
+    public void Detonate(Command command, ulong id = 0, string weapon = null) =>
+        Add(command, CommandKind.Detonate, Named(weapon), new Extras { ProjectileId = id });
+
+    /// <summary>As Detonate, with no blast, and for areas too.</summary>
+    public void Remove(Command command, ulong id = 0, string weapon = null) =>
+        Add(command, CommandKind.Remove, Named(weapon), new Extras { ProjectileId = id });
+
+    public void Redirect(Command command, Redirection to) =>
+        Add(command, CommandKind.Redirect,
+            new Fire {
+              Weapon = to.Weapon, Direction = to.Direction, SpeedScale = to.SpeedScale, TargetId = to.TargetId,
+            },
+            new Extras { ProjectileId = to.ProjectileId, TakeOver = to.TakeOver });
 
     public void QueryRay(Command command, Vec3 origin, Vec3 direction, double range) =>
         Ask(command, QueryKind.Ray, origin: origin, direction: direction, range: range);
@@ -81,6 +100,8 @@ namespace Hindsight {
         WriteDrawnBetween(command);
         buffer.Double(fire.HalfAngleDegrees ?? 0).Double(fire.SpeedScale ?? 0).UInt32s(fire.IgnoreActors);
         buffer.Text(extras.Weapon).UInt64(extras.SwingId).Int64(extras.SweepFromUs ?? 0).UInt32(extras.Team ?? 0);
+        // The first is `reserved`.
+        buffer.UInt32(0).UInt64(extras.ProjectileId).UInt32(fire.TargetId).Bool32(extras.TakeOver);
         Native.Check(Native.hindsight_add_command(handle, buffer.Address, buffer.WrittenSize));
         foreach (Pellet pellet in fire.Pellets ?? Array.Empty<Pellet>()) {
           buffer.Restart().Vec3(pellet.Direction).UInt64(Flag(pellet.BlockedAt.HasValue, HasBlockedAt));

@@ -7,7 +7,7 @@ namespace Hindsight {
   public sealed partial class Match {
     enum EditKind : uint {
       GiveItem = 1, TakeItem, ApplyEffect, RemoveEffect, RemoveEffectsByTag, AddTag, RemoveTag, SetAttributes, Heal,
-      DealDamage, ResetRound, ExportActor
+      DealDamage, ResetRound, ExportActor, GrantAction, RevokeAction
     }
 
     const ulong HasRounds = 1, HasDurability = 2;
@@ -28,6 +28,8 @@ namespace Hindsight {
     public void RemoveEffectsByTag(Command command, string tag) => Edit(command, EditKind.RemoveEffectsByTag, tag);
     public void AddTag(Command command, string tag) => Edit(command, EditKind.AddTag, tag);
     public void RemoveTag(Command command, string tag) => Edit(command, EditKind.RemoveTag, tag);
+    public void GrantAction(Command command, string action) => Edit(command, EditKind.GrantAction, action);
+    public void RevokeAction(Command command, string action) => Edit(command, EditKind.RevokeAction, action);
     public void ResetRound(Command command) => Edit(command, EditKind.ResetRound);
     public void ExportActor(Command command) => Edit(command, EditKind.ExportActor);
 

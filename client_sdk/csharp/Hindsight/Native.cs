@@ -80,6 +80,8 @@ namespace Hindsight {
     [DllImport(Library)]
     internal static extern int hindsight_get_damage(MatchHandle match, uint index, IntPtr damage, UIntPtr structSize);
     [DllImport(Library)]
+    internal static extern int hindsight_get_healing(MatchHandle match, uint index, IntPtr healing, UIntPtr structSize);
+    [DllImport(Library)]
     internal static extern int hindsight_get_shot(MatchHandle match, uint index, IntPtr shot, UIntPtr structSize);
     [DllImport(Library)]
     internal static extern int hindsight_get_impact(
@@ -97,6 +99,8 @@ namespace Hindsight {
     [DllImport(Library)]
     internal static extern int hindsight_get_detonation(
         MatchHandle match, uint index, IntPtr detonation, UIntPtr structSize);
+    [DllImport(Library)]
+    internal static extern int hindsight_get_area(MatchHandle match, uint index, IntPtr area, UIntPtr structSize);
     [DllImport(Library)]
     internal static extern int hindsight_get_reaction(
         MatchHandle match, uint index, IntPtr reaction, UIntPtr structSize);
@@ -129,6 +133,9 @@ namespace Hindsight {
     [DllImport(Library)]
     internal static extern int hindsight_get_effect(
         MatchHandle match, uint change, uint index, IntPtr effect, UIntPtr structSize);
+    [DllImport(Library)]
+    internal static extern int hindsight_get_grant(
+        MatchHandle match, uint change, uint index, IntPtr grant, UIntPtr structSize);
     [DllImport(Library)]
     internal static extern int hindsight_get_result_message(
         MatchHandle match, int encoding, out IntPtr bytes, out UIntPtr size);

@@ -28,10 +28,12 @@ namespace Hindsight {
       uint reactions = from.ReadUInt32(), deaths = from.ReadUInt32(), pools = from.ReadUInt32();
       uint warnings = from.ReadUInt32();
       result.StateDigest = from.ReadUInt64();
+      uint heals = from.ReadUInt32(), areas = from.ReadUInt32();
       // Lambdas that capture nothing are made only once.
       Fill(result.Verdicts, verdicts, (reader, i) => reader.VerdictAt(i));
       Fill(result.Hits, hits, (reader, i) => reader.HitAt(i));
       Fill(result.Damages, damages, (reader, i) => ToDamage(reader.Get(Native.hindsight_get_damage, i)));
+      Fill(result.Heals, heals, (reader, i) => ToHealing(reader.Get(Native.hindsight_get_healing, i)));
       Fill(result.Changes, changes, (reader, i) => reader.ChangeAt(i));
       Fill(result.Pools, pools, (reader, i) => ToPool(reader.Get(Native.hindsight_get_pool, i)));
       Fill(result.Problems, problems, (reader, i) => ToProblem(reader.Get(Native.hindsight_get_problem, i)));
@@ -39,6 +41,7 @@ namespace Hindsight {
       Fill(result.Shots, shots, (reader, i) => reader.ShotAt(i));
       Fill(result.Flights, flights, (reader, i) => ToFlight(reader.Get(Native.hindsight_get_flight, i)));
       Fill(result.Detonations, detonations, (reader, i) => ToBlast(reader.Get(Native.hindsight_get_detonation, i)));
+      Fill(result.Areas, areas, (reader, i) => ToArea(reader.Get(Native.hindsight_get_area, i)));
       Fill(result.Actions, actions, (reader, i) => ToAction(reader.Get(Native.hindsight_get_action, i)));
       Fill(result.Reactions, reactions, (reader, i) => ToReaction(reader.Get(Native.hindsight_get_reaction, i)));
       Fill(result.Deaths, deaths, (reader, i) => ToDeath(reader.Get(Native.hindsight_get_death, i)));
@@ -100,6 +103,7 @@ namespace Hindsight {
       uint attributes = from.ReadUInt32(), tags = from.ReadUInt32();
       uint items = from.ReadUInt32(), effects = from.ReadUInt32();
       change.Equipped = from.ReadText();
+      change.Actions = Parts(Native.hindsight_get_grant, index, (uint)from.ReadUInt64(), ToGrant);
       change.Attributes = Parts(Native.hindsight_get_attribute, index, attributes, ToAttribute);
       change.Tags = Parts(Native.hindsight_get_tag, index, tags, ToTag);
       change.Items = Parts(Native.hindsight_get_item, index, items, ToItem);
@@ -147,8 +151,17 @@ namespace Hindsight {
       CommandId = from.ReadUInt64(), SourceId = from.ReadUInt32(), TargetId = from.ReadUInt32(),
       TargetLife = from.ReadUInt32(), Cause = (Cause)from.ReadUInt32(), Fatal = from.ReadUInt64() != 0,
       Weapon = from.ReadText(), Amount = from.ReadDouble(), HealthLeft = from.ReadOptionalAmount(),
-      Knockback = from.ReadVec3(), DamageType = from.ReadText(),
+      Knockback = from.ReadVec3(), DamageType = from.ReadText(), Shielded = from.ReadDouble(),
     };
+
+    static Healing ToHealing(StructBuffer from) => new Healing {
+      CommandId = from.ReadUInt64(), SourceId = from.ReadUInt32(), TargetId = from.ReadUInt32(),
+      TargetLife = (uint)from.ReadUInt64(), Weapon = from.ReadText(), Vital = from.ReadText(),
+      Amount = from.ReadDouble(),
+    };
+
+    static ActionGrant ToGrant(StructBuffer from) =>
+        new ActionGrant { Action = from.ReadText(), Granted = from.ReadUInt64() != 0 };
 
     static AttributeValue ToAttribute(StructBuffer from) =>
         new AttributeValue { Attribute = from.ReadText(), Value = from.ReadDouble() };
@@ -176,7 +189,12 @@ namespace Hindsight {
     static Flight ToFlight(StructBuffer from) => new Flight {
       ProjectileId = from.ReadUInt64(), Kind = (FlightKind)from.ReadInt64(), OwnerId = from.ReadUInt32(),
       CarrierId = from.ReadUInt32(), Cue = from.ReadText(), TimeUs = from.ReadInt64(), Position = from.ReadVec3(),
-      Velocity = from.ReadVec3(), Acceleration = from.ReadVec3(),
+      Velocity = from.ReadVec3(), Acceleration = from.ReadVec3(), Drag = from.ReadDouble(), Hitbox = from.ReadText(),
+    };
+
+    static AreaCue ToArea(StructBuffer from) => new AreaCue {
+      AreaId = from.ReadUInt64(), OwnerId = from.ReadUInt32(), Ended = from.ReadUInt32() != 0, Cue = from.ReadText(),
+      TimeUs = from.ReadInt64(), EndsUs = from.ReadInt64(), Center = from.ReadVec3(), Radius = from.ReadDouble(),
     };
 
     static Detonation ToBlast(StructBuffer from) => new Detonation {

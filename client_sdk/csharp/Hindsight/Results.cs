@@ -10,6 +10,7 @@ namespace Hindsight {
     public readonly List<Verdict> Verdicts = new List<Verdict>();
     public readonly List<Hit> Hits = new List<Hit>();
     public readonly List<Damage> Damages = new List<Damage>();
+    public readonly List<Healing> Heals = new List<Healing>();
     public readonly List<ActorChange> Changes = new List<ActorChange>();
     public readonly List<PoolChange> Pools = new List<PoolChange>();
     public readonly List<Problem> Problems = new List<Problem>();
@@ -17,6 +18,7 @@ namespace Hindsight {
     public readonly List<Shot> Shots = new List<Shot>();
     public readonly List<Flight> Flights = new List<Flight>();
     public readonly List<Detonation> Detonations = new List<Detonation>();
+    public readonly List<AreaCue> Areas = new List<AreaCue>();
     public readonly List<ActionCue> Actions = new List<ActionCue>();
     public readonly List<Reaction> Reactions = new List<Reaction>();
     public readonly List<Death> Deaths = new List<Death>();
@@ -88,9 +90,18 @@ namespace Hindsight {
     public bool Fatal;
     public string Weapon, DamageType;
     public double Amount;
+    /// <summary>The part of the amount that shields took.</summary>
+    public double Shielded;
     /// <summary>Null where the game keeps health.</summary>
     public double? HealthLeft;
     public Vec3 Knockback;
+  }
+
+  public struct Healing {
+    public ulong CommandId;
+    public uint SourceId, TargetId, TargetLife;
+    public string Weapon, Vital;
+    public double Amount;
   }
 
   public struct ActorChange {
@@ -99,6 +110,7 @@ namespace Hindsight {
     public TagCount[] Tags;
     public ItemInstance[] Items;
     public RunningEffect[] Effects;
+    public ActionGrant[] Actions;
     /// <summary>Null unless it has changed.</summary>
     public string Equipped;
   }
@@ -118,6 +130,11 @@ namespace Hindsight {
     public string Effect;
     public uint Stacks;
     public long? EndsUs;
+  }
+
+  public struct ActionGrant {
+    public string Action;
+    public bool Granted;
   }
 
   public struct PoolChange {
@@ -164,6 +181,18 @@ namespace Hindsight {
     public string Cue;
     public long TimeUs;
     public Vec3 Position, Velocity, Acceleration;
+    public double Drag;
+    public string Hitbox;
+  }
+
+  public struct AreaCue {
+    public ulong AreaId;
+    public uint OwnerId;
+    public bool Ended;
+    public string Cue;
+    public long TimeUs, EndsUs;
+    public Vec3 Center;
+    public double Radius;
   }
 
   public struct Detonation {

@@ -150,7 +150,11 @@ enum {
   HINDSIGHT_STOP = 6,
   /* At `origin`. */
   HINDSIGHT_EXPLODE = 7,
-  HINDSIGHT_SWEEP = 8
+  HINDSIGHT_SWEEP = 8,
+  /* These three act on `projectile_id`, or with 0 on the actor's. `name` may narrow them down. */
+  HINDSIGHT_DETONATE = 9,
+  HINDSIGHT_REDIRECT = 10,
+  HINDSIGHT_REMOVE = 11
 };
 enum {
   HINDSIGHT_HAS_CLIENT_TIME = 1,
@@ -177,7 +181,7 @@ typedef struct {
   hindsight_vec3 origin, direction;
   double damage_scale;
   int64_t drawn_from_us, drawn_to_us;
-  /* For HINDSIGHT_FIRE. */
+  /* For HINDSIGHT_FIRE, and `speed_scale` for HINDSIGHT_REDIRECT too. */
   double half_angle_degrees, speed_scale;
   const uint32_t* ignore_actors;
   size_t ignore_count;
@@ -188,6 +192,10 @@ typedef struct {
   int64_t sweep_from_us;
   /* For HINDSIGHT_EXPLODE. */
   uint32_t team, reserved;
+  /* A projectile's id, or an area's. */
+  uint64_t projectile_id;
+  /* `target_id` is for HINDSIGHT_FIRE and HINDSIGHT_REDIRECT, and `take_over` for the second. */
+  uint32_t target_id, take_over;
 } hindsight_command;
 
 enum { HINDSIGHT_HAS_BLOCKED_AT = 1 };
@@ -232,7 +240,9 @@ enum {
   HINDSIGHT_HEAL = 9,                  /* amount, name as the vital */
   HINDSIGHT_DEAL_DAMAGE = 10,          /* amount, name as the type, other_id as the source */
   HINDSIGHT_RESET_ROUND = 11,
-  HINDSIGHT_EXPORT_ACTOR = 12
+  HINDSIGHT_EXPORT_ACTOR = 12,
+  HINDSIGHT_GRANT_ACTION = 13, /* name */
+  HINDSIGHT_REVOKE_ACTION = 14 /* name */
 };
 enum { HINDSIGHT_HAS_ROUNDS = 1, HINDSIGHT_HAS_DURABILITY = 2 };
 
@@ -284,6 +294,7 @@ typedef struct {
   uint64_t action_count;
   uint32_t flight_count, detonation_count, reaction_count, death_count, pool_count, warning_count;
   uint64_t state_digest;
+  uint32_t healing_count, area_count;
 } hindsight_result;
 
 typedef struct {
@@ -357,7 +368,16 @@ typedef struct {
   double amount, health_left;
   hindsight_vec3 knockback;
   const char* damage_type;
+  double shielded;
 } hindsight_damage;
+
+typedef struct {
+  uint64_t command_id;
+  uint32_t source_id, target_id;
+  uint64_t target_life;
+  const char *weapon, *vital;
+  double amount;
+} hindsight_healing;
 
 typedef struct {
   uint64_t command_id;
@@ -400,7 +420,18 @@ typedef struct {
   const char* cue;
   int64_t time_us;
   hindsight_vec3 position, velocity, acceleration;
+  double drag;
+  const char* hitbox;
 } hindsight_flight;
+
+typedef struct {
+  uint64_t area_id;
+  uint32_t owner_id, ended;
+  const char* cue;
+  int64_t time_us, ends_us;
+  hindsight_vec3 center;
+  double radius;
+} hindsight_area;
 
 typedef struct {
   uint64_t command_id, source_id;
@@ -426,7 +457,13 @@ typedef struct {
   uint32_t actor_id, life, attribute_count, tag_count, item_count, effect_count;
   /* Null unless it has changed. */
   const char* equipped;
+  uint64_t grant_count;
 } hindsight_change;
+
+typedef struct {
+  const char* action;
+  uint64_t granted;
+} hindsight_grant;
 
 typedef struct {
   const char* attribute;
@@ -460,6 +497,8 @@ HINDSIGHT_API int32_t hindsight_get_hit(hindsight_match* match, uint32_t index, 
                                         size_t struct_size);
 HINDSIGHT_API int32_t hindsight_get_damage(hindsight_match* match, uint32_t index,
                                            hindsight_damage* damage, size_t struct_size);
+HINDSIGHT_API int32_t hindsight_get_healing(hindsight_match* match, uint32_t index,
+                                            hindsight_healing* healing, size_t struct_size);
 HINDSIGHT_API int32_t hindsight_get_shot(hindsight_match* match, uint32_t index,
                                          hindsight_shot* shot, size_t struct_size);
 HINDSIGHT_API int32_t hindsight_get_impact(hindsight_match* match, uint32_t shot, uint32_t index,
@@ -477,6 +516,8 @@ HINDSIGHT_API int32_t hindsight_get_flight(hindsight_match* match, uint32_t inde
 HINDSIGHT_API int32_t hindsight_get_detonation(hindsight_match* match, uint32_t index,
                                                hindsight_detonation* detonation,
                                                size_t struct_size);
+HINDSIGHT_API int32_t hindsight_get_area(hindsight_match* match, uint32_t index,
+                                         hindsight_area* area, size_t struct_size);
 HINDSIGHT_API int32_t hindsight_get_reaction(hindsight_match* match, uint32_t index,
                                              hindsight_reaction* reaction, size_t struct_size);
 HINDSIGHT_API int32_t hindsight_get_death(hindsight_match* match, uint32_t index,
@@ -505,6 +546,8 @@ HINDSIGHT_API int32_t hindsight_get_item(hindsight_match* match, uint32_t change
                                          hindsight_item* item, size_t struct_size);
 HINDSIGHT_API int32_t hindsight_get_effect(hindsight_match* match, uint32_t change, uint32_t index,
                                            hindsight_effect* effect, size_t struct_size);
+HINDSIGHT_API int32_t hindsight_get_grant(hindsight_match* match, uint32_t change, uint32_t index,
+                                          hindsight_grant* grant, size_t struct_size);
 
 /* The whole FrameResult, and a MatchStats or MatchReady, which is valid until it is next asked for.
  * A zero byte follows each. The MatchReady is there once hindsight_match_wait_ready has succeeded.

@@ -9,10 +9,11 @@ int32_t hindsight_get_change(hindsight_match* match, uint32_t index, hindsight_c
                              size_t struct_size) {
   return Guard({match, change}, [&] {
     ASSIGN_OR_RETURN(const auto* found, ItemAt(match->result.changes(), index));
-    return WriteStruct({found->actor_id(), found->life(), Count(found->attributes()),
-                        Count(found->tags()), Count(found->items()), Count(found->effects()),
-                        found->has_equipped() ? found->equipped().c_str() : nullptr},
-                       change, struct_size);
+    return WriteStruct(
+        {found->actor_id(), found->life(), Count(found->attributes()), Count(found->tags()),
+         Count(found->items()), Count(found->effects()),
+         found->has_equipped() ? found->equipped().c_str() : nullptr, Count(found->actions())},
+        change, struct_size);
   });
 }
 
@@ -51,6 +52,15 @@ int32_t hindsight_get_effect(hindsight_match* match, uint32_t change, uint32_t i
     return WriteStruct({found->handle(), found->effect().c_str(), found->stacks(),
                         found->has_ends_us() ? 0U : 1U, found->ends_us()},
                        effect, struct_size);
+  });
+}
+
+int32_t hindsight_get_grant(hindsight_match* match, uint32_t change, uint32_t index,
+                            hindsight_grant* grant, size_t struct_size) {
+  return Guard({match, grant}, [&] {
+    ASSIGN_OR_RETURN(const auto* owner, ItemAt(match->result.changes(), change));
+    ASSIGN_OR_RETURN(const auto* found, ItemAt(owner->actions(), index));
+    return WriteStruct({found->action().c_str(), found->granted() ? 1U : 0U}, grant, struct_size);
   });
 }
 

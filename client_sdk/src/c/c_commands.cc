@@ -62,6 +62,7 @@ void FillFire(const hindsight_command& given, v1::Fire& fire) {
     fire.set_half_angle_degrees(given.half_angle_degrees);
   }
   fire.set_trigger_held(HasFlag(given.flags, HINDSIGHT_TRIGGER_HELD));
+  fire.set_target_id(given.target_id);
   fire.mutable_ignore_actors()->Add(given.ignore_actors, given.ignore_actors + given.ignore_count);
 }
 
@@ -80,6 +81,17 @@ void FillSweep(const hindsight_command& given, v1::Sweep& sweep) {
   sweep.set_swing_id(given.swing_id);
   if (HasFlag(given.flags, HINDSIGHT_HAS_SWEEP_FROM)) sweep.set_from_us(given.sweep_from_us);
   if (HasFlag(given.flags, HINDSIGHT_HAS_DAMAGE_SCALE)) sweep.set_damage_scale(given.damage_scale);
+}
+
+void FillControl(const hindsight_command& given, v1::ControlProjectiles::Operation operation,
+                 v1::ControlProjectiles& control) {
+  control.set_operation(operation);
+  control.set_id(given.projectile_id);
+  control.set_weapon(OrEmpty(given.name));
+  if (HasDirection(given)) FromC(given.direction, control.mutable_direction());
+  if (HasFlag(given.flags, HINDSIGHT_HAS_SPEED_SCALE)) control.set_speed_scale(given.speed_scale);
+  control.set_target_id(given.target_id);
+  control.set_take_over(given.take_over != 0);
 }
 
 absl::Status FillKind(const hindsight_command& given, v1::Command& command) {
@@ -110,6 +122,18 @@ absl::Status FillKind(const hindsight_command& given, v1::Command& command) {
       break;
     case HINDSIGHT_SWEEP:
       FillSweep(given, *command.mutable_sweep());
+      break;
+    case HINDSIGHT_DETONATE:
+      FillControl(given, v1::ControlProjectiles::OPERATION_DETONATE,
+                  *command.mutable_control_projectiles());
+      break;
+    case HINDSIGHT_REDIRECT:
+      FillControl(given, v1::ControlProjectiles::OPERATION_REDIRECT,
+                  *command.mutable_control_projectiles());
+      break;
+    case HINDSIGHT_REMOVE:
+      FillControl(given, v1::ControlProjectiles::OPERATION_REMOVE,
+                  *command.mutable_control_projectiles());
       break;
     default:
       return absl::InvalidArgumentError("the command's kind is not one that this release knows");

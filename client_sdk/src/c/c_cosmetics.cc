@@ -55,10 +55,11 @@ int32_t hindsight_get_flight(hindsight_match* match, uint32_t index, hindsight_f
                              size_t struct_size) {
   return Guard({match, flight}, [&] {
     ASSIGN_OR_RETURN(const auto* found, ItemAt(match->result.cosmetics().flights(), index));
-    return WriteStruct({found->projectile_id(), found->kind(), found->owner_id(),
-                        found->carrier_id(), found->cue().c_str(), found->time_us(),
-                        ToC(found->position()), ToC(found->velocity()), ToC(found->acceleration())},
-                       flight, struct_size);
+    return WriteStruct(
+        {found->projectile_id(), found->kind(), found->owner_id(), found->carrier_id(),
+         found->cue().c_str(), found->time_us(), ToC(found->position()), ToC(found->velocity()),
+         ToC(found->acceleration()), found->drag(), found->hitbox().c_str()},
+        flight, struct_size);
   });
 }
 
@@ -69,6 +70,17 @@ int32_t hindsight_get_detonation(hindsight_match* match, uint32_t index,
     return WriteStruct({found->command_id(), found->source_id(), found->cue().c_str(),
                         found->time_us(), ToC(found->center()), found->radius()},
                        detonation, struct_size);
+  });
+}
+
+int32_t hindsight_get_area(hindsight_match* match, uint32_t index, hindsight_area* area,
+                           size_t struct_size) {
+  return Guard({match, area}, [&] {
+    ASSIGN_OR_RETURN(const auto* found, ItemAt(match->result.cosmetics().areas(), index));
+    return WriteStruct(
+        {found->area_id(), found->owner_id(), found->ended() ? 1U : 0U, found->cue().c_str(),
+         found->time_us(), found->ends_us(), ToC(found->center()), found->radius()},
+        area, struct_size);
   });
 }
 

@@ -65,6 +65,12 @@ absl::Status FillEdit(const hindsight_edit& given, v1::Command& command) {
     case HINDSIGHT_EXPORT_ACTOR:
       command.mutable_export_actor();
       break;
+    case HINDSIGHT_GRANT_ACTION:
+      command.mutable_set_actions()->add_grant(name);
+      break;
+    case HINDSIGHT_REVOKE_ACTION:
+      command.mutable_set_actions()->add_revoke(name);
+      break;
     default:
       return absl::InvalidArgumentError("the edit's kind is not one that this release knows");
   }

@@ -46,7 +46,9 @@ int32_t hindsight_wait(hindsight_match* match, int64_t timeout_us, hindsight_res
                         .death_count = Count(cosmetics.deaths()),
                         .pool_count = Count(received.pools()),
                         .warning_count = Count(received.warnings()),
-                        .state_digest = received.state_digest()},
+                        .state_digest = received.state_digest(),
+                        .healing_count = Count(received.heals()),
+                        .area_count = Count(cosmetics.areas())},
                        result, struct_size);
   });
   return code == HINDSIGHT_OK && !arrived ? HINDSIGHT_NOT_YET : code;
@@ -83,8 +85,19 @@ int32_t hindsight_get_damage(hindsight_match* match, uint32_t index, hindsight_d
         {found->command_id(), found->source_id(), found->target_id(), found->target_life(),
          static_cast<uint32_t>(found->cause()), found->fatal() ? 1U : 0U, found->weapon().c_str(),
          found->amount(), found->has_health_left() ? found->health_left() : -1,
-         ToC(found->knockback()), found->damage_type().c_str()},
+         ToC(found->knockback()), found->damage_type().c_str(), found->shielded()},
         damage, struct_size);
+  });
+}
+
+int32_t hindsight_get_healing(hindsight_match* match, uint32_t index, hindsight_healing* healing,
+                              size_t struct_size) {
+  return Guard({match, healing}, [&] {
+    ASSIGN_OR_RETURN(const v1::Healing* found, ItemAt(match->result.heals(), index));
+    return WriteStruct(
+        {found->command_id(), found->source_id(), found->target_id(), found->target_life(),
+         found->weapon().c_str(), found->vital().c_str(), found->amount()},
+        healing, struct_size);
   });
 }
 

@@ -50,6 +50,11 @@ class Packer {
       blast.set_command_id(OwnCommand(blast.source_id(), blast.command_id()));
       AddEvent([&](Batch& event) { *event.add_detonations() = blast; });
     }
+    for (Batch::AreaCue area : batch.areas()) {
+      if (!IsRelevant(&area.center(), area.owner_id())) continue;
+      Round(*area.mutable_center());
+      AddEvent([&](Batch& event) { *event.add_areas() = area; });
+    }
     for (Batch::ActionCue cue : batch.actions()) {
       cue.set_command_id(OwnCommand(cue.actor_id(), cue.command_id()));
       if (IsRelevant(nullptr, cue.actor_id())) {

@@ -197,8 +197,12 @@ void TableImporter::WarnOfBlanks(const Rules& rules) {
     // A blade's pace is that of its moves.
     const bool is_unlimited =
         weapon->fire_interval_us == 0 && !std::holds_alternative<MeleeRules>(weapon->delivery);
-    const bool is_harmless = weapon->damage == 0 && weapon->on_hit.empty() &&
-                             weapon->blast.value_or(BlastRules{}).damage == 0;
+    const auto does_something = [](const OutcomeRules& outcome) {
+      return outcome.follows_hit() ||
+             (outcome.kind == OutcomeRules::Kind::kDamage && outcome.amount.value > 0);
+    };
+    const bool is_harmless =
+        weapon->end_outcomes.empty() && std::ranges::none_of(weapon->outcomes, does_something);
     if (!(blank.is_rate ? is_unlimited : is_harmless)) continue;
     problems_.Warn(
         blank.where,

@@ -2,13 +2,16 @@
 
 #include "service/engine/attacks/firearms.h"
 #include "service/engine/attacks/melee.h"
+#include "service/engine/attacks/origins.h"
 #include "service/engine/attacks/projectiles.h"
 #include "service/engine/attacks/sight.h"
 #include "service/engine/attacks/swing.h"
+#include "service/engine/attacks/weapon_timing.h"
 #include "service/engine/effects/attributes.h"
 #include "service/engine/effects/effects.h"
 #include "service/engine/effects/runs.h"
 #include "service/engine/rules/wire.h"
+#include "service/engine/state/source.h"
 #include "service/engine/state/tag_checks.h"
 
 namespace hindsight {
@@ -44,6 +47,9 @@ class Activation {
         request_.RewindPlayer(attacks ? Request::Kind::kAttack : Request::Kind::kPlain));
     const bool stowed = IsWeaponsMove() && weapon_ != actor_.equipped;
     if (stowed || (attacks && weapon_ != kNone)) RETURN_IF_REFUSED(request_.CheckEquipped(weapon_));
+    if (!GrantOf(actor_, index_).value_or(!action_.needs_grant)) {
+      return Refuse(v1::OUTCOME_NOT_GRANTED, "actor ", actor_.id, " does not have ", Name());
+    }
     if (move_ == kNone) {
       return Refuse(v1::OUTCOME_NO_MOVE, "no moveset of actor ", actor_.id,
                     " or its weapon has, in this stance, a move for ", Name());
@@ -102,14 +108,27 @@ class Activation {
            rules_.moves[run.move].combo.Contains(context_.event_us - run.start_us);
   }
 
+  Index FirstMoveIn(Index index) const {
+    const MovesetRules& moveset = rules_.movesets[index];
+    const auto move = moveset.first_moves.find(index_);
+    const bool fits = move != moveset.first_moves.end() &&
+                      rules_.tags.FirstMissing(actor_.tags, moveset.stance_tags) == kNone;
+    return fits ? move->second : kNone;
+  }
+
   Index FirstMove(const std::vector<Index>& movesets) const {
-    for (const Index index : movesets) {
-      const MovesetRules& moveset = rules_.movesets[index];
-      const auto move = moveset.first_moves.find(index_);
-      if (move != moveset.first_moves.end() &&
-          rules_.tags.FirstMissing(actor_.tags, moveset.stance_tags) == kNone) {
-        return move->second;
-      }
+    for (const Index moveset : movesets) {
+      if (const Index move = FirstMoveIn(moveset); move != kNone) return move;
+    }
+    return kNone;
+  }
+
+  Index FirstMoveIfGranted() const {
+    if (!GrantOf(actor_, index_).value_or(false)) return kNone;
+    for (Index moveset = 0; moveset < rules_.movesets.size(); ++moveset) {
+      // A weapon's moves stay that weapon's.
+      if (rules_.movesets[moveset].is_of_weapon) continue;
+      if (const Index move = FirstMoveIn(moveset); move != kNone) return move;
     }
     return kNone;
   }
@@ -122,6 +141,7 @@ class Activation {
   Index ChooseMove() const {
     Index first = FirstMoveOfWeapon();
     if (first == kNone) first = FirstMove(ArchetypeOf(context_.rules, actor_).movesets);
+    if (first == kNone) first = FirstMoveIfGranted();
     const ActionRun* last = LastExclusiveRun();
     if (last == nullptr || !InComboWindow(*last)) return first;
     // A change of stance or weapon leads to another first move, and so starts its own combo.
@@ -246,7 +266,9 @@ std::optional<Refusal> ActivateByTag(Request& request, const std::string& name, 
     if (!rules.tags.AnyIsA(rules.actions[action].tags, tag)) continue;
     std::optional<Refusal> refusal = TryToActivate(request, action, weapon);
     if (!refusal) return std::nullopt;
-    if (!first || first->outcome == v1::OUTCOME_NO_MOVE) first = std::move(refusal);
+    const bool first_is_lacking = first && (first->outcome == v1::OUTCOME_NO_MOVE ||
+                                            first->outcome == v1::OUTCOME_NOT_GRANTED);
+    if (!first || first_is_lacking) first = std::move(refusal);
   }
   return first ? first : Refuse(v1::OUTCOME_UNKNOWN_ACTION, "no action has the tag ", Quoted(name));
 }
@@ -257,7 +279,9 @@ Vec3 OriginOfLaunch(FrameContext& context, const Actor& actor, const PosedBody& 
   const Vec3 eye = context.scene.EyeOf(actor, pose);
   const Index bone = ArchetypeOf(context.rules, actor).rig->bones.Find(moment.bone);
   if (bone == kNone) return eye;
-  const Sight sight(view, context.budget, {.source_id = actor.id});
+  const Sight sight(view, context.budget,
+                    CoverOfMuzzle(context.rules, {actor.id, actor.serial, actor.team},
+                                  context.rules.weapon(moment.weapon)));
   return sight.Reach(eye, pose.PointInWorld(bone, moment.offset)).value_or(eye);
 }
 
@@ -277,16 +301,18 @@ void LaunchFromRun(FrameContext& context, const Actor& actor, const ActionRun& r
   const Viewpoint viewpoint{context.event_us - run.lag_us, context.event_us,
                             DrawnSpanOf(context, run.drawn_from_us, run.drawn_to_us)};
   const View view = View::Of(context.scene, &actor, viewpoint);
-  Shoot(context,
-        {.weapon = item,
-         .credit = credit,
-         .view = view,
-         .origin = OriginOfLaunch(context, actor, *pose, view, moment),
-         .aim = Aim::Of(run).At(context.scene, actor, *pose, context.event_us),
-         .half_angle_degrees = HalfAngleDegrees(
-             context.rules, weapon.spread, TagsOf(context.rules, actor, context.clock.now_us), 0),
-         .damage_scale = context.rules.moves[run.move].damage_scale,
-         .shooter_velocity = context.scene.RootVelocity(actor, context.event_us)});
+  const Source source = SourceOf(context.rules, &actor, context.event_us,
+                                 ChargeUs(context, actor, item, viewpoint.seen_us));
+  Shoot(context, {.weapon = item,
+                  .credit = credit,
+                  .source = source,
+                  .view = view,
+                  .origin = OriginOfLaunch(context, actor, *pose, view, moment),
+                  .aim = Aim::Of(run).At(context.scene, actor, *pose, context.event_us),
+                  .half_angle_degrees = HalfAngleDegrees(context.rules, weapon, source, 0),
+                  .damage_scale = context.rules.moves[run.move].damage_scale,
+                  .speed_scale = SpeedScale(context.rules, weapon, source, 1),
+                  .shooter_velocity = context.scene.RootVelocity(actor, context.event_us)});
   if (!context.budget.ok()) context.shortfalls.Add(Shortfalls::Kind::kAttackCutShort, actor.id);
 }
 

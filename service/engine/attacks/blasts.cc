@@ -2,12 +2,14 @@
 
 #include "service/engine/attacks/blast_eyes.h"
 #include "service/engine/effects/attack.h"
+#include "service/engine/effects/leave_areas.h"
 #include "service/engine/rules/wire.h"
 
 namespace hindsight {
 namespace {
 
 double ShareAt(const BlastRules& blast, double distance) {
+  if (blast.falloff) return blast.falloff->At(distance);
   if (distance <= blast.inner_radius) return 1;
   return (blast.outer_radius - distance) / (blast.outer_radius - blast.inner_radius);
 }
@@ -43,12 +45,18 @@ SlotList LivesInReach(const Detonation& detonation, double radius) {
   return slots;
 }
 
+TargetFilter BlastFilter(const Rules& rules, const Detonation& detonation,
+                         std::span<const uint32_t> ignored) {
+  return TargetFilter(rules, detonation.credit, Passage::kBlast, ignored).WithSource();
+}
+
 // What a blast can see. It looks over kerbs only when it has to.
 class BlastSight {
  public:
   BlastSight(FrameContext& context, const Detonation& detonation)
       : rules_(context.rules),
-        sight_(detonation.view, context.budget, {.ignored = detonation.no_cover}),
+        sight_(detonation.view, context.budget,
+               BlastFilter(context.rules, detonation, detonation.no_cover)),
         eye_(EyeOfBlast(detonation, context.budget)) {}
 
   bool Sees(const Actor& actor, const PosedBody& pose) {
@@ -66,54 +74,78 @@ class BlastSight {
   std::optional<Vec3> raised_eye_;
 };
 
+void Blast(FrameContext& context, const Detonation& detonation, const BlastRules& blast) {
+  context.results.AddDetonation(detonation.credit, context.rules.weapon(detonation.weapon),
+                                detonation.view.seen_us(), detonation.center, blast.outer_radius);
+  Attack attack(context, WeaponBlow(context.rules, detonation.weapon, v1::CAUSE_BLAST,
+                                    detonation.credit, detonation.source, detonation.damage_scale));
+  const auto wants = [&](const Actor& target, const Contact& contact) {
+    const Meeting meeting{context, attack.blow(), contact, target};
+    return meeting.Satisfies(blast.when) && meeting.HasAnyOutcome();
+  };
+  ForEachInReach(context, detonation, blast, wants,
+                 [&](Actor& target, const Contact& contact) { attack.Strike(target, contact); });
+  attack.Finish();
+}
+
+void LeaveAreas(FrameContext& context, const Detonation& detonation, const WeaponRules& weapon) {
+  // Just off what it struck, so that an area sees out from that side.
+  const Vec3 point = EyeOfBlast(detonation, context.budget);
+  for (const OutcomeRules& outcome : weapon.end_outcomes) {
+    if (SourceSatisfies(context.rules, detonation.source, outcome.when) &&
+        ComesUp(context.config, detonation.credit, outcome, Hasher().Add(detonation.pellet))) {
+      LeaveArea(context, outcome.area, detonation.credit.Deeper(), detonation.source, point,
+                detonation.view.seen_us());
+    }
+  }
+}
+
 }  // namespace
 
-void Detonate(FrameContext& context, const Detonation& detonation) {
-  const WeaponRules& weapon = context.rules.weapon(detonation.weapon);
-  HINDSIGHT_ASSERT(weapon.blast.has_value());
-  const BlastRules blast = weapon.blast.value_or(BlastRules{});
-  context.results.AddDetonation(detonation.credit, weapon, detonation.view.seen_us(),
-                                detonation.center, blast.outer_radius);
-  Blow blow = WeaponBlow(context.rules, detonation.weapon, v1::CAUSE_BLAST, detonation.credit,
-                         detonation.damage_scale);
-  blow.damage = blast.damage;
-  blow.knockback = blast.knockback;
-  Attack attack(context, blow);
-
-  const TargetFilter filter{.ignored = detonation.spared};
+void ForEachInReach(FrameContext& context, const Detonation& detonation, const BlastRules& reach,
+                    absl::FunctionRef<bool(const Actor&, const Contact&)> wants,
+                    absl::FunctionRef<void(Actor&, const Contact&)> visit) {
+  const TargetFilter filter = BlastFilter(context.rules, detonation, detonation.spared);
   BlastSight sight(context, detonation);
   // A player predicts their own movement, so a rocket jump is judged from where they are now.
   const View owners_view = detonation.view.At(context.event_us);
-  for (const Slot slot : LivesInReach(detonation, blast.outer_radius)) {
+  for (const Slot slot : LivesInReach(detonation, reach.outer_radius)) {
     Actor& target = context.actors[slot];
-    const View& view = target.id == blow.credit.actor_id ? owners_view : detonation.view;
+    const View& view = target.id == detonation.credit.actor_id ? owners_view : detonation.view;
     if (!target.alive() || !filter.Admits(target, view.seen_us())) continue;
     const std::optional<PosedBody> pose = view.PoseOf(target);
     if (!pose) continue;
     const std::optional<NearestHitbox> nearest =
-        NearestWithin(*pose, detonation.center, blast.outer_radius, context.budget);
-    if (!nearest || ShareAt(blast, nearest->distance) <= 0) continue;
-    if (!sight.Sees(target, *pose)) continue;
+        NearestWithin(*pose, detonation.center, reach.outer_radius, context.budget);
+    if (!nearest || ShareAt(reach, nearest->distance) <= 0) continue;
     const Transform to_world =
         detonation.reported_in ? view.ShiftTo(detonation.reported_in->At(view.seen_us()), target)
                                : Transform{};
     const auto direction_to = [&](const Vec3& point) {
       return Rotate(to_world.rotation, DirectionTo(context.rules, detonation, slot, point));
     };
-    attack.Strike(target,
-                  {.pellet = detonation.pellet,
-                   .hitbox = &HitboxOf(context.rules, target, nearest->hitbox),
-                   .point = to_world.ToParent(nearest->point),
-                   .normal = -direction_to(nearest->point),
-                   .direction = direction_to(pose->Center()),
-                   .distance = nearest->distance,
-                   .seen_us = view.seen_us(),
-                   .view = &view,
-                   .falloff = ShareAt(blast, nearest->distance),
-                   .bearing = BearingFrom(detonation, slot, *pose),
-                   .guarded_by = WentOffOn(detonation, slot) ? detonation.impact.guarded_by : 0});
+    const bool was_struck = WentOffOn(detonation, slot);
+    const Contact contact{.pellet = detonation.pellet,
+                          .hitbox = &HitboxOf(context.rules, target, nearest->hitbox),
+                          .point = to_world.ToParent(nearest->point),
+                          .normal = -direction_to(nearest->point),
+                          .direction = direction_to(pose->Center() + context.rules.up * reach.lift),
+                          .distance = nearest->distance,
+                          .seen_us = view.seen_us(),
+                          .view = &view,
+                          .falloff = ShareAt(reach, nearest->distance),
+                          .bearing = BearingFrom(detonation, slot, *pose),
+                          .guarded_by = was_struck ? detonation.impact.guarded_by : 0,
+                          .was_struck = was_struck};
+    if (wants(target, contact) && sight.Sees(target, *pose)) visit(target, contact);
   }
-  attack.Finish();
+}
+
+void Detonate(FrameContext& context, const Detonation& detonation) {
+  const WeaponRules& weapon = context.rules.weapon(detonation.weapon);
+  if (weapon.blast) Blast(context, detonation, *weapon.blast);
+  const bool can_go_deeper = detonation.credit.depth < kMaxOutcomeDepth;
+  if (!weapon.end_outcomes.empty() && can_go_deeper) LeaveAreas(context, detonation, weapon);
 }
 
 std::optional<Refusal> Explode(Request& request) {
@@ -123,12 +155,15 @@ std::optional<Refusal> Explode(Request& request) {
   Index weapon = kNone;
   RETURN_IF_REFUSED(
       FindName(rules.items.names, "weapon", explode.weapon(), v1::OUTCOME_UNKNOWN_WEAPON, weapon));
-  if (rules.items[weapon].weapon() == nullptr || !rules.weapon(weapon).blast) {
-    return Refuse(v1::OUTCOME_UNKNOWN_WEAPON, Quoted(explode.weapon()), " has no blast");
+  if (rules.items[weapon].weapon() == nullptr || !rules.weapon(weapon).acts_where_it_ends()) {
+    return Refuse(v1::OUTCOME_UNKNOWN_WEAPON, Quoted(explode.weapon()),
+                  " has no blast, and leaves no area");
   }
   request.Rewind(nullptr, false);
   Detonation detonation{.weapon = weapon,
                         .credit = request.credit(),
+                        .source = SourceOf(rules, request.context.actors.Find(request.credit()),
+                                           request.context.event_us),
                         .center = FromWire(explode.center()),
                         .view = request.view()};
   if (explode.has_team()) detonation.credit.team = explode.team();

@@ -5,9 +5,11 @@
 
 namespace hindsight {
 
+// A pellet or projectile where it ends, or anything else that acts on all around a point.
 struct Detonation {
   Index weapon = kNone;
   Credit credit;
+  Source source;
   double damage_scale = 1;
   uint32_t pellet = 0;
   Vec3 center;
@@ -21,8 +23,14 @@ struct Detonation {
   std::optional<View> reported_in;
 };
 
-// The weapon must have a blast.
+// Sets off the weapon's blast, and leaves its areas, if it has either.
 void Detonate(FrameContext& context, const Detonation& detonation);
+
+// Gives `visit` each living actor that `wants` and that the detonation has a line to, in TieOrder.
+// Its `weapon` is not used.
+void ForEachInReach(FrameContext& context, const Detonation& detonation, const BlastRules& reach,
+                    absl::FunctionRef<bool(const Actor&, const Contact&)> wants,
+                    absl::FunctionRef<void(Actor&, const Contact&)> visit);
 
 std::optional<Refusal> Explode(Request& request);
 

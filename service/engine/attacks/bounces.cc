@@ -62,7 +62,7 @@ double LeastSpeedOff(const Rules& rules, const ProjectileRules& kind, const Vec3
   const bool is_moving_wall =
       !IsFloor(kind, normal) &&
       Length(carried) >= kSlowestPushMetersPerSecond * rules.units_per_meter;
-  return std::max(hop, is_moving_wall && kind.bounce ? kind.bounce->rest_speed : 0);
+  return std::max(hop, is_moving_wall ? kind.bounce.rest_speed : 0);
 }
 
 // A wall knocks a resting grenade off its floor for a moment. It would otherwise stop again at
@@ -81,12 +81,27 @@ void CountBounce(Projectile& projectile, int64_t time_us) {
 }
 
 void Attach(const Scene& scene, Projectile& projectile, const HitboxHit& hit, const Vec3& support) {
-  const Actor& obstacle = scene.actors()[hit.slot];
+  const Actor& actor = scene.actors()[hit.slot];
   const Vec3& position = projectile.arc_position;
-  if (const auto bone = BoneOfHitbox(scene, obstacle, hit.hitbox, projectile.arc_us)) {
-    projectile.attachment = {obstacle.id, obstacle.serial, hit.hitbox, bone->ToLocal(position),
+  if (const auto bone = BoneOfHitbox(scene, actor, hit.hitbox, projectile.arc_us)) {
+    projectile.attachment = {actor.id, actor.serial, hit.hitbox, bone->ToLocal(position),
                              bone->ToLocal(Ray{position, support}).direction};
   }
+}
+
+// Starts an arc there, and leaves its velocity to the caller. Returns the surface's velocity.
+Vec3 StartAtSurface(const Scene& scene, Projectile& projectile, const Collision& collision) {
+  const auto& [path, impact, time_us, velocity] = collision;
+  const Vec3 carried =
+      impact.body ? VelocityOfHit(scene, *impact.body, path.ray.At(impact.distance), time_us)
+                  : Vec3{};
+  projectile.flown_us = time_us;
+  projectile.arc_us = time_us;
+  projectile.arc_position = PositionOffSurface(scene, path, impact, carried, time_us);
+  projectile.attachment = {};
+  // The game traced only the first arc.
+  projectile.pellet.blocked_at = -1;
+  return carried;
 }
 
 }  // namespace
@@ -109,18 +124,10 @@ void Bounce(const Scene& scene, Projectile& projectile, const Collision& collisi
             WorkBudget& budget) {
   const auto& [path, impact, time_us, velocity] = collision;
   const ProjectileRules& kind = KindOf(scene.rules(), projectile);
-  const ProjectileRules::Bounce bounce = kind.bounce.value_or(ProjectileRules::Bounce{});
+  const ProjectileRules::Bounce& bounce = kind.bounce;
   const Vec3& normal = impact.normal;
-  const Vec3 carried =
-      impact.body ? VelocityOfHit(scene, *impact.body, path.ray.At(impact.distance), time_us)
-                  : Vec3{};
   CountBounce(projectile, time_us);
-  projectile.flown_us = time_us;
-  projectile.arc_us = time_us;
-  projectile.arc_position = PositionOffSurface(scene, path, impact, carried, time_us);
-  projectile.attachment = {};
-  // The game traced only the first arc.
-  projectile.pellet.blocked_at = -1;
+  const Vec3 carried = StartAtSurface(scene, projectile, collision);
 
   const bool is_spent = projectile.bounces >= kLastRebound;
   const Vec3 incoming = velocity - carried;
@@ -155,6 +162,16 @@ void Bounce(const Scene& scene, Projectile& projectile, const Collision& collisi
         carried + along +
         normal * std::max(away, LeastSpeedOff(scene.rules(), kind, normal, carried));
   }
+}
+
+void Stick(const Scene& scene, Projectile& projectile, const Collision& collision) {
+  StartAtSurface(scene, projectile, collision);
+  projectile.arc_velocity = {};
+  projectile.resting = true;
+  projectile.stuck = true;
+  projectile.wedged = false;
+  const PelletStop& impact = collision.impact;
+  if (impact.body) Attach(scene, projectile, *impact.body, impact.normal);
 }
 
 void CarryToStartOfArc(const Scene& scene, Projectile& projectile, const HitboxHit& hit,

@@ -1,4 +1,4 @@
-// How a grenade rebounds, and comes to rest.
+// How a projectile rebounds, comes to rest or sticks.
 #pragma once
 
 #include "service/engine/attacks/flight_path.h"
@@ -25,6 +25,8 @@ struct Collision {
 // Starts a new arc from there, or comes to rest.
 void Bounce(const Scene& scene, Projectile& projectile, const Collision& collision,
             WorkBudget& budget);
+
+void Stick(const Scene& scene, Projectile& projectile, const Collision& collision);
 
 // For an obstacle that turns out to have swept the start of the grenade's arc at `met_us`, before
 // the arc began. The arc starts again, from before that obstacle and clear of it.

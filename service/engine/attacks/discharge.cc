@@ -1,8 +1,10 @@
 #include "service/engine/attacks/discharge.h"
 
+#include "service/base/erase_if.h"
 #include "service/engine/attacks/blasts.h"
 #include "service/engine/attacks/pellets.h"
 #include "service/engine/attacks/projectiles.h"
+#include "service/engine/attacks/surroundings.h"
 #include "service/engine/attacks/targets.h"
 #include "service/engine/attacks/vantage.h"
 #include "service/engine/rules/wire.h"
@@ -34,15 +36,21 @@ LoadedPellet LoadPellet(const MatchConfig& config, const Discharge& shot, uint32
 PathContents ContentsOf(FrameContext& context, const Discharge& shot, const Pellet& pellet,
                         const PelletPath& path) {
   WorkBudget& budget = context.budget;
-  WallList walls =
-      WallsAhead(context.scene, context.rules.weapon(shot.weapon), pellet, path, budget);
-  const TargetFilter filter = FilterFor(context.rules, shot.credit, pellet.ignored);
+  const WeaponRules& weapon = context.rules.weapon(shot.weapon);
+  WallList walls = WallsAhead(context.scene, weapon, pellet, path, budget);
+  const TargetFilter filter(context.rules, shot.credit, weapon, pellet.ignored);
   const auto admits = [&](const Actor& actor) { return filter.Admits(actor, path.start_us); };
-  if (pellet.penetration_left > 0 || context.rules.has_free_surfaces) {
-    return {std::move(walls), shot.view.Raycast(path.ray, path.length, admits, budget)};
+  const bool may_go_on = pellet.penetration_left > 0 || context.rules.has_free_surfaces ||
+                         weapon.contacts.Has(Response::kPierce) || !pellet.pierced.empty();
+  if (!may_go_on && pellet.pierced_walls.empty()) {
+    const double range = walls.empty() ? path.length : walls.front().distance;
+    return {std::move(walls), shot.view.RaycastFirst(path.ray, range, admits, budget)};
   }
-  const double range = walls.empty() ? path.length : walls.front().distance;
-  return {std::move(walls), shot.view.RaycastFirst(path.ray, range, admits, budget)};
+  HitboxHits hits = shot.view.Raycast(path.ray, path.length, admits, budget);
+  EraseIf(hits, [&](const HitboxHit& hit) {
+    return HasPierced(pellet, context.actors[hit.slot], hit.hitbox);
+  });
+  return {std::move(walls), std::move(hits)};
 }
 
 // Nothing if the origin needs no more checking.
@@ -52,15 +60,49 @@ std::optional<Vantage> VantageOf(FrameContext& context, const Discharge& shot) {
   return std::make_optional<Vantage>(context, shot);
 }
 
-void ShootHitscan(FrameContext& context, const Discharge& shot, uint32_t pellets, double range,
-                  ShotCue& cue) {
-  Attack attack(context, WeaponBlow(context.rules, shot.weapon, v1::CAUSE_HITSCAN, shot.credit,
-                                    shot.damage_scale));
-  std::optional<Vantage> vantage = VantageOf(context, shot);
+// The rest of a pellet's way, once it has bounced.
+PelletPath Ricochet(const Scene& scene, Pellet& pellet, const PelletPath& path,
+                    const PelletStop& stop) {
+  const Vec3& incoming = path.ray.direction;
+  const Vec3 outgoing = incoming - stop.normal * (2 * Dot(incoming, stop.normal));
+  // Backing up along the path, which is known to be clear, cannot put it through another wall.
+  const double backed = std::max(stop.distance - SkinAt(scene, path.ray.At(stop.distance)), 0.0);
+  pellet.travelled += stop.distance;
+  // The game traced only the first leg.
+  pellet.blocked_at = -1;
+  return {.ray = {path.ray.At(backed), UnitVector(outgoing).value_or(-incoming)},
+          .length = std::max(path.length - stop.distance, 0.0),
+          .start_us = path.start_us};
+}
+
+// Follows one pellet through its ricochets, and leaves `path` as its last leg.
+std::optional<PelletStop> TracePellet(FrameContext& context, const Discharge& shot, Attack& attack,
+                                      Pellet& pellet, PelletPath& path, PathContents ahead,
+                                      ShotCue& first_cue) {
   const auto along_path = [](const HitboxHit& /*hit*/, const Approach& approach) {
     return approach;
   };
-  const auto entry = [&]() -> ShotCue& { return cue; };
+  ShotCue* cue = &first_cue;
+  const auto entry = [&]() -> ShotCue& { return *cue; };
+  while (true) {
+    const std::optional<PelletStop> stop = FollowPellet(
+        context, attack, pellet, path, std::move(ahead), {shot.view, along_path, entry});
+    const Vec3 end = path.ray.At(stop ? stop->distance : path.length);
+    if (!stop) ToWire(end, cue->add_misses());
+    context.results.AddTrace(
+        {shot.credit, v1::CAUSE_HITSCAN, pellet.index, path.ray.origin, end, shot.view});
+    if (!stop || stop->response != Response::kBounce || !InRange(end / 2)) return stop;
+    path = Ricochet(context.scene, pellet, path, *stop);
+    cue = &context.results.AddImpacts(shot.credit, *attack.blow().weapon, path.ray.origin);
+    ahead = ContentsOf(context, shot, pellet, path);
+  }
+}
+
+void ShootHitscan(FrameContext& context, const Discharge& shot, uint32_t pellets, double range,
+                  ShotCue& cue) {
+  Attack attack(context, WeaponBlow(context.rules, shot.weapon, v1::CAUSE_HITSCAN, shot.credit,
+                                    shot.source, shot.damage_scale));
+  std::optional<Vantage> vantage = VantageOf(context, shot);
   std::vector<Detonation> detonations;
 
   for (uint32_t i = 0; i < pellets && context.budget.ok(); ++i) {
@@ -72,15 +114,12 @@ void ShootHitscan(FrameContext& context, const Discharge& shot, uint32_t pellets
       path.ray.origin = vantage->OriginOnBody();
       ahead = ContentsOf(context, shot, pellet, path);
     }
-    const std::optional<PelletStop> stop = FollowPellet(
-        context, attack, pellet, path, std::move(ahead), {shot.view, along_path, entry});
-    const Vec3 end = path.ray.At(stop ? stop->distance : range);
-    if (!stop) ToWire(end, cue.add_misses());
-    context.results.AddTrace({shot.credit, v1::CAUSE_HITSCAN, i, path.ray.origin, end, shot.view});
-    if (attack.blow().weapon->blast) {
-      detonations.push_back({shot.weapon, shot.credit, shot.damage_scale, i, end,
-                             stop.value_or(PelletStop{}), shot.view, shot.ignored, shot.ignored});
-    }
+    const std::optional<PelletStop> stop =
+        TracePellet(context, shot, attack, pellet, path, std::move(ahead), cue);
+    if (!attack.blow().weapon->acts_where_it_ends()) continue;
+    detonations.push_back({shot.weapon, shot.credit, shot.source, shot.damage_scale, i,
+                           path.ray.At(stop ? stop->distance : path.length),
+                           stop.value_or(PelletStop{}), shot.view, shot.ignored, shot.ignored});
   }
   attack.Finish();
   for (const Detonation& detonation : detonations) Detonate(context, detonation);
@@ -95,6 +134,9 @@ void ShootProjectiles(FrameContext& context, const Discharge& shot, uint32_t pel
   std::optional<Vantage> vantage = VantageOf(context, shot);
   for (uint32_t i = 0; i < pellets; ++i) {
     auto [pellet, direction] = LoadPellet(context.config, shot, i);
+    if (kind.loft > 0) {
+      direction = UnitVector(direction + context.rules.up * kind.loft).value_or(direction);
+    }
     PelletPath aim{
         .ray = {shot.origin, direction}, .length = range, .start_us = shot.view.seen_us()};
     if (vantage && !vantage->Allows(pellet, aim, ContentsOf(context, shot, pellet, aim))) {

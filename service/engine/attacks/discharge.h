@@ -10,6 +10,7 @@ namespace hindsight {
 struct Discharge {
   Index weapon = kNone;
   Credit credit;
+  Source source;
   View view;
   Vec3 origin;
   // A player chose it, so it is held to what the shooter's body has a line to.
@@ -17,7 +18,9 @@ struct Discharge {
   Vec3 aim;
   double half_angle_degrees = 0;
   double damage_scale = 1;
+  // With the weapon's own scaling.
   double speed_scale = 1;
+  uint32_t target_id = 0;
   Vec3 shooter_velocity;
   // In order.
   std::span<const uint32_t> ignored;

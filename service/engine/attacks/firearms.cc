@@ -2,9 +2,12 @@
 
 #include "service/engine/attacks/origins.h"
 #include "service/engine/attacks/projectiles.h"
+#include "service/engine/attacks/weapon_timing.h"
+#include "service/engine/effects/attributes.h"
 #include "service/engine/effects/runs.h"
 #include "service/engine/rules/wire.h"
 #include "service/engine/state/inventory.h"
+#include "service/engine/state/source.h"
 #include "service/engine/state/tag_checks.h"
 
 namespace hindsight {
@@ -67,24 +70,40 @@ class HeldWeapon {
     // With no interval there is no rate to beat, and an older stamp is for the rewind to deal with.
     const TwoClocks ready = rules_.fire_interval_us > 0 ? state_->ready : TwoClocks{};
     const int64_t early_us = TooSoonFor(starts_pull ? Later(ready, state_->next_pull) : ready);
-    if (early_us == 0) return std::nullopt;
-    return Refuse(v1::OUTCOME_TOO_FAST, "it is ", Milliseconds(early_us),
-                  " too soon, beyond the tolerance, for a round every ",
-                  Milliseconds(rules_.fire_interval_us));
+    if (early_us > 0) {
+      const Source source = SourceAt(TimeHeldUs(trigger_held));
+      return Refuse(v1::OUTCOME_TOO_FAST, "it is ", Milliseconds(early_us),
+                    " too soon, beyond the tolerance, for a round every ",
+                    Milliseconds(ScaledWaitUs(rules_.fire_interval_us, source)));
+    }
+    return CheckSharedTimer(request_, item_);
   }
 
-  // Returns the bloom that this round leaves with.
-  double SpendRound(bool trigger_held) {
+  // What a round leaves with.
+  struct Round {
+    Source source;
+    double bloom_degrees = 0;
+  };
+
+  Round SpendRound(bool trigger_held) {
+    const Rules& rules = request_.context.rules;
     const uint32_t fired = RoundsThisPull(trigger_held);
+    Round round{SourceAt(TimeHeldUs(trigger_held))};
+    const bool continues_run = ContinuesRun(trigger_held);
     ItemState& state = Record();
     const TwoClocks ready = fired == 0 ? Later(state.ready, state.next_pull) : state.ready;
-    const TwoClocks fired_at = Later(request_.rewind.counts_from, ready);
-    state.ready = fired_at + rules_.fire_interval_us;
+    state.fired =
+        Later(request_.rewind.counts_from, Later(ready, SharedReady(rules, actor_, item_)));
+    if (!continues_run) state.pulled_us = request_.rewind.used_us;
+    state.ready = state.fired + ScaledWaitUs(rules_.fire_interval_us, round.source);
+    StartSharedTimer(rules, actor_, item_, state.ready);
     if (rules_.rounds_per_pull > 0) {
       state.rounds_this_pull = (fired + 1) % rules_.rounds_per_pull;
-      if (rules_.burst_delay_us > 0) state.next_pull = fired_at + rules_.burst_delay_us;
+      if (rules_.burst_delay_us > 0) {
+        state.next_pull = state.fired + ScaledWaitUs(rules_.burst_delay_us, round.source);
+      }
     }
-    const double bloom_degrees = Bloom(state, fired_at.asked_us);
+    round.bloom_degrees = Bloom(state, state.fired.asked_us);
     if (counted_ && rules_.magazine > 0) {
       --state.rounds;
       MarkItemChanged(request_.context.actors, actor_, state);
@@ -92,11 +111,14 @@ class HeldWeapon {
       RemoveItems(request_.context.actors, actor_, rules_.ammo, 1);
     }
     ReportAmmo();
-    return bloom_degrees;
+    return round;
   }
 
   std::optional<Refusal> Reload() {
-    uint32_t rounds = counted_ ? rules_.magazine - std::min(state_->rounds, rules_.magazine) : 0;
+    const FrameContext& context = request_.context;
+    const Source source = SourceAt(/*held_us=*/0);
+    const uint32_t magazine = MagazineOf(context.rules, actor_, rules_, context.event_us);
+    uint32_t rounds = counted_ ? magazine - std::min(state_->rounds, magazine) : 0;
     if (rounds > 0 && rules_.ammo != kNone) {
       rounds = std::min(rounds, CountOf(actor_, rules_.ammo));
       if (rounds == 0) {
@@ -106,28 +128,54 @@ class HeldWeapon {
       RemoveItems(request_.context.actors, actor_, rules_.ammo, rounds);
     }
     ItemState& state = Record();
-    const TwoClocks last_fired = state.ready + -rules_.fire_interval_us;
-    state.reloaded = Later(request_.rewind.counts_from, last_fired) + rules_.reload_us;
+    const int64_t reload_us =
+        ScaleInputs{context.rules, source}.ScaledUs(rules_.reload_us, rules_.scaling.reload);
+    const TwoClocks starts = Later(request_.rewind.counts_from, state.fired);
+    state.reloaded = starts + reload_us;
     state.ready = Later(state.ready, state.reloaded);
     state.rounds_this_pull = 0;
     state.rounds += rounds;
     if (rounds > 0) MarkItemChanged(request_.context.actors, actor_, state);
     ReportAmmo();
-    EndMovesOfSpentAmmo();
+    FollowSpentAmmo();
     return std::nullopt;
   }
 
-  // A javelin is its own ammunition, and has moves.
-  void EndMovesOfSpentAmmo() {
-    if (counted_ && rules_.ammo != kNone && !actor_.runs.empty() &&
-        CountOf(actor_, rules_.ammo) == 0) {
+  // A javelin is its own ammunition, and has moves and modifiers.
+  void FollowSpentAmmo() {
+    if (!counted_ || rules_.ammo == kNone) return;
+    if (!actor_.runs.empty() && CountOf(actor_, rules_.ammo) == 0) {
       InterruptMovesOf(request_.context, actor_, rules_.ammo);
     }
+    RefreshForItem(request_.context, actor_, rules_.ammo);
   }
 
  private:
   int64_t TooSoonFor(const TwoClocks& ready) const {
     return TooSoonByUs(request_.context.rules, request_.rewind.clocks, ready);
+  }
+
+  Source SourceAt(int64_t held_us) const {
+    return SourceOf(request_.context.rules, &actor_, request_.context.event_us, held_us);
+  }
+
+  int64_t ScaledWaitUs(int64_t span_us, const Source& source) const {
+    return ScaleInputs{request_.context.rules, source}.ScaledUs(span_us,
+                                                                rules_.scaling.fire_interval);
+  }
+
+  // A player who says that the trigger is down has also to keep firing.
+  bool ContinuesRun(bool trigger_held) const {
+    const int64_t slack_us = request_.context.rules.fairness.tolerance_us + kLongestTickUs;
+    return trigger_held && state_->pulled_us != kNeverUs &&
+           state_->reloaded.asked_us <= state_->fired.asked_us &&
+           request_.rewind.used_us <= state_->ready.asked_us + slack_us;
+  }
+
+  int64_t TimeHeldUs(bool trigger_held) const {
+    const int64_t asked_us = request_.rewind.used_us;
+    if (rules_.held_action != kNone) return ChargeUs(request_.context, actor_, item_, asked_us);
+    return ContinuesRun(trigger_held) ? std::max<int64_t>(asked_us - state_->pulled_us, 0) : 0;
   }
 
   ItemState& Record() {
@@ -178,13 +226,21 @@ class HeldWeapon {
 
 }  // namespace
 
-double HalfAngleDegrees(const Rules& rules, const SpreadRules& spread, std::span<const Index> tags,
+double HalfAngleDegrees(const Rules& rules, const WeaponRules& weapon, const Source& source,
                         double bloom_degrees) {
-  double degrees = spread.half_angle_degrees + bloom_degrees;
-  for (const WeightedIndex* scale : SelectByTags(rules.tags, spread.tag_scales, tags)) {
+  double degrees = weapon.spread.half_angle_degrees + bloom_degrees;
+  for (const WeightedIndex* scale :
+       SelectByTags(rules.tags, weapon.spread.tag_scales, source.tags)) {
     degrees = std::min(degrees * scale->value, kMaxFigure);
   }
-  return std::min(degrees, kMaxHalfAngleDegrees);
+  return std::min(ScaleInputs{rules, source}.Scaled(degrees, weapon.scaling.spread),
+                  kMaxHalfAngleDegrees);
+}
+
+double SpeedScale(const Rules& rules, const WeaponRules& weapon, const Source& source,
+                  double asked_scale) {
+  return std::min(ScaleInputs{rules, source}.Scaled(asked_scale, weapon.scaling.speed),
+                  kMaxCoordinate);
 }
 
 std::optional<Refusal> Fire(Request& request) {
@@ -209,8 +265,10 @@ std::optional<Refusal> Fire(Request& request) {
   const std::optional<Vec3> claim =
       fire.has_origin() ? std::optional(FromWire(fire.origin())) : std::nullopt;
   const View view = request.view();
+  const Credit credit = request.credit();
   Muzzle muzzle;
-  RETURN_IF_REFUSED(ChooseMuzzle(context, shooter, view, claim, ignored, muzzle));
+  RETURN_IF_REFUSED(ChooseMuzzle(context, shooter, view, claim,
+                                 CoverOfMuzzle(context.rules, credit, weapon, ignored), muzzle));
   RETURN_IF_REFUSED(request.CheckEquipped(item));
   RETURN_IF_REFUSED(CheckTags(context.rules, shooter, context.clock.now_us, weapon.required_tags,
                               weapon.blocking_tags));
@@ -221,31 +279,33 @@ std::optional<Refusal> Fire(Request& request) {
                               fire.pellets().empty() ? weapon.pellets : fire.pellets_size()));
 
   request.AcceptClaimedTime();
-  const double bloom_degrees = held.SpendRound(fire.trigger_held());
+  HeldWeapon::Round round = held.SpendRound(fire.trigger_held());
   Discharge shot{.weapon = item,
-                 .credit = request.credit(),
+                 .credit = credit,
+                 .source = std::move(round.source),
                  .view = view,
                  .origin = muzzle.origin,
                  .is_origin_claimed = muzzle.is_claimed,
                  .aim = UnitVector(FromWire(fire.direction())).value_or(Vec3{}),
+                 .target_id = fire.target_id(),
                  .ignored = ignored};
   if (fire.has_damage_scale()) shot.damage_scale = fire.damage_scale();
-  if (fire.has_speed_scale()) shot.speed_scale = fire.speed_scale();
   if (!fire.pellets().empty()) {
     shot.pellets = &fire.pellets();
   } else {
     shot.half_angle_degrees =
         fire.has_half_angle_degrees()
             ? fire.half_angle_degrees()
-            : HalfAngleDegrees(context.rules, weapon.spread,
-                               TagsOf(context.rules, shooter, context.clock.now_us), bloom_degrees);
+            : HalfAngleDegrees(context.rules, weapon, shot.source, round.bloom_degrees);
     request.verdict.set_half_angle_degrees(shot.half_angle_degrees);
   }
   if (projectile != nullptr) {
+    shot.speed_scale = SpeedScale(context.rules, weapon, shot.source,
+                                  fire.has_speed_scale() ? fire.speed_scale() : 1);
     shot.shooter_velocity = context.scene.RootVelocity(shooter, context.clock.now_us);
   }
   Shoot(context, shot);
-  held.EndMovesOfSpentAmmo();
+  held.FollowSpentAmmo();
   if (projectile != nullptr) request.verdict.set_pool_left(PoolLeft(context, *projectile));
   return std::nullopt;
 }
@@ -278,6 +338,8 @@ std::optional<Refusal> Equip(Request& request) {
   }
   const int64_t equip_us = request.context.rules.weapon(weapon).equip_us;
   actor.swapped = equip_us > 0 ? request.rewind.counts_from + equip_us : TwoClocks{};
+  RefreshForItem(request.context, actor, before);
+  RefreshForItem(request.context, actor, weapon);
   return std::nullopt;
 }
 

@@ -6,9 +6,35 @@ namespace {
 // A chord that is any shorter stands for no movement at all.
 constexpr double kShortestChord = 1e-12;
 
+// With a drag of k, and x for k t, an arc is
+//
+//   velocity = v e^-x + a t f(x),  position = p + v t f(x) + a t^2 g(x),
+//
+// where f(x) = (1 - e^-x) / x and g(x) = (1 - f(x)) / x.
+struct DragTerms {
+  double decay = 1;
+  double f = 1;
+  double g = 0.5;
+};
+
+DragTerms DragTermsAt(double x) {
+  // Below this, the subtractions would lose more digits than the series does.
+  constexpr double kSmall = 1e-3;
+  if (x < kSmall) {
+    const double g = (1 - x / 3 * (1 - x / 4 * (1 - x / 5))) / 2;
+    const double f = 1 - x * g;
+    return {1 - x * f, f, g};
+  }
+  const double decay = Power(std::numbers::e, -x);
+  const double f = (1 - decay) / x;
+  return {decay, f, (1 - f) / x};
+}
+
 Vec3 OnArc(const Projectile& projectile, const ProjectileRules& kind, int64_t time_us) {
   const double t = Seconds(time_us - projectile.arc_us);
-  return projectile.arc_position + (projectile.arc_velocity + kind.acceleration * (t / 2)) * t;
+  const DragTerms terms = DragTermsAt(kind.drag * t);
+  return projectile.arc_position +
+         (projectile.arc_velocity * terms.f + kind.acceleration * (t * terms.g)) * t;
 }
 
 int64_t ChordStartUs(const Projectile& projectile, int64_t time_us) {
@@ -61,7 +87,21 @@ Vec3 PositionAt(const Projectile& projectile, const ProjectileRules& kind, int64
 }
 
 Vec3 VelocityAt(const Projectile& projectile, const ProjectileRules& kind, int64_t time_us) {
-  return projectile.arc_velocity + kind.acceleration * Seconds(time_us - projectile.arc_us);
+  const double t = Seconds(time_us - projectile.arc_us);
+  const DragTerms terms = DragTermsAt(kind.drag * t);
+  return projectile.arc_velocity * terms.decay + kind.acceleration * (t * terms.f);
+}
+
+void Turn(Projectile& projectile, const ProjectileRules& kind, const Vec3& velocity) {
+  HINDSIGHT_ASSERT(!projectile.resting);
+  const int64_t time_us = projectile.flown_us;
+  projectile.pellet.travelled += StepOfArc(projectile, kind, time_us, time_us).flown;
+  projectile.arc_position = PositionAt(projectile, kind, time_us);
+  projectile.arc_velocity = velocity;
+  projectile.arc_us = time_us;
+  // The game traced only the first arc.
+  projectile.pellet.blocked_at = -1;
+  projectile.rides.clear();
 }
 
 }  // namespace hindsight

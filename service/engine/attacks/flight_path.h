@@ -36,4 +36,7 @@ FlightStep StepBetween(const Rules& rules, const Vec3& from, const Vec3& to, int
 Vec3 PositionAt(const Projectile& projectile, const ProjectileRules& kind, int64_t time_us);
 Vec3 VelocityAt(const Projectile& projectile, const ProjectileRules& kind, int64_t time_us);
 
+// Starts a new arc in mid-air, at the time that it has reached.
+void Turn(Projectile& projectile, const ProjectileRules& kind, const Vec3& velocity);
+
 }  // namespace hindsight

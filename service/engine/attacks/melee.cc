@@ -3,6 +3,7 @@
 #include "service/engine/attacks/origins.h"
 #include "service/engine/attacks/pellets.h"
 #include "service/engine/attacks/swing.h"
+#include "service/engine/attacks/weapon_timing.h"
 #include "service/engine/effects/attributes.h"
 #include "service/engine/effects/effects.h"
 #include "service/engine/effects/runs.h"
@@ -23,22 +24,25 @@ bool Strike(FrameContext& context, const Swing& swing, const BladeContact& conta
   const double distance = Distance(contact.eye, contact.point);
   const View view = swing.ViewAt(context.scene, contact.time_us);
   victims.push_back(target.serial);
+  Actor& attacker = *context.actors.Find(swing.credit);
+  const Source source = SourceOf(context.rules, &attacker, context.event_us,
+                                 ChargeUs(context, attacker, swing.weapon, view.seen_us()));
   Attack attack(context, WeaponBlow(context.rules, swing.weapon, v1::CAUSE_MELEE, swing.credit,
-                                    damage_scale));
-  const HitOutcome outcome = attack.Strike(target, {.hitbox = &hitbox,
-                                                    .point = contact.point,
-                                                    .normal = contact.normal,
-                                                    .direction = contact.direction,
-                                                    .distance = distance,
-                                                    .seen_us = view.seen_us(),
-                                                    .view = &view,
-                                                    .falloff = weapon.falloff.At(distance),
-                                                    .bearing = -contact.direction});
+                                    source, damage_scale));
+  const HitResult result = attack.Strike(target, {.hitbox = &hitbox,
+                                                  .point = contact.point,
+                                                  .normal = contact.normal,
+                                                  .direction = contact.direction,
+                                                  .distance = distance,
+                                                  .seen_us = view.seen_us(),
+                                                  .view = &view,
+                                                  .falloff = weapon.falloff.At(distance),
+                                                  .bearing = -contact.direction});
   ShotCue& cue = context.results.AddImpacts(swing.credit, weapon, contact.eye);
   AddImpact(cue, contact.point, contact.normal, hitbox.surface, target.id);
   attack.Finish();
-  if (!outcome.parried) return false;
-  ApplyEffectIfAllowed(context, *context.actors.Find(swing.credit), outcome.attacker_effect,
+  if (!result.parried) return false;
+  ApplyEffectIfAllowed(context, attacker, result.attacker_effect,
                        context.actors.CreditFor(target.id, swing.credit.command_id));
   return true;
 }
@@ -134,22 +138,30 @@ bool HasSwung(const GameSwing& swing, Index weapon) {
 std::optional<Refusal> KeepFireRate(Request& request, Index weapon) {
   Actor& actor = *request.actor;
   const uint64_t id = request.command.sweep().swing_id();
-  const int64_t interval_us = request.context.rules.weapon(weapon).fire_interval_us;
+  const Rules& rules = request.context.rules;
+  const WeaponRules& given = rules.weapon(weapon);
   const auto is_this = [&](const GameSwing& swing) {
     return swing.id == id && HasSwung(swing, weapon);
   };
-  if (interval_us == 0 ||
+  if ((given.fire_interval_us == 0 && given.refire_group == kNone) ||
       std::any_of(actor.game_swings.begin(), actor.game_swings.end(), is_this)) {
     return std::nullopt;
   }
+  const Source source = SourceOf(rules, &actor, request.context.event_us,
+                                 ChargeUs(request.context, actor, weapon, request.rewind.used_us));
+  const int64_t interval_us =
+      ScaleInputs{rules, source}.ScaledUs(given.fire_interval_us, given.scaling.fire_interval);
   const ItemState* known = FindItem(actor, weapon);
   const TwoClocks ready = known != nullptr ? known->ready : TwoClocks{};
-  if (const int64_t early_us = TooSoonByUs(request.context.rules, request.rewind.clocks, ready);
-      early_us > 0) {
+  if (const int64_t early_us = TooSoonByUs(rules, request.rewind.clocks, ready); early_us > 0) {
     return Refuse(v1::OUTCOME_TOO_FAST, "it is ", Milliseconds(early_us),
                   " too soon, beyond the tolerance, for a swing every ", Milliseconds(interval_us));
   }
-  ItemRecord(actor, weapon).ready = Later(request.rewind.counts_from, ready) + interval_us;
+  RETURN_IF_REFUSED(CheckSharedTimer(request, weapon));
+  const TwoClocks swung =
+      Later(request.rewind.counts_from, Later(ready, SharedReady(rules, actor, weapon)));
+  ItemRecord(actor, weapon).ready = swung + interval_us;
+  StartSharedTimer(rules, actor, weapon, swung + interval_us);
   // Or a player could start several in the air, and land them all at once.
   for (GameSwing& earlier : actor.game_swings) {
     if (HasSwung(earlier, weapon)) earlier.is_over = true;

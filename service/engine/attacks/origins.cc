@@ -15,8 +15,8 @@ std::optional<Refusal> FindEye(const FrameContext& context, const Actor& actor, 
 }
 
 std::optional<Refusal> ChooseMuzzle(FrameContext& context, const Actor& shooter, const View& view,
-                                    const std::optional<Vec3>& claim,
-                                    std::span<const uint32_t> ignored, Muzzle& muzzle) {
+                                    const std::optional<Vec3>& claim, const TargetFilter& cover,
+                                    Muzzle& muzzle) {
   const double allowed = context.rules.fairness.max_origin_error;
   if (claim && allowed == 0) {
     muzzle.origin = *claim;
@@ -29,7 +29,7 @@ std::optional<Refusal> ChooseMuzzle(FrameContext& context, const Actor& shooter,
     return std::nullopt;
   }
 
-  const Sight sight(view, context.budget, {.source_id = shooter.id, .ignored = ignored});
+  const Sight sight(view, context.budget, cover);
   // A client predicts its own movement, so nearly every honest origin passes here.
   std::optional<Vec3> seen;
   if (Distance(eye, *claim) <= allowed) seen = sight.Reach(eye, *claim);

@@ -18,9 +18,8 @@ double ListSlack(const PelletPath& path) {
 const SurfaceRules* Penetrable(const Rules& rules, const WeaponRules& weapon,
                                const std::string& name) {
   if (weapon.penetration == 0 && !rules.has_free_surfaces) return nullptr;
-  const auto* projectile = std::get_if<ProjectileRules>(&weapon.delivery);
   const Index index = rules.surfaces.names.Find(name);
-  if (index == kNone || (projectile != nullptr && projectile->bounce)) return nullptr;
+  if (index == kNone || weapon.is_grenade()) return nullptr;
   const SurfaceRules& surface = rules.surfaces[index];
   return weapon.penetration > 0 || surface.is_free() ? &surface : nullptr;
 }
@@ -35,35 +34,46 @@ bool Pay(Pellet& pellet, const SurfaceRules& surface, double thickness) {
   return true;
 }
 
-bool PassesBody(const Scene& scene, const WeaponRules& weapon, Pellet& pellet,
-                const HitboxHit& hit) {
-  const HitboxRules& hitbox = HitboxOf(scene.rules(), scene.actors()[hit.slot], hit.hitbox);
+Response MeetBody(const Scene& scene, const WeaponRules& weapon, uint32_t team, Pellet& pellet,
+                  const HitboxHit& hit) {
+  const Actor& actor = scene.actors()[hit.slot];
+  const HitboxRules& hitbox = HitboxOf(scene.rules(), actor, hit.hitbox);
   const SurfaceRules* surface = Penetrable(scene.rules(), weapon, hitbox.surface);
-  return surface != nullptr && Pay(pellet, *surface, 0);
+  if (surface != nullptr && Pay(pellet, *surface, 0)) return Response::kPierce;
+  return Respond(weapon, pellet, ContactKindOf(scene.rules(), team, actor));
 }
 
-bool PassesWall(const Scene& scene, const WeaponRules& weapon, Pellet& pellet, const Wall& wall) {
+Response MeetWall(const Scene& scene, const WeaponRules& weapon, Pellet& pellet, const Wall& wall) {
   const SurfaceRules* surface =
       Penetrable(scene.rules(), weapon, scene.level()->SurfaceOf(wall.primitive));
-  return surface != nullptr && Pay(pellet, *surface, wall.thickness);
+  if (surface != nullptr && Pay(pellet, *surface, wall.thickness)) return Response::kPierce;
+  return Respond(weapon, pellet, ContactKind::kLevel);
 }
 
 uint64_t WallKey(uint32_t actor_id, uint32_t hitbox) { return uint64_t{actor_id} << 32 | hitbox; }
 
-bool HasPiercedAnyWallOf(const Pellet& pellet, const Actor& actor) {
+// An obstacle takes damage once, however many of its walls the pellet meets.
+bool HasStruckObstacle(const Pellet& pellet, const Actor& actor) {
   const std::vector<uint64_t>& walls = pellet.pierced_walls;
   const auto first = std::lower_bound(walls.begin(), walls.end(), WallKey(actor.id, 0));
-  return first != walls.end() && *first <= WallKey(actor.id, UINT32_MAX);
+  return (first != walls.end() && *first <= WallKey(actor.id, UINT32_MAX)) ||
+         std::ranges::binary_search(pellet.bounced_off, actor.id);
 }
 
-void NotePierced(const Rules& rules, Pellet& pellet, const Actor& actor, uint32_t hitbox) {
-  const auto insert = [](auto& list, auto value) {
-    list.insert(std::lower_bound(list.begin(), list.end(), value), value);
-  };
-  if (ArchetypeOf(rules, actor).obstacle) {
-    insert(pellet.pierced_walls, WallKey(actor.id, hitbox));
-  } else {
-    insert(pellet.pierced, actor.id);
+template <typename Id>
+void InsertInOrder(std::vector<Id>& list, Id id) {
+  list.insert(std::lower_bound(list.begin(), list.end(), id), id);
+}
+
+// For a pellet that goes on after striking an actor. It never meets a body again.
+void NoteStruck(const Rules& rules, Pellet& pellet, const Actor& actor, uint32_t hitbox,
+                Response response) {
+  if (!ArchetypeOf(rules, actor).obstacle) {
+    InsertInOrder(pellet.pierced, actor.id);
+  } else if (response == Response::kPierce) {
+    InsertInOrder(pellet.pierced_walls, WallKey(actor.id, hitbox));
+  } else if (!HasStruckObstacle(pellet, actor)) {
+    InsertInOrder(pellet.bounced_off, actor.id);
   }
 }
 
@@ -114,16 +124,20 @@ std::optional<PelletStop> StrikeBody(FrameContext& context, Attack& attack, Pell
                                      const PelletPath& path, const HitboxHit& hit,
                                      const PathSetting& setting) {
   Actor& target = context.actors[hit.slot];
+  const WeaponRules& weapon = *attack.blow().weapon;
+  const uint32_t team = attack.blow().credit.team;
+  if (!weapon.contacts[ContactKindOf(context.rules, team, target)].strikes) {
+    return PelletStop{hit.distance, hit.normal, hit, path.ray.direction, 0, Response::kBounce};
+  }
   const HitboxRules& hitbox = HitboxOf(context.rules, target, hit.hitbox);
   const auto [direction, distance, to_world] =
       setting.approach(hit, {path.ray.direction, pellet.travelled + hit.distance});
   const Vec3 point = to_world.ToParent(path.ray.At(hit.distance) -
                                        hit.normal * (hit.distance > 0 ? path.radius : 0));
   const Vec3 normal = Rotate(to_world.rotation, hit.normal);
-  // An obstacle takes damage once, however many of its walls are in the way.
-  const HitOutcome outcome =
-      HasPiercedAnyWallOf(pellet, target)
-          ? HitOutcome{}
+  const HitResult result =
+      HasStruckObstacle(pellet, target)
+          ? HitResult{}
           : attack.Strike(target, {.pellet = pellet.index,
                                    .hitbox = &hitbox,
                                    .point = point,
@@ -132,31 +146,50 @@ std::optional<PelletStop> StrikeBody(FrameContext& context, Attack& attack, Pell
                                    .distance = distance,
                                    .seen_us = path.TimeAt(hit.distance),
                                    .view = &setting.view,
-                                   .falloff = attack.blow().weapon->falloff.At(distance),
+                                   .falloff = weapon.falloff.At(distance),
                                    .penetration_scale = pellet.penetration_scale,
                                    .bearing = -direction});
   AddImpact(setting.shot(), point, normal, hitbox.surface, target.id);
-  if (!PassesBody(context.scene, *attack.blow().weapon, pellet, hit)) {
-    return PelletStop{hit.distance, hit.normal, hit, direction, outcome.guarded_by};
-  }
-  NotePierced(context.rules, pellet, target, hit.hitbox);
-  return std::nullopt;
+  const Response response = MeetBody(context.scene, weapon, team, pellet, hit);
+  if (response != Response::kStop) NoteStruck(context.rules, pellet, target, hit.hitbox, response);
+  if (response == Response::kPierce) return std::nullopt;
+  return PelletStop{hit.distance, hit.normal, hit, direction, result.guarded_by, response};
 }
 
-// True if the pellet goes on.
-bool StrikeWall(const Scene& scene, const WeaponRules& weapon, Pellet& pellet,
-                const PelletPath& path, const Wall& wall, ShotCue& shot) {
+// Nothing if the pellet goes on.
+std::optional<PelletStop> StrikeWall(const Scene& scene, const WeaponRules& weapon, Pellet& pellet,
+                                     const PelletPath& path, const Wall& wall,
+                                     const PathSetting& setting) {
   const Vec3 point = path.ray.At(wall.distance);
-  const bool passes = PassesWall(scene, weapon, pellet, wall);
-  // A ball meets a wall that it passes with its centre, and any other with its side.
-  AddImpact(shot, point - wall.normal * (passes ? 0 : path.radius), wall.normal,
-            scene.level()->SurfaceOf(wall.primitive), 0);
-  if (!passes) return false;
+  const Response response = MeetWall(scene, weapon, pellet, wall);
+  const bool passes = response == Response::kPierce;
+  // A projectile's bounce has a cue of its own.
+  if (response != Response::kBounce || std::holds_alternative<HitscanRules>(weapon.delivery)) {
+    // A ball meets a wall that it passes with its centre, and any other with its side.
+    AddImpact(setting.shot(), point - wall.normal * (passes ? 0 : path.radius), wall.normal,
+              scene.level()->SurfaceOf(wall.primitive), 0);
+  }
+  if (!passes)
+    return PelletStop{.distance = wall.distance, .normal = wall.normal, .response = response};
   // One at the very end may lie a little past it, where the next step would meet it again.
   const double distance =
       pellet.travelled + wall.distance + (wall.distance == path.length ? ListSlack(path) : 0);
   pellet.paid_until = distance + 4 * (Epsilon(point) + Epsilon({distance, 0, 0}));
-  return true;
+  return std::nullopt;
+}
+
+// The game's own level gives no normal to rebound by, and nothing is known of what lies behind it.
+PelletStop StopAtGamesLevel(const WeaponRules& weapon, Pellet& pellet, const PelletPath& path,
+                            const PathSetting& setting) {
+  const double distance = BlockedAfter(pellet);
+  const Response response = Respond(weapon, pellet, ContactKind::kLevel);
+  if (response == Response::kBounce && weapon.is_grenade()) {
+    return {.distance = distance, .response = response};
+  }
+  AddImpact(setting.shot(), path.ray.At(distance), -path.ray.direction, "", 0);
+  return {.distance = distance,
+          .normal = -path.ray.direction,
+          .response = response == Response::kStick ? response : Response::kStop};
 }
 
 // Those that the line of the path crosses within `range`, and that the pellet has not paid for.
@@ -179,14 +212,15 @@ WallList UnpaidWalls(const Level& level, const Pellet& pellet, const PelletPath&
 WallList WallsAhead(const Scene& scene, const WeaponRules& weapon, const Pellet& pellet,
                     const PelletPath& path, WorkBudget& budget) {
   const Level* level = scene.level();
-  if (level == nullptr) return {};
+  if (level == nullptr || weapon.contacts.Passes(ContactKind::kLevel)) return {};
   // The epsilon keeps a wall from slipping between one step's end and the next one's start.
   const double range = path.length + Epsilon(path.ray.origin);
   const std::optional<LevelHit> first = level->Sweep(path.ray, range, path.radius);
   if (!first) return {};
 
   const auto may_pass = [&](uint32_t primitive) {
-    return Penetrable(scene.rules(), weapon, level->SurfaceOf(primitive)) != nullptr;
+    return NextResponse(weapon, pellet, ContactKind::kLevel) == Response::kPierce ||
+           Penetrable(scene.rules(), weapon, level->SurfaceOf(primitive)) != nullptr;
   };
   WallList walls;
   if (pellet.paid_until == 0 && !may_pass(first->primitive)) {
@@ -218,12 +252,11 @@ std::optional<PelletStop> FollowPellet(FrameContext& context, Attack& attack, Pe
       reached = {hit->distance, hit->normal};
     } else if (const Wall* wall = encounters.TakeWall()) {
       reached = {wall->distance, wall->normal};
-      const bool goes_on =
-          StrikeWall(context.scene, *attack.blow().weapon, pellet, path, *wall, setting.shot());
-      if (!goes_on) return reached;
+      const std::optional<PelletStop> stop =
+          StrikeWall(context.scene, *attack.blow().weapon, pellet, path, *wall, setting);
+      if (stop) return stop;
     } else if (blocked <= path.length) {
-      AddImpact(setting.shot(), path.ray.At(blocked), -path.ray.direction, "", 0);
-      return PelletStop{blocked, -path.ray.direction};
+      return StopAtGamesLevel(*attack.blow().weapon, pellet, path, setting);
     } else {
       return std::nullopt;
     }
@@ -232,8 +265,8 @@ std::optional<PelletStop> FollowPellet(FrameContext& context, Attack& attack, Pe
   }
 }
 
-Forecast ForecastPellet(const Scene& scene, const WeaponRules& weapon, const Pellet& pellet,
-                        const PelletPath& path, PathContents ahead) {
+Forecast ForecastPellet(const Scene& scene, const WeaponRules& weapon, uint32_t team,
+                        const Pellet& pellet, const PelletPath& path, PathContents ahead) {
   // A line through more than this is as good as blocked, and the search must not grow with it.
   constexpr int kMaxLayers = 32;
   const double blocked = BlockedAfter(pellet);
@@ -245,11 +278,11 @@ Forecast ForecastPellet(const Scene& scene, const WeaponRules& weapon, const Pel
     if (const std::optional<HitboxHit> hit = encounters.TakeBody()) {
       forecast.strikes.push_back({*hit, forecast.paid});
       forecast.length = hit->distance;
-      forecast.stops_in_body = !PassesBody(scene, weapon, payer, *hit);
+      forecast.stops_in_body = MeetBody(scene, weapon, team, payer, *hit) != Response::kPierce;
       if (forecast.stops_in_body) break;
     } else if (const Wall* wall = encounters.TakeWall()) {
       forecast.length = wall->distance;
-      if (!PassesWall(scene, weapon, payer, *wall)) break;
+      if (MeetWall(scene, weapon, payer, *wall) != Response::kPierce) break;
     } else {
       forecast.length = std::min(blocked, path.length);
       break;

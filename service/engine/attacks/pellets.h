@@ -30,7 +30,7 @@ struct PelletPath {
   }
 };
 
-// Where on its path a pellet stopped.
+// Where a pellet left its path: it stopped, bounced or stuck there.
 struct PelletStop {
   double distance = 0;
   Vec3 normal;
@@ -38,8 +38,9 @@ struct PelletStop {
   std::optional<HitboxHit> body;
   // The way that it was going, if it struck that body.
   Vec3 direction;
-  // As in the HitOutcome on that body.
+  // As in the HitResult on that body.
   uint64_t guarded_by = 0;
+  Response response = Response::kStop;
 };
 
 // The walls along the path that the pellet has yet to meet, nearest first. Those behind one that is
@@ -72,7 +73,7 @@ struct PathSetting {
   absl::FunctionRef<ShotCue&()> shot;
 };
 
-// Strikes bodies and walls in order until one stops the pellet.
+// Strikes bodies and walls in order until the pellet does not go through one.
 std::optional<PelletStop> FollowPellet(FrameContext& context, Attack& attack, Pellet& pellet,
                                        const PelletPath& path, PathContents ahead,
                                        const PathSetting& setting);
@@ -90,8 +91,8 @@ struct Forecast {
   double paid = 0;
   bool stops_in_body = false;
 };
-Forecast ForecastPellet(const Scene& scene, const WeaponRules& weapon, const Pellet& pellet,
-                        const PelletPath& path, PathContents ahead);
+Forecast ForecastPellet(const Scene& scene, const WeaponRules& weapon, uint32_t team,
+                        const Pellet& pellet, const PelletPath& path, PathContents ahead);
 
 // Whether it has been through this hitbox, or through this body if that is no obstacle.
 bool HasPierced(const Pellet& pellet, const Actor& actor, uint32_t hitbox);

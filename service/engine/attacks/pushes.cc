@@ -11,9 +11,14 @@
 namespace hindsight {
 namespace {
 
-// The step of a grenade that lies where it is, or where its support takes it.
-FlightStep StepAtRest(const Scene& scene, const Projectile& projectile, int64_t from_us,
-                      int64_t to_us) {
+// The step of a grenade that lies where it is, or where its support takes it. Nothing if it has
+// no length in time, or its support teleported meanwhile.
+std::optional<FlightStep> StepAtRest(const Scene& scene, const Projectile& projectile,
+                                     int64_t from_us, int64_t to_us) {
+  if (from_us >= to_us) return std::nullopt;
+  const Attachment& attachment = projectile.attachment;
+  const Actor* support = scene.actors().Find(Credit{attachment.actor_id, attachment.serial});
+  if (support != nullptr && scene.TeleportsBetween(*support, from_us, to_us)) return std::nullopt;
   return StepBetween(scene.rules(), RestingPlaceAt(scene, projectile, from_us),
                      RestingPlaceAt(scene, projectile, to_us), from_us, to_us,
                      KindOf(scene.rules(), projectile).radius);
@@ -23,19 +28,21 @@ FlightStep StepAtRest(const Scene& scene, const Projectile& projectile, int64_t 
 std::optional<Collision> FindPush(FrameContext& context, const Projectile& projectile,
                                   int64_t from_us, int64_t to_us, Bodies bodies) {
   const Scene& scene = context.scene;
-  if (!context.actors.has_obstacles() || from_us >= to_us) return std::nullopt;
-  const Attachment& attachment = projectile.attachment;
-  const Actor* support = context.actors.Find(Credit{attachment.actor_id, attachment.serial});
-  if (support != nullptr && scene.TeleportsBetween(*support, from_us, to_us)) return std::nullopt;
-
-  const FlightStep step = StepAtRest(scene, projectile, from_us, to_us);
-  const PelletPath& path = step.path;
+  if (!context.actors.has_obstacles() || projectile.stuck) return std::nullopt;
+  const std::optional<FlightStep> step = StepAtRest(scene, projectile, from_us, to_us);
+  if (!step) return std::nullopt;
+  const PelletPath& path = step->path;
   const Vec3 velocity = path.ray.direction * (path.length / Seconds(to_us - from_us));
   HitboxHits hits =
-      FindTouches(FlightViews(context, projectile), projectile, step, bodies, context.budget);
+      FindTouches(FlightViews(context, projectile), projectile, *step, bodies, context.budget);
   EraseIf(hits, [&](const HitboxHit& hit) {
-    const Vec3 surface = scene.SurfaceVelocity(
-        scene.actors()[hit.slot], hit.hitbox, path.ray.At(hit.distance), path.TimeAt(hit.distance));
+    const Actor& actor = scene.actors()[hit.slot];
+    if (!ArchetypeOf(context.rules, actor).obstacle ||
+        NextResponse(context.rules, projectile, actor) != Response::kBounce) {
+      return true;
+    }
+    const Vec3 surface = scene.SurfaceVelocity(actor, hit.hitbox, path.ray.At(hit.distance),
+                                               path.TimeAt(hit.distance));
     return Dot(surface - velocity, hit.normal) <
            kSlowestPushMetersPerSecond * context.rules.units_per_meter;
   });
@@ -46,6 +53,15 @@ std::optional<Collision> FindPush(FrameContext& context, const Projectile& proje
                    {push->distance, push->normal, push},
                    std::min(path.TimeAt(push->distance), to_us),
                    velocity};
+}
+
+bool CanBeSetOff(const Rules& rules, const Projectile& projectile) {
+  const auto stops_at = [&](ContactKind kind) {
+    return NextResponse(rules.weapon(projectile.weapon), projectile.pellet, kind) ==
+           Response::kStop;
+  };
+  return !projectile.stuck && (stops_at(ContactKind::kEnemy) || stops_at(ContactKind::kAlly) ||
+                               stops_at(ContactKind::kObstacle));
 }
 
 bool PushResting(FrameContext& context, Projectile& projectile, int64_t from_us, Bodies bodies) {
@@ -81,6 +97,22 @@ void RecallFlight(FrameContext& context, Projectile& projectile, int64_t since_u
 
 }  // namespace
 
+std::optional<Tread> FindTread(FrameContext& context, const Projectile& projectile, int64_t from_us,
+                               Bodies bodies) {
+  HINDSIGHT_ASSERT(projectile.resting);
+  if (!CanBeSetOff(context.rules, projectile)) return std::nullopt;
+  const std::optional<FlightStep> step = StepAtRest(
+      context.scene, projectile, std::max(from_us, projectile.arc_us), projectile.flown_us);
+  if (!step) return std::nullopt;
+  HitboxHits hits =
+      FindTouches(FlightViews(context, projectile), projectile, *step, bodies, context.budget);
+  EraseIf(hits, [&](const HitboxHit& hit) {
+    return NextResponse(context.rules, projectile, context.actors[hit.slot]) != Response::kStop;
+  });
+  if (hits.empty()) return std::nullopt;
+  return Tread{*step, std::move(hits)};
+}
+
 bool PushIfMet(FrameContext& context, Projectile& projectile, int64_t from_us) {
   return PushResting(context, projectile, from_us, Bodies::kAll);
 }
@@ -89,7 +121,8 @@ bool RecallIfMetLate(FrameContext& context, Projectile& projectile, int64_t sinc
   const ProjectileRules& kind = KindOf(context.rules, projectile);
   const int64_t from_us = std::max(since_us, projectile.expires_us - kind.lifetime_us);
   // Its earlier arcs are not kept, so it is enough that this one starts where nothing has swept.
-  if (kind.bounce && projectile.rides.empty()) {
+  const ContactRules& contacts = context.rules.weapon(projectile.weapon).contacts;
+  if (contacts[ContactKind::kObstacle].response == Response::kBounce && projectile.rides.empty()) {
     const std::optional<Collision> sweep =
         FindPush(context, projectile, from_us, projectile.arc_us, Bodies::kPosedLate);
     if (sweep && sweep->impact.body) {
@@ -97,7 +130,12 @@ bool RecallIfMetLate(FrameContext& context, Projectile& projectile, int64_t sinc
       return true;
     }
   }
-  if (projectile.resting) return PushResting(context, projectile, from_us, Bodies::kPosedLate);
+  if (projectile.resting) {
+    const std::optional<Tread> tread = FindTread(context, projectile, from_us, Bodies::kPosedLate);
+    if (!tread) return PushResting(context, projectile, from_us, Bodies::kPosedLate);
+    projectile.flown_us = tread->step.from_us;
+    return false;
+  }
   RecallFlight(context, projectile, std::max(from_us, projectile.arc_us));
   return false;
 }

@@ -4,13 +4,21 @@
 
 #include <cstdint>
 
-#include "service/engine/state/frame_context.h"
+#include "service/engine/attacks/touches.h"
 
 namespace hindsight {
 
 // For a resting grenade that has just been brought up from `from_us`. True if an obstacle
 // moved into it on the way, and so it has bounced.
 bool PushIfMet(FrameContext& context, Projectile& projectile, int64_t from_us);
+
+// The actors that stop a resting grenade, and that have moved into it since `from_us`.
+struct Tread {
+  FlightStep step;
+  HitboxHits hits;
+};
+std::optional<Tread> FindTread(FrameContext& context, const Projectile& projectile, int64_t from_us,
+                               Bodies bodies);
 
 // A body that skips frames is thought to stand still until its next pose. This goes over the flight
 // since `since_us` against those that have now been posed. If one met it, the projectile is put

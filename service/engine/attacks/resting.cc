@@ -23,6 +23,10 @@ bool RideAlong(const Scene& scene, Projectile& projectile, const ProjectileRules
       BoneOfHitbox(scene, obstacle, attachment.hitbox, projectile.flown_us);
   if (!bone || !InRange(bone->ToParent(attachment.position) / 2)) return false;
   const Vec3 carried = bone->ToParent(attachment.position);
+  if (projectile.stuck) {
+    projectile.arc_position = carried;
+    return true;
+  }
   const bool teleported = scene.TeleportsBetween(obstacle, from_us, projectile.flown_us);
   const std::optional<LevelStop> stop =
       teleported ? std::nullopt : StopAtLevel(scene, kind.radius, projectile.arc_position, carried);
@@ -89,6 +93,7 @@ Vec3 RestingPlaceAt(const Scene& scene, const Projectile& projectile, int64_t ti
 void StartFalling(Projectile& projectile) {
   projectile.resting = false;
   projectile.wedged = false;
+  projectile.stuck = false;
   projectile.attachment = {};
   projectile.bounces = 0;
   projectile.arc_us = projectile.flown_us;

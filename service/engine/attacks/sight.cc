@@ -22,7 +22,20 @@ std::optional<HitboxHit> Sight::FirstObstacle(const Ray& ray, double range,
   return scene_.FirstStruck(hits, std::numeric_limits<double>::infinity());
 }
 
+bool Sight::IsHiddenByArea(const Vec3& from, const Vec3& to) const {
+  if (filter_.passage() != Passage::kSight) return false;
+  budget_.Charge(ListScanCost(scene_.areas().size()));
+  const int64_t time_us = view_.seen_us();
+  return std::ranges::any_of(scene_.areas(), [&](const AreaState& area) {
+    const AreaRules& kind = scene_.rules().areas[area.area];
+    const bool is_ally = filter_.team() != 0 && filter_.team() == area.credit.team;
+    return kind.blocks_sight.Has(is_ally) && area.start_us <= time_us && time_us < area.ends_us &&
+           Distance(NearestOnSegment(from, to, area.center), area.center) < kind.radius;
+  });
+}
+
 Sight::Line Sight::Look(const Vec3& from, const Vec3& to, const Actor* looked_at) const {
+  if (IsHiddenByArea(from, to)) return {to, Cover{nullptr, UINT32_MAX}};
   const Level* level = scene_.level();
   const double margin = Epsilon(from) + Epsilon(to);
   const double range = Distance(from, to) - 2 * margin;

@@ -9,7 +9,7 @@
 namespace hindsight {
 
 // Lines of sight in one view. The level blocks them, and so do the obstacles that the filter
-// admits. All that it is given must outlive it.
+// admits. Areas such as smoke block only Passage::kSight. All that it is given must outlive it.
 class Sight {
  public:
   Sight(const View& view, WorkBudget& budget, const TargetFilter& filter)
@@ -31,7 +31,7 @@ class Sight {
   bool SeesAnyHitbox(const Vec3& eye, const Actor& actor, const PosedBody& pose) const;
 
  private:
-  // A primitive of the level, or a hitbox of an obstacle.
+  // A primitive of the level, a hitbox of an obstacle, or any area.
   struct Cover {
     const Actor* obstacle = nullptr;
     uint32_t index = 0;
@@ -51,6 +51,7 @@ class Sight {
   using Fans = absl::InlinedVector<Fan, 16>;
 
   Line Look(const Vec3& from, const Vec3& to, const Actor* looked_at) const;
+  bool IsHiddenByArea(const Vec3& from, const Vec3& to) const;
   std::optional<HitboxHit> FirstObstacle(const Ray& ray, double range,
                                          const Actor* looked_at) const;
   // If it does not, it adds the fans in which a slit may lie.

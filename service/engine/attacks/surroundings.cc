@@ -58,8 +58,8 @@ std::optional<Surroundings::Obstruction> Surroundings::Towards(const Vec3& direc
   }
   if (!scene_.actors().has_obstacles()) return nearest;
 
-  const TargetFilter filter{.source_id = projectile_.credit.actor_id,
-                            .ignored = projectile_.pellet.ignored};
+  const TargetFilter filter(rules, projectile_.credit, rules.weapon(projectile_.weapon),
+                            projectile_.pellet.ignored);
   const double reach = kind_.radius + probe;
   for (const Slot slot : scene_.LivesNear(center_, center_, reach, time_us_, time_us_)) {
     const Actor& actor = scene_.actors()[slot];

@@ -44,7 +44,7 @@ class Sweeper {
         attacker_(*context.actors.Find(swing.credit)),
         melee_(std::get<MeleeRules>(context.rules.weapon(swing.weapon).delivery)),
         bone_(ArchetypeOf(context.rules, attacker_).rig->bones.Find(melee_.bone)),
-        filter_(FilterFor(context.rules, swing.credit, {})) {}
+        filter_(context.rules, swing.credit, context.rules.weapon(swing.weapon)) {}
 
   BladeContacts Run() {
     if (bone_ != kNone) {
@@ -77,7 +77,7 @@ class Sweeper {
                   const PosedBody& attacker, const PosedBody& target) {
     const Vec3 eye = context_.scene.EyeOf(attacker_, attacker);
     const View view = swing_.ViewAt(context_.scene, time_us);
-    const Sight sight(view, context_.budget, {.source_id = attacker_.id});
+    const Sight sight(view, context_.budget, {context_.rules, swing_.credit, Passage::kLineOfFire});
     if (!sight.IsClear(eye, nearest.point, &context_.actors[slot])) return false;
     const Vec3 direction = UnitVector(target.root().position - attacker.root().position)
                                .value_or(context_.scene.FacingOf(attacker_, attacker));

@@ -35,15 +35,20 @@ bool PassesThrough(const Scene& scene, const Projectile& projectile, const Hitbo
          scene.BoneOf(actor, hit.hitbox) == scene.BoneOf(actor, support.hitbox);
 }
 
+bool Bounces(const Scene& scene, const Projectile& projectile, const HitboxHit& hit) {
+  return NextResponse(scene.rules(), projectile, scene.actors()[hit.slot]) == Response::kBounce;
+}
+
 // A ball that starts out touching a hitbox gets a normal that only faces back along its path. It
 // needs the true one to bounce by, and does not bounce at all unless it is pressing in.
-HitboxHits HitsToBounceOff(const Scene& scene, const Projectile& projectile, const PelletPath& path,
+HitboxHits WithTrueBounces(const Scene& scene, const Projectile& projectile, const PelletPath& path,
                            const HitboxHits& hits) {
   HitboxHits kept;
   for (const HitboxHit& hit : hits) {
     if (PassesThrough(scene, projectile, hit)) continue;
+    const bool needs_normal = hit.normal == -path.ray.direction && Bounces(scene, projectile, hit);
     const std::optional<Vec3> normal =
-        hit.normal == -path.ray.direction ? NormalIfPressing(scene, path, hit) : hit.normal;
+        needs_normal ? NormalIfPressing(scene, path, hit) : hit.normal;
     if (normal) kept.push_back({hit.slot, hit.hitbox, hit.distance, *normal});
   }
   return kept;
@@ -61,8 +66,7 @@ HitboxHits SweepStep(const FlightViews& views, const Projectile& projectile, con
                         .to_us = step.to_us};
   HitboxHits hits = scene.Sweep(ball, admits, budget, views.drawn());
   for (HitboxHit& hit : hits) hit.distance += step.flown;
-  if (!KindOf(scene.rules(), projectile).bounce) return hits;
-  return HitsToBounceOff(scene, projectile, path, hits);
+  return WithTrueBounces(scene, projectile, path, hits);
 }
 
 HitboxHits SweepInEachFrame(const FlightViews& views, const Projectile& projectile,
@@ -155,18 +159,15 @@ HitboxHits FindTouches(const FlightViews& views, const Projectile& projectile,
   const PelletPath& path = step.path;
   const Rules& rules = scene.rules();
   const Actors& actors = scene.actors();
-  const bool bounces = KindOf(rules, projectile).bounce.has_value();
-  if (bounces && !actors.has_obstacles()) return {};
+  const WeaponRules& weapon = rules.weapon(projectile.weapon);
+  if (weapon.contacts.passes_bodies() && !actors.has_obstacles()) return {};
 
   const Pellet& pellet = projectile.pellet;
-  TargetFilter filter = FilterFor(rules, projectile.credit, pellet.ignored);
-  // A team's own wall is still a wall.
-  if (bounces) filter.passed_team = 0;
+  const TargetFilter filter(rules, projectile.credit, weapon, pellet.ignored);
   const auto admits = [&](const Actor& actor) {
     return filter.Admits(actor, step.from_us) &&
            (bodies == Bodies::kAll || scene.WasPosedLate(actor)) &&
-           !std::binary_search(pellet.pierced.begin(), pellet.pierced.end(), actor.id) &&
-           (!bounces || ArchetypeOf(rules, actor).obstacle);
+           !std::binary_search(pellet.pierced.begin(), pellet.pierced.end(), actor.id);
   };
   HitboxHits hits = SweepInEachFrame(views, projectile, step, admits, budget);
   EraseIf(hits, [&](const HitboxHit& hit) {
@@ -174,12 +175,12 @@ HitboxHits FindTouches(const FlightViews& views, const Projectile& projectile,
            HasPierced(pellet, actors[hit.slot], hit.hitbox);
   });
   KeepNearestOfEachBody(scene, hits);
-  if (bounces) return hits;
 
   // Farthest first, since a body is reached only once those touched sooner have been pierced.
   std::sort(hits.begin(), hits.end(),
             [](const HitboxHit& a, const HitboxHit& b) { return a.distance > b.distance; });
   for (size_t i = 0; i < hits.size() && budget.ok(); ++i) {
+    if (Bounces(scene, projectile, hits[i])) continue;
     const auto shields = [&](const Actor& actor) {
       const auto is_pierced_sooner = [&](const HitboxHit& other) {
         return other.slot == actors.SlotOf(actor) && other.distance < hits[i].distance;

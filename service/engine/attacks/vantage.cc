@@ -2,6 +2,7 @@
 
 #include <numbers>
 
+#include "service/engine/attacks/origins.h"
 #include "service/engine/attacks/sight.h"
 
 namespace hindsight {
@@ -24,7 +25,8 @@ Vantage::Vantage(FrameContext& context, const Discharge& shot)
       path_(context, shooter_, shot.view) {}
 
 bool Vantage::Allows(const Pellet& pellet, const PelletPath& path, const PathContents& ahead) {
-  const Forecast forecast = ForecastPellet(context_.scene, weapon_, pellet, path, ahead);
+  const Forecast forecast =
+      ForecastPellet(context_.scene, weapon_, shot_.credit.team, pellet, path, ahead);
   // A shot through cover is no cheat, and the body may be behind that cover too, at another angle.
   const auto allowance = [&](double paid) { return std::min(2 * paid, weapon_.penetration); };
   for (const Forecast::Strike& strike : forecast.strikes) {
@@ -32,9 +34,12 @@ bool Vantage::Allows(const Pellet& pellet, const PelletPath& path, const PathCon
     if (!HasLineTo(path.ray.At(strike.hit.distance), &target, allowance(strike.paid))) return false;
   }
 
-  // A blast or a projectile reaches more than is on this line now.
+  // A blast, an area, a ricochet or a projectile reaches more than is on this line now.
   const auto* projectile = std::get_if<ProjectileRules>(&weapon_.delivery);
-  if (projectile == nullptr && !weapon_.blast) return true;
+  if (projectile == nullptr && !weapon_.acts_where_it_ends() &&
+      !weapon_.contacts.Has(Response::kBounce)) {
+    return true;
+  }
   const double short_by = kShortOfWallMeters * context_.rules.units_per_meter;
   const Vec3 end = path.ray.At(std::max(forecast.length - short_by, 0.0));
   if (!forecast.stops_in_body && !HasLineTo(end, nullptr, allowance(forecast.paid))) return false;
@@ -63,11 +68,14 @@ bool Vantage::GainsSightOfAnyoneNear(const Vec3& from, const Vec3& to) {
   constexpr double kBesideMeters = 3;
   const double beside = kBesideMeters * context_.rules.units_per_meter +
                         (weapon_.blast ? weapon_.blast->outer_radius : 0);
-  const TargetFilter filter = FilterFor(context_.rules, shot_.credit, shot_.ignored);
+  // A blast reaches even the bodies that its projectile passes.
+  const TargetFilter filter(context_.rules, shot_.credit, Passage::kOverlap, shot_.ignored);
+  const bool passes_allies = context_.rules.source.shots_pass_allies();
   for (const Slot slot : shot_.view.LivesNear(from, to, beside)) {
     const Actor& actor = context_.actors[slot];
     if (!filter.Admits(actor, shot_.view.seen_us()) ||
-        ArchetypeOf(context_.rules, actor).obstacle) {
+        ArchetypeOf(context_.rules, actor).obstacle ||
+        (passes_allies && AreAllies(shot_.credit.team, actor))) {
       continue;
     }
     const std::optional<PosedBody> pose = shot_.view.PoseOf(actor);
@@ -99,7 +107,7 @@ Vec3 Vantage::OriginOnBody() {
   const std::optional<NearestHitbox> nearest = pose.NearestTo(shot_.origin);
   if (!nearest || nearest->distance >= Distance(eye, shot_.origin)) return eye;
   const Sight sight(shot_.view, context_.budget,
-                    {.source_id = shooter_.id, .ignored = shot_.ignored});
+                    CoverOfMuzzle(context_.rules, shot_.credit, weapon_, shot_.ignored));
   return sight.Reach(eye, nearest->point).value_or(eye);
 }
 
@@ -171,14 +179,15 @@ bool Vantage::IsOpen(const Vec3& from, const Vec3& to, const Actor* target, doub
   const PelletPath line{RayThrough(from, to), Distance(from, to)};
   PathContents cover{WallsAhead(scene, weapon_, pellet, line, context_.budget)};
   if (scene.actors().has_obstacles()) {
-    const TargetFilter filter = FilterFor(context_.rules, shot_.credit, shot_.ignored);
+    const TargetFilter filter(context_.rules, shot_.credit, weapon_, shot_.ignored);
     const auto blocks = [&](const Actor& actor) {
       return &actor != target && ArchetypeOf(context_.rules, actor).obstacle &&
              filter.Admits(actor, shot_.view.seen_us());
     };
     cover.hits = shot_.view.Raycast(line.ray, line.length, blocks, context_.budget);
   }
-  return ForecastPellet(scene, weapon_, pellet, line, cover).length >= line.length;
+  return ForecastPellet(scene, weapon_, shot_.credit.team, pellet, line, cover).length >=
+         line.length;
 }
 
 }  // namespace hindsight

@@ -1,3 +1,4 @@
 hindsight_library(effects
-  SOURCES attack.cc attributes.cc damage.cc death.cc defenses.cc effects.cc runs.cc
+  SOURCES aftermath.cc attack.cc attributes.cc damage.cc death.cc defenses.cc effects.cc
+          leave_areas.cc modifiers.cc outcomes.cc runs.cc thresholds.cc
   LINK hindsight_state)

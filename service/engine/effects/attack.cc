@@ -23,70 +23,93 @@ void InterruptChannels(FrameContext& context, Actor& actor) {
   if (any) Refresh(context, actor);
 }
 
-}  // namespace
-
-Blow WeaponBlow(const Rules& rules, Index weapon, v1::Cause cause, const Credit& credit,
-                double damage_scale) {
-  const WeaponRules& given = rules.weapon(weapon);
-  return {.credit = credit,
-          .cause = cause,
-          .name = rules.items.names[weapon],
-          .weapon = &given,
-          .damage = given.damage,
-          .damage_type = given.damage_type,
-          .damage_scale = damage_scale,
-          .knockback = given.knockback};
+void Owe(const OutcomeRules& outcome, double amount, absl::InlinedVector<OwedOutcome, 1>& owed) {
+  // The blow's own come before the common ones, and each list is in order of its rolls.
+  const auto place = std::ranges::lower_bound(
+      owed, outcome.roll_index, {}, [](const OwedOutcome& one) { return one.outcome->roll_index; });
+  if (place != owed.end() && place->outcome == &outcome) {
+    place->amount = std::clamp(place->amount + amount, -kMaxFigure, kMaxFigure);
+  } else {
+    owed.insert(place, {&outcome, amount});
+  }
 }
 
-HitOutcome Attack::Strike(Actor& target, const Contact& contact) {
-  context_.budget.Charge(kHitCost);
+}  // namespace
+
+v1::Hit& Attack::AddHit(const Actor& target, const Contact& contact) {
   v1::Hit& hit = context_.results.AddHit(AttributionOf(blow_, target));
-  if (contact.hitbox != nullptr) {
-    hit.set_pellet(contact.pellet);
-    hit.set_hitbox(contact.hitbox->name);
-    ToWire(contact.point, hit.mutable_point());
-    ToWire(contact.normal, hit.mutable_normal());
-    hit.set_distance(contact.distance);
-    if (blow_.cause != v1::CAUSE_BLAST && !contact.hitbox->tags.empty()) {
-      hit.set_zone(context_.rules.tags.names()[contact.hitbox->tags.front()]);
+  if (contact.hitbox == nullptr) return hit;
+  hit.set_pellet(contact.pellet);
+  hit.set_hitbox(contact.hitbox->name);
+  ToWire(contact.point, hit.mutable_point());
+  ToWire(contact.normal, hit.mutable_normal());
+  hit.set_distance(contact.distance);
+  if (ZoneOf(blow_, contact) != nullptr && !contact.hitbox->tags.empty()) {
+    hit.set_zone(context_.rules.tags.names()[contact.hitbox->tags.front()]);
+  }
+  return hit;
+}
+
+HitResult Attack::Strike(Actor& target, const Contact& contact) {
+  context_.budget.Charge(kHitCost);
+  Victim& victim = VictimFor(target, contact);
+  const Meeting meeting{context_, blow_, contact, target};
+  const Meeting::Outcomes carried = meeting.CarriedOutcomes(victim.first_pellet);
+  v1::Hit& hit = AddHit(target, contact);
+  const HitResult result = ResolveDamage(context_, blow_, contact, carried, target, hit);
+  hit.set_damage(result.damage);
+
+  victim.last_hit = &hit;
+  victim.damage += result.damage;
+  victim.absorbed += result.absorbed;
+  victim.shielded += result.shielded;
+  victim.defender_effect = std::max(victim.defender_effect, result.defender_effect);
+  double push = 0;
+  for (const OutcomeRules* outcome : carried) {
+    const bool is_push = outcome->kind == OutcomeRules::Kind::kPush;
+    if (!(is_push || outcome->follows_hit()) || !meeting.LetsThrough(*outcome, result)) continue;
+    const double amount = meeting.AmountOf(*outcome, result);
+    if (is_push) {
+      push += amount;
+      ListOutcome(*outcome, amount, hit);
+    } else {
+      Owe(*outcome, amount, victim.owed);
     }
   }
-  const HitOutcome outcome = ResolveDamage(context_, blow_, contact, target, hit);
-  hit.set_damage(outcome.damage);
-
-  Victim& victim = VictimFor(target, contact);
-  victim.damage += outcome.damage;
-  victim.absorbed += outcome.absorbed;
-  victim.takes_effects |= outcome.connected && !outcome.is_protected;
-  victim.defender_effect = std::max(victim.defender_effect, outcome.defender_effect);
-  if (outcome.connected && blow_.knockback > 0) {
-    const double strength =
-        blow_.knockback * (blow_.cause == v1::CAUSE_BLAST ? contact.falloff : 1);
-    const Vec3 push = contact.direction * strength;
-    ToWire(push, hit.mutable_knockback());
-    victim.knockback = victim.knockback + push;
+  if (push != 0 && contact.direction != Vec3{}) {
+    ToWire(contact.direction * push, hit.mutable_knockback());
+    victim.knockback = victim.knockback + contact.direction * push;
   }
-  return outcome;
+  return result;
 }
 
 Attack::Victim& Attack::VictimFor(const Actor& target, const Contact& contact) {
   const Slot slot = context_.actors.SlotOf(target);
-  // A blast meets each actor once, and may meet thousands.
-  if (blow_.cause != v1::CAUSE_BLAST) {
+  // A blast or an area meets each actor once, and may meet thousands.
+  if (KindOfHit(blow_, contact) == HitKind::kDirect) {
     for (Victim& known : victims_) {
       if (known.slot == slot) return known;
     }
   }
-  return victims_.emplace_back(
-      Victim{.slot = slot, .direction = contact.direction, .first_pellet = contact.pellet});
+  Victim& victim = victims_.emplace_back();
+  victim.slot = slot;
+  victim.direction = contact.direction;
+  victim.first_pellet = contact.pellet;
+  victim.seen_us = contact.view != nullptr ? contact.seen_us : context_.event_us;
+  return victim;
 }
 
 void Attack::Finish() {
   for (const Victim& victim : victims_) {
     Actor& target = context_.actors[victim.slot];
-    if (target.alive() && victim.damage + victim.absorbed > 0) Land(target, victim);
+    const bool was_alive = target.alive();
+    if (was_alive && victim.damage + victim.absorbed > 0) Land(target, victim);
+    const bool was_killed = was_alive && !target.alive();
     ApplyEffectIfAllowed(context_, target, victim.defender_effect, blow_.credit);
-    if (victim.takes_effects && blow_.weapon != nullptr) ApplyOnHitEffects(target, victim);
+    for (const OwedOutcome& owed : victim.owed) {
+      if (owed.outcome->when.kills && !was_killed) continue;
+      Deliver(context_, {blow_, target, *victim.last_hit, victim.direction, victim.seen_us}, owed);
+    }
   }
   victims_.clear();
 }
@@ -95,20 +118,23 @@ void Attack::Land(Actor& target, const Victim& victim) {
   RememberAttacker(target, blow_.credit, context_.event_us);
   if (victim.damage > 0) Hurt(target, victim);
   // A burn that staggered on every tick would be a stun, and a reaction that burned would loop.
-  if (target.alive() && blow_.cause != v1::CAUSE_EFFECT) React(target, victim);
+  const bool is_tick = blow_.cause == v1::CAUSE_EFFECT || blow_.cause == v1::CAUSE_AREA;
+  if (target.alive() && !is_tick) React(target, victim);
 }
 
 void Attack::Hurt(Actor& target, const Victim& victim) {
   v1::Damage& damage = context_.results.AddDamage(AttributionOf(blow_, target), victim.damage);
   context_.actors.NoteHurt(target);
+  damage.set_shielded(victim.shielded);
   if (victim.knockback != Vec3{}) ToWire(victim.knockback, damage.mutable_knockback());
   if (blow_.damage_type != kNone) {
     damage.set_damage_type(context_.rules.damage_types.names[blow_.damage_type]);
   }
   if (ArchetypeOf(context_.rules, target).keeps_health) {
-    SetValue(context_, target, kHealth, ValueNow(context_, target, kHealth) - victim.damage);
-    damage.set_health_left(ValueNow(context_, target, kHealth));
+    const double loss = std::max(victim.damage - victim.shielded, 0.0);
+    SetValue(context_, target, kHealth, ValueNow(context_, target, kHealth) - loss);
     const bool is_fatal = DieIfSpent(context_, target, blow_.credit, blow_.name);
+    damage.set_health_left(ValueNow(context_, target, kHealth));
     damage.set_fatal(is_fatal);
     if (is_fatal) return;
   }
@@ -127,15 +153,17 @@ void Attack::React(Actor& target, const Victim& victim) {
   }
 }
 
-void Attack::ApplyOnHitEffects(Actor& target, const Victim& victim) {
-  const Dice dice{context_.config.seed, blow_.credit.actor_id, blow_.credit.roll_key};
-  for (size_t i = 0; i < blow_.weapon->on_hit.size(); ++i) {
-    const auto& [effect, chance] = blow_.weapon->on_hit[i];
-    const uint64_t index = Hasher().Add(blow_.cause, victim.first_pellet, target.id, i).value();
-    if (dice.Roll(Purpose::kOnHit, index) < chance) {
-      ApplyEffectIfAllowed(context_, target, effect, blow_.credit);
-    }
-  }
+void DealPlainDamage(FrameContext& context, Actor& target, const Credit& credit, v1::Cause cause,
+                     absl::string_view name, double damage, Index damage_type) {
+  const Source source = SourceOf(context.rules, context.actors.Find(credit), context.event_us);
+  Attack attack(context, {.credit = credit,
+                          .source = source,
+                          .cause = cause,
+                          .name = name,
+                          .damage = damage,
+                          .damage_type = damage_type});
+  attack.Strike(target, {});
+  attack.Finish();
 }
 
 }  // namespace hindsight

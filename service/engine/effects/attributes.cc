@@ -1,7 +1,10 @@
 #include "service/engine/effects/attributes.h"
 
 #include "service/engine/effects/death.h"
+#include "service/engine/effects/modifiers.h"
 #include "service/engine/effects/runs.h"
+#include "service/engine/effects/thresholds.h"
+#include "service/engine/state/inventory.h"
 
 namespace hindsight {
 namespace {
@@ -21,24 +24,6 @@ double Formula(const Rules& rules, const Actor& actor, Index attribute) {
     value += weight * actor.attributes[other].value;
   }
   return Bounded(value);
-}
-
-double WithModifiers(const Rules& rules, const Actor& actor, Index attribute, double base) {
-  double added = 0;
-  double multiplier = 1;
-  for (const EffectState& running : actor.effects) {
-    const EffectRules& effect = rules.effects[running.effect];
-    if (effect.period_us > 0) continue;
-    for (const ModifierRules& modifier : effect.modifiers) {
-      if (modifier.attribute != attribute) continue;
-      if (modifier.operation == v1::Modifier::kOverride) return modifier.value;
-      if (modifier.operation == v1::Modifier::kAdd) added += modifier.value * running.stacks;
-      if (modifier.operation == v1::Modifier::kMultiply) {
-        multiplier += (modifier.value - 1) * running.stacks;
-      }
-    }
-  }
-  return (base + added) * std::max(multiplier, 0.0);
 }
 
 // Moves a vital's anchor to now, before anything that sets its pace changes.
@@ -70,6 +55,13 @@ void RebuildTags(const Rules& rules, Actor& actor) {
   for (const Index vital : rules.vitals) {
     const Index& tag = rules.attributes[vital].exhaustion_tag;
     if (actor.attributes[vital].exhausted && tag != kNone) grant({&tag, 1});
+  }
+  for (const Index threshold : actor.thresholds) {
+    const Index& tag = rules.thresholds[threshold].tag;
+    if (tag != kNone) grant({&tag, 1});
+  }
+  for (const ItemState& items : actor.items) {
+    if (StacksOf(rules, actor, items) > 0) grant(rules.items[items.item].granted_tags);
   }
 
   std::sort(actor.tag_counts.begin(), actor.tag_counts.end(),
@@ -122,7 +114,8 @@ void Recompute(FrameContext& context, Actor& actor) {
       actor.attributes[vital].drain_per_second += per_second;
     }
   }
-  context.budget.Charge(RefreshCost(actor.effects.size(), rules.attribute_order.size()));
+  const size_t items = rules.items_change_holders ? actor.items.size() : 0;
+  context.budget.Charge(RefreshCost(actor.effects.size() + items, rules.attribute_order.size()));
 }
 
 }  // namespace
@@ -159,13 +152,26 @@ void SetValue(FrameContext& context, Actor& actor, Index attribute, double value
   constexpr double kEpsilon = 1e-12;
   if (value < state.value && value <= maximum * kEpsilon) value = 0;
   value = std::clamp(value, 0.0, maximum);
-  if (value < state.value) {
-    state.regenerates_from_us = context.event_us + rules.regeneration_delay_us;
-  }
+  if (value < state.value) DelayRegeneration(context, actor, attribute);
   state.value = value;
   const double recovered = rules.exhausted_until.value_or(0) * maximum;
   state.exhausted = CanBeExhausted(context.rules, attribute, maximum) &&
                     (value == 0 || (state.exhausted && value < recovered));
+}
+
+void DelayRegeneration(const FrameContext& context, Actor& actor, Index vital) {
+  AttributeState& state = actor.attributes[vital];
+  HINDSIGHT_ASSERT(state.since_us >= context.event_us);
+  state.regenerates_from_us =
+      context.event_us + context.rules.attributes[vital].regeneration_delay_us;
+}
+
+double Restore(FrameContext& context, Actor& actor, Index vital, double amount) {
+  const double scaled = std::min(amount * HealingScaleOf(context.rules, actor, vital), kMaxFigure);
+  if (!IsKept(context.rules, actor, vital)) return scaled;
+  const double before = ValueNow(context, actor, vital);
+  SetValue(context, actor, vital, before + scaled);
+  return ValueNow(context, actor, vital) - before;
 }
 
 void SetValues(FrameContext& context, Actor& actor, uint32_t level,
@@ -189,6 +195,10 @@ void Refresh(FrameContext& context, Actor& actor, const Credit& cause, absl::str
   DieIfDrained(context, actor, cause, effect);
 }
 
+void RefreshForItem(FrameContext& context, Actor& actor, Index item) {
+  if (item != kNone && context.rules.items[item].changes_holder()) Refresh(context, actor);
+}
+
 void StartAttributes(FrameContext& context, Actor& actor) {
   actor.attributes.assign(context.rules.attributes.size(), {.since_us = context.event_us});
   FillVitals(context, actor);
@@ -203,9 +213,10 @@ void FillVitals(FrameContext& context, Actor& actor) {
     state.value = own ? std::clamp(own->At(actor.level), 0.0, maximum) : maximum;
     state.exhausted = state.value == 0 && CanBeExhausted(context.rules, vital, maximum);
   }
+  AdoptThresholds(context, actor);
 }
 
-void ReachVitalThreshold(FrameContext& context, Actor& actor, Index vital) {
+void ExhaustOrRecover(FrameContext& context, Actor& actor, Index vital) {
   AttributeState& state = actor.attributes[vital];
   if (state.drain_per_second == 0) {
     state.exhausted = false;

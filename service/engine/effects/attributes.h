@@ -26,22 +26,33 @@ double BaseValue(const Rules& rules, const Actor& actor, Index attribute);
 // Sets a vital, or another attribute's base value. Follow it with Refresh, unless it is Health.
 void SetValue(FrameContext& context, Actor& actor, Index attribute, double value);
 
+// Restarts the delay of a vital that has just been set.
+void DelayRegeneration(const FrameContext& context, Actor& actor, Index vital);
+
+// Heals a vital, and returns what it gained. For health that the game keeps, that is what it should
+// gain. Follow it with Refresh.
+double Restore(FrameContext& context, Actor& actor, Index vital, double amount);
+
 // Sets the level and `values`, which are by attribute, as one change. So points can move between
 // two attributes without a maximum dipping on the way.
 void SetValues(FrameContext& context, Actor& actor, uint32_t level,
                std::span<const std::optional<double>> values);
 
-// Brings all that follows from an actor's effects, actions, level and base values up to date: its
-// tags, attributes, drains and timers. It may interrupt the actor's actions, or kill it, which
-// is then credited to `cause` and `effect`.
+// Brings all that follows from an actor's effects, actions, items, level and base values up to
+// date: its tags, attributes, drains, thresholds and timers. It may interrupt the actor's actions,
+// or kill it, which is then credited to `cause` and `effect`.
 void Refresh(FrameContext& context, Actor& actor, const Credit& cause = {},
              absl::string_view effect = "");
+
+// For when the actor's count of an item has changed, or it has been equipped or put away. `item`
+// may be kNone.
+void RefreshForItem(FrameContext& context, Actor& actor, Index item);
 
 // Gives a new life its attributes, with every vital at its starting value.
 void StartAttributes(FrameContext& context, Actor& actor);
 void FillVitals(FrameContext& context, Actor& actor);
 
 // The timer of a vital that has run out, or has recovered.
-void ReachVitalThreshold(FrameContext& context, Actor& actor, Index vital);
+void ExhaustOrRecover(FrameContext& context, Actor& actor, Index vital);
 
 }  // namespace hindsight

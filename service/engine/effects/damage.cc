@@ -5,7 +5,6 @@
 #include "service/engine/effects/defenses.h"
 #include "service/engine/effects/effects.h"
 #include "service/engine/state/inventory.h"
-#include "service/engine/state/tag_checks.h"
 
 namespace hindsight {
 namespace {
@@ -36,6 +35,9 @@ class DamageSteps {
   void Scale(absl::string_view name, double factor) {
     if (factor != 1) Note(name, factor, damage_ * factor);
   }
+  void Add(absl::string_view name, double amount) {
+    if (amount != 0) Note(name, amount, damage_ + amount);
+  }
   void Subtract(absl::string_view name, double amount) {
     if (amount != 0) Note(name, amount, damage_ - amount);
   }
@@ -60,14 +62,13 @@ class DamageSteps {
     const double rounded = Rounded(damage_, rounding);
     if (rounded != damage_) Note("rounding", rounded - damage_, rounded);
   }
+  // For what leaves the damage as it is.
+  void List(absl::string_view name, double amount) { Note(name, amount, damage_); }
 
  private:
   void Note(absl::string_view name, double value, double after) {
     damage_ = after > 0 ? std::min(after, kMaxFigure) : 0;
-    v1::Hit::Factor& factor = *hit_.add_factors();
-    factor.set_name(name.data(), name.size());
-    factor.set_value(value);
-    factor.set_damage_after(damage_);
+    AddFactor(hit_, name, value, damage_);
   }
 
   v1::Hit& hit_;
@@ -117,7 +118,7 @@ void WearArmor(FrameContext& context, const Blow& blow, const HitboxRules* hitbo
     if (left == points) continue;
     if (armor->vital != kNone) {
       SetValue(context, target, armor->vital, left);
-      Refresh(context, target);
+      Refresh(context, target, blow.credit, blow.name);
     } else {
       item.durability = left;
       MarkItemChanged(context.actors, target, item);
@@ -125,48 +126,131 @@ void WearArmor(FrameContext& context, const Blow& blow, const HitboxRules* hitbo
   }
 }
 
-}  // namespace
+// Returns how much they took.
+double WearShields(FrameContext& context, const Blow& blow, bool is_bypassed, Actor& target,
+                   DamageSteps& steps) {
+  double left = is_bypassed ? 0 : steps.damage();
+  const double reaching = left;
+  for (const Index shield : context.rules.damage.shields) {
+    const double points = ValueNow(context, target, shield);
+    const double taken = std::min(points, left);
+    SetValue(context, target, shield, points - taken);
+    DelayRegeneration(context, target, shield);
+    if (taken > 0) steps.List(context.rules.attributes.names[shield], taken);
+    left -= taken;
+  }
+  Refresh(context, target, blow.credit, blow.name);
+  return reaching - left;
+}
 
-HitOutcome ResolveDamage(FrameContext& context, const Blow& blow, const Contact& contact,
-                         Actor& target, v1::Hit& hit) {
+double BaseOf(const Blow& blow, const Meeting::Outcomes& carried) {
+  double base = blow.damage;
+  for (const OutcomeRules* outcome : carried) {
+    const bool is_plain = outcome->kind == OutcomeRules::Kind::kDamage && outcome->name.empty();
+    if (is_plain) base += outcome->amount.value;
+  }
+  return base;
+}
+
+double RollFor(const Meeting& meeting, Purpose purpose, bool is_per_shot) {
+  const auto& [context, blow, contact, target] = meeting;
+  const Dice dice{context.config.seed, blow.credit.actor_id, blow.credit.roll_key};
+  return dice.Roll(purpose,
+                   is_per_shot ? 0 : Hasher().Add(blow.cause, contact.pellet, target.id).value());
+}
+
+bool IsCritical(const Meeting& meeting, const WeaponRules& weapon) {
+  const Rules& rules = meeting.context.rules;
+  double chance = weapon.critical.chance;
+  if (rules.damage.critical_chance != kNone) {
+    chance += ValueOf(rules, meeting.blow.source, rules.damage.critical_chance).value_or(0);
+  }
+  return chance > 0 && RollFor(meeting, Purpose::kCritical, weapon.critical.per_shot) <
+                           meeting.inputs().Scaled(chance, weapon.scaling.critical_chance);
+}
+
+// How hard it arrives.
+void ApplyAttackersSide(const Meeting& meeting, const Meeting::Outcomes& carried,
+                        DamageSteps& steps) {
+  const auto& [context, blow, contact, target] = meeting;
+  const Rules& rules = context.rules;
+  const WeaponRules* weapon = blow.weapon;
+  for (const OutcomeRules* outcome : carried) {
+    if (outcome->kind != OutcomeRules::Kind::kDamage || outcome->name.empty()) continue;
+    const AmountRules& amount = outcome->amount;
+    steps.Add(outcome->name,
+              std::min(meeting.inputs().Scaled(amount.value, amount.scaled_by), amount.max));
+  }
+  if (weapon != nullptr) {
+    steps.Scale("damage_scale", blow.damage_scale);
+    for (const ScaleRules& scale : weapon->scaling.damage) {
+      steps.Scale(scale.name, meeting.inputs().FactorOf(scale));
+    }
+    steps.Scale("falloff", contact.falloff);
+    steps.Scale("penetration", contact.penetration_scale);
+    if (const HitboxRules* hitbox = ZoneOf(blow, contact)) {
+      steps.ProtectByTags(rules.tags, weapon->tag_multipliers, hitbox->tags);
+    }
+  }
+  // A share of other damage has been scaled once already.
+  if (blow.cause != v1::CAUSE_OUTCOME) {
+    steps.ScaleByTags(rules.tags, rules.damage.source_tag_multipliers, blow.source.tags);
+  }
+  if (weapon == nullptr) return;
+  steps.ScaleByTags(rules.tags, weapon->source_tag_multipliers, blow.source.tags);
+  if (IsCritical(meeting, *weapon)) steps.Scale("critical", weapon->critical.multiplier);
+}
+
+// What the target is. Shares come before the flat defence, so that it is worth the same against
+// every type.
+void ApplyTargetsSide(const Meeting& meeting, const Meeting::Outcomes& carried, Index resistance,
+                      DamageSteps& steps) {
+  const auto& [context, blow, contact, target] = meeting;
   const Rules& rules = context.rules;
   const DamageRules& common = rules.damage;
-  const Actor* source = context.actors.Find(blow.credit);
-  // A blast strikes the whole body, and no one hitbox.
-  const HitboxRules* hitbox = blow.cause == v1::CAUSE_BLAST ? nullptr : contact.hitbox;
   const bool is_attack = blow.weapon != nullptr;
-  const auto rolls_under = [&](Purpose purpose, const Actor* actor, Index chance) {
-    if (!is_attack || actor == nullptr || chance == kNone) return false;
-    const Dice dice{context.config.seed, blow.credit.actor_id, blow.credit.roll_key};
-    const uint64_t index = Hasher().Add(blow.cause, contact.pellet, target.id).value();
-    return dice.Roll(purpose, index) < ValueNow(context, *actor, chance);
-  };
-  DamageSteps steps(hit, blow.damage);
+  for (const OutcomeRules* outcome : carried) {
+    if (outcome->kind != OutcomeRules::Kind::kMultiply) continue;
+    steps.Protect(outcome->name, outcome->amount.value);
+  }
+  steps.ProtectByTags(rules.tags, common.target_tag_multipliers, target.tags);
+  if (is_attack) steps.ProtectByTags(rules.tags, blow.weapon->target_tag_multipliers, target.tags);
+  if (is_attack && common.block_chance != kNone &&
+      RollFor(meeting, Purpose::kBlock, /*is_per_shot=*/false) <
+          ValueNow(context, target, common.block_chance)) {
+    steps.Protect("block", common.block_multiplier);
+  }
+  if (resistance != kNone) {
+    steps.Protect("resistance", std::max(1 - ValueNow(context, target, resistance), 0.0));
+  }
+  if (is_attack && common.defense != kNone && steps.damage() > 0) {
+    steps.Subtract("defense", ValueNow(context, target, common.defense));
+  }
+}
+
+}  // namespace
+
+HitResult ResolveDamage(FrameContext& context, const Blow& blow, const Contact& contact,
+                        const Meeting::Outcomes& carried, Actor& target, v1::Hit& hit) {
+  const Rules& rules = context.rules;
+  const DamageRules& common = rules.damage;
+  const Meeting meeting{context, blow, contact, target};
+  DamageSteps steps(hit, BaseOf(blow, carried));
+  ApplyAttackersSide(meeting, carried, steps);
+  const bool has_damage = steps.damage() > 0;
+  if (common.rounds_early) steps.Round(rules.source.rounding());
+  HitResult result{.raw_damage = steps.damage()};
   const auto turned_aside = [&](absl::string_view reason) {
     steps.Scale(reason, 0);
-    return HitOutcome{.connected = false};
+    result.connected = false;
+    return result;
   };
 
-  // First, how hard it arrives.
-  steps.Scale("damage_scale", blow.damage_scale);
-  steps.Scale("falloff", contact.falloff);
-  steps.Scale("penetration", contact.penetration_scale);
-  if (hitbox != nullptr) {
-    steps.ProtectByTags(rules.tags, blow.weapon->tag_multipliers, hitbox->tags);
-  }
-  if (source != nullptr) {
-    const std::span<const Index> tags = TagsOf(context.rules, *source, context.clock.now_us);
-    steps.ScaleByTags(rules.tags, common.source_tag_multipliers, tags);
-    if (is_attack) steps.ScaleByTags(rules.tags, blow.weapon->source_tag_multipliers, tags);
-  }
-  if (rolls_under(Purpose::kCritical, source, common.critical_chance)) {
-    steps.Scale("critical", common.critical_multiplier);
-  }
-
-  // Then whether it counts at all. This comes before every cost to the target, so that an ally's
-  // stray shot wears no armour and drains no guard.
+  // Whether it counts at all. This comes before every cost to the target, so that an ally's stray
+  // shot wears no armour and drains no guard.
   if (!target.alive()) return turned_aside("life_ended");
-  if (target.id != blow.credit.actor_id && AreAllies(blow.credit.team, target)) {
+  const bool is_ally = RelationOf(blow.credit, target) == Relation::kAlly;
+  if (is_ally) {
     if (rules.source.friendly_fire() == 0) return turned_aside("friendly_fire");
     steps.Scale("friendly_fire", rules.source.friendly_fire());
   }
@@ -174,39 +258,36 @@ HitOutcome ResolveDamage(FrameContext& context, const Blow& blow, const Contact&
       blow.damage_type != kNone ? rules.damage_types[blow.damage_type] : DamageTypeRules{};
   if (type.tag != kNone && IsImmune(rules, target, {&type.tag, 1})) return turned_aside("immune");
 
-  // Then what the player did about it. A guard pays for the blow as it arrives, whatever armour is
-  // behind it.
-  HitOutcome outcome;
-  if (is_attack && !target.runs.empty()) {
-    const Defense defense = Defend(context, blow, contact, target, steps.damage(), outcome);
+  // What the player did about it. A guard pays for the blow as it arrives, whatever armour is
+  // behind it, but not for an ally's healing.
+  const bool is_help =
+      is_ally && !has_damage && std::ranges::any_of(carried, &OutcomeRules::is_for_friends);
+  if (blow.weapon != nullptr && !target.runs.empty() && !is_help) {
+    const Defense defense = Defend(context, blow, contact, target, steps.damage(), result);
     steps.Scale(defense.name, defense.damage_scale);
-    if (!outcome.connected) return outcome;
-    outcome.connected = defense.damage_scale > 0;
+    if (!result.connected) return result;
+    result.connected = defense.damage_scale > 0;
   }
 
-  // Then what the target is. Shares come before the flat defence, so that it is worth the same
-  // against every type, and armour wears only by what would really have hurt.
-  steps.ProtectByTags(rules.tags, common.target_tag_multipliers, target.tags);
-  if (is_attack) steps.ProtectByTags(rules.tags, blow.weapon->target_tag_multipliers, target.tags);
-  if (rolls_under(Purpose::kBlock, &target, common.block_chance)) {
-    steps.Protect("block", common.block_multiplier);
+  ApplyTargetsSide(meeting, carried, type.resistance, steps);
+  result.is_protected = steps.is_protected();
+  if (common.rounds_early) steps.Round(rules.source.rounding());
+  if (has_damage && result.connected && !result.is_protected) {
+    steps.Add("min_damage", std::max(common.min_damage - steps.damage(), 0.0));
   }
-  if (type.resistance != kNone) {
-    steps.Protect("resistance", std::max(1 - ValueNow(context, target, type.resistance), 0.0));
-  }
-  if (is_attack && common.defense != kNone && steps.damage() > 0) {
-    steps.Subtract("defense", ValueNow(context, target, common.defense));
-  }
+
+  // The layers, which wear only by what would really have hurt.
   if (!type.ignores_armor && !rules.source.armors().empty()) {
     const double before_armor = steps.damage();
-    WearArmor(context, blow, hitbox, target, steps);
-    outcome.absorbed = before_armor - steps.damage();
+    WearArmor(context, blow, ZoneOf(blow, contact), target, steps);
+    result.absorbed = before_armor - steps.damage();
   }
-
   steps.Round(rules.source.rounding());
-  outcome.damage = steps.damage();
-  outcome.is_protected = steps.is_protected();
-  return outcome;
+  result.damage = steps.damage();
+  if (!common.shields.empty() && result.damage + result.absorbed > 0) {
+    result.shielded = WearShields(context, blow, type.ignores_shields, target, steps);
+  }
+  return result;
 }
 
 }  // namespace hindsight

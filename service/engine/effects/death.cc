@@ -3,6 +3,7 @@
 #include "service/engine/effects/attributes.h"
 #include "service/engine/effects/effects.h"
 #include "service/engine/effects/runs.h"
+#include "service/engine/effects/thresholds.h"
 
 namespace hindsight {
 namespace {
@@ -42,6 +43,7 @@ void Die(FrameContext& context, Actor& actor, const Credit& killer, absl::string
   }
   actor.ended_us = context.clock.now_us;
   if (context.rules.fairness.trade_window_us > 0) actor.tags_at_death = actor.tags;
+  actor.thresholds.clear();
   InterruptAll(context, actor);
   EndEffects(actor, [](const EffectState&) { return true; });
   Refresh(context, actor);
@@ -52,7 +54,9 @@ void Die(FrameContext& context, Actor& actor, const Credit& killer, absl::string
 
 bool DieIfSpent(FrameContext& context, Actor& actor, const Credit& killer,
                 absl::string_view weapon) {
-  if (!actor.alive() || !ArchetypeOf(context.rules, actor).keeps_health) return false;
+  if (!actor.alive() || IsHeld(context, actor)) return false;
+  if (!context.rules.thresholds.empty()) CrossThresholds(context, actor, killer);
+  if (!ArchetypeOf(context.rules, actor).keeps_health) return false;
   if (ValueNow(context, actor, kHealth) > 0) return false;
   Die(context, actor, killer, weapon);
   return true;

@@ -7,9 +7,9 @@ namespace hindsight {
 namespace {
 
 Defense Guard(FrameContext& context, Actor& target, ActionRun& run, double damage,
-              HitOutcome& outcome) {
+              HitResult& result) {
   const MoveRules::Guard& guard = context.rules.moves[run.move].guard;
-  outcome.guarded_by = run.sequence;
+  result.guarded_by = run.sequence;
   if (guard.vital != kNone) {
     const double left =
         ValueNow(context, target, guard.vital) - guard.cost - guard.cost_per_damage * damage;
@@ -20,7 +20,7 @@ Defense Guard(FrameContext& context, Actor& target, ActionRun& run, double damag
       run.guard_broken ? ActionCue::PHASE_GUARD_BROKEN : ActionCue::PHASE_GUARDED, target, run,
       context.event_us);
   if (run.guard_broken) {
-    outcome.defender_effect = guard.break_effect;
+    result.defender_effect = guard.break_effect;
     EndRun(context, target, run, RunEnding::kInterrupted);
   }
   Refresh(context, target);
@@ -30,7 +30,7 @@ Defense Guard(FrameContext& context, Actor& target, ActionRun& run, double damag
 }  // namespace
 
 Defense Defend(FrameContext& context, const Blow& blow, const Contact& contact, Actor& target,
-               double damage, HitOutcome& outcome) {
+               double damage, HitResult& result) {
   const Rules& rules = context.rules;
   const int64_t time_us = rules.fairness.defense_counts_now ? context.event_us : contact.seen_us;
   const auto in_force = [&](const ActionRun& run, const Window& window) {
@@ -44,7 +44,7 @@ Defense Defend(FrameContext& context, const Blow& blow, const Contact& contact, 
 
   for (const ActionRun& run : target.runs) {
     if (!in_force(run, rules.moves[run.move].invulnerable)) continue;
-    outcome.connected = false;
+    result.connected = false;
     return {"invulnerable", 0};
   }
   for (const ActionRun& run : target.runs) {
@@ -52,7 +52,9 @@ Defense Defend(FrameContext& context, const Blow& blow, const Contact& contact, 
     if (blow.cause != v1::CAUSE_MELEE || !in_force(run, parry.window) || !faces(parry.arc)) {
       continue;
     }
-    outcome = {.connected = false, .parried = true, .attacker_effect = parry.attacker_effect};
+    result.connected = false;
+    result.parried = true;
+    result.attacker_effect = parry.attacker_effect;
     context.results.AddActionCue(ActionCue::PHASE_PARRIED, target, run, context.event_us);
     return {"parry", 0};
   }
@@ -61,7 +63,7 @@ Defense Defend(FrameContext& context, const Blow& blow, const Contact& contact, 
     const MoveRules::Guard& guard = rules.moves[run.move].guard;
     if (run.guard_broken) continue;
     if (run.sequence == contact.guarded_by || (in_force(run, guard.window) && faces(guard.arc))) {
-      return Guard(context, target, run, damage, outcome);
+      return Guard(context, target, run, damage, result);
     }
   }
   return {};

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "service/engine/effects/damage.h"
+#include "service/engine/effects/blow.h"
+#include "service/engine/state/frame_context.h"
 
 namespace hindsight {
 
@@ -12,6 +13,6 @@ struct Defense {
 // Tries the target's invulnerability, parry and guard, in that order, at the time that the ruleset
 // says counts. A guard pays here for the `damage` that it meets.
 Defense Defend(FrameContext& context, const Blow& blow, const Contact& contact, Actor& target,
-               double damage, HitOutcome& outcome);
+               double damage, HitResult& result);
 
 }  // namespace hindsight

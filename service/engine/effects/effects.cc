@@ -3,15 +3,27 @@
 #include "service/engine/effects/attack.h"
 #include "service/engine/effects/attributes.h"
 #include "service/engine/effects/death.h"
+#include "service/engine/effects/modifiers.h"
 #include "service/engine/state/tag_checks.h"
 
 namespace hindsight {
 namespace {
 
-double Modified(double value, const ModifierRules& modifier, uint32_t stacks) {
-  if (modifier.operation == v1::Modifier::kAdd) return value + modifier.value * stacks;
-  if (modifier.operation == v1::Modifier::kOverride) return modifier.value;
-  return value * std::max(1 + (modifier.value - 1) * stacks, 0.0);
+bool WouldChange(const FrameContext& context, const Actor& target, const ModifierRules& modifier) {
+  const AttributeRules& attribute = context.rules.attributes[modifier.attribute];
+  const auto [before, after] = ModificationBy(context, target, modifier, /*stacks=*/1);
+  if (!attribute.vital()) {
+    return after > before ? before < attribute.max : after < before && before > attribute.min;
+  }
+  return std::clamp(after, 0.0, MaximumOf(context.rules, target, modifier.attribute)) != before;
+}
+
+// Of a stack that an application joins.
+int64_t RenewedEndUs(const EffectRules& effect, const EffectState& stack, int64_t now_us) {
+  if (effect.infinite || effect.refresh == v1::Effect::REFRESH_NEVER) return stack.ends_us;
+  if (effect.refresh != v1::Effect::REFRESH_EXTEND) return now_us + effect.duration_us;
+  const int64_t latest_us = std::max(now_us + effect.max_duration_us, stack.ends_us);
+  return std::min(stack.ends_us + effect.duration_us, latest_us);
 }
 
 // One application of an instant or periodic effect. `credit` is a copy, since the target's effects
@@ -20,23 +32,15 @@ void Execute(FrameContext& context, Actor& target, Index index, uint32_t stacks,
   const EffectRules& effect = context.rules.effects[index];
   const std::string& name = context.rules.effects.names[index];
   for (const ModifierRules& modifier : effect.modifiers) {
-    const Index attribute = modifier.attribute;
-    const double before = context.rules.attributes[attribute].vital()
-                              ? ValueNow(context, target, attribute)
-                              : BaseValue(context.rules, target, attribute);
-    SetValue(context, target, attribute, Modified(before, modifier, stacks));
+    SetValue(context, target, modifier.attribute,
+             ModificationBy(context, target, modifier, stacks).after);
     if (DieIfDrained(context, target, credit, name)) return;
     Refresh(context, target, credit, name);
     if (!target.alive()) return;
   }
   if (effect.damage == 0) return;
-  Attack attack(context, {.credit = credit,
-                          .cause = v1::CAUSE_EFFECT,
-                          .name = name,
-                          .damage = effect.damage * stacks,
-                          .damage_type = effect.damage_type});
-  attack.Strike(target, {});
-  attack.Finish();
+  DealPlainDamage(context, target, credit, v1::CAUSE_EFFECT, name, effect.damage * stacks,
+                  effect.damage_type);
 }
 
 }  // namespace
@@ -69,8 +73,13 @@ std::optional<Refusal> CheckEffect(const FrameContext& context, const Actor& tar
     return Refuse(v1::OUTCOME_IMMUNE, "actor ", target.id, " is immune to ",
                   Quoted(rules.effects.names[effect]));
   }
+  const auto changes = [&](const ModifierRules& one) { return WouldChange(context, target, one); };
+  if (given.needs_room && std::ranges::none_of(given.modifiers, changes)) {
+    return Refuse(v1::OUTCOME_NO_ROOM, Quoted(rules.effects.names[effect]),
+                  " would change nothing for actor ", target.id);
+  }
   if (const Index stack = StackOf(rules, target, effect); stack != kNone) {
-    const bool renews = given.refreshes && !given.infinite;
+    const bool renews = given.refresh != v1::Effect::REFRESH_NEVER && !given.infinite;
     if (renews || target.effects[stack].stacks < given.max_stacks) return std::nullopt;
     return Refuse(v1::OUTCOME_STACK_FULL, Quoted(rules.effects.names[effect]), " is at its ",
                   given.max_stacks, " stacks");
@@ -92,7 +101,6 @@ void ApplyEffect(FrameContext& context, Actor& target, Index effect, const Credi
            std::any_of(given.removes_tags.begin(), given.removes_tags.end(),
                        [&](Index tag) { return EffectHasTag(rules, running.effect, tag); });
   });
-  const int64_t ends_us = given.infinite ? kForeverUs : context.event_us + given.duration_us;
   uint32_t stacks = 1;
   if (const Index index = StackOf(rules, target, effect); index != kNone) {
     EffectState& stack = target.effects[index];
@@ -100,13 +108,13 @@ void ApplyEffect(FrameContext& context, Actor& target, Index effect, const Credi
     stacks = stack.stacks;
     stack.credit = credit;
     stack.unreported = true;
-    if (given.refreshes) stack.ends_us = ends_us;
+    stack.ends_us = RenewedEndUs(given, stack, context.event_us);
   } else if (!given.instant()) {
     target.effects.push_back(
         {.sequence = context.actors.NextSequence(),
          .effect = effect,
          .credit = credit,
-         .ends_us = ends_us,
+         .ends_us = given.infinite ? kForeverUs : context.event_us + given.duration_us,
          .next_tick_us = given.period_us > 0 ? context.event_us + given.period_us : kForeverUs,
          .innate = innate});
   }

@@ -15,6 +15,17 @@ bool HasActed(const MoveRules& move, const ActionRun& run, int64_t elapsed_us) {
 
 }  // namespace
 
+std::optional<bool> GrantOf(const Actor& actor, Index action) {
+  const auto grant = std::ranges::find(actor.grants, action, &ActionGrant::action);
+  return grant != actor.grants.end() ? std::optional(grant->granted) : std::nullopt;
+}
+
+void SetGrant(Actor& actor, Index action, bool granted) {
+  if (GrantOf(actor, action) == granted) return;
+  std::erase_if(actor.grants, [&](const ActionGrant& old) { return old.action == action; });
+  actor.grants.push_back({action, granted});
+}
+
 ActionRun* FindRun(Actor& actor, uint64_t sequence) {
   for (ActionRun& run : actor.runs) {
     if (run.sequence == sequence) return &run;

@@ -1,4 +1,4 @@
-// Ending actions, which damage and death need as much as commands do.
+// Which actions an actor has, and how they end. Damage and death need this as much as commands do.
 #pragma once
 
 #include "service/engine/state/frame_context.h"
@@ -12,6 +12,11 @@ inline const ActionRules& ActionOf(const Rules& rules, const ActionRun& run) {
 inline bool HoldsCancellingTag(const Rules& rules, const Actor& actor, const ActionRun& run) {
   return rules.tags.FirstHeld(actor.tags, ActionOf(rules, run).cancelled_by_tags) != kNone;
 }
+
+// Nothing if SetActions has never named it.
+std::optional<bool> GrantOf(const Actor& actor, Index action);
+// Follow it with Refresh.
+void SetGrant(Actor& actor, Index action, bool granted);
 
 // Null if it has been forgotten.
 ActionRun* FindRun(Actor& actor, uint64_t sequence);

@@ -54,11 +54,11 @@ bool IsMarked(const std::vector<bool>& marks, size_t index) {
 }  // namespace
 
 Account AccountOf(const v1::Command& command) {
-  const bool is_game = command.has_give_item() || command.has_take_item() ||
-                       command.has_apply_effect() || command.has_remove_effects() ||
-                       command.has_set_tags() || command.has_set_attributes() ||
-                       command.has_heal() || command.has_deal_damage() ||
-                       command.has_reset_round() || command.has_export_actor();
+  const bool is_game =
+      command.has_give_item() || command.has_take_item() || command.has_apply_effect() ||
+      command.has_remove_effects() || command.has_set_tags() || command.has_set_attributes() ||
+      command.has_heal() || command.has_deal_damage() || command.has_reset_round() ||
+      command.has_export_actor() || command.has_set_actions();
   return {command.actor_id(), is_game};
 }
 

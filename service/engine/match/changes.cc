@@ -20,6 +20,7 @@ class ChangeReport {
     WriteItems();
     WriteEffects();
     WriteEquipped();
+    WriteGrants();
     actor_.introduced = true;
   }
 
@@ -64,6 +65,16 @@ class ChangeReport {
     Change().set_equipped(actor_.equipped != kNone ? rules_.items.names[actor_.equipped] : "");
   }
 
+  void WriteGrants() {
+    for (ActionGrant& grant : actor_.grants) {
+      if (!grant.unreported) continue;
+      grant.unreported = false;
+      v1::ActorChange::ActionGrant& out = *Change().add_actions();
+      out.set_action(rules_.actions.names[grant.action]);
+      out.set_granted(grant.granted);
+    }
+  }
+
   void WriteTags() {
     if (actor_.tag_counts == actor_.reported_tags) return;
     const auto add = [&](Index tag, uint32_t count) {
@@ -95,7 +106,18 @@ class ChangeReport {
   v1::ActorChange* change_ = nullptr;
 };
 
+uint32_t UseOf(const FrameContext& context, Index pool) {
+  return context.projectiles.pool_use()[pool] + context.areas.pool_use()[pool];
+}
+
 }  // namespace
+
+void NotePoolUse(const FrameContext& context, std::vector<uint32_t>& pool_use) {
+  pool_use.resize(context.rules.pools.size());
+  for (Index pool = 0; pool < context.rules.pools.size(); ++pool) {
+    pool_use[pool] = UseOf(context, pool);
+  }
+}
 
 void ReportChanges(FrameContext& context, const std::vector<uint32_t>& pool_use_before) {
   const Rules& rules = context.rules;
@@ -107,7 +129,7 @@ void ReportChanges(FrameContext& context, const std::vector<uint32_t>& pool_use_
     });
   });
   for (Index pool = 0; pool < rules.pools.size(); ++pool) {
-    const uint32_t use = context.projectiles.pool_use()[pool];
+    const uint32_t use = UseOf(context, pool);
     if (use != pool_use_before[pool]) {
       context.results.AddPoolChange(pool, rules.pools[pool].size - use);
     }

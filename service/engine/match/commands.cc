@@ -4,6 +4,7 @@
 #include "service/engine/attacks/blasts.h"
 #include "service/engine/attacks/firearms.h"
 #include "service/engine/attacks/melee.h"
+#include "service/engine/attacks/projectile_control.h"
 #include "service/engine/attacks/projectiles.h"
 #include "service/engine/match/admission.h"
 #include "service/engine/match/run_timers.h"
@@ -52,6 +53,10 @@ std::optional<Refusal> Dispatch(Request& request) {
       return DealDamage(request);
     case v1::Command::kResetRound:
       return ResetRound(request);
+    case v1::Command::kControlProjectiles:
+      return ControlProjectiles(request);
+    case v1::Command::kSetActions:
+      return SetActions(request);
     case v1::Command::kExportActor:
       RETURN_IF_REFUSED(request.FindActor());
       Save(request.context, *request.actor, *request.verdict.mutable_saved());
@@ -79,7 +84,8 @@ std::optional<Refusal> RunWithinBudget(Request& request) {
     return OutOfWork(context);
   }
   const v1::Command& command = request.command;
-  if (command.has_fire() || command.has_sweep() || command.has_explode()) {
+  if (command.has_fire() || command.has_sweep() || command.has_explode() ||
+      command.has_control_projectiles()) {
     context.shortfalls.Add(Shortfalls::Kind::kAttackCutShort, command.actor_id());
   }
   return std::nullopt;
@@ -103,6 +109,7 @@ void RunCommands(FrameContext& context, const v1::Frame& frame) {
     RunTimers(context);
     AdvanceProjectiles(context, first_projectile);
     AdvanceSwings(context, first_swing);
+    CatchUpAreas(context);
   }
 }
 

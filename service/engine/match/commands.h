@@ -17,6 +17,7 @@ std::optional<Refusal> TakeItem(Request& request);
 std::optional<Refusal> ApplyEffectForGame(Request& request);
 std::optional<Refusal> RemoveEffects(Request& request);
 std::optional<Refusal> SetTags(Request& request);
+std::optional<Refusal> SetActions(Request& request);
 std::optional<Refusal> SetAttributes(Request& request);
 std::optional<Refusal> Heal(Request& request);
 std::optional<Refusal> DealDamage(Request& request);

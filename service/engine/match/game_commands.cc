@@ -1,4 +1,5 @@
-// The game server's own commands: effects, tags, attributes and the round.
+// The game server's own commands: effects, tags, actions, attributes and the round.
+#include "service/engine/attacks/areas.h"
 #include "service/engine/attacks/projectiles.h"
 #include "service/engine/effects/attack.h"
 #include "service/engine/effects/attributes.h"
@@ -34,6 +35,7 @@ void ResetActor(FrameContext& context, Actor& actor) {
   EndEffects(actor, [](const EffectState& effect) { return !effect.innate; });
   actor.runs.clear();
   actor.cooldowns.clear();
+  actor.refire_timers.clear();
   actor.game_swings.clear();
   actor.attackers.clear();
   actor.swapped = {};
@@ -105,6 +107,31 @@ std::optional<Refusal> SetTags(Request& request) {
   return std::nullopt;
 }
 
+std::optional<Refusal> SetActions(Request& request) {
+  FrameContext& context = request.context;
+  const NameTable& actions = context.rules.actions.names;
+  const v1::SetActions& set = request.command.set_actions();
+  RETURN_IF_REFUSED(request.FindActor());
+  Index action = kNone;
+  for (const Strings* names : {&set.grant(), &set.revoke()}) {
+    for (const std::string& name : *names) {
+      RETURN_IF_REFUSED(FindName(actions, "action", name, v1::OUTCOME_UNKNOWN_ACTION, action));
+    }
+  }
+  Actor& actor = *request.actor;
+  for (const std::string& name : set.grant()) SetGrant(actor, actions.Find(name), true);
+  for (const std::string& name : set.revoke()) {
+    action = actions.Find(name);
+    SetGrant(actor, action, false);
+    for (ActionRun& run : actor.runs) {
+      if (context.rules.moves[run.move].action != action) continue;
+      EndRun(context, actor, run, RunEnding::kInterrupted);
+    }
+  }
+  Refresh(context, actor);
+  return std::nullopt;
+}
+
 std::optional<Refusal> SetAttributes(Request& request) {
   FrameContext& context = request.context;
   const v1::SetAttributes& set = request.command.set_attributes();
@@ -142,7 +169,7 @@ std::optional<Refusal> Heal(Request& request) {
   }
   Actor& actor = *request.actor;
   RETURN_IF_REFUSED(CheckAlive(actor));
-  SetValue(context, actor, vital, ValueNow(context, actor, vital) + heal.amount());
+  Restore(context, actor, vital, heal.amount());
   Refresh(context, actor);
   return std::nullopt;
 }
@@ -150,25 +177,24 @@ std::optional<Refusal> Heal(Request& request) {
 std::optional<Refusal> DealDamage(Request& request) {
   FrameContext& context = request.context;
   const v1::DealDamage& deal = request.command.deal_damage();
-  Blow blow{.credit = context.actors.CreditFor(deal.source_id(), request.command.id()),
-            .cause = v1::CAUSE_GAME,
-            .damage = deal.amount()};
+  Index damage_type = kNone;
   RETURN_IF_REFUSED(CheckAmount("amount", deal.amount(), kMaxAmount));
   RETURN_IF_REFUSED(request.FindActor());
   if (!deal.damage_type().empty()) {
     RETURN_IF_REFUSED(FindName(context.rules.damage_types.names, "damage type", deal.damage_type(),
-                               v1::OUTCOME_UNKNOWN_DAMAGE_TYPE, blow.damage_type));
+                               v1::OUTCOME_UNKNOWN_DAMAGE_TYPE, damage_type));
   }
   RETURN_IF_REFUSED(CheckAlive(*request.actor));
-  Attack attack(context, blow);
-  attack.Strike(*request.actor, {});
-  attack.Finish();
+  DealPlainDamage(context, *request.actor,
+                  context.actors.CreditFor(deal.source_id(), request.command.id()), v1::CAUSE_GAME,
+                  "", deal.amount(), damage_type);
   return std::nullopt;
 }
 
 std::optional<Refusal> ResetRound(Request& request) {
   FrameContext& context = request.context;
   ClearProjectiles(context);
+  ClearAreas(context);
   context.swings.clear();
   std::vector<Actor*> living;
   for (Actor& actor : context.actors.all()) {

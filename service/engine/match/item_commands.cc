@@ -1,3 +1,4 @@
+#include "service/engine/effects/attributes.h"
 #include "service/engine/effects/effects.h"
 #include "service/engine/effects/runs.h"
 #include "service/engine/match/commands.h"
@@ -44,6 +45,7 @@ std::optional<Refusal> UseItem(Request& request) {
   }
   RemoveItems(context.actors, actor, item, 1);
   ApplyEffect(context, actor, consumable->effect, request.credit());
+  RefreshForItem(context, actor, item);
   return std::nullopt;
 }
 
@@ -54,15 +56,22 @@ std::optional<Refusal> GiveItem(Request& request) {
   if (given.has_count() && given.count() == 0) return Refuse(v1::OUTCOME_MALFORMED, "count is 0");
   if (item != kNone) {
     const ItemState fresh = NewItems(rules, item, 1);
-    RETURN_IF_REFUSED(CheckAmount("rounds", given.rounds(), fresh.rounds));
+    // A magazine that scales may have been filled by someone else.
+    const WeaponRules* weapon = rules.items[item].weapon();
+    const bool scales = fresh.rounds > 0 && !weapon->scaling.magazine.empty();
+    if (!scales) RETURN_IF_REFUSED(CheckAmount("rounds", given.rounds(), fresh.rounds));
     RETURN_IF_REFUSED(CheckAmount("durability", given.durability(), fresh.durability));
   }
   RETURN_IF_REFUSED(request.FindActor());
   RETURN_IF_REFUSED(FindItemNamed(rules, given.item(), item));
   RETURN_IF_REFUSED(CheckAlive(*request.actor));
-  const ItemState items = ItemsFromWire(rules, item, given);
-  RETURN_IF_REFUSED(CheckRoom(rules, *request.actor, item, items.count));
-  AddItems(request.context.rules, request.context.actors, *request.actor, items);
+  Actor& actor = *request.actor;
+  ItemState items = ItemsFromWire(rules, item, given);
+  RETURN_IF_REFUSED(FindRoom(rules, actor, item, items.count));
+  AddItems(rules, request.context.actors, actor, items);
+  RefreshForItem(request.context, actor, item);
+  if (!given.has_rounds()) FillMagazine(rules, actor, item, request.context.event_us);
+  if (rules.items[item].fills_room) ToWire(rules, items, request.verdict.mutable_taken());
   return std::nullopt;
 }
 
@@ -78,14 +87,17 @@ std::optional<Refusal> TakeItem(Request& request) {
   if (take.to_actor_id() != 0) RETURN_IF_REFUSED(request.FindActor(take.to_actor_id(), receiver));
   RETURN_IF_REFUSED(FindItemNamed(context.rules, take.item(), item));
   if (receiver != nullptr) RETURN_IF_REFUSED(CheckAlive(*receiver));
-  const uint32_t count =
-      take.count() != 0 ? take.count() : std::max(CountOf(*request.actor, item), 1U);
+  uint32_t count = take.count() != 0 ? take.count() : std::max(CountOf(*request.actor, item), 1U);
   RETURN_IF_REFUSED(CheckHolds(context.rules, *request.actor, item, count));
-  if (receiver != nullptr) RETURN_IF_REFUSED(CheckRoom(context.rules, *receiver, item, count));
+  if (receiver != nullptr) RETURN_IF_REFUSED(FindRoom(context.rules, *receiver, item, count));
 
   const ItemState taken = RemoveItems(context.actors, *request.actor, item, count);
   if (CountOf(*request.actor, item) == 0) InterruptMovesOf(context, *request.actor, item);
-  if (receiver != nullptr) AddItems(context.rules, context.actors, *receiver, taken);
+  RefreshForItem(context, *request.actor, item);
+  if (receiver != nullptr) {
+    AddItems(context.rules, context.actors, *receiver, taken);
+    RefreshForItem(context, *receiver, item);
+  }
   ToWire(context.rules, taken, request.verdict.mutable_taken());
   return std::nullopt;
 }

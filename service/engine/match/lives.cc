@@ -3,6 +3,7 @@
 #include "service/engine/effects/attributes.h"
 #include "service/engine/effects/death.h"
 #include "service/engine/effects/effects.h"
+#include "service/engine/effects/thresholds.h"
 #include "service/engine/match/memory.h"
 #include "service/engine/match/run_timers.h"
 #include "service/engine/match/saved_actor.h"
@@ -29,6 +30,35 @@ std::optional<std::string> LimitAgainst(const FrameContext& context, const Match
   if (memory.HasRoomFor(body)) return std::nullopt;
   return DescribeLimit("the lives in the rewind window take too many MiB", "max-history-mib",
                        limits.max_history_mib());
+}
+
+void GiveStartingItems(FrameContext& context, Actor& actor) {
+  const Rules& rules = context.rules;
+  const ArchetypeRules& archetype = ArchetypeOf(rules, actor);
+  for (const auto& [item, count] : archetype.items) {
+    AddItems(rules, context.actors, actor, NewItems(rules, item, count));
+  }
+  actor.equipped = archetype.first_weapon;
+  // Again, in case its effects or items have raised a maximum.
+  if (!archetype.effects.empty() || rules.items_change_holders) FillVitals(context, actor);
+  for (const auto& [item, count] : archetype.items) {
+    FillMagazine(rules, actor, item, context.event_us);
+  }
+}
+
+// Gives a new life its attributes, effects and items. Follow it with Refresh.
+void Outfit(FrameContext& context, Actor& actor, const v1::Spawn& spawn) {
+  const VitalsHold hold(context, actor);
+  StartAttributes(context, actor);
+  for (const Index effect : ArchetypeOf(context.rules, actor).effects) {
+    ApplyEffectIfAllowed(context, actor, effect, {}, /*innate=*/true);
+  }
+  if (spawn.has_saved()) {
+    Load(context, spawn.saved(), actor);
+  } else {
+    GiveStartingItems(context, actor);
+  }
+  AdoptThresholds(context, actor);
 }
 
 // Returns why the spawn is skipped, or nothing.
@@ -59,20 +89,7 @@ std::optional<std::string> Spawn(FrameContext& context, History& history, const 
   actor.life = spawn.life();
   actor.team = spawn.team();
   actor.level = spawn.level() != 0 ? spawn.level() : std::max(spawn.saved().level(), 1U);
-  StartAttributes(context, actor);
-  for (const Index effect : archetype.effects) {
-    ApplyEffectIfAllowed(context, actor, effect, {}, /*innate=*/true);
-  }
-  if (spawn.has_saved()) {
-    Load(context, spawn.saved(), actor);
-  } else {
-    // Again, in case those effects raised a maximum.
-    if (!archetype.effects.empty() && actor.alive()) FillVitals(context, actor);
-    for (const auto& [item, count] : archetype.items) {
-      AddItems(context.rules, context.actors, actor, NewItems(rules, item, count));
-    }
-    actor.equipped = archetype.first_weapon;
-  }
+  Outfit(context, actor, spawn);
   Refresh(context, actor);
   return std::nullopt;
 }

@@ -13,6 +13,7 @@
 #include "service/engine/match/state_digest.h"
 #include "service/engine/match/warnings.h"
 #include "service/engine/state/limits.h"
+#include "service/engine/state/source.h"
 
 namespace hindsight {
 
@@ -36,7 +37,6 @@ absl::Status Match::Step(const v1::Frame& frame, v1::FrameResult& result, TraceO
   const int64_t settled_us = state_.now_us;
   AdvanceClock(frame.time_us());
   actors_.ClearHurt();
-  pool_use_before_ = projectiles_.pool_use();
 
   FrameContext context{.config = config_,
                        .rules = rules(),
@@ -44,8 +44,11 @@ absl::Status Match::Step(const v1::Frame& frame, v1::FrameResult& result, TraceO
                        .clock = clock(),
                        .actors = actors_,
                        .projectiles = projectiles_,
+                       .areas = areas_,
                        .swings = state_.swings,
                        .results = {rules(), result, observer}};
+  areas_.Forget(context.clock.horizon_us);
+  NotePoolUse(context, pool_use_before_);
   if (frame.time_us() < state_.now_us) {
     context.results.AddProblem(
         v1::Problem::KIND_TIME, 0,
@@ -61,6 +64,7 @@ absl::Status Match::Step(const v1::Frame& frame, v1::FrameResult& result, TraceO
   AdvanceProjectiles(context, 0);
   context.budget.BeginStage();
   AdvanceSwings(context, 0);
+  CatchUpAreas(context);
   context.budget.BeginStage();
   RunCommands(context, frame);
   context.shortfalls.Report(config_.limits.max_frame_work(), context.results);
@@ -187,6 +191,11 @@ absl::Status Match::Restore(Snapshot snapshot) {
   state_ = std::move(snapshot.state);
   actors_.Reindex();
   projectiles_.Recount();
+  areas_.Reindex();
+  for (Projectile& projectile : projectiles_.all()) {
+    if (projectile.source.is_fixed) continue;
+    projectile.source = SourceOf(rules(), actors_.Find(projectile.credit), state_.now_us);
+  }
   for (const Actor& actor : actors_.all()) {
     if (actor.is_free()) continue;
     history_.Open(actors_.SlotOf(actor), &ArchetypeOf(rules(), actor).rig->body);

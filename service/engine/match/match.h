@@ -69,10 +69,11 @@ class Match {
   MatchState state_;
   Actors actors_{rules(), state_};
   LiveProjectiles projectiles_{rules(), state_};
+  LiveAreas areas_{rules(), state_};
   const MoveClips move_clips_{rules(), actors_};
   History history_{&move_clips_};
   MatchMemory memory_{config_, actors_, history_};
-  const Scene scene_{rules(), config_.level.get(), actors_, history_};
+  const Scene scene_{rules(), config_.level.get(), actors_, areas_, history_};
   absl::Status failure_;
 
   // The first frame at each time, from the one that a refill would start at. It is no deque, since

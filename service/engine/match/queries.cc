@@ -33,6 +33,11 @@ std::optional<Refusal> CheckWellFormed(const v1::Query& query) {
                 "the query has no kind, or one that this release does not know");
 }
 
+Passage PassageOf(const v1::Query& query) {
+  if (query.has_ray()) return Passage::kLineOfFire;
+  return query.has_overlap() ? Passage::kOverlap : Passage::kSight;
+}
+
 void SetPlace(const Vec3& point, const Vec3& normal, double distance, Found& found) {
   ToWire(point, found.mutable_point());
   ToWire(normal, found.mutable_normal());
@@ -190,7 +195,7 @@ std::optional<Refusal> AnswerQuery(Request& request) {
   }
   request.Rewind(nullptr, false);
   const View view = request.view();
-  const TargetFilter filter{.source_id = request.command.actor_id()};
+  const TargetFilter filter(context.rules, request.credit(), PassageOf(query));
   if (query.has_hitboxes()) return AnswerHitboxes(request, view);
   if (query.has_nearest_hostile()) return AnswerNearestHostile(request, view, filter);
 

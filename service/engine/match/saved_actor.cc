@@ -2,6 +2,7 @@
 
 #include "service/engine/effects/attributes.h"
 #include "service/engine/effects/effects.h"
+#include "service/engine/effects/runs.h"
 #include "service/engine/state/inventory.h"
 
 namespace hindsight {
@@ -89,6 +90,10 @@ void Save(const FrameContext& context, const Actor& actor, v1::SavedActor& saved
     if (item.count > 0) ToWire(rules, item, saved.add_items());
   }
   if (actor.equipped != kNone) saved.set_equipped(rules.items.names[actor.equipped]);
+  for (const ActionGrant& grant : actor.grants) {
+    *(grant.granted ? saved.add_granted_actions() : saved.add_revoked_actions()) =
+        rules.actions.names[grant.action];
+  }
   for (const EffectState& effect : actor.effects) {
     // A spawn applies its archetype's own afresh.
     if (effect.innate && effect.stacks == 1) continue;
@@ -119,6 +124,9 @@ std::optional<std::string> FaultIn(const MatchConfig& config, const v1::SavedAct
   for (const std::string& name : saved.exhausted_vitals()) check.Attribute(name, true, 0);
   for (const std::string& name : saved.tags()) check.Find(rules.tags.names(), "tag", name);
   for (const v1::SavedActor::RunningEffect& effect : saved.effects()) check.Effect(effect);
+  for (const auto* names : {&saved.granted_actions(), &saved.revoked_actions()}) {
+    for (const std::string& name : *names) check.Find(rules.actions.names, "action", name);
+  }
   NameTable items;
   for (const v1::ItemInstance& item : saved.items()) {
     check.Find(rules.items.names, "item", item.item());
@@ -140,7 +148,6 @@ void Load(FrameContext& context, const v1::SavedActor& saved, Actor& actor) {
   const auto state_of = [&](const std::string& name) -> AttributeState& {
     return actor.attributes[rules.attributes.names.Find(name)];
   };
-  if (!actor.alive()) return;
   for (const auto& change : saved.base_changes()) {
     state_of(change.attribute()).base_change = change.value();
   }
@@ -157,6 +164,12 @@ void Load(FrameContext& context, const v1::SavedActor& saved, Actor& actor) {
   for (const v1::ItemInstance& item : saved.items()) {
     AddItems(context.rules, context.actors, actor,
              ItemsFromWire(rules, rules.items.names.Find(item.item()), item));
+  }
+  for (const std::string& name : saved.granted_actions()) {
+    SetGrant(actor, rules.actions.names.Find(name), true);
+  }
+  for (const std::string& name : saved.revoked_actions()) {
+    SetGrant(actor, rules.actions.names.Find(name), false);
   }
   actor.equipped = rules.items.names.Find(saved.equipped());
   FillVitals(context, actor);

@@ -1,6 +1,7 @@
 #include "service/engine/match/snapshot.h"
 
 #include "absl/container/flat_hash_set.h"
+#include "service/engine/state/live_areas.h"
 #include "service/engine/state/view.h"
 
 namespace hindsight {
@@ -45,6 +46,18 @@ class SnapshotCheck {
     if (!All(actor.runs, [&](const ActionRun& run) { return RunFits(run); })) {
       return "an unknown move";
     }
+    const auto is_threshold = [&](Index index) { return IsIn(index, rules_.thresholds.size()); };
+    if (!All(actor.thresholds, is_threshold) || !std::ranges::is_sorted(actor.thresholds)) {
+      return "an unknown threshold";
+    }
+    const auto is_action = [&](const ActionGrant& grant) {
+      return IsIn(grant.action, rules_.actions.size());
+    };
+    if (!All(actor.grants, is_action)) return "an unknown action";
+    const auto is_group = [&](const RefireTimer& timer) {
+      return IsIn(timer.group, rules_.refire_groups.size());
+    };
+    if (!All(actor.refire_timers, is_group)) return "an unknown refire group";
     return nullptr;
   }
 
@@ -61,14 +74,48 @@ class SnapshotCheck {
       if (!InRange(p.arc_position / 4)) return false;
       if (!SpanFits(p.drawn_from_us, p.drawn_to_us) || !RidesFit(p)) return false;
       if (!IsSorted(p.pellet.ignored) || !IsSorted(p.pellet.pierced)) return false;
-      if (kind->pool == kNone) continue;
-      ++pool_use[kind->pool];
-      if (pool_use[kind->pool] > rules_.pools[kind->pool].size) return false;
+      if (!IsSorted(p.pellet.bounced_off) || !SourceFits(p.source)) return false;
+      if ((p.stuck && !p.resting) || kind->homing.has_value() != (p.steers_us != kForeverUs)) {
+        return false;
+      }
+      if (!TakeSlot(kind->pool, pool_use)) return false;
     }
     return state_.projectiles.size() <= limits_.max_projectiles();
   }
 
+  bool AreasFit() const {
+    std::vector<uint32_t> pool_use(rules_.pools.size());
+    uint64_t last_id = 0;
+    size_t live = 0;
+    for (const AreaState& area : state_.areas) {
+      if (area.id <= last_id || area.id >= state_.next_projectile_id) return false;
+      last_id = area.id;
+      if (!IsIn(area.area, rules_.areas.size()) || !SourceFits(area.source)) return false;
+      if (!InRange(area.center) || !IsValidTime(area.start_us)) return false;
+      if (area.start_us > state_.now_us || area.ends_us < area.start_us) return false;
+      if (area.is_over) continue;
+      ++live;
+      const AreaRules& kind = rules_.areas[area.area];
+      const bool ticks = area.next_tick_us != kForeverUs;
+      if (ticks != (kind.period_us > 0) || area.due_us() <= state_.now_us) return false;
+      if (!TakeSlot(kind.pool, pool_use)) return false;
+    }
+    return live <= kMaxAreas && state_.areas.size() <= 2 * kMaxAreas;
+  }
+
  private:
+  // False if the pool is full. `pool` may be kNone.
+  bool TakeSlot(Index pool, std::vector<uint32_t>& pool_use) const {
+    if (pool == kNone) return true;
+    ++pool_use[pool];
+    return pool_use[pool] <= rules_.pools[pool].size;
+  }
+
+  bool SourceFits(const Source& source) const {
+    return All(source.tags, [&](Index tag) { return IsIn(tag, rules_.tags.names().size()); }) &&
+           (source.values.empty() || source.values.size() == rules_.source_attributes.size());
+  }
+
   const WeaponRules* WeaponOf(Index item) const {
     return IsIn(item, rules_.items.size()) ? rules_.items[item].weapon() : nullptr;
   }
@@ -210,6 +257,7 @@ absl::Status CheckSnapshot(const MatchConfig& config, const Snapshot& snapshot) 
   }
   if (ids.size() > config.limits.max_actors()) return Unfit("more actors than its limit");
   if (!check.ProjectilesFit()) return Unfit("a projectile that its weapon cannot have launched");
+  if (!check.AreasFit()) return Unfit("an area that its rules cannot have left");
   return absl::OkStatus();
 }
 

@@ -39,7 +39,7 @@ uint64_t NextStateDigest(const MatchState& state, std::span<const Slot> changed,
   // A sum, because the order in which actors were changed is no part of the state.
   uint64_t actors = 0;
   for (const Slot slot : changed) actors += HashOf(state.actors[slot]);
-  return hasher.Add(actors, HashOf(state.projectiles)).value();
+  return hasher.Add(actors, HashOf(state.projectiles), HashOf(state.areas)).value();
 }
 
 }  // namespace hindsight

@@ -10,7 +10,7 @@
 namespace hindsight {
 
 // The running digest, with one more frame folded in: its hits, the actors that it changed and every
-// projectile. State that a frame leaves alone was folded in when it last changed.
+// projectile and area. State that a frame leaves alone was folded in when it last changed.
 uint64_t NextStateDigest(const MatchState& state, std::span<const Slot> changed,
                          const v1::FrameResult& result);
 

@@ -22,6 +22,7 @@ struct ActionRules {
   Weights drain_per_second;
   bool channelled = false;
   bool concurrent = false;
+  bool needs_grant = false;
 };
 
 // From a move's start. The default is empty.
@@ -83,6 +84,8 @@ struct MovesetRules {
   TagList stance_tags;
   // By action.
   absl::flat_hash_map<Index, Index> first_moves;
+  // Some weapon lists it.
+  bool is_of_weapon = false;
 };
 
 }  // namespace hindsight

@@ -82,6 +82,11 @@ int64_t Microseconds(double milliseconds) {
   return std::max<int64_t>(std::llround(milliseconds * kUsPerMs), 1);
 }
 
+void CheckPeriod(const Place& place, int64_t period_us) {
+  constexpr int64_t kShortestPeriodUs = 1000;
+  place.Require(period_us == 0 || period_us >= kShortestPeriodUs, "must be at least 1");
+}
+
 TagList FindTags(const Place& place, const Rules& rules, const Strings& names) {
   return place.FindAll(rules.tags.names(), "tag", names);
 }
@@ -94,13 +99,17 @@ Index FindEffect(const Place& place, const Rules& rules, absl::string_view name)
   return place.FindIfNamed(rules.effects.names, "effect", name);
 }
 
+Index FindAttribute(const Place& place, const Rules& rules, absl::string_view name) {
+  return place.FindIfNamed(rules.attributes.names, "attribute", name);
+}
+
 Index FindDamageType(const Place& place, const Rules& rules, absl::string_view name) {
   return place.FindIfNamed(rules.damage_types.names, "damage type", name);
 }
 
 Index FindVital(const Place& place, const Rules& rules, absl::string_view name) {
   HINDSIGHT_ASSERT(!rules.attributes.rows.empty());
-  const Index index = place.FindIfNamed(rules.attributes.names, "attribute", name);
+  const Index index = FindAttribute(place, rules, name);
   if (index != kNone && !rules.attributes[index].vital()) {
     place.Report(absl::StrCat(Quoted(name), " is not a vital: it has no max_attribute"));
   }
@@ -133,6 +142,11 @@ Arc CompileArc(double degrees) {
   // Keeps a direction exactly on the edge inside the arc, despite rounding.
   constexpr double kCosEpsilon = 1e-12;
   return {SinCosOf(Radians(degrees / 2)).cos - kCosEpsilon};
+}
+
+Sides CompileSides(v1::Side side) {
+  return {.allies = side == v1::SIDE_EVERYONE || side == v1::SIDE_ALLIES,
+          .enemies = side == v1::SIDE_EVERYONE || side == v1::SIDE_ENEMIES};
 }
 
 }  // namespace hindsight

@@ -84,16 +84,20 @@ std::vector<const typename Map::value_type*> SortedEntries(const Map& map) {
 
 // 0 for a value that the field checks refuse.
 int64_t Microseconds(double milliseconds);
+// Of an effect or an area.
+void CheckPeriod(const Place& place, int64_t period_us);
 
 TagList FindTags(const Place& place, const Rules& rules, const Strings& names);
 Weights FindTagWeights(const Place& place, const Rules& rules, const NumberMap& map);
 Index FindEffect(const Place& place, const Rules& rules, absl::string_view name);
+Index FindAttribute(const Place& place, const Rules& rules, absl::string_view name);
 Index FindDamageType(const Place& place, const Rules& rules, absl::string_view name);
 // These two need the attributes to be compiled.
 Index FindVital(const Place& place, const Rules& rules, absl::string_view name);
 Weights FindVitalWeights(const Place& place, const Rules& rules, const NumberMap& map);
 Curve CompileCurve(const Place& place, const v1::Curve& curve, bool may_be_negative);
 Arc CompileArc(double degrees);
+Sides CompileSides(v1::Side side);
 
 // The passes, in the order that they run. All ids are declared before the second.
 void CheckFields(const Place& place, const google::protobuf::Message& message);
@@ -101,9 +105,11 @@ void DeclareItems(const Place& root, Rules& rules);
 void CompileAttributes(const Place& root, Rules& rules);
 void CompileEffects(const Place& root, Rules& rules);
 void CompileItems(const Place& root, Rules& rules);
+void CompileAreas(const Place& root, Rules& rules);
 void CompileActions(const Place& root, Rules& rules);
 void FindCharacters(const Place& root, CharacterFinder find, Rules& rules);
 void CompileRigs(const Place& root, Rules& rules);
 void CompileActors(const Place& root, Rules& rules);
+void ListSourceAttributes(Rules& rules);
 
 }  // namespace hindsight

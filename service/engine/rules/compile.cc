@@ -67,14 +67,17 @@ std::shared_ptr<const Rules> CompileRules(const v1::Ruleset& ruleset,
   DeclareAll(root.Field("damage_types"), ruleset.damage_types(), rules->damage_types);
   DeclareAll(root.Field("actions"), ruleset.actions(), rules->actions);
   DeclareAll(root.Field("movesets"), ruleset.movesets(), rules->movesets);
+  DeclareAll(root.Field("areas"), ruleset.areas(), rules->areas);
 
   CompileAttributes(root, *rules);
   CompileEffects(root, *rules);
   CompileItems(root, *rules);
+  CompileAreas(root, *rules);
   CompileActions(root, *rules);
   FindCharacters(root, find_character, *rules);
   CompileRigs(root, *rules);
   CompileActors(root, *rules);
+  ListSourceAttributes(*rules);
   return problems.size() == earlier_problems ? rules : nullptr;
 }
 

@@ -21,7 +21,8 @@ ActionRules CompileAction(const Place& place, const v1::Action& given, const Rul
       .drain_per_second =
           FindVitalWeights(place.Field("drain_per_second"), rules, given.drain_per_second()),
       .channelled = given.channelled(),
-      .concurrent = given.concurrent()};
+      .concurrent = given.concurrent(),
+      .needs_grant = given.needs_grant()};
   for (const WeightedIndex& drain : action.drain_per_second) {
     place.Field("drain_per_second")
         .Require(drain.index != kHealth, "Health cannot be drained; use a periodic effect");
@@ -160,6 +161,12 @@ void CompileActions(const Place& root, Rules& rules) {
             [&](const Place& place, const v1::Moveset& given) {
               return CompileMoveset(place, given, rules);
             });
+  for (const ItemRules& item : rules.items.rows) {
+    if (item.weapon() == nullptr) continue;
+    for (const Index moveset : item.weapon()->movesets) {
+      rules.movesets.rows[moveset].is_of_weapon = true;
+    }
+  }
 }
 
 }  // namespace hindsight

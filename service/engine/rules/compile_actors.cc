@@ -82,12 +82,28 @@ void CheckClipsOfMoves(const Place& place, const Rules& rules, const ArchetypeRu
   }
 }
 
+BlockRules CompileBlocks(const Place& place, const v1::Archetype& given, const Rules& rules) {
+  BlockRules blocks;
+  if (!given.has_blocks()) {
+    blocks[Passage::kShot].allies = !(given.obstacle() && rules.source.shots_pass_allies());
+    return blocks;
+  }
+  place.Require(given.obstacle(), "only an obstacle has this; set `obstacle: true`");
+  blocks[Passage::kShot] = CompileSides(given.blocks().shots());
+  blocks[Passage::kLineOfFire] = CompileSides(given.blocks().shots());
+  blocks[Passage::kGrenade] = CompileSides(given.blocks().grenades());
+  blocks[Passage::kBlast] = CompileSides(given.blocks().blasts());
+  blocks[Passage::kSight] = CompileSides(given.blocks().sight());
+  return blocks;
+}
+
 ArchetypeRules CompileArchetype(const Place& place, const v1::Archetype& given,
                                 const Rules& rules) {
   const Index rig = place.Field("rig").FindIfNamed(rules.rigs.names, "rig", given.rig());
   ArchetypeRules archetype{
       .rig = rig == kNone ? std::make_shared<const RigRules>() : rules.rigs[rig],
       .obstacle = given.obstacle(),
+      .blocks = CompileBlocks(place.Field("blocks"), given, rules),
       .eye = FromWire(given.eye()),
       .keeps_health = given.max_health() > 0 || given.derived_health(),
       .fixed_max_health = given.max_health(),

@@ -1,6 +1,8 @@
 // Compiles items. A row is an entry of `items`, which names a definition and may replace its
 // numbers.
 #include "service/engine/rules/checker.h"
+#include "service/engine/rules/compile_modifiers.h"
+#include "service/engine/rules/compile_scales.h"
 #include "service/engine/rules/compile_weapon.h"
 #include "service/engine/rules/definitions.h"
 #include "service/engine/rules/row_numbers.h"
@@ -78,7 +80,13 @@ class ItemCompiler {
         consumables_(root.Field("consumables"), rules.source.consumables()) {}
 
   ItemRules Compile(const Place& place, const v1::Item& row) const {
-    ItemRules item{.stack_size = std::max(row.stack_size(), 1U)};
+    ItemRules item{
+        .stack_size = std::max(row.stack_size(), 1U),
+        .modifiers = CompileModifiers(place.Field("modifiers"), row.modifiers(), rules_,
+                                      /*is_continuous=*/true),
+        .granted_tags = FindTags(place.Field("granted_tags"), rules_, row.granted_tags()),
+        .while_equipped = row.while_equipped(),
+        .fills_room = row.fills_room()};
     const std::string& id = DefinitionIdOf(row);
     const auto define = [&](const auto& definitions, auto compile) {
       if (const auto resolved = definitions.Resolve(id)) {
@@ -101,6 +109,8 @@ class ItemCompiler {
     }
     place.Require(is_weapon || !HasWeaponNumbers(row), "only a weapon has these numbers");
     place.Field("durability").Require(is_armor || !row.has_durability(), "only armour has this");
+    place.Field("while_equipped")
+        .Require(is_weapon || !row.while_equipped(), "only a weapon can be equipped");
     // A stack shares one state, but each armour has its own wear and each magazine its own rounds.
     const bool has_own_state =
         is_armor || (item.weapon() != nullptr && item.weapon()->magazine > 0);
@@ -124,12 +134,29 @@ class ItemCompiler {
   Definitions<v1::Consumable> consumables_;
 };
 
+// A group of one shares nothing, and is most likely misspelt.
+void CheckRefireGroups(const Place& place, const Rules& rules) {
+  std::vector<int> members(rules.refire_groups.size());
+  for (const ItemRules& item : rules.items.rows) {
+    const Index group = item.weapon() != nullptr ? item.weapon()->refire_group : kNone;
+    if (group != kNone) ++members[group];
+  }
+  for (int i = 0; i < rules.source.weapons_size(); ++i) {
+    const std::string& name = rules.source.weapons(i).refire_group();
+    if (name.empty() || members[rules.refire_groups.Find(name)] != 1) continue;
+    place.At(i).Field("refire_group").Report(absl::StrCat("no other weapon is in ", Quoted(name)));
+  }
+}
+
 }  // namespace
 
 void DeclareItems(const Place& root, Rules& rules) {
   DeclareAll(root.Field("weapons"), rules.source.weapons(), rules.items);
   DeclareAll(root.Field("armors"), rules.source.armors(), rules.items);
   DeclareAll(root.Field("consumables"), rules.source.consumables(), rules.items);
+  for (const v1::Weapon& weapon : rules.source.weapons()) {
+    if (!weapon.refire_group().empty()) rules.refire_groups.Add(weapon.refire_group());
+  }
   NameTable rows;
   for (int i = 0; i < rules.source.items_size(); ++i) {
     const v1::Item& row = rules.source.items(i);
@@ -158,6 +185,9 @@ void CompileItems(const Place& root, Rules& rules) {
               return PoolRules{given.size(), given.max_per_owner()};
             });
 
+  WeaponScalingRules scaling;
+  CompileWeaponScaling(root.Field("weapon_scaling"), rules.source.weapon_scaling(), rules, scaling);
+  rules.weapon_scaling = std::move(scaling);
   const ItemCompiler compiler(root, rules);
   NameTable with_rows;
   DefineAll(root.Field("items"), rules.source.items(), rules.items,
@@ -172,6 +202,8 @@ void CompileItems(const Place& root, Rules& rules) {
     bare_row.set_id(rules.items.names[i]);
     rules.items.rows[i] = compiler.Compile(root, bare_row);
   }
+  rules.items_change_holders = std::ranges::any_of(rules.items.rows, &ItemRules::changes_holder);
+  CheckRefireGroups(root.Field("weapons"), rules);
 }
 
 }  // namespace hindsight

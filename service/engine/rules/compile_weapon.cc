@@ -1,6 +1,9 @@
 #include "service/engine/rules/compile_weapon.h"
 
 #include "service/base/time.h"
+#include "service/engine/rules/compile_contacts.h"
+#include "service/engine/rules/compile_outcomes.h"
+#include "service/engine/rules/compile_scales.h"
 #include "service/engine/rules/wire.h"
 
 namespace hindsight {
@@ -42,6 +45,14 @@ SpreadRules CompileSpread(const Place& place, const v1::Spread& given, const Rul
   return spread;
 }
 
+ProjectileRules::Homing CompileHoming(const Place& place, const v1::Projectile::Homing& given) {
+  constexpr double kAboutTurnDegrees = 180;
+  const double degrees = given.turn_degrees_per_second() * Seconds(kSteerIntervalUs);
+  place.Field("turn_degrees_per_second").Require(degrees != 0, "must be above 0");
+  return {SinCosOf(Radians(degrees > 0 ? std::min(degrees, kAboutTurnDegrees) : 0)), given.range(),
+          CompileArc(2 * given.half_angle_degrees()).cos_half_angle, given.seeks_allies()};
+}
+
 ProjectileRules CompileProjectile(const Place& place, const v1::Projectile& given,
                                   const Rules& rules) {
   place.Require((given.lifetime_ms() != 0) != (given.fuse_ms() != 0),
@@ -51,8 +62,12 @@ ProjectileRules CompileProjectile(const Place& place, const v1::Projectile& give
       .radius = given.radius(),
       .acceleration = FromWire(rules.source.gravity()) * given.gravity_scale(),
       .lifetime_us = Microseconds(given.lifetime_ms() + given.fuse_ms()),
+      .is_grenade = given.has_bounce(),
       .inherit_velocity = given.inherit_velocity(),
-      .pool = place.Field("pool").FindIfNamed(rules.pools.names, "pool", given.pool())};
+      .pool = place.Field("pool").FindIfNamed(rules.pools.names, "pool", given.pool()),
+      .drag = given.drag(),
+      .loft = given.loft()};
+  if (given.has_homing()) projectile.homing = CompileHoming(place.Field("homing"), given.homing());
   place.Field("speed").Require(given.speed() != 0 || given.has_bounce() ||
                                    given.gravity_scale() != 0 || given.fuse_ms() != 0,
                                "must be above 0");
@@ -100,13 +115,38 @@ void CompileDelivery(const Place& place, const v1::Weapon& given, const Rules& r
       .Require(given.penetration() == 0 || !(given.has_melee() || given.projectile().has_bounce() ||
                                              given.projectile().radius() > 0),
                "only hitscan, and projectiles with no radius or bounce, can penetrate");
-  if (given.has_blast()) {
-    const v1::Blast& blast = given.blast();
-    place.Field("blast").Require(
-        blast.outer_radius() != 0 && !(blast.inner_radius() > blast.outer_radius()),
-        "outer_radius must be above 0, and no less than inner_radius");
-    weapon.blast = {blast.damage(), blast.inner_radius(), blast.outer_radius(), blast.knockback()};
+}
+
+BlastRules CompileBlast(const Place& place, const v1::Blast& given, const Rules& rules) {
+  place.Require(given.outer_radius() != 0 && !(given.inner_radius() > given.outer_radius()),
+                "outer_radius must be above 0, and no less than inner_radius");
+  BlastRules blast{.inner_radius = given.inner_radius(),
+                   .outer_radius = given.outer_radius(),
+                   .when = CompileTest(place.Field("when"), given.when(), rules,
+                                       {HitKind::kSplash, HitKind::kBlastOnStruck}),
+                   .lift = given.lift()};
+  if (given.has_falloff()) {
+    place.Require(given.inner_radius() == 0, "give a falloff or an inner_radius, not both");
+    blast.falloff =
+        CompileCurve(place.Field("falloff"), given.falloff(), /*may_be_negative=*/false);
   }
+  return blast;
+}
+
+CriticalRules CompileCritical(const v1::Critical& given, const Rules& rules) {
+  return {given.chance(),
+          given.has_multiplier() ? given.multiplier() : rules.damage.critical_multiplier,
+          given.per_shot()};
+}
+
+Index FindHeldAction(const Place& place, const Rules& rules, const std::string& name) {
+  const Index action = place.FindIfNamed(rules.actions.names, "action", name);
+  const auto is_held = [&](const v1::Action& given) {
+    return given.held() && absl::EqualsIgnoreCase(given.id(), name);
+  };
+  place.Require(action == kNone || std::ranges::any_of(rules.source.actions(), is_held),
+                absl::StrCat(Quoted(name), " is not a held action"));
+  return action;
 }
 
 void CompileFireMode(const Place& place, const v1::Weapon& given, WeaponRules& weapon) {
@@ -129,7 +169,9 @@ WeaponRules CompileWeapon(const Place& place, const v1::Weapon& given, const Rul
       .cue = given.cue().empty() ? given.id() : given.cue(),
       .pellets = std::max(given.pellets(), 1U),
       .spread = CompileSpread(place.Field("spread"), given.spread(), rules),
-      .damage = given.damage(),
+      .contacts = CompileContacts(place.Field("contacts"), given, rules),
+      .scaling = rules.weapon_scaling,
+      .critical = CompileCritical(given.critical(), rules),
       .damage_type = FindDamageType(place.Field("damage_type"), rules, given.damage_type()),
       .falloff = CompileFalloff(place.Field("falloff"), given.falloff()),
       .tag_multipliers =
@@ -140,7 +182,6 @@ WeaponRules CompileWeapon(const Place& place, const v1::Weapon& given, const Rul
                                                given.target_tag_multipliers()),
       .penetration = given.penetration(),
       .armor_penetration = given.armor_penetration(),
-      .knockback = given.knockback(),
       .fire_interval_us = Microseconds(given.fire_interval_ms()),
       .magazine = given.magazine(),
       .ammo = place.Field("ammo").FindIfNamed(rules.items.names, "item", given.ammo()),
@@ -149,17 +190,16 @@ WeaponRules CompileWeapon(const Place& place, const v1::Weapon& given, const Rul
       .required_tags = FindTags(place.Field("required_tags"), rules, given.required_tags()),
       .blocking_tags = FindTags(place.Field("blocking_tags"), rules, given.blocking_tags()),
       .movesets =
-          place.Field("movesets").FindAll(rules.movesets.names, "moveset", given.movesets())};
+          place.Field("movesets").FindAll(rules.movesets.names, "moveset", given.movesets()),
+      .refire_group = rules.refire_groups.Find(given.refire_group()),
+      .held_action = FindHeldAction(place.Field("held_action"), rules, given.held_action())};
   if (given.has_recoil()) weapon.recoil = given.recoil();
   place.Field("ammo").Require(
       weapon.magazine == 0 || !absl::EqualsIgnoreCase(given.ammo(), given.id()),
       "a weapon that is its own ammo has no magazine");
-  for (int i = 0; i < given.on_hit_size(); ++i) {
-    const v1::EffectChance& on_hit = given.on_hit(i);
-    const Place at = place.Field("on_hit").At(i).Field("effect");
-    weapon.on_hit.push_back({at.Find(rules.effects.names, "effect", on_hit.effect()),
-                             on_hit.has_chance() ? on_hit.chance() : 1});
-  }
+  if (given.has_blast()) weapon.blast = CompileBlast(place.Field("blast"), given.blast(), rules);
+  CompileWeaponScaling(place.Field("scaling"), given.scaling(), rules, weapon.scaling);
+  CompileWeaponOutcomes(place, given, rules, weapon);
   CompileDelivery(place, given, rules, weapon);
   CompileFireMode(place, given, weapon);
   return weapon;

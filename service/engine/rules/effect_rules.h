@@ -5,15 +5,12 @@
 #include <vector>
 
 #include "hindsight/v1/effects.pb.h"
-#include "service/engine/rules/tags.h"
+#include "service/engine/rules/outcome_rules.h"
 
 namespace hindsight {
 
 inline constexpr Index kHealth = 0;
 inline constexpr Index kMaxHealth = 1;
-
-// No attribute, damage or other figure grows beyond this, so none becomes infinite.
-inline constexpr double kMaxFigure = 1e15;
 
 struct AttributeRules {
   double base = 0;
@@ -28,6 +25,7 @@ struct AttributeRules {
   int64_t regeneration_delay_us = 0;
   std::optional<double> exhausted_until;
   Index exhaustion_tag = kNone;
+  Index healing = kNone;
 
   bool vital() const { return max_attribute != kNone; }
 };
@@ -36,6 +34,23 @@ struct ModifierRules {
   Index attribute = kNone;
   v1::Modifier::OperationCase operation = v1::Modifier::kAdd;
   double value = 0;
+  std::optional<double> stop_at;
+  Index stop_at_attribute = kNone;
+  Scales scaled_by;
+  TagList required_tags;
+  TagList blocking_tags;
+};
+
+struct ThresholdRules {
+  Index vital = kNone;
+  double at = 0;
+  // A fraction of the maximum.
+  double at_share = 0;
+  bool rising = false;
+  std::vector<Index> effects;
+  Index tag = kNone;
+  TagList required_tags;
+  TagList blocking_tags;
 };
 
 struct EffectRules {
@@ -53,7 +68,9 @@ struct EffectRules {
   TagList immunity_tags;
   TagList removes_tags;
   uint32_t max_stacks = 0;
-  bool refreshes = true;
+  v1::Effect::Refresh refresh = v1::Effect::REFRESH_UNSPECIFIED;
+  int64_t max_duration_us = 0;
+  bool needs_room = false;
 
   bool instant() const { return duration_us == 0 && !infinite; }
 };
@@ -62,6 +79,7 @@ struct DamageTypeRules {
   Index tag = kNone;
   Index resistance = kNone;
   bool ignores_armor = false;
+  bool ignores_shields = false;
 };
 
 struct HitReactionRules {
@@ -85,6 +103,10 @@ struct DamageRules {
   Index defense = kNone;
   int64_t assist_window_us = 0;
   std::vector<HitReactionRules> hit_reactions;
+  std::vector<OutcomeRules> outcomes;
+  std::vector<Index> shields;
+  bool rounds_early = false;
+  double min_damage = 0;
 };
 
 }  // namespace hindsight

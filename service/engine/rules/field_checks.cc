@@ -21,7 +21,7 @@ v1::Bounds BoundsOf(const FieldDescriptor& field) {
   return bounds;
 }
 
-// `index` is a position in a list of messages, or kNotRepeated.
+// `index` is a position in a list of messages or enums, or kNotRepeated.
 void CheckValue(const Place& place, const Message& owner, const FieldDescriptor& field, int index,
                 const v1::Bounds& bounds) {
   const google::protobuf::Reflection& reflection = *owner.GetReflection();
@@ -35,7 +35,8 @@ void CheckValue(const Place& place, const Message& owner, const FieldDescriptor&
     if (value >= bounds.min() && value <= bounds.max()) return;
     place.Report(absl::StrCat(value, " is outside ", bounds.min(), " to ", bounds.max()));
   } else if (field.cpp_type() == FieldDescriptor::CPPTYPE_ENUM) {
-    const int value = reflection.GetEnumValue(owner, &field);
+    const int value = index == kNotRepeated ? reflection.GetEnumValue(owner, &field)
+                                            : reflection.GetRepeatedEnumValue(owner, &field, index);
     if (field.enum_type()->FindValueByNumber(value) != nullptr) return;
     place.Report(absl::StrCat("this release does not know the value ", value));
   }
@@ -74,7 +75,7 @@ void CheckFields(const Place& place, const Message& message) {
       CheckMap(at, message, *field);
     } else if (!field->is_repeated()) {
       CheckValue(at, message, *field, kNotRepeated, BoundsOf(*field));
-    } else if (field->cpp_type() == FieldDescriptor::CPPTYPE_MESSAGE) {
+    } else if (field->message_type() != nullptr || field->enum_type() != nullptr) {
       for (int i = 0; i < reflection.FieldSize(message, field); ++i) {
         CheckValue(at.At(i), message, *field, i, {});
       }

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "absl/strings/str_cat.h"
+#include "service/engine/rules/compile_contacts.h"
 #include "service/engine/rules/definitions.h"
 #include "service/engine/rules/row_numbers.h"
 #include "service/engine/rules/wire.h"
@@ -49,11 +50,28 @@ bool NoHitboxHas(const Rules& rules, const std::string& tag_name) {
   return has_hitboxes;
 }
 
+void AddScaling(const v1::Weapon& weapon, SettingList& list) {
+  const v1::WeaponScaling& scaling = weapon.scaling();
+  const auto add = [&](const auto& scales, const char* number, bool has_number) {
+    list.Add(!scales.empty(), absl::StrCat("scaling.", number, "[0]"),
+             {{!has_number, "the number that it scales is 0"}});
+  };
+  add(scaling.fire_interval(), "fire_interval",
+      weapon.fire_interval_ms() > 0 || weapon.burst_delay_ms() > 0);
+  add(scaling.magazine(), "magazine", weapon.magazine() > 0);
+  add(scaling.reload(), "reload", weapon.reload_ms() > 0);
+  add(scaling.speed(), "speed", weapon.projectile().speed() > 0);
+  add(scaling.spread(), "spread",
+      weapon.spread().half_angle_degrees() > 0 || weapon.spread().bloom_degrees() > 0);
+}
+
 SettingList SettingsOf(const v1::Weapon& weapon, const Rules& rules) {
-  const std::pair bounces{weapon.projectile().has_bounce(),
+  const std::pair bounces{!MakesDirectHits(weapon),
                           "a projectile that bounces makes no direct hit; use blast.damage"};
+  const bool has_damage =
+      weapon.damage() > 0 || std::ranges::any_of(weapon.outcomes(), &v1::HitOutcome::has_damage);
   const std::pair is_indirect{
-      bounces.first || weapon.damage() == 0,
+      bounces.first || !has_damage,
       "it scales only the damage of a direct hit, and this weapon has none"};
   const v1::Spread& spread = weapon.spread();
   SettingList list;
@@ -65,11 +83,11 @@ SettingList SettingsOf(const v1::Weapon& weapon, const Rules& rules) {
   }
   list.Add(weapon.knockback() > 0, "knockback",
            {{bounces.first, "a projectile that bounces makes no direct hit; use blast.knockback"},
-            {weapon.damage() == 0,
+            {!has_damage,
              "a hit with no damage gives no Damage to carry the push; only its Hit has it"}});
   list.Add(weapon.has_blast(), "blast",
            {{weapon.blast().damage() == 0 && weapon.blast().knockback() == 0 &&
-                 weapon.on_hit().empty() && !bounces.first,
+                 weapon.on_hit().empty() && weapon.outcomes().empty() && !bounces.first,
              "it has no damage, knockback or on_hit"}});
   list.Add(weapon.projectile().gravity_scale() != 0, "projectile.gravity_scale",
            {{FromWire(rules.source.gravity()) == Vec3{}, "the ruleset has no gravity"}});
@@ -82,6 +100,7 @@ SettingList SettingsOf(const v1::Weapon& weapon, const Rules& rules) {
            {{weapon.magazine() == 0, "the weapon has no magazine"}});
   list.Add(spread.max_bloom_degrees() > 0, "spread.max_bloom_degrees",
            {{spread.bloom_degrees() == 0, "the weapon has no bloom_degrees"}});
+  AddScaling(weapon, list);
   return list;
 }
 

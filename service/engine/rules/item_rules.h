@@ -9,6 +9,8 @@
 #include "hindsight/v1/items.pb.h"
 #include "service/base/portable_math.h"
 #include "service/engine/geometry/shape.h"
+#include "service/engine/rules/contact_rules.h"
+#include "service/engine/rules/effect_rules.h"
 #include "service/engine/rules/spread.h"
 #include "service/engine/rules/tags.h"
 
@@ -40,35 +42,34 @@ struct HitscanRules {
   double range = 0;
 };
 
+// A homing projectile turns this often.
+inline constexpr int64_t kSteerIntervalUs = 50'000;
+
 struct ProjectileRules {
+  // The default is a mirror's.
   struct Bounce {
-    double restitution = 0;
+    double restitution = 1;
     double friction = 0;
     double rest_speed = 0;
+  };
+  struct Homing {
+    // Of the widest turn that it makes at one time.
+    SinCos turn;
+    double range = 0;
+    double cos_half_angle = Arc::kFullCircle;
+    bool seeks_allies = false;
   };
   double speed = 0;
   double radius = 0;
   Vec3 acceleration;
   int64_t lifetime_us = 0;
-  std::optional<Bounce> bounce;
+  bool is_grenade = false;
+  Bounce bounce;
   double inherit_velocity = 0;
   Index pool = kNone;
-};
-
-// A wedge about the up axis.
-struct Arc {
-  // Below -1, so that rounding leaves no gap directly behind.
-  static constexpr double kFullCircle = -2;
-
-  double cos_half_angle = kFullCircle;
-
-  // Seen down the up axis. What is straight above or below is inside every arc.
-  bool Contains(const Vec3& up, const Vec3& facing, const Vec3& toward) const {
-    const Vec3 flat_facing = Across(facing, up);
-    const Vec3 flat_toward = Across(toward, up);
-    return Dot(flat_facing, flat_toward) >=
-           cos_half_angle * Length(flat_facing) * Length(flat_toward);
-  }
+  double drag = 0;
+  std::optional<Homing> homing;
+  double loft = 0;
 };
 
 struct MeleeRules {
@@ -79,11 +80,19 @@ struct MeleeRules {
   Arc arc;
 };
 
+// Its damage and push are among the weapon's outcomes.
 struct BlastRules {
-  double damage = 0;
   double inner_radius = 0;
   double outer_radius = 0;
-  double knockback = 0;
+  ConditionRules when;
+  std::optional<Curve> falloff;
+  double lift = 0;
+};
+
+struct CriticalRules {
+  double chance = 0;
+  double multiplier = 1;
+  bool per_shot = false;
 };
 
 struct WeaponRules {
@@ -94,7 +103,14 @@ struct WeaponRules {
   SpreadRules spread;
   std::optional<v1::Recoil> recoil;
 
-  double damage = 0;
+  ContactRules contacts;
+  WeaponScalingRules scaling;
+
+  // Those that stand for `damage`, `knockback`, `blast` and `on_hit` come first.
+  std::vector<OutcomeRules> outcomes;
+  // The areas that it leaves where each pellet ends.
+  std::vector<OutcomeRules> end_outcomes;
+  CriticalRules critical;
   Index damage_type = kNone;
   FalloffRules falloff;
   Weights tag_multipliers;
@@ -102,9 +118,6 @@ struct WeaponRules {
   Weights target_tag_multipliers;
   double penetration = 0;
   double armor_penetration = 0;
-  double knockback = 0;
-  // Effects, each with its chance.
-  std::vector<WeightedIndex> on_hit;
 
   int64_t fire_interval_us = 0;
   // 0 for automatic fire.
@@ -117,6 +130,14 @@ struct WeaponRules {
   TagList required_tags;
   TagList blocking_tags;
   std::vector<Index> movesets;
+  Index refire_group = kNone;
+  Index held_action = kNone;
+
+  bool acts_where_it_ends() const { return blast || !end_outcomes.empty(); }
+  bool is_grenade() const {
+    const auto* projectile = std::get_if<ProjectileRules>(&delivery);
+    return projectile != nullptr && projectile->is_grenade;
+  }
 };
 
 struct ArmorRules {
@@ -141,7 +162,12 @@ struct ConsumableRules {
 struct ItemRules {
   uint32_t stack_size = 1;
   std::variant<std::monostate, WeaponRules, ArmorRules, ConsumableRules> definition;
+  std::vector<ModifierRules> modifiers;
+  TagList granted_tags;
+  bool while_equipped = false;
+  bool fills_room = false;
 
+  bool changes_holder() const { return !modifiers.empty() || !granted_tags.empty(); }
   const WeaponRules* weapon() const { return std::get_if<WeaponRules>(&definition); }
   const ArmorRules* armor() const { return std::get_if<ArmorRules>(&definition); }
   const ConsumableRules* consumable() const { return std::get_if<ConsumableRules>(&definition); }

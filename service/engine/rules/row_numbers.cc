@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "service/engine/rules/compile_contacts.h"
 #include "service/engine/rules/definitions.h"
 
 namespace hindsight {
@@ -127,8 +128,8 @@ std::vector<RowNumber> ApplyRow(const Place& place, const v1::Item& row, v1::Wea
   Rename(row.id(), weapon);
   RowApplier applier(place, weapon);
   applier.ApplyOverrides(row);
-  // A bouncing projectile passes through bodies, so the row's damage goes to its blast.
-  const bool is_grenade = weapon.projectile().has_bounce() && weapon.has_blast();
+  // A grenade passes through bodies, so the row's damage goes to its blast.
+  const bool is_grenade = !MakesDirectHits(weapon) && weapon.has_blast();
   if (row.has_damage()) {
     applier.Apply("damage", is_grenade ? "blast.damage" : "damage", row.damage());
   }

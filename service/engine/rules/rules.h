@@ -60,6 +60,7 @@ struct ArchetypeRules {
   // Never null.
   std::shared_ptr<const RigRules> rig;
   bool obstacle = false;
+  BlockRules blocks;
   int32_t eye_bone = kRootBone;
   Vec3 eye;
   Vec3 forward{1, 0, 0};
@@ -110,6 +111,11 @@ struct Rules {
   Catalog<std::shared_ptr<const RigRules>> rigs;
   Catalog<ArchetypeRules> archetypes;
   Catalog<ItemRules> items;
+  // Whether any has modifiers or grants tags.
+  bool items_change_holders = false;
+  NameTable refire_groups;
+  WeaponScalingRules weapon_scaling;
+  Catalog<AreaRules> areas;
   Catalog<SurfaceRules> surfaces;
   bool has_free_surfaces = false;
   Catalog<PoolRules> pools;
@@ -117,6 +123,9 @@ struct Rules {
   // Those that are not vitals, each after the ones that it derives from.
   std::vector<Index> attribute_order;
   std::vector<Index> vitals;
+  std::vector<ThresholdRules> thresholds;
+  // Those that rules read from an attack's source, in order. Their values are fixed at its launch.
+  std::vector<Index> source_attributes;
   Catalog<EffectRules> effects;
   Catalog<DamageTypeRules> damage_types;
   DamageRules damage;

@@ -7,6 +7,7 @@
 #include <limits>
 #include <vector>
 
+#include "absl/container/inlined_vector.h"
 #include "service/base/time.h"
 #include "service/engine/rules/rules.h"
 
@@ -20,6 +21,24 @@ struct Credit {
   uint64_t command_id = 0;
   // Keys the random draws. It is the command's id, except where one command fires several times.
   uint64_t roll_key = 0;
+  // How many outcomes lie between the attack and this.
+  uint32_t depth = 0;
+
+  Credit Deeper() const {
+    Credit deeper = *this;
+    deeper.depth = std::min(depth, kMaxOutcomeDepth - 1) + 1;
+    return deeper;
+  }
+};
+
+// What an attack takes from whoever launches it. Nothing that happens to them later changes it.
+struct Source {
+  // False only in a checkpoint of format 1, which does not have it.
+  bool is_fixed = false;
+  absl::InlinedVector<Index, 8> tags;
+  // Of Rules::source_attributes. Empty if there was nobody.
+  absl::InlinedVector<double, 4> values;
+  int64_t held_us = 0;
 };
 
 // A time on both clocks: the one that the player claims, and the server's own.
@@ -59,6 +78,9 @@ struct ItemState {
   double bloom_degrees = 0;
   int64_t bloomed_us = kNeverUs;
   bool unreported = false;
+  // When its last round counts as fired, and the claimed time of the first of that run of rounds.
+  TwoClocks fired;
+  int64_t pulled_us = kNeverUs;
 };
 
 struct EffectState {
@@ -112,6 +134,21 @@ struct Cooldown {
   TwoClocks ready;
 };
 
+// The timer that the weapons of a refire group share.
+struct RefireTimer {
+  Index group = kNone;
+  // The one that last started it.
+  Index weapon = kNone;
+  TwoClocks ready;
+};
+
+// What SetActions last said of an action.
+struct ActionGrant {
+  Index action = kNone;
+  bool granted = false;
+  bool unreported = true;
+};
+
 // A swing whose timing the game keeps.
 struct GameSwing {
   uint64_t id = 0;
@@ -162,6 +199,8 @@ struct Actor {
   std::vector<Index> tags_at_death;
   std::vector<EffectState> effects;
   std::vector<Attacker> attackers;
+  // Those of Rules::thresholds that it has reached, in order.
+  std::vector<Index> thresholds;
 
   std::vector<ItemState> items;
   Index equipped = kNone;
@@ -169,6 +208,8 @@ struct Actor {
   std::vector<ActionRun> runs;
   std::vector<Cooldown> cooldowns;
   std::vector<GameSwing> game_swings;
+  std::vector<RefireTimer> refire_timers;
+  std::vector<ActionGrant> grants;
 
   // It may differ from what the game has been told, which the rest of these hold.
   bool changed = false;
@@ -189,5 +230,13 @@ inline const HitboxRules& HitboxOf(const Rules& rules, const Actor& actor, uint3
   return ArchetypeOf(rules, actor).rig->hitboxes[hitbox];
 }
 inline bool AreAllies(uint32_t team, const Actor& other) { return team != 0 && team == other.team; }
+inline Relation RelationOf(const Credit& credit, const Actor& other) {
+  if (credit.actor_id == other.id) return Relation::kSelf;
+  return AreAllies(credit.team, other) ? Relation::kAlly : Relation::kEnemy;
+}
+// Whether it is in the way of this for an actor of `team`. A body always is.
+inline bool Blocks(const Rules& rules, const Actor& actor, Passage passage, uint32_t team) {
+  return ArchetypeOf(rules, actor).blocks[passage].Has(AreAllies(team, actor));
+}
 
 }  // namespace hindsight

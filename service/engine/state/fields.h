@@ -17,6 +17,8 @@ template <typename T>
 inline constexpr bool kIsList = false;
 template <typename Element>
 inline constexpr bool kIsList<std::vector<Element>> = true;
+template <typename Element, size_t Inlined>
+inline constexpr bool kIsList<absl::InlinedVector<Element, Inlined>> = true;
 
 template <typename T>
 struct Field {
@@ -65,7 +67,14 @@ void ForEachField(Is<Credit> auto& s, auto&& visit) {
   VisitAll(s, visit, Field{Wire::kActorIdFieldNumber, s.actor_id},
            Field{Wire::kSerialFieldNumber, s.serial}, Field{Wire::kTeamFieldNumber, s.team},
            Field{Wire::kCommandIdFieldNumber, s.command_id},
-           Field{Wire::kRollKeyFieldNumber, s.roll_key});
+           Field{Wire::kRollKeyFieldNumber, s.roll_key}, Field{Wire::kDepthFieldNumber, s.depth});
+}
+
+void ForEachField(Is<Source> auto& s, auto&& visit) {
+  using Wire = v1::CheckpointState::Source;
+  VisitAll(s, visit, Field{Wire::kIsFixedFieldNumber, s.is_fixed},
+           Field{Wire::kTagsFieldNumber, s.tags}, Field{Wire::kValuesFieldNumber, s.values},
+           Field{Wire::kHeldUsFieldNumber, s.held_us});
 }
 
 void ForEachField(Is<TwoClocks> auto& s, auto&& visit) {
@@ -95,7 +104,8 @@ void ForEachField(Is<ItemState> auto& s, auto&& visit) {
            Field{Wire::kRoundsThisPullFieldNumber, s.rounds_this_pull},
            Field{Wire::kBloomDegreesFieldNumber, s.bloom_degrees},
            Field{Wire::kBloomedUsFieldNumber, s.bloomed_us},
-           Field{Wire::kUnreportedFieldNumber, s.unreported});
+           Field{Wire::kUnreportedFieldNumber, s.unreported},
+           Field{Wire::kFiredFieldNumber, s.fired}, Field{Wire::kPulledUsFieldNumber, s.pulled_us});
 }
 
 void ForEachField(Is<EffectState> auto& s, auto&& visit) {
@@ -133,6 +143,19 @@ void ForEachField(Is<Cooldown> auto& s, auto&& visit) {
   using Wire = v1::CheckpointState::Cooldown;
   VisitAll(s, visit, Field{Wire::kActionFieldNumber, s.action},
            Field{Wire::kReadyFieldNumber, s.ready});
+}
+
+void ForEachField(Is<RefireTimer> auto& s, auto&& visit) {
+  using Wire = v1::CheckpointState::RefireTimer;
+  VisitAll(s, visit, Field{Wire::kGroupFieldNumber, s.group},
+           Field{Wire::kWeaponFieldNumber, s.weapon}, Field{Wire::kReadyFieldNumber, s.ready});
+}
+
+void ForEachField(Is<ActionGrant> auto& s, auto&& visit) {
+  using Wire = v1::CheckpointState::ActionGrant;
+  VisitAll(s, visit, Field{Wire::kActionFieldNumber, s.action},
+           Field{Wire::kGrantedFieldNumber, s.granted},
+           Field{Wire::kUnreportedFieldNumber, s.unreported});
 }
 
 void ForEachField(Is<GameSwing> auto& s, auto&& visit) {
@@ -177,7 +200,10 @@ void ForEachField(Is<Actor> auto& s, auto&& visit) {
       Field{Wire::kReportedTagsFieldNumber, s.reported_tags},
       Field{Wire::kEndedEffectsFieldNumber, s.ended_effects},
       Field{Wire::kTagsAtDeathFieldNumber, s.tags_at_death},
-      Field{Wire::kIsCarrierFieldNumber, s.is_carrier});
+      Field{Wire::kIsCarrierFieldNumber, s.is_carrier},
+      Field{Wire::kThresholdsFieldNumber, s.thresholds},
+      Field{Wire::kRefireTimersFieldNumber, s.refire_timers},
+      Field{Wire::kGrantsFieldNumber, s.grants});
 }
 
 void ForEachField(Is<Pellet> auto& s, auto&& visit) {
@@ -189,7 +215,9 @@ void ForEachField(Is<Pellet> auto& s, auto&& visit) {
            Field{Wire::kPenetrationScaleFieldNumber, s.penetration_scale},
            Field{Wire::kPaidUntilFieldNumber, s.paid_until},
            Field{Wire::kIgnoredFieldNumber, s.ignored}, Field{Wire::kPiercedFieldNumber, s.pierced},
-           Field{Wire::kPiercedWallsFieldNumber, s.pierced_walls});
+           Field{Wire::kPiercedWallsFieldNumber, s.pierced_walls},
+           Field{Wire::kResponsesFieldNumber, s.responses},
+           Field{Wire::kBouncedOffFieldNumber, s.bounced_off});
 }
 
 void ForEachField(Is<Attachment> auto& s, auto&& visit) {
@@ -230,7 +258,19 @@ void ForEachField(Is<Projectile> auto& s, auto&& visit) {
       Field{Wire::kDrawnFromUsFieldNumber, s.drawn_from_us},
       Field{Wire::kDrawnToUsFieldNumber, s.drawn_to_us}, Field{Wire::kRidesFieldNumber, s.rides},
       Field{Wire::kOwnUsFieldNumber, s.own_us}, Field{Wire::kWedgedFieldNumber, s.wedged},
-      Field{Wire::kPinchedByFieldNumber, s.pinched_by});
+      Field{Wire::kPinchedByFieldNumber, s.pinched_by}, Field{Wire::kSourceFieldNumber, s.source},
+      Field{Wire::kStuckFieldNumber, s.stuck}, Field{Wire::kTargetIdFieldNumber, s.target_id},
+      Field{Wire::kSteersUsFieldNumber, s.steers_us});
+}
+
+void ForEachField(Is<AreaState> auto& s, auto&& visit) {
+  using Wire = v1::CheckpointState::AreaState;
+  VisitAll(s, visit, Field{Wire::kIdFieldNumber, s.id}, Field{Wire::kAreaFieldNumber, s.area},
+           Field{Wire::kCreditFieldNumber, s.credit}, Field{Wire::kSourceFieldNumber, s.source},
+           Field{Wire::kCenterFieldNumber, s.center}, Field{Wire::kStartUsFieldNumber, s.start_us},
+           Field{Wire::kEndsUsFieldNumber, s.ends_us},
+           Field{Wire::kNextTickUsFieldNumber, s.next_tick_us},
+           Field{Wire::kIsOverFieldNumber, s.is_over});
 }
 
 void ForEachField(Is<PendingSwing> auto& s, auto&& visit) {
@@ -258,18 +298,19 @@ void ForEachField(Is<Symptoms> auto& s, auto&& visit) {
 
 void ForEachField(Is<MatchState> auto& s, auto&& visit) {
   using Wire = v1::CheckpointState::MatchState;
-  VisitAll(
-      s, visit, Field{Wire::kNextFrameIndexFieldNumber, s.next_frame_index},
-      Field{Wire::kStartUsFieldNumber, s.start_us}, Field{Wire::kNowUsFieldNumber, s.now_us},
-      Field{Wire::kPreviousUsFieldNumber, s.previous_us},
-      Field{Wire::kNextSequenceFieldNumber, s.next_sequence},
-      Field{Wire::kNextProjectileIdFieldNumber, s.next_projectile_id},
-      Field{Wire::kDigestFieldNumber, s.digest}, Field{Wire::kActorsFieldNumber, s.actors},
-      Field{Wire::kProjectilesFieldNumber, s.projectiles},
-      Field{Wire::kSwingsFieldNumber, s.swings}, Field{Wire::kThinnedUsFieldNumber, s.thinned_us},
-      Field{Wire::kHitchFromUsFieldNumber, s.hitch_from_us},
-      Field{Wire::kHitchToUsFieldNumber, s.hitch_to_us},
-      Field{Wire::kLeaversFieldNumber, s.leavers}, Field{Wire::kSymptomsFieldNumber, s.symptoms});
+  VisitAll(s, visit, Field{Wire::kNextFrameIndexFieldNumber, s.next_frame_index},
+           Field{Wire::kStartUsFieldNumber, s.start_us}, Field{Wire::kNowUsFieldNumber, s.now_us},
+           Field{Wire::kPreviousUsFieldNumber, s.previous_us},
+           Field{Wire::kNextSequenceFieldNumber, s.next_sequence},
+           Field{Wire::kNextProjectileIdFieldNumber, s.next_projectile_id},
+           Field{Wire::kDigestFieldNumber, s.digest}, Field{Wire::kActorsFieldNumber, s.actors},
+           Field{Wire::kProjectilesFieldNumber, s.projectiles},
+           Field{Wire::kSwingsFieldNumber, s.swings},
+           Field{Wire::kThinnedUsFieldNumber, s.thinned_us},
+           Field{Wire::kHitchFromUsFieldNumber, s.hitch_from_us},
+           Field{Wire::kHitchToUsFieldNumber, s.hitch_to_us},
+           Field{Wire::kLeaversFieldNumber, s.leavers},
+           Field{Wire::kSymptomsFieldNumber, s.symptoms}, Field{Wire::kAreasFieldNumber, s.areas});
 }
 
 }  // namespace hindsight

@@ -5,6 +5,7 @@
 
 #include "service/engine/state/actors.h"
 #include "service/engine/state/config.h"
+#include "service/engine/state/live_areas.h"
 #include "service/engine/state/live_projectiles.h"
 #include "service/engine/state/refusal.h"
 #include "service/engine/state/result_writer.h"
@@ -24,6 +25,7 @@ struct FrameContext {
 
   Actors& actors;
   LiveProjectiles& projectiles;
+  LiveAreas& areas;
   std::vector<PendingSwing>& swings;
 
   ResultWriter results;
@@ -31,6 +33,10 @@ struct FrameContext {
   Shortfalls shortfalls;
   // The time of what is being resolved: the frame's own, or an earlier one while a timer fires.
   int64_t event_us = clock.now_us;
+  // Timers have been run up to this time, so no event is given an earlier one.
+  int64_t settled_us = clock.previous_us;
+  // The lives that are under a VitalsHold, the innermost last.
+  absl::InlinedVector<const Actor*, 2> held;
 };
 
 }  // namespace hindsight

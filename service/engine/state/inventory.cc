@@ -1,5 +1,7 @@
 #include "service/engine/state/inventory.h"
 
+#include "service/engine/state/source.h"
+
 namespace hindsight {
 namespace {
 
@@ -52,9 +54,12 @@ void ToWire(const Rules& rules, const ItemState& items, v1::ItemInstance* out) {
   }
 }
 
-std::optional<Refusal> CheckRoom(const Rules& rules, const Actor& actor, Index item,
-                                 uint32_t count) {
+std::optional<Refusal> FindRoom(const Rules& rules, const Actor& actor, Index item,
+                                uint32_t& count) {
   const uint32_t held = CountOf(actor, item);
+  if (rules.items[item].fills_room && held < rules.items[item].stack_size) {
+    count = std::min(count, rules.items[item].stack_size - held);
+  }
   if (uint64_t{held} + count <= rules.items[item].stack_size) return std::nullopt;
   return Refuse(v1::OUTCOME_INVENTORY_FULL, "actor ", actor.id, " has ", held, " of ",
                 Quoted(rules.items.names[item]), " and can hold ", rules.items[item].stack_size,
@@ -71,8 +76,15 @@ void AddItems(const Rules& rules, Actors& actors, Actor& actor, const ItemState&
   if (kind.weapon() != nullptr && kind.stack_size == 1) {
     record.ready = Later(record.ready, items.ready);
     record.reloaded = Later(record.reloaded, items.reloaded);
+    record.fired = Later(record.fired, items.fired);
   }
   MarkItemChanged(actors, actor, record);
+}
+
+void FillMagazine(const Rules& rules, Actor& actor, Index item, int64_t time_us) {
+  const WeaponRules* weapon = rules.items[item].weapon();
+  if (weapon != nullptr)
+    ItemRecord(actor, item).rounds = MagazineOf(rules, actor, *weapon, time_us);
 }
 
 ItemState RemoveItems(Actors& actors, Actor& actor, Index item, uint32_t count) {

@@ -18,14 +18,22 @@ ItemState NewItems(const Rules& rules, Index item, uint32_t count);
 ItemState ItemsFromWire(const Rules& rules, Index item, const v1::ItemInstance& instance);
 void ToWire(const Rules& rules, const ItemState& items, v1::ItemInstance* out);
 
-// INVENTORY_FULL.
-std::optional<Refusal> CheckRoom(const Rules& rules, const Actor& actor, Index item,
-                                 uint32_t count);
+// INVENTORY_FULL. It lowers `count` to what fits, for an item that fills what room there is.
+std::optional<Refusal> FindRoom(const Rules& rules, const Actor& actor, Index item,
+                                uint32_t& count);
 
 // Timers come along, so passing a weapon to a friend does not finish its reload.
 void AddItems(const Rules& rules, Actors& actors, Actor& actor, const ItemState& items);
 // The actor must have that many. Returns them.
 ItemState RemoveItems(Actors& actors, Actor& actor, Index item, uint32_t count);
+
+// For a new item that the actor has just got. It does nothing unless that has a magazine.
+void FillMagazine(const Rules& rules, Actor& actor, Index item, int64_t time_us);
+
+// How many times over its modifiers and tags apply to the actor.
+inline uint32_t StacksOf(const Rules& rules, const Actor& actor, const ItemState& items) {
+  return rules.items[items.item].while_equipped && actor.equipped != items.item ? 0 : items.count;
+}
 
 inline void MarkItemChanged(Actors& actors, Actor& actor, ItemState& items) {
   items.unreported = true;

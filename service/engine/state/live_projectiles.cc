@@ -44,15 +44,21 @@ Projectile& LiveProjectiles::Add(Projectile projectile) {
   return live_.emplace_back(std::move(projectile));
 }
 
+void LiveProjectiles::ChangeOwner(Projectile& projectile, const Credit& credit) {
+  Uncount(projectile);
+  projectile.credit = credit;
+  Count(projectile);
+}
+
 void LiveProjectiles::AdvanceFrom(uint64_t first_id, absl::FunctionRef<bool(Projectile&)> advance) {
   // No projectile has this id.
   constexpr uint64_t kEnded = 0;
-  const uint64_t next_id_before = next_id_;
+  const size_t count_before = live_.size();
   const auto first = std::partition_point(live_.begin(), live_.end(),
                                           [&](const Projectile& p) { return p.id < first_id; });
   for (Projectile& projectile : std::span(first, live_.end())) {
     const bool goes_on = advance(projectile);
-    HINDSIGHT_ASSERT(next_id_ == next_id_before);
+    HINDSIGHT_ASSERT(live_.size() == count_before);
     if (goes_on) continue;
     projectile.id = kEnded;
     Uncount(projectile);

@@ -29,6 +29,7 @@ class LiveProjectiles {
   // Counts the pools' use, once the state of a new match has been replaced.
   void Recount();
 
+  std::span<Projectile> all() { return live_; }
   std::span<const Projectile> all() const { return live_; }
   uint64_t next_id() const { return next_id_; }
   // By pool.
@@ -40,6 +41,8 @@ class LiveProjectiles {
 
   // Gives it an id. Its pool must have room.
   Projectile& Add(Projectile projectile);
+  // It may take the new owner past its pool's `max_per_owner`.
+  void ChangeOwner(Projectile& projectile, const Credit& credit);
   // Gives `advance` each one whose id is `first_id` or later, and removes those for which it
   // returns false. It must not add any.
   void AdvanceFrom(uint64_t first_id, absl::FunctionRef<bool(Projectile&)> advance);

@@ -25,9 +25,13 @@ struct Pellet {
   // An obstacle is not in that list, since each of its hitboxes is a wall of its own. These are in
   // order, each an id in its upper half and a hitbox in its lower.
   std::vector<uint64_t> pierced_walls;
+  // By ContactKind, how often it has bounced, stuck or pierced. Those left off the end are 0.
+  std::vector<uint32_t> responses;
+  // The ids, in order, of the obstacles that it has struck and rebounded from.
+  std::vector<uint32_t> bounced_off;
 };
 
-// Where on an obstacle a projectile has come to rest.
+// Where on an actor a projectile has come to rest, or stuck.
 struct Attachment {
   // 0: on none.
   uint32_t actor_id = 0;
@@ -63,7 +67,7 @@ struct Projectile {
   Credit credit;
   double damage_scale = 1;
   Vec3 origin;
-  // The arc that it is on, which starts at its launch or its last bounce.
+  // The arc that it is on, which starts at its launch or its last bounce or turn.
   int64_t arc_us = 0;
   Vec3 arc_position;
   Vec3 arc_velocity;
@@ -84,6 +88,28 @@ struct Projectile {
   bool wedged = false;
   // It lets this hitbox through, until it is clear of it.
   LifeHitbox pinched_by;
+  Source source;
+  // It rests where it stuck, and nothing pushes it.
+  bool stuck = false;
+  // For one that homes: the actor that it steers at, or 0, and when it next does.
+  uint32_t target_id = 0;
+  int64_t steers_us = kForeverUs;
+};
+
+struct AreaState {
+  // From the projectiles' sequence.
+  uint64_t id = 0;
+  Index area = kNone;
+  Credit credit;
+  Source source;
+  Vec3 center;
+  int64_t start_us = 0;
+  int64_t ends_us = 0;
+  int64_t next_tick_us = kForeverUs;
+  // It is kept only for rewinds to before its end.
+  bool is_over = false;
+
+  int64_t due_us() const { return std::min(next_tick_us, ends_us); }
 };
 
 // An ActionRun with some of its active window still to be swept.
@@ -129,8 +155,9 @@ struct MatchState {
   // By slot: the lives now, and those that left too lately to forget. No result depends on which
   // slot a life has.
   std::vector<Actor> actors;
-  // Both in the order that they began.
+  // All three in the order that they began.
   std::vector<Projectile> projectiles;
+  std::vector<AreaState> areas;
   std::vector<PendingSwing> swings;
   // The teams of the latest actors to leave, for whatever they have left behind. The latest is
   // last.

@@ -6,13 +6,13 @@ namespace hindsight {
 
 namespace {
 
-template <typename HitOrDamage>
-void SetAttribution(const Attribution& attribution, HitOrDamage& entry) {
+template <typename Entry>
+void SetAttribution(const Attribution& attribution, Entry& entry) {
   entry.set_command_id(attribution.credit.command_id);
   entry.set_source_id(attribution.credit.actor_id);
   entry.set_target_id(attribution.target.id);
   entry.set_target_life(attribution.target.life);
-  entry.set_cause(attribution.cause);
+  if constexpr (!std::is_same_v<Entry, v1::Healing>) entry.set_cause(attribution.cause);
   entry.set_weapon(attribution.weapon.data(), attribution.weapon.size());
 }
 
@@ -43,6 +43,14 @@ v1::Damage& ResultWriter::AddDamage(const Attribution& attribution, double amoun
   SetAttribution(attribution, damage);
   damage.set_amount(amount);
   return damage;
+}
+
+void ResultWriter::AddHealing(const Attribution& attribution, Index vital, double amount) {
+  HINDSIGHT_ASSERT(amount > 0);
+  v1::Healing& healing = *result_.add_heals();
+  SetAttribution(attribution, healing);
+  healing.set_vital(rules_.attributes.names[vital]);
+  healing.set_amount(amount);
 }
 
 v1::ActorChange& ResultWriter::AddChange(const Actor& actor) {
@@ -109,6 +117,18 @@ void ResultWriter::AddDetonation(const Credit& credit, const WeaponRules& weapon
   cue.set_radius(radius);
 }
 
+void ResultWriter::AddAreaCue(const AreaState& area) {
+  v1::CosmeticBatch::AreaCue& cue = *cosmetics().add_areas();
+  cue.set_area_id(area.id);
+  cue.set_owner_id(area.credit.actor_id);
+  cue.set_cue(rules_.areas[area.area].cue);
+  cue.set_time_us(area.is_over ? area.ends_us : area.start_us);
+  ToWire(area.center, cue.mutable_center());
+  cue.set_radius(rules_.areas[area.area].radius);
+  cue.set_ends_us(area.ends_us);
+  cue.set_ended(area.is_over);
+}
+
 void ResultWriter::AddActionCue(ActionCue::Phase phase, const Actor& actor, const ActionRun& run,
                                 int64_t time_us, Index event_tag) {
   const MoveRules& move = rules_.moves[run.move];
@@ -140,6 +160,13 @@ void ResultWriter::AddDeath(const Actor& actor, const Credit& killer, absl::stri
   death.set_killer_id(killer.actor_id);
   death.set_weapon(weapon.data(), weapon.size());
   death.mutable_assist_ids()->Add(assist_ids.begin(), assist_ids.end());
+}
+
+void AddFactor(v1::Hit& hit, absl::string_view name, double value, double damage_after) {
+  v1::Hit::Factor& factor = *hit.add_factors();
+  factor.set_name(name.data(), name.size());
+  factor.set_value(value);
+  factor.set_damage_after(damage_after);
 }
 
 void AddImpact(ShotCue& shot, const Vec3& point, const Vec3& normal, const std::string& surface,

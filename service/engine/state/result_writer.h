@@ -20,7 +20,7 @@ struct Attribution {
   const Credit& credit;
   const Actor& target;
   v1::Cause cause;
-  // The id of a weapon or an effect, if any.
+  // As Hit.weapon.
   absl::string_view weapon;
 };
 
@@ -36,6 +36,7 @@ class ResultWriter {
   void AddProblem(v1::Problem::Kind kind, uint32_t actor_id, std::string detail);
   v1::Hit& AddHit(const Attribution& attribution);
   v1::Damage& AddDamage(const Attribution& attribution, double amount);
+  void AddHealing(const Attribution& attribution, Index vital, double amount);
   v1::ActorChange& AddChange(const Actor& actor);
   void AddPoolChange(Index pool, uint32_t left);
 
@@ -48,6 +49,8 @@ class ResultWriter {
                        const Vec3& position);
   void AddDetonation(const Credit& credit, const WeaponRules& weapon, int64_t time_us,
                      const Vec3& center, double radius);
+  // Its start, or its end if it is over.
+  void AddAreaCue(const AreaState& area);
   void AddActionCue(ActionCue::Phase phase, const Actor& actor, const ActionRun& run,
                     int64_t time_us, Index event_tag = kNone);
   void AddReaction(const Actor& actor, const Credit& source, Index tag, const Vec3& direction);
@@ -67,6 +70,8 @@ class ResultWriter {
   v1::FrameResult& result_;
   TraceObserver* observer_;
 };
+
+void AddFactor(v1::Hit& hit, absl::string_view name, double value, double damage_after);
 
 // `actor_id` is 0 for the level.
 void AddImpact(ShotCue& shot, const Vec3& point, const Vec3& normal, const std::string& surface,

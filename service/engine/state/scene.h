@@ -8,6 +8,7 @@
 #include "service/engine/level/level.h"
 #include "service/engine/rewind/history.h"
 #include "service/engine/state/actors.h"
+#include "service/engine/state/live_areas.h"
 #include "service/engine/state/work.h"
 
 namespace hindsight {
@@ -24,12 +25,14 @@ inline auto TieOrder(const Actor& actor) {
 class Scene {
  public:
   // All must outlive it. `level` is null for an empty world.
-  Scene(const Rules& rules, const Level* level, const Actors& actors, const History& history)
-      : rules_(rules), level_(level), actors_(actors), history_(history) {}
+  Scene(const Rules& rules, const Level* level, const Actors& actors, const LiveAreas& areas,
+        const History& history)
+      : rules_(rules), level_(level), actors_(actors), areas_(areas), history_(history) {}
 
   const Rules& rules() const { return rules_; }
   const Level* level() const { return level_; }
   const Actors& actors() const { return actors_; }
+  std::span<const AreaState> areas() const { return areas_.all(); }
 
   // Nothing before its first pose.
   std::optional<PosedBody> PoseAt(const Actor& actor, int64_t time_us,
@@ -86,6 +89,7 @@ class Scene {
   const Rules& rules_;
   const Level* level_;
   const Actors& actors_;
+  const LiveAreas& areas_;
   const History& history_;
 };
 

@@ -13,7 +13,7 @@ void Shortfalls::Add(Kind kind, uint32_t actor_id) {
 
 void Shortfalls::Report(uint32_t max_work, ResultWriter& results) const {
   constexpr std::array<const char*, kKinds> kDescriptions = {
-      "effects that skipped their overdue ticks",
+      "effects and areas that skipped their overdue ticks",
       "moves that failed to launch",
       "projectiles that catch up in a later frame",
       "projectiles that fell too far behind and were removed",

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "service/engine/state/threshold_levels.h"
 #include "service/engine/state/vitals.h"
 
 namespace hindsight {
@@ -30,7 +31,11 @@ Timer NextTimer(const Rules& rules, const Actor& actor) {
     consider(run.end_us, run.sequence, Timer::Kind::kActionEnd, i);
   }
   for (const Index vital : rules.vitals) {
-    consider(NextThresholdUs(rules, actor, vital), actor.serial, Timer::Kind::kVital, vital);
+    consider(NextExhaustionUs(rules, actor, vital), actor.serial, Timer::Kind::kVital, vital);
+  }
+  for (size_t i = 0; i < rules.thresholds.size(); ++i) {
+    consider(NextCrossingUs(rules, actor, rules.thresholds[i]), actor.serial,
+             Timer::Kind::kThreshold, i);
   }
   return next;
 }

@@ -12,11 +12,11 @@ namespace hindsight {
 
 // Timers are not stored: each follows from an actor's state.
 struct Timer {
-  enum class Kind : uint8_t { kEffectTick, kEffectEnd, kMoment, kActionEnd, kVital };
+  enum class Kind : uint8_t { kEffectTick, kEffectEnd, kMoment, kActionEnd, kVital, kThreshold };
   int64_t due_us = kForeverUs;
   uint64_t sequence = 0;
   Kind kind = Kind::kVital;
-  // Into the actor's effects, runs or attributes.
+  // Into the actor's effects, runs or attributes, or the rules' thresholds.
   Index index = kNone;
 
   auto order() const { return std::tuple(due_us, sequence, kind); }

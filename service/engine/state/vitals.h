@@ -14,9 +14,16 @@ inline double MaximumOf(const Rules& rules, const Actor& actor, Index vital) {
   return std::max(actor.attributes[rules.attributes[vital].max_attribute].value, 0.0);
 }
 
+// Multiplies what the vital gains.
+inline double HealingScaleOf(const Rules& rules, const Actor& actor, Index vital) {
+  const Index attribute = rules.attributes[vital].healing;
+  return attribute != kNone ? std::max(actor.attributes[attribute].value, 0.0) : 1;
+}
+
 inline double RegenerationPerSecond(const Rules& rules, const Actor& actor, Index vital) {
   if (!actor.alive()) return 0;
-  return rules.attributes[vital].regeneration_per_second * MaximumOf(rules, actor, vital);
+  return rules.attributes[vital].regeneration_per_second * MaximumOf(rules, actor, vital) *
+         HealingScaleOf(rules, actor, vital);
 }
 
 // Of any attribute.
@@ -41,21 +48,25 @@ inline bool IsMoving(const Rules& rules, const Actor& actor, Index vital, int64_
           ValueAt(rules, actor, vital, time_us) < MaximumOf(rules, actor, vital));
 }
 
+// When a vital that starts to move at `from_us` has moved by `amount`.
+inline int64_t TimeToCover(int64_t from_us, double amount, double per_second) {
+  constexpr double kLongestSpanUs = 0x1p55;
+  const double span_us = std::max(amount, 0.0) / per_second * kUsPerSecond;
+  return span_us < kLongestSpanUs ? from_us + CeilUs(span_us) : kForeverUs;
+}
+
 // When it runs out or recovers from exhaustion, as things stand. kForeverUs for neither.
-inline int64_t NextThresholdUs(const Rules& rules, const Actor& actor, Index vital) {
+inline int64_t NextExhaustionUs(const Rules& rules, const Actor& actor, Index vital) {
   const AttributeState& state = actor.attributes[vital];
-  const auto after = [](int64_t from_us, double amount, double per_second) {
-    constexpr double kLongestSpanUs = 0x1p55;
-    const double span_us = std::max(amount, 0.0) / per_second * kUsPerSecond;
-    return span_us < kLongestSpanUs ? from_us + CeilUs(span_us) : kForeverUs;
-  };
-  if (state.drain_per_second > 0) return after(state.since_us, state.value, state.drain_per_second);
+  if (state.drain_per_second > 0) {
+    return TimeToCover(state.since_us, state.value, state.drain_per_second);
+  }
   const double regeneration = RegenerationPerSecond(rules, actor, vital);
   if (!state.exhausted || regeneration == 0) return kForeverUs;
   const double needed =
       rules.attributes[vital].exhausted_until.value_or(0) * MaximumOf(rules, actor, vital);
-  return after(std::max(state.since_us, state.regenerates_from_us), needed - state.value,
-               regeneration);
+  return TimeToCover(std::max(state.since_us, state.regenerates_from_us), needed - state.value,
+                     regeneration);
 }
 
 }  // namespace hindsight

@@ -18,6 +18,7 @@ inline constexpr uint64_t kEyePathHalvingCost = 1;
 // It is fixed, since how many hits RaycastFirst gives depends on the CPU.
 inline constexpr uint64_t kPelletPathCost = 1;
 inline constexpr uint64_t kSpawnCost = 4;
+inline constexpr uint64_t kAreaTickCost = 4;
 // These two are priced by the bytes that they add to the result.
 inline constexpr uint64_t kQueryAnswerCost = 8;
 inline constexpr uint64_t kHitCost = 16;

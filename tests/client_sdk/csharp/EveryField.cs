@@ -35,7 +35,7 @@ static class EveryField {
     var plain = new Command();
     match.Fire(timed, new Fire {
       Weapon = "gun", Origin = A, Direction = B, DamageScale = 2, HalfAngleDegrees = 3, SpeedScale = 4,
-      TriggerHeld = true, IgnoreActors = new uint[] { 5, 6 },
+      TriggerHeld = true, TargetId = 8, IgnoreActors = new uint[] { 5, 6 },
       Pellets = new[] { new Pellet { Direction = A, BlockedAt = 7 }, new Pellet() },
     });
     match.QueryRay(timed, A, B, 7);
@@ -63,6 +63,13 @@ static class EveryField {
     match.DealDamage(plain, 1, "fall", 2);
     match.ResetRound(plain);
     match.ExportActor(plain);
+    match.Detonate(plain, weapon: "sticky");
+    match.Remove(plain, 1);
+    match.Redirect(plain, new Redirection {
+      ProjectileId = 1, Weapon = "rocket", Direction = A, SpeedScale = 2, TargetId = 3, TakeOver = true,
+    });
+    match.GrantAction(plain, "dash");
+    match.RevokeAction(plain, "dash");
   }
 
   static string ToJson(object value) {

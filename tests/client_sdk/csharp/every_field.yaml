@@ -23,7 +23,7 @@ commands:
   - <<: &timed {id: 18446744073709551615, actor_id: 2, client_time_us: -3, latency: {rtt_us: 4, interp_delay_us: 5},
                 drawn_between: {from_us: 6, to_us: 7}}
     fire: {weapon: gun, origin: *a, direction: &b {x: 4, y: 5, z: 6}, damage_scale: 2, half_angle_degrees: 3,
-           speed_scale: 4, trigger_held: true, ignore_actors: [5, 6],
+           speed_scale: 4, trigger_held: true, target_id: 8, ignore_actors: [5, 6],
            pellets: [{direction: *a, blocked_at: 7}, {direction: {}}]}
   - {<<: *timed, query: {ray: {origin: *a, direction: *b, range: 7}}}
   - reload: {weapon: gun}
@@ -50,3 +50,9 @@ commands:
   - deal_damage: {amount: 1, damage_type: fall, source_id: 2}
   - reset_round: {}
   - export_actor: {}
+  - control_projectiles: {operation: OPERATION_DETONATE, weapon: sticky}
+  - control_projectiles: {operation: OPERATION_REMOVE, id: 1}
+  - control_projectiles: {operation: OPERATION_REDIRECT, id: 1, weapon: rocket, direction: *a, speed_scale: 2,
+                          target_id: 3, take_over: true}
+  - set_actions: {grant: [dash]}
+  - set_actions: {revoke: [dash]}

@@ -10,7 +10,7 @@ import fc from 'fast-check';
 import {openMatch, ROOT, SEEDED, startServer} from './support.js';
 
 const STORED = new Uint8Array(readFileSync(join(ROOT, 'tests/data/format1/cosmetics.packet')));
-const NO_EVENTS = {shots: [], flights: [], detonations: [], actions: [], reactions: [], deaths: []};
+const NO_EVENTS = {shots: [], flights: [], detonations: [], actions: [], reactions: [], deaths: [], areas: []};
 const FUZZ_RUNS = Number(process.env.HINDSIGHT_FUZZ_RUNS ?? 20_000);
 
 const vectorWithin = (size) => {
@@ -31,6 +31,13 @@ test('a packet of the C++ SDK is read, and written again to the byte', () => {
     deaths: [{actorId: 6, life: 0, killerId: 0, weapon: '', assistIds: []}],
   });
   assert.deepEqual(packCosmetics(batch, {unitsPerMeter: 100}), [STORED]);
+});
+
+test('an area comes through, to the centimetre, unless the player may not know of it', () => {
+  const smoke = {areaId: 7, ownerId: 2, cue: 'smoke', timeUs: 5, radius: 4, endsUs: 9, ended: false};
+  const areas = [{...smoke, center: {x: 1.504, y: 0, z: 0}}, {...smoke, center: {x: -99, y: 0, z: 0}}];
+  const [packet] = packCosmetics({...NO_EVENTS, areas}, {isRelevant: ({x}) => x > 0});
+  assert.deepEqual(unpackCosmetics(packet).areas, [{...smoke, center: {x: 1.5, y: 0, z: 0}}]);
 });
 
 test('packets keep to their size, decode alone, and lose only what the player may not know', () => {

@@ -16,7 +16,7 @@ std::string Hindsight(std::vector<std::string> arguments, int exit_code = 0) {
 }
 
 TEST(CommandLine, TheDemoPlaysEachSampleAndItsRecordingReplays) {
-  for (const std::string rules : {"shooter", "rpg", "duel"}) {
+  for (const std::string rules : {"shooter", "rpg", "duel", "deathmatch", "heroes"}) {
     const ScratchFolder folder;
     const std::string output = Hindsight(
         {"demo", "--rules", rules, "--seconds", "4", "--bots", "24", "--output", folder.path()});

@@ -139,7 +139,7 @@ class Panel {
     const change = `${damageAfter > before ? '+' : '−'} ${formatNumber(Math.abs(value))}`;
     if (name === 'rounding') return change;
     if (gives(before * value)) return `× ${formatNumber(value)}`;
-    return gives(before - value) ? change : formatNumber(value);
+    return gives(before - value) || gives(before + value) ? change : formatNumber(value);
   }
 
   /** @param {Fact[]} facts */

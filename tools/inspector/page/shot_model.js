@@ -115,8 +115,8 @@ class ShotModel {
     const local = (point) => toVector(point).sub(toVector(origin));
     const {path, gap} = this.#pens;
     const lines = segments.map((segment) => [local(segment.from), local(segment.to)]);
-    // An effect that the shot left behind, such as a burn, strikes nowhere.
-    const points = hits.filter((hit) => hit.cause !== 'CAUSE_EFFECT').map((hit) => local(hit.point));
+    // What the shot left behind, such as a burn or a fire, strikes nowhere on its path.
+    const points = hits.filter((hit) => hit.point && hit.cause !== 'CAUSE_AREA').map((hit) => local(hit.point));
     // A later step of a pellet replaces the earlier, which leaves where each one stopped.
     const ends = new Map(segments.filter((segment) => segment.cause !== 'CAUSE_MELEE')
         .map((segment) => [segment.pellet ?? 0, local(segment.to)]));

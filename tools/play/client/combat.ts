@@ -43,7 +43,7 @@ export class Combat {
     if (document.hidden) return;
     const ownShots = batch.shots.filter(({shooterId}) => shooterId === this.actorId);
     const otherShots = batch.shots.filter(({shooterId}) => shooterId !== this.actorId);
-    this.show({shots: ownShots, flights: batch.flights, detonations: [], actions: [], reactions: [], deaths: []});
+    this.show({...batch, shots: ownShots, detonations: [], actions: [], reactions: [], deaths: [], areas: []});
     this.waiting.push({timeUs, batch: {...batch, shots: otherShots, flights: []}});
   }
 }

@@ -17,6 +17,7 @@ signal answered(verdict: HindsightVerdict)
 signal hit(hit: HindsightHit)
 ## Health was lost. The pellets of one shot are summed.
 signal damaged(damage: HindsightDamage)
+signal healed(healing: HindsightHealing)
 signal died(death: HindsightDeath)
 ## A muzzle flash, with its impacts and tracers.
 signal shot_fired(shot: HindsightShot)

@@ -61,6 +61,10 @@ class Packer {
         this.addEvent({detonations: [{...blast, commandId, center: this.rounded(center)}]});
       }
     }
+    for (const area of batch.areas) {
+      const {center = ORIGIN, ownerId} = area;
+      if (isRelevant(center, ownerId)) this.addEvent({areas: [{...area, center: this.rounded(center)}]});
+    }
     for (const cue of batch.actions) {
       const commandId = this.ownCommand(cue.actorId, cue.commandId);
       if (isRelevant(undefined, cue.actorId)) this.addEvent({actions: [{...cue, commandId}]});

@@ -41,6 +41,7 @@ class Unpacker {
       actions: events.flatMap(({actions}) => actions),
       reactions: events.flatMap(({reactions}) => reactions),
       deaths: events.flatMap(({deaths}) => deaths),
+      areas: events.flatMap(({areas}) => areas),
     };
   }
 

@@ -1,6 +1,6 @@
 class_name HindsightDamage
 extends RefCounted
-## What came off one victim's health.
+## What came off one victim's shields and health.
 
 const Wire := preload("../internal/wire.gd")
 
@@ -14,6 +14,8 @@ var target_life: int
 var weapon: String
 var damage_type: String
 var amount: float
+## The part of [member amount] that shields took.
+var shielded: float
 ## It is -1 where the game keeps health.
 var health_left: float
 var is_fatal: bool
@@ -28,6 +30,7 @@ func _init(wire: Dictionary, combat: HindsightMatch) -> void:
 	weapon = Wire.text(wire, "weapon")
 	damage_type = Wire.text(wire, "damage_type")
 	amount = Wire.number(wire, "amount")
+	shielded = Wire.number(wire, "shielded")
 	health_left = Wire.number(wire, "health_left", -1.0)
 	is_fatal = wire.get("fatal", false)
 	knockback = Wire.vector(wire, "knockback")

@@ -3,7 +3,7 @@
 const Wire := preload("wire.gd")
 
 ## Refusals that are a mistake in the game more often than a player's doing.
-const SUSPECT_OUTCOMES := "UNKNOWN_|MALFORMED|WRONG_KIND|BAD_ORIGIN"
+const SUSPECT_OUTCOMES := "UNKNOWN_(?!PROJECTILE)|MALFORMED|WRONG_KIND|BAD_ORIGIN"
 
 var _suspect := RegEx.create_from_string(SUSPECT_OUTCOMES)
 # Each kind is logged once, since it may come in every tick, or as often as a player likes.
@@ -32,6 +32,8 @@ func announce(combat: HindsightMatch, result: Dictionary) -> void:
 		combat.damaged.emit(damage)
 		if _is_in_life(damage.target, damage.target_life):
 			damage.target.damaged.emit(damage)
+	for fields: Dictionary in Wire.list(result, "heals"):
+		combat.healed.emit(HindsightHealing.new(fields, combat))
 	_announce_cosmetics(combat, Wire.part(result, "cosmetics"))
 
 

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "service/engine/attacks/request.h"
+
+namespace hindsight {
+
+std::optional<Refusal> ControlProjectiles(Request& request);
+
+}  // namespace hindsight
