@@ -18,14 +18,15 @@ function(hindsight_test name)
 endfunction()
 
 hindsight_test(engine_tests
-  SOURCES base/assert_test.cc content/content_cache_test.cc content/files_test.cc
-          content/polygon_test.cc content/table_test.cc content/text_test.cc
+  SOURCES base/assert_test.cc content/content_cache_test.cc content/cookbook_test.cc
+          content/files_test.cc content/polygon_test.cc content/table_test.cc
+          content/text_test.cc
           engine/animation/bounds_test.cc engine/animation/character_test.cc
           engine/attacks/riders_test.cc engine/attacks/slits_test.cc
           engine/geometry/convex_hull_test.cc engine/geometry/shape_test.cc
           engine/level/bvh_test.cc engine/level/level_test.cc engine/level/shapes_test.cc
           engine/match/golden_test.cc engine/match/lasting_test.cc
-          engine/match/memory_test.cc
+          engine/match/memory_test.cc engine/match/outcomes_test.cc
           engine/match/scenario_test.cc engine/match/simulation_test.cc
           engine/rewind/broad_phase_test.cc engine/rewind/history_test.cc
           engine/rewind/timeline_test.cc engine/rules/spread_test.cc formats/recording_test.cc

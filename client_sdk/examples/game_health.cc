@@ -25,7 +25,7 @@ struct Game {
     for (const v1::Damage& damage : result.damages()) {
       // A result that was on its way may be about a life that has ended since.
       if (damage.target_life() != target_life || target_health <= 0) continue;
-      target_health -= damage.amount();
+      target_health -= damage.amount() - damage.shielded();
       std::cout << "actor " << damage.target_id() << " takes damage " << damage.amount()
                 << ", health " << target_health << '\n';
       if (target_health <= 0) next.add_deaths(kTarget);

@@ -121,7 +121,7 @@ TEST(RulesetFiles, NoIncludeReachesOutsideTheFolder) {
 TEST(RulesetFiles, TheSamplesLoadAndTheShippedSchemaIsCurrent) {
   const ContentCache::ReloadReport report = ContentCache(kSampleContent).Reload();
   EXPECT_THAT(report.failures, testing::IsEmpty());
-  EXPECT_EQ(report.loaded, 6);
+  EXPECT_EQ(report.loaded, 9);
   EXPECT_EQ(Must(ReadFile(kSampleContent / "ruleset.schema.json")), RulesetJsonSchema())
       << "run `hindsight schema`";
 }

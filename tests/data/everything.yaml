@@ -3,7 +3,7 @@ gravity: [0, 0, -9.81]
 friendly_fire: 0.5
 fairness: {trade_window_ms: 80}
 tags: [Zone.Head, Zone.Chest, Zone.Limb.Arm, Zone.Limb.Leg, Fire, State.Aiming, State.Stunned, State.Shielded,
-       State.Tired, Debuff.Burn, Act.Attack]
+       State.Tired, State.Vampire, State.Wounded, Debuff.Burn, Act.Attack]
 rigs:
   - id: body
     bones: [torso, arm]
@@ -27,22 +27,41 @@ attributes:
     exhaustion: {until_percent: 30, tag: State.Tired}
   - {id: Luck, base: 0.2}
   - {id: FireResistance, base: 0.25}
+  - {id: Pace, base: 1}
+  - {id: MaxBubble, base: 10}
+  - {id: Bubble, max_attribute: MaxBubble, regeneration: {percent_per_second: 50, delay_ms: 700}}
+  - id: Health
+    healing_attribute: Pace
+    regeneration: {percent_per_second: 1}
+    thresholds: [{at_percent: 30, tag: State.Wounded, effects: [vigor]}]
 damage_types: [{id: Fire, resistance_attribute: FireResistance, ignores_armor: true}]
 damage:
   critical_chance_attribute: Luck
   block_chance_attribute: Luck
   target_tag_multipliers: {State.Shielded: 0.5}
   hit_reactions: [{tag: State.Stunned, min_damage: 45, duration_ms: 300}]
+  shields: [Bubble]
+  outcomes:
+    - {name: lifesteal, heal: {of_damage: 0.2}, to: SOURCE, when: {source_tags: [State.Vampire]}}
+    - {name: thorns, damage: {of_raw_damage: 0.3}, to: SOURCE, when: {victim_tags: [State.Shielded]}}
+    - {name: backstab, multiply: 1.5, when: {from_behind_degrees: 90, hit: [DIRECT]}}
+weapon_scaling: {fire_interval: [Pace], speed: [Pace]}
 effects:
   - {id: burn, tags: [Debuff.Burn], duration_ms: 2000, period_ms: 330, damage: 3, damage_type: Fire, max_stacks: 3}
   - {id: shield, duration_ms: 1500, granted_tags: [State.Shielded], immunity_tags: [Debuff], removes_tags: [Debuff]}
-  - {id: vigor, duration_ms: 900, modifiers: [{attribute: Vigor, multiply: 1.5}]}
-  - {id: mend, modifiers: [{attribute: Health, add: 25}]}
+  - {id: vigor, duration_ms: 900, granted_tags: [State.Vampire], max_stacks: 1, refresh: EXTEND,
+     modifiers: [{attribute: Vigor, multiply: 1.5}, {attribute: Pace, multiply: 0.8}]}
+  - {id: mend, modifiers: [{attribute: Health, add: 25, stop_at: 100}]}
 surfaces: [{id: flesh, cost: 4, damage_scale: 0.6}, {id: wood, cost: 1, cost_per_length: 10},
            {id: cloth, damage_scale: 0.9}]
-pools: [{id: grenades, size: 4, max_per_owner: 2}]
+pools: [{id: grenades, size: 4, max_per_owner: 2}, {id: fires, size: 3, max_per_owner: 1}]
+areas:
+  - {id: fire, radius: 1.5, drop: 3, lifetime_ms: 900, period_ms: 150, blocks_sight: ENEMIES, pool: fires,
+     outcomes: [{damage: 3}, {effect: burn, chance: 0.2}]}
+  - {id: mine, radius: 1, lifetime_ms: 3000, period_ms: 40, trigger: {weapon: grenade, arm_ms: 300}}
 items:
-  - {id: bullets, stack_size: 1000}
+  - {id: bullets, stack_size: 1000, fills_room: true}
+  - {id: vest, modifiers: [{attribute: MaxBubble, add: 5}]}
   - {id: grenade, stack_size: 20}
   - {id: potion, stack_size: 5}
 armors: [{id: vest, covers: [Zone.Chest], absorb: 0.4, durability: 30}]
@@ -80,7 +99,31 @@ weapons:
        bounce: {restitution: 0.4, friction: 0.2}}
     blast: {damage: 60, inner_radius: 1, outer_radius: 4, knockback: 5}
   - {id: sword, damage: 30, fire_interval_ms: 400, melee: {bone: arm, blade: {b: [1.5, 0, 0], radius: 0.04}},
-     movesets: [sword]}
+     movesets: [sword], refire_group: hands}
+  - id: beam
+    hitscan: {range: 20}
+    fire_interval_ms: 100
+    refire_group: hands
+    held_action: guard
+    critical: {chance: 0.3, per_shot: true}
+    scaling: {damage: [{by: TIME_HELD, curve: {points: [[0, 1], [500, 3]]}}]}
+    contacts: {level: {response: BOUNCE, times: 2}, enemy: {response: PIERCE, times: 1}, obstacle: {response: BOUNCE, times: 1}}
+    outcomes: [{heal: 9}, {damage: 9, when: {victim: [ENEMY]}}, {push: 1, to: SOURCE}]
+  - id: sticky
+    damage: 5
+    projectile: {speed: 15, radius: 0.05, gravity_scale: 0.5, drag: 0.5, lifetime_ms: 1500}
+    contacts: {level: STICK, enemy: STICK, ally: BOUNCE, obstacle: {response: STICK, times: 1}}
+    blast: {damage: 20, outer_radius: 2, lift: 0.5, knockback: 2}
+    outcomes: [{area: mine, chance: 0.3}]
+  - id: missile
+    damage: 10
+    projectile: {speed: 8, radius: 0.05, lifetime_ms: 2000, homing: {turn_degrees_per_second: 200, range: 6}}
+    contacts: {level: {response: BOUNCE, times: 2}}
+    outcomes: [{area: fire}]
+  - id: contact_grenade
+    damage: 20
+    projectile: {speed: 5, radius: 0.05, gravity_scale: 1, fuse_ms: 2000, bounce: {restitution: 0.2, friction: 0.7}}
+    contacts: {enemy: STOP}
 actions:
   - {id: slash, tags: [Act.Attack], cost: {Stamina: 15}, cancelled_by_tags: [State.Stunned]}
   - {id: cast, tags: [Act.Attack], cooldown_ms: 700, channelled: true}
@@ -106,8 +149,9 @@ archetypes:
     derived_health: true
     eye_bone: torso
     eye: [0, 0, 0.7]
-    loadout: [sword, rifle, shotgun, vest]
+    loadout: [sword, rifle, shotgun, vest, beam, sticky, missile, contact_grenade]
     supplies: {bullets: 30, grenade: 4, potion: 2}
     movesets: [body]
   - {id: door, rig: door, obstacle: true}
   - {id: cart, rig: cart, obstacle: true}
+  - {id: barrier, rig: door, obstacle: true, blocks: {shots: ENEMIES, blasts: ALLIES, grenades: EVERYONE}}

@@ -11,6 +11,7 @@ namespace {
 
 constexpr uint32_t kDoor = 1'000'000;
 constexpr uint32_t kCart = 1'000'001;
+constexpr uint32_t kBarrier = 1'000'003;
 constexpr double kYard = 4;
 constexpr double kEyeHeight = 1.65;
 
@@ -41,6 +42,12 @@ class Brawl {
       v1::Pose& door = *frame.add_poses();
       door.set_actor_id(kDoor);
       ToWire(Normalized({0, 0, random_.Between(-1, 1), 1}), door.mutable_rotation());
+    }
+    if (first) {
+      Spawn(frame, kBarrier, "barrier");
+      v1::Pose& barrier = *frame.add_poses();
+      barrier.set_actor_id(kBarrier);
+      ToWire(Vec3{2, -3, 0}, barrier.mutable_position());
     }
     frame_times_us_.push_back(time_us_);
     if (first || random_.Chance(0.002)) Spawn(frame, kCart, "cart");
@@ -121,7 +128,9 @@ class Brawl {
     const Vec3 aim = mark - places_[id - 1] + random_.Within(0.5) - Vec3{0, 0, 0.4};
     const uint32_t kind = random_.Below(100);
     if (kind < 45) {
-      command.mutable_fire()->set_weapon(OneOf({"rifle", "rifle", "rifle", "shotgun", "grenade"}));
+      command.mutable_fire()->set_weapon(
+          random_.Chance(0.7) ? OneOf({"rifle", "rifle", "rifle", "shotgun", "grenade"})
+                              : OneOf({"beam", "beam", "sticky", "missile", "contact_grenade"}));
       ToWire(aim, command.mutable_fire()->mutable_direction());
       if (random_.Chance(0.4)) {
         const Vec3 muzzle = places_[id - 1] + Vec3{0, 0, kEyeHeight} + random_.Within(0.7);
@@ -142,6 +151,8 @@ class Brawl {
       command.mutable_equip()->set_weapon(OneOf({"sword", "sword", "rifle"}));
     } else if (kind < 88) {
       Query(*command.mutable_query(), places_[id - 1] + Vec3{0, 0, 1}, mark + Vec3{0, 0, 1});
+    } else if (kind < 90) {
+      Control(*command.mutable_control_projectiles(), aim);
     } else {
       GameCommand(command, mark);
     }
@@ -174,6 +185,13 @@ class Brawl {
     }
   }
 
+  void Control(v1::ControlProjectiles& control, const Vec3& aim) {
+    control.set_operation(static_cast<v1::ControlProjectiles::Operation>(1 + random_.Below(3)));
+    ToWire(aim, control.mutable_direction());
+    control.set_target_id(Anyone());
+    control.set_take_over(random_.Chance(0.5));
+  }
+
   void GameCommand(v1::Command& command, const Vec3& mark) {
     const uint32_t kind = random_.Below(40);
     if (kind < 10) {
@@ -200,6 +218,9 @@ class Brawl {
       (*command.mutable_set_attributes()->mutable_values())["Vigor"] = random_.Between(6, 10);
     } else if (kind < 36) {
       command.mutable_heal()->set_amount(30);
+    } else if (kind < 37) {
+      command.mutable_set_actions()->add_grant(OneOf({"roll", "cast"}));
+      command.mutable_set_actions()->add_revoke(OneOf({"roll", "sprint"}));
     } else if (kind < 39) {
       command.mutable_export_actor();
     } else {

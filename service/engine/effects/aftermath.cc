@@ -96,8 +96,8 @@ class Delivery {
 }  // namespace
 
 void Deliver(FrameContext& context, const Landing& landing, const OwedOutcome& owed) {
-  // Outcomes can branch at each depth, so only an attack's own are always seen through.
-  if (landing.blow.credit.depth > 0 && !context.budget.ok()) return;
+  // Outcomes can branch at each depth, so only a weapon's plain `on_hit` is always seen through.
+  if (!owed.outcome->name.empty() && !context.budget.ok()) return;
   Actor* recipient =
       owed.outcome->to_source ? context.actors.Find(landing.blow.credit) : &landing.victim;
   if (recipient != nullptr) Delivery(context, landing, owed, *recipient).Run();

@@ -15,8 +15,8 @@ Vec3 Dropped(const Scene& scene, const Vec3& point, double drop) {
 void LeaveArea(FrameContext& context, Index area, const Credit& credit, const Source& source,
                const Vec3& point, int64_t time_us) {
   const AreaRules& kind = context.rules.areas[area];
-  if (!InRange(point / 2)) return;
-  context.budget.Charge(kHitCost + ListScanCost(context.areas.all().size()));
+  const bool has_work = context.budget.Charge(NewAreaCost(context.areas.all().size()));
+  if (!has_work || !InRange(point / 2)) return;
   if (AreaState* oldest = context.areas.InTheWayOf(credit.actor_id, kind.pool)) {
     EndArea(context, *oldest, context.event_us);
   }

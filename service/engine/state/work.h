@@ -27,6 +27,7 @@ inline uint64_t ListScanCost(size_t entries) { return entries / 16; }
 inline uint64_t PenetrationCost(size_t hits_left) { return 1 + ListScanCost(hits_left); }
 inline uint64_t WallListCost(size_t walls) { return 1 + walls / 2; }
 inline uint64_t LaunchCost(size_t ignored_actors) { return 1 + ignored_actors / 4; }
+inline uint64_t NewAreaCost(size_t areas) { return kHitCost + areas / 4; }
 // These two take a PosedBody::effort.
 inline uint64_t PosedBodyCost(size_t effort) { return 1 + effort / 4; }
 inline uint64_t BladeStepCost(size_t effort) { return 1 + effort / 2; }

@@ -12,11 +12,11 @@ namespace hindsight {
 namespace {
 
 // If a figure moves, results have changed. Raise kEngineVersion, and then replace these.
-constexpr uint32_t kGoldenEngineVersion = 7;
-constexpr uint64_t kGoldenHash = 0x9c7ed815794ece81;
-constexpr uint64_t kGoldenWork = 140348;
-constexpr uint64_t kAnimatedGoldenHash = 0x12bfef44bd30d608;
-constexpr uint64_t kAnimatedGoldenWork = 28824;
+constexpr uint32_t kGoldenEngineVersion = 8;
+constexpr uint64_t kGoldenHash = 0x551d993c346d0430;
+constexpr uint64_t kGoldenWork = 140723;
+constexpr uint64_t kAnimatedGoldenHash = 0x873c33911718662;
+constexpr uint64_t kAnimatedGoldenWork = 31465;
 
 v1::SimulateRequest GoldenMatch() {
   return RandomMatch({.seed = 2026, .frames = 10'000, .fighters = 10});

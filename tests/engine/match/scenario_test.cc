@@ -8,6 +8,7 @@
 #include "service/content/message_reader.h"
 #include "service/engine/rules/wire.h"
 #include "tests/support/expectation.h"
+#include "tests/support/fixtures.h"
 #include "tests/support/hopping_session.h"
 
 namespace hindsight {
@@ -110,6 +111,7 @@ class ScenarioRun {
         pinned.set_packed(Read<v1::Character>(*character.value).SerializeAsString());
       }
     }
+    if (setup.has_ruleset_name()) content_.Reload();
     RETURN_IF_ERROR(steady_.Open(setup));
     RETURN_IF_ERROR(hopping_.Open(setup));
     if (scenario_.Find("frames") == nullptr) return absl::OkStatus();
@@ -198,7 +200,7 @@ class ScenarioRun {
   const std::string file_;
   const Node& scenario_;
   const double tolerance_;
-  ContentCache content_;
+  ContentCache content_{kSampleContent};
   const SessionHost host_{&content_};
   HoppingSession steady_{host_};
   HoppingSession hopping_{host_};

@@ -30,6 +30,7 @@ class Auditor {
     CheckVitals(match, result);
     CheckAmmo(match, frame, result);
     CheckFlights(match, result);
+    CheckAreas(match, result);
   }
 
   std::set<v1::Outcome> outcomes;
@@ -111,13 +112,27 @@ class Auditor {
       if (flight.kind() == Flight::KIND_END) flying_.erase(flight.projectile_id());
       rests += flight.kind() == Flight::KIND_REST ? 1 : 0;
     }
-    for (const v1::PoolChange& pool : result.pools()) grenades_left_ = pool.left();
+    for (const v1::PoolChange& pool : result.pools()) {
+      if (pool.pool() == "grenades") grenades_left_ = pool.left();
+    }
     EXPECT_EQ(flying_.size(), match.projectiles().all().size());
     EXPECT_EQ(4 - grenades_left_, std::count_if(flying_.begin(), flying_.end(), [](const auto& f) {
                 return f.second == "grenade";
               }));
   }
 
+  // Each begins once and ends once, in time.
+  void CheckAreas(const Match& match, const v1::FrameResult& result) {
+    for (const auto& area : result.cosmetics().areas()) {
+      EXPECT_EQ(area_ends_us_.erase(area.area_id()), area.ended() ? 1U : 0U);
+      if (!area.ended()) area_ends_us_[area.area_id()] = area.ends_us();
+    }
+    for (const auto& [id, ends_us] : area_ends_us_) EXPECT_GT(ends_us, result.time_us());
+    EXPECT_EQ(std::ssize(area_ends_us_),
+              std::ranges::count(match.scene().areas(), false, &AreaState::is_over));
+  }
+
+  std::map<uint64_t, int64_t> area_ends_us_;
   std::map<std::pair<uint32_t, std::string>, double> mirror_;
   std::map<uint64_t, std::string> flying_;
   uint64_t last_projectile_ = 0;
@@ -146,7 +161,7 @@ TEST(Simulation, RandomMatchesKeepTheInvariantsAndSurviveCheckpoints) {
       ASSERT_OK(random.Chance(0.05) ? session.Hop() : absl::OkStatus());
     }
     // So that the checks above had something to check.
-    EXPECT_EQ(auditor.causes.size(), 6U);
+    EXPECT_EQ(auditor.causes.size(), 8U);
     EXPECT_GE(auditor.outcomes.size(), 14U);
     EXPECT_GE(auditor.dead_lives.size(), 20U);
     EXPECT_GT(auditor.rests, 0);
