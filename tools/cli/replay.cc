@@ -38,7 +38,7 @@ absl::Status ReplayFiles(const ReplayFlags& flags) {
 
   for (const std::string& note : replay->notes()) std::cout << "Note: " << note << ".\n";
   if (replay->partly_checked_frames() > 0) {
-    std::cout << "Note: release 1.0 recorded " << replay->partly_checked_frames()
+    std::cout << "Note: another engine version recorded " << replay->partly_checked_frames()
               << " of the frames, so only their main values can be checked.\n";
   }
   if (flags.last_frame) {

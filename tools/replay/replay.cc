@@ -176,6 +176,8 @@ absl::StatusOr<bool> Replay::PlayFrame(TraceObserver* observer) {
 }
 
 void Replay::CheckResult() {
+  // A whole result has a digest of the state, which each engine version lays out in its own way.
+  if (parts_[part_].header().engine_version() != kEngineVersion) entry_.clear_whole_result_digest();
   if (!entry_.has_whole_result_digest()) ++partly_checked_frames_;
   v1::RecordingEntry replayed;
   SetDigests(result_, replayed);

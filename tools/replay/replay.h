@@ -38,7 +38,7 @@ class Replay {
   // Frames whose results are not the recorded ones.
   uint64_t differing_frames() const { return differing_frames_; }
   uint64_t first_differing_frame() const { return first_differing_frame_; }
-  // Frames that were recorded with no digest of the whole result, and so are checked only in part.
+  // Frames that another engine version recorded, of which only the main values are checked.
   uint64_t partly_checked_frames() const { return partly_checked_frames_; }
   // What the user should know: a cut, a gap, another engine version.
   const std::vector<std::string>& notes() const { return notes_; }

@@ -77,7 +77,7 @@ PelletPath Ricochet(const Scene& scene, Pellet& pellet, const PelletPath& path,
 
 // Follows one pellet through its ricochets, and leaves `path` as its last leg.
 std::optional<PelletStop> TracePellet(FrameContext& context, const Discharge& shot, Attack& attack,
-                                      Pellet& pellet, PelletPath& path, PathContents ahead,
+                                      Pellet& pellet, PelletPath& path, PathContents& ahead,
                                       ShotCue& first_cue) {
   const auto along_path = [](const HitboxHit& /*hit*/, const Approach& approach) {
     return approach;
@@ -85,8 +85,8 @@ std::optional<PelletStop> TracePellet(FrameContext& context, const Discharge& sh
   ShotCue* cue = &first_cue;
   const auto entry = [&]() -> ShotCue& { return *cue; };
   while (true) {
-    const std::optional<PelletStop> stop = FollowPellet(
-        context, attack, pellet, path, std::move(ahead), {shot.view, along_path, entry});
+    const std::optional<PelletStop> stop =
+        FollowPellet(context, attack, pellet, path, ahead, {shot.view, along_path, entry});
     const Vec3 end = path.ray.At(stop ? stop->distance : path.length);
     if (!stop) ToWire(end, cue->add_misses());
     context.results.AddTrace(
@@ -115,7 +115,7 @@ void ShootHitscan(FrameContext& context, const Discharge& shot, uint32_t pellets
       ahead = ContentsOf(context, shot, pellet, path);
     }
     const std::optional<PelletStop> stop =
-        TracePellet(context, shot, attack, pellet, path, std::move(ahead), cue);
+        TracePellet(context, shot, attack, pellet, path, ahead, cue);
     if (!attack.blow().weapon->acts_where_it_ends()) continue;
     detonations.push_back({shot.weapon, shot.credit, shot.source, shot.damage_scale, i,
                            path.ray.At(stop ? stop->distance : path.length),

@@ -142,7 +142,7 @@ Flight::Progress Flight::Meet(const FlightViews& views, const FlightStep& step,
     return context_.results.ContinueShot(projectile_.credit, weapon(), projectile_.origin);
   };
   const std::optional<PelletStop> stop =
-      FollowPellet(context_, attack, projectile_.pellet, step.path, std::move(ahead),
+      FollowPellet(context_, attack, projectile_.pellet, step.path, ahead,
                    {views.AlongArc(step.from_us), approach, shot});
   attack.Finish();
   if (!stop) return Progress::kFliesOn;

@@ -80,8 +80,8 @@ void NoteStruck(const Rules& rules, Pellet& pellet, const Actor& actor, uint32_t
 // Hands out what lies on a path, nearest first.
 class Encounters {
  public:
-  Encounters(const Scene& scene, PathContents ahead, double blocked)
-      : scene_(scene), ahead_(std::move(ahead)), blocked_(blocked) {}
+  Encounters(const Scene& scene, PathContents& ahead, double blocked)
+      : scene_(scene), ahead_(ahead), blocked_(blocked) {}
 
   size_t hits_left() const { return ahead_.hits.size(); }
 
@@ -114,7 +114,7 @@ class Encounters {
   }
 
   const Scene& scene_;
-  PathContents ahead_;
+  PathContents& ahead_;
   double blocked_;
   size_t next_wall_ = 0;
 };
@@ -238,10 +238,10 @@ WallList WallsAhead(const Scene& scene, const WeaponRules& weapon, const Pellet&
 }
 
 std::optional<PelletStop> FollowPellet(FrameContext& context, Attack& attack, Pellet& pellet,
-                                       const PelletPath& path, PathContents ahead,
+                                       const PelletPath& path, PathContents& ahead,
                                        const PathSetting& setting) {
   const double blocked = BlockedAfter(pellet);
-  Encounters encounters(context.scene, std::move(ahead), blocked);
+  Encounters encounters(context.scene, ahead, blocked);
   context.budget.Charge(kPelletPathCost);
   while (true) {
     PelletStop reached;
@@ -270,7 +270,7 @@ Forecast ForecastPellet(const Scene& scene, const WeaponRules& weapon, uint32_t 
   // A line through more than this is as good as blocked, and the search must not grow with it.
   constexpr int kMaxLayers = 32;
   const double blocked = BlockedAfter(pellet);
-  Encounters encounters(scene, std::move(ahead), blocked);
+  Encounters encounters(scene, ahead, blocked);
   Pellet payer{.penetration_left = pellet.penetration_left};
   Forecast forecast;
   for (int layer = 0; layer < kMaxLayers; ++layer) {

@@ -73,9 +73,9 @@ struct PathSetting {
   absl::FunctionRef<ShotCue&()> shot;
 };
 
-// Strikes bodies and walls in order until the pellet does not go through one.
+// Strikes bodies and walls in order until the pellet does not go through one. It uses up `ahead`.
 std::optional<PelletStop> FollowPellet(FrameContext& context, Attack& attack, Pellet& pellet,
-                                       const PelletPath& path, PathContents ahead,
+                                       const PelletPath& path, PathContents& ahead,
                                        const PathSetting& setting);
 
 // What FollowPellet would meet.

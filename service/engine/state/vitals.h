@@ -26,8 +26,9 @@ inline double RegenerationPerSecond(const Rules& rules, const Actor& actor, Inde
          HealingScaleOf(rules, actor, vital);
 }
 
-// Of any attribute.
-inline double ValueAt(const Rules& rules, const Actor& actor, Index attribute, int64_t time_us) {
+// Of one that drains or regenerates.
+inline double MovingValueAt(const Rules& rules, const Actor& actor, Index attribute,
+                            int64_t time_us) {
   const AttributeState& state = actor.attributes[attribute];
   const auto seconds_since = [&](int64_t from_us) {
     return Seconds(std::max<int64_t>(time_us - from_us, 0));
@@ -35,10 +36,17 @@ inline double ValueAt(const Rules& rules, const Actor& actor, Index attribute, i
   if (state.drain_per_second > 0) {
     return std::max(state.value - state.drain_per_second * seconds_since(state.since_us), 0.0);
   }
-  if (rules.attributes[attribute].regeneration_per_second == 0) return state.value;
   const double seconds = seconds_since(std::max(state.since_us, state.regenerates_from_us));
   return std::min(state.value + RegenerationPerSecond(rules, actor, attribute) * seconds,
                   MaximumOf(rules, actor, attribute));
+}
+
+// Of any attribute.
+inline double ValueAt(const Rules& rules, const Actor& actor, Index attribute, int64_t time_us) {
+  const AttributeState& state = actor.attributes[attribute];
+  const bool may_move =
+      state.drain_per_second > 0 || rules.attributes[attribute].regeneration_per_second != 0;
+  return may_move ? MovingValueAt(rules, actor, attribute, time_us) : state.value;
 }
 
 // Whether its value will go on changing with no further event.

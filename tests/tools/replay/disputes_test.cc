@@ -1,4 +1,5 @@
 #include "service/engine/match/version.h"
+#include "service/formats/result_digest.h"
 #include "tests/support/recordings.h"
 #include "tests/support/sample_files.h"
 #include "tests/tools/range_rules.h"
@@ -144,6 +145,20 @@ TEST_F(BreachedDoor, AnotherMatchWithTheSameIdAndSeedIsNoPartOfIt) {
   absl::StatusOr<bool> more = true;
   while (more.ok() && *more) more = replay->Next();
   EXPECT_THAT(more.status(), IsInvalid("differ in frame 1"));
+}
+
+TEST(Replays, AnotherEnginesStateDigestIsNoDifference) {
+  const auto differing_frames = [](uint32_t engine_version) {
+    const ScratchFolder folder;
+    auto header = FromYaml<v1::RecordingHeader>("setup: {match_id: m, ruleset: {}}");
+    header.set_engine_version(engine_version);
+    auto entry = FromYaml<v1::RecordingEntry>("frame: {}");
+    SetDigests(FromYaml<v1::FrameResult>("state_digest: 5"), entry);
+    Recorder({folder.path()}).Begin(header)->Add(entry.SerializeAsString());
+    return ReplayAll({folder.Files()})->differing_frames();
+  };
+  EXPECT_EQ(differing_frames(kEngineVersion - 1), 0U);
+  EXPECT_EQ(differing_frames(kEngineVersion), 1U);
 }
 
 // Release 1.0 named a large level by its hash alone, and misread some files.

@@ -95,6 +95,18 @@ func test_a_marker_is_a_bone_that_the_rules_can_use():
 	expect(shots[0].origin.is_equal_approx(Vector3(1, 1.1, -2)), true)
 
 
+func test_lifesteal_is_told_as_a_heal():
+	var player := "{id: player, rig: player, max_health: 100, attributes: {Health: 50}"
+	var rifle := "{id: rifle, damage: 30, hitscan: {range: 99}"
+	var rules := "archetypes: [%s, any_weapon: true}]\nweapons: [%s, outcomes: [%s]}]"
+	write_rules(rules % [player, rifle, "{heal: {of_damage: 0.5}, to: SOURCE}"])
+	var pair = await add_pair()
+	var heals = collect(combat.healed)
+	await shoot(pair[0], head(pair[1]))
+	expect([heals[0].target, heals[0].vital, heals[0].amount], [pair[0].actor, "Health", 15.0])
+	expect(pair[0].actor.attributes["Health"], 65.0)
+
+
 func test_a_match_that_is_an_autoload_reads_each_new_level():
 	combat.reparent(root)
 	var counts := []
