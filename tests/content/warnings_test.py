@@ -12,6 +12,7 @@ GRENADE = "projectile: {speed: 10, fuse_ms: 1000, bounce: {}}, blast: {damage: 5
 ROCKET = "projectile: {speed: 10, lifetime_ms: 1000}, blast: {damage: 50, outer_radius: 3}"
 ARROW = "damage: 10, projectile: {speed: 10, lifetime_ms: 1000, gravity_scale: 1}"
 FALLOFF = "falloff: {curve: {points: [[0, 1], [10, 0.5]]}}"
+CHARGE = "scaling: {damage: [{by: TIME_HELD, curve: {points: [[0, 1], [900, 3]]}}]}"
 BURN = "effects: [{id: burn, duration_ms: 1000, period_ms: 100, modifiers: [{attribute: Health, add: -5}]}]\n"
 
 
@@ -41,6 +42,7 @@ class InertSettings(SheetTest):
         ("blast", f"{GUN}, blast: {{outer_radius: 3}}", f"{GUN}, blast: {{outer_radius: 3, knockback: 5}}"),
         ("blast", f"{GUN}, blast: {{outer_radius: 3}}",
          f"{GUN}, blast: {{outer_radius: 3}}, on_hit: [{{effect: burn}}]"),
+        ("scaling.damage[0]", f"{GUN}, {CHARGE}, fire_mode: SINGLE", f"{GUN}, {CHARGE}"),
         ("reload_ms", f"{GUN}, reload_ms: 500", f"{GUN}, reload_ms: 500, magazine: 5"),
         ("spread.max_bloom_degrees", f"{GUN}, spread: {{max_bloom_degrees: 2}}",
          f"{GUN}, spread: {{max_bloom_degrees: 2, bloom_degrees: 1, recovery_degrees_per_second: 1}}"),

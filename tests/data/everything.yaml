@@ -108,7 +108,7 @@ weapons:
     critical: {chance: 0.3, per_shot: true}
     scaling: {damage: [{by: TIME_HELD, curve: {points: [[0, 1], [500, 3]]}}]}
     contacts: {level: {response: BOUNCE, times: 2}, enemy: {response: PIERCE, times: 1}, obstacle: {response: BOUNCE, times: 1}}
-    outcomes: [{heal: 9}, {damage: 9, when: {victim: [ENEMY]}}, {push: 1, to: SOURCE}]
+    outcomes: [{heal: 9}, {damage: 9, when: {victim: [ENEMY]}}, {push: 1, to: SOURCE, when: {victim: [ENEMY]}}]
   - id: sticky
     damage: 5
     projectile: {speed: 15, radius: 0.05, gravity_scale: 0.5, drag: 0.5, lifetime_ms: 1500}

@@ -115,6 +115,12 @@ scenarios:
       - {ms: 9999, mirror: {3: {attributes: {Health: 5, Shield: 0}}}}
       - {ms: 10000, expect: {cosmetics: {deaths: [{actor_id: 3, killer_id: 2}]}}}
 
+  - name: HeroCannotBeKilledWhileFallingDown
+    <<: *game
+    frames:
+      - {<<: *start, spawns: *medic, commands: [*down, *down], expect: {damages: [{fatal: false}]}}
+      - {ms: 300, commands: [*down], expect: {damages: [{fatal: true}]}}
+
   - name: DefibrillatorRevivesOnlyTheDowned
     <<: *game
     frames:

@@ -242,6 +242,77 @@ scenarios:
         expect: {hits: [{factors: [{name: base}, {name: damage_scale}, {name: rounding, damage_after: 0}, {name: min_damage, value: 2}]}]}
       - {ms: 10, commands: [{actor_id: 2, set_tags: {add: [Thorns]}}, *fire], expect: {damages: []}}
 
+  - name: ShareIsOfBothOfARocketsHitsAndAFixedAmountOfOne
+    setup:
+      ruleset:
+        <<: *rules
+        weapons:
+          - <<: *rocket
+            damage: 10
+            blast: {damage: 90, outer_radius: 1}
+            outcomes: [{heal: {value: 3, of_damage: 0.2}, to: SOURCE}]
+    frames:
+      - *at_foe
+      - {ms: 200, expect: {heals: [{target_id: 1, amount: 5}, {target_id: 1, amount: 18}]}}
+
+  - name: KillByAnyPartOfABlastEarnsItsWholeReward
+    setup:
+      ruleset:
+        <<: *rules
+        weapons:
+          - <<: *rocket
+            blast: {damage: 400, outer_radius: 4}
+            outcomes: [{heal: 20, to: SOURCE, when: {kills: true}}]
+    frames:
+      - {<<: *at_foe, spawns: [*one, *foe, *third], poses: [*p1, *p2, *p3]}
+      - {ms: 200, expect: {damages: [{fatal: true}, {fatal: true}], heals: [{amount: 20}, {amount: 20}]}}
+
+  - name: DamageOfAnotherTypeIsScaledAsItsHitIs
+    setup:
+      ruleset:
+        <<: *rules
+        weapons: [{<<: *gun, damage: 4, tag_multipliers: {Zone.Body: 2}, outcomes: [{damage: 10, damage_type: Fire}]}]
+    frames:
+      - <<: *at_foe
+        commands: [{actor_id: 1, fire: {weapon: gun, direction: [1, 0, 0], damage_scale: 3}}]
+        expect: {damages: [{amount: 24}, {amount: 30, damage_type: Fire}]}
+
+  - name: BlastIsScaledByHowFarItsShotWent
+    setup:
+      ruleset:
+        <<: *rules
+        weapon_scaling: {damage: [{by: DISTANCE, curve: {points: [[0, 1], [19, 0]]}}]}
+        weapons:
+          - {<<: *rocket, blast: &wide {damage: 80, inner_radius: 3, outer_radius: 3}}
+          - {<<: *gun, id: ray, blast: *wide}
+    tick_rates: [30, 128]
+    frames:
+      - {<<: *at_foe, spawns: [*one, *foe, *third], poses: [*p1, *p2, *p3]}
+      - {ms: 200, expect: &halved {damages: [{amount: 40}, {amount: 40}]}}
+      - {ms: 300, commands: [{actor_id: 1, fire: {weapon: ray, direction: [1, 0, 0]}}], expect: *halved}
+      - {ms: 400, commands: [{actor_id: 1, explode: {weapon: ray, center: [9.5, 0, 0]}}], expect: {damages: [{amount: 80}, {amount: 80}]}}
+
+  - name: OutcomeThatCouldBeForEitherSideMustSayWhich
+    setup:
+      ruleset:
+        <<: *rules
+        weapons:
+          - <<: *gun
+            outcomes:
+              - {heal: {of_damage: 2}}
+              - {effect: mark}
+              - {heal: 1, vital: Meter, to: SOURCE}
+              - {heal: 1, vital: Meter}
+        areas: [{id: field, radius: 1, lifetime_ms: 9, period_ms: 1, outcomes: [{heal: 1}, {effect: mark}]}]
+    fails:
+      code: INVALID_ARGUMENT
+      mentions:
+        - "outcomes[0]: friendly_fire is 0, so an ally takes no damage to have a share of"
+        - "weapons[0].outcomes[1].when.victim: this list heals allies too"
+        - "outcomes[2].when.victim: this list heals allies too"
+        - "outcomes[3].when.victim: this vital is neither Health nor a shield"
+        - "areas[0].outcomes[1].when.victim: this list heals allies too"
+
   - name: MistakesInOutcomesAreNamed
     setup:
       ruleset:

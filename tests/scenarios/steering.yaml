@@ -100,6 +100,31 @@ scenarios:
         commands: [{<<: *detonate, client_time_us: 1100000}]
         expect: {damages: [{target_id: 2}, {target_id: 3}], cosmetics: {detonations: [{center: [10, 0, 0]}]}}
 
+  - name: RocketGoesOffWhereThePlayerSawItAndNeverBeforeItsLaunch
+    <<: *timed
+    frames:
+      - {<<: *start, commands: [*rocket]}
+      - ms: 900
+        commands: [{<<: *detonate, client_time_us: 705000}]
+        expect: {hits: [], cosmetics: {detonations: [{time_us: 705000, center: [7.05, 0, 0]}]}}
+      - {ms: 1000, commands: [*rocket]}
+      - ms: 1100
+        commands: [{<<: *detonate, client_time_us: 950000}]
+        expect: {cosmetics: {detonations: [{time_us: 1000000, center: [0, 0, 0]}]}}
+
+  - name: RocketTurnsWhereThePlayerSawItAndCatchesUp
+    <<: *timed
+    frames:
+      - {<<: *start, commands: [*rocket]}
+      - ms: 400
+        commands:
+          - actor_id: 2
+            client_time_us: 205000
+            control_projectiles: {operation: REDIRECT, id: 1, direction: [-1, 0, 0], take_over: true}
+        expect:
+          hits: [{source_id: 2, target_id: 1, distance: 3.6}]
+          cosmetics: {flights: [{kind: STEER, time_us: 205000, position: [2.05, 0, 0]}, {kind: END}]}
+
   - name: RemovedProjectileHasNoBlast
     setup: *setup
     frames:

@@ -4,14 +4,14 @@
 include: [parts/humanoid.yaml]
 gravity: [0, 0, -9.81]
 
-tags: [Hero, State.Downed, State.Scoped, State.UltimateReady, Trait.Vampire, Debuff.Burn, Damage.Fire,
-       Action.Attack]
+tags: [Hero, State.Downed, State.Falling, State.Scoped, State.UltimateReady, Trait.Vampire, Debuff.Burn,
+       Damage.Fire, Action.Attack]
 
 attributes:
   - id: Health
     healing_attribute: Healing
     thresholds:
-      - {at: 0, required_tags: [Hero], blocking_tags: [State.Downed], effects: [downed, bleeding, last_gasp]}
+      - {at: 0, required_tags: [Hero], blocking_tags: [State.Downed], effects: [downed, bleeding, last_gasp, falling]}
   - {id: Healing, base: 1}
   - {id: MaxShield}
   - {id: Shield, max_attribute: MaxShield, regeneration: {percent_per_second: 25, delay_ms: 3000}}
@@ -156,6 +156,8 @@ effects:
     modifiers: [{attribute: Healing, override: 0}, {attribute: MaxShield, override: 0}]
   - {id: bleeding, tags: [State.Downed], infinite: true, period_ms: 1000, modifiers: [{attribute: Health, add: -5}]}
   - {id: last_gasp, modifiers: [{attribute: Health, override: 50}]}
+  # So that the first of a row of sticky bombs does not down a hero for the next to kill.
+  - {id: falling, duration_ms: 300, granted_tags: [State.Falling]}
   - {id: revived, removes_tags: [State.Downed], modifiers: [{attribute: Health, override: 75}]}
 
 damage_types:
@@ -163,6 +165,7 @@ damage_types:
 
 damage:
   shields: [Shield]
+  target_tag_multipliers: {State.Falling: 0}
   outcomes:
     - {name: lifesteal, heal: {of_damage: 0.3}, to: SOURCE, when: {source_tags: [Trait.Vampire]}}
     - {name: ultimate, heal: {of_damage: 0.1}, vital: Ultimate, to: SOURCE}

@@ -49,6 +49,7 @@ class AreaTick {
   void SetOff(Index weapon) const {
     Detonation detonation = around_;
     detonation.weapon = weapon;
+    detonation.travelled = 0;
     Detonate(context_, detonation);
   }
 

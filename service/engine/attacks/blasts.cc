@@ -131,6 +131,7 @@ void ForEachInReach(FrameContext& context, const Detonation& detonation, const B
                           .normal = -direction_to(nearest->point),
                           .direction = direction_to(pose->Center() + context.rules.up * reach.lift),
                           .distance = nearest->distance,
+                          .travelled = detonation.travelled.value_or(nearest->distance),
                           .seen_us = view.seen_us(),
                           .view = &view,
                           .falloff = ShareAt(reach, nearest->distance),
@@ -165,6 +166,7 @@ std::optional<Refusal> Explode(Request& request) {
                         .source = SourceOf(rules, request.context.actors.Find(request.credit()),
                                            request.context.event_us),
                         .center = FromWire(explode.center()),
+                        .travelled = 0,
                         .view = request.view()};
   if (explode.has_team()) detonation.credit.team = explode.team();
   const std::vector<uint32_t> exploding = ObstaclesExploding(

@@ -13,6 +13,8 @@ struct Detonation {
   double damage_scale = 1;
   uint32_t pellet = 0;
   Vec3 center;
+  // How far its shot went. Nothing for an area.
+  std::optional<double> travelled;
   // What it went off on, if anything.
   PelletStop impact;
   View view;

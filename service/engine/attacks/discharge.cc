@@ -117,8 +117,9 @@ void ShootHitscan(FrameContext& context, const Discharge& shot, uint32_t pellets
     const std::optional<PelletStop> stop =
         TracePellet(context, shot, attack, pellet, path, ahead, cue);
     if (!attack.blow().weapon->acts_where_it_ends()) continue;
+    const double last_leg = stop ? stop->distance : path.length;
     detonations.push_back({shot.weapon, shot.credit, shot.source, shot.damage_scale, i,
-                           path.ray.At(stop ? stop->distance : path.length),
+                           path.ray.At(last_leg), pellet.travelled + last_leg,
                            stop.value_or(PelletStop{}), shot.view, shot.ignored, shot.ignored});
   }
   attack.Finish();

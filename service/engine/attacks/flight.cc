@@ -36,17 +36,27 @@ void Flight::Vanish() const {
   AnnounceEnd(context_.clock.now_us, PositionAt(projectile_, kind_, projectile_.flown_us));
 }
 
-void Flight::SetOff(const View& view) const {
-  const Vec3 position = projectile_.resting
-                            ? RestingPlaceAt(context_.scene, projectile_, view.seen_us())
-                            : PositionAt(projectile_, kind_, projectile_.flown_us);
+int64_t Flight::RewindTo(int64_t seen_us) {
+  const int64_t earliest_us = std::max(projectile_.arc_us, context_.clock.horizon_us + 1);
+  const int64_t time_us = std::min(std::max(seen_us, earliest_us), projectile_.flown_us);
+  if (projectile_.resting) return time_us;
+  context_.budget.Charge(TakeBackCost(projectile_.flown_us - time_us));
+  TakeBack(projectile_, kind_, time_us);
+  // The walls that it paid for since then are ahead of it again.
+  Pellet& pellet = projectile_.pellet;
+  pellet.paid_until = std::min(pellet.paid_until, pellet.travelled);
+  return time_us;
+}
+
+void Flight::SetOff(const View& view) {
+  const int64_t time_us = RewindTo(view.seen_us());
+  const Vec3 position = projectile_.resting ? RestingPlaceAt(context_.scene, projectile_, time_us)
+                                            : PositionAt(projectile_, kind_, time_us);
+  // One that has waited for work until history has lost its moment goes off in the player's.
+  const bool is_overdue = time_us <= context_.clock.horizon_us;
   if (!InRange(position / 2)) return Vanish();
-  const bool has_frames = !projectile_.rides.empty();
-  if (has_frames && projectile_.flown_us > context_.clock.horizon_us) {
-    return EndInMidAir(projectile_.flown_us);
-  }
-  AnnounceEnd(context_.clock.now_us, position);
-  Detonate(context_, DetonationAt(view, position, {}));
+  if (!projectile_.rides.empty() && !is_overdue) return EndInMidAir(time_us);
+  End(DetonationAt(is_overdue ? view : view.At(time_us), position, {}));
 }
 
 void Flight::AnnounceArc() const {
@@ -199,6 +209,7 @@ Detonation Flight::DetonationAt(View view, const Vec3& position, const PelletSto
           .damage_scale = projectile_.damage_scale,
           .pellet = pellet.index,
           .center = position,
+          .travelled = pellet.travelled + impact.distance,
           .impact = impact,
           .view = std::move(view),
           .spared = pellet.ignored,

@@ -17,8 +17,11 @@ class Flight {
 
   // Ends it where it is, with no blast.
   void Vanish() const;
-  // Ends it where it is, with its blast on the actors as `view` has them.
-  void SetOff(const View& view) const;
+  // Takes one that is in the air back to a player's time, or to the start of its arc if that is
+  // later. Returns the time.
+  int64_t RewindTo(int64_t seen_us);
+  // Ends it where `view` has it, with its blast on the actors that were there.
+  void SetOff(const View& view);
 
   // Gives clients the arc that it has just begun: as a bounce or a rest, or as a `kind`.
   void AnnounceArc() const;

@@ -92,6 +92,18 @@ Vec3 VelocityAt(const Projectile& projectile, const ProjectileRules& kind, int64
   return projectile.arc_velocity * terms.decay + kind.acceleration * (t * terms.f);
 }
 
+void TakeBack(Projectile& projectile, const ProjectileRules& kind, int64_t time_us) {
+  HINDSIGHT_ASSERT(!projectile.resting && time_us <= projectile.flown_us);
+  double flown_since = 0;
+  for (int64_t from_us = time_us; from_us < projectile.flown_us;) {
+    const FlightStep step = StepOfArc(projectile, kind, from_us, projectile.flown_us);
+    flown_since += step.finished_length;
+    from_us = step.to_us;
+  }
+  projectile.flown_us = time_us;
+  projectile.pellet.travelled = std::max(projectile.pellet.travelled - flown_since, 0.0);
+}
+
 void Turn(Projectile& projectile, const ProjectileRules& kind, const Vec3& velocity) {
   HINDSIGHT_ASSERT(!projectile.resting);
   const int64_t time_us = projectile.flown_us;

@@ -36,6 +36,12 @@ FlightStep StepBetween(const Rules& rules, const Vec3& from, const Vec3& to, int
 Vec3 PositionAt(const Projectile& projectile, const ProjectileRules& kind, int64_t time_us);
 Vec3 VelocityAt(const Projectile& projectile, const ProjectileRules& kind, int64_t time_us);
 
+// Undoes its flight since a time on its present arc.
+void TakeBack(Projectile& projectile, const ProjectileRules& kind, int64_t time_us);
+inline uint64_t TakeBackCost(int64_t span_us) {
+  return kFlightStepCost * static_cast<uint64_t>(span_us / kFlightStepUs);
+}
+
 // Starts a new arc in mid-air, at the time that it has reached.
 void Turn(Projectile& projectile, const ProjectileRules& kind, const Vec3& velocity);
 

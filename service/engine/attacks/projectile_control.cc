@@ -65,23 +65,27 @@ void TakeOver(Request& request, Projectile& projectile) {
   projectile.pellet.ignored.clear();
 }
 
-void Redirect(Request& request, Projectile& projectile) {
+// False if it has ended while it caught up.
+bool Redirect(Request& request, Projectile& projectile) {
   const Control& control = request.command.control_projectiles();
   const ProjectileRules& kind = KindOf(request.context.rules, projectile);
   if (control.take_over()) TakeOver(request, projectile);
   if (kind.homing && control.target_id() != 0) projectile.target_id = control.target_id();
 
+  Flight flight(request.context, projectile);
+  flight.RewindTo(request.rewind.used_us);
   const Vec3 velocity = VelocityAt(projectile, kind, projectile.flown_us);
   const double speed = projectile.resting ? kind.speed : Length(velocity);
   const std::optional<Vec3> direction =
       UnitVector(control.has_direction() ? FromWire(control.direction()) : velocity);
   const bool stays = projectile.resting && !control.has_direction();
-  if (stays || !direction || !InRange(PositionAt(projectile, kind, projectile.flown_us) / 2))
-    return;
-  if (projectile.resting) StartFalling(projectile);
-  const double scale = control.has_speed_scale() ? control.speed_scale() : 1;
-  Turn(projectile, kind, *direction * std::min(speed * scale, kMaxCoordinate));
-  Flight(request.context, projectile).AnnounceArc(FlightCue::KIND_STEER);
+  if (!stays && direction && InRange(PositionAt(projectile, kind, projectile.flown_us) / 2)) {
+    if (projectile.resting) StartFalling(projectile);
+    const double scale = control.has_speed_scale() ? control.speed_scale() : 1;
+    Turn(projectile, kind, *direction * std::min(speed * scale, kMaxCoordinate));
+    flight.AnnounceArc(FlightCue::KIND_STEER);
+  }
+  return projectile.flown_us >= request.context.clock.now_us || flight.Advance();
 }
 
 // False if it has ended.
@@ -89,8 +93,7 @@ bool Operate(Request& request, Projectile& projectile) {
   request.context.budget.Charge(kFlightStepCost);
   switch (request.command.control_projectiles().operation()) {
     case Control::OPERATION_REDIRECT:
-      Redirect(request, projectile);
-      return true;
+      return Redirect(request, projectile);
     case Control::OPERATION_DETONATE:
       Flight(request.context, projectile).SetOff(request.view());
       return false;
@@ -117,12 +120,14 @@ std::optional<Refusal> ControlProjectiles(Request& request) {
   const auto is_selected = [&](const auto& one) { return selection.Has(one); };
   if (std::ranges::none_of(context.projectiles.all(), is_selected) &&
       std::ranges::none_of(context.areas.all(), is_selected)) {
+    const char* const hint =
+        context.areas.all().empty() ? "" : "; an area takes only REMOVE, and goes by its own name";
     if (control.id() != 0) {
-      return Refuse(v1::OUTCOME_UNKNOWN_PROJECTILE, "nothing that it can act on has the id ",
-                    control.id());
+      return Refuse(v1::OUTCOME_UNKNOWN_PROJECTILE, "no live projectile has the id ", control.id(),
+                    hint);
     }
     return Refuse(v1::OUTCOME_UNKNOWN_PROJECTILE, "actor ", request.command.actor_id(),
-                  " has nothing live that it can act on");
+                  " has no such projectile", hint);
   }
 
   request.Rewind(nullptr, false);

@@ -78,21 +78,15 @@ bool PushResting(FrameContext& context, Projectile& projectile, int64_t from_us,
 void RecallFlight(FrameContext& context, Projectile& projectile, int64_t since_us) {
   const ProjectileRules& kind = KindOf(context.rules, projectile);
   const FlightViews views(context, projectile);
-  std::optional<int64_t> met_us;
-  double flown_since = 0;
   for (int64_t time_us = since_us;
        time_us < projectile.flown_us && context.budget.Charge(kFlightStepCost);) {
     const FlightStep step = StepOfArc(projectile, kind, time_us, projectile.flown_us);
-    if (!met_us &&
-        !FindTouches(views, projectile, step, Bodies::kPosedLate, context.budget).empty()) {
-      met_us = time_us;
+    if (!FindTouches(views, projectile, step, Bodies::kPosedLate, context.budget).empty()) {
+      context.budget.Charge(TakeBackCost(projectile.flown_us - step.to_us));
+      return TakeBack(projectile, kind, time_us);
     }
-    if (met_us) flown_since += step.finished_length;
     time_us = step.to_us;
   }
-  if (!met_us) return;
-  projectile.flown_us = *met_us;
-  projectile.pellet.travelled = std::max(projectile.pellet.travelled - flown_since, 0.0);
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 // What a hit is made of, and what it comes to.
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "hindsight/v1/results.pb.h"
@@ -35,6 +36,8 @@ struct Contact {
   // The way the blow was travelling.
   Vec3 direction;
   double distance = 0;
+  // What scales read, if it is not `distance`.
+  std::optional<double> travelled;
   // The time in the target's past that was struck.
   int64_t seen_us = 0;
   // What `bearing` is measured in. Null for a hit that comes from nowhere.
@@ -52,8 +55,9 @@ struct Contact {
 // What a hit came to.
 struct HitResult {
   double damage = 0;
-  // As it arrived.
+  // As it arrived, and all that had multiplied it by then.
   double raw_damage = 0;
+  double strength = 1;
   // What armour took besides `damage`, and the part of `damage` that shields took.
   double absorbed = 0;
   double shielded = 0;

@@ -30,10 +30,14 @@ class DamageSteps {
   DamageSteps(v1::Hit& hit, double base) : hit_(hit) { Note("base", base, base); }
 
   double damage() const { return damage_; }
+  // The product of the factors so far.
+  double scale() const { return scale_; }
   bool is_protected() const { return is_protected_; }
 
   void Scale(absl::string_view name, double factor) {
-    if (factor != 1) Note(name, factor, damage_ * factor);
+    if (factor == 1) return;
+    scale_ = std::min(scale_ * factor, kMaxFigure);
+    Note(name, factor, damage_ * factor);
   }
   void Add(absl::string_view name, double amount) {
     if (amount != 0) Note(name, amount, damage_ + amount);
@@ -73,6 +77,7 @@ class DamageSteps {
 
   v1::Hit& hit_;
   double damage_ = 0;
+  double scale_ = 1;
   bool is_protected_ = false;
 };
 
@@ -239,7 +244,7 @@ HitResult ResolveDamage(FrameContext& context, const Blow& blow, const Contact& 
   ApplyAttackersSide(meeting, carried, steps);
   const bool has_damage = steps.damage() > 0;
   if (common.rounds_early) steps.Round(rules.source.rounding());
-  HitResult result{.raw_damage = steps.damage()};
+  HitResult result{.raw_damage = steps.damage(), .strength = steps.scale()};
   const auto turned_aside = [&](absl::string_view reason) {
     steps.Scale(reason, 0);
     result.connected = false;

@@ -18,6 +18,15 @@ bool AddsDamage(const OutcomeRules* outcome) {
   return outcome->kind == OutcomeRules::Kind::kDamage && outcome->amount.value > 0;
 }
 
+double FactorOfFixedAmount(const Meeting& meeting, const OutcomeRules& outcome,
+                           const HitResult& result) {
+  const auto& [context, blow, contact, target] = meeting;
+  if (outcome.when.kills) return 1;
+  if (outcome.is_fixed_once && KindOfHit(blow, contact) == HitKind::kBlastOnStruck) return 0;
+  if (outcome.kind == OutcomeRules::Kind::kFurtherHit && !outcome.to_source) return result.strength;
+  return blow.cause == v1::CAUSE_BLAST ? contact.falloff : 1;
+}
+
 }  // namespace
 
 bool SourceSatisfies(const Rules& rules, const Source& source, const ConditionRules& when) {
@@ -71,7 +80,7 @@ Meeting::Outcomes Meeting::CarriedOutcomes(uint32_t first_pellet) const {
 
 double Meeting::AmountOf(const OutcomeRules& outcome, const HitResult& result) const {
   const AmountRules& amount = outcome.amount;
-  const double fixed = amount.value * (blow.cause == v1::CAUSE_BLAST ? contact.falloff : 1);
+  const double fixed = amount.value * FactorOfFixedAmount(*this, outcome, result);
   const double sum =
       fixed + amount.of_damage * result.damage + amount.of_raw_damage * result.raw_damage;
   return std::min(inputs().Scaled(sum, amount.scaled_by), amount.max);

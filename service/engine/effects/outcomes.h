@@ -25,7 +25,8 @@ struct Meeting {
   Outcomes CarriedOutcomes(uint32_t first_pellet) const;
 
   ScaleInputs inputs() const {
-    return {context.rules, blow.source, &target, context.event_us, contact.distance};
+    return {context.rules, blow.source, &target, context.event_us,
+            contact.travelled.value_or(contact.distance)};
   }
   // For one that is not added to the hit's base.
   double AmountOf(const OutcomeRules& outcome, const HitResult& result) const;

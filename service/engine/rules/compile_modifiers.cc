@@ -28,7 +28,8 @@ void CheckContinuous(const Place& place, const v1::Modifier& given, Index attrib
                      const Rules& rules) {
   place.Require(attribute == kNone || !rules.attributes[attribute].vital(),
                 "a lasting effect or an item cannot hold a vital up or down; modify its maximum, "
-                "or add a period_ms");
+                "and fill it with an instant effect; or give this one a period_ms, to add to it at "
+                "each tick");
   place.Require(given.bound_case() == v1::Modifier::BOUND_NOT_SET,
                 "only an instant or periodic effect stops at a bound; give the attribute a min or "
                 "a max");

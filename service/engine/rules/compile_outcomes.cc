@@ -1,5 +1,6 @@
 #include "service/engine/rules/compile_outcomes.h"
 
+#include "absl/strings/match.h"
 #include "service/engine/rules/compile_scales.h"
 
 namespace hindsight {
@@ -128,6 +129,20 @@ void CompileKind(const Place& place, const v1::HitOutcome& given, const Rules& r
   }
 }
 
+bool IsForFriendsAlone(const v1::HitOutcome& given, const OutcomeRules& outcome) {
+  const auto& victims = given.when().victim();
+  return victims.empty() ? given.has_heal() && !outcome.to_source
+                         : outcome.when.victims == EnumSet{Relation::kAlly};
+}
+
+bool IsHealthOrShield(const Rules& rules, const v1::HitOutcome& given) {
+  const auto is_it = [&](absl::string_view name) {
+    return absl::EqualsIgnoreCase(name, given.vital());
+  };
+  return given.vital().empty() || is_it(rules.attributes.names[kHealth]) ||
+         std::ranges::any_of(rules.source.damage().shields(), is_it);
+}
+
 void CheckOutcome(const Place& place, const v1::HitOutcome& given, const Rules& rules,
                   const OutcomeRules& outcome) {
   place.Field("vital").Require(given.vital().empty() || given.has_heal() || given.has_damage(),
@@ -148,6 +163,15 @@ void CheckOutcome(const Place& place, const v1::HitOutcome& given, const Rules& 
       .Require(
           !hurts || outcome.to_source || !is_for_allies_alone || rules.source.friendly_fire() > 0,
           "friendly_fire is 0, so no damage reaches an ally");
+  place.Require(outcome.amount.of_damage == 0 || !IsForFriendsAlone(given, outcome) ||
+                    rules.source.friendly_fire() > 0,
+                "friendly_fire is 0, so an ally takes no damage to have a share of; use "
+                "of_raw_damage");
+  const bool heals_meter =
+      given.has_heal() && !outcome.to_source && !IsHealthOrShield(rules, given);
+  place.Field("when.victim")
+      .Require(!heals_meter || !given.when().victim().empty(),
+               "this vital is neither Health nor a shield, so say whom it is for: ALLY or ENEMY");
 }
 
 OutcomeRules CompileOutcome(const Place& place, const v1::HitOutcome& given, const Rules& rules,
@@ -170,6 +194,26 @@ OutcomeRules CompileOutcome(const Place& place, const v1::HitOutcome& given, con
   }
   CheckOutcome(place, given, rules, outcome);
   return outcome;
+}
+
+// Beside a heal for allies, an effect or a gain for the source could be meant for either side.
+void CheckAudiences(const Place& place, const OutcomeList& list,
+                    const std::vector<OutcomeRules>& outcomes) {
+  const bool heals_allies = std::ranges::any_of(outcomes, [](const OutcomeRules& outcome) {
+    return outcome.kind == Kind::kHeal && !outcome.to_source &&
+           outcome.when.victims.Has(Relation::kAlly);
+  });
+  if (!heals_allies) return;
+  for (int i = 0; i < std::ssize(outcomes); ++i) {
+    const OutcomeRules& outcome = outcomes[i];
+    const bool needs_harm = outcome.when.kills || outcome.amount.of_damage > 0;
+    const bool is_doubtful = (outcome.kind == Kind::kEffect || outcome.to_source) && !needs_harm;
+    place.At(i)
+        .Field("when.victim")
+        .Require(
+            !is_doubtful || !list[i].when().victim().empty(),
+            "this list heals allies too, so say which hits have this outcome: ALLY, ENEMY or both");
+  }
 }
 
 std::vector<OutcomeRules> CompileOutcomes(const Place& place, const OutcomeList& list,
@@ -212,6 +256,13 @@ std::vector<OutcomeRules> PlainOutcomes(const Place& place, const v1::Weapon& gi
   return outcomes;
 }
 
+// The actor that a rocket strikes is hit twice. A share is of each hit, and only one of them kills.
+void GiveOnce(OutcomeRules& outcome) {
+  if (outcome.when.kills) return;
+  outcome.is_fixed_once = true;
+  if (!outcome.amount.has_share()) outcome.when.hits = {HitKind::kDirect, HitKind::kSplash};
+}
+
 bool IsLeftAtEnd(const v1::HitOutcome& given, const v1::Weapon& weapon) {
   v1::Condition of_victim = given.when();
   of_victim.clear_source_tags();
@@ -236,12 +287,10 @@ void CompileWeaponOutcomes(const Place& place, const v1::Weapon& given, const Ru
   weapon.outcomes = PlainOutcomes(place, given, rules);
   std::vector<OutcomeRules> listed = CompileOutcomes(place.Field("outcomes"), given.outcomes(),
                                                      rules, possible, given.on_hit_size());
+  CheckAudiences(place.Field("outcomes"), given.outcomes(), listed);
   for (int i = 0; i < std::ssize(listed); ++i) {
     const v1::HitOutcome& written = given.outcomes(i);
-    // Or the actor that a rocket strikes would get it twice.
-    if (written.when().hit().empty() && !written.has_multiply()) {
-      listed[i].when.hits = {HitKind::kDirect, HitKind::kSplash};
-    }
+    if (written.when().hit().empty() && !written.has_multiply()) GiveOnce(listed[i]);
     auto& list = IsLeftAtEnd(written, given) ? weapon.end_outcomes : weapon.outcomes;
     list.push_back(std::move(listed[i]));
   }
@@ -249,7 +298,10 @@ void CompileWeaponOutcomes(const Place& place, const v1::Weapon& given, const Ru
 
 std::vector<OutcomeRules> CompileAreaOutcomes(const Place& place, const OutcomeList& list,
                                               const Rules& rules) {
-  return CompileOutcomes(place, list, rules, {HitKind::kArea}, /*first_roll_index=*/0);
+  std::vector<OutcomeRules> outcomes =
+      CompileOutcomes(place, list, rules, {HitKind::kArea}, /*first_roll_index=*/0);
+  CheckAudiences(place, list, outcomes);
+  return outcomes;
 }
 
 std::vector<OutcomeRules> CompileCommonOutcomes(const Place& place, const OutcomeList& list,

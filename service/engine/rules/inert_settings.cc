@@ -52,10 +52,18 @@ bool NoHitboxHas(const Rules& rules, const std::string& tag_name) {
 
 void AddScaling(const v1::Weapon& weapon, SettingList& list) {
   const v1::WeaponScaling& scaling = weapon.scaling();
+  const bool can_be_held =
+      !weapon.held_action().empty() || weapon.fire_mode() != v1::Weapon::FIRE_MODE_SINGLE;
   const auto add = [&](const auto& scales, const char* number, bool has_number) {
-    list.Add(!scales.empty(), absl::StrCat("scaling.", number, "[0]"),
-             {{!has_number, "the number that it scales is 0"}});
+    for (int i = 0; i < scales.size(); ++i) {
+      list.Add(true, absl::StrCat("scaling.", number, "[", i, "]"),
+               {{!has_number, "the number that it scales is 0"},
+                {scales[i].by() == v1::Scale::MEASURE_TIME_HELD && !can_be_held,
+                 "a SINGLE weapon is held only by its held_action, and this has none"}});
+    }
   };
+  add(scaling.damage(), "damage", true);
+  add(scaling.critical_chance(), "critical_chance", true);
   add(scaling.fire_interval(), "fire_interval",
       weapon.fire_interval_ms() > 0 || weapon.burst_delay_ms() > 0);
   add(scaling.magazine(), "magazine", weapon.magazine() > 0);
@@ -67,12 +75,14 @@ void AddScaling(const v1::Weapon& weapon, SettingList& list) {
 
 SettingList SettingsOf(const v1::Weapon& weapon, const Rules& rules) {
   const std::pair bounces{!MakesDirectHits(weapon),
-                          "a projectile that bounces makes no direct hit; use blast.damage"};
+                          "a projectile that bounces makes no direct hit; use blast.damage, or "
+                          "contacts: {enemy: STOP}"};
   const bool has_damage =
       weapon.damage() > 0 || std::ranges::any_of(weapon.outcomes(), &v1::HitOutcome::has_damage);
   const std::pair is_indirect{
       bounces.first || !has_damage,
-      "it scales only the damage of a direct hit, and this weapon has none"};
+      "it scales only the damage of a direct hit, and this weapon has none; for a blast, "
+      "use blast.falloff or scaling.damage"};
   const v1::Spread& spread = weapon.spread();
   SettingList list;
   list.Add(weapon.damage() > 0, "damage", {bounces});

@@ -48,6 +48,8 @@ struct AmountRules {
   double of_raw_damage = 0;
   Scales scaled_by;
   double max = kMaxFigure;
+
+  bool has_share() const { return of_damage > 0 || of_raw_damage > 0; }
 };
 
 struct OutcomeRules {
@@ -71,6 +73,8 @@ struct OutcomeRules {
   ConditionRules when;
   // It names allies or the source among its victims, and so reaches them past their defences.
   bool is_for_friends = false;
+  // Its fixed amount is not for the actor that a blast goes off on, who has had it already.
+  bool is_fixed_once = false;
   bool to_source = false;
   // It is one of DamageRules.outcomes.
   bool is_common = false;

@@ -67,7 +67,7 @@ TEST(CommandLine, APageReplacesOnlyAnotherPage) {
 }
 
 TEST(CommandLine, CheckCountsWhatItReadAndRefusesWhatIsNeverRead) {
-  EXPECT_THAT(Hindsight({"check", kSampleContent}), HasSubstr("4 rulesets, 1 levels"));
+  EXPECT_THAT(Hindsight({"check", kSampleContent}), HasSubstr("6 rulesets, 2 levels"));
   const ScratchFolder folder;
   folder.Write("levels/deck.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
   EXPECT_THAT(Hindsight({"check", folder.Write("levels/deck.json", "{}")}, 1),
