@@ -5,6 +5,8 @@
 namespace hindsight {
 namespace {
 
+using Kind = OutcomeRules::Kind;
+
 bool ComesFromBehind(const Meeting& meeting, const Arc& arc) {
   const auto& [context, blow, contact, target] = meeting;
   const std::optional<PosedBody> pose =
@@ -15,7 +17,7 @@ bool ComesFromBehind(const Meeting& meeting, const Arc& arc) {
 }
 
 bool AddsDamage(const OutcomeRules* outcome) {
-  return outcome->kind == OutcomeRules::Kind::kDamage && outcome->amount.value > 0;
+  return outcome->kind == Kind::kDamage && outcome->amount.value > 0;
 }
 
 double FactorOfFixedAmount(const Meeting& meeting, const OutcomeRules& outcome,
@@ -23,7 +25,7 @@ double FactorOfFixedAmount(const Meeting& meeting, const OutcomeRules& outcome,
   const auto& [context, blow, contact, target] = meeting;
   if (outcome.when.kills) return 1;
   if (outcome.is_fixed_once && KindOfHit(blow, contact) == HitKind::kBlastOnStruck) return 0;
-  if (outcome.kind == OutcomeRules::Kind::kFurtherHit && !outcome.to_source) return result.strength;
+  if (outcome.kind == Kind::kFurtherHit && !outcome.to_source) return result.strength;
   return blow.cause == v1::CAUSE_BLAST ? contact.falloff : 1;
 }
 
@@ -87,7 +89,6 @@ double Meeting::AmountOf(const OutcomeRules& outcome, const HitResult& result) c
 }
 
 bool Meeting::LetsThrough(const OutcomeRules& outcome, const HitResult& result) const {
-  using Kind = OutcomeRules::Kind;
   if (!target.alive()) return false;
   const bool gains_from_obstacle = outcome.kind == Kind::kHeal && outcome.to_source &&
                                    ArchetypeOf(context.rules, target).obstacle;
