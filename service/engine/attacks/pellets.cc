@@ -169,8 +169,9 @@ std::optional<PelletStop> StrikeWall(const Scene& scene, const WeaponRules& weap
     AddImpact(setting.shot(), point - wall.normal * (passes ? 0 : path.radius), wall.normal,
               scene.level()->SurfaceOf(wall.primitive), 0);
   }
-  if (!passes)
+  if (!passes) {
     return PelletStop{.distance = wall.distance, .normal = wall.normal, .response = response};
+  }
   // One at the very end may lie a little past it, where the next step would meet it again.
   const double distance =
       pellet.travelled + wall.distance + (wall.distance == path.length ? ListSlack(path) : 0);

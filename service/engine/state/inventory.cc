@@ -83,8 +83,9 @@ void AddItems(const Rules& rules, Actors& actors, Actor& actor, const ItemState&
 
 void FillMagazine(const Rules& rules, Actor& actor, Index item, int64_t time_us) {
   const WeaponRules* weapon = rules.items[item].weapon();
-  if (weapon != nullptr)
+  if (weapon != nullptr) {
     ItemRecord(actor, item).rounds = MagazineOf(rules, actor, *weapon, time_us);
+  }
 }
 
 ItemState RemoveItems(Actors& actors, Actor& actor, Index item, uint32_t count) {
