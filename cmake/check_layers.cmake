@@ -31,9 +31,11 @@ set(layers
   tools/bots
   tools/load
   tools/replay
-  tools/inspector
-  tools/balance
   tools/import
+  tools/inspector
+  tools/doctor
+  tools/balance
+  tools/scenarios
   tools/cli)
 
 set(outside_world

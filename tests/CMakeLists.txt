@@ -1,10 +1,10 @@
 find_package(GTest CONFIG REQUIRED)
 
 hindsight_library(test_support
-  SOURCES bench/workload.cc support/animated_match.cc support/expectation.cc support/fixtures.cc
+  SOURCES bench/workload.cc support/animated_match.cc support/fixtures.cc
           support/hopping_session.cc support/hostile_match.cc support/random_character.cc
           support/random_match.cc support/schema.cc
-  LINK hindsight_replay hindsight_bots GTest::gmock)
+  LINK hindsight_replay hindsight_bots hindsight_scenarios GTest::gmock)
 target_compile_definitions(hindsight_test_support PUBLIC HINDSIGHT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 # hindsight_test(NAME SOURCES file... LINK target...)
@@ -32,9 +32,14 @@ hindsight_test(engine_tests
           engine/rewind/timeline_test.cc engine/rules/spread_test.cc formats/recording_test.cc
           formats/result_digest_test.cc server/telemetry/telemetry_test.cc
           session/characters_test.cc session/checkpoint_test.cc support/allocations.cc
-          tools/balance/balance_test.cc tools/replay/disputes_test.cc
-  LINK hindsight_balance hindsight_inspector hindsight_telemetry)
+  LINK hindsight_telemetry)
 set_source_files_properties(support/allocations.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+hindsight_test(tool_tests
+  SOURCES tools/balance/balance_test.cc tools/doctor/doctor_test.cc tools/inspector/claims_test.cc
+          tools/inspector/headline_test.cc tools/replay/disputes_test.cc
+          tools/scenarios/runner_test.cc
+  LINK hindsight_balance hindsight_doctor hindsight_inspector)
 
 hindsight_library(fuzz_targets
   SOURCES fuzz/character_targets.cc fuzz/fbx_seeds.cc fuzz/file_targets.cc fuzz/targets.cc

@@ -2,8 +2,8 @@
 #include "absl/strings/str_cat.h"
 #include "client_sdk/src/remote/failover.h"
 #include "service/formats/recording_format.h"
-#include "tests/support/expectation.h"
 #include "tests/support/fixtures.h"
+#include "tools/scenarios/expectation.h"
 
 namespace hindsight::sdk {
 namespace {
@@ -94,7 +94,9 @@ class TracePlayer {
     }
     EXPECT_EQ(outputs_, expected);
     if (const Node* stats = step.Find("stats")) {
-      EXPECT_EQ(Mismatches(*stats, failover_.stats(), 0, "stats"), "");
+      for (const Mismatch& mismatch : Compare(*stats, failover_.stats(), 0, "stats")) {
+        ADD_FAILURE() << mismatch.text;
+      }
     }
     if (const Node* error = step.Find("error")) {
       EXPECT_THAT(std::string(failover_.status().message()), testing::HasSubstr(error->text));

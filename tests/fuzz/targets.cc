@@ -20,6 +20,8 @@
 #include "tests/fuzz/file_targets.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/random_match.h"
+#include "tools/report/words.h"
+#include "tools/scenarios/runner.h"
 
 namespace hindsight {
 namespace {
@@ -204,6 +206,34 @@ Seeds LevelSeeds() {
           shapes.SerializeAsString()};
 }
 
+bool FuzzScenarios(const std::string& input) {
+  constexpr uint32_t kMaxTicks = 200;
+  const auto sources = ListScenariosInText(input);
+  const auto scenario = sources.ok() ? ReadScenario(sources->front()) : sources.status();
+  ContentCache content;
+  return scenario.ok() &&
+         RunScenario(*scenario, {.content = &content, .max_simulate_frames = kMaxTicks}).empty();
+}
+
+Seeds ScenarioSeeds() {
+  return {R"(scenarios:
+  - name: Shot
+    tick_rates: [30]
+    poses_every_tick: true
+    setup: {ruleset: {rigs: [{id: b, hitboxes: [{name: b, sphere: {radius: 1}}]}],
+                      archetypes: [{id: a, rig: b, max_health: 99, loadout: [gun]}],
+                      weapons: [{id: gun, damage: 9, hitscan: {range: 99}}]}}
+    frames:
+      - {spawns: [{actor_id: 1, archetype: a}, {actor_id: 2, archetype: a}], poses: [{actor_id: 1}, {actor_id: 2}]}
+      - ms: 100
+        poses: [{actor_id: 2, position: [9, 0, 0]}]
+        commands: [{actor_id: 1, fire: {weapon: gun, direction: [1, 0, 0]}}]
+        expect: {hits: [{cause: HITSCAN, point: [8, 0, 0]}]}
+        mirror: {2: {attributes: {Health: 90}, items: {gun: {count: 1}}, equipped: gun}})"};
+}
+
+bool FuzzClock(const std::string& input) { return ParseClock(input).has_value(); }
+
 bool FuzzToken(const std::string& input) {
   const absl::StatusOr<std::string> token = sdk::FirstTokenIn(input);
   if (token.ok() && (token->empty() || !sdk::CheckBearerToken(*token).ok())) {
@@ -245,6 +275,8 @@ const std::map<std::string, FuzzTarget>& FuzzTargets() {
       {"recording", {FuzzRecording, RecordingSeeds}},
       {"level", {FuzzLevel, LevelSeeds}},
       {"token", {FuzzToken, [] { return Seeds{"\xEF\xBB\xBF# note\r\n secret \r\n"}; }}},
+      {"scenarios", {FuzzScenarios, ScenarioSeeds}},
+      {"clock", {FuzzClock, [] { return Seeds{"1:10:15.250"}; }}},
       {"packet", {FuzzPacket, PacketSeeds}}};
   return targets;
 }

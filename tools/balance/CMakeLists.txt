@@ -1,1 +1,4 @@
-hindsight_library(balance SOURCES balance.cc balance_page.cc LINK hindsight_match hindsight_report)
+hindsight_library(balance
+  SOURCES attack_list.cc balance.cc balance_page.cc balance_table.cc charts.cc fight.cc marks.cc
+          proving_ground.cc
+  LINK hindsight_replay)

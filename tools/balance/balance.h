@@ -1,54 +1,62 @@
+// What each weapon does on average, from many fights in the real engine.
 #pragma once
 
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "service/engine/match/match.h"
+#include "tools/balance/fight.h"
 #include "tools/report/text_table.h"
 
 namespace hindsight {
 
-// What one weapon does to one zone at one range, when every pellet lands.
-struct Duel {
-  // Of the first shot, to health.
+// Means, over all the luck that the rules have.
+struct Expectation {
+  // Of the first attack alone: to health and shields, and to armour.
   double damage = 0;
-  // Unset if it never kills.
-  std::optional<int> shots_to_kill;
-  // From the first shot, with reloads and flight. Unset too where a move, not the weapon, sets the
-  // pace.
+  double absorbed = 0;
+  // Unset if some fight does not end in a kill.
+  std::optional<double> shots_to_kill;
+  // These two are unset too where the rules set no pace, unless one attack always kills.
   std::optional<double> time_to_kill_ms;
+  std::optional<double> damage_per_second;
+  double hit_percent = 0;
+  // A sample of the pellets' directions, through whole fights.
+  std::vector<Vec3> pellets;
+  // As in FightResult.
+  std::string refusal;
 };
 
-// Asks the real engine, by playing small matches against a stand-in for one archetype that has all
-// its armour, attributes and effects.
-class BalanceRange {
- public:
-  // `target` may be empty: the first archetype that has a body and health.
-  static absl::StatusOr<BalanceRange> Create(const Rules& rules, const std::string& target);
+inline constexpr uint32_t kDefaultFights = 200;
+inline constexpr int kMaxAttacksInFight = 200;
 
-  const Rules& rules() const { return *rules_; }
-  const std::string& target() const { return target_; }
-  std::vector<Index> weapons() const;
-  // One for each set of tags that the target's hitboxes have.
-  const std::vector<std::string>& zones() const { return zones_; }
+// In order. It uses every core.
+std::vector<Expectation> Expect(std::span<const Bout> bouts, uint32_t fights);
 
-  absl::StatusOr<Duel> Fight(Index weapon, size_t zone, double range, int max_shots = 200) const;
-  // Where some first shots' pellets go, in degrees right of and above the aim.
-  std::vector<std::pair<double, double>> Pattern(Index weapon, int shots) const;
-
-  absl::StatusOr<TextTable> Table(const std::vector<double>& ranges) const;
-
- private:
-  std::shared_ptr<const Rules> rules_;
-  std::string target_;
-  std::vector<std::string> zones_;
-  // The ones that are melee in the designer's own rules.
-  std::vector<bool> is_melee_;
+struct BalanceRow {
+  std::string weapon;
+  std::string action;
+  std::string attacker;
+  std::string zone;
+  double range = 0;
+  Expectation figures;
 };
+// For each attack, each zone and each range.
+std::vector<BalanceRow> BalanceRows(const ProvingGround& ground, std::span<const Zone> zones,
+                                    std::span<const double> ranges, uint32_t fights);
 
-// The table, with falloff curves and pellet patterns, as one self-contained HTML page.
-absl::StatusOr<std::string> BalancePage(const BalanceRange& range,
-                                        const std::vector<double>& ranges);
+TextTable BalanceTable(std::span<const BalanceRow> rows);
+// Only the rows that read differently, or that one side lacks.
+TextTable BalanceChanges(std::span<const BalanceRow> rows, std::span<const BalanceRow> others);
+
+// A ruleset, and what has been worked out for it.
+struct Balance {
+  std::string name;
+  ProvingGround ground;
+  std::vector<BalanceRow> rows;
+};
+// Charts, patterns and the table, as one self-contained HTML page. `other` may be null.
+std::string BalancePage(const Balance& balance, const Balance* other,
+                        std::span<const double> ranges, uint32_t fights);
 
 }  // namespace hindsight

@@ -16,13 +16,6 @@ bool LaunchesWeapon(const Rules& rules, const std::vector<Index>& movesets) {
   return false;
 }
 
-bool HelpsAllies(const WeaponRules& weapon) {
-  return std::ranges::any_of(weapon.outcomes, [](const OutcomeRules& outcome) {
-    return outcome.follows_hit() && outcome.is_for_friends &&
-           outcome.when.victims.Has(Relation::kAlly);
-  });
-}
-
 // A body with bones is the sample humanoid, whose root is between its feet.
 double RootHeightOf(const RigRules& rig, const Vec3& up) {
   double height = 0;
@@ -51,7 +44,7 @@ BotKit BotKit::Of(const Rules& rules, Index archetype) {
     if (item == own.first_weapon || (can_choose && weapon->refire_group == first.refire_group)) {
       kit.guns.push_back(item);
     }
-    if (HelpsAllies(*weapon)) kit.aids.push_back(item);
+    if (weapon->helps_allies()) kit.aids.push_back(item);
   }
   return kit;
 }

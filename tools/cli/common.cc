@@ -106,15 +106,15 @@ absl::Status PlayOut(Replay& replay, TraceObserver* observer,
           absl::StrCat(more.status().message(), " (after ", replay.frames(), " frames)")};
 }
 
-absl::StatusOr<v1::Inspection> Inspect(const Replay::Options& options,
-                                       const ShotSelection& selection) {
-  ASSIGN_OR_RETURN(const std::unique_ptr<Replay> replay, Replay::Open(options));
-  Inspector inspector(selection);
+absl::StatusOr<v1::Inspection> Inspect(const Replay::Options& recording,
+                                       const InspectorOptions& options) {
+  ASSIGN_OR_RETURN(const std::unique_ptr<Replay> replay, Replay::Open(recording));
+  Inspector inspector(*replay, options);
   RETURN_IF_ERROR(PlayOut(*replay, &inspector, [&] {
-    inspector.Add(*replay);
+    inspector.AddFrame();
     return absl::OkStatus();
   }));
-  return inspector.Finish(*replay);
+  return std::move(inspector).Finish();
 }
 
 }  // namespace hindsight

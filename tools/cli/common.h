@@ -20,6 +20,7 @@ using Run = std::function<absl::Status()>;
 Run DeclareBalance(CLI::App& command);
 Run DeclareCheck(CLI::App& command);
 Run DeclareDemo(CLI::App& command);
+Run DeclareDoctor(CLI::App& command);
 Run DeclareImport(CLI::App& command);
 Run DeclareInspect(CLI::App& command);
 Run DeclareLoad(CLI::App& command);
@@ -28,6 +29,7 @@ Run DeclareReplay(CLI::App& command);
 Run DeclareSchema(CLI::App& command);
 Run DeclareServe(CLI::App& command);
 Run DeclareSimulate(CLI::App& command);
+Run DeclareTest(CLI::App& command);
 
 // CLI11 would read 0100 as octal.
 std::string WithoutLeadingZeros(std::string number);
@@ -69,7 +71,7 @@ absl::Status PrintJson(const google::protobuf::Message& message);
 absl::Status PlayOut(Replay& replay, TraceObserver* observer,
                      const std::function<absl::Status()>& on_frame);
 
-absl::StatusOr<v1::Inspection> Inspect(const Replay::Options& options,
-                                       const ShotSelection& selection);
+absl::StatusOr<v1::Inspection> Inspect(const Replay::Options& recording,
+                                       const InspectorOptions& options);
 
 }  // namespace hindsight

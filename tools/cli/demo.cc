@@ -11,6 +11,9 @@
 namespace hindsight {
 namespace {
 
+// Enough for a demo of the default size, and only a few seconds for any other.
+constexpr int64_t kRerunWork = 600'000;
+
 struct DemoFlags {
   std::string rules = "shooter";
   std::string content = SampleContent();
@@ -104,7 +107,8 @@ absl::Status Demo(const DemoFlags& flags) {
   RETURN_IF_ERROR(PlayDemo(flags, folder));
 
   const std::vector<std::filesystem::path> parts(std::filesystem::directory_iterator(folder), {});
-  ASSIGN_OR_RETURN(const v1::Inspection inspection, Inspect({parts}, {}));
+  ASSIGN_OR_RETURN(const v1::Inspection inspection,
+                   Inspect({parts}, {.content = flags.content, .spare_rerun_work = kRerunWork}));
   const std::filesystem::path page = std::filesystem::absolute(folder) / "inspector.html";
   RETURN_IF_ERROR(WritePage(page, InspectorPage(inspection)));
   std::cout << "\nThe match is recorded in " << parts.front().string()

@@ -28,8 +28,11 @@ constexpr Subcommand kSubcommands[] = {
     {"prepare", DeclarePrepare, "Convert a content folder to one that the sealed library can read"},
     {"schema", DeclareSchema, "Print the JSON Schema of ruleset files"},
     {"balance", DeclareBalance, "Work out damage, shots to kill and time to kill"},
+    {"test", DeclareTest, "Run scenarios against a ruleset, and check what they expect"},
     {"replay", DeclareReplay, "Run a recording again, and confirm its results"},
     {"inspect", DeclareInspect, "Write a page that explains a recording's shots"},
+    {"doctor", DeclareDoctor,
+     "Look in a recording for wrong timestamps, clamped players and bad bodies"},
     {"load", DeclareLoad, "Play bot matches against a server, and time each frame"},
 };
 
@@ -63,7 +66,7 @@ int Main(int argc, char** argv) {
   absl::Status status = run();
   if (!std::cout.flush()) status.Update(absl::UnavailableError("cannot write to standard output"));
   if (status.ok()) return 0;
-  for (const absl::string_view line : absl::StrSplit(status.message(), '\n')) {
+  for (const absl::string_view line : absl::StrSplit(status.message(), '\n', absl::SkipEmpty())) {
     std::cerr << Printable(line) << '\n';
   }
   return 1;

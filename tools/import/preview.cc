@@ -2,24 +2,14 @@
 
 #include <map>
 
+#include "tools/report/little_endian.h"
+
 namespace hindsight {
 namespace {
 
 constexpr double kFramesPerSecond = 30;
 // Past this, clips get fewer frames, so that a browser can still open the page.
 constexpr double kMostFloatsInClips = 12e6;
-
-template <typename Number, typename Given>
-void AppendNumbers(std::initializer_list<Given> numbers, std::string& bytes) {
-  for (const Given given : numbers) {
-    const auto number = static_cast<Number>(given);
-    bytes.append(reinterpret_cast<const char*>(&number), sizeof number);
-  }
-}
-
-void AppendPoint(const Vec3& v, std::string& bytes) {
-  AppendNumbers<float>({v.x, v.y, v.z}, bytes);
-}
 
 // Returns the joints that move it, in the order that it numbers them.
 std::vector<int32_t> AddMesh(const SkinnedModel& model, v1::CharacterPreview& preview) {

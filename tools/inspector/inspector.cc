@@ -1,265 +1,216 @@
 #include "tools/inspector/inspector.h"
 
-#include "service/base/time.h"
-#include "service/content/levels/level_wire.h"
 #include "service/engine/rules/wire.h"
-#include "tools/inspector/near_miss.h"
+#include "tools/inspector/skins.h"
 
 namespace hindsight {
 namespace {
 
-constexpr int64_t kMomentsInWindow = 16;
-constexpr double kLevelAroundMeters = 6;
-constexpr double kMaxLevelSearchSteps = 64;
-constexpr int64_t kLongestWindUpUs = 30'000'000;
+constexpr int kSliderSteps = 16;
+// Reruns may take this many times the work of the match itself.
+constexpr int64_t kRerunWorkPerPlayed = 8;
 
-std::string RewindReason(const v1::Command& command, const v1::Rewind& rewind, int64_t now_us) {
-  const std::string asked = Milliseconds(now_us - rewind.asked_us());
-  const std::string used =
-      absl::StrCat(", so it was rewound ", Milliseconds(now_us - rewind.used_us()), ".");
-  switch (rewind.limit()) {
-    case v1::Rewind::LIMIT_FUTURE:
-      return "Its stamp is later than the frame, so it was not rewound.";
-    case v1::Rewind::LIMIT_WINDOW:
-      return absl::StrCat("It asked for ", asked, ", which is more than the rewind window", used);
-    case v1::Rewind::LIMIT_LATENCY:
-      return absl::StrCat(
-          "It asked for ", asked, ", and the player's latency is only ",
-          Milliseconds(command.latency().rtt_us() + command.latency().interp_delay_us()), used);
-    case v1::Rewind::LIMIT_BACKTRACK:
-      return absl::StrCat("It asked for ", asked,
-                          ", but the player had already claimed a later time", used);
-    case v1::Rewind::LIMIT_MATCH_START:
-      return absl::StrCat("It asked for ", asked, ", which is before the match began", used);
-    default:
-      break;
-  }
-  if (command.has_client_time_us()) return absl::StrCat("It was rewound ", asked, ", as it asked.");
-  return command.has_latency()
-             ? absl::StrCat("It had no stamp, so it was rewound by its latency, ", asked, ".")
-             : "It had no stamp and no latency, so it was not rewound.";
-}
-
-// The life that an id had at a past time. Null if it had none.
-const Actor* LifeAt(const Match& match, uint32_t id, int64_t time_us) {
-  const Actor* found = nullptr;
-  for (const Actor& actor : match.actors().all()) {
-    if (actor.id != id || actor.is_free() || !match.scene().PoseAt(actor, time_us)) continue;
-    if (found == nullptr || actor.serial > found->serial) found = &actor;
-  }
-  return found;
-}
-
-v1::InspectedShot Describe(const Match& match, const v1::Command& command,
-                           const v1::Verdict& verdict) {
-  const int64_t now_us = match.clock().now_us;
-  v1::InspectedShot shot;
-  shot.set_command_id(command.id());
-  shot.set_shooter_id(command.actor_id());
-  shot.set_weapon(command.fire().weapon() + command.sweep().weapon() + command.activate().action() +
-                  command.activate().tag());
-  shot.set_frame_time_us(now_us);
-  shot.set_outcome(verdict.outcome() == v1::OUTCOME_ACCEPTED ? "miss" : "refused");
-  *shot.mutable_verdict() = verdict;
-  if (verdict.has_rewind()) shot.set_rewind_reason(RewindReason(command, verdict.rewind(), now_us));
-  const Actor* shooter = LifeAt(match, command.actor_id(), now_us);
-  const std::optional<PosedBody> pose =
-      shooter != nullptr ? match.scene().PoseAt(*shooter, now_us) : std::nullopt;
-  if (command.fire().has_origin() && InRange(FromWire(command.fire().origin()))) {
-    *shot.mutable_origin() = command.fire().origin();
-  } else if (pose) {
-    ToWire(match.scene().EyeOf(*shooter, *pose), shot.mutable_origin());
-  }
-  return shot;
-}
-
-// For a shot that has left no trace to say how it saw.
-View ViewOfShooter(const Match& match, uint32_t shooter_id, int64_t seen_us) {
-  return View::Of(match.scene(), match.actors().Find(shooter_id), {seen_us, match.clock().now_us});
-}
-
-void WriteMoment(const PosedBody& pose, const Vec3& origin, v1::InspectedShot::Moment& moment) {
-  if (pose.scale() != 1) moment.set_scale(pose.scale());
-  std::string& bytes = *moment.mutable_bones();
-  for (uint32_t index = 0; index < pose.hitbox_count(); ++index) {
-    if (pose.Hides(index)) moment.add_hidden(index);
-    const auto [position, rotation] = pose.HitboxAt(index).bone;
-    const Vec3 offset = position - origin;
-    for (const double value :
-         {offset.x, offset.y, offset.z, rotation.x, rotation.y, rotation.z, rotation.w}) {
-      const auto narrow = static_cast<float>(value);
-      bytes.append(reinterpret_cast<const char*>(&narrow), sizeof narrow);
-    }
-  }
+v1::InspectedShot SummaryOf(const v1::InspectedShot& shot) {
+  v1::InspectedShot summary;
+  summary.set_command_id(shot.command_id());
+  summary.set_shooter_id(shot.shooter_id());
+  summary.set_weapon(shot.weapon());
+  summary.set_action(shot.action());
+  summary.set_frame_time_us(shot.frame_time_us());
+  summary.set_outcome(shot.outcome());
+  summary.set_reason(shot.reason());
+  summary.set_headline(shot.headline());
+  summary.set_mirrored_headline(shot.mirrored_headline());
+  summary.set_dealt(shot.dealt());
+  return summary;
 }
 
 }  // namespace
 
-bool Inspector::Selects(const Match& match, const v1::Command& command) const {
+Inspector::Inspector(const Replay& replay, InspectorOptions options)
+    : replay_(replay),
+      options_(std::move(options)),
+      axes_{replay.match().rules().up, replay.match().rules().units_per_meter,
+            options_.is_left_handed},
+      past_(replay.match()),
+      rerun_work_left_(options_.spare_rerun_work) {}
+
+bool Inspector::Selects(const v1::Command& command) const {
   const auto admits = [](const auto& wanted, auto value) {
     return wanted.empty() || std::find(wanted.begin(), wanted.end(), value) != wanted.end();
   };
-  const double seconds =
-      static_cast<double>(match.clock().now_us - match.clock().start_us) / kUsPerSecond;
-  return (command.has_fire() || command.has_sweep() || command.has_activate()) &&
-         admits(selection_.players, command.actor_id()) &&
-         admits(selection_.commands, command.id()) && seconds >= selection_.from_seconds &&
-         seconds <= selection_.to_seconds;
+  const ShotSelection& selection = options_.selection;
+  const MatchClock clock = replay_.match().clock();
+  const double ms = std::round(static_cast<double>(clock.now_us - clock.start_us) / 1000);
+  return admits(selection.players, command.actor_id()) &&
+         admits(selection.commands, command.id()) &&
+         ms >= std::round(selection.from_seconds * 1000) &&
+         ms <= std::round(selection.to_seconds * 1000);
 }
 
-v1::InspectedShot* Inspector::Keep(const Key& key, v1::InspectedShot shot) {
-  inspection_.set_selected_shots(inspection_.selected_shots() + 1);
-  if (inspection_.selected_shots() > selection_.max_shots) return nullptr;
-  kept_[key] = inspection_.shots_size();
-  v1::InspectedShot* kept = inspection_.add_shots();
-  *kept = std::move(shot);
-  return kept;
+void Inspector::AddFrame() {
+  const Match& match = replay_.match();
+  if (past_.IsFollowedBy(match)) {
+    past_.Add(match, replay_.frame());
+  } else {
+    BreakOff();
+    past_ = RecentPast(match);
+  }
+  rerun_work_left_ += kRerunWorkPerPlayed * static_cast<int64_t>(match.actors().present_count());
+  OpenAttacks();
+  ShareOutEvents();
+  CloseEndedAttacks();
+  RunDueReruns(/*is_at_end=*/false);
 }
 
-v1::InspectedShot* Inspector::Find(const Key& key) {
-  const auto found = kept_.find(key);
-  return found != kept_.end() ? inspection_.mutable_shots(found->second) : nullptr;
+void Inspector::OpenAttacks() {
+  for (int i = 0; i < replay_.frame().commands_size(); ++i) {
+    const v1::Command& command = replay_.frame().commands(i);
+    const v1::Verdict& verdict = replay_.result().verdicts(i);
+    if (!Selects(command)) continue;
+    std::optional<AttackName> name = NameOfAttack(replay_.match(), command, verdict);
+    if (!name) continue;
+    inspection_.set_selected_shots(inspection_.selected_shots() + 1);
+    if (inspection_.selected_shots() > options_.selection.max_shots) continue;
+    Open({{replay_.result().frame_index(), i}, command, verdict, *std::move(name)});
+  }
 }
 
-void Inspector::AddCommands(const Replay& replay) {
-  const Match& match = replay.match();
-  for (int i = 0; i < replay.frame().commands_size(); ++i) {
-    const v1::Command& command = replay.frame().commands(i);
-    const v1::Verdict& verdict = replay.result().verdicts(i);
-    if (!Selects(match, command)) continue;
-    const Key key{command.actor_id(), command.id()};
-    v1::InspectedShot shot = Describe(match, command, verdict);
-    if (command.has_activate() && verdict.outcome() != v1::OUTCOME_TOO_LATE) {
-      if (verdict.outcome() == v1::OUTCOME_ACCEPTED) waiting_[key] = std::move(shot);
+void Inspector::Open(const OpenShot::Attack& attack) {
+  const Match& match = replay_.match();
+  if (!options_.is_left_handed && handedness_tries_left_ > 0) {
+    const std::optional<bool> is_left_handed = IsLeftHanded(match.scene(), match.clock().now_us);
+    axes_.is_left_handed = is_left_handed.value_or(false);
+    handedness_tries_left_ = is_left_handed ? 0 : handedness_tries_left_ - 1;
+  }
+  const auto count = static_cast<uint32_t>(inspection_.shots_size());
+  std::optional<Picture> picture;
+  if (options_.is_for_page && count < options_.max_pictures) {
+    picture.emplace(count < options_.max_sliders ? kSliderSteps : 0);
+  }
+  Entry entry{inspection_.shots_size(), OpenShot(match, past_, attack, std::move(picture))};
+  inspection_.add_shots();
+  if (options_.is_for_page)
+    nearby_level_.AddAlong(match.scene(), entry.shot.origin(), entry.shot.origin());
+  if (attack.verdict.outcome() != v1::OUTCOME_ACCEPTED) return Conclude(std::move(entry));
+
+  if (auto earlier = open_.extract(KeyOf(attack.command))) {
+    if (earlier.mapped().is_under_way) {
+      earlier.mapped().shot.MarkAmbiguous();
+      entry.shot.MarkAmbiguous();
+    }
+    Close(std::move(earlier.mapped()));
+  }
+  open_.emplace(KeyOf(attack.command), std::move(entry));
+}
+
+void Inspector::ShareOutEvents() {
+  const Match& match = replay_.match();
+  const auto give = [&](const AttackKey& key, const auto&... what) {
+    const auto entry = open_.find(key);
+    if (entry != open_.end()) entry->second.shot.Add(what...);
+    return entry != open_.end();
+  };
+  for (const AttackEvent& event : events_) {
+    const AttackKey key = std::visit([](const auto& which) { return KeyOf(which.credit); }, event);
+    const bool is_selected = give(key, match, event);
+    const Trace* trace = std::get_if<Trace>(&event);
+    if (is_selected && options_.is_for_page && trace != nullptr) {
+      nearby_level_.AddAlong(match.scene(), trace->from, trace->to);
+    }
+  }
+  events_.clear();
+  const v1::FrameResult& result = replay_.result();
+  for (const v1::Damage& damage : result.damages())
+    give({damage.source_id(), damage.command_id()}, damage);
+  for (const v1::Healing& heal : result.heals()) give({heal.source_id(), heal.command_id()}, heal);
+  for (const ActionCue& cue : result.cosmetics().actions())
+    give({cue.actor_id(), cue.command_id()}, cue);
+  for (const AreaState& area : match.scene().areas()) give(KeyOf(area.credit), match.rules(), area);
+  for (auto& [key, entry] : open_) entry.shot.EndFrame(match, past_);
+}
+
+void Inspector::CloseEndedAttacks() {
+  if (open_.empty()) return;
+  const Match& match = replay_.match();
+  const absl::flat_hash_set<AttackKey> under_way = AttacksUnderWay(match);
+  absl::flat_hash_set<AttackKey> with_effects;
+  for (const Actor& actor : match.actors().all()) {
+    if (!actor.alive()) continue;
+    for (const EffectState& effect : actor.effects) with_effects.insert(KeyOf(effect.credit));
+  }
+  for (auto place = open_.begin(); place != open_.end();) {
+    auto& [key, entry] = *place;
+    if (entry.is_under_way && !under_way.contains(key)) entry.shot.End(match);
+    entry.is_under_way = under_way.contains(key);
+    if (entry.is_under_way || with_effects.contains(key)) {
+      ++place;
       continue;
     }
-    v1::InspectedShot* kept = Keep(key, std::move(shot));
-    if (kept == nullptr) continue;
-    NoteLevelAlong(match, FromWire(kept->origin()), FromWire(kept->origin()));
-    const int64_t seen_us =
-        verdict.has_rewind() ? verdict.rewind().used_us() : match.clock().now_us;
-    CapturePoses(match, {}, ViewOfShooter(match, command.actor_id(), seen_us), *kept);
-  }
-  std::erase_if(waiting_, [&](const auto& entry) {
-    return entry.second.frame_time_us() < match.clock().now_us - kLongestWindUpUs;
-  });
-}
-
-void Inspector::AddTraces(const Replay& replay, const Key& key, const std::vector<Trace>& traces) {
-  if (auto waiting = waiting_.extract(key)) Keep(key, std::move(waiting.mapped()));
-  v1::InspectedShot* shot = Find(key);
-  if (shot == nullptr) return;
-  for (const Trace& trace : traces) {
-    v1::InspectedShot::Segment& segment = *shot->add_segments();
-    segment.set_pellet(trace.pellet);
-    segment.set_cause(trace.cause);
-    ToWire(trace.from, segment.mutable_from());
-    ToWire(trace.to, segment.mutable_to());
-    NoteLevelAlong(replay.match(), trace.from, trace.to);
-  }
-  if (!shot->hits().empty()) return;
-  const std::optional<NearMiss> near_miss = FindNearMiss(replay.match(), traces);
-  if (!near_miss ||
-      (shot->has_near_miss() && shot->near_miss().gap() <= near_miss->details.gap())) {
-    return;
-  }
-  *shot->mutable_near_miss() = near_miss->details;
-  CapturePoses(replay.match(), {near_miss->slot}, near_miss->trace->view, *shot);
-}
-
-void Inspector::Add(const Replay& replay) {
-  const Match& match = replay.match();
-  AddCommands(replay);
-  for (const auto& [key, traces] : traces_) AddTraces(replay, key, traces);
-
-  // A shot is pictured in the frame of its first hits.
-  std::map<Key, std::set<Slot>> first_victims;
-  std::map<Key, View> views;
-  for (const auto& [key, traces] : traces_) views.emplace(key, traces.back().view);
-  for (const v1::Hit& hit : replay.result().hits()) {
-    const Key key{hit.source_id(), hit.command_id()};
-    v1::InspectedShot* shot = Find(key);
-    if (shot == nullptr) continue;
-    views.try_emplace(key, ViewOfShooter(match, hit.source_id(), match.clock().now_us));
-    const int64_t time_us = views.at(key).seen_us();
-    const Actor* victim = LifeAt(match, hit.target_id(), time_us);
-    if (victim != nullptr && (shot->hits().empty() || first_victims.contains(key))) {
-      first_victims[key].insert(match.actors().SlotOf(*victim));
-    }
-    *shot->add_hits() = hit;
-    shot->clear_near_miss();
-    if (shot->outcome() == "miss") shot->set_outcome("hit");
-  }
-  for (const auto& [key, slots] : first_victims) {
-    CapturePoses(match, slots, views.at(key), *Find(key));
-  }
-  for (const v1::Damage& damage : replay.result().damages()) {
-    v1::InspectedShot* shot = Find({damage.source_id(), damage.command_id()});
-    if (shot == nullptr) continue;
-    *shot->add_damages() = damage;
-    if (damage.fatal()) shot->set_outcome("kill");
-  }
-  traces_.clear();
-}
-
-void Inspector::CapturePoses(const Match& match, std::set<Slot> slots, const View& view,
-                             v1::InspectedShot& shot) {
-  const int64_t seen_us = view.seen_us();
-  const int64_t now_us = match.clock().now_us;
-  shot.set_seen_us(seen_us);
-  shot.set_server_us(now_us);
-  std::set<int64_t> times = {seen_us, seen_us + shot.near_miss().would_hit_offset_us()};
-  for (int64_t i = 0; i <= kMomentsInWindow; ++i) {
-    times.insert(now_us - match.rules().fairness.longest_rewind_us() * i / kMomentsInWindow);
-  }
-  if (const Actor* shooter = LifeAt(match, shot.shooter_id(), now_us)) {
-    slots.insert(match.actors().SlotOf(*shooter));
-  }
-  shot.clear_bodies();
-  const auto& rigs = match.rules().rigs.rows;
-  for (const Slot slot : slots) {
-    const Actor& actor = match.actors()[slot];
-    const auto rig = std::find(rigs.begin(), rigs.end(), ArchetypeOf(match.rules(), actor).rig);
-    if (rig == rigs.end()) continue;
-    v1::InspectedShot::Body& body = *shot.add_bodies();
-    body.set_actor_id(actor.id);
-    body.set_rig(rig - rigs.begin());
-    for (const int64_t time_us : times) {
-      const std::optional<PosedBody> pose = view.At(time_us).PoseOf(actor);
-      if (!pose || time_us > actor.ended_us) continue;
-      v1::InspectedShot::Moment& moment = *body.add_moments();
-      moment.set_time_us(time_us);
-      WriteMoment(*pose, FromWire(shot.origin()), moment);
-    }
+    Close(std::move(entry));
+    place = open_.erase(place);
   }
 }
 
-void Inspector::NoteLevelAlong(const Match& match, const Vec3& from, const Vec3& to) {
-  if (!match.config().level) return;
-  const double radius = kLevelAroundMeters * match.rules().units_per_meter;
-  const int steps =
-      static_cast<int>(std::min(Distance(from, to) / radius, kMaxLevelSearchSteps)) + 1;
-  for (int i = 0; i <= steps; ++i) {
-    match.config().level->ForEachNear(Lerp(from, to, static_cast<double>(i) / steps), radius,
-                                      [&](uint32_t primitive) { primitives_.insert(primitive); });
+void Inspector::Close(Entry entry) {
+  const CommandPlace place = entry.shot.place();
+  if (entry.shot.IsWorthRerunning()) {
+    awaiting_reruns_.emplace(place, std::move(entry));
+  } else {
+    Conclude(std::move(entry));
   }
 }
 
-v1::Inspection Inspector::Finish(const Replay& replay) {
-  const Match& match = replay.match();
-  inspection_.set_match_id(replay.header().setup().match_id());
-  inspection_.set_ruleset_name(replay.header().ruleset_name());
+void Inspector::RunDueReruns(bool is_at_end) {
+  while (!awaiting_reruns_.empty() &&
+         (is_at_end || past_.HasAllAfter(awaiting_reruns_.begin()->first.frame_index))) {
+    Entry entry = std::move(awaiting_reruns_.extract(awaiting_reruns_.begin()).mapped());
+    const bool has_details =
+        !options_.is_for_page || static_cast<uint32_t>(entry.index) < options_.max_pictures;
+    const uint64_t work =
+        entry.shot.RunAgain(past_, /*may_search=*/has_details && rerun_work_left_ > 0);
+    rerun_work_left_ -= static_cast<int64_t>(work);
+    Conclude(std::move(entry));
+  }
+}
+
+void Inspector::Conclude(Entry entry) {
+  v1::InspectedShot shot = std::move(entry.shot).Conclude(axes_);
+  if (options_.is_for_page) {
+    // The page says it in words, and the list would be much of its size.
+    if (shot.has_reruns()) shot.mutable_reruns()->clear_would_miss_stamps_us();
+    if (static_cast<uint32_t>(entry.index) >= options_.max_pictures) shot = SummaryOf(shot);
+  }
+  *inspection_.mutable_shots(entry.index) = std::move(shot);
+}
+
+void Inspector::BreakOff() {
+  for (auto& [key, entry] : open_) {
+    if (entry.is_under_way) entry.shot.BreakOff();
+    Close(std::move(entry));
+  }
+  open_.clear();
+  RunDueReruns(/*is_at_end=*/true);
+}
+
+v1::Inspection Inspector::Finish() && {
+  BreakOff();
+  const Match& match = replay_.match();
+  inspection_.set_match_id(replay_.header().setup().match_id());
+  inspection_.set_ruleset_name(replay_.header().ruleset_name());
   inspection_.set_start_us(match.clock().start_us);
-  inspection_.set_units_per_meter(match.rules().units_per_meter);
-  ToWire(match.rules().up, inspection_.mutable_up());
-  *inspection_.mutable_rigs() = match.rules().source.rigs();
-  for (const uint32_t primitive : primitives_) {
-    AppendPrimitive(*match.config().level, primitive, *inspection_.mutable_level());
-  }
-  for (const std::string& note : replay.notes()) inspection_.add_warnings(note);
-  if (replay.differing_frames() > 0) {
-    inspection_.add_warnings(absl::StrCat("from frame ", replay.first_differing_frame(),
+  inspection_.set_units_per_meter(axes_.units_per_meter);
+  inspection_.set_left_handed(axes_.is_left_handed);
+  ToWire(axes_.up, inspection_.mutable_up());
+  for (const std::string& note : replay_.notes()) inspection_.add_warnings(note);
+  if (replay_.differing_frames() > 0) {
+    inspection_.add_warnings(absl::StrCat("from frame ", replay_.first_differing_frame(),
                                           " on, these are not the results that were recorded"));
+  }
+  if (options_.is_for_page) {
+    *inspection_.mutable_rigs() = match.rules().source.rigs();
+    *inspection_.mutable_level() = std::move(nearby_level_).Take();
+    AddSkins(match.rules(), options_.content, inspection_);
   }
   return std::move(inspection_);
 }

@@ -13,3 +13,5 @@ interface Hitbox {
   tags?: string[];
   priority?: number;
 }
+
+interface SkinData { influenceCounts?: string; influences?: string; triangles?: string }

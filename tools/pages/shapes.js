@@ -1,5 +1,5 @@
 // The engine's shapes as three.js geometry, in the game's own units and axes.
-/* exported toVector, hitboxGeometry */
+/* exported toVector, placed, hitboxGeometry */
 'use strict';
 
 /**

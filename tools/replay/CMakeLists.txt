@@ -1,2 +1,3 @@
-hindsight_library(replay SOURCES comparison.cc player_report.cc replay.cc
+hindsight_library(replay
+  SOURCES attacks.cc comparison.cc player_report.cc recent_past.cc replay.cc rerun.cc
   LINK hindsight_report hindsight_session)

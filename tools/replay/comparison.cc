@@ -4,6 +4,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "service/base/time.h"
 #include "tools/report/text_table.h"
 
@@ -33,11 +34,16 @@ void Comparison::Add(const v1::Frame& frame, const v1::FrameResult& recorded,
         first_new_problem_ = absl::StrCat("actor ", problem.actor_id(), ": ", problem.detail());
       }
     }
-    for (const v1::Hit& hit : result.hits()) ++summary_of(hit.source_id(), hit.command_id()).hits;
+    for (const v1::Hit& hit : result.hits()) {
+      ++summary_of(hit.source_id(), hit.command_id()).hits;
+      ++weapons_[hit.weapon()][side].hits;
+    }
     for (const v1::Damage& damage : result.damages()) {
-      Summary& summary = summary_of(damage.source_id(), damage.command_id());
-      summary.damage += damage.amount();
-      if (damage.fatal()) ++summary.kills;
+      for (Summary* summary : {&summary_of(damage.source_id(), damage.command_id()),
+                               &weapons_[damage.weapon()][side]}) {
+        summary->damage += damage.amount();
+        if (damage.fatal()) ++summary->kills;
+      }
     }
   }
 }
@@ -48,9 +54,31 @@ std::string Comparison::InWords(const Summary& summary) {
     return "refused: " +
            absl::AsciiStrToLower(v1::Outcome_Name(summary.outcome).substr(kPrefixLength));
   }
-  if (summary.hits == 0) return "no hit";
+  const std::string kills = summary.kills > 1    ? absl::StrCat(", kills ", summary.kills)
+                            : summary.kills == 1 ? ", kills"
+                                                 : "";
+  if (summary.hits == 0) return "no hit" + kills;
   return absl::StrCat(summary.hits, summary.hits == 1 ? " hit for " : " hits for ",
-                      Figure(summary.damage), summary.kills > 0 ? ", kills" : "");
+                      Figure(summary.damage), kills);
+}
+
+std::string Comparison::DescribeWeapons() const {
+  TextTable table({"weapon", "hits", "other", "damage", "other", "kills", "other"},
+                  /*text_columns=*/1);
+  std::vector<std::string> unchanged;
+  for (const auto& [id, sides] : weapons_) {
+    const std::string name = id.empty() ? "(the game)" : id;
+    const auto& [recorded, other] = sides;
+    if (InWords(recorded) == InWords(other)) {
+      unchanged.push_back(Printable(name));
+      continue;
+    }
+    table.Add({name, Figure(recorded.hits), Figure(other.hits), Figure(recorded.damage),
+               Figure(other.damage), Figure(recorded.kills), Figure(other.kills)});
+  }
+  if (unchanged.size() == weapons_.size()) return "";
+  if (unchanged.empty()) return "\n" + table.Aligned();
+  return absl::StrCat("\n", table.Aligned(), "Unchanged: ", absl::StrJoin(unchanged, ", "), ".\n");
 }
 
 std::string Comparison::Describe(size_t max_rows) const {
@@ -65,14 +93,14 @@ std::string Comparison::Describe(size_t max_rows) const {
       totals[side].kills += summaries[side].kills;
       if (summaries[side].outcome != v1::OUTCOME_ACCEPTED) ++refusals[side];
     }
-    if (summaries[kRecorded] != summaries[kOther]) differing.push_back(&entry);
+    if (InWords(summaries[kRecorded]) != InWords(summaries[kOther])) differing.push_back(&entry);
   }
   TextTable totals_table({"", "recorded", "other rules"}, /*text_columns=*/1);
   totals_table.Add({"hits", Figure(totals[kRecorded].hits), Figure(totals[kOther].hits)});
   totals_table.Add({"damage", Figure(totals[kRecorded].damage), Figure(totals[kOther].damage)});
   totals_table.Add({"kills", Figure(totals[kRecorded].kills), Figure(totals[kOther].kills)});
   totals_table.Add({"refusals", Figure(refusals[kRecorded]), Figure(refusals[kOther])});
-  std::string head = totals_table.Aligned();
+  std::string head = totals_table.Aligned() + DescribeWeapons();
   if (skipped_[kOther] > skipped_[kRecorded]) {
     absl::StrAppend(&head, "\nThe other rules skip ", skipped_[kOther] - skipped_[kRecorded],
                     " more spawns and poses, first for ", Printable(first_new_problem_), ".\n");

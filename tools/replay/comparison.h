@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <map>
 #include <optional>
 #include <string>
@@ -14,7 +15,7 @@ class Comparison {
  public:
   void Add(const v1::Frame& frame, const v1::FrameResult& recorded, const v1::FrameResult& other);
 
-  // The totals, then up to `max_rows` of the commands that came out differently.
+  // The totals, in all and by weapon, then up to `max_rows` of the commands that read differently.
   std::string Describe(size_t max_rows) const;
 
  private:
@@ -28,8 +29,6 @@ class Comparison {
     int hits = 0;
     double damage = 0;
     int kills = 0;
-
-    friend bool operator==(const Summary&, const Summary&) = default;
   };
   struct Command {
     int64_t time_us = 0;
@@ -38,9 +37,12 @@ class Comparison {
   };
 
   static std::string InWords(const Summary& summary);
+  std::string DescribeWeapons() const;
 
   // By actor and command id. A projectile may land in different frames under the two.
   std::map<std::pair<uint32_t, uint64_t>, Command> commands_;
+  // By the weapon, effect or area that dealt it.
+  std::map<std::string, std::array<Summary, 2>> weapons_;
   std::optional<int64_t> start_us_;
   // Spawns and poses, on each side, and the cause of the first that only the other rules skipped.
   int skipped_[2] = {};

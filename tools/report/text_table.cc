@@ -41,8 +41,9 @@ std::string TextTable::Aligned() const {
       const std::string cell = Printable(row[i]);
       const std::string padding(widths[i] - CharacterCount(cell), ' ');
       if (i > 0) out += "  ";
-      out += i < text_columns_ ? cell + padding : padding + cell;
+      out += IsText(i) ? cell + padding : padding + cell;
     }
+    out.erase(out.find_last_not_of(' ') + 1);
     out += '\n';
   }
   return out;
@@ -53,7 +54,7 @@ std::string TextTable::Csv() const {
   for (const auto& row : rows_) {
     for (size_t i = 0; i < row.size(); ++i) {
       if (i > 0) out += ',';
-      if (i < text_columns_) {
+      if (IsText(i)) {
         out += CsvText(row[i]);
       } else if (row[i] != "-") {
         out += row[i];

@@ -59,6 +59,8 @@ class BlastSight {
                BlastFilter(context.rules, detonation, detonation.no_cover)),
         eye_(EyeOfBlast(detonation, context.budget)) {}
 
+  const Vec3& eye() const { return eye_; }
+
   bool Sees(const Actor& actor, const PosedBody& pose) {
     if (sight_.SeesAnyHitbox(eye_, actor, pose)) return true;
     if (!has_sought_floor_) raised_eye_ = EyeOverKerbs(rules_, sight_, eye_);
@@ -77,6 +79,9 @@ class BlastSight {
 void Blast(FrameContext& context, const Detonation& detonation, const BlastRules& blast) {
   context.results.AddDetonation(detonation.credit, context.rules.weapon(detonation.weapon),
                                 detonation.view.seen_us(), detonation.center, blast.outer_radius);
+  if (TraceObserver* observer = context.results.observer()) {
+    observer->OnBlast({detonation.credit, detonation.weapon, detonation.center, detonation.view});
+  }
   Attack attack(context, WeaponBlow(context.rules, detonation.weapon, v1::CAUSE_BLAST,
                                     detonation.credit, detonation.source, detonation.damage_scale));
   const auto wants = [&](const Actor& target, const Contact& contact) {
@@ -138,7 +143,13 @@ void ForEachInReach(FrameContext& context, const Detonation& detonation, const B
                           .bearing = BearingFrom(detonation, slot, *pose),
                           .guarded_by = was_struck ? detonation.impact.guarded_by : 0,
                           .was_struck = was_struck};
-    if (wants(target, contact) && sight.Sees(target, *pose)) visit(target, contact);
+    if (!wants(target, contact)) continue;
+    if (sight.Sees(target, *pose)) {
+      visit(target, contact);
+    } else if (TraceObserver* observer = context.results.observer()) {
+      observer->OnBlockedLine({detonation.credit, slot, nearest->hitbox, sight.eye(),
+                               nearest->point, view, /*is_blast=*/true});
+    }
   }
 }
 

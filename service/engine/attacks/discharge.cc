@@ -23,7 +23,7 @@ LoadedPellet LoadPellet(const MatchConfig& config, const Discharge& shot, uint32
                 .penetration_left = weapon.penetration,
                 .ignored = {shot.ignored.begin(), shot.ignored.end()}};
   if (shot.pellets == nullptr) {
-    const Dice dice{config.seed, shot.credit.actor_id, shot.credit.roll_key};
+    const Dice dice{config.seed, shot.credit.actor_id, shot.credit.roll_key, config.stratum};
     return {std::move(pellet), weapon.spread.pattern->Direction(shot.aim, shot.half_angle_degrees,
                                                                 dice, index, weapon.pellets)};
   }
@@ -89,8 +89,15 @@ std::optional<PelletStop> TracePellet(FrameContext& context, const Discharge& sh
         FollowPellet(context, attack, pellet, path, ahead, {shot.view, along_path, entry});
     const Vec3 end = path.ray.At(stop ? stop->distance : path.length);
     if (!stop) ToWire(end, cue->add_misses());
-    context.results.AddTrace(
-        {shot.credit, v1::CAUSE_HITSCAN, pellet.index, path.ray.origin, end, shot.view});
+    if (TraceObserver* observer = context.results.observer()) {
+      observer->OnTrace({.credit = shot.credit,
+                         .weapon = shot.weapon,
+                         .from = path.ray.origin,
+                         .to = end,
+                         .view = shot.view,
+                         .pellet = pellet.index,
+                         .obstruction = stop ? std::optional(stop->obstruction()) : std::nullopt});
+    }
     if (!stop || stop->response != Response::kBounce || !InRange(end / 2)) return stop;
     path = Ricochet(context.scene, pellet, path, *stop);
     cue = &context.results.AddImpacts(shot.credit, *attack.blow().weapon, path.ray.origin);
@@ -154,6 +161,10 @@ void Shoot(FrameContext& context, const Discharge& discharge) {
   const uint32_t pellets =
       discharge.pellets != nullptr ? discharge.pellets->size() : weapon.pellets;
 
+  if (TraceObserver* observer = context.results.observer()) {
+    observer->OnDeparture(
+        {discharge.credit, discharge.weapon, discharge.origin, discharge.aim, discharge.view});
+  }
   ShotCue& cue = context.results.AddShot(discharge.credit, weapon, discharge.origin);
   if (weapon.recoil) *cue.mutable_recoil() = *weapon.recoil;
   if (const auto* hitscan = std::get_if<HitscanRules>(&weapon.delivery)) {

@@ -130,7 +130,7 @@ bool Flight::Step(int64_t until_us) {
   WallList walls = WallsAhead(context_.scene, weapon(), projectile_.pellet, path, context_.budget);
   const Progress progress = Meet(views, step, {std::move(walls), std::move(hits)});
   if (progress != Progress::kFliesOn) return progress == Progress::kHasNewArc;
-  Observe(views, path, path.length);
+  Observe(views, path, std::nullopt);
   projectile_.flown_us = step.to_us;
   projectile_.pellet.travelled += step.finished_length;
   return true;
@@ -156,7 +156,7 @@ Flight::Progress Flight::Meet(const FlightViews& views, const FlightStep& step,
                    {views.AlongArc(step.from_us), approach, shot});
   attack.Finish();
   if (!stop) return Progress::kFliesOn;
-  Observe(views, step.path, stop->distance);
+  Observe(views, step.path, stop);
   if (stop->response == Response::kStop) {
     StopAt(views, step, *stop);
     return Progress::kHasEnded;
@@ -225,11 +225,22 @@ void Flight::AnnounceEnd(int64_t time_us, const Vec3& position) const {
   context_.results.AddFlight(FlightCue::KIND_END, projectile_, time_us, position);
 }
 
-void Flight::Observe(const FlightViews& views, const PelletPath& path, double distance) const {
-  if (!context_.results.wants_traces()) return;
-  context_.results.AddTrace({projectile_.credit, v1::CAUSE_PROJECTILE, projectile_.pellet.index,
-                             path.ray.origin, path.ray.At(distance),
-                             views.AlongArc(path.TimeAt(distance))});
+void Flight::Observe(const FlightViews& views, const PelletPath& path,
+                     const std::optional<PelletStop>& stop) const {
+  TraceObserver* observer = context_.results.observer();
+  if (observer == nullptr) return;
+  const double distance = stop ? stop->distance : path.length;
+  observer->OnTrace({.credit = projectile_.credit,
+                     .kind = Trace::Kind::kFlightStep,
+                     .weapon = projectile_.weapon,
+                     .from = path.ray.origin,
+                     .to = path.ray.At(distance),
+                     .view = views.AlongArc(path.TimeAt(distance)),
+                     .radius = path.radius,
+                     .pellet = projectile_.pellet.index,
+                     .obstruction = stop ? std::optional(stop->obstruction()) : std::nullopt,
+                     .projectile_id = projectile_.id,
+                     .duration_us = path.TimeAt(distance) - path.start_us});
 }
 
 }  // namespace hindsight

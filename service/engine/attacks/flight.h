@@ -44,7 +44,8 @@ class Flight {
   Detonation DetonationAt(View view, const Vec3& position, const PelletStop& impact) const;
   void End(const Detonation& detonation) const;
   void AnnounceEnd(int64_t time_us, const Vec3& position) const;
-  void Observe(const FlightViews& views, const PelletPath& path, double distance) const;
+  void Observe(const FlightViews& views, const PelletPath& path,
+               const std::optional<PelletStop>& stop) const;
 
   FrameContext& context_;
   Projectile& projectile_;

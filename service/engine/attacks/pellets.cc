@@ -170,7 +170,10 @@ std::optional<PelletStop> StrikeWall(const Scene& scene, const WeaponRules& weap
               scene.level()->SurfaceOf(wall.primitive), 0);
   }
   if (!passes) {
-    return PelletStop{.distance = wall.distance, .normal = wall.normal, .response = response};
+    return PelletStop{.distance = wall.distance,
+                      .normal = wall.normal,
+                      .response = response,
+                      .primitive = wall.primitive};
   }
   // One at the very end may lie a little past it, where the next step would meet it again.
   const double distance =

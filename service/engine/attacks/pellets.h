@@ -41,6 +41,12 @@ struct PelletStop {
   // As in the HitResult on that body.
   uint64_t guarded_by = 0;
   Response response = Response::kStop;
+  // The primitive of the level that it stopped in, if any.
+  std::optional<uint32_t> primitive;
+
+  Obstruction obstruction() const {
+    return {body ? std::optional(body->slot) : std::nullopt, primitive};
+  }
 };
 
 // The walls along the path that the pellet has yet to meet, nearest first. Those behind one that is

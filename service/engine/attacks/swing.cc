@@ -78,7 +78,12 @@ class Sweeper {
     const Vec3 eye = context_.scene.EyeOf(attacker_, attacker);
     const View view = swing_.ViewAt(context_.scene, time_us);
     const Sight sight(view, context_.budget, {context_.rules, swing_.credit, Passage::kLineOfFire});
-    if (!sight.IsClear(eye, nearest.point, &context_.actors[slot])) return false;
+    if (!sight.IsClear(eye, nearest.point, &context_.actors[slot])) {
+      if (TraceObserver* observer = context_.results.observer()) {
+        observer->OnBlockedLine({swing_.credit, slot, nearest.hitbox, eye, nearest.point, view});
+      }
+      return false;
+    }
     const Vec3 direction = UnitVector(target.root().position - attacker.root().position)
                                .value_or(context_.scene.FacingOf(attacker_, attacker));
     contacts_.push_back({time_us, slot, nearest.hitbox, nearest.point,
@@ -86,10 +91,21 @@ class Sweeper {
     return true;
   }
 
-  void Observe(const Vec3& from, const Vec3& to, int64_t time_us) const {
-    if (!context_.results.wants_traces()) return;
-    context_.results.AddTrace(
-        {swing_.credit, v1::CAUSE_MELEE, 0, from, to, swing_.ViewAt(context_.scene, time_us)});
+  void Observe(Trace::Kind kind, const Capsule& shape, int64_t time_us) const {
+    TraceObserver* observer = context_.results.observer();
+    if (observer == nullptr) return;
+    observer->OnTrace({swing_.credit, kind, swing_.weapon, shape.a, shape.b,
+                       swing_.ViewAt(context_.scene, time_us), shape.radius});
+  }
+
+  void ObserveBlade(const Motion& motion, int64_t from_us, int64_t to_us) const {
+    // A blade's tip moves a few centimetres in this time.
+    constexpr int64_t kStepUs = 4000;
+    if (context_.results.observer() == nullptr) return;
+    for (int64_t time_us = from_us + kStepUs; time_us < to_us; time_us += kStepUs) {
+      Observe(Trace::Kind::kBlade, BladeOf(motion.At(time_us)), time_us);
+    }
+    Observe(Trace::Kind::kBlade, BladeOf(motion.At(to_us)), to_us);
   }
 
   void SweepArc() {
@@ -107,7 +123,7 @@ class Sweeper {
     if (!attacker) return;
     const Vec3 eye = context_.scene.EyeOf(attacker_, *attacker);
     const Vec3 aim = swing_.aim.At(context_.scene, attacker_, *attacker, time_us);
-    Observe(eye, eye + aim * melee_.reach, time_us);
+    Observe(Trace::Kind::kArc, {eye, eye + aim * melee_.reach}, time_us);
     const View view = swing_.ViewAt(context_.scene, time_us);
     for (const Slot slot : view.LivesNear(eye, eye, melee_.reach)) {
       if (!CanStrike(slot, time_us)) continue;
@@ -128,8 +144,7 @@ class Sweeper {
   }
 
   void SweepBlade(const Motion& motion, int64_t from_us, int64_t to_us) {
-    const Capsule last = BladeOf(motion.At(to_us));
-    Observe(last.a, last.b, to_us);
+    ObserveBlade(motion, from_us, to_us);
     if (!motion.is_animated()) return SweepBlend(motion, from_us, to_us);
     const uint64_t cost = PosedBodyCost(motion.At(to_us).effort());
     motion.ForEachPiece(from_us, to_us, [&](const Motion& piece, int64_t begin_us, int64_t end_us) {
@@ -259,7 +274,7 @@ class Sweeper {
     const bool is_added =
         AddContact(time_us, slot, best->nearest, best->on_blade, attacker, target);
     if (!is_added) return clear_us;
-    Observe(blade.a, blade.b, time_us);
+    Observe(Trace::Kind::kBlade, blade, time_us);
     return std::nullopt;
   }
 

@@ -58,6 +58,11 @@ HitResult Attack::Strike(Actor& target, const Contact& contact) {
   v1::Hit& hit = AddHit(target, contact);
   const HitResult result = ResolveDamage(context_, blow_, contact, carried, target, hit);
   hit.set_damage(result.damage);
+  if (TraceObserver* observer = context_.results.observer()) {
+    const View present(context_.scene, {context_.event_us, context_.event_us}, {});
+    observer->OnHit({blow_.credit, victim.slot, &hit,
+                     contact.view != nullptr ? contact.view->At(contact.seen_us) : present});
+  }
 
   victim.last_hit = &hit;
   victim.damage += result.damage;

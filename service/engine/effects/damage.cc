@@ -159,7 +159,8 @@ double BaseOf(const Blow& blow, const Meeting::Outcomes& carried) {
 
 double RollFor(const Meeting& meeting, Purpose purpose, bool is_per_shot) {
   const auto& [context, blow, contact, target] = meeting;
-  const Dice dice{context.config.seed, blow.credit.actor_id, blow.credit.roll_key};
+  const Dice dice{context.config.seed, blow.credit.actor_id, blow.credit.roll_key,
+                  context.config.stratum};
   return dice.Roll(purpose,
                    is_per_shot ? 0 : Hasher().Add(blow.cause, contact.pellet, target.id).value());
 }

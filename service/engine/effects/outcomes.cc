@@ -37,7 +37,7 @@ bool SourceSatisfies(const Rules& rules, const Source& source, const ConditionRu
 
 bool ComesUp(const MatchConfig& config, const Credit& credit, const OutcomeRules& outcome,
              Hasher key) {
-  const Dice dice{config.seed, credit.actor_id, credit.roll_key};
+  const Dice dice{config.seed, credit.actor_id, credit.roll_key, config.stratum};
   return outcome.chance >= 1 ||
          dice.Roll(Purpose::kOnHit, key.Add(outcome.roll_index).value()) < outcome.chance;
 }

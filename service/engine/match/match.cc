@@ -174,6 +174,26 @@ void Match::Validate() const {
   history_.Validate();
 }
 
+void Match::AdoptState(MatchState state) {
+  state_ = std::move(state);
+  actors_.Reindex();
+  projectiles_.Recount();
+  areas_.Reindex();
+}
+
+std::unique_ptr<Match> Match::Fork(std::shared_ptr<const Rules> other_rules) const {
+  HINDSIGHT_ASSERT(refills_needed() == 0 && other_rules->rigs.rows == rules().rigs.rows);
+  MatchConfig config = config_;
+  config.rules = std::move(other_rules);
+  auto fork = std::make_unique<Match>(std::move(config));
+  fork->AdoptState(state_);
+  fork->history_.CopyFrom(history_);
+  fork->failure_ = failure_;
+  fork->marks_ = marks_;
+  fork->next_refill_index_ = next_refill_index_;
+  return fork;
+}
+
 Snapshot Match::TakeSnapshot() const {
   HINDSIGHT_ASSERT(config_.resumable && state_.next_frame_index > 0);
   const FrameMark first_refill =
@@ -188,10 +208,7 @@ Snapshot Match::TakeSnapshot() const {
 absl::Status Match::Restore(Snapshot snapshot) {
   HINDSIGHT_ASSERT(state_.next_frame_index == 0);
   RETURN_IF_ERROR(CheckSnapshot(config_, snapshot));
-  state_ = std::move(snapshot.state);
-  actors_.Reindex();
-  projectiles_.Recount();
-  areas_.Reindex();
+  AdoptState(std::move(snapshot.state));
   for (Projectile& projectile : projectiles_.all()) {
     if (projectile.source.is_fixed) continue;
     projectile.source = SourceOf(rules(), actors_.Find(projectile.credit), state_.now_us);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -21,6 +22,11 @@ class Match {
   explicit Match(MatchConfig config);
   Match(const Match&) = delete;
   Match& operator=(const Match&) = delete;
+
+  // A copy that goes on by itself, for trying other input. No refill may be needed.
+  std::unique_ptr<Match> Fork() const { return Fork(config_.rules); }
+  // `other_rules` must be a copy of this match's, with only its fairness changed.
+  std::unique_ptr<Match> Fork(std::shared_ptr<const Rules> other_rules) const;
 
   // Fills `result`, which must be empty. An error is a frame that breaks the protocol, and
   // ends the match: every later call gives it again.
@@ -56,6 +62,7 @@ class Match {
     int64_t previous_us;
   };
 
+  void AdoptState(MatchState state);
   absl::Status CheckFrame(const v1::Frame& frame) const;
   void AdvanceClock(int64_t time_us);
   void ForgetAnchoredFrames();

@@ -15,6 +15,31 @@ History::History(const MoveSource* moves) : storage_(std::make_unique<Storage>(m
 
 History::~History() = default;
 
+void History::CopyFrom(const History& other) {
+  Storage& to = *storage_;
+  const Storage& from = *other.storage_;
+  HINDSIGHT_ASSERT(to.tracks.empty() && from.is_frame_finished);
+  to.bytes = from.bytes;
+  to.bytes_per_frame = from.bytes_per_frame;
+  to.held = from.held;
+  to.late_slots = from.late_slots;
+  to.broad_phase = from.broad_phase;
+  to.frames = from.frames;
+  to.tracks.reserve(from.tracks.size());
+  to.appearances.reserve(from.tracks.size());
+  for (Slot slot = 0; slot < from.tracks.size(); ++slot) {
+    const Appearances& originals = from.appearances[slot];
+    const Appearances& copies = to.appearances.emplace_back(originals.Copy(to.pose_cache));
+    size_t place = 0;
+    const auto copy_of = [&](const KeptAppearance* original) {
+      return copies.CopyOf(original, originals, place);
+    };
+    to.tracks.push_back(from.tracks[slot].Copy(copy_of));
+    const Track& track = to.tracks.back();
+    to.held[slot].appearance = track.size() > 0 ? track.newest().appearance : nullptr;
+  }
+}
+
 void History::Open(Slot slot, const Body* body) {
   std::vector<Track>& tracks = storage_->tracks;
   if (tracks.size() <= slot) tracks.resize(slot + size_t{1});

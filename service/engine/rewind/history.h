@@ -40,6 +40,9 @@ class History {
   explicit History(const MoveSource* moves = nullptr);
   ~History();
 
+  // For a new one, between the other's frames. It keeps its own MoveSource.
+  void CopyFrom(const History& other);
+
   // The slot must be closed. `body` must outlive it.
   void Open(Slot slot, const Body* body);
   void Close(Slot slot);

@@ -134,6 +134,12 @@ struct WeaponRules {
   Index held_action = kNone;
 
   bool acts_where_it_ends() const { return blast || !end_outcomes.empty(); }
+  bool helps_allies() const {
+    return std::any_of(outcomes.begin(), outcomes.end(), [](const OutcomeRules& outcome) {
+      return outcome.follows_hit() && outcome.is_for_friends &&
+             outcome.when.victims.Has(Relation::kAlly);
+    });
+  }
   bool is_grenade() const {
     const auto* projectile = std::get_if<ProjectileRules>(&delivery);
     return projectile != nullptr && projectile->is_grenade;

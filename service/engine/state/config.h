@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "service/engine/level/level.h"
+#include "service/engine/rules/random.h"
 #include "service/engine/rules/rules.h"
 #include "service/engine/state/limits.h"
 
@@ -18,6 +19,8 @@ struct MatchConfig {
   v1::MatchLimits limits = DefaultMatchLimits();
   // Keeps what checkpoints need, and puts a digest in each result.
   bool resumable = false;
+  // For a tool that plays one match many times, to average its luck.
+  Stratum stratum;
 };
 
 }  // namespace hindsight

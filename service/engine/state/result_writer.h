@@ -57,11 +57,8 @@ class ResultWriter {
   void AddDeath(const Actor& actor, const Credit& killer, absl::string_view weapon,
                 std::span<const uint32_t> assist_ids);
 
-  // It goes to the observer, and not into the result.
-  bool wants_traces() const { return observer_ != nullptr; }
-  void AddTrace(const Trace& trace) {
-    if (observer_ != nullptr) observer_->OnTrace(trace);
-  }
+  // Null unless a tool is watching.
+  TraceObserver* observer() const { return observer_; }
 
  private:
   v1::CosmeticBatch& cosmetics() { return *result_.mutable_cosmetics(); }

@@ -3,7 +3,6 @@
 #include "tests/support/recordings.h"
 #include "tests/support/sample_files.h"
 #include "tests/tools/range_rules.h"
-#include "tools/inspector/inspector.h"
 #include "tools/replay/comparison.h"
 #include "tools/replay/player_report.h"
 
@@ -29,57 +28,8 @@ class DisputedMatch : public testing::Test {
     Record(match, {folder_.path()});
   }
 
-  v1::Inspection InspectWith(const ShotSelection& selection) const {
-    const auto replay = Must(Replay::Open({folder_.Files()}));
-    Inspector inspector(selection);
-    while (Must(replay->Next(&inspector))) inspector.Add(*replay);
-    return inspector.Finish(*replay);
-  }
-
   const ScratchFolder folder_;
 };
-
-TEST_F(DisputedMatch, TheInspectorExplainsAHitARefusalAndAMiss) {
-  const v1::Inspection inspection = InspectWith({});
-  ASSERT_EQ(inspection.shots_size(), 3);
-  EXPECT_EQ(inspection.shots(0).outcome(), "hit");
-  EXPECT_EQ(inspection.shots(0).seen_us(), 50'000);
-  EXPECT_EQ(inspection.shots(0).bodies_size(), 2);
-  EXPECT_EQ(inspection.shots(1).outcome(), "refused");
-  const v1::InspectedShot::NearMiss& miss = inspection.shots(2).near_miss();
-  EXPECT_EQ(miss.hitbox(), "head");
-  EXPECT_NEAR(miss.gap(), 0.4, 1e-9);
-  EXPECT_NEAR(miss.would_hit_offset_us(), -40'000, 500);
-}
-
-TEST(Inspector, ShowsABodyAtItsSizeAndWithoutWhatItHid) {
-  auto match = FromYaml<v1::SimulateRequest>(R"(frames:
-    - spawns: [{actor_id: 1, archetype: doll}]
-      poses: [{actor_id: 1, scale: 2, hidden: {hitboxes: [head]}}]
-      commands: [{actor_id: 1, fire: {weapon: "=gun", direction: [1, 0, 0]}}])");
-  *match.mutable_setup()->mutable_ruleset() = FromYaml<v1::Ruleset>(kRangeRules);
-  const ScratchFolder folder;
-  Record(match, {folder.path()});
-  const auto replay = Must(Replay::Open({folder.Files()}));
-  Inspector inspector({});
-  while (Must(replay->Next(&inspector))) inspector.Add(*replay);
-  const v1::Inspection inspection = inspector.Finish(*replay);
-  const v1::InspectedShot::Moment& moment = inspection.shots(0).bodies(0).moments(0);
-  const auto& hitboxes = inspection.rigs(0).hitboxes();
-  EXPECT_EQ(moment.scale(), 2);
-  ASSERT_EQ(moment.hidden_size(), 1);
-  EXPECT_EQ(hitboxes.at(static_cast<int>(moment.hidden(0))).name(), "head");
-  EXPECT_EQ(moment.bones().size(), sizeof(float) * 7 * hitboxes.size());
-}
-
-TEST_F(DisputedMatch, ShotsAreSelectedByPlayerTimeOrCommand) {
-  EXPECT_EQ(InspectWith({.players = {2}}).shots_size(), 0);
-  EXPECT_EQ(InspectWith({.commands = {2}}).shots(0).command_id(), 2U);
-  EXPECT_EQ(InspectWith({.from_seconds = 0.15}).shots(0).command_id(), 3U);
-  const v1::Inspection capped = InspectWith({.max_shots = 1});
-  EXPECT_EQ(capped.shots_size(), 1);
-  EXPECT_EQ(capped.selected_shots(), 3U);
-}
 
 TEST_F(DisputedMatch, TheReportAndTheComparisonAddUp) {
   auto kinder = FromYaml<v1::Ruleset>(kRangeRules);
@@ -96,6 +46,22 @@ TEST_F(DisputedMatch, TheReportAndTheComparisonAddUp) {
   EXPECT_THAT(
       comparison.Describe(10),
       ContainsRegex("1 commands come out differently:\n.*refused: too_fast +1 hit for 60, kills"));
+}
+
+TEST_F(DisputedMatch, TheComparisonTotalsEachWeaponAndListsNoRowThatReadsTheSame) {
+  const auto compared_with = [&](double damage) {
+    auto rules = FromYaml<v1::Ruleset>(kRangeRules);
+    rules.mutable_weapons(0)->set_damage(damage);
+    const auto replay = Must(Replay::Open({folder_.Files()}));
+    const auto other = Must(Replay::Open({folder_.Files(), "", rules}));
+    Comparison comparison;
+    while (Must(replay->Next()) && Must(other->Next())) {
+      comparison.Add(replay->frame(), replay->result(), other->result());
+    }
+    return comparison.Describe(10);
+  };
+  EXPECT_THAT(compared_with(25), ContainsRegex("\n=gun +1 +1 +60 +50 +0 +0\n"));
+  EXPECT_THAT(compared_with(30.0001), HasSubstr("No command comes out differently"));
 }
 
 // An hour into the clock, actor 1 shoots through a door into actor 2, and kills both.

@@ -4,15 +4,12 @@ interface Rig { bones?: string[]; hitboxes?: Hitbox[]; eyeBone?: string; eye?: V
 interface Clip { name?: string; duration?: number; frameCount?: number; joints?: string; bones?: string }
 interface Fit { silhouette?: number; head?: number; air?: number }
 
-interface CharacterPreview {
+interface CharacterPreview extends SkinData {
   name?: string;
   rig?: Rig;
   up?: Vec3;
   forward?: Vec3;
   jointCount?: number;
-  influenceCounts?: string;
-  influences?: string;
-  triangles?: string;
   clips?: Clip[];
   fit?: Fit;
 }

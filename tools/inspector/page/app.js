@@ -21,22 +21,14 @@ function showNotice(text) {
 }
 
 /**
- * The command's id, and the actor's too where that id is not the first of its kind.
- * @param {Shot} shot
- * @param {Shot[]} shots
+ * Why a link opens no shot.
+ * @param {Link} link
  */
-function fragmentOf(shot, shots) {
-  const first = shots.find((each) => each.commandId === shot.commandId);
-  return `#${shot.commandId ?? 0}${first === shot ? '' : `/${shot.shooterId ?? 0}`}`;
-}
-
-/**
- * @param {string} fragment
- * @param {Shot[]} shots
- */
-function shotAt(fragment, shots) {
-  const [command, actor] = fragment.slice(1).split('/');
-  return shots.find((shot) => (shot.commandId ?? '0') === command && (!actor || String(shot.shooterId ?? 0) === actor));
+function describeBadLink({name, fits}) {
+  const [command, actor] = name.split('/');
+  if (fits.length === 0) return `Command ${command}${actor ? ` of actor ${actor}` : ''} is not among this page's shots.`;
+  const actors = [...new Set(fits.map((shot) => shot.shooterId ?? 0))];
+  return `${fits.length} shots have the command id ${command}, by actor ${actors.join(', ')}. Choose one from the list.`;
 }
 
 /**
@@ -45,7 +37,8 @@ function shotAt(fragment, shots) {
  */
 function isTaken({target, key, altKey, ctrlKey, metaKey}) {
   if (altKey || ctrlKey || metaKey || target instanceof HTMLSelectElement) return true;
-  return target instanceof HTMLInputElement && target.type === 'text' && key !== 'ArrowUp' && key !== 'ArrowDown';
+  return target instanceof HTMLInputElement && ['text', 'search'].includes(target.type) &&
+      key !== 'ArrowUp' && key !== 'ArrowDown';
 }
 
 function start() {
@@ -55,37 +48,57 @@ function start() {
   matchClock.startUs = micros(inspection.startUs);
   showHeader(inspection);
 
-  const view = View.create(inspection);
-  const panel = new Panel(inspection.unitsPerMeter || 1);
-  const timeline = new Timeline((time) => view?.scrub(time));
   let addressTimer = 0;
+  // Browsers ration changes of address, and a held arrow key or a drag would use them up.
+  const updateAddress = () => {
+    clearTimeout(addressTimer);
+    addressTimer = setTimeout(() => {
+      if (!list.selected) return;
+      history.replaceState(null, '', writeLink(list.selected, shots, {...view?.settings(), time: timeline.setting()}));
+    }, 200);
+  };
+  const showPanel = () => panel.show(list.selected, !!view && view.isMirrored !== !!inspection.leftHanded);
+  const view = View.create(inspection, {onMove: updateAddress, onMirror: showPanel});
+  const panel = new Panel(inspection.unitsPerMeter || 1);
+  const timeline = new Timeline((time) => {
+    view?.scrub(time);
+    updateAddress();
+  });
 
   /** @param {Shot | undefined} shot */
   const draw = (shot) => {
     if (!shot) return shots.length ? 'No shot fits these filters.' : 'There are no shots in this selection.';
     if (!view) return 'Sorry, the 3D view needs WebGL, which is off or missing here. The list and figures still work.';
+    if (!shot.verdict) return 'This page has no room for a picture of this shot. The panel says how to get one.';
     return view.show(shot) ? '' : 'Nothing was traced for this command, so there is nothing to draw.';
   };
   const list = new ShotList((shot) => {
+    if (shot) document.getElementById('absent')?.remove();
     showNotice(draw(shot));
-    panel.show(shot);
+    showPanel();
     timeline.show(shot);
-    // Browsers ration changes of address, and a held arrow key would use them up.
-    clearTimeout(addressTimer);
-    if (shot) addressTimer = setTimeout(() => history.replaceState(null, '', fragmentOf(shot, shots)), 200);
+    updateAddress();
   });
   const filters = new Filters(shots, () => list.show(filters.apply(), list.selected));
 
+  /** @param {Link} link */
+  const refuse = (link) => {
+    filters.clear();
+    if (link.fits.length > 0) filters.keepCommand(link.fits[0].commandId ?? '0');
+    list.showUnselected(filters.apply());
+    showNotice(describeBadLink(link));
+    byId('warnings', HTMLElement).append(element('li', {id: 'absent'}, describeBadLink(link)));
+  };
   /** @param {string} fragment */
   const follow = (fragment) => {
-    const wanted = shotAt(fragment, shots);
     document.getElementById('absent')?.remove();
-    if (!wanted && fragment) {
-      const note = `Command ${fragment.slice(1)} is not among this page's shots.`;
-      byId('warnings', HTMLElement).append(element('li', {id: 'absent'}, note));
-    }
-    if (wanted && !filters.apply().includes(wanted)) filters.clear();
-    list.show(filters.apply(), wanted ?? list.selected);
+    if (!fragment) return list.show(filters.apply(), list.selected);
+    const link = readLink(fragment, shots);
+    if (link.fits.length !== 1) return refuse(link);
+    if (!filters.apply().includes(link.fits[0])) filters.clear();
+    list.show(filters.apply(), link.fits[0]);
+    view?.restore(link.settings);
+    timeline.restore(link.settings.get('time'));
   };
   addEventListener('hashchange', (event) => follow(new URL(event.newURL).hash));
   follow(location.hash);

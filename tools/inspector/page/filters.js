@@ -5,10 +5,13 @@
 class Filters {
   #player = byId('filter-player', HTMLSelectElement);
   #outcome = byId('filter-outcome', HTMLSelectElement);
+  #reason = byId('filter-reason', HTMLSelectElement);
+  #weapon = byId('filter-weapon', HTMLSelectElement);
+  #words = byId('filter-words', HTMLInputElement);
   #from = byId('filter-from', HTMLInputElement);
   #to = byId('filter-to', HTMLInputElement);
   #command = byId('filter-command', HTMLInputElement);
-  #fields = [this.#player, this.#outcome, this.#from, this.#to, this.#command];
+  #fields = [this.#player, this.#outcome, this.#reason, this.#weapon, this.#words, this.#from, this.#to, this.#command];
   #clearButton = byId('filter-clear', HTMLButtonElement);
   #shots;
 
@@ -20,7 +23,9 @@ class Filters {
     this.#shots = shots;
     const players = [...new Set(shots.map((shot) => shot.shooterId ?? 0))].sort((a, b) => a - b);
     for (const id of players) this.#player.add(new Option(`Actor ${id}`, String(id)));
-    for (const outcome of ['kill', 'hit', 'miss', 'refused']) this.#outcome.add(new Option(outcome, outcome));
+    this.#offer(this.#outcome, (shot) => shot.outcome ?? '', String);
+    this.#offer(this.#reason, (shot) => shot.reason ?? '', formatReason);
+    this.#offer(this.#weapon, (shot) => shot.weapon ?? '', String);
     for (const field of this.#fields) {
       field.addEventListener(field instanceof HTMLSelectElement ? 'change' : 'input', onChange);
     }
@@ -34,9 +39,16 @@ class Filters {
     for (const field of this.#fields) field.value = '';
   }
 
+  /** @param {string} id */
+  keepCommand(id) {
+    this.#command.value = id;
+  }
+
   /** The shots that pass. */
   apply() {
-    const [player, outcome] = [this.#player.value, this.#outcome.value];
+    const [player, outcome, reason, weapon] =
+        [this.#player, this.#outcome, this.#reason, this.#weapon].map((field) => field.value);
+    const words = this.#words.value.trim().toLowerCase();
     const command = this.#command.value.trim().replace(/^#/, '');
     const from = this.#bound(this.#from, -Infinity);
     const to = this.#bound(this.#to, Infinity);
@@ -46,6 +58,9 @@ class Filters {
       return time >= from && time <= to &&
           (!player || String(shot.shooterId ?? 0) === player) &&
           (!outcome || shot.outcome === outcome) &&
+          (!reason || shot.reason === reason) &&
+          (!weapon || shot.weapon === weapon) &&
+          (!words || !!shot.headline?.toLowerCase().includes(words)) &&
           (!command || (shot.commandId ?? '0') === command);
     });
     const filtered = this.#fields.some((field) => field.value !== '');
@@ -53,6 +68,21 @@ class Filters {
     byId('count', HTMLElement).textContent = filtered ? `${passed.length} of ${total}` : total;
     this.#clearButton.hidden = !filtered;
     return passed;
+  }
+
+  /**
+   * Lists the values that the shots have, the commonest first.
+   * @param {HTMLSelectElement} field
+   * @param {(shot: Shot) => string} valueOf
+   * @param {(value: string) => string} nameOf
+   */
+  #offer(field, valueOf, nameOf) {
+    /** @type {Map<string, number>} */
+    const counts = new Map();
+    for (const value of this.#shots.map(valueOf)) counts.set(value, (counts.get(value) ?? 0) + 1);
+    for (const [value, count] of [...counts].sort((a, b) => b[1] - a[1])) {
+      if (value) field.add(new Option(`${nameOf(value)} (${count})`, value));
+    }
   }
 
   /**

@@ -1,5 +1,5 @@
 // Figures as people read and type them.
-/* exported micros, formatNumber, formatClock, formatOffset, formatLength, formatEnum, parseClock */
+/* exported micros, wasClamped, formatNumber, formatClock, formatOffset, formatLength, formatEnum, formatReason, parseClock */
 'use strict';
 
 /**
@@ -8,6 +8,15 @@
  */
 function micros(time) {
   return Number(time ?? 0);
+}
+
+/**
+ * Whether a limit moved it from the time that its shooter saw.
+ * @param {Shot | undefined} shot
+ */
+function wasClamped(shot) {
+  const limit = shot?.verdict?.rewind?.limit;
+  return !!limit && limit !== 'LIMIT_MATCH_START';
 }
 
 /** @param {number | undefined} value */
@@ -54,13 +63,18 @@ function formatEnum(name) {
   return String(name ?? '').replace(/^[A-Z]+_/, '').replaceAll('_', ' ').toLowerCase();
 }
 
+/** @param {string | undefined} reason */
+function formatReason(reason) {
+  return (reason ?? '').replaceAll('_', ' ');
+}
+
 /**
- * @param {string} text Seconds, or minutes:seconds.
+ * @param {string} text Seconds, m:ss or h:mm:ss.
  * @returns {number} Microseconds since the match's start, or NaN.
  */
 function parseClock(text) {
-  const parts = /^([-−])?(?:(\d+):)?(\d+[.,]?\d*|[.,]\d+)$/.exec(text);
+  const parts = /^([-−])?(?:(?:(\d+):)?(\d+):)?(\d+[.,]?\d*|[.,]\d+)$/.exec(text);
   if (!parts) return NaN;
-  const seconds = Number(parts[2] ?? 0) * 60 + Number(parts[3].replace(',', '.'));
+  const seconds = Number(parts[2] ?? 0) * 3600 + Number(parts[3] ?? 0) * 60 + Number(parts[4].replace(',', '.'));
   return Math.round(seconds * 1e6) * (parts[1] ? -1 : 1);
 }

@@ -22,6 +22,7 @@ interface Factor { name?: string; value?: number; damageAfter?: number }
 interface Hit {
   targetId?: number;
   cause?: string;
+  weapon?: string;
   pellet?: number;
   hitbox?: string;
   zone?: string;
@@ -33,6 +34,7 @@ interface Hit {
 
 interface Damage {
   targetId?: number;
+  weapon?: string;
   amount?: number;
   healthLeft?: number;
   fatal?: boolean;
@@ -48,26 +50,44 @@ interface NearMiss {
   wouldHitOffsetUs?: Int64;
 }
 
-interface Segment { pellet?: number; from?: Vec3; to?: Vec3; cause?: string }
+interface Path { cause?: string; points?: string }
+interface Sphere { center?: Vec3; radius?: number; area?: string }
 interface Moment { timeUs?: Int64; bones?: string; scale?: number; hidden?: number[] }
-interface ShotBody { actorId?: number; rig?: number; moments?: Moment[] }
+
+interface ShotBody {
+  actorId?: number;
+  rig?: number;
+  role?: 'ROLE_SHOOTER' | 'ROLE_CARRIER' | 'ROLE_BYSTANDER';
+  archetype?: string;
+  carrierId?: number;
+  moments?: Moment[];
+}
 
 interface Shot {
   commandId?: Int64;
   shooterId?: number;
   weapon?: string;
+  action?: string;
   frameTimeUs?: Int64;
   outcome?: string;
+  reason?: string;
+  headline?: string;
+  mirroredHeadline?: string;
+  dealt?: number;
   verdict?: Verdict;
   rewindReason?: string;
   origin?: Vec3;
-  segments?: Segment[];
   hits?: Hit[];
   damages?: Damage[];
   nearMiss?: NearMiss;
+  reruns?: {account?: string; skipped?: boolean};
   seenUs?: Int64;
   serverUs?: Int64;
+  askedUs?: Int64;
+  wouldHitUs?: Int64;
   bodies?: ShotBody[];
+  paths?: Path[];
+  spheres?: Sphere[];
 }
 
 interface Inspection {
@@ -76,9 +96,11 @@ interface Inspection {
   startUs?: Int64;
   up?: Vec3;
   unitsPerMeter?: number;
+  leftHanded?: boolean;
   selectedShots?: number;
   shots?: Shot[];
-  rigs?: {id?: string; hitboxes?: Hitbox[]}[];
+  rigs?: {id?: string; bones?: string[]; hitboxes?: Hitbox[]}[];
+  skins?: (SkinData & {rig?: number})[];
   level?: Level;
   warnings?: string[];
 }

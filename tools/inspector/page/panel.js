@@ -13,26 +13,45 @@ class Panel {
     this.#unitsPerMeter = unitsPerMeter;
   }
 
-  /** @param {Shot | undefined} shot */
-  show(shot) {
-    const sections = shot ? [this.#summary(shot), this.#time(shot), this.#miss(shot), ...this.#victims(shot)] : [];
-    this.#root.replaceChildren(...sections);
+  /**
+   * @param {Shot | undefined} shot
+   * @param {boolean} isMirrored Whether the view has the other hand than the headlines were written for.
+   */
+  show(shot, isMirrored) {
+    if (!shot) return this.#root.replaceChildren();
+    const details = shot.verdict ? [this.#miss(shot), this.#time(shot), ...this.#victims(shot)] :
+        [element('section', {id: 'more'}, ...this.#howToInspect(shot, 'For its picture and its details, run:'))];
+    this.#root.replaceChildren(this.#summary(shot, isMirrored), ...details);
   }
 
-  /** @param {Shot} shot */
-  #summary(shot) {
+  /**
+   * @param {Shot} shot
+   * @param {boolean} isMirrored
+   */
+  #summary(shot, isMirrored) {
     const {outcome = '', verdict = {}} = shot;
-    const headline = outcome.charAt(0).toUpperCase() + outcome.slice(1);
     return element('section', {id: 'summary'},
-        element('h2', {'data-outcome': outcome}, headline),
+        element('h2', {'data-outcome': outcome}, (isMirrored && shot.mirroredHeadline) || (shot.headline ?? '')),
         this.#facts(
             ['Command', shot.commandId ?? '0'],
             ['Shooter', `Actor ${shot.shooterId ?? 0}`],
             !!shot.weapon && ['Weapon', shot.weapon],
-            ['Verdict', formatEnum(verdict.outcome)],
+            !!shot.action && ['Action', shot.action],
+            !!verdict.outcome && ['Verdict', formatEnum(verdict.outcome)],
             !!verdict.halfAngleDegrees && ['Spread', `±${formatNumber(verdict.halfAngleDegrees, 2)}°`],
             verdict.ammoLeft !== undefined && ['Rounds left', String(verdict.ammoLeft)]),
         verdict.detail ? element('p', {}, verdict.detail) : '');
+  }
+
+  /**
+   * @param {Shot} shot
+   * @param {string} lead
+   */
+  #howToInspect({shooterId = 0, commandId = '0'}, lead) {
+    return [
+      element('p', {}, lead),
+      element('code', {}, `hindsight inspect RECORDING --player ${shooterId} --command ${commandId}`),
+    ];
   }
 
   /** @param {Shot} shot */
@@ -60,24 +79,17 @@ class Panel {
   }
 
   /** @param {Shot} shot */
-  #miss({nearMiss, outcome}) {
-    if (!nearMiss && outcome !== 'miss') return '';
-    const section = element('section', {id: 'miss'}, element('h3', {}, 'Nearest miss'));
-    if (!nearMiss) {
-      section.append(element('p', {}, 'No hitbox was near its path.'));
-      return section;
-    }
-    const offset = nearMiss.wouldHitOffsetUs;
-    section.append(
+  #miss(shot) {
+    const {nearMiss, reruns} = shot;
+    if (!nearMiss && !reruns) return '';
+    return element('section', {id: 'miss'},
+        element('h3', {}, 'Nearest miss'),
         this.#facts(
-            ['Target', `Actor ${nearMiss.actorId ?? 0}`],
-            ['Hitbox', nearMiss.hitbox ?? ''],
-            ['Gap', formatLength(nearMiss.gap, this.#unitsPerMeter)]),
-        offset === undefined ?
-            element('p', {}, 'No other rewind time in the history kept would have hit this actor.') :
-            element('p', {}, 'It would have hit with a rewind time ',
-                element('b', {class: 'gap'}, formatOffset(micros(offset))), '.'));
-    return section;
+            !!nearMiss && ['Target', `Actor ${nearMiss.actorId ?? 0}`],
+            !!nearMiss?.hitbox && ['Hitbox', nearMiss.hitbox],
+            !!nearMiss?.gap && ['Gap', formatLength(nearMiss.gap, this.#unitsPerMeter)]),
+        reruns?.account ? element('p', {}, reruns.account) : '',
+        ...reruns?.skipped ? this.#howToInspect(shot, 'Other rewind times were not tried. To try them, run:') : []);
   }
 
   /** @param {Shot} shot */
@@ -89,20 +101,25 @@ class Panel {
       const strikes = hits.filter(own);
       return element('section', {class: 'victim'},
           element('h3', {}, `Damage to actor ${id}`),
-          this.#facts(...damages.filter(own).flatMap((damage) => this.#damage(damage))),
+          this.#facts(...this.#damage(damages.filter(own))),
           ...strikes.map((hit, i) => this.#hit(hit, i === 0, strikes.length > 1)));
     });
   }
 
   /**
-   * @param {Damage} damage
+   * @param {Damage[]} damages To one victim, in order.
    * @returns {Fact[]}
    */
-  #damage({amount, damageType, healthLeft, fatal}) {
-    return [
-      ['Dealt', formatNumber(amount) + (damageType ? ` (${damageType})` : '') + (fatal ? ', fatal' : '')],
-      healthLeft !== undefined && ['Health left', formatNumber(healthLeft)],
-    ];
+  #damage(damages) {
+    const {healthLeft} = damages.at(-1) ?? {};
+    /** @type {Fact[]} */
+    const facts = [...new Set(damages.map((damage) => damage.weapon))].map((weapon, i) => {
+      const own = damages.filter((damage) => damage.weapon === weapon);
+      const amount = formatNumber(own.reduce((sum, damage) => sum + (damage.amount ?? 0), 0));
+      const type = own[0].damageType ? ` (${own[0].damageType})` : '';
+      return [i === 0 ? 'Dealt' : `By ${weapon}`, amount + type + (own.some((damage) => damage.fatal) ? ', fatal' : '')];
+    });
+    return [...facts, healthLeft !== undefined && ['Health left', formatNumber(healthLeft)]];
   }
 
   /**
@@ -112,7 +129,9 @@ class Panel {
    */
   #hit(hit, open, numbered) {
     const factors = hit.factors ?? [];
-    const about = [formatEnum(hit.cause), numbered && !!hit.hitbox && `pellet ${hit.pellet ?? 0}`,
+    const isDirect = ['CAUSE_HITSCAN', 'CAUSE_PROJECTILE', 'CAUSE_MELEE'].includes(hit.cause ?? '');
+    const name = (isDirect && hit.hitbox) || (hit.cause === 'CAUSE_BLAST' ? 'blast' : hit.weapon) || formatEnum(hit.cause);
+    const about = [formatEnum(hit.cause), numbered && isDirect && `pellet ${hit.pellet ?? 0}`,
       hit.zone, !!hit.distance && formatLength(hit.distance, this.#unitsPerMeter)];
     /**
      * @param {'th' | 'td'} tag
@@ -120,7 +139,7 @@ class Panel {
      */
     const row = (tag, ...cells) => element('tr', {}, ...cells.map((cell) => element(tag, {}, cell)));
     return element('details', open ? {open: ''} : {},
-        element('summary', {}, element('b', {}, formatNumber(hit.damage)), hit.hitbox || formatEnum(hit.cause)),
+        element('summary', {}, element('b', {}, formatNumber(hit.damage)), name),
         element('p', {class: 'aside'}, about.filter(Boolean).join(' · ')),
         element('table', {}, row('th', 'Factor', 'Figure', 'Damage'), ...factors.map((factor, i) =>
           row('td', factor.name ?? '', this.#figure(factor, factors[i - 1]), formatNumber(factor.damageAfter)))));

@@ -39,6 +39,16 @@ class ShotList {
     this.#select(wanted ? shots.indexOf(wanted) : 0);
   }
 
+  /** @param {Shot[]} shots */
+  showUnselected(shots) {
+    this.#shots = shots;
+    this.#rows.style.height = `${shots.length * this.#rowHeight}px`;
+    this.#index = -1;
+    this.#announced = undefined;
+    this.#draw();
+    this.#onSelect(undefined);
+  }
+
   /**
    * @param {string} key
    * @returns {boolean} Whether the key is one of the list's.
@@ -76,12 +86,13 @@ class ShotList {
    */
   #row(shot, index) {
     const outcome = shot.outcome ?? '';
-    const dealt = (shot.damages ?? []).reduce((sum, damage) => sum + (damage.amount ?? 0), 0);
+    const isPlain = shot.reason === 'hit' || shot.reason === 'killed';
+    const result = isPlain ? `${outcome} ${formatNumber(shot.dealt, 1)}` : formatReason(shot.reason);
     const attributes = {
       'id': `shot-${index}`,
       'class': 'row',
       'role': 'option',
-      'title': `Command ${shot.commandId ?? 0}: actor ${shot.shooterId ?? 0}, ${shot.weapon ?? ''}`,
+      'title': `Command ${shot.commandId ?? 0}: ${shot.headline ?? ''}`,
       'aria-selected': String(index === this.#index),
       'aria-posinset': String(index + 1),
       'aria-setsize': String(this.#shots.length),
@@ -89,8 +100,8 @@ class ShotList {
     const row = element('div', attributes,
         element('span', {}, formatClock(micros(shot.frameTimeUs))),
         element('span', {}, String(shot.shooterId ?? 0)),
-        element('span', {}, shot.weapon ?? ''),
-        element('span', {'data-outcome': outcome}, shot.hits ? `${outcome} ${formatNumber(dealt, 1)}` : outcome));
+        element('span', {}, shot.weapon || (shot.action ?? '')),
+        element('span', {'data-outcome': outcome}, result));
     row.style.top = `${index * this.#rowHeight}px`;
     return row;
   }

@@ -9,6 +9,9 @@ class Timeline {
   /** @type {{time: number, button: HTMLElement}[]} */
   #jumps = [];
   #seen = 0;
+  /** @type {number | undefined} Where a limit moved the shot, the time that it asked for. */
+  #asked;
+  #wasClamped = false;
   #onScrub;
 
   /** @param {(timeUs: number) => void} onScrub */
@@ -19,7 +22,8 @@ class Timeline {
 
   /** @param {Shot | undefined} shot */
   show(shot) {
-    const moments = (shot?.bodies ?? []).flatMap((body) => body.moments ?? []);
+    const moving = (shot?.bodies ?? []).filter((body) => !body.role || body.role === 'ROLE_CARRIER');
+    const moments = moving.flatMap((body) => body.moments ?? []);
     this.#times = [...new Set(moments.map((moment) => micros(moment.timeUs)))].sort((a, b) => a - b);
     this.#seen = micros(shot?.seenUs);
     this.#slider.max = String(Math.max(0, this.#times.length - 1));
@@ -27,11 +31,27 @@ class Timeline {
 
     this.#jumps = [];
     for (const id of ['jumps', 'marks']) byId(id, HTMLElement).replaceChildren();
-    const offset = shot?.nearMiss?.wouldHitOffsetUs;
-    if (offset !== undefined) this.#mark('gap', 'Would hit', this.#seen + micros(offset));
-    this.#mark('seen', 'Seen', this.#seen);
+    this.#wasClamped = wasClamped(shot);
+    this.#asked = shot?.askedUs === undefined ? undefined : micros(shot.askedUs);
+    if (shot?.wouldHitUs !== undefined) this.#mark('gap', 'Would hit', micros(shot.wouldHitUs));
+    if (this.#asked !== undefined) this.#mark('asked', 'Asked', this.#asked);
+    this.#mark('seen', this.#wasClamped ? 'Judged' : 'Seen', this.#seen);
     this.#mark('server', 'Server', micros(shot?.serverUs));
     this.#go(this.#times.indexOf(this.#seen));
+  }
+
+  /** For a link. Nothing where it first stands. */
+  setting() {
+    const time = this.#times.at(this.#slider.valueAsNumber);
+    // To the microsecond, since two moments may share a millisecond.
+    return time === undefined || time === this.#seen ? undefined : String((time - matchClock.startUs) / 1e6);
+  }
+
+  /** @param {string | null} setting Any time gets the nearest moment. */
+  restore(setting) {
+    const wanted = setting ? matchClock.startUs + parseClock(setting) : this.#seen;
+    const gaps = this.#times.map((time) => Math.abs(time - wanted));
+    if (!Number.isNaN(wanted)) this.#go(gaps.indexOf(Math.min(...gaps)));
   }
 
   /**
@@ -61,6 +81,13 @@ class Timeline {
     this.#jumps.push({time, button});
   }
 
+  /** @param {number} time */
+  #relationOf(time) {
+    if (time === (this.#wasClamped ? this.#asked : this.#seen)) return 'as the shooter saw it';
+    if (time === this.#seen) return 'as it was judged';
+    return `${formatOffset(time - this.#seen)} than ${this.#wasClamped ? 'judged' : 'seen'}`;
+  }
+
   /** @param {number} index */
   #go(index) {
     // The slider clamps it.
@@ -69,8 +96,7 @@ class Timeline {
     const readout = byId('moment', HTMLOutputElement);
     readout.textContent = '';
     if (time === undefined) return;
-    const relation = time === this.#seen ? 'as the shooter saw it' : `${formatOffset(time - this.#seen)} than seen`;
-    readout.textContent = `${formatClock(time)} · ${relation}`;
+    readout.textContent = `${formatClock(time)} · ${this.#relationOf(time)}`;
     this.#slider.setAttribute('aria-valuetext', readout.textContent);
     for (const jump of this.#jumps) jump.button.setAttribute('aria-pressed', String(jump.time === time));
     this.#onScrub(time);

@@ -2,6 +2,8 @@
 /* exported View */
 'use strict';
 
+/** @typedef {{onMove: () => void, onMirror: () => void}} ViewListeners */
+
 class View {
   #buttons = [...byId('presets', HTMLElement).querySelectorAll('button')];
   #shooterBox = byId('show-shooter', HTMLInputElement);
@@ -9,24 +11,35 @@ class View {
   /** Turns the game's units and axes into metres with Y up. */
   #world = new THREE.Group();
   #preset = 'target';
+  /** Whether the user has moved the camera since the last preset. */
+  #isFree = false;
+  /** @type {Shot | undefined} */
+  #shot;
+  #timeUs = 0;
+  #isLeftHanded;
+  #listeners;
   #viewport;
   #level;
   #model;
 
   /**
    * @param {Inspection} inspection
+   * @param {ViewListeners} listeners
    * @returns {View | undefined} Nothing where the browser has no WebGL.
    */
-  static create(inspection) {
+  static create(inspection, listeners) {
     const renderer = createRenderer();
-    return renderer && new View(inspection, renderer);
+    return renderer && new View(inspection, renderer, listeners);
   }
 
   /**
    * @param {Inspection} inspection
    * @param {THREE.WebGLRenderer} renderer
+   * @param {ViewListeners} listeners
    */
-  constructor(inspection, renderer) {
+  constructor(inspection, renderer, listeners) {
+    this.#listeners = listeners;
+    this.#isLeftHanded = !!inspection.leftHanded;
     this.#viewport = new Viewport(renderer, () => this.#draw());
     const unitsPerMeter = inspection.unitsPerMeter || 1;
     const up = toVector(inspection.up);
@@ -37,7 +50,37 @@ class View {
     this.#model = new ShotModel(inspection);
     this.#mirror.add(this.#world.add(this.#level.group, this.#model.group));
     this.#viewport.scene.add(this.#mirror);
+    byId('mesh-entry', HTMLElement).hidden = !inspection.skins?.length;
+    this.#setMirrored(this.#isLeftHanded);
     this.#listen();
+  }
+
+  get isMirrored() {
+    return this.#mirror.scale.x < 0;
+  }
+
+  /** For a link: what differs from how a shot first shows. */
+  settings() {
+    const {camera, controls} = this.#viewport;
+    const numbers = [...camera.position.toArray(), ...controls.target.toArray(), camera.fov];
+    const preset = this.#preset === 'target' ? undefined : this.#preset;
+    return {
+      camera: this.#isFree ? numbers.map((number) => formatNumber(number)).join(',') : preset,
+      mirror: this.isMirrored === this.#isLeftHanded ? undefined : '1',
+    };
+  }
+
+  /** @param {URLSearchParams} settings */
+  restore(settings) {
+    this.#setMirrored(this.#isLeftHanded !== settings.has('mirror'));
+    this.#listeners.onMirror();
+    const camera = settings.get('camera') ?? '';
+    this.#look(this.#buttons.some((button) => button.dataset.camera === camera) ? camera : 'target');
+    const numbers = camera.split(',').map(Number);
+    if (numbers.length !== 7 || !numbers.every(Number.isFinite)) return;
+    const [position, target] = [0, 3].map((at) => new THREE.Vector3().fromArray(numbers, at));
+    this.#viewport.look({position, target, fov: THREE.Math.clamp(numbers[6], 0.1, 120)});
+    this.#letGo();
   }
 
   /**
@@ -45,6 +88,9 @@ class View {
    * @returns {boolean} Whether there is anything to see.
    */
   show(shot) {
+    this.#shot = shot;
+    byId('asked-entry', HTMLElement).hidden = shot.askedUs === undefined;
+    byId('seen-name', HTMLElement).textContent = wasClamped(shot) ? 'As it was judged' : 'As the shooter saw it';
     this.#model.show(shot);
     this.#level.centerOn(toVector(shot.origin));
     this.#look(this.#preset);
@@ -53,6 +99,7 @@ class View {
 
   /** @param {number} timeUs */
   scrub(timeUs) {
+    this.#timeUs = timeUs;
     this.#model.scrub(timeUs);
     this.#viewport.redraw();
   }
@@ -77,13 +124,31 @@ class View {
         this.#viewport.redraw();
       });
     }
-    // A recording does not say which hand its axes are.
-    const mirror = byId('mirror', HTMLButtonElement);
-    mirror.addEventListener('click', () => {
-      this.#mirror.scale.x *= -1;
-      setPressed(mirror, this.#mirror.scale.x < 0);
-      this.#look(this.#preset);
+    const meshBox = byId('show-mesh', HTMLInputElement);
+    meshBox.addEventListener('change', () => {
+      this.#model.showsMeshes = meshBox.checked;
+      if (this.#shot) this.#model.show(this.#shot);
+      this.scrub(this.#timeUs);
     });
+    // A recording does not always show which hand its axes are.
+    byId('mirror', HTMLButtonElement).addEventListener('click', () => {
+      this.#setMirrored(!this.isMirrored);
+      this.#look(this.#preset);
+      this.#listeners.onMirror();
+    });
+    this.#viewport.controls.addEventListener('end', () => this.#letGo());
+  }
+
+  /** @param {boolean} isMirrored */
+  #setMirrored(isMirrored) {
+    this.#mirror.scale.x = isMirrored ? -1 : 1;
+    setPressed(byId('mirror', HTMLButtonElement), isMirrored);
+  }
+
+  #letGo() {
+    this.#isFree = true;
+    for (const button of this.#buttons) setPressed(button, false);
+    this.#listeners.onMove();
   }
 
   /** @param {THREE.Vector3[]} points */
@@ -94,6 +159,8 @@ class View {
   /** @param {string} preset */
   #look(preset) {
     this.#preset = preset;
+    this.#isFree = false;
+    this.#listeners.onMove();
     for (const button of this.#buttons) setPressed(button, button.dataset.camera === preset);
     this.#mirror.updateMatrixWorld(true);
     const {subject, whole, drift, lacks} = this.#model;

@@ -79,6 +79,25 @@ const KeptAppearance* Appearances::Keep(Appearance appearance, const Track& trac
   return &kept;
 }
 
+Appearances Appearances::Copy(PoseCache& cache) const {
+  Appearances copy;
+  copy.bytes_ = bytes_;
+  copy.look_at_size_ = look_at_size_;
+  copy.kept_.reserve(kept_.size());
+  for (const std::unique_ptr<KeptAppearance>& kept : kept_) {
+    copy.kept_.push_back(std::make_unique<KeptAppearance>(*kept));
+    copy.kept_.back()->cache = &cache;
+  }
+  return copy;
+}
+
+const KeptAppearance* Appearances::CopyOf(const KeptAppearance* original,
+                                          const Appearances& originals, size_t& place) const {
+  if (original == nullptr) return nullptr;
+  while (originals.kept_.at(place).get() != original) ++place;
+  return kept_[place].get();
+}
+
 void Appearances::FreeUnused(const Track& track) {
   uint32_t index = 0;
   const auto skip_samples_with = [&](const KeptAppearance* appearance) {

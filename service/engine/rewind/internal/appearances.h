@@ -29,6 +29,11 @@ class Appearances {
                              PoseCache& cache);
   void FreeUnused(const Track& track);
 
+  Appearances Copy(PoseCache& cache) const;
+  // For a copy: its own of one of `originals`. The search starts at `place`, and leaves it there.
+  const KeptAppearance* CopyOf(const KeptAppearance* original, const Appearances& originals,
+                               size_t& place) const;
+
  private:
   // Oldest first, as their samples are.
   std::vector<std::unique_ptr<KeptAppearance>> kept_;

@@ -42,6 +42,26 @@ Track::Track(const Body* body)
       record_bytes_(body->animator() != nullptr ? RecordBytes(0) : PackedRecordBytes(*body)),
       hitbox_reach_(static_cast<float>(body->hitbox_reach())) {}
 
+Track Track::Copy(absl::FunctionRef<const KeptAppearance*(const KeptAppearance*)> copy_of) const {
+  Track copy;
+  copy.body_ = body_;
+  copy.ring_bytes_ = ring_bytes_;
+  copy.newest_offset_ = newest_offset_;
+  copy.record_bytes_ = record_bytes_;
+  copy.capacity_ = capacity_;
+  copy.size_ = size_;
+  copy.hitbox_reach_ = hitbox_reach_;
+  copy.oldest_us_ = oldest_us_;
+  copy.newest_us_ = newest_us_;
+  copy.records_ = std::make_unique_for_overwrite<std::byte[]>(ring_bytes_);
+  std::copy_n(records_.get(), ring_bytes_, copy.records_.get());
+  for (uint32_t index = 0; index < size_; ++index) {
+    auto& sample = const_cast<Sample&>(copy.At(index));
+    sample.appearance = copy_of(sample.appearance);
+  }
+  return copy;
+}
+
 size_t Track::BytesPerPose(const Body& body) { return FloatRecordBytes(body); }
 
 size_t Track::charged_bytes() const {

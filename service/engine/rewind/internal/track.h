@@ -39,6 +39,9 @@ class alignas(64) Track {
   Track() = default;
   explicit Track(const Body* body);
 
+  // `copy_of` is given the appearance of each sample, oldest first.
+  Track Copy(absl::FunctionRef<const KeptAppearance*(const KeptAppearance*)> copy_of) const;
+
   // As History::Add. `held` stands for the pose's own. Growth is added to `total_bytes`.
   PoseFault Add(const PoseInput& pose, const HeldValues& held, const IngestRules& rules,
                 const IngestKernels& kernels, size_t& total_bytes);

@@ -11,13 +11,13 @@ class Skin {
   #influences;
   #positions;
 
-  /** @param {CharacterPreview} preview */
-  constructor(preview) {
-    this.#counts = new Uint32Array(decodeBytes(preview.influenceCounts));
-    this.#influences = new Float32Array(decodeBytes(preview.influences));
+  /** @param {SkinData} data */
+  constructor(data) {
+    this.#counts = new Uint32Array(decodeBytes(data.influenceCounts));
+    this.#influences = new Float32Array(decodeBytes(data.influences));
     this.#positions = new THREE.BufferAttribute(new Float32Array(3 * this.#counts.length), 3);
     this.geometry.setAttribute('position', this.#positions);
-    this.geometry.setIndex(new THREE.BufferAttribute(new Uint32Array(decodeBytes(preview.triangles)), 1));
+    this.geometry.setIndex(new THREE.BufferAttribute(new Uint32Array(decodeBytes(data.triangles)), 1));
   }
 
   /** @param {THREE.Matrix4[]} joints */
