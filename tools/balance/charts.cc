@@ -130,7 +130,9 @@ std::string LineChart(std::span<const Series> series, const ChartAxes& axes) {
     }
   }
   const Scale across(farthest > 0 ? farthest : 1);
-  const Scale upward(highest > 0 ? std::min(highest, axes.highest) : 1);
+  // So that the highest line is not drawn on the edge.
+  constexpr double kHeadroom = 1.01;
+  const Scale upward(highest > 0 ? kHeadroom * std::min(highest, axes.highest) : 1);
   const double height =
       std::max(kPlotHeight + kBottomMargin, kLabelHeight * static_cast<double>(series.size() + 1));
   std::string svg = absl::StrFormat(

@@ -26,7 +26,8 @@ absl::StatusOr<Balance> Prepare(const std::string& path, const Matchup& matchup)
   if (!ground.ok())
     return absl::Status(ground.status().code(),
                         absl::StrCat(path, ": ", ground.status().message()));
-  return Balance{path, *std::move(ground)};
+  // A page gets passed around, so it does not say where the file is.
+  return Balance{std::filesystem::path(path).filename(), *std::move(ground)};
 }
 
 // On standard error, so that a CSV stays whole.

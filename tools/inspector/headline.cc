@@ -236,8 +236,16 @@ Headline MissOf(const v1::InspectedShot& shot, const Findings& findings, const s
   const std::optional<NearMiss>& miss = findings.near_miss;
   const bool was_blocked = miss && miss->score < 0;
   if (findings.was_taken_over) return {"miss", "taken_over", "Taken over by another command"};
-  if (findings.is_unfinished)
-    return {"miss", "unfinished", "Still under way where the recording ends"};
+  if (findings.is_unfinished) {
+    const char* const rest = "under way where the recording ends";
+    Headline so_far = miss ? MissWriter(*miss, findings, axes).Write(!clamp.empty()) : Headline();
+    // Only a projectile that has gone past has missed already.
+    if (!miss || so_far.reason != "aim" || miss->by != Trace::Kind::kFlightStep) {
+      return {"miss", "unfinished", absl::StrCat("Still ", rest)};
+    }
+    absl::StrAppend(&so_far.sentence, ", and is still ", rest);
+    return so_far;
+  }
   if (findings.has_failed_to_launch && !findings.has_traces) {
     return {"miss", "launch_failed", "Not launched: its pool was empty, or the actor had no pose"};
   }

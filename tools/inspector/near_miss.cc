@@ -132,14 +132,15 @@ bool NearMissSearch::IsTooFar(const Rules& rules, const PosedBody& pose, const V
 bool NearMissSearch::Keep(const View& view, const Actor& actor, std::optional<NearMiss> miss) {
   if (!miss) return false;
   if (actor.ended_us < view.seen_us()) {
-    // A corpse explains only an attack that would have struck it.
+    // A corpse explains only an attack that was at it.
+    const double meters = miss->clearing.gap / view.scene().rules().units_per_meter;
     if (miss->kind == NearMiss::Kind::kCovered || miss->kind == NearMiss::Kind::kOutOfRange ||
-        miss->kind == NearMiss::Kind::kOutsideArc || miss->clearing.gap > 0) {
+        miss->kind == NearMiss::Kind::kOutsideArc || meters > kScoreOfHidden) {
       return false;
     }
     miss->kind = NearMiss::Kind::kDead;
     miss->dead_for_us = view.seen_us() - actor.ended_us;
-    miss->score = miss->dead_for_us < kLongDeadUs ? kScoreOfDead : kScoreOfLongDead;
+    miss->score = meters + (miss->dead_for_us < kLongDeadUs ? kScoreOfDead : kScoreOfLongDead);
   }
   if (best_ && best_->score <= miss->score) return false;
   const Rules& rules = view.scene().rules();
@@ -161,7 +162,8 @@ std::optional<NearMiss> NearMissSearch::MissOfPellet(const Trace& trace, const A
   const auto clearing = ClearingOfLine(scene, slot, *pose, trace.from, end, trace.radius);
   const Vec3 heading = RayThrough(trace.from, trace.to).direction;
   // Nobody means to hit someone behind the muzzle, however near they stand.
-  if (!clearing || Dot(clearing->on_hitbox - trace.from, heading) <= 0) return std::nullopt;
+  if (!clearing || (Dot(clearing->on_hitbox - trace.from, heading) <= 0 && actor.id != passing_id_))
+    return std::nullopt;
 
   NearMiss miss{.by = trace.kind,
                 .clearing = *clearing,
@@ -221,11 +223,13 @@ bool NearMissSearch::Consider(const Trace& trace, const std::optional<Ray>& aim)
   const Rules& rules = trace.view.scene().rules();
   const bool is_swing = trace.kind == Trace::Kind::kBlade || trace.kind == Trace::Kind::kArc;
   const Vec3 end = is_swing ? trace.to : ExtendedEnd(rules, trace);
-  // A body that lay ahead at the end of the last step has not been passed yet.
-  if (best_ && best_->by == Trace::Kind::kFlightStep &&
-      Distance(best_->clearing.on_path, trace.from) <= Epsilon(trace.from)) {
-    best_.reset();
-  }
+  // A body that still lay ahead when the last step ended is measured again from this one.
+  const bool is_passing = best_ && best_->by == Trace::Kind::kFlightStep &&
+                          Distance(best_->clearing.on_path, trace.from) <= Epsilon(trace.from);
+  const bool is_ahead = is_passing && Dot(best_->clearing.on_hitbox - trace.from, best_->heading) >
+                                          Epsilon(trace.from);
+  passing_id_ = is_ahead ? best_->actor_id : 0;
+  if (is_ahead) best_.reset();
   const double around = kSearchAroundPath * rules.units_per_meter + trace.radius;
   bool is_better = false;
   for (const Slot slot : trace.view.LivesNear(trace.from, end, around)) {

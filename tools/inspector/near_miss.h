@@ -97,6 +97,8 @@ class NearMissSearch {
   std::vector<uint32_t> ignored_ids_;
   std::optional<uint64_t> swing_id_;
   std::optional<NearMiss> best_;
+  // The actor that a projectile had yet to pass as this step began.
+  uint32_t passing_id_ = 0;
 };
 
 }  // namespace hindsight

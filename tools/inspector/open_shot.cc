@@ -119,11 +119,12 @@ void OpenShot::Add(const Rules& rules, const AreaState& area) {
 }
 
 void OpenShot::EndFrame(const Match& match, RecentPast& past) {
-  if (findings_.HasMetOpponent()) {
-    findings_.near_miss.reset();
-  } else if (miss_view_) {
-    findings_.near_miss = search_.best();
-  }
+  findings_.near_miss = search_.best();
+  const auto was_not_missed = [&](const Victim& victim) {
+    return victim.is_opponent() ||
+           (findings_.near_miss && victim.id == findings_.near_miss->actor_id);
+  };
+  if (std::ranges::any_of(findings_.victims, was_not_missed)) findings_.near_miss.reset();
   const Victim* main = findings_.MainVictim();
   const auto hit_view = main != nullptr ? hit_views_.find(main->serial) : hit_views_.end();
   if (picture_ && hit_view != hit_views_.end() && main->Importance() > pictured_importance_) {
@@ -162,8 +163,7 @@ void OpenShot::End(const Match& match) {
 }
 
 bool OpenShot::IsWorthRerunning() const {
-  const bool is_known =
-      !findings_.is_unfinished && !findings_.is_ambiguous && !findings_.was_taken_over;
+  const bool is_known = !findings_.is_ambiguous && !findings_.was_taken_over;
   return shot_.verdict().outcome() == v1::OUTCOME_ACCEPTED && is_known &&
          (IsNearMiss() || !clamp_.empty());
 }

@@ -1,4 +1,5 @@
 #include "absl/strings/match.h"
+#include "absl/strings/str_replace.h"
 #include "service/content/text.h"
 #include "tests/support/process.h"
 
@@ -28,6 +29,9 @@ TEST(CommandLine, TheDemoPlaysEachSampleAndItsRecordingReplays) {
     EXPECT_THAT(Hindsight({"replay", recording, "--rules",
                            kSampleContent / "rulesets" / (rules + ".yaml")}),
                 HasSubstr("No command comes out differently"));
+    EXPECT_THAT(Hindsight({"doctor", recording}), HasSubstr("Nothing is wrong")) << rules;
+    EXPECT_THAT(Hindsight({"inspect", recording, "--json", "--max-shots", "1"}),
+                HasSubstr("\"headline\": \""));
   }
 }
 
@@ -52,6 +56,24 @@ TEST(CommandLine, FailuresHaveACauseAndAnExitCode) {
   EXPECT_THAT(Hindsight({"serve", "--max-actors", "0"}, 2), HasSubstr("--max-actors"));
   EXPECT_THAT(Hindsight({"balance", kSampleContent / "rulesets/minimal.yaml", "--csv"}),
               HasSubstr("rifle,Hit.Zone.Head,10,70,2,"));
+}
+
+TEST(CommandLine, TestHoldsADesignersRulesToTheirScenarios) {
+  EXPECT_THAT(Hindsight({"test", kSampleContent / "tests"}), HasSubstr("2 passed, 0 failed"));
+  const ScratchFolder folder;
+  std::filesystem::copy(kSampleContent, folder.path(), std::filesystem::copy_options::recursive);
+  const std::string sheet = "rulesets/parts/shooter_items.csv";
+  folder.Write(sheet, absl::StrReplaceAll(Must(ReadFile(folder / sheet)), {{",35,", ",25,"}}));
+  const auto report =
+      testing::AllOf(HasSubstr("FAIL  TwoRifleHeadshotsKill"),
+                     HasSubstr("shooter.yaml:14: hits[0].damage is 50, and should be 70"),
+                     HasSubstr("1 passed, 1 failed"));
+  EXPECT_THAT(Hindsight({"test", folder / "tests/shooter.yaml"}, 1), report);
+  EXPECT_THAT(
+      Hindsight({"test", kSampleContent / "tests", "--rules", folder / "rulesets/shooter.yaml"}, 1),
+      report);
+  EXPECT_THAT(Hindsight({"test", folder / "tests", "--filter", "Absent"}, 1),
+              HasSubstr("no scenario"));
 }
 
 TEST(CommandLine, APageReplacesOnlyAnotherPage) {

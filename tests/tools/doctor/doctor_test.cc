@@ -36,8 +36,6 @@ void ExpectToFind(const BotGame& sound, int error_ms) {
   game.spoil = StampsEarlyBy(error_ms);
   const Diagnosis diagnosis = DiagnoseGame(game);
   const double found_ms = diagnosis.stamp_error.value_or(StampError()).ms;
-  if (getenv("SHOW"))
-    printf("%s %d: %s\n", game.ruleset.c_str(), error_ms, diagnosis.remarks.front().text.c_str());
   EXPECT_NEAR(found_ms, error_ms, 5) << game.ruleset;
   EXPECT_THAT(diagnosis.remarks.front().text,
               ContainsRegex(absl::StrCat(
@@ -72,7 +70,6 @@ TEST(Doctor, FindsNothingInASoundMatch) {
     for (const bool sends_bones : {false, true}) {
       const BotMatch::Options bots{.seed = sends_bones ? 2U : 3U, .sends_bones = sends_bones};
       const Diagnosis diagnosis = DiagnoseGame({.ruleset = ruleset, .bots = bots, .seconds = 15});
-      if (getenv("SHOW")) printf("%s: %s\n", ruleset, diagnosis.remarks.front().text.c_str());
       EXPECT_THAT(FaultsIn(diagnosis), IsEmpty()) << ruleset;
     }
   }

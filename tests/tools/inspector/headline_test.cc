@@ -146,6 +146,8 @@ TEST(Headlines, OfHitsThatDidLessThanTheyShould) {
       "harmless, already_dead: Already dead: actor 2 died 40 ms before the server had this hit");
   EXPECT_EQ(Scrimmage().Add(kAhead).At(700, "deaths: [2]").Fire("gun").Says(),
             "miss, already_dead: Already dead: actor 2 had died 300 ms before");
+  EXPECT_THAT(Scrimmage().Add({10, 0.6, 0}).Fire("bolt").At(1440, "deaths: [2]").Says(),
+              HasSubstr("miss, already_dead"));
 }
 
 TEST(Headlines, OfAim) {

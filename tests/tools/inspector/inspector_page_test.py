@@ -103,7 +103,7 @@ class InspectorPageTest(PageCase):
         request = cls.folder / "match.json"
         request.write_text(json.dumps(match_request()))
         cls.hindsight("simulate", request, "--record", cls.folder / "recordings")
-        cls.page = cls.inspect("all.html", "--max-shots", ALL_SHOTS)
+        cls.page = cls.inspect("all.html")
 
     @classmethod
     def inspect(cls, name, *flags):
@@ -122,7 +122,7 @@ class InspectorPageTest(PageCase):
         self.assertEqual(self.text("#count"), f"{ALL_SHOTS} shots")
         rows = self.cells("#rows .row")
         self.assertEqual(rows[0], ["0:00.400", "1", WEAPON, "hit 70"])
-        self.assertEqual([row[3] for row in rows[1:4]], ["miss", "kill 70", "refused"])
+        self.assertEqual([row[3] for row in rows[1:4]], ["aim", "kill 70", "refused"])
         self.assertLess(len(rows), 100)
         self.browser.execute_script("arguments[0].scrollTop = 1e9", self.find("#shots"))
         self.wait_until(lambda: self.cells("#rows .row")[-1][0] == "16:41.000")
@@ -172,7 +172,7 @@ class InspectorPageTest(PageCase):
         self.assertEqual(self.facts()["Command"], str(MISS))
         self.press(Keys.END, Keys.ARROW_DOWN)
         self.assertEqual(self.cells('#rows [aria-selected="true"]')[0][0], "16:41.000")
-        self.wait_until(lambda: self.browser.current_url.endswith(f"#{STRAYS[-1]}"))
+        self.wait_until(lambda: self.browser.current_url.endswith(f"#{STRAYS[-1]}/3"))
 
         # An address wins over a filter that would hide its shot.
         Select(self.find("#filter-player")).select_by_value("3")
@@ -202,14 +202,17 @@ class InspectorPageTest(PageCase):
     def test_miss_is_explained(self):
         self.open(MISS)
         facts = self.facts()
+        self.assertEqual(self.text("h2"), f"Aimed 17 cm right of actor 2's {HEAD}")
         # The path passes 28.9 cm from the centre of a 12 cm head, which needs 35 ms more to reach it.
         self.assertEqual((facts["Target"], facts["Hitbox"], facts["Gap"]), ("Actor 2", HEAD, "16.9 cm"))
-        offset = re.search(r"([\d.]+) ms later", self.text("#miss p"))
+        offset = re.search(r"([\d.]+) ms later", self.text("#miss > p"))
         self.assertAlmostEqual(float(offset[1]), 35, delta=2)
         drawn = self.canvas()
         self.assertGreater(drawn["nearest"]["count"], 300)
         self.assertEqual(drawn["struck"]["count"], 0)
         self.assertIn("16.9 cm", self.text("#labels"))
+        self.click("Mirror")
+        self.assertIn("17 cm left", self.text("h2"))
 
     def test_refusal_is_explained(self):
         self.open(REFUSED)
@@ -249,7 +252,7 @@ class InspectorPageTest(PageCase):
     def test_slider_steps_through_the_engines_moments(self):
         self.open(HIT)
         shot = json.loads(self.text("#data"))["shots"][0]
-        times = sorted({int(moment.get("timeUs", 0)) for body in shot["bodies"] for moment in body["moments"]})
+        times = [int(moment.get("timeUs", 0)) for moment in shot["bodies"][0]["moments"]]
         slider = self.find("#slider")
         self.assertEqual(int(slider.get_attribute("max")), len(times) - 1)
         self.assertEqual(times[int(slider.get_attribute("value"))], 240_000)
@@ -269,6 +272,30 @@ class InspectorPageTest(PageCase):
         early = self.canvas()["scrubbed"]
         self.assertGreater(early["count"], at_rest["count"] + 500)
         self.assertLess(early["x"], late["seen"]["x"])
+
+    def test_the_address_holds_the_camera_and_the_slider(self):
+        self.open(HIT)
+        self.click("Overview")
+        self.click("Server")
+        self.wait_until(lambda: self.browser.current_url.endswith(f"#{HIT}/1?camera=overview&time=0.4"))
+        self.click("Target")
+        self.press(Keys.ARROW_LEFT)
+        ActionChains(self.browser).drag_and_drop_by_offset(self.find("#canvas"), 250, 0).perform()
+        self.wait_until(lambda: re.search(r"camera=(-?[\d.]+,){6}", self.browser.current_url))
+        moment, drawn = self.text("#moment"), self.canvas()
+        self.open(self.browser.current_url.split("#")[1])
+        self.assertEqual(self.text("#moment"), moment)
+        for color, again in self.canvas().items():
+            self.assertAlmostEqual(again["x"], drawn[color]["x"], delta=3, msg=color)
+
+    def test_the_legend_never_covers_the_buttons(self):
+        self.addCleanup(self.browser.set_window_size, *self.browser.get_window_size().values())
+        for width in (1300, 1260, 1100, 1020, 900, 500):
+            self.browser.set_window_size(width, 850)
+            self.open(KILL)
+            legend, mirror = self.find("#legend").rect, self.find("#mirror").rect
+            is_clear = legend["x"] >= mirror["x"] + mirror["width"] or legend["y"] >= mirror["y"] + mirror["height"]
+            self.assertTrue(is_clear, width)
 
     def test_names_stay_text(self):
         self.open(HIT)
@@ -295,6 +322,8 @@ class InspectorPageTest(PageCase):
     def test_command_line_selects_by_time_and_command(self):
         self.open(page=self.inspect("span.html", "--from-seconds", 0.5, "--to-seconds", 0.85))
         self.assertEqual([row[0] for row in self.cells("#rows .row")], ["0:00.600", "0:00.800"])
+        self.open(page=self.inspect("clock.html", "--from-seconds", "16:40.000", "--to-seconds", "0:16:40,000"))
+        self.assertEqual([row[0] for row in self.cells("#rows .row")], ["16:40.000"])
         self.open(page=self.inspect("one.html", "--command", MISS))
         self.assertEqual((self.text("#count"), self.facts()["Command"]), ("1 shot", str(MISS)))
 

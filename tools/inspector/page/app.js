@@ -28,7 +28,7 @@ function describeBadLink({name, fits}) {
   const [command, actor] = name.split('/');
   if (fits.length === 0) return `Command ${command}${actor ? ` of actor ${actor}` : ''} is not among this page's shots.`;
   const actors = [...new Set(fits.map((shot) => shot.shooterId ?? 0))];
-  return `${fits.length} shots have the command id ${command}, by actor ${actors.join(', ')}. Choose one from the list.`;
+  return `${fits.length} shots have the command id ${command} (actor ${actors.join(', ')}). Choose one from the list.`;
 }
 
 /**

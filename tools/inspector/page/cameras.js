@@ -4,13 +4,15 @@
 
 /**
  * @param {string} preset
- * @param {THREE.Vector3[]} subject Points around the target.
- * @param {THREE.Vector3[]} whole Points around the whole shot.
- * @param {THREE.Vector3} drift From the target as seen to the target on the server.
+ * @param {object} shot
+ * @param {THREE.Vector3[]} shot.subject Points around the target.
+ * @param {THREE.Vector3[]} shot.whole Points around the whole shot.
+ * @param {THREE.Vector3} shot.drift From the target as seen to the target on the server.
+ * @param {boolean} shot.isSwing
  * @param {number} aspect
  * @returns {CameraPose}
  */
-function cameraPreset(preset, subject, whole, drift, aspect) {
+function cameraPreset(preset, {subject, whole, drift, isSwing}, aspect) {
   /** @param {THREE.Vector3[]} points */
   const enclose = (points) => {
     const center = new THREE.Box3().setFromPoints(points).getCenter(new THREE.Vector3());
@@ -29,7 +31,8 @@ function cameraPreset(preset, subject, whole, drift, aspect) {
   // Off the line of fire, or the path would be a dot.
   const overview = preset === 'overview';
   const {center, radius} = overview ? enclose(whole) : close;
-  const [turn, tilt, fov] = overview ? [55, 30, 40] : [28, 12, 30];
+  // From behind, whoever swings would hide the target.
+  const [turn, tilt, fov] = overview ? [55, 30, 40] : isSwing ? [80, 25, 30] : [28, 12, 30];
   const distance = 1.12 * radius / Math.sin(Math.atan(narrowing * Math.tan(degToRad(fov / 2))));
   const towardShooter = Math.atan2(-close.center.x, -close.center.z);
   const [right, left] = [turn, -turn].map((angle) =>

@@ -83,7 +83,7 @@ class Panel {
     const {nearMiss, reruns} = shot;
     if (!nearMiss && !reruns) return '';
     return element('section', {id: 'miss'},
-        element('h3', {}, 'Nearest miss'),
+        element('h3', {}, nearMiss ? 'Nearest miss' : 'At other times'),
         this.#facts(
             !!nearMiss && ['Target', `Actor ${nearMiss.actorId ?? 0}`],
             !!nearMiss?.hitbox && ['Hitbox', nearMiss.hitbox],
@@ -93,16 +93,17 @@ class Panel {
   }
 
   /** @param {Shot} shot */
-  #victims({hits = [], damages = []}) {
-    const ids = new Set([...hits, ...damages].map((each) => each.targetId ?? 0));
-    return [...ids].map((id) => {
+  #victims({hits = [], damages = [], bodies = []}) {
+    const ids = [...new Set([...hits, ...damages].map((each) => each.targetId ?? 0))];
+    // The picture's first body is the one that the headline is about.
+    return ids.sort((a, b) => Number(b === bodies[0]?.actorId) - Number(a === bodies[0]?.actorId)).map((id) => {
       /** @param {Hit | Damage} each */
       const own = (each) => (each.targetId ?? 0) === id;
       const strikes = hits.filter(own);
       return element('section', {class: 'victim'},
           element('h3', {}, `Damage to actor ${id}`),
           this.#facts(...this.#damage(damages.filter(own))),
-          ...strikes.map((hit, i) => this.#hit(hit, i === 0, strikes.length > 1)));
+          ...strikes.map((hit, i) => this.#hit(hit, i === 0, strikes.some((each) => each.pellet))));
     });
   }
 
@@ -151,8 +152,8 @@ class Panel {
    * @param {Factor | undefined} previous
    */
   #figure({name, value = 0, damageAfter = 0}, previous) {
-    if (!previous) return formatNumber(value);
-    const before = previous.damageAfter ?? 0;
+    const before = previous?.damageAfter ?? 0;
+    if (before === 0) return formatNumber(value);
     /** @param {number} result */
     const gives = (result) => Math.abs(Math.max(result, 0) - damageAfter) <= 1e-12 * Math.max(before, damageAfter);
     const change = `${damageAfter > before ? '+' : '−'} ${formatNumber(Math.abs(value))}`;

@@ -44,6 +44,7 @@ class ShotModel {
   /** The presets that have nothing to look at in this shot. */
   lacks = {target: true, eye: true};
   showsMeshes = true;
+  isSwing = false;
 
   #strokes = new THREE.Group();
   /** @type {Figure[]} */
@@ -91,6 +92,7 @@ class ShotModel {
     this.drift.set(0, 0, 0);
     this.#figures = [];
     this.#scrubbed = [];
+    this.isSwing = !!shot.paths?.some((path) => path.cause === 'CAUSE_MELEE');
     const askedUs = shot.askedUs === undefined ? undefined : micros(shot.askedUs);
     this.#fixedTimes = [micros(shot.seenUs), micros(shot.serverUs), askedUs];
     for (const body of shot.bodies ?? []) {
@@ -155,7 +157,7 @@ class ShotModel {
     owner.add(figure.poseAt(micros(isShooter ? body.moments?.[0].timeUs : shot.seenUs)).group);
     if (body.role === 'ROLE_CARRIER') this.#scrubbed.push(this.#ghost(shot, body, 'scrubbed').poseAt(undefined));
     this.whole.push(...figure.outline());
-    if (isShooter && shot.paths?.some((path) => path.cause === 'CAUSE_MELEE')) this.subject.push(...figure.outline());
+    if (isShooter && this.isSwing) this.subject.push(...figure.outline());
     this.captions.push({text: this.#nameOf(body), color, around: figure.outline(), owner});
   }
 
@@ -172,8 +174,10 @@ class ShotModel {
         (struck.includes(hitbox) ? this.#paints.struck : isNearest && hitbox === shot.nearMiss?.hitbox &&
             this.#paints.nearest)).poseAt(seenUs);
     this.layers.seen.add(seen.group);
-    // Where nothing was rewound, a second body would only hide the first.
-    const server = this.#ghost(shot, body, 'server').poseAt(serverUs === seenUs ? undefined : serverUs);
+    const server = this.#ghost(shot, body, 'server').poseAt(serverUs);
+    // A second body in the same place would only hide the first.
+    const [seenOutline, samePlace] = [seen.outline(), 0.01 * this.#unitsPerMeter];
+    if (server.outline().every((corner, i) => seenOutline[i]?.distanceTo(corner) < samePlace)) server.poseAt(undefined);
     const asked = this.#ghost(shot, body, 'asked').poseAt(askedUs);
     this.#scrubbed.push(this.#ghost(shot, body, 'scrubbed').poseAt(undefined));
 
@@ -213,7 +217,10 @@ class ShotModel {
 
     if (nearMiss) {
       const span = [local(nearMiss.onPath), local(nearMiss.onHitbox)];
-      this.#strokes.add(gap.lines(nearMiss.gap ? [span] : []), gap.dots(span));
+      // The line that it would have gone on along.
+      const stop = [...ends].sort((a, b) => a.distanceTo(span[0]) - b.distanceTo(span[0]))[0];
+      const onward = stop && (reason === 'cover' || reason === 'out_of_range') ? [[stop, span[0]]] : [];
+      this.#strokes.add(gap.lines([span, ...onward].filter(([a, b]) => !a.equals(b))), gap.dots(span));
       const text = formatLength(nearMiss.gap, this.#unitsPerMeter);
       if (nearMiss.gap) this.captions.push({text, color: 'gap', around: span, owner: this.#strokes});
       points.push(...span);

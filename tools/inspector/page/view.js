@@ -163,11 +163,11 @@ class View {
     this.#listeners.onMove();
     for (const button of this.#buttons) setPressed(button, button.dataset.camera === preset);
     this.#mirror.updateMatrixWorld(true);
-    const {subject, whole, drift, lacks} = this.#model;
+    const {subject, whole, drift, lacks, isSwing} = this.#model;
     const usable = (preset === 'eye' ? lacks.eye : lacks.target) ? 'overview' : preset;
     const {aspect} = this.#viewport.camera;
-    this.#viewport.look(
-        cameraPreset(usable, this.#inScene(subject), this.#inScene(whole), this.#inScene([drift])[0], aspect));
+    const shot = {subject: this.#inScene(subject), whole: this.#inScene(whole), drift: this.#inScene([drift])[0], isSwing};
+    this.#viewport.look(cameraPreset(usable, shot, aspect));
   }
 
   #draw() {
