@@ -107,7 +107,8 @@ class DisputesPageTest(PageCase):
         actors = [("breacher", still(0, 0)), ("rifleman", crossing(10, 0, 0.85))]
         self.inspect("shooter", actors, {1000: [fire("shotgun", [1, 0, 0], pellets=pellets)]})
         self.assertRegex(self.text("#miss"), r"would have hit actor 2's \w+ with a rewind time 9\d ms earlier")
-        self.inspect("rpg", [("mage", still(0, 0)), ("mage", crossing(10, 0, 0.85))], {500: [activate("cast_firebolt")]})
+        actors = [("mage", still(0, 0)), ("mage", crossing(10, 0, 0.85))]
+        self.inspect("rpg", actors, {500: [activate("cast_firebolt")]})
         self.assertRegex(self.text("#miss"), r"would have hit actor 2's \w+ with a rewind time \d+ ms earlier")
         self.click("Would hit")
         self.assertIn("earlier than seen", self.text("#moment"))
@@ -159,7 +160,8 @@ class DisputesPageTest(PageCase):
             self.assertIn(f"Actor {self.headline().split()[2]}", self.text("#labels"))
 
     def test_a_link_opens_its_own_shot_or_none(self):
-        shots = {500: [fire("rifle", [1, 0, 0], command_id=7)], 700: [fire("rifle", [-1, 1, 0], actor_id=2, command_id=7)]}
+        first = fire("rifle", [1, 0, 0], command_id=7)
+        shots = {500: [first], 700: [{**first, "actor_id": 2}]}
         self.inspect("shooter", [("rifleman", still(0, 0)), ("rifleman", still(10, 0))], shots)
         self.visit(self.page, "7/2")
         self.assertEqual(self.definitions("#panel dl")["Shooter"], "Actor 2")
@@ -174,7 +176,8 @@ class DisputesPageTest(PageCase):
         self.wait_until(lambda: self.browser.current_url.endswith("#7/2"))
 
     def test_the_characters_mesh_is_drawn_inside_its_hitboxes(self):
-        self.inspect("shooter", [("rifleman", still(0, 0)), ("rifleman", still(10, 0))], {500: [fire("rifle", [1, 0, 0])]})
+        actors = [("rifleman", still(0, 0)), ("rifleman", still(10, 0))]
+        self.inspect("shooter", actors, {500: [fire("rifle", [1, 0, 0])]})
         self.click("Level")
         mesh = self.canvas()
         self.click("Character's mesh")

@@ -26,7 +26,8 @@ function showNotice(text) {
  */
 function describeBadLink({name, fits}) {
   const [command, actor] = name.split('/');
-  if (fits.length === 0) return `Command ${command}${actor ? ` of actor ${actor}` : ''} is not among this page's shots.`;
+  const whose = actor ? ` of actor ${actor}` : '';
+  if (fits.length === 0) return `Command ${command}${whose} is not among this page's shots.`;
   const actors = [...new Set(fits.map((shot) => shot.shooterId ?? 0))];
   return `${fits.length} shots have the command id ${command} (actor ${actors.join(', ')}). Choose one from the list.`;
 }

@@ -1,5 +1,6 @@
 // Figures as people read and type them.
-/* exported micros, wasClamped, formatNumber, formatClock, formatOffset, formatLength, formatEnum, formatReason, parseClock */
+/* exported micros, wasClamped, formatNumber, formatClock, formatOffset, formatLength */
+/* exported formatEnum, formatReason, parseClock */
 'use strict';
 
 /**

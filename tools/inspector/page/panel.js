@@ -118,7 +118,8 @@ class Panel {
       const own = damages.filter((damage) => damage.weapon === weapon);
       const amount = formatNumber(own.reduce((sum, damage) => sum + (damage.amount ?? 0), 0));
       const type = own[0].damageType ? ` (${own[0].damageType})` : '';
-      return [i === 0 ? 'Dealt' : `By ${weapon}`, amount + type + (own.some((damage) => damage.fatal) ? ', fatal' : '')];
+      const fatal = own.some((damage) => damage.fatal) ? ', fatal' : '';
+      return [i === 0 ? 'Dealt' : `By ${weapon}`, amount + type + fatal];
     });
     return [...facts, healthLeft !== undefined && ['Health left', formatNumber(healthLeft)]];
   }
@@ -131,7 +132,8 @@ class Panel {
   #hit(hit, open, numbered) {
     const factors = hit.factors ?? [];
     const isDirect = ['CAUSE_HITSCAN', 'CAUSE_PROJECTILE', 'CAUSE_MELEE'].includes(hit.cause ?? '');
-    const name = (isDirect && hit.hitbox) || (hit.cause === 'CAUSE_BLAST' ? 'blast' : hit.weapon) || formatEnum(hit.cause);
+    const source = hit.cause === 'CAUSE_BLAST' ? 'blast' : hit.weapon;
+    const name = (isDirect && hit.hitbox) || source || formatEnum(hit.cause);
     const about = [formatEnum(hit.cause), numbered && isDirect && `pellet ${hit.pellet ?? 0}`,
       hit.zone, !!hit.distance && formatLength(hit.distance, this.#unitsPerMeter)];
     /**

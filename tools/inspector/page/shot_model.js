@@ -212,7 +212,8 @@ class ShotModel {
     const lines = paths.flatMap(linesOfPath);
     // What the shot left behind, such as a burn or a fire, strikes nowhere on its path.
     const points = hits.filter((hit) => hit.point && hit.cause !== 'CAUSE_AREA').map((hit) => local(hit.point));
-    const ends = paths.filter((each) => each.cause !== 'CAUSE_MELEE').flatMap((each) => linesOfPath(each).at(-1)?.[1] ?? []);
+    const ends = paths.filter((each) => each.cause !== 'CAUSE_MELEE')
+        .flatMap((each) => linesOfPath(each).at(-1)?.[1] ?? []);
     this.#strokes.add(path.lines(lines), path.dots([...points, ...ends]));
 
     if (nearMiss) {

@@ -166,7 +166,8 @@ class View {
     const {subject, whole, drift, lacks, isSwing} = this.#model;
     const usable = (preset === 'eye' ? lacks.eye : lacks.target) ? 'overview' : preset;
     const {aspect} = this.#viewport.camera;
-    const shot = {subject: this.#inScene(subject), whole: this.#inScene(whole), drift: this.#inScene([drift])[0], isSwing};
+    const [sceneDrift] = this.#inScene([drift]);
+    const shot = {subject: this.#inScene(subject), whole: this.#inScene(whole), drift: sceneDrift, isSwing};
     this.#viewport.look(cameraPreset(usable, shot, aspect));
   }
 
