@@ -92,12 +92,14 @@ std::vector<Expectation> Expect(std::span<const Bout> bouts, uint32_t fights) {
   std::vector<Expectation> expectations(bouts.size());
   std::atomic<size_t> next = 0;
   const auto work = [&] {
-    for (size_t i = next++; i < bouts.size(); i = next++)
+    for (size_t i = next++; i < bouts.size(); i = next++) {
       expectations[i] = ExpectationOf(bouts[i], fights);
+    }
   };
   std::vector<std::thread> helpers;
-  for (unsigned core = 1; core < std::thread::hardware_concurrency(); ++core)
+  for (unsigned core = 1; core < std::thread::hardware_concurrency(); ++core) {
     helpers.emplace_back(work);
+  }
   work();
   for (std::thread& helper : helpers) helper.join();
   return expectations;

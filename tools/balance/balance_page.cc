@@ -89,8 +89,9 @@ void AddSeries(std::span<const BalanceRow> rows, Reading read, const std::string
     const auto has_value = [](const auto& point) { return point.second.has_value(); };
     const auto twin = std::ranges::find(series, line.label, &Series::label);
     if (std::ranges::none_of(line.points, has_value) ||
-        (twin != series.end() && twin->points == line.points))
+        (twin != series.end() && twin->points == line.points)) {
       continue;
+    }
     line.colour = twin != series.end() ? twin->colour : static_cast<size_t>(&line - added.data());
     line.is_dashed = !suffix.empty();
     line.label += suffix;
@@ -118,8 +119,9 @@ std::string Charts(const Balance& balance, const Balance* other, std::span<const
   std::vector<BalanceRow> other_rows;
   if (other != nullptr) {
     const auto same = std::ranges::find(other->ground.zones, zone.name, &Zone::name);
-    if (same != other->ground.zones.end())
+    if (same != other->ground.zones.end()) {
       other_rows = BalanceRows(other->ground, {&*same, 1}, steps, fights);
+    }
   }
   const Rules& rules = *balance.ground.rules;
   const std::string range_label =

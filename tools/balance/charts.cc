@@ -169,8 +169,9 @@ std::string PatternOnBody(const Rules& rules, const Mark& mark, double range,
   };
   std::ranges::for_each(holes, take_in);
   for (const Shape& shape : mark.shapes) {
-    for (const Vec3& outward : {axes.side, -axes.side, axes.top, -axes.top})
+    for (const Vec3& outward : {axes.side, -axes.side, axes.top, -axes.top}) {
       take_in(FarthestPoint(shape, outward));
+    }
   }
   const double pixels_per_unit = 0.47 * kPatternSize / half_width;
   const auto place = [&](const Vec3& point) {

@@ -68,14 +68,16 @@ class Fighter : public TraceObserver {
     const bool is_pellet =
         trace.kind == Trace::Kind::kRay || trace.kind == Trace::Kind::kFlightStep;
     if (!is_pellet || trace.from != Muzzle() || trace.from == trace.to ||
-        result_.pellets.size() >= kMaxPelletsKept)
+        result_.pellets.size() >= kMaxPelletsKept) {
       return;
+    }
     result_.pellets.push_back(RayThrough(trace.from, trace.to).direction);
   }
 
   void OnHit(const HitTrace& trace) override {
-    if (trace.hit->target_id() == kTargetId)
+    if (trace.hit->target_id() == kTargetId) {
       hit_times_us_[{trace.hit->command_id(), trace.hit->cause()}] = trace.view.seen_us();
+    }
   }
 
  private:
@@ -100,10 +102,12 @@ class Fighter : public TraceObserver {
     v1::Pose& pose = *frame_.add_poses();
     pose.set_actor_id(id);
     ToWire(position, pose.mutable_position());
-    for (const Index tag : buffs.tags)
+    for (const Index tag : buffs.tags) {
       AddCommand(id).mutable_set_tags()->add_add(rules_.tags.names()[tag]);
-    for (const Index item : buffs.items)
+    }
+    for (const Index item : buffs.items) {
       AddCommand(id).mutable_give_item()->set_item(rules_.items.names[item]);
+    }
     for (const Index effect : buffs.effects) {
       AddCommand(id).mutable_apply_effect()->set_effect(rules_.effects.names[effect]);
     }
@@ -135,7 +139,7 @@ class Fighter : public TraceObserver {
     return charges ? std::llround(bout_.ground.matchup.hold_ms * 1000) : 0;
   }
 
-  void AddAttack() {
+  void AddAttack(int64_t time_us) {
     v1::Command& command = AddCommand(kAttackerId);
     const std::string& name = rules_.items.names[attack_.weapon];
     if (attack_.action != kNone) {
@@ -144,6 +148,7 @@ class Fighter : public TraceObserver {
     } else if (std::holds_alternative<MeleeRules>(weapon_.delivery)) {
       command.mutable_sweep()->set_weapon(name);
       command.mutable_sweep()->set_swing_id(command.id());
+      command.mutable_sweep()->set_from_us(time_us);
     } else {
       const ItemState* state = FindItem(attacker(), attack_.weapon);
       v1::Fire& fire = *command.mutable_fire();
@@ -168,11 +173,12 @@ class Fighter : public TraceObserver {
         AdvanceUntil(start_us + HoldUs());
       }
       const int place = frame_.commands_size();
-      AddAttack();
-      if (HoldUs() > 0)
+      AddAttack(start_us + HoldUs());
+      if (HoldUs() > 0) {
         AddCommand(kAttackerId)
             .mutable_stop()
             ->set_action(rules_.actions.names[weapon_.held_action]);
+      }
       Step(start_us + HoldUs());
       const v1::Verdict& verdict = last_.verdicts(place);
       if (verdict.outcome() == v1::OUTCOME_ACCEPTED) {
@@ -233,13 +239,15 @@ class Fighter : public TraceObserver {
 
   // Plays the frames before that time. An effect can kill with no hit, so each tick has one.
   void AdvanceUntil(int64_t time_us) {
-    while (!is_over_ && NextEventUs(/*with_effects=*/true) < time_us)
+    while (!is_over_ && NextEventUs(/*with_effects=*/true) < time_us) {
       Step(NextEventUs(/*with_effects=*/true));
+    }
   }
 
   void AwaitLandings(int64_t until_us) {
-    while (!is_over_ && NextEventUs(/*with_effects=*/false) < until_us)
+    while (!is_over_ && NextEventUs(/*with_effects=*/false) < until_us) {
       Step(NextEventUs(/*with_effects=*/true));
+    }
   }
 
   void Step(int64_t time_us) {
@@ -265,14 +273,16 @@ class Fighter : public TraceObserver {
       return event.cause() != v1::CAUSE_EFFECT && event.cause() != v1::CAUSE_ATTRIBUTE;
     };
     for (const v1::Hit& hit : result.hits()) {
-      if (hit.target_id() != kTargetId || !is_attack(hit) || WhatTurnedAside(hit) == "life_ended")
+      if (hit.target_id() != kTargetId || !is_attack(hit) || WhatTurnedAside(hit) == "life_ended") {
         continue;
+      }
       landed_.insert(hit.command_id());
       last_landed_ = std::max(last_landed_, static_cast<int>(hit.command_id()));
       for (const v1::Hit::Factor& factor : hit.factors()) {
         const Index item = rules_.items.names.Find(factor.name());
-        if (item != kNone && rules_.items[item].armor() != nullptr)
+        if (item != kNone && rules_.items[item].armor() != nullptr) {
           result_.absorbed += factor.value();
+        }
       }
     }
     for (const v1::Damage& damage : result.damages()) {

@@ -19,8 +19,9 @@ class Statue {
     const absl::Status played = match_.Step(frame, result);
     const Actor* actor = match_.actors().Find(1);
     if (played.ok() && actor != nullptr) pose_ = match_.scene().PoseAt(*actor, 0);
-    if (pose_)
+    if (pose_) {
       pose_->ForEachHitbox([&](const PosedHitbox& hitbox) { shapes_.push_back(hitbox.shape); });
+    }
   }
 
   Vec3 Center() const { return pose_ ? pose_->Center() : Vec3{}; }

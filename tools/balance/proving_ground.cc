@@ -13,8 +13,9 @@ void Simplify(WeaponRules& weapon, double units_per_meter) {
   weapon.ammo = kNone;
   if (auto* melee = std::get_if<MeleeRules>(&weapon.delivery)) {
     // An arm is about a metre long.
-    if (!melee->bone.empty())
+    if (!melee->bone.empty()) {
       melee->reach = std::max(melee->reach, Reach(melee->blade) + units_per_meter);
+    }
     melee->bone.clear();
   } else if (auto* projectile = std::get_if<ProjectileRules>(&weapon.delivery)) {
     projectile->pool = kNone;
@@ -98,8 +99,9 @@ absl::StatusOr<std::vector<AttackPlan>> ChooseAttacks(const Rules& rules,
   std::vector<AttackPlan> chosen;
   for (const std::string& name : names) {
     ASSIGN_OR_RETURN(const Index item, IndexOf(rules.items.names, "weapon", name));
-    if (rules.items[item].weapon() == nullptr)
+    if (rules.items[item].weapon() == nullptr) {
       return absl::InvalidArgumentError(Quoted(name) + " is not a weapon");
+    }
     std::ranges::copy_if(all, std::back_inserter(chosen),
                          [&](const AttackPlan& plan) { return plan.weapon == item; });
   }
@@ -144,8 +146,9 @@ absl::StatusOr<ProvingGround> ProvingGround::Create(const Rules& rules, const Ma
   // The best pace is the rules' own, with none of the allowance for jitter.
   simpler->fairness.tolerance_us = 0;
   for (ItemRules& item : simpler->items.rows) {
-    if (auto* weapon = std::get_if<WeaponRules>(&item.definition))
+    if (auto* weapon = std::get_if<WeaponRules>(&item.definition)) {
       Simplify(*weapon, rules.units_per_meter);
+    }
   }
   ASSIGN_OR_RETURN(ground.zones, ChooseZones(FindZones(*simpler, target), matchup.zones));
   for (const AttackPlan& plan : plans) {

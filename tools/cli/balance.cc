@@ -23,9 +23,10 @@ struct BalanceFlags {
 absl::StatusOr<Balance> Prepare(const std::string& path, const Matchup& matchup) {
   ASSIGN_OR_RETURN(const auto rules, LoadRuleset(path));
   absl::StatusOr<ProvingGround> ground = ProvingGround::Create(*rules, matchup);
-  if (!ground.ok())
+  if (!ground.ok()) {
     return absl::Status(ground.status().code(),
                         absl::StrCat(path, ": ", ground.status().message()));
+  }
   // A page gets passed around, so it does not say where the file is.
   return Balance{std::filesystem::path(path).filename(), *std::move(ground)};
 }
@@ -47,6 +48,11 @@ void PrintNotes(const Balance& balance) {
 }
 
 absl::Status PrintBalance(BalanceFlags& flags) {
+  // It passes CLI11's check of a range.
+  const auto is_nan = [](double value) { return std::isnan(value); };
+  if (is_nan(flags.matchup.hold_ms) || std::ranges::any_of(flags.ranges, is_nan)) {
+    return absl::InvalidArgumentError("--ranges and --hold-ms need numbers, and NaN is none");
+  }
   if (!flags.html.empty()) RETURN_IF_ERROR(CheckPagePath(flags.html));
   ASSIGN_OR_RETURN(Balance balance, Prepare(flags.path, flags.matchup));
   std::optional<Balance> other;
@@ -59,8 +65,9 @@ absl::Status PrintBalance(BalanceFlags& flags) {
     }
   }
   balance.rows = BalanceRows(balance.ground, balance.ground.zones, flags.ranges, flags.fights);
-  if (other)
+  if (other) {
     other->rows = BalanceRows(other->ground, other->ground.zones, flags.ranges, flags.fights);
+  }
   PrintNotes(balance);
   if (!flags.html.empty()) {
     RETURN_IF_ERROR(WritePage(

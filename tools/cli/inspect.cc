@@ -50,8 +50,9 @@ absl::Status InspectFiles(InspectFlags& flags) {
 
 std::string ClockToSeconds(const std::string& text) {
   const std::optional<double> seconds = ParseClock(text);
-  if (!seconds)
+  if (!seconds) {
     throw CLI::ValidationError(Quoted(text) + " is not seconds, or a time such as 10:15.250");
+  }
   return absl::StrFormat("%.17g", *seconds);
 }
 

@@ -29,8 +29,9 @@ std::vector<fs::path> ScenarioFiles(const std::vector<std::string>& paths) {
     }
     for (const fs::path& file : VisibleIn(path)) {
       const std::string extension = absl::AsciiStrToLower(file.extension().string());
-      if (extension == ".yaml" || extension == ".yml" || extension == ".json")
+      if (extension == ".yaml" || extension == ".yml" || extension == ".json") {
         files.push_back(file);
+      }
     }
   }
   return files;

@@ -89,12 +89,14 @@ void AimLog::AddAttack(const Match& match, const v1::Command& command, const v1:
   AimedAttack attack{.player_id = shooter->id};
   for (const Actor& actor : match.actors().all()) {
     const auto trail = trails_.find(actor.serial);
-    if (trail == trails_.end() || !IsOpponent(rules, credit, actor) || actor.ended_us < stamp_us)
+    if (trail == trails_.end() || !IsOpponent(rules, credit, actor) || actor.ended_us < stamp_us) {
       continue;
+    }
     const double distance = Dot(RootAt(trail->second, stamp_us) - origin, Cross(*side, rules.up));
     const bool is_swing = std::holds_alternative<MeleeRules>(delivery);
-    if (distance <= 0 || (is_swing && distance > kFarthestSwingMeters * rules.units_per_meter))
+    if (distance <= 0 || (is_swing && distance > kFarthestSwingMeters * rules.units_per_meter)) {
       continue;
+    }
     AimedAttack::Offsets offsets;
     float nearest = std::numeric_limits<float>::max();
     for (int step = 0; step < std::ssize(offsets); ++step) {
@@ -114,8 +116,9 @@ void AimLog::AddAttack(const Match& match, const v1::Command& command, const v1:
     attack.lead_seconds.push_back(static_cast<float>(lead_seconds));
   }
   // In a crowd, someone is on any line.
-  if (!attack.opponents.empty() && attack.opponents.size() <= kMaxOpponents)
+  if (!attack.opponents.empty() && attack.opponents.size() <= kMaxOpponents) {
     attacks.push_back(std::move(attack));
+  }
 }
 
 }  // namespace hindsight

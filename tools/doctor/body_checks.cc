@@ -107,8 +107,9 @@ Remarks BodyChecks::DescribeGaits(const Rules& rules) const {
              "). Send their bones or their animation, and see that the server updates them.")});
   }
   if (!remarks.empty()) return remarks;
-  if (animated == 0)
+  if (animated == 0) {
     return {{Remark::Kind::kUnknown, "No body with bones travels, so animation is not checked."}};
+  }
   return {{Remark::Kind::kSound, "Every body with bones that travels is animated."}};
 }
 
@@ -133,8 +134,9 @@ Remarks BodyChecks::DescribeHeights(const Rules& rules) const {
              " samples. Check that Pose.position is the root that their bones are relative to.")});
   }
   if (!remarks.empty()) return remarks;
-  if (!has_measured)
+  if (!has_measured) {
     return {{Remark::Kind::kUnknown, "No body has a level under it, so the floor is not checked."}};
+  }
   return {{Remark::Kind::kSound, "Bodies stand on the floor."}};
 }
 

@@ -21,11 +21,13 @@ const char* NameOfLimit(v1::Rewind::Limit limit) {
 
 }  // namespace
 
-void ClampLog::Add(uint32_t player_id, const v1::Rewind& rewind, int64_t now_us) {
+void ClampLog::Add(uint32_t player_id, const v1::Verdict& verdict, int64_t now_us) {
+  const v1::Rewind& rewind = verdict.rewind();
   Player& player = players_[player_id];
   ++player.attacks;
   if (!WasClamped(rewind)) return;
   ++player.limits[rewind.limit()];
+  if (verdict.outcome() == v1::OUTCOME_TOO_LATE) ++player.refused;
   player.asked_us.push_back(now_us - rewind.asked_us());
   player.used_us.push_back(now_us - rewind.used_us());
 }
@@ -54,9 +56,14 @@ Remarks ClampLog::Describe(const std::map<uint32_t, Tally>& lifted) const {
         absl::StrCat(NameOfLimit(limit), " clamps player ", id, ", in ", player.asked_us.size(),
                      " of ", Counted(player.attacks, "attack"), ". They are stamped about ",
                      MedianMs(player.asked_us), " ms ");
-    absl::StrAppend(&text, limit == v1::Rewind::LIMIT_FUTURE
-                               ? "ahead of it."
-                               : absl::StrCat("back, and get ", MedianMs(player.used_us), "."));
+    absl::StrAppend(&text,
+                    limit == v1::Rewind::LIMIT_FUTURE
+                        ? "ahead of it."
+                        : absl::StrCat("back, and ", player.refused > 0 ? "may have " : "get ",
+                                       MedianMs(player.used_us), "."));
+    if (player.refused > 0) {
+      absl::StrAppend(&text, " The late_policy refused ", player.refused, " of them.");
+    }
     if (lifted.contains(id) && lifted.at(id).misses > 0) {
       absl::StrAppend(&text, " As asked, ", lifted.at(id).misses_that_hit, " of the ",
                       lifted.at(id).misses, " that missed and were run again would have hit.");

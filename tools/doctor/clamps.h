@@ -11,7 +11,7 @@ namespace hindsight {
 class ClampLog {
  public:
   // For each attack that got as far as a rewind.
-  void Add(uint32_t player_id, const v1::Rewind& rewind, int64_t now_us);
+  void Add(uint32_t player_id, const v1::Verdict& verdict, int64_t now_us);
 
   // Whether the limits moved enough of this player's attacks to speak of.
   bool IsOftenClamped(uint32_t player_id) const;
@@ -22,6 +22,7 @@ class ClampLog {
  private:
   struct Player {
     uint64_t attacks = 0;
+    uint64_t refused = 0;
     // How far back each clamped one asked for, and got.
     std::vector<int64_t> asked_us;
     std::vector<int64_t> used_us;

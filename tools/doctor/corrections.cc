@@ -37,8 +37,9 @@ void Corrections::Add(const Match& match, const v1::Frame& frame, const v1::Fram
   for (int i = 0; i < frame.commands_size(); ++i) {
     const v1::Command& command = frame.commands(i);
     const v1::Verdict& verdict = result.verdicts(i);
-    if (verdict.outcome() != v1::OUTCOME_ACCEPTED || !NameOfAttack(match, command, verdict))
+    if (verdict.outcome() != v1::OUTCOME_ACCEPTED || !NameOfAttack(match, command, verdict)) {
       continue;
+    }
     Trial trial{{result.frame_index(), i}, command.actor_id(), verdict.rewind().asked_us()};
     trial.shifts = plan_.shift_us != 0 && attacks_seen_ % stride == 0;
     ++attacks_seen_;

@@ -80,7 +80,7 @@ absl::StatusOr<Diagnosis> Diagnose(const Replay::Options& recording, ReplayPlaye
       const v1::Verdict& verdict = replay->result().verdicts(i);
       if (!verdict.has_rewind() || !NameOfAttack(match, command, verdict)) continue;
       ++diagnosis.attacks;
-      clamps.Add(command.actor_id(), verdict.rewind(), match.clock().now_us);
+      clamps.Add(command.actor_id(), verdict, match.clock().now_us);
     }
     return absl::OkStatus();
   }));

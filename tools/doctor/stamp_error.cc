@@ -92,8 +92,9 @@ class LinearFit {
 
   Guess Improved(const Guess& guess) const {
     double ms_step = 0;
-    for (const auto& [player, residual] : residuals_)
+    for (const auto& [player, residual] : residuals_) {
       ms_step -= residual.meters * Slope(residual) / information_;
+    }
     double lead_step = 0;
     for (const auto& [player, residual] : residuals_) {
       if (lead_squares_ == 0) break;

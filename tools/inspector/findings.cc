@@ -43,7 +43,8 @@ void Findings::AddHit(const HitTrace& trace, int64_t now_us) {
                                      .relation = RelationOf(trace.credit, actor),
                                      .is_obstacle = ArchetypeOf(rules, actor).obstacle,
                                      .hit = hit,
-                                     .dead_for_us = std::max<int64_t>(now_us - actor.ended_us, 0)});
+                                     .dead_for_us = std::max<int64_t>(now_us - actor.ended_us, 0),
+                                     .has_left = actor.gone() && actor.gone_us == actor.ended_us});
   }
   const bool may_replace = IsDirect(hit.cause()) || victim->hit.damage() == 0;
   if (may_replace && hit.damage() > victim->hit.damage()) victim->hit = hit;
@@ -63,8 +64,9 @@ void Findings::AddDamage(const v1::Damage& damage) {
 }
 
 void Findings::AddHealing(const v1::Healing& healing) {
-  if (Victim* victim = VictimWithId(victims, healing.target_id()))
+  if (Victim* victim = VictimWithId(victims, healing.target_id())) {
     victim->healed += healing.amount();
+  }
 }
 
 const Victim* Findings::MainVictim() const {

@@ -35,6 +35,8 @@ struct Victim {
   std::optional<v1::Damage> fatal;
   // For a life that had ended: how long before the hit was resolved.
   int64_t dead_for_us = 0;
+  // It ended by a despawn or a respawn, and not by a death.
+  bool has_left = false;
 };
 
 struct Findings {
@@ -56,6 +58,7 @@ struct Findings {
   bool was_cut_short = false;
   bool has_failed_to_launch = false;
   bool was_taken_over = false;
+  bool was_removed = false;
   bool is_unfinished = false;
   // Another attack under way had the same ids.
   bool is_ambiguous = false;

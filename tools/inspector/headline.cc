@@ -10,6 +10,8 @@
 namespace hindsight {
 namespace {
 
+constexpr char kUnfinished[] = "Still under way where the recording ends";
+
 std::string ActorCalled(uint32_t id) { return absl::StrCat("actor ", id); }
 
 std::string PartOf(uint32_t id, const std::string& hitbox) {
@@ -32,7 +34,7 @@ std::string HitInWords(const Victim& victim) {
     return absl::StrCat(ActorCalled(victim.id), " with ", victim.later_name, " for ",
                         Figure(victim.later_damage));
   }
-  const std::string own = absl::StrCat(WhereStruck(victim), " for ", Figure(victim.own_damage));
+  std::string own = absl::StrCat(WhereStruck(victim), " for ", Figure(victim.own_damage));
   if (victim.later_damage == 0) return own;
   return absl::StrCat(own, ", and ", Figure(victim.later_damage), " more from ", victim.later_name);
 }
@@ -40,8 +42,9 @@ std::string HitInWords(const Victim& victim) {
 std::string KillInWords(const Victim& victim, const v1::Damage& fatal) {
   const std::string with = ActorCalled(victim.id) + " with ";
   if (fatal.cause() == v1::CAUSE_BLAST) return with + "the blast";
-  if (!IsDirect(fatal.cause()))
+  if (!IsDirect(fatal.cause())) {
     return with + (fatal.weapon().empty() ? "an effect" : fatal.weapon());
+  }
   if (victim.direct_hits > 1) return WhereStruck(victim);
   return with +
          (victim.hit.hitbox().empty() ? "a direct hit" : "a hit on the " + victim.hit.hitbox());
@@ -72,7 +75,9 @@ Headline HarmlessHitOnOpponent(const Victim& victim) {
     const std::string when =
         victim.dead_for_us > 0 ? MillisecondsIn(victim.dead_for_us) + " ms" : "just";
     return {"harmless", "already_dead",
-            absl::StrCat("Already dead: ", who, " died ", when, " before the server had this hit")};
+            absl::StrCat(victim.has_left ? "Already gone: " : "Already dead: ", who,
+                         victim.has_left ? " left or respawned " : " died ", when,
+                         " before the server had this hit")};
   }
   const std::string absorber = WhatAbsorbed(victim.hit);
   if (absorber.empty()) return {"hit", "hit", "Hit " + WhereStruck(victim) + ", for no damage"};
@@ -86,8 +91,9 @@ Headline HitOnOpponent(const Findings& findings, const Victim& victim) {
     return &other != &victim && other.is_opponent() && other.damage() > 0;
   });
   const std::string rest = others > 0 ? ", and hit " + Counted(others, "other") : "";
-  if (victim.fatal)
+  if (victim.fatal) {
     return {"kill", "killed", "Killed " + KillInWords(victim, *victim.fatal) + rest};
+  }
   if (!HasFactor(victim.hit, "guard")) return {"hit", "hit", "Hit " + HitInWords(victim) + rest};
   return {"hit", "guarded",
           absl::StrCat("Guarded by ", ActorCalled(victim.id), ", who still took ",
@@ -95,8 +101,9 @@ Headline HitOnOpponent(const Findings& findings, const Victim& victim) {
 }
 
 Headline HitOnAlly(const Victim& victim) {
-  if (victim.fatal)
+  if (victim.fatal) {
     return {"kill", "ally", "An ally: it killed " + KillInWords(victim, *victim.fatal)};
+  }
   if (victim.damage() > 0) return {"hit", "ally", "An ally: it hit " + HitInWords(victim)};
   if (victim.healed > 0) {
     return {"hit", "healed",
@@ -142,10 +149,15 @@ class MissWriter {
       case NearMiss::Kind::kAlreadyStruck:
         return Miss("already_struck", "This swing had already struck ", who);
       case NearMiss::Kind::kDead:
-        if (miss_.dead_for_us == 0)
+        if (miss_.dead_for_us == 0) {
           return Miss("already_dead", "Already dead: ", who, " had just died");
+        }
         return Miss("already_dead", "Already dead: ", who, " had died ",
                     MillisecondsIn(miss_.dead_for_us), " ms before");
+      case NearMiss::Kind::kIgnored:
+        return Miss("passed_through", "Passed through ", who, ", who is in its ignore_actors");
+      case NearMiss::Kind::kHidden:
+        return Miss("passed_through", "Passed through ", Part(), ", which was hidden");
       case NearMiss::Kind::kOutOfBlast:
         return Miss("out_of_blast", "Out of the blast's range: ", who, " was ", Beyond());
       case NearMiss::Kind::kSheltered:
@@ -200,8 +212,9 @@ class MissWriter {
       return Miss("aim", "The blade passed ", Length(miss_.clearing.gap), " from ", Part());
     }
     const std::string offset = Offset(miss_.clearing);
-    if (absl::EndsWith(offset, "short of"))
+    if (absl::EndsWith(offset, "short of")) {
       return Miss("out_of_range", "Ended ", offset, " ", Part());
+    }
     if (!miss_.is_first_leg || was_clamped) return Miss("aim", "Passed ", offset, " ", Part());
     if (!miss_.of_aim) return Miss("aim", "Aimed ", offset, " ", Part());
     const std::string aimed_at = PartOf(miss_.actor_id, miss_.hitbox_of_aim);
@@ -219,40 +232,42 @@ class MissWriter {
   const Axes& axes_;
 };
 
-// A limit is the reason if the attack lands without it. Where that cannot be tried, it is the
-// reason if a running body covers the gap in the time that was lost.
-bool IsClampTheReason(const v1::InspectedShot& shot, const Findings& findings, const Axes& axes) {
-  constexpr double kFastestRunMetersPerSecond = 10;
-  if (shot.reruns().has_would_hit_as_asked()) return shot.reruns().would_hit_as_asked();
-  const v1::Rewind& rewind = shot.verdict().rewind();
-  const double meters =
-      std::abs(Seconds(rewind.used_us() - rewind.asked_us())) * kFastestRunMetersPerSecond;
-  return !findings.near_miss || (findings.near_miss->kind == NearMiss::Kind::kWide &&
-                                 findings.near_miss->clearing.gap / axes.units_per_meter <= meters);
+// No stamp in the future can be tried, so it is blamed if one in the past lands.
+bool IsClampTheReason(const v1::InspectedShot& shot) {
+  const bool is_future = shot.verdict().rewind().limit() == v1::Rewind::LIMIT_FUTURE;
+  return is_future ? shot.reruns().has_would_hit_stamp_us() : shot.reruns().would_hit_as_asked();
+}
+
+// For an attack that did not run its course. A projectile that had gone past had missed already.
+Headline CutOff(const Findings& findings, const Axes& axes, const std::string& reason,
+                const std::string& fate) {
+  const std::optional<NearMiss>& miss = findings.near_miss;
+  if (miss && miss->by == Trace::Kind::kFlightStep) {
+    Headline so_far = MissWriter(*miss, findings, axes).Write(/*was_clamped=*/false);
+    absl::StrAppend(&so_far.sentence, "; ", absl::AsciiStrToLower(fate));
+    if (so_far.reason == "aim") return so_far;
+  }
+  return {"miss", reason, fate};
 }
 
 Headline MissOf(const v1::InspectedShot& shot, const Findings& findings, const std::string& clamp,
                 const Axes& axes) {
   const std::optional<NearMiss>& miss = findings.near_miss;
   const bool was_blocked = miss && miss->score < 0;
-  if (findings.was_taken_over) return {"miss", "taken_over", "Taken over by another command"};
-  if (findings.is_unfinished) {
-    const char* const rest = "under way where the recording ends";
-    Headline so_far = miss ? MissWriter(*miss, findings, axes).Write(!clamp.empty()) : Headline();
-    // Only a projectile that has gone past has missed already.
-    if (!miss || so_far.reason != "aim" || miss->by != Trace::Kind::kFlightStep) {
-      return {"miss", "unfinished", absl::StrCat("Still ", rest)};
-    }
-    absl::StrAppend(&so_far.sentence, ", and is still ", rest);
-    return so_far;
+  if (findings.was_taken_over) {
+    return CutOff(findings, axes, "taken_over", "Taken over by another command");
   }
+  if (findings.was_removed) {
+    return CutOff(findings, axes, "removed", "Removed by the game before it ended");
+  }
+  if (findings.is_unfinished) return CutOff(findings, axes, "unfinished", kUnfinished);
   if (findings.has_failed_to_launch && !findings.has_traces) {
     return {"miss", "launch_failed", "Not launched: its pool was empty, or the actor had no pose"};
   }
   if (findings.was_cut_short && !was_blocked) {
     return {"miss", "interrupted", "Interrupted or stopped before it could land"};
   }
-  if (!clamp.empty() && IsClampTheReason(shot, findings, axes)) return {"miss", "clamped", clamp};
+  if (!clamp.empty() && IsClampTheReason(shot)) return {"miss", "clamped", clamp};
   if (!findings.area.empty() && !was_blocked) {
     return {"miss", "area", absl::StrCat("Left ", findings.area, ", which struck no opponent")};
   }
@@ -275,6 +290,10 @@ Headline HeadlineOfAccepted(const v1::InspectedShot& shot, const Findings& findi
                             const std::string& clamp, const Axes& axes) {
   const Victim* victim = findings.MainVictim();
   if (victim == nullptr) return MissOf(shot, findings, clamp, axes);
+  if (findings.is_unfinished && victim->damage() == 0 && WhatAbsorbed(victim->hit).empty()) {
+    return {"harmless", "unfinished",
+            absl::StrCat(kUnfinished, ", having met ", WhereStruck(*victim))};
+  }
   if (victim->is_opponent()) return HitOnOpponent(findings, *victim);
   if (!victim->is_obstacle) return HitOnAlly(*victim);
   const std::optional<NearMiss>& miss = findings.near_miss;
@@ -292,15 +311,17 @@ Headline HeadlineOf(const v1::InspectedShot& shot, const Findings& findings,
     return {"refused", "refused",
             "Refused: " + absl::StrReplaceAll(absl::AsciiStrToLower(name), {{"_", " "}})};
   }
+  if (findings.is_ambiguous) {
+    return {"unknown", "ambiguous",
+            "Cannot be told apart from another attack with the same command id"};
+  }
   Headline headline = HeadlineOfAccepted(shot, findings, clamp, axes);
-  // The time may still have cost it a better hitbox.
-  if (!clamp.empty() && findings.HasMetOpponent()) {
+  // It was still judged at another time than the player saw.
+  if (!clamp.empty() && headline.reason != "clamped") {
     absl::StrAppend(&headline.sentence, "; ", absl::AsciiStrToLower(clamp));
   }
   headline.sentence += HarmToShooter(findings);
-  if (!findings.is_ambiguous) return headline;
-  return {headline.outcome, "ambiguous",
-          "Cannot be told apart from another attack with the same command id"};
+  return headline;
 }
 
 }  // namespace hindsight

@@ -90,8 +90,9 @@ void Inspector::Open(const OpenShot::Attack& attack) {
   }
   Entry entry{inspection_.shots_size(), OpenShot(match, past_, attack, std::move(picture))};
   inspection_.add_shots();
-  if (options_.is_for_page)
+  if (options_.is_for_page) {
     nearby_level_.AddAlong(match.scene(), entry.shot.origin(), entry.shot.origin());
+  }
   if (attack.verdict.outcome() != v1::OUTCOME_ACCEPTED) return Conclude(std::move(entry));
 
   if (auto earlier = open_.extract(KeyOf(attack.command))) {
@@ -121,11 +122,13 @@ void Inspector::ShareOutEvents() {
   }
   events_.clear();
   const v1::FrameResult& result = replay_.result();
-  for (const v1::Damage& damage : result.damages())
+  for (const v1::Damage& damage : result.damages()) {
     give({damage.source_id(), damage.command_id()}, damage);
+  }
   for (const v1::Healing& heal : result.heals()) give({heal.source_id(), heal.command_id()}, heal);
-  for (const ActionCue& cue : result.cosmetics().actions())
+  for (const ActionCue& cue : result.cosmetics().actions()) {
     give({cue.actor_id(), cue.command_id()}, cue);
+  }
   for (const AreaState& area : match.scene().areas()) give(KeyOf(area.credit), match.rules(), area);
   for (auto& [key, entry] : open_) entry.shot.EndFrame(match, past_);
 }
@@ -141,7 +144,9 @@ void Inspector::CloseEndedAttacks() {
   }
   for (auto place = open_.begin(); place != open_.end();) {
     auto& [key, entry] = *place;
-    if (entry.is_under_way && !under_way.contains(key)) entry.shot.End(match);
+    if (entry.is_under_way && !under_way.contains(key)) {
+      entry.shot.End(match, replay_.frame(), replay_.result());
+    }
     entry.is_under_way = under_way.contains(key);
     if (entry.is_under_way || with_effects.contains(key)) {
       ++place;

@@ -48,6 +48,18 @@ std::optional<Clearing> ClearingOfLine(const Scene& scene, Slot slot, const Pose
   return Clearing{hit->hitbox, 0, ray.At(hit->distance), ray.At(hit->distance)};
 }
 
+std::optional<Clearing> HiddenHitboxOn(const Trace& trace, const PosedBody& pose) {
+  const Ray ray = RayThrough(trace.from, trace.to);
+  for (uint32_t index = 0; index < pose.hitbox_count(); ++index) {
+    const auto hit =
+        pose.Hides(index) ? Cast(ray, trace.radius, pose.HitboxAt(index).shape) : std::nullopt;
+    if (hit && hit->distance <= Distance(trace.from, trace.to)) {
+      return Clearing{index, 0, ray.At(hit->distance), ray.At(hit->distance)};
+    }
+  }
+  return std::nullopt;
+}
+
 // The end of the line that a pellet would have gone on along.
 Vec3 ExtendedEnd(const Rules& rules, const Trace& trace) {
   const bool is_ray = trace.kind == Trace::Kind::kRay;
@@ -110,8 +122,7 @@ NearMissSearch::NearMissSearch(std::vector<uint32_t> ignored_ids, std::optional<
 bool NearMissSearch::IsCandidate(const View& view, const Credit& credit, Index weapon,
                                  const Actor& actor) const {
   const Rules& rules = view.scene().rules();
-  if (actor.is_free() || actor.gone_us < view.seen_us() || ArchetypeOf(rules, actor).obstacle ||
-      std::ranges::binary_search(ignored_ids_, actor.id)) {
+  if (actor.is_free() || actor.gone_us < view.seen_us() || ArchetypeOf(rules, actor).obstacle) {
     return false;
   }
   const Relation relation = RelationOf(credit, actor);
@@ -131,6 +142,11 @@ bool NearMissSearch::IsTooFar(const Rules& rules, const PosedBody& pose, const V
 
 bool NearMissSearch::Keep(const View& view, const Actor& actor, std::optional<NearMiss> miss) {
   if (!miss) return false;
+  if (std::ranges::binary_search(ignored_ids_, actor.id)) {
+    if (miss->kind != NearMiss::Kind::kWide || miss->clearing.gap > 0) return false;
+    miss->kind = NearMiss::Kind::kIgnored;
+    miss->score = kScoreOfHidden;
+  }
   if (actor.ended_us < view.seen_us()) {
     // A corpse explains only an attack that was at it.
     const double meters = miss->clearing.gap / view.scene().rules().units_per_meter;
@@ -159,11 +175,16 @@ std::optional<NearMiss> NearMissSearch::MissOfPellet(const Trace& trace, const A
   const Vec3 end = ExtendedEnd(scene.rules(), trace);
   const std::optional<PosedBody> pose = PoseWhenPassed(trace, actor);
   if (!pose || IsTooFar(scene.rules(), *pose, trace.from, end, trace.radius)) return std::nullopt;
+  if (const std::optional<Clearing> hidden = HiddenHitboxOn(trace, *pose)) {
+    return NearMiss{.kind = NearMiss::Kind::kHidden, .by = trace.kind, .clearing = *hidden};
+  }
   const auto clearing = ClearingOfLine(scene, slot, *pose, trace.from, end, trace.radius);
   const Vec3 heading = RayThrough(trace.from, trace.to).direction;
   // Nobody means to hit someone behind the muzzle, however near they stand.
-  if (!clearing || (Dot(clearing->on_hitbox - trace.from, heading) <= 0 && actor.id != passing_id_))
+  if (!clearing ||
+      (Dot(clearing->on_hitbox - trace.from, heading) <= 0 && actor.id != passing_id_)) {
     return std::nullopt;
+  }
 
   NearMiss miss{.by = trace.kind,
                 .clearing = *clearing,

@@ -38,6 +38,9 @@ struct NearMiss {
     kOutsideArc,
     kAlreadyStruck,
     kDead,
+    // It went through a body that it was told to ignore, or a hitbox that was hidden.
+    kIgnored,
+    kHidden,
     kOutOfBlast,
     kSheltered,
     // It was in the blast, whose rules leave it out.

@@ -25,8 +25,9 @@ void NearbyLevel::AddAlong(const Scene& scene, const Vec3& from, const Vec3& to)
   for (int step = 0; step <= steps; ++step) {
     const Vec3 point = Lerp(from, to, static_cast<double>(step) / steps);
     const Vec3 cell = point / size;
-    if (!cells_.insert({std::llround(cell.x), std::llround(cell.y), std::llround(cell.z)}).second)
+    if (!cells_.insert({std::llround(cell.x), std::llround(cell.y), std::llround(cell.z)}).second) {
       continue;
+    }
     std::vector<uint32_t> found;
     level->ForEachNear(point, kAroundCellMeters * meter, [&](uint32_t primitive) {
       if (primitives_.insert(primitive).second) found.push_back(primitive);

@@ -47,7 +47,8 @@ OpenShot::OpenShot(const Match& match, RecentPast& past, const Attack& attack,
   shot_.set_action(name.action);
   shot_.set_frame_time_us(now_us);
   *shot_.mutable_verdict() = verdict;
-  if (verdict.has_rewind()) {
+  // One that is too late has no rewind, and its verdict says why.
+  if (verdict.has_rewind() && verdict.outcome() != v1::OUTCOME_TOO_LATE) {
     shot_.set_rewind_reason(RewindReason(command, verdict.rewind(), now_us));
     clamp_ = ClampHeadline(command, verdict.rewind(), now_us);
   }
@@ -143,21 +144,36 @@ void OpenShot::TakePicture(const Match& match, RecentPast& past, const View& vie
   const v1::Rewind& rewind = shot_.verdict().rewind();
   Picture::Subjects subjects{.asked_shift_us =
                                  clamp_.empty() ? 0 : rewind.asked_us() - rewind.used_us()};
-  if (const Victim* main = findings_.MainVictim())
+  if (const Victim* main = findings_.MainVictim()) {
     subjects.targets.push_back({main->slot, main->serial});
-  for (const Victim& victim : findings_.victims)
+  }
+  for (const Victim& victim : findings_.victims) {
     subjects.targets.push_back({victim.slot, victim.serial});
+  }
   if (const std::optional<NearMiss>& miss = findings_.near_miss; miss && miss_view_) {
     subjects.targets.push_back(LifeRef::Of(scene, miss->slot));
-    if (miss->cover && miss->cover->actor)
+    if (miss->cover && miss->cover->actor) {
       subjects.bystanders.push_back(LifeRef::Of(scene, *miss->cover->actor));
+    }
   }
   const Actor* attacker = match.actors().Find(shot_.shooter_id());
   if (is_swing_ && attacker != nullptr) picture_->PoseShooter(view, *attacker);
   picture_->Take(match, past, view, subjects);
 }
 
-void OpenShot::End(const Match& match) {
+void OpenShot::End(const Match& match, const v1::Frame& frame, const v1::FrameResult& result) {
+  for (int i = 0; i < frame.commands_size() && last_projectile_id_ != 0; ++i) {
+    const v1::Command& command = frame.commands(i);
+    const v1::ControlProjectiles& control = command.control_projectiles();
+    const bool names_it = control.id() != 0 ? control.id() == last_projectile_id_
+                                            : command.actor_id() == shot_.shooter_id();
+    const bool removes =
+        command.has_reset_round() ||
+        (control.operation() == v1::ControlProjectiles::OPERATION_REMOVE && names_it);
+    if (removes && result.verdicts(i).outcome() == v1::OUTCOME_ACCEPTED) {
+      findings_.was_removed = true;
+    }
+  }
   findings_.was_taken_over =
       std::ranges::count(match.projectiles().all(), last_projectile_id_, &Projectile::id) > 0;
 }
@@ -200,6 +216,13 @@ v1::InspectedShot OpenShot::Conclude(const Axes& axes) && {
   if (in_mirror != headline.sentence) shot_.set_mirrored_headline(in_mirror);
 
   ToWire(findings_.origin, shot_.mutable_origin());
+  // What was gathered may be the other attack's.
+  if (findings_.is_ambiguous) {
+    shot_.clear_hits();
+    shot_.clear_damages();
+    shot_.clear_dealt();
+    return std::move(shot_);
+  }
   if (const std::optional<NearMiss>& miss = findings_.near_miss) {
     v1::InspectedShot::NearMiss& out = *shot_.mutable_near_miss();
     out.set_actor_id(miss->actor_id);

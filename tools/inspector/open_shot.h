@@ -33,7 +33,7 @@ class OpenShot {
   void EndFrame(const Match& match, RecentPast& past);
 
   // Call one of these two when it is no longer followed.
-  void End(const Match& match);
+  void End(const Match& match, const v1::Frame& frame, const v1::FrameResult& result);
   void BreakOff() { findings_.is_unfinished = true; }
   void MarkAmbiguous() { findings_.is_ambiguous = true; }
 

@@ -96,8 +96,9 @@ class StampSearch {
                                      ", every ", MillisecondsIn(step_us), " ms from 0 to ",
                                      MillisecondsIn(depth_us), " ms back, and none ",
                                      turned_aside > 0 ? "landed on" : "hit", " an opponent.");
-    if (turned_aside > 0)
+    if (turned_aside > 0) {
       absl::StrAppend(&words, " ", turned_aside, " met a defence or a dead body.");
+    }
     if (refused > 0) absl::StrAppend(&words, " The engine refused ", refused, " of them.");
     AddToAccount(words, shot_);
     if (turned_aside > 0) return;

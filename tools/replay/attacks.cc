@@ -48,8 +48,9 @@ std::optional<AttackName> NameOfRefusedAction(const Rules& rules, const Actor* a
   Index held = rules.items.names.Find(activate.weapon());
   if (held == kNone && actor != nullptr) held = actor->equipped;
   std::vector<Index> movesets;
-  if (held != kNone && rules.items[held].weapon() != nullptr)
+  if (held != kNone && rules.items[held].weapon() != nullptr) {
     movesets = rules.weapon(held).movesets;
+  }
   if (actor != nullptr) {
     const std::vector<Index>& own = ArchetypeOf(rules, *actor).movesets;
     movesets.insert(movesets.end(), own.begin(), own.end());

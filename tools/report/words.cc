@@ -17,8 +17,9 @@ std::string ToTenths(double value) { return absl::StrFormat("%.15g", std::round(
 }  // namespace
 
 std::string LengthInWords(double meters) {
-  if (std::round(meters * 1000) < 10)
+  if (std::round(meters * 1000) < 10) {
     return absl::StrFormat("%.0f mm", std::max(meters * 1000, 1.0));
+  }
   if (std::round(meters * 100) < 100) return absl::StrFormat("%.0f cm", meters * 100);
   return ToTenths(meters) + " m";
 }

@@ -78,8 +78,9 @@ class Comparer {
     // The `optional` keyword, which newer Protobuf tells only by the oneof that it makes.
     const bool is_optional = field.containing_oneof() != field.real_containing_oneof();
     if (expected.kind == Node::Kind::kNull) {
-      if (is_set)
+      if (is_set) {
         Add(expected.line, path, " is ", TextOf(owner, field, -1), ", and should be unset");
+      }
     } else if (!is_set && is_optional) {
       Add(expected.line, path, " is unset, and should be ", expected.text);
     } else {

@@ -12,8 +12,9 @@ namespace {
 template <typename CompareEntry>
 Mismatches CompareByName(const Node::Member& part, absl::string_view kind, const NameTable& names,
                          CompareEntry compare) {
-  if (part.value->kind != Node::Kind::kMap)
+  if (part.value->kind != Node::Kind::kMap) {
     return {{part.line, part.key + " needs a map, by name"}};
+  }
   Mismatches mismatches;
   for (const Node::Member& entry : part.value->members) {
     const Index index = names.Find(entry.key);

@@ -56,8 +56,9 @@ class ScenarioPlay {
     for (const Scenario::Step& step : scenario_.steps) {
       line_ = step.line;
       v1::FrameResult joined;
-      if (tick_rate_ > 0 && last != nullptr)
+      if (tick_rate_ > 0 && last != nullptr) {
         RETURN_IF_ERROR(TickBetween(*last, step.frame, joined));
+      }
       last = &step.frame;
       RETURN_IF_ERROR(Step(step.frame, joined));
       CheckResult(step, joined);

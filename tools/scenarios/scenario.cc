@@ -47,8 +47,9 @@ class ScenarioReader {
     if (const Node* characters = node.Find("characters")) {
       ReadCharacters(*characters, *scenario.setup.mutable_ruleset());
     }
-    for (const Node::Ptr& frame : ItemsOf(node, "frames"))
+    for (const Node::Ptr& frame : ItemsOf(node, "frames")) {
       scenario.steps.push_back(ReadStep(*frame));
+    }
     if (const Node* tolerance = node.Find("tolerance")) {
       scenario.tolerance = NumberIn(*tolerance, "tolerance", 0, kMaxTolerance);
     }
@@ -58,6 +59,9 @@ class ScenarioReader {
     const Node* blends = node.Find("poses_every_tick");
     if (blends != nullptr && !absl::SimpleAtob(blends->text, &scenario.poses_every_tick)) {
       Report(blends->line, "poses_every_tick needs true or false");
+    }
+    if (scenario.poses_every_tick && scenario.tick_rates.empty()) {
+      Report(node.line, "poses_every_tick does nothing without tick_rates");
     }
     if (const Node* fails = node.Find("fails")) scenario.fails = ReadFailure(*fails);
     return scenario;
@@ -109,8 +113,9 @@ class ScenarioReader {
     frame.members.clear();
     for (const Node::Member& member : node.members) {
       if (member.key == "expect" || member.key == "mirror") {
-        if (member.value->kind != Node::Kind::kMap)
+        if (member.value->kind != Node::Kind::kMap) {
           Report(member.line, member.key + " needs a map");
+        }
         (member.key == "expect" ? step.expect : step.mirror) = member.value;
       } else if (member.key != "ms") {
         frame.members.push_back(member);
@@ -118,6 +123,7 @@ class ScenarioReader {
     }
     ReadMessage(frame, step.frame);
     if (const Node* ms = node.Find("ms")) {
+      if (step.frame.time_us() != 0) Report(ms->line, "a frame takes `ms` or `time_us`, not both");
       step.frame.set_time_us(std::llround(NumberIn(*ms, "ms", -kMaxFrameMs, kMaxFrameMs) * 1000));
     }
     for (v1::Command& command : *step.frame.mutable_commands()) {

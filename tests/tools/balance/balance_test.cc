@@ -116,6 +116,12 @@ TEST(Balance, TimesACombo) {
   EXPECT_EQ(FiguresOf(kMoves, 3, {.weapons = {"sword"}}).shots_to_kill, std::nullopt);
 }
 
+TEST(Balance, TimesASwordThatTheGameSweeps) {
+  const char* rules =
+      "weapons: [{id: club, damage: 25, fire_interval_ms: 1000, melee: {reach: 2}}]";
+  EXPECT_EQ(FiguresOf(rules, 1).time_to_kill_ms, 3000);
+}
+
 TEST(Balance, ACasterWaitsForMana) {
   // At 10 mana a second, the casts begin at 0, 1 and 2.5 s. Each lands 200 + 500 ms later.
   EXPECT_NEAR(FiguresOf(kMoves, 10, {.weapons = {"bolt"}}).time_to_kill_ms.value_or(0), 3200, 10);

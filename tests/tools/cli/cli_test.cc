@@ -56,6 +56,7 @@ TEST(CommandLine, FailuresHaveACauseAndAnExitCode) {
   EXPECT_THAT(Hindsight({"serve", "--max-actors", "0"}, 2), HasSubstr("--max-actors"));
   EXPECT_THAT(Hindsight({"balance", kSampleContent / "rulesets/minimal.yaml", "--csv"}),
               HasSubstr("rifle,Hit.Zone.Head,10,70,2,"));
+  EXPECT_THAT(Hindsight({"balance", folder / "any.yaml", "--hold-ms", "nan"}, 1), HasSubstr("NaN"));
 }
 
 TEST(CommandLine, TestHoldsADesignersRulesToTheirScenarios) {

@@ -79,9 +79,10 @@ TEST(Doctor, AimsThatFollowNobodyTellItNothing) {
   const auto aim_anywhere = [](v1::Frame& frame) {
     for (v1::Command& command : *frame.mutable_commands()) {
       const auto turn = static_cast<double>(command.id());
-      if (command.has_fire())
+      if (command.has_fire()) {
         ToWire(Vec3{std::cos(turn), std::sin(turn), 0},
                command.mutable_fire()->mutable_direction());
+      }
     }
   };
   EXPECT_EQ(DiagnoseGame({.seconds = 30, .spoil = aim_anywhere}).remarks.front().kind,

@@ -80,8 +80,9 @@ TEST_P(InspectedBotMatch, EveryWouldHitAndWouldNotHolds) {
   const v1::Inspection inspection =
       InspectMatch(game_, {.is_for_page = false, .spare_rerun_work = 600'000});
   std::multimap<int64_t, const v1::InspectedShot*> by_time;
-  for (const v1::InspectedShot& shot : inspection.shots())
+  for (const v1::InspectedShot& shot : inspection.shots()) {
     by_time.emplace(shot.frame_time_us(), &shot);
+  }
   int claims = 0;
   Match match(Config());
   for (int index = 0; index < game_.frames_size(); ++index) {
@@ -121,8 +122,9 @@ TEST_P(InspectedBotMatch, EveryShotHasAHeadlineThatFitsItsResultsAndItsPicture) 
     for (const v1::Damage& damage : result.damages()) {
       const bool is_opponent = damage.target_id() % 2 != damage.source_id() % 2 &&
                                damage.target_id() < Bot::kBarrierIdOffset;
-      if (is_opponent && damage.source_id() != 0)
+      if (is_opponent && damage.source_id() != 0) {
         damages[{damage.source_id(), damage.command_id()}].push_back(damage);
+      }
     }
   }
   ASSERT_THAT(damages, testing::Not(testing::IsEmpty()));

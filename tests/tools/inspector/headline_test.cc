@@ -28,6 +28,7 @@ constexpr char kDollRules[] = R"(
   weapons:
     - {id: gun, damage: 30, hitscan: {range: 20}}
     - {id: cannon, damage: 100, hitscan: {range: 20}}
+    - {id: limpet, projectile: {speed: 20, lifetime_ms: 9000}, contacts: {enemy: STICK}, blast: {damage: 9, outer_radius: 1}}
     - {id: shotgun, damage: 10, pellets: 2, hitscan: {range: 20}}
     - {id: wild, damage: 1, hitscan: {range: 20}, spread: {half_angle_degrees: 80, density: {points: [[0.9, 0], [1, 1]]}}}
     - {id: torch, damage: 30, damage_type: Damage.Fire, hitscan: {range: 20}, on_hit: [{effect: burn}]}
@@ -243,8 +244,29 @@ TEST(Headlines, OfSwingsAndCasts) {
                        .game());
   ASSERT_EQ(casts.shots_size(), 2) << "a roll is no attack";
   EXPECT_EQ(casts.shots(1).headline(), "Refused: on cooldown");
-  for (const v1::InspectedShot& shot : casts.shots())
+  for (const v1::InspectedShot& shot : casts.shots()) {
     EXPECT_EQ(shot.weapon() + " by " + shot.action(), "bolt by cast");
+  }
+}
+
+TEST(Headlines, OfWhatTheGameDid) {
+  EXPECT_EQ(Scrimmage()
+                .Add(kAhead)
+                .Command("fire: {weapon: gun, direction: [1, 0, 0], ignore_actors: [2]}")
+                .Says(),
+            "miss, passed_through: Passed through actor 2, who is in its ignore_actors");
+  EXPECT_EQ(Scrimmage()
+                .Add(kAhead)
+                .At(0, "poses: [{actor_id: 2, position: [10, 0, 0], hidden: {hitboxes: [chest]}}]")
+                .Fire("gun")
+                .Says(),
+            "miss, passed_through: Passed through actor 2's chest, which was hidden");
+  EXPECT_EQ(Scrimmage().Add(kAhead).Fire("bolt").At(1400, "commands: [{reset_round: {}}]").Says(),
+            "miss, removed: Removed by the game before it ended");
+  EXPECT_THAT(
+      Scrimmage().Add(kAhead).At(960, "despawns: [2]").Fire("gun", "client_time_us: 900000").Says(),
+      HasSubstr("Already gone: actor 2 left or respawned 40 ms before"));
+  EXPECT_THAT(Scrimmage().Add(kAhead).Fire("limpet").Says(), HasSubstr("harmless, unfinished"));
 }
 
 TEST(Headlines, OfWhatCannotBeKnown) {
@@ -252,7 +274,8 @@ TEST(Headlines, OfWhatCannotBeKnown) {
                   .At(1900, "commands: [{actor_id: 1, fire: {weapon: bolt, direction: [1, 0, 0]}}]")
                   .Says(),
               HasSubstr("miss, unfinished"));
-  EXPECT_THAT(Scrimmage().Add(kAhead).Fire("bolt").Fire("bolt").Says(), HasSubstr("ambiguous"));
+  EXPECT_THAT(Scrimmage().Add(kAhead).Fire("bolt").Fire("bolt").Says(),
+              HasSubstr("unknown, ambiguous"));
   const char* reflect =
       "commands: [{actor_id: 2, control_projectiles: {operation: REDIRECT, id: 1, take_over: true, "
       "direction: [0, 1, 0]}}]";
@@ -273,7 +296,16 @@ TEST(Reruns, ALimitIsTheReasonOnlyIfTheShotLandsWithoutIt) {
   EXPECT_TRUE(shot.reruns().would_hit_as_asked());
   EXPECT_EQ(shot.asked_us(), 600'000);
   EXPECT_EQ(shot.bodies(0).moments(0).time_us(), 600'000);
-  EXPECT_EQ(stamped(300).headline(), "Passed 25 cm right of actor 2's chest");
+  EXPECT_EQ(
+      stamped(300).headline(),
+      "Passed 25 cm right of actor 2's chest; stamped 700 ms back, and the window allows 250");
+  EXPECT_EQ(Scrimmage().Add({10, 1, 0}).Fire("gun", "client_time_us: 1100000").Shot().reason(),
+            "aim");
+  EXPECT_EQ(Scrimmage()
+                .Add({10, -4, 0}, "doll", 2, {0, 5, 0})
+                .Fire("gun", "client_time_us: 1100000")
+                .Says(),
+            "miss, clamped: Stamped 100 ms ahead of the server, so it was not rewound");
   EXPECT_THAT(stamped(300).reruns().account(),
               HasSubstr("At the time that it asked for, it would not"));
 }
@@ -361,8 +393,9 @@ TEST(Clocks, AreReadAsThePageShowsThem) {
   EXPECT_EQ(ParseClock("615.25"), 615.25);
   EXPECT_EQ(ParseClock("10:15.250"), 615.25);
   EXPECT_EQ(ParseClock("1:00:15,5"), 3615.5);
-  for (const char* text : {"", "1:", "1:-5", "1:2:3:4", "nan", "ten"})
+  for (const char* text : {"", "1:", "1:-5", "1:2:3:4", "nan", "ten"}) {
     EXPECT_EQ(ParseClock(text), std::nullopt) << text;
+  }
 }
 
 }  // namespace

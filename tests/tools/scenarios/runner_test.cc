@@ -25,8 +25,9 @@ std::string ReportOf(const std::string& ending, const std::string& more = "") {
   if (!scenario.ok()) return std::string(scenario.status().message());
   ContentCache content;
   std::string report;
-  for (const auto& [line, text] : RunScenario(*scenario, {&content}))
+  for (const auto& [line, text] : RunScenario(*scenario, {&content})) {
     absl::StrAppend(&report, line, ": ", text, "\n");
+  }
   return report;
 }
 
@@ -55,6 +56,8 @@ TEST(ScenarioRunner, AMisspeltExpectationIsNeverMet) {
   EXPECT_THAT(ReportOf("mirror: {3: {tags: {Stunned: 0}}}"),
               HasSubstr("no result has told of an actor \"3\""));
   EXPECT_THAT(ReportOf("", "tick_rate: [30]"), HasSubstr("did you mean \"tick_rates\""));
+  EXPECT_THAT(ReportOf("", "poses_every_tick: true"), HasSubstr("without tick_rates"));
+  EXPECT_THAT(ReportOf("", "  - {ms: 5, time_us: 7}"), HasSubstr("not both"));
   EXPECT_THAT(ListScenariosInText("scenarios: []").status(), IsInvalid("at least one"));
 }
 
