@@ -94,7 +94,7 @@ class ScenarioPlay {
     RETURN_IF_ERROR(session_.Step(frame, result));
     if (witness_ != nullptr) witness_->OnFrame(frame, result);
     for (const Actor& actor : session_.match().actors().all()) {
-      if (actor.spawn_frame == result.frame_index()) mirror_.erase(actor.id);
+      if (actor.spawn_frame == result.frame_index()) mirror_[actor.id] = {};
     }
     for (const v1::ActorChange& change : result.changes()) mirror_[change.actor_id()].Apply(change);
     joined.MergeFrom(result);
@@ -128,7 +128,7 @@ class ScenarioPlay {
       if (absl::SimpleAtoi(actor.key, &id) && mirror_.contains(id)) {
         Add(mirror_.at(id).Compare(actor, session_.rules(), scenario_.tolerance));
       } else {
-        Add({{actor.line, absl::StrCat("no result has told of an actor ", Quoted(actor.key))}});
+        Add({{actor.line, absl::StrCat("no frame has spawned an actor ", Quoted(actor.key))}});
       }
     }
   }

@@ -11,7 +11,7 @@ namespace hindsight {
 namespace {
 
 constexpr double kMaxTickRate = 10'000;
-constexpr double kMaxFrameMs = 9e12;
+constexpr double kMaxFrameMs = 1e15;
 constexpr double kMaxTolerance = 1e12;
 
 class ScenarioReader {

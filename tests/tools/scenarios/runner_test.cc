@@ -54,7 +54,7 @@ TEST(ScenarioRunner, AMisspeltExpectationIsNeverMet) {
   EXPECT_THAT(ReportOf("mirror: {2: {tags: {Stuned: 0}}}"), HasSubstr("did you mean \"Stunned\""));
   EXPECT_THAT(ReportOf("mirror: {2: {atributes: {Health: 90}}}"), HasSubstr("is not attributes"));
   EXPECT_THAT(ReportOf("mirror: {3: {tags: {Stunned: 0}}}"),
-              HasSubstr("no result has told of an actor \"3\""));
+              HasSubstr("no frame has spawned an actor \"3\""));
   EXPECT_THAT(ReportOf("", "tick_rate: [30]"), HasSubstr("did you mean \"tick_rates\""));
   EXPECT_THAT(ReportOf("", "poses_every_tick: true"), HasSubstr("without tick_rates"));
   EXPECT_THAT(ReportOf("", "  - {ms: 5, time_us: 7}"), HasSubstr("not both"));
