@@ -85,6 +85,7 @@ absl::StatusOr<Diagnosis> Diagnose(const Replay::Options& recording, ReplayPlaye
     return absl::OkStatus();
   }));
   diagnosis.notes = replay->notes();
+  if (replay->differing_frames() > 0) diagnosis.notes.push_back(replay->DescribeDifference());
   diagnosis.stamp_error = BestEstimate(aims);
 
   const std::optional<StampError>& error = diagnosis.stamp_error;

@@ -208,10 +208,7 @@ v1::Inspection Inspector::Finish() && {
   inspection_.set_left_handed(axes_.is_left_handed);
   ToWire(axes_.up, inspection_.mutable_up());
   for (const std::string& note : replay_.notes()) inspection_.add_warnings(note);
-  if (replay_.differing_frames() > 0) {
-    inspection_.add_warnings(absl::StrCat("from frame ", replay_.first_differing_frame(),
-                                          " on, these are not the results that were recorded"));
-  }
+  if (replay_.differing_frames() > 0) inspection_.add_warnings(replay_.DescribeDifference());
   if (options_.is_for_page) {
     *inspection_.mutable_rigs() = match.rules().source.rigs();
     *inspection_.mutable_level() = std::move(nearby_level_).Take();

@@ -200,6 +200,11 @@ absl::Status Replay::CheckRepeatedFrame(uint64_t index) const {
                                                  ", so they are not parts of one match"));
 }
 
+std::string Replay::DescribeDifference() const {
+  return absl::StrCat("from frame ", first_differing_frame_,
+                      " on, these are not the results that were recorded");
+}
+
 double Replay::progress() const {
   uint64_t read = 0;
   for (const RecordingReader& part : parts_) read += part.bytes_read();

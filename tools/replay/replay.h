@@ -38,6 +38,8 @@ class Replay {
   // Frames whose results are not the recorded ones.
   uint64_t differing_frames() const { return differing_frames_; }
   uint64_t first_differing_frame() const { return first_differing_frame_; }
+  // As a note, if there are any.
+  std::string DescribeDifference() const;
   // Frames that another engine version recorded, of which only the main values are checked.
   uint64_t partly_checked_frames() const { return partly_checked_frames_; }
   // What the user should know: a cut, a gap, another engine version.

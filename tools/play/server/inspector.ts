@@ -11,7 +11,8 @@ import {runProgram} from './program.js';
 const FLUSH_MS = 400;
 
 /** Serves one shot's page, made from the parts of the match that the replicas have recorded. */
-export function inspector(program: string, recordings: string): RequestHandler<{matchId: string; commandId: string}> {
+export function inspector(program: string, folder: string): RequestHandler<{matchId: string; commandId: string}> {
+  const [recordings, content] = [join(folder, 'recordings'), join(folder, 'content')];
   return async ({params: {matchId, commandId}}, response) => {
     await sleep(FLUSH_MS);
     const names = await readdir(recordings, {recursive: true});
@@ -23,7 +24,7 @@ export function inspector(program: string, recordings: string): RequestHandler<{
     const page = join(recordings, `${randomUUID()}.html`);
     try {
       const files = parts.map((name) => join(recordings, name));
-      await runProgram(program, ['inspect', '--command', commandId, '--output', page, ...files]);
+      await runProgram(program, ['inspect', '--command', commandId, '--content', content, '--output', page, ...files]);
       response.type('html').send(await readFile(page));
     } catch (error) {
       response.status(500).type('text').send(String(error));

@@ -35,7 +35,7 @@ async function serve({port, program, character}: Flags, folder: string, arena: A
       app.use('/characters', express.static(join(folder, 'content/characters')));
       app.use(serveTextures);
       app.use('/draco', express.static(pathTo('../../../node_modules/three/examples/jsm/libs/draco/gltf')));
-      app.get('/matches/:matchId/shots/:commandId', inspector(program, join(folder, 'recordings')));
+      app.get('/matches/:matchId/shots/:commandId', inspector(program, folder));
     },
   });
   server.define('arena', ArenaRoom, arena);
