@@ -31,7 +31,7 @@ bool HasMoved(const std::vector<Transform>& before, const std::vector<Transform>
 }
 
 // From the floor under it to its lowest hitbox. Nothing if it has no floor.
-std::optional<double> HeightOf(const Scene& scene, const PosedBody& pose) {
+std::optional<double> HeightOf(const Scene& scene, const Actor& actor, const PosedBody& pose) {
   const Vec3& up = scene.rules().up;
   const Vec3 center = pose.Center();
   double lowest = 0;
@@ -40,6 +40,10 @@ std::optional<double> HeightOf(const Scene& scene, const PosedBody& pose) {
     lowest = std::min(lowest, Dot(FarthestPoint(hitbox.shape, -up) - center, up));
     highest = std::max(highest, Dot(FarthestPoint(hitbox.shape, up) - center, up));
   });
+  // With no bones, its hitboxes are where a designer put them, and it may be only a head.
+  if (ArchetypeOf(scene.rules(), actor).rig->bones.size() == 0) {
+    lowest = std::min(lowest, Dot(pose.root().position - center, up));
+  }
   // From its top, since a body that has sunk has the floor above its middle.
   const double range = highest - lowest + kDeepestFloor * scene.rules().units_per_meter;
   const std::optional<LevelHit> floor = scene.level()->Raycast({center + up * highest, -up}, range);
@@ -72,7 +76,7 @@ BodyChecks::Look BodyChecks::LookAt(const Match& match, const Actor& actor, cons
   const double meter = match.rules().units_per_meter;
   Kind& kind = kinds_[actor.archetype];
   if (const auto height =
-          match.scene().level() != nullptr ? HeightOf(match.scene(), pose) : std::nullopt) {
+          match.scene().level() != nullptr ? HeightOf(match.scene(), actor, pose) : std::nullopt) {
     kind.heights.push_back(static_cast<float>(*height / meter));
   }
   Look look{pose.root().position};

@@ -16,17 +16,15 @@ bool IsDirect(v1::Cause cause) {
   return cause == v1::CAUSE_HITSCAN || cause == v1::CAUSE_PROJECTILE || cause == v1::CAUSE_MELEE;
 }
 
-int Victim::Importance() const {
-  // From the most to the least.
-  const std::initializer_list<bool> ranks = {
-      is_opponent() && fatal,
-      is_opponent() && damage() > 0,
-      is_opponent(),
-      relation == Relation::kAlly && !is_obstacle && (damage() > 0 || healed > 0),
-      relation == Relation::kAlly && !is_obstacle && direct_hits > 0,
-      is_obstacle && (direct_hits > 0 || damage() > 0),
-  };
-  return static_cast<int>(ranks.end() - std::find(ranks.begin(), ranks.end(), true));
+Victim::Importance Victim::importance() const {
+  if (is_opponent() && fatal) return Importance::kKilledOpponent;
+  if (is_opponent()) return damage() > 0 ? Importance::kHurtOpponent : Importance::kMetOpponent;
+  if (is_obstacle) {
+    return direct_hits > 0 || damage() > 0 ? Importance::kMetObstacle : Importance::kUnimportant;
+  }
+  if (relation == Relation::kSelf) return Importance::kUnimportant;
+  if (damage() > 0 || healed > 0) return Importance::kChangedAlly;
+  return direct_hits > 0 ? Importance::kMetAlly : Importance::kUnimportant;
 }
 
 void Findings::AddHit(const HitTrace& trace, int64_t now_us) {
@@ -71,9 +69,10 @@ void Findings::AddHealing(const v1::Healing& healing) {
 
 const Victim* Findings::MainVictim() const {
   const auto main = std::ranges::max_element(victims, {}, [](const Victim& victim) {
-    return std::pair(victim.Importance(), victim.damage());
+    return std::pair(victim.importance(), victim.damage());
   });
-  return main != victims.end() && main->Importance() > 0 ? &*main : nullptr;
+  return main != victims.end() && main->importance() != Victim::Importance::kUnimportant ? &*main
+                                                                                         : nullptr;
 }
 
 bool Findings::HasMetOpponent() const { return std::ranges::any_of(victims, &Victim::is_opponent); }

@@ -11,8 +11,18 @@ namespace hindsight {
 
 // What one attack did to one life.
 struct Victim {
-  // How much it says about the attack. An opponent's death says the most.
-  int Importance() const;
+  // How much it says about the attack, from the least to the most.
+  enum class Importance : uint8_t {
+    kUnimportant,
+    kMetObstacle,
+    kMetAlly,
+    kChangedAlly,
+    kMetOpponent,
+    kHurtOpponent,
+    kKilledOpponent
+  };
+
+  Importance importance() const;
   double damage() const { return own_damage + later_damage; }
   bool is_opponent() const { return relation == Relation::kEnemy && !is_obstacle; }
 

@@ -206,7 +206,7 @@ class MissWriter {
   }
 
   Headline Wide(bool was_clamped) const {
-    // Both are measured at steps in time, which can leave a small gap unseen.
+    // Blades and projectiles are measured at steps in time, which can leave a small gap unseen.
     if (miss_.clearing.gap == 0) return Miss("aim", "Passed within a few millimetres of ", Part());
     if (miss_.by == Trace::Kind::kBlade) {
       return Miss("aim", "The blade passed ", Length(miss_.clearing.gap), " from ", Part());
@@ -253,7 +253,7 @@ Headline CutOff(const Findings& findings, const Axes& axes, const std::string& r
 Headline MissOf(const v1::InspectedShot& shot, const Findings& findings, const std::string& clamp,
                 const Axes& axes) {
   const std::optional<NearMiss>& miss = findings.near_miss;
-  const bool was_blocked = miss && miss->score < 0;
+  const bool was_blocked = miss && miss->is_blocked_line;
   if (findings.was_taken_over) {
     return CutOff(findings, axes, "taken_over", "Taken over by another command");
   }

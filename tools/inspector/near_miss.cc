@@ -10,13 +10,14 @@ namespace {
 // Lengths and scores are in metres.
 constexpr double kSearchAroundPath = 5;
 constexpr double kSearchPastBlast = 30;
+constexpr double kNearCorpse = 0.5;
 // How far the line of a stopped pellet is followed.
 constexpr double kLongestRay = 1000;
 constexpr double kLongestFlight = 30;
 
 // A player more likely meant a body that was missed by less than these, than one that was on line
 // behind cover, dead, or behind their back.
-constexpr double kScoreOfHidden = 0.5;
+constexpr double kScoreOfOnLine = 0.5;
 constexpr double kScoreOfDead = 0.25;
 constexpr double kScoreOfLongDead = 2;
 constexpr int64_t kLongDeadUs = 500'000;
@@ -145,13 +146,13 @@ bool NearMissSearch::Keep(const View& view, const Actor& actor, std::optional<Ne
   if (std::ranges::binary_search(ignored_ids_, actor.id)) {
     if (miss->kind != NearMiss::Kind::kWide || miss->clearing.gap > 0) return false;
     miss->kind = NearMiss::Kind::kIgnored;
-    miss->score = kScoreOfHidden;
+    miss->score = kScoreOfOnLine;
   }
   if (actor.ended_us < view.seen_us()) {
     // A corpse explains only an attack that was at it.
     const double meters = miss->clearing.gap / view.scene().rules().units_per_meter;
     if (miss->kind == NearMiss::Kind::kCovered || miss->kind == NearMiss::Kind::kOutOfRange ||
-        miss->kind == NearMiss::Kind::kOutsideArc || meters > kScoreOfHidden) {
+        miss->kind == NearMiss::Kind::kOutsideArc || meters > kNearCorpse) {
       return false;
     }
     miss->kind = NearMiss::Kind::kDead;
@@ -195,7 +196,7 @@ std::optional<NearMiss> NearMissSearch::MissOfPellet(const Trace& trace, const A
   if (miss.score >= kSearchAroundPath) return std::nullopt;
   if (miss.distance > miss.reach + Epsilon(trace.to)) {
     miss.kind = trace.obstruction ? NearMiss::Kind::kCovered : NearMiss::Kind::kOutOfRange;
-    miss.score += kScoreOfHidden;
+    miss.score += kScoreOfOnLine;
     if (trace.obstruction) miss.cover = CoverOf(scene, *trace.obstruction, trace.to);
     return miss;
   }
@@ -311,6 +312,7 @@ bool NearMissSearch::Consider(const BlockedLine& line) {
       NearMiss{.kind = line.is_blast ? NearMiss::Kind::kSheltered : NearMiss::Kind::kCovered,
                .by = line.is_blast ? std::nullopt : std::optional(Trace::Kind::kBlade),
                .clearing = {line.hitbox, 0, line.to, line.to},
+               .is_blocked_line = true,
                .cover = cover,
                .distance = distance,
                .score = score});

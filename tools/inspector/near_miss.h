@@ -56,6 +56,8 @@ struct NearMiss {
   Clearing clearing;
   // The way that the attack was going.
   Vec3 heading;
+  // It comes from a BlockedLine, and so is certain.
+  bool is_blocked_line = false;
   // For a ray that left the muzzle.
   bool is_first_leg = false;
   // For one that spread took off its aim: how the aim itself stood, and to which hitbox.

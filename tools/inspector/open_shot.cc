@@ -128,10 +128,10 @@ void OpenShot::EndFrame(const Match& match, RecentPast& past) {
   if (std::ranges::any_of(findings_.victims, was_not_missed)) findings_.near_miss.reset();
   const Victim* main = findings_.MainVictim();
   const auto hit_view = main != nullptr ? hit_views_.find(main->serial) : hit_views_.end();
-  if (picture_ && hit_view != hit_views_.end() && main->Importance() > pictured_importance_) {
-    pictured_importance_ = main->Importance();
+  if (picture_ && hit_view != hit_views_.end() && main->importance() > pictured_importance_) {
+    pictured_importance_ = main->importance();
     TakePicture(match, past, hit_view->second);
-  } else if (picture_ && miss_view_ && pictured_importance_ == 0) {
+  } else if (picture_ && miss_view_ && pictured_importance_ == Victim::Importance::kUnimportant) {
     TakePicture(match, past, *miss_view_);
   }
   miss_view_.reset();

@@ -69,8 +69,8 @@ class OpenShot {
   uint64_t last_projectile_id_ = 0;
 
   std::optional<Picture> picture_;
-  // The Victim::Importance that the picture shows.
-  int pictured_importance_ = 0;
+  // Of the victim that the picture shows.
+  Victim::Importance pictured_importance_ = Victim::Importance::kUnimportant;
   // This frame's: of the best near miss, and of the last hit on each life, by its serial.
   std::optional<View> miss_view_;
   std::map<uint64_t, View> hit_views_;

@@ -75,6 +75,10 @@ TEST(Doctor, FindsNothingInASoundMatch) {
   }
 }
 
+TEST(Doctor, ABodyThatIsOnlyAHeadStandsOnItsRoot) {
+  EXPECT_THAT(FaultsIn(DiagnoseGame({.ruleset = "minimal", .seconds = 3})), IsEmpty());
+}
+
 TEST(Doctor, AimsThatFollowNobodyTellItNothing) {
   const auto aim_anywhere = [](v1::Frame& frame) {
     for (v1::Command& command : *frame.mutable_commands()) {

@@ -175,6 +175,12 @@ class DisputesPageTest(PageCase):
         self.find("#shot-1").click()
         self.wait_until(lambda: self.browser.current_url.endswith("#7/2"))
 
+    def test_shots_that_share_an_id_claim_nothing(self):
+        shots = [fire("rifle", [1, 0, 0]), fire("grenade", [1, 0, 0])]
+        self.inspect("shooter", [("rifleman", still(0, 0))], {500: shots})
+        self.assertIn("may be the other attack's", self.find("#notice").text)
+        self.assertNotIn("Targets as at", self.definitions("#panel dl"))
+
     def test_the_characters_mesh_is_drawn_inside_its_hitboxes(self):
         actors = [("rifleman", still(0, 0)), ("rifleman", still(10, 0))]
         self.inspect("shooter", actors, {500: [fire("rifle", [1, 0, 0])]})

@@ -28,6 +28,7 @@ constexpr char kDollRules[] = R"(
   weapons:
     - {id: gun, damage: 30, hitscan: {range: 20}}
     - {id: cannon, damage: 100, hitscan: {range: 20}}
+    - {id: picky, hitscan: {range: 20}, blast: {damage: 9, outer_radius: 3, when: {victim: [ALLY]}}}
     - {id: limpet, projectile: {speed: 20, lifetime_ms: 9000}, contacts: {enemy: STICK}, blast: {damage: 9, outer_radius: 1}}
     - {id: shotgun, damage: 10, pellets: 2, hitscan: {range: 20}}
     - {id: wild, damage: 1, hitscan: {range: 20}, spread: {half_angle_degrees: 80, density: {points: [[0.9, 0], [1, 1]]}}}
@@ -206,6 +207,8 @@ TEST(Headlines, OfCoverAndRange) {
 }
 
 TEST(Headlines, OfBlastsAndAreas) {
+  EXPECT_EQ(Scrimmage().Add(kAhead).Command("explode: {weapon: picky, center: [8, 0, 0]}").Says(),
+            "miss, spared: In the blast, whose rules leave out actor 2");
   const std::string explode = "explode: {weapon: bomb, center: [8, 0, 0]}";
   EXPECT_EQ(Scrimmage().Add({13, 0, 0}).Command(explode).Says(),
             "miss, out_of_blast: Out of the blast's range: actor 2 was 1.5 m beyond its 3 m");

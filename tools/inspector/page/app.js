@@ -71,6 +71,7 @@ function start() {
     if (!shot) return shots.length ? 'No shot fits these filters.' : 'There are no shots in this selection.';
     if (!view) return 'Sorry, the 3D view needs WebGL, which is off or missing here. The list and figures still work.';
     if (!shot.verdict) return 'This page has no room for a picture of this shot. The panel says how to get one.';
+    if (shot.reason === 'ambiguous') return 'What was traced may be the other attack\'s, so it is not drawn.';
     return view.show(shot) ? '' : 'Nothing was traced for this command, so there is nothing to draw.';
   };
   const list = new ShotList((shot) => {

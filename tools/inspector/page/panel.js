@@ -65,7 +65,7 @@ class Panel {
     };
     const used = rewind ? micros(rewind.usedUs) : frame;
     // A projectile or a swing meets its target some time after the command.
-    const delayed = shot.outcome !== 'refused' && (micros(shot.seenUs) !== used || micros(shot.serverUs) !== frame);
+    const delayed = !!shot.paths && (micros(shot.seenUs) !== used || micros(shot.serverUs) !== frame);
     return element('section', {id: 'time'},
         element('h3', {}, 'Time'),
         this.#facts(
