@@ -30,6 +30,7 @@ void Poser::Begin(const Animator& animator, const Recipe& recipe) {
   const Character& character = animator.character();
   animator_ = &animator;
   recipe_ = recipe;
+  ++poses_begun_;
   sources_.clear();
   has_uniform_scale_ = character.rest().has_uniform_scale();
   for (const ClipSample& sample : recipe.samples) {

@@ -23,6 +23,8 @@ class Poser {
   bool Holds(const Animator& animator, const Recipe& recipe) const {
     return animator_ == &animator && recipe_ == recipe;
   }
+  // While it stays the same, so does the pose.
+  uint64_t poses_begun() const { return poses_begun_; }
 
   // The joint must be one that the animator uses.
   const Placement& PlacementOf(int32_t joint) {
@@ -53,6 +55,7 @@ class Poser {
 
   const Animator* animator_ = nullptr;
   Recipe recipe_;
+  uint64_t poses_begun_ = 0;
   // By sample.
   std::vector<Source> sources_;
   bool has_uniform_scale_ = true;

@@ -35,7 +35,7 @@ bool Sight::IsHiddenByArea(const Vec3& from, const Vec3& to) const {
 }
 
 Sight::Line Sight::Look(const Vec3& from, const Vec3& to, const Actor* looked_at) const {
-  if (IsHiddenByArea(from, to)) return {to, Cover{nullptr, UINT32_MAX}};
+  if (IsHiddenByArea(from, to)) return {to, Cover{nullptr, Cover::kArea}};
   const Level* level = scene_.level();
   const double margin = Epsilon(from) + Epsilon(to);
   const double range = Distance(from, to) - 2 * margin;
@@ -68,17 +68,29 @@ std::optional<double> Sight::DistanceToCover(const Ray& ray, double range) const
 }
 
 bool Sight::SeesAnyHitbox(const Vec3& eye, const Actor& actor, const PosedBody& pose) const {
+  // Well over what Look leaves off the ends of a line.
+  const double margin = 8 * (Epsilon(eye) + Epsilon(Abs(pose.root().position) + Splat(pose.reach())));
+  Shadow shadow(eye, margin);
   Fans fans;
-  const bool sees_point = pose.AnyHitbox(
-      [&](const PosedHitbox& hitbox) { return SeesShape(eye, actor, hitbox.shape, fans); });
-  // Cover of many small triangles has a seam in every fan, and must not make the search long.
-  constexpr size_t kLinesPerBody = 64;
-  constexpr size_t kLinesPerHitbox = 16;
-  return sees_point ||
-         FindsSlit(eye, actor, fans, kLinesPerBody + kLinesPerHitbox * pose.hitbox_count());
+  bool has_skipped = false;
+  const bool sees_point = pose.AnyHitbox([&](const PosedHitbox& hitbox) {
+    const bool is_shaded = shadow.Hides(EnclosingCapsule(hitbox.shape));
+    has_skipped = has_skipped || is_shaded;
+    return !is_shaded && SeesShape(eye, actor, hitbox.shape, fans, shadow);
+  });
+  if (sees_point) return true;
+  if (!FindsSlit(eye, actor, pose.hitbox_count(), fans)) return false;
+  if (!has_skipped) return true;
+
+  // The search shares its lines among all the fans, and its answer must not depend on the shadow.
+  fans.clear();
+  pose.ForEachHitbox(
+      [&](const PosedHitbox& hitbox) { SeesShape(eye, actor, hitbox.shape, fans, shadow); });
+  return FindsSlit(eye, actor, pose.hitbox_count(), fans);
 }
 
-bool Sight::SeesShape(const Vec3& eye, const Actor& actor, const Shape& shape, Fans& fans) const {
+bool Sight::SeesShape(const Vec3& eye, const Actor& actor, const Shape& shape, Fans& fans,
+                      Shadow& shadow) const {
   const Line nearest = Look(eye, NearestPoint(shape, eye), &actor);
   if (!nearest.cover) return true;
   const Line middle = Look(eye, CenterOf(shape), &actor);
@@ -101,13 +113,20 @@ bool Sight::SeesShape(const Vec3& eye, const Actor& actor, const Shape& shape, F
   for (size_t i = 0; i < outline.size(); ++i) {
     note_fan(middle, outline[i]);
     note_fan(outline[i], outline[(i + 1) % outline.size()]);
+    const auto [obstacle, index] = outline[i].cover.value_or(Cover{});
+    const bool is_level = obstacle == nullptr && index != Cover::kArea;
+    if (is_level && !scene_.level()->IsSolid(index)) shadow.Add(scene_.level()->TriangleOf(index));
   }
   return false;
 }
 
 // A slit always lies between two pieces of cover. So each fan is halved, breadth first, and the
 // halves that still have two pieces are kept.
-bool Sight::FindsSlit(const Vec3& eye, const Actor& actor, Fans& fans, size_t max_lines) const {
+bool Sight::FindsSlit(const Vec3& eye, const Actor& actor, size_t hitbox_count, Fans& fans) const {
+  // Cover of many small triangles has a seam in every fan, and must not make the search long.
+  constexpr size_t kLinesPerBody = 64;
+  constexpr size_t kLinesPerHitbox = 16;
+  const size_t max_lines = kLinesPerBody + kLinesPerHitbox * hitbox_count;
   const double narrowest = kNarrowestSlitMeters * scene_.rules().units_per_meter;
   for (size_t i = 0; i < fans.size() && i < max_lines && budget_.ok(); ++i) {
     const auto [first, second] = fans[i];

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "service/engine/attacks/targets.h"
+#include "service/engine/geometry/shadow.h"
 #include "service/engine/state/view.h"
 
 namespace hindsight {
@@ -36,6 +37,8 @@ class Sight {
     const Actor* obstacle = nullptr;
     uint32_t index = 0;
 
+    static constexpr uint32_t kArea = UINT32_MAX;
+
     friend bool operator==(const Cover&, const Cover&) = default;
   };
   struct Line {
@@ -54,9 +57,10 @@ class Sight {
   bool IsHiddenByArea(const Vec3& from, const Vec3& to) const;
   std::optional<HitboxHit> FirstObstacle(const Ray& ray, double range,
                                          const Actor* looked_at) const;
-  // If it does not, it adds the fans in which a slit may lie.
-  bool SeesShape(const Vec3& eye, const Actor& actor, const Shape& shape, Fans& fans) const;
-  bool FindsSlit(const Vec3& eye, const Actor& actor, Fans& fans, size_t max_lines) const;
+  // If it does not, it adds the fans in which a slit may lie, and the triangles in the way.
+  bool SeesShape(const Vec3& eye, const Actor& actor, const Shape& shape, Fans& fans,
+                 Shadow& shadow) const;
+  bool FindsSlit(const Vec3& eye, const Actor& actor, size_t hitbox_count, Fans& fans) const;
 
   const View& view_;
   const Scene& scene_;

@@ -61,7 +61,9 @@ std::optional<Surroundings::Obstruction> Surroundings::Towards(const Vec3& direc
   const TargetFilter filter(rules, projectile_.credit, rules.weapon(projectile_.weapon),
                             projectile_.pellet.ignored);
   const double reach = kind_.radius + probe;
-  for (const Slot slot : scene_.LivesNear(center_, center_, reach, time_us_, time_us_)) {
+  SlotList near = scene_.LivesNear(center_, center_, reach, time_us_, time_us_);
+  scene_.SortInTieOrder(near);
+  for (const Slot slot : near) {
     const Actor& actor = scene_.actors()[slot];
     if (!ArchetypeOf(rules, actor).obstacle || !filter.Admits(actor, time_us_)) continue;
     const std::optional<PosedBody> pose = scene_.PoseAt(actor, time_us_);

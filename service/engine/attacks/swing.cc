@@ -1,5 +1,6 @@
 #include "service/engine/attacks/swing.h"
 
+#include "service/engine/attacks/blade_sweep.h"
 #include "service/engine/attacks/sight.h"
 
 namespace hindsight {
@@ -9,31 +10,6 @@ constexpr int64_t kArcStepUs = 10'000;
 // A rider's blade is swept in pieces this long, in each of which the view's shifts are held. They
 // change only as fast as a carrier's speed does.
 constexpr int64_t kRiderPieceUs = 1000;
-// A blade and a body that may close by more than this in one motion have been flung.
-constexpr double kFlungMeters = 50;
-// After this many steps against one body, the rest of the motion is crossed in as many again.
-constexpr int kMaxExactBladeSteps = 4096;
-
-// A body's motion, read at times that need not be whole microseconds.
-struct SweptBody {
-  const Motion& motion;
-  // The motion's own time at the start of what is being swept.
-  int64_t start_us;
-  // As in View.
-  std::optional<Transform> shift;
-
-  PosedBody After(double elapsed_us) const {
-    const PosedBody pose =
-        motion.AtBlend(std::min(motion.BlendAt(start_us) + motion.BlendPerUs() * elapsed_us, 1.0));
-    return shift ? pose.MovedBy(*shift) : pose;
-  }
-  Vec3 RootVelocity() const {
-    return shift ? Rotate(shift->rotation, motion.RootVelocity()) : motion.RootVelocity();
-  }
-};
-
-// By hitbox: the most that it and the blade can near each other in a microsecond.
-using ClosingSpeeds = absl::InlinedVector<double, 32>;
 
 class Sweeper {
  public:
@@ -43,11 +19,12 @@ class Sweeper {
         victims_(victims),
         attacker_(*context.actors.Find(swing.credit)),
         melee_(std::get<MeleeRules>(context.rules.weapon(swing.weapon).delivery)),
-        bone_(ArchetypeOf(context.rules, attacker_).rig->bones.Find(melee_.bone)),
+        settings_{{ArchetypeOf(context.rules, attacker_).rig->bones.Find(melee_.bone), melee_.blade},
+                  swing.lag_us, context.rules.units_per_meter},
         filter_(context.rules, swing.credit, context.rules.weapon(swing.weapon)) {}
 
   BladeContacts Run() {
-    if (bone_ != kNone) {
+    if (settings_.blade.bone != kNone) {
       context_.scene.ForEachMotion(attacker_, swing_.from_us, swing_.to_us,
                                    [&](const Motion& motion, int64_t from_us, int64_t to_us) {
                                      SweepBlade(motion, from_us, to_us);
@@ -103,9 +80,9 @@ class Sweeper {
     constexpr int64_t kStepUs = 4000;
     if (context_.results.observer() == nullptr) return;
     for (int64_t time_us = from_us + kStepUs; time_us < to_us; time_us += kStepUs) {
-      Observe(Trace::Kind::kBlade, BladeOf(motion.At(time_us)), time_us);
+      Observe(Trace::Kind::kBlade, settings_.blade.InWorld(motion.At(time_us)), time_us);
     }
-    Observe(Trace::Kind::kBlade, BladeOf(motion.At(to_us)), to_us);
+    Observe(Trace::Kind::kBlade, settings_.blade.InWorld(motion.At(to_us)), to_us);
   }
 
   void SweepArc() {
@@ -136,13 +113,6 @@ class Sweeper {
     }
   }
 
-  Capsule BladeOf(const PosedBody& attacker) const {
-    const Transform bone = attacker.BoneInWorld(bone_);
-    const double scale = attacker.scale();
-    return {bone.ToParent(melee_.blade.a * scale), bone.ToParent(melee_.blade.b * scale),
-            melee_.blade.radius * scale};
-  }
-
   void SweepBlade(const Motion& motion, int64_t from_us, int64_t to_us) {
     ObserveBlade(motion, from_us, to_us);
     if (!motion.is_animated()) return SweepBlend(motion, from_us, to_us);
@@ -165,117 +135,26 @@ class Sweeper {
   }
 
   void SweepPiece(const Motion& motion, const View& view, int64_t from_us, int64_t to_us) {
-    const PosedBody first = motion.At(from_us);
-    const PosedBody last = motion.At(to_us);
-    const double reach = first.reach() + Reach(melee_.blade) * motion.largest_scale();
+    const BladeSweep sweep(settings_, motion, from_us, to_us, context_.budget);
     const int64_t span_us = to_us - from_us;
-    for (const Slot slot :
-         view.LivesNear(first.root().position, last.root().position, reach, span_us)) {
+    for (const Slot slot : view.LivesTouching(sweep.bounds(), span_us)) {
+      if (!CanStrike(slot, from_us)) continue;
       const Actor& target = context_.actors[slot];
       const std::optional<Transform> shift = view.ShiftOf(target);
-      const auto advance = [&](const Motion& theirs, int64_t begin_us, int64_t end_us) {
-        AdvanceToContact(slot, {motion, begin_us + swing_.lag_us}, {theirs, begin_us, shift},
-                         end_us - begin_us, reach);
+      const auto strike = [&](const BladeTouch& touch) {
+        const bool is_added = AddContact(touch.time_us, slot, touch.nearest, touch.on_blade,
+                                         touch.attacker, touch.target);
+        if (is_added) Observe(Trace::Kind::kBlade, touch.blade, touch.time_us);
+        return is_added;
       };
-      context_.scene.ForEachMotion(target, view.seen_us(), view.seen_us() + span_us, advance,
+      bool is_struck = false;
+      const auto search = [&](const Motion& theirs, int64_t begin_us, int64_t end_us) {
+        if (is_struck) return;
+        is_struck = sweep.FindTouches({theirs, begin_us, end_us, shift}, target.ended_us, strike);
+      };
+      context_.scene.ForEachMotion(target, view.seen_us(), view.seen_us() + span_us, search,
                                    swing_.drawn);
     }
-  }
-
-  // Conservative advancement: each step is no longer than the two could need to close the gap
-  // between them, so no swing is too fast and no target too thin.
-  void AdvanceToContact(Slot slot, const SweptBody& attacker, const SweptBody& target,
-                        int64_t duration_us, double reach) {
-    if (!CanStrike(slot, attacker.start_us)) return;
-    const auto end_us = static_cast<double>(duration_us);
-    const auto apart = [&](double elapsed_us) {
-      return attacker.After(elapsed_us).root().position - target.After(elapsed_us).root().position;
-    };
-    const PosedBody target_at_start = target.After(0);
-    const double closest = Length(NearestOnSegment(apart(0), apart(end_us), Vec3{}));
-    if (closest > reach + target_at_start.reach()) return;
-    if (target.motion.is_animated()) {
-      const auto advance = [&](const Motion& piece, int64_t from_us, int64_t to_us) {
-        if (!context_.budget.Charge(PosedBodyCost(target_at_start.effort()))) return;
-        AdvanceToContact(slot, {attacker.motion, attacker.start_us + (from_us - target.start_us)},
-                         {piece, from_us, target.shift}, to_us - from_us, reach);
-      };
-      return target.motion.ForEachPiece(target.start_us, target.start_us + duration_us, advance);
-    }
-
-    const double fastest = FastestClosing(attacker.motion, target.motion);
-    const bool is_flung = fastest * end_us > kFlungMeters * context_.rules.units_per_meter;
-    const ClosingSpeeds speeds = is_flung ? ClosingSpeedsOf(attacker.motion, target)
-                                          : ClosingSpeeds(target_at_start.hitbox_count(), fastest);
-    double elapsed_us = 0;
-    for (int step = 0; context_.budget.Charge(BladeStepCost(speeds.size())); ++step) {
-      const int64_t time_us = attacker.start_us + static_cast<int64_t>(elapsed_us);
-      const std::optional<double> clear_us =
-          TestBlade(slot, time_us, attacker.After(elapsed_us), target.After(elapsed_us), speeds);
-      if (!clear_us || elapsed_us >= end_us) return;
-      const double shortest_us = step < kMaxExactBladeSteps ? 0 : end_us / kMaxExactBladeSteps;
-      elapsed_us = std::min(elapsed_us + std::max(*clear_us, shortest_us), end_us);
-    }
-  }
-
-  // Of the blade and any hitbox.
-  double FastestClosing(const Motion& attacker, const Motion& target) const {
-    double of_target = 0;
-    for (const Hitbox& hitbox : target.body().hitboxes()) {
-      of_target = std::max(of_target, target.PeakSpeed(hitbox.bone, target.body().hitbox_reach()));
-    }
-    return attacker.PeakSpeed(bone_, Reach(melee_.blade)) * attacker.BlendPerUs() +
-           of_target * target.BlendPerUs();
-  }
-
-  // With these, a hitbox that is flung away does not shorten the others' steps, nor does the travel
-  // that both bodies share.
-  ClosingSpeeds ClosingSpeedsOf(const Motion& attacker, const SweptBody& swept) const {
-    const Motion& target = swept.motion;
-    const double of_blade =
-        Distance(attacker.RootVelocity(), swept.RootVelocity()) / kUsPerSecond +
-        attacker.PeakSpeedAboutRoot(bone_, Reach(melee_.blade)) * attacker.BlendPerUs();
-    ClosingSpeeds speeds;
-    for (const Hitbox& hitbox : target.body().hitboxes()) {
-      const double of_hitbox = target.PeakSpeedAboutRoot(hitbox.bone, target.body().hitbox_reach());
-      speeds.push_back(of_blade + of_hitbox * target.BlendPerUs());
-    }
-    return speeds;
-  }
-
-  // How many microseconds can be skipped, or nothing if there is no more to look for.
-  std::optional<double> TestBlade(Slot slot, int64_t time_us, const PosedBody& attacker,
-                                  const PosedBody& target, const ClosingSpeeds& speeds) {
-    if (!CanStrike(slot, time_us)) return std::nullopt;
-    struct Overlap {
-      NearestHitbox nearest;
-      int32_t priority;
-      Vec3 on_blade;
-
-      auto rank() const { return std::pair(-int64_t{priority}, nearest.distance); }
-    };
-    const Capsule blade = BladeOf(attacker);
-    const double shortest_step = blade.radius / 4;
-    std::optional<double> clear_us;
-    std::optional<Overlap> best;
-    target.ForEachHitbox([&](const PosedHitbox& hitbox) {
-      const Vec3 on_blade = NearestOnSegment(blade.a, blade.b, hitbox.shape);
-      const Vec3 point = NearestPoint(hitbox.shape, on_blade);
-      const double distance = Distance(on_blade, point) - blade.radius;
-      if (const double speed = speeds[hitbox.index]; speed > 0) {
-        const double to_close_us = std::max(distance, shortest_step) / speed;
-        clear_us = std::min(to_close_us, clear_us.value_or(to_close_us));
-      }
-      if (distance > 0) return;
-      const Overlap overlap{{hitbox.index, point, distance}, hitbox.priority, on_blade};
-      if (!best || overlap.rank() < best->rank()) best = overlap;
-    });
-    if (!best) return clear_us;
-    const bool is_added =
-        AddContact(time_us, slot, best->nearest, best->on_blade, attacker, target);
-    if (!is_added) return clear_us;
-    Observe(Trace::Kind::kBlade, blade, time_us);
-    return std::nullopt;
   }
 
   FrameContext& context_;
@@ -283,7 +162,7 @@ class Sweeper {
   std::span<const uint64_t> victims_;
   const Actor& attacker_;
   const MeleeRules& melee_;
-  const Index bone_;
+  const BladeSweep::Settings settings_;
   const TargetFilter filter_;
   BladeContacts contacts_;
 };

@@ -138,7 +138,7 @@ HitboxHit ByPriority(const FlightViews& views, const Projectile& projectile, con
       continue;
     }
     if (!budget.Charge(PosedBodyCost(pose->effort()))) return touch;
-    pose->ForEachHitbox([&](const PosedHitbox& hitbox) {
+    pose->ForEachHitboxNear({onward.origin, onward.At(limit), path.radius}, [&](const PosedHitbox& hitbox) {
       const std::optional<RayHit> hit = Cast(onward, path.radius, hitbox.shape);
       if (!hit || HasPierced(projectile.pellet, actor, hitbox.index)) return;
       ahead.push_back({slot, hitbox.index, hit->distance, hit->normal});

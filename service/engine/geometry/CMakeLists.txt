@@ -1,1 +1,1 @@
-hindsight_library(geometry SOURCES convex_hull.cc shape.cc triangle.cc LINK hindsight_base)
+hindsight_library(geometry SOURCES convex_hull.cc shadow.cc shape.cc triangle.cc LINK hindsight_base)

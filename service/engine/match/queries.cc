@@ -1,5 +1,6 @@
 #include <limits>
 
+#include "service/engine/attacks/neighbours.h"
 #include "service/engine/attacks/origins.h"
 #include "service/engine/attacks/sight.h"
 #include "service/engine/match/commands.h"
@@ -72,30 +73,6 @@ void AnswerRay(FrameContext& context, const v1::Query::Ray& query, const View& v
   }
 }
 
-struct Neighbour {
-  Slot slot;
-  NearestHitbox nearest;
-};
-
-// Nearest first.
-std::vector<Neighbour> Neighbours(FrameContext& context, const Vec3& center, double radius,
-                                  const View& view, ActorFilter admits) {
-  std::vector<Neighbour> neighbours;
-  for (const Slot slot : view.LivesNear(center, center, radius)) {
-    const Actor& actor = context.actors[slot];
-    const std::optional<PosedBody> pose = admits(actor) ? view.PoseOf(actor) : std::nullopt;
-    if (!pose) continue;
-    if (const auto nearest = NearestWithin(*pose, center, radius, context.budget)) {
-      neighbours.push_back({slot, *nearest});
-    }
-  }
-  std::stable_sort(neighbours.begin(), neighbours.end(),
-                   [](const Neighbour& a, const Neighbour& b) {
-                     return a.nearest.distance < b.nearest.distance;
-                   });
-  return neighbours;
-}
-
 void AddNeighbour(FrameContext& context, const Vec3& center, const Neighbour& neighbour,
                   v1::QueryAnswer& answer) {
   const NearestHitbox& nearest = neighbour.nearest;
@@ -118,11 +95,12 @@ std::optional<Refusal> AnswerNearestHostile(Request& request, const View& view,
     return actor.alive() && actor.id != request.actor->id &&
            !ArchetypeOf(context.rules, actor).obstacle && !AreAllies(request.actor->team, actor);
   };
-  for (const Neighbour& neighbour : Neighbours(context, eye, query.range(), view, hostile)) {
-    const Actor& actor = context.actors[neighbour.slot];
+  Neighbours neighbours(view, eye, query.range(), hostile, context.budget);
+  while (const std::optional<Neighbour> neighbour = neighbours.Next()) {
+    const Actor& actor = context.actors[neighbour->slot];
     const std::optional<PosedBody> pose = view.PoseOf(actor);
     if (query.in_sight() && !(pose && sight.SeesAnyHitbox(eye, actor, *pose))) continue;
-    AddNeighbour(context, eye, neighbour, answer);
+    AddNeighbour(context, eye, *neighbour, answer);
     break;
   }
   return std::nullopt;
@@ -209,9 +187,9 @@ std::optional<Refusal> AnswerQuery(Request& request) {
   } else {
     const Vec3 center = FromWire(query.overlap().center());
     const auto admits = [&](const Actor& actor) { return filter.Admits(actor, view.seen_us()); };
-    for (const Neighbour& neighbour :
-         Neighbours(context, center, query.overlap().radius(), view, admits)) {
-      AddNeighbour(context, center, neighbour, answer);
+    Neighbours neighbours(view, center, query.overlap().radius(), admits, context.budget);
+    while (const std::optional<Neighbour> neighbour = neighbours.Next()) {
+      AddNeighbour(context, center, *neighbour, answer);
     }
   }
   return std::nullopt;

@@ -7,8 +7,8 @@ endif()
 # Highway includes these once for each CPU target.
 set(kernels internal/box_kernels.cc internal/ingest_kernels.cc internal/ray_kernel.cc)
 hindsight_library(rewind
-  SOURCES history.cc history_casts.cc motion.cc posed_body.cc internal/animated_ray.cc
-          internal/appearances.cc internal/box_tree.cc internal/broad_phase.cc internal/hitbox_sweep.cc
+  SOURCES history.cc history_casts.cc hitbox_cull.cc motion.cc posed_body.cc
+          internal/animated_ray.cc internal/appearances.cc internal/box_tree.cc internal/broad_phase.cc internal/hitbox_sweep.cc
           internal/pose_cache.cc internal/track.cc ${kernels}
   LINK hindsight_body hwy::hwy absl::function_ref absl::inlined_vector)
 set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

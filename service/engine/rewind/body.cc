@@ -38,6 +38,7 @@ HitboxLayout LayOut(const std::vector<Hitbox>& hitboxes, const Animator* animato
   HitboxLayout layout;
   if (animator != nullptr) LayOutJoints(hitboxes, *animator, layout);
   layout.capsules.resize(hitboxes.size());
+  layout.quads.resize((hitboxes.size() + 3) / 4);
   layout.groups.resize((hitboxes.size() + kLanes - 1) / kLanes);
   for (HitboxGroup& group : layout.groups) std::fill_n(group.reach, kLanes, NAN);
 
@@ -50,6 +51,14 @@ HitboxLayout LayOut(const std::vector<Hitbox>& hitboxes, const Animator* animato
     }
     floats.radius = static_cast<float>(capsule.radius);
     floats.bone_offset = (hitboxes[i].bone - kRootBone) * packed::kFloatsPerBone;
+
+    HitboxQuad& quad = layout.quads[i / 4];
+    for (int axis = 0; axis < 3; ++axis) {
+      quad.start[axis][i % 4] = floats.start[axis];
+      quad.span[axis][i % 4] = floats.span[axis];
+    }
+    quad.radius[i % 4] = floats.radius;
+    quad.bones[i % 4] = hitboxes[i].bone;
 
     HitboxGroup& group = layout.groups[i / kLanes];
     group.reach[i % kLanes] = static_cast<float>(Reach(capsule));

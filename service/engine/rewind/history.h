@@ -90,6 +90,8 @@ class History {
   // The slots, in order, whose roots may have come within the ball's radius, and their own reach,
   // of its path during its time.
   SlotList Near(const MovingBall& ball, const DrawnSpan& drawn = {}) const;
+  // The same for those whose hitboxes the ball may have touched, which are fewer.
+  SlotList Touching(const MovingBall& ball, const DrawnSpan& drawn = {}) const;
 
   // Every hitbox that the ray enters.
   CastResult Raycast(const Ray& ray, double range, int64_t time_us, SlotFilter accept,

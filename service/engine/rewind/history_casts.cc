@@ -8,8 +8,20 @@ SlotList History::Near(const MovingBall& ball, const DrawnSpan& drawn) const {
   HINDSIGHT_ASSERT(storage_->is_frame_finished);
   MovingBall grown = ball;
   if (drawn.Overlaps(ball.from_us, ball.to_us)) grown.radius += drawn.max_stray;
-  const std::span<const Slot> slots = storage_->broad_phase.Near(grown);
+  const std::span<const Slot> slots = storage_->broad_phase.Near(grown, /*by_reach=*/true);
   return {slots.begin(), slots.end()};
+}
+
+SlotList History::Touching(const MovingBall& ball, const DrawnSpan& drawn) const {
+  HINDSIGHT_ASSERT(storage_->is_frame_finished);
+  const std::span<const Slot> slots = storage_->broad_phase.Near(ball, /*by_reach=*/false);
+  SlotList touching(slots.begin(), slots.end());
+  if (!drawn.Overlaps(ball.from_us, ball.to_us)) return touching;
+  // The trees know only the true motions.
+  const SlotList on_chords = Near(ball, drawn);
+  SlotList both;
+  std::ranges::set_union(touching, on_chords, std::back_inserter(both));
+  return both;
 }
 
 CastResult History::Raycast(const Ray& ray, double range, int64_t time_us, SlotFilter accept,
@@ -48,7 +60,7 @@ CastResult History::RaycastAsDrawn(const Ray& ray, double range, int64_t time_us
 
 CastResult History::Sweep(const MovingBall& ball, SlotFilter accept, const DrawnSpan& drawn) const {
   CastResult result;
-  for (const Slot slot : Near(ball, drawn)) {
+  for (const Slot slot : Touching(ball, drawn)) {
     if (!accept(slot)) continue;
     const Body& body = storage_->TrackOf(slot).body();
     const auto sweep = [&](const Motion& motion, int64_t from_us, int64_t to_us) {

@@ -61,21 +61,69 @@ bool Motion::is_animated() const { return from_->is_animated(); }
 
 double Motion::largest_scale() const { return std::max(from_->scale(), to_->scale()); }
 
+// Its box is that of box_kernels.cc, with less margin.
+bool Motion::MayTouch(const Capsule& capsule) const {
+  // A hitbox that the box only just holds must not be lost to rounding.
+  constexpr double kRoundingAllowance = 1e-6;
+  const PosedBody start = AtBlend(0);
+  const Extent extent = start.ExtentInRoot();
+  const double scale = largest_scale();
+  const auto widened = [&](Quad v) { return Vec3{v[0], v[1], v[2]} * scale; };
+  const Vec3 middle = (widened(extent.bounds.high) + widened(extent.bounds.low)) * 0.5;
+  const Vec3 half = widened(extent.bounds.high) - middle;
+  const double lever = Length(Abs(middle) + half);
+
+  const Transform& from = from_->root;
+  const Transform& to = to_->root;
+  const Quat halfway = Nlerp(from.rotation, to.rotation, 0.5);
+  const Quat turn = from.rotation + to.rotation * (Dot(from.rotation, to.rotation) < 0 ? 1 : -1);
+  const double body_reach = lever + extent.reach * scale;
+  const double grown = lever * std::sqrt(Dot(turn, turn)) + extent.reach * scale +
+                       body_reach * kRoundingAllowance + capsule.radius;
+  const Vec3 half_travel = (to.position - from.position) * 0.5;
+  const Vec3 center = from.position + half_travel + Rotate(halfway, middle);
+
+  const auto crosses = [](const Vec3& a, const Vec3& b, const Vec3& half_extents) {
+    const std::optional<BoxCrossing> crossing = CrossBox({a, b - a}, half_extents);
+    return crossing && crossing->leave >= 0 && crossing->enter <= 1;
+  };
+  const Vec3 in_world = Abs(Rotate(halfway, {half.x, 0, 0})) + Abs(Rotate(halfway, {0, half.y, 0})) +
+                        Abs(Rotate(halfway, {0, 0, half.z}));
+  const Vec3 a = capsule.a - center;
+  const Vec3 b = capsule.b - center;
+  if (!crosses(a, b, in_world + Abs(half_travel) + Splat(grown))) return false;
+
+  const auto distance_to = [&](const Capsule& spine) {
+    const Vec3 nearest = NearestOnSegment(capsule.a, capsule.b, spine);
+    return Distance(nearest, NearestOnSegment(spine.a, spine.b, nearest));
+  };
+  // The box's corners are empty.
+  const Capsule around = EnclosingCapsule(Box{{center, halfway}, half});
+  if (distance_to(around) > around.radius + Length(half_travel) + grown) return false;
+  // A chord is listed only by its root and its reach.
+  return !is_chord_ || distance_to({from.position, to.position}) <= start.reach() + capsule.radius;
+}
+
 // They end on multiples of their length, so the tick rate hardly matters.
-void Motion::ForEachPiece(int64_t from_us, int64_t to_us, Visitor visit) const {
+void Motion::ForEachPiece(int64_t from_us, int64_t to_us, Visitor visit, SpanFilter wanted) const {
   HINDSIGHT_ASSERT(is_animated() && from_us <= to_us);
   const int64_t length_us = kPieceUs * (1 + (to_us - from_us) / (kPieceUs * kMaxPieces));
   std::array<PieceEnd, 2> ends;
   size_t first = 0;
-  ends[first].Set(At(from_us));
+  bool has_first = false;
   do {
     const int64_t past_us = (from_us % length_us + length_us) % length_us;
     const int64_t next_us = std::min(from_us - past_us + length_us, to_us);
-    ends[1 - first].Set(At(next_us));
-    visit({*body_, ends[first].sample(), ends[1 - first].sample(), from_us,
-           std::max(next_us, from_us + 1)},
-          from_us, next_us);
-    first = 1 - first;
+    const bool is_wanted = wanted(from_us, next_us);
+    if (is_wanted) {
+      if (!has_first) ends[first].Set(At(from_us));
+      ends[1 - first].Set(At(next_us));
+      visit({*body_, ends[first].sample(), ends[1 - first].sample(), from_us,
+             std::max(next_us, from_us + 1)},
+            from_us, next_us);
+      first = 1 - first;
+    }
+    has_first = is_wanted;
     from_us = next_us;
   } while (from_us < to_us);
 }

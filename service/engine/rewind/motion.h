@@ -35,11 +35,19 @@ class Motion {
   bool is_animated() const;
   double largest_scale() const;
 
+  // False only if no hitbox touches the capsule at any time in the motion. History::Touching lists
+  // every body that this is true of, and so a price may depend on it.
+  bool MayTouch(const Capsule& capsule) const;
+
   // Gives a span of an animated motion as short ones that are not, but blend between its exact
   // poses. They follow its arcs to about a millimetre, and sweeps can bound their speeds. Each is
-  // valid only during its call.
+  // valid only during its call. A piece that is not `wanted` is not posed.
   using Visitor = absl::FunctionRef<void(const Motion&, int64_t from_us, int64_t to_us)>;
-  void ForEachPiece(int64_t from_us, int64_t to_us, Visitor visit) const;
+  using SpanFilter = absl::FunctionRef<bool(int64_t from_us, int64_t to_us)>;
+  void ForEachPiece(int64_t from_us, int64_t to_us, Visitor visit, SpanFilter wanted) const;
+  void ForEachPiece(int64_t from_us, int64_t to_us, Visitor visit) const {
+    ForEachPiece(from_us, to_us, visit, [](int64_t, int64_t) { return true; });
+  }
 
   // Averages over the whole motion, in lengths a second: of the root, and of the point on a bone
   // that is at `point` at `time_us`. For an animation, the second is over a piece up to then.
@@ -66,6 +74,8 @@ class Motion {
   const KeptAppearance* appearance_;
   int64_t begin_us_;
   int64_t end_us_;
+  // As in DrawnSpan.
+  bool is_chord_ = false;
 };
 
 }  // namespace hindsight

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "service/base/assert.h"
+#include "service/engine/rewind/hitbox_cull.h"
 #include "service/engine/rewind/internal/animated_ray.h"
 #include "service/engine/rewind/internal/pose_cache.h"
 #include "service/engine/rewind/internal/sample.h"
@@ -18,6 +19,29 @@ constexpr size_t kEffortPerBody = 32;
 Vec3 CornerOf(Quad v) { return {v[0], v[1], v[2]}; }
 
 }  // namespace
+
+// Places several hitboxes of one pose, and looks its animation up only once.
+class PosedBody::Placer {
+ public:
+  explicit Placer(const PosedBody& pose) : pose_(pose) {}
+
+  PosedHitbox HitboxAt(uint32_t index) {
+    const int32_t bone = pose_.body_->hitboxes()[index].bone;
+    if (!pose_.is_animated() || bone == kRootBone) return pose_.HitboxAt(index);
+    // The caller may have posed other bodies meanwhile.
+    if (poser_ == nullptr || poser_->poses_begun() != poses_begun_) {
+      poser_ = &pose_.Animate();
+      poses_begun_ = poser_->poses_begun();
+    }
+    const Transform in_root = poser_->TransformOf(pose_.body_->animator()->JointOf(bone));
+    return pose_.OnBone(index, pose_.InWorld(in_root));
+  }
+
+ private:
+  const PosedBody& pose_;
+  Poser* poser_ = nullptr;
+  uint64_t poses_begun_ = 0;
+};
 
 PosedBody::PosedBody(const Body& body, const Sample& from, const Sample& to, double blend,
                      const KeptAppearance* appearance, int64_t time_us)
@@ -102,19 +126,47 @@ Transform PosedBody::BoneInRoot(int32_t bone) const {
   return Blend(from_->BoneInRoot(bone), to_->BoneInRoot(bone), blend_);
 }
 
-Transform PosedBody::BoneInWorld(int32_t bone) const {
-  if (bone == kRootBone) return root_;
-  const Transform in_root = BoneInRoot(bone);
+Transform PosedBody::InWorld(const Transform& in_root) const {
   return root_ * Transform{in_root.position * scale_, in_root.rotation};
+}
+
+Transform PosedBody::BoneInWorld(int32_t bone) const {
+  return bone == kRootBone ? root_ : InWorld(BoneInRoot(bone));
+}
+
+PosedHitbox PosedBody::OnBone(uint32_t index, const Transform& bone) const {
+  const Hitbox& hitbox = body_->hitboxes()[index];
+  return {
+      index, hitbox.priority, bone,
+      scale_ == 1 ? ToParent(bone, hitbox.shape) : ToParent(bone, Scaled(hitbox.shape, scale_))};
 }
 
 PosedHitbox PosedBody::HitboxAt(uint32_t index) const {
   HINDSIGHT_ASSERT(index < hitbox_count());
-  const Hitbox& hitbox = body_->hitboxes()[index];
-  const Transform bone = BoneInWorld(hitbox.bone);
-  return {
-      index, hitbox.priority, bone,
-      scale_ == 1 ? ToParent(bone, hitbox.shape) : ToParent(bone, Scaled(hitbox.shape, scale_))};
+  return OnBone(index, BoneInWorld(body_->hitboxes()[index].bone));
+}
+
+bool PosedBody::AnyHitbox(absl::FunctionRef<bool(const PosedHitbox&)> test) const {
+  Placer placer(*this);
+  for (uint32_t index = 0; index < hitbox_count(); ++index) {
+    if (!Hides(index) && test(placer.HitboxAt(index))) return true;
+  }
+  return false;
+}
+
+void PosedBody::ForEachHitbox(HitboxVisitor visit) const {
+  Placer placer(*this);
+  for (uint32_t index = 0; index < hitbox_count(); ++index) {
+    if (!Hides(index)) visit(placer.HitboxAt(index));
+  }
+}
+
+void PosedBody::ForEachHitboxNear(const Capsule& capsule, HitboxVisitor visit) const {
+  const HitboxFloats gaps = HitboxCull(*this).GapsTo(*this, capsule.a, capsule.b);
+  Placer placer(*this);
+  for (uint32_t index = 0; index < hitbox_count(); ++index) {
+    if (gaps[index] <= capsule.radius) visit(placer.HitboxAt(index));
+  }
 }
 
 void PosedBody::Raycast(const Ray& ray, double range, Slot slot, HitboxHits& hits) const {
@@ -151,13 +203,35 @@ void PosedBody::RaycastAnimated(const Ray& ray, double range, Slot slot, HitboxH
   }
 }
 
-std::optional<NearestHitbox> PosedBody::NearestTo(const Vec3& point) const {
+double PosedBody::LeastDistanceTo(const Vec3& point) const {
+  // An animation is posed in floats.
+  constexpr double kRoundingAllowance = 1e-3;
+  const Extent extent = ExtentInRoot();
+  const Vec3 in_root = root_.ToLocal(point) / scale_;
+  const Vec3 in_bounds = Max(CornerOf(extent.bounds.low), Min(CornerOf(extent.bounds.high), in_root));
+  const double distance = Distance(in_root, in_bounds) * (1 - kRoundingAllowance) - extent.reach;
+  return distance * scale_ - kRoundingAllowance * reach();
+}
+
+std::optional<NearestHitbox> PosedBody::NearestTo(const Vec3& point, double radius) const {
+  if (hitbox_count() == 0) return std::nullopt;
+  const HitboxFloats gaps = HitboxCull(*this).GapsTo(*this, point);
+  Placer placer(*this);
   std::optional<NearestHitbox> best;
-  ForEachHitbox([&](const PosedHitbox& hitbox) {
-    const Vec3 nearest = NearestPoint(hitbox.shape, point);
+  const auto try_hitbox = [&](uint32_t index) {
+    if (gaps[index] > radius || Hides(index)) return;
+    const Vec3 nearest = NearestPoint(placer.HitboxAt(index).shape, point);
     const double distance = Distance(nearest, point);
-    if (!best || distance < best->distance) best = NearestHitbox{hitbox.index, nearest, distance};
-  });
+    if (distance > radius || (best && distance == radius && index > best->hitbox)) return;
+    best = NearestHitbox{index, nearest, distance};
+    radius = distance;
+  };
+  // The likeliest goes first, and then rules out nearly all the others.
+  const uint32_t likeliest = gaps.IndexOfLeast();
+  try_hitbox(likeliest);
+  for (uint32_t index = 0; index < hitbox_count(); ++index) {
+    if (index != likeliest) try_hitbox(index);
+  }
   return best;
 }
 

@@ -72,30 +72,27 @@ class PosedBody {
 
   // Calls `test` with each PosedHitbox that is not hidden, in the rig's order, until it returns
   // true.
-  template <typename Test>
-  bool AnyHitbox(Test test) const {
-    for (uint32_t index = 0; index < hitbox_count(); ++index) {
-      if (!Hides(index) && test(HitboxAt(index))) return true;
-    }
-    return false;
-  }
-  template <typename Visit>
-  void ForEachHitbox(Visit visit) const {
-    for (uint32_t index = 0; index < hitbox_count(); ++index) {
-      if (!Hides(index)) visit(HitboxAt(index));
-    }
-  }
+  bool AnyHitbox(absl::FunctionRef<bool(const PosedHitbox&)> test) const;
+  using HitboxVisitor = absl::FunctionRef<void(const PosedHitbox&)>;
+  void ForEachHitbox(HitboxVisitor visit) const;
+  // The same, but it may leave out those that do not touch the capsule.
+  void ForEachHitboxNear(const Capsule& capsule, HitboxVisitor visit) const;
 
   // Adds each hitbox that the ray enters.
   void Raycast(const Ray& ray, double range, Slot slot, HitboxHits& hits) const;
 
-  // Ties go to the first hitbox. Nothing for a body with none.
-  std::optional<NearestHitbox> NearestTo(const Vec3& point) const;
+  // Ties go to the first hitbox. Nothing if none is within `radius`.
+  std::optional<NearestHitbox> NearestTo(const Vec3& point, double radius = HUGE_VAL) const;
+  // NearestTo finds nothing nearer than this, which costs no posing.
+  double LeastDistanceTo(const Vec3& point) const;
   // Of the hitboxes' volume, or the root if they have none.
   Vec3 Center() const;
 
  private:
+  friend class HitboxCull;
+  friend class Motion;
   friend class PieceEnd;
+  class Placer;
 
   bool is_animated() const;
   bool IsHidden(uint32_t hitbox) const;
@@ -104,6 +101,8 @@ class PosedBody {
   double LargestScale() const;
   // Valid until another body is posed.
   Poser& Animate() const;
+  Transform InWorld(const Transform& in_root) const;
+  PosedHitbox OnBone(uint32_t index, const Transform& bone) const;
   void RaycastAnimated(const Ray& ray, double range, Slot slot, HitboxHits& hits) const;
 
   const Body* body_;

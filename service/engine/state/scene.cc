@@ -72,10 +72,13 @@ HitboxHits Scene::Sweep(const MovingBall& ball, ActorFilter admits, WorkBudget& 
 
 SlotList Scene::LivesNear(const Vec3& from, const Vec3& to, double radius, int64_t from_us,
                           int64_t to_us, const DrawnSpan& drawn) const {
-  SlotList slots =
-      history_.Near({RayThrough(from, to), Distance(from, to), radius, from_us, to_us}, drawn);
-  SortInTieOrder(slots);
-  return slots;
+  return history_.Near({RayThrough(from, to), Distance(from, to), radius, from_us, to_us}, drawn);
+}
+
+SlotList Scene::LivesTouching(const Capsule& capsule, int64_t from_us, int64_t to_us,
+                              const DrawnSpan& drawn) const {
+  const auto& [from, to, radius] = capsule;
+  return history_.Touching({RayThrough(from, to), Distance(from, to), radius, from_us, to_us}, drawn);
 }
 
 void Scene::SortInTieOrder(SlotList& slots) const {

@@ -75,9 +75,11 @@ class Scene {
   HitboxHits Sweep(const MovingBall& ball, ActorFilter admits, WorkBudget& budget,
                    const DrawnSpan& drawn = {}) const;
 
-  // The lives that may have been within `radius` of a segment in a span of time, in TieOrder.
+  // As History's Near and Touching, for a capsule in a span of time.
   SlotList LivesNear(const Vec3& from, const Vec3& to, double radius, int64_t from_us,
                      int64_t to_us, const DrawnSpan& drawn = {}) const;
+  SlotList LivesTouching(const Capsule& capsule, int64_t from_us, int64_t to_us,
+                         const DrawnSpan& drawn) const;
   void SortInTieOrder(SlotList& slots) const;
 
   int32_t PriorityOf(const HitboxHit& hit) const;

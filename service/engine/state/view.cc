@@ -95,10 +95,28 @@ HitboxHits View::CastInEachFrame(const Ray& ray, ActorFilter admits, SceneCast c
   return hits;
 }
 
-SlotList View::LivesNear(const Vec3& from, const Vec3& to, double radius, int64_t span_us) const {
-  const auto near = [&](const Vec3& start, const Vec3& end) {
-    return scene_->LivesNear(start, end, radius, seen_us(), seen_us() + span_us, viewpoint_.drawn);
-  };
+SlotList View::LivesNear(const Vec3& from, const Vec3& to, double radius) const {
+  SlotList slots = LivesNearInAnyOrder(from, to, radius);
+  scene_->SortInTieOrder(slots);
+  return slots;
+}
+
+SlotList View::LivesNearInAnyOrder(const Vec3& from, const Vec3& to, double radius) const {
+  return ListInEachFrame(from, to, [&](const Vec3& start, const Vec3& end) {
+    return scene_->LivesNear(start, end, radius, seen_us(), seen_us(), viewpoint_.drawn);
+  });
+}
+
+SlotList View::LivesTouching(const Capsule& capsule, int64_t span_us) const {
+  SlotList slots = ListInEachFrame(capsule.a, capsule.b, [&](const Vec3& start, const Vec3& end) {
+    return scene_->LivesTouching({start, end, capsule.radius}, seen_us(), seen_us() + span_us,
+                                 viewpoint_.drawn);
+  });
+  scene_->SortInTieOrder(slots);
+  return slots;
+}
+
+SlotList View::ListInEachFrame(const Vec3& from, const Vec3& to, SceneListing near) const {
   if (frames_.empty()) return near(from, to);
   SlotList slots;
   for (const Slot slot : near(from, to)) {
@@ -111,7 +129,6 @@ SlotList View::LivesNear(const Vec3& from, const Vec3& to, double radius, int64_
       if (FrameOf(scene_->actors()[slot]) == &frame) slots.push_back(slot);
     }
   }
-  scene_->SortInTieOrder(slots);
   return slots;
 }
 

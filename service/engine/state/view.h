@@ -66,12 +66,17 @@ class View {
   HitboxHits Raycast(const Ray& ray, double range, ActorFilter admits, WorkBudget& budget) const;
   HitboxHits RaycastFirst(const Ray& ray, double range, ActorFilter admits,
                           WorkBudget& budget) const;
+  SlotList LivesNearInAnyOrder(const Vec3& from, const Vec3& to, double radius) const;
+  // These two are in TieOrder.
+  SlotList LivesNear(const Vec3& from, const Vec3& to, double radius) const;
   // From the time seen, for `span_us`. Shifts stay as they are at its start.
-  SlotList LivesNear(const Vec3& from, const Vec3& to, double radius, int64_t span_us = 0) const;
+  SlotList LivesTouching(const Capsule& capsule, int64_t span_us) const;
 
  private:
   using SceneCast = absl::FunctionRef<HitboxHits(const Ray&, ActorFilter)>;
   HitboxHits CastInEachFrame(const Ray& ray, ActorFilter admits, SceneCast cast) const;
+  using SceneListing = absl::FunctionRef<SlotList(const Vec3& from, const Vec3& to)>;
+  SlotList ListInEachFrame(const Vec3& from, const Vec3& to, SceneListing near) const;
 
   const Scene* scene_;
   Viewpoint viewpoint_;

@@ -117,9 +117,9 @@ void BroadPhase::Validate() const {
   for (const Slot slot : moving_.tree.slots()) HINDSIGHT_CHECK(!still_.tree.Has(slot));
 }
 
-std::span<const Slot> BroadPhase::Near(const MovingBall& ball) const {
+std::span<const Slot> BroadPhase::Near(const MovingBall& ball, bool by_reach) const {
   SlabSegment segment(ball.path, ball.length, ball.radius);
-  segment.by_reach = true;
+  segment.by_reach = by_reach;
   found_.clear();
   for (const BoxTree* tree : trees()) {
     const std::span<const uint32_t> groups = tree->GroupsNear(segment);

@@ -27,8 +27,8 @@ class BroadPhase {
 
   std::array<const BoxTree*, 2> trees() const { return {&moving_.tree, &still_.tree}; }
 
-  // As History::Near. Valid until the next call.
-  std::span<const Slot> Near(const MovingBall& ball) const;
+  // As History::Near, or without `by_reach` as History::Touching. Valid until the next call.
+  std::span<const Slot> Near(const MovingBall& ball, bool by_reach) const;
 
   bool Has(Slot slot) const { return moving_.tree.Has(slot) || still_.tree.Has(slot); }
   // Aborts if an invariant of the trees is broken.

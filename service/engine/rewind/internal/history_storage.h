@@ -71,7 +71,7 @@ struct History::Storage {
 
   uint64_t CountBodiesEntered(const Ray& ray, double range, int64_t time_us) const {
     uint64_t entered = 0;
-    for (const Slot slot : broad_phase.Near({ray, range, 0, time_us, time_us})) {
+    for (const Slot slot : broad_phase.Near({ray, range, 0, time_us, time_us}, /*by_reach=*/true)) {
       if (!tracks[slot].Covers(time_us)) continue;
       const PosedBody pose = tracks[slot].MotionAt(time_us).At(time_us);
       const AxisAlignedBox box = pose.BoxInWorld();

@@ -1,8 +1,12 @@
 // A body's hitboxes in single precision, as the kernels load them.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <vector>
+
+#include "service/base/quad.h"
+#include "service/engine/rewind/body.h"
 
 namespace hindsight {
 
@@ -25,6 +29,14 @@ struct alignas(32) HitboxCapsule {
   uint32_t bone_offset;
 };
 
+// The same for four hitboxes, with one component in each Quad. A spare lane is a point on the root.
+struct HitboxQuad {
+  std::array<Quad, 3> start = {};
+  std::array<Quad, 3> span = {};
+  Quad radius = {};
+  std::array<int32_t, 4> bones = {kRootBone, kRootBone, kRootBone, kRootBone};
+};
+
 // A joint that an animated body uses.
 struct JointHitboxes {
   int32_t joint = 0;
@@ -39,6 +51,7 @@ struct JointHitboxes {
 struct HitboxLayout {
   std::vector<HitboxGroup> groups;
   std::vector<HitboxCapsule> capsules;
+  std::vector<HitboxQuad> quads;
   // These two are for a body with an animator. Parents come first.
   std::vector<JointHitboxes> joints;
   std::vector<uint32_t> hitboxes_on_root;

@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "service/engine/rewind/hitbox_cull.h"
 #include "service/engine/rewind/internal/hitbox_layout.h"
 
 namespace hindsight {
@@ -108,35 +109,37 @@ class HitboxSweep {
   uint64_t halvings_ = 0;
 };
 
-}  // namespace
-
-void SweepBody(const MovingBall& ball, const MovingBody& target, CastResult& result) {
+// How far the ball has gone by then.
+double DistanceAt(const MovingBall& ball, int64_t time_us) {
   const auto duration_us = static_cast<double>(std::max<int64_t>(ball.to_us - ball.from_us, 1));
-  const auto distance_at = [&](int64_t time_us) {
-    return ball.length * static_cast<double>(time_us - ball.from_us) / duration_us;
-  };
-  const double near = distance_at(target.from_us);
-  const double far = distance_at(target.to_us);
+  return ball.length * static_cast<double>(time_us - ball.from_us) / duration_us;
+}
+
+// For a motion that is not animated.
+void SweepHitboxes(const MovingBall& ball, const MovingBody& target, CastResult& result) {
+  const double near = DistanceAt(ball, target.from_us);
+  const double far = DistanceAt(ball, target.to_us);
   const BallPath path{ball.path.At(near), ball.path.At(far), ball.radius,
                       target.motion.BlendAt(target.from_us), target.motion.BlendAt(target.to_us)};
+  const double half_span = (path.end_blend - path.start_blend) / 2;
+  const PosedBody middle = target.motion.AtBlend(path.start_blend + half_span);
+  const HitboxCull cull(middle);
+  const HitboxFloats gaps = cull.GapsTo(middle, path.start, path.end);
+  const HitboxFloats speeds = cull.PeakSpeeds();
+  ++result.bodies_tested;
+  // A ball that has run out of halvings may stray from its path by this share of what it covers.
+  constexpr double kStray = 1e-3;
+  const double radius = ball.radius * (1 + kStray);
+  const double blend = half_span * (1 + kStray);
+  if (HitboxCull::AreAllClear(gaps, radius, speeds, blend)) return;
+
   const PosedBody before = target.motion.AtBlend(path.start_blend);
   const PosedBody after = target.motion.AtBlend(path.end_blend);
-  const Vec3 closest_to_root = NearestOnSegment(path.start - before.root().position,
-                                                path.end - after.root().position, Vec3{});
-  if (Length(closest_to_root) > before.reach() + ball.radius) return;
-
-  if (target.motion.is_animated()) {
-    const auto sweep_piece = [&](const Motion& piece, int64_t from_us, int64_t to_us) {
-      result.bodies_tested += 1 + before.extra_bodies();
-      SweepBody(ball, {target.slot, target.body, piece, from_us, to_us}, result);
-    };
-    return target.motion.ForEachPiece(target.from_us, target.to_us, sweep_piece);
-  }
   // A hitbox that grows meanwhile has its middle size throughout.
   const double scale = (before.scale() + after.scale()) / 2;
   uint64_t halvings = 0;
   for (uint32_t index = 0; index < target.body.hitboxes().size(); ++index) {
-    if (before.Hides(index)) continue;
+    if (gaps[index] > radius + speeds[index] * blend || before.Hides(index)) continue;
     HitboxSweep sweep(path, target, index, scale);
     const std::optional<RayHit> hit = sweep.Run(before, after);
     halvings += sweep.halvings();
@@ -144,7 +147,24 @@ void SweepBody(const MovingBall& ball, const MovingBody& target, CastResult& res
     result.hits.push_back({target.slot, index, near + (far - near) * hit->distance,
                            hit->distance > 0 ? hit->normal : -ball.path.direction});
   }
-  result.bodies_tested += 1 + halvings / kHalvingsPerBody;
+  result.bodies_tested += halvings / kHalvingsPerBody;
+}
+
+}  // namespace
+
+void SweepBody(const MovingBall& ball, const MovingBody& target, CastResult& result) {
+  const auto may_touch = [&](int64_t from_us, int64_t to_us) {
+    return target.motion.MayTouch({ball.path.At(DistanceAt(ball, from_us)),
+                                   ball.path.At(DistanceAt(ball, to_us)), ball.radius});
+  };
+  if (!may_touch(target.from_us, target.to_us)) return;
+  if (!target.motion.is_animated()) return SweepHitboxes(ball, target, result);
+  const size_t posing_cost = 1 + target.motion.AtBlend(0).extra_bodies();
+  const auto sweep_piece = [&](const Motion& piece, int64_t from_us, int64_t to_us) {
+    result.bodies_tested += posing_cost;
+    SweepHitboxes(ball, {target.slot, target.body, piece, from_us, to_us}, result);
+  };
+  target.motion.ForEachPiece(target.from_us, target.to_us, sweep_piece, may_touch);
 }
 
 }  // namespace hindsight

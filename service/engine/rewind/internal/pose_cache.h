@@ -20,7 +20,7 @@ class PoseCache {
 
  private:
   const MoveSource* moves_;
-  std::array<Poser, 4> posers_;
+  std::array<Poser, 8> posers_;
   size_t newest_ = 0;
 };
 

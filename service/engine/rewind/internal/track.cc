@@ -360,6 +360,7 @@ std::optional<Motion> Track::ChordOf(const DrawnSpan& drawn) const {
 
 Motion Track::WithAppearanceAt(Motion chord, int64_t time_us) const {
   chord.appearance_ = LastBy(time_us).appearance;
+  chord.is_chord_ = true;
   return chord;
 }
 

@@ -1,0 +1,69 @@
+#include "service/engine/attacks/neighbours.h"
+
+#include <algorithm>
+
+#include "service/engine/attacks/targets.h"
+
+namespace hindsight {
+namespace {
+
+constexpr double kFirstLookMeters = 2;
+constexpr double kWideningOfLook = 2.5;
+
+}  // namespace
+
+bool Neighbours::ComesAfter(const Candidate& a, const Candidate& b) const {
+  const auto order = [&](const Candidate& candidate) {
+    const auto& [slot, nearest] = candidate.neighbour;
+    return std::tuple(nearest.distance, candidate.is_measured, TieOrder(view_.scene().actors()[slot]));
+  };
+  const double first = a.neighbour.nearest.distance;
+  const double second = b.neighbour.nearest.distance;
+  return first != second ? first > second : order(a) > order(b);
+}
+
+void Neighbours::Add(const Candidate& candidate) {
+  candidates_.push_back(candidate);
+  std::ranges::push_heap(candidates_, std::bind_front(&Neighbours::ComesAfter, this));
+}
+
+Neighbours::Candidate Neighbours::TakeFirst() {
+  std::ranges::pop_heap(candidates_, std::bind_front(&Neighbours::ComesAfter, this));
+  const Candidate first = candidates_.back();
+  candidates_.pop_back();
+  return first;
+}
+
+void Neighbours::LookFurther() {
+  const Scene& scene = view_.scene();
+  const double first_look = kFirstLookMeters * scene.rules().units_per_meter;
+  const double look = std::min(std::max(searched_ * kWideningOfLook, first_look), radius_);
+  for (const Slot slot : view_.LivesNearInAnyOrder(center_, center_, look)) {
+    const Actor& actor = scene.actors()[slot];
+    const std::optional<PosedBody> pose = admits_(actor) ? view_.PoseOf(actor) : std::nullopt;
+    if (!pose) continue;
+    // The second is what LivesNear goes by, so the further lives that it may list make no difference.
+    const double least = std::max(pose->LeastDistanceTo(center_),
+                                  Distance(pose->root().position, center_) - pose->reach());
+    if (least > searched_ && least <= look) Add({{slot, {.distance = least}}});
+  }
+  searched_ = look;
+}
+
+std::optional<Neighbour> Neighbours::Next() {
+  while (budget_.ok()) {
+    if (candidates_.empty() || candidates_.front().neighbour.nearest.distance > searched_) {
+      if (searched_ >= radius_) break;
+      LookFurther();
+      continue;
+    }
+    const auto [neighbour, is_measured] = TakeFirst();
+    if (is_measured) return neighbour;
+    const std::optional<PosedBody> pose = view_.PoseOf(view_.scene().actors()[neighbour.slot]);
+    const auto nearest = pose ? NearestWithin(*pose, center_, radius_, budget_) : std::nullopt;
+    if (nearest) Add({{neighbour.slot, *nearest}, /*is_measured=*/true});
+  }
+  return std::nullopt;
+}
+
+}  // namespace hindsight
