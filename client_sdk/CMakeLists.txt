@@ -41,7 +41,7 @@ if(HINDSIGHT_REMOTE)
     SOURCES src/remote/address_book.cc src/remote/bearer_token.cc src/remote/failover.cc
             src/remote/failover_backend.cc src/remote/failover_moves.cc src/remote/journal.cc
             src/remote/level_copy.cc src/remote/match_recording.cc src/remote/remote_match.cc
-            src/remote/unread_result.cc
+            src/remote/shared_stream.cc src/remote/stream_pool.cc src/remote/unread_result.cc
     LINK hindsight_sdk_core)
   hindsight_library(sdk_grpc SOURCES src/remote/grpc_transport.cc LINK hindsight_sdk_remote)
   target_link_libraries(hindsight_sdk_grpc PRIVATE gRPC::grpc++)

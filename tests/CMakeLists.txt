@@ -1,7 +1,7 @@
 find_package(GTest CONFIG REQUIRED)
 
 hindsight_library(test_support
-  SOURCES bench/workload.cc support/animated_match.cc support/fixtures.cc
+  SOURCES bench/rifle_range.cc support/animated_match.cc support/fixtures.cc
           support/hopping_session.cc support/hostile_match.cc support/random_character.cc
           support/random_match.cc support/schema.cc
   LINK hindsight_replay hindsight_bots hindsight_scenarios GTest::gmock)
@@ -23,12 +23,14 @@ hindsight_test(engine_tests
           content/text_test.cc
           engine/animation/bounds_test.cc engine/animation/character_test.cc
           engine/attacks/riders_test.cc engine/attacks/slits_test.cc
-          engine/geometry/convex_hull_test.cc engine/geometry/shape_test.cc
+          engine/geometry/convex_hull_test.cc engine/geometry/shadow_test.cc
+          engine/geometry/shape_test.cc
           engine/level/bvh_test.cc engine/level/level_test.cc engine/level/shapes_test.cc
           engine/match/golden_test.cc engine/match/lasting_test.cc
           engine/match/memory_test.cc engine/match/outcomes_test.cc
           engine/match/scenario_test.cc engine/match/simulation_test.cc
           engine/rewind/broad_phase_test.cc engine/rewind/history_test.cc
+          engine/rewind/hitbox_cull_test.cc
           engine/rewind/timeline_test.cc engine/rules/spread_test.cc formats/recording_test.cc
           formats/result_digest_test.cc server/telemetry/telemetry_test.cc
           session/characters_test.cc session/checkpoint_test.cc support/allocations.cc
@@ -55,7 +57,7 @@ endif()
 # No gRPC is linked here, so ThreadSanitizer can run it.
 hindsight_test(sdk_tests
   SOURCES client_sdk/c_api_test.cc client_sdk/c_structs_test.cc client_sdk/embedded_test.cc client_sdk/failover_test.cc
-          client_sdk/failover_traces_test.cc client_sdk/helpers_test.cc
+          client_sdk/failover_traces_test.cc client_sdk/helpers_test.cc client_sdk/stream_pool_test.cc
           client_sdk/tick_sample_test.cc formats/cxx_api1_test.cc formats/format1_test.cc
           formats/format2_test.cc fuzz/targets_test.cc server/rpc/threads_test.cc
   LINK hindsight_c_objects hindsight_embedded hindsight_fuzz_targets hindsight_rpc_support
@@ -71,7 +73,8 @@ hindsight_configure(forking_game)
 target_link_libraries(forking_game PRIVATE Hindsight::client)
 
 hindsight_test(integration_tests
-  SOURCES client_sdk/fork_test.cc server/rpc/moves_test.cc server/rpc/security_test.cc
+  SOURCES client_sdk/fork_test.cc server/rpc/lanes_test.cc server/rpc/moves_test.cc
+          server/rpc/security_test.cc
           server/rpc/service_test.cc server/rpc/staying_up_test.cc tools/cli/cli_test.cc
           tools/load/load_test.cc
   LINK hindsight_grpc_proto hindsight_health_proto hindsight_test_processes)
@@ -82,20 +85,20 @@ add_executable(chaos chaos/chaos_main.cc)
 hindsight_configure(chaos)
 target_link_libraries(chaos PRIVATE hindsight_test_processes)
 
-find_package(benchmark CONFIG REQUIRED)
 find_package(Bullet MODULE REQUIRED)
 find_package(embree CONFIG REQUIRED)
 add_executable(bench
-  bench/agreement.cc bench/bullet_contender.cc bench/embree_contender.cc bench/engine_figures.cc
-  bench/grpc_echo.cc bench/history_contender.cc bench/level_figures.cc bench/main.cc bench/pacer.cc
-  bench/service_carrier.cc bench/socket_echo.cc bench/transport_figures.cc)
+  bench/bullet_contender.cc bench/embree_contender.cc bench/engine_figures.cc bench/grpc_echo.cc
+  bench/history_contender.cc bench/level_figures.cc bench/main.cc bench/pacer.cc
+  bench/peer_figures.cc bench/recorded_match.cc bench/ring_contender.cc bench/service_carrier.cc
+  bench/socket_echo.cc bench/traces.cc bench/transport_figures.cc)
 hindsight_configure(bench)
 target_compile_definitions(bench PRIVATE HINDSIGHT_EMBREE=${EMBREE_VERSION_MAJOR})
 target_include_directories(bench SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
 target_link_libraries(bench PRIVATE
-  hindsight_test_processes benchmark::benchmark CLI11::CLI11 embree gRPC::grpc++ ${BULLET_LIBRARIES})
+  hindsight_rpc hindsight_test_processes CLI11::CLI11 embree gRPC::grpc++ ${BULLET_LIBRARIES})
 add_dependencies(bench hindsight)
-add_test(NAME bench_peers_agree COMMAND bench --only agreement)
+add_test(NAME bench_peers_agree COMMAND bench --quick --only peers)
 
 # Built here for the compiler's warnings and the linter. packaging/package_test.py runs them.
 function(hindsight_example name source library)

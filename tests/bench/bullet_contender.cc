@@ -20,14 +20,15 @@ btTransform Blended(const float* a, const float* b, btScalar blend) {
                      btVector3(a[0], a[1], a[2]).lerp({b[0], b[1], b[2]}, blend));
 }
 
-class BulletContender : public Contender {
+class BulletContender : public RayContender {
  public:
-  explicit BulletContender(const Workload& workload)
-      : workload_(workload),
-        actors_(workload.options().actors),
+  explicit BulletContender(const Traces& traces)
+      : traces_(traces),
+        targets_(traces),
+        actors_(traces.actor_count()),
         poses_(actors_ * kTicksKept),
         bounds_(actors_ * kTicksKept) {
-    for (const Hitbox& given : workload.body().hitboxes()) {
+    for (const Hitbox& given : traces.body->hitboxes()) {
       const auto& capsule = std::get<Capsule>(given.shape);
       const btVector3 spine = ToBullet(capsule.b - capsule.a);
       const auto radius = static_cast<btScalar>(capsule.radius);
@@ -46,7 +47,7 @@ class BulletContender : public Contender {
 
   void Ingest(int64_t tick) override {
     size_t index = tick % kTicksKept * actors_;
-    for (const Workload::ActorPose& pose : workload_.PosesAt(tick)) {
+    for (const Traces::ActorPose& pose : traces_.ticks[tick].poses) {
       const auto& [position, rotation] = pose.root;
       const auto f = [](double value) { return static_cast<float>(value); };
       Pose& kept = poses_[index];
@@ -61,19 +62,22 @@ class BulletContender : public Contender {
         high.setMax(bone);
       }
       btTransformAabb(
-          low, high, static_cast<btScalar>(workload_.body().hitbox_reach()),
+          low, high, static_cast<btScalar>(traces_.body->hitbox_reach()),
           btTransform({kept.root[3], kept.root[4], kept.root[5], kept.root[6]}, ToBullet(position)),
           bounds_[index].corners[0], bounds_[index].corners[1]);
       ++index;
     }
   }
 
-  std::optional<Struck> Cast(const Ray& ray, int64_t time_us) override {
-    const size_t before = time_us / Workload::kTickUs % kTicksKept * actors_;
+  std::optional<uint32_t> Cast(const Traces::Shot& shot) override {
+    const Ray& ray = shot.ball.path;
+    const int64_t time_us = shot.ball.from_us;
+    const uint8_t* const is_there = targets_.At(time_us);
+    const size_t before = time_us / kTickUs % kTicksKept * actors_;
     const size_t after = (before + actors_) % poses_.size();
-    const auto blend = static_cast<btScalar>(time_us % Workload::kTickUs) / Workload::kTickUs;
+    const auto blend = static_cast<btScalar>(time_us % kTickUs) / kTickUs;
     const btTransform from(btMatrix3x3::getIdentity(), ToBullet(ray.origin));
-    const btTransform to(btMatrix3x3::getIdentity(), ToBullet(ray.At(Workload::kRange)));
+    const btTransform to(btMatrix3x3::getIdentity(), ToBullet(ray.At(shot.ball.length)));
     const btVector3 inverse = btVector3(1, 1, 1) / (to.getOrigin() - from.getOrigin());
     const unsigned signs[3] = {inverse.x() < 0, inverse.y() < 0, inverse.z() < 0};
     btCollisionWorld::ClosestRayResultCallback nearest(from.getOrigin(), to.getOrigin());
@@ -82,12 +86,12 @@ class BulletContender : public Contender {
       return btRayAabb2(from.getOrigin(), inverse, signs, bounds.corners, entry, 0,
                         nearest.m_closestHitFraction);
     };
-    std::optional<Struck> struck;
+    std::optional<uint32_t> struck;
     for (uint32_t actor = 0; actor < actors_; ++actor) {
       Bounds bounds = bounds_[before + actor];
       bounds.corners[0].setMin(bounds_[after + actor].corners[0]);
       bounds.corners[1].setMax(bounds_[after + actor].corners[1]);
-      if (!crosses(bounds)) continue;
+      if (!crosses(bounds) || actor == shot.shooter || is_there[actor] == 0) continue;
       const Pose& a = poses_[before + actor];
       const Pose& b = poses_[after + actor];
       const btTransform root = Blended(a.root.data(), b.root.data(), blend);
@@ -99,9 +103,7 @@ class BulletContender : public Contender {
         if (!crosses(bounds)) continue;
         const btScalar fraction = nearest.m_closestHitFraction;
         btCollisionWorld::rayTestSingle(from, to, &object_, hitbox.shape.get(), placed, nearest);
-        if (nearest.m_closestHitFraction < fraction) {
-          struck = {actor, nearest.m_closestHitFraction * Workload::kRange};
-        }
+        if (nearest.m_closestHitFraction < fraction) struck = actor;
       }
     }
     return struck;
@@ -121,7 +123,8 @@ class BulletContender : public Contender {
     btVector3 corners[2] = {{0, 0, 0}, {0, 0, 0}};
   };
 
-  const Workload& workload_;
+  const Traces& traces_;
+  const Targets targets_;
   const size_t actors_;
   std::vector<BulletHitbox> hitboxes_;
   std::vector<Pose> poses_;
@@ -131,8 +134,8 @@ class BulletContender : public Contender {
 
 }  // namespace
 
-std::unique_ptr<Contender> MakeBulletContender(const Workload& workload) {
-  return std::make_unique<BulletContender>(workload);
+std::unique_ptr<RayContender> MakeBulletContender(const Traces& traces) {
+  return std::make_unique<BulletContender>(traces);
 }
 
 }  // namespace hindsight

@@ -1,5 +1,5 @@
 // The ways of carrying frames to a server and back that the benchmarks compare. Each starts its own
-// server process on loopback, and opens one connection a match.
+// server process on loopback.
 #pragma once
 
 #include <chrono>
@@ -7,7 +7,7 @@
 #include <mutex>
 #include <vector>
 
-#include "tests/bench/workload.h"
+#include "tests/bench/recorded_match.h"
 #include "tests/support/process.h"
 
 namespace hindsight {
@@ -17,7 +17,7 @@ using Clock = std::chrono::steady_clock;
 class Carrier {
  public:
   virtual ~Carrier() = default;
-  // Does not wait for the answer. Each match's ticks come in order, from 1.
+  // Does not wait for the answer. Each match's ticks come in order, from 0.
   virtual void Send(size_t match, int64_t tick) = 0;
   // Adds the round trips of the answers that have come, in order, and forgets them.
   virtual void Collect(size_t match, std::vector<Clock::duration>& round_trips) = 0;
@@ -25,14 +25,16 @@ class Carrier {
 };
 
 struct ServicePlan {
+  // Its ticks are those that each match can be sent.
+  MatchPlan match;
   size_t matches = 50;
-  int workers = 1;
-  bool packs = false;
-  int64_t spin_us = 0;
+  // As in ClientOptions.
+  uint32_t matches_per_stream = 0;
 };
 
-// `hindsight serve` and the SDK, with their defaults: metrics and checkpoints are on.
-std::unique_ptr<Carrier> MakeServiceCarrier(const Workload& workload, const ServicePlan& plan);
+// `hindsight serve` with one worker, and the SDK with its defaults: metrics and checkpoints are on.
+// The matches are in the sample arena, and play a few recordings between them.
+std::unique_ptr<Carrier> MakeServiceCarrier(const ServicePlan& plan);
 
 struct EchoPlan {
   size_t matches = 50;
@@ -40,7 +42,7 @@ struct EchoPlan {
   size_t response_bytes = 0;
 };
 
-// Neither end of these parses or serialises anything.
+// Each match has a connection of its own, and neither end parses or serialises anything.
 std::unique_ptr<Carrier> MakeGrpcEchoCarrier(const EchoPlan& plan);
 std::unique_ptr<Carrier> MakeSocketEchoCarrier(const EchoPlan& plan);
 // Their servers, which run until they are killed.

@@ -11,11 +11,11 @@
 namespace hindsight {
 namespace {
 
-class EmbreeContender : public Contender {
+class EmbreeContender : public RayContender {
  public:
-  explicit EmbreeContender(const Workload& workload)
-      : workload_(workload), hitbox_count_(workload.body().hitboxes().size()) {
-    const size_t curves = workload.options().actors * hitbox_count_;
+  explicit EmbreeContender(const Traces& traces)
+      : traces_(traces), targets_(traces), hitbox_count_(traces.body->hitboxes().size()) {
+    const size_t curves = traces.actor_count() * hitbox_count_;
     for (uint32_t i = 0; i < curves; ++i) indices_.push_back(2 * i);
     for (auto& points : points_) points.resize(2 * curves + 1);
     for (int i = 0; i < kTicksKept; ++i) {
@@ -23,6 +23,8 @@ class EmbreeContender : public Contender {
           rtcNewGeometry(device_, RTC_GEOMETRY_TYPE_ROUND_LINEAR_CURVE);
       rtcSetGeometryBuildQuality(geometry, RTC_BUILD_QUALITY_LOW);
       rtcSetGeometryTimeStepCount(geometry, 2);
+      rtcSetGeometryUserData(geometry, this);
+      rtcSetGeometryIntersectFilterFunction(geometry, Filter);
       rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT,
                                  indices_.data(), 0, sizeof(uint32_t), curves);
       for (int step = 0; step < 2; ++step) {
@@ -45,8 +47,8 @@ class EmbreeContender : public Contender {
 
   void Ingest(int64_t tick) override {
     Point* out = points_[tick % kTicksKept].data();
-    for (const Workload::ActorPose& pose : workload_.PosesAt(tick)) {
-      for (const Hitbox& hitbox : workload_.body().hitboxes()) {
+    for (const Traces::ActorPose& pose : traces_.ticks[tick].poses) {
+      for (const Hitbox& hitbox : traces_.body->hitboxes()) {
         const float* f = &pose.bones[size_t{7} * hitbox.bone];
         const Transform bone = pose.root * Transform{{f[0], f[1], f[2]}, {f[3], f[4], f[5], f[6]}};
         const auto& capsule = std::get<Capsule>(hitbox.shape);
@@ -65,7 +67,11 @@ class EmbreeContender : public Contender {
     rtcCommitScene(scenes_[interval]);
   }
 
-  std::optional<Struck> Cast(const Ray& ray, int64_t time_us) override {
+  std::optional<uint32_t> Cast(const Traces::Shot& shot) override {
+    const Ray& ray = shot.ball.path;
+    const int64_t time_us = shot.ball.from_us;
+    shooter_ = shot.shooter;
+    is_there_ = targets_.At(time_us);
     const Point origin(ray.origin, 0);
     const Point direction(ray.direction, 0);
     RTCRayHit query = {};
@@ -73,10 +79,10 @@ class EmbreeContender : public Contender {
         origin.x,         origin.y,
         origin.z,         0,
         direction.x,      direction.y,
-        direction.z,      static_cast<float>(time_us % Workload::kTickUs) / Workload::kTickUs,
-        Workload::kRange, ~0U};
+        direction.z,      static_cast<float>(time_us % kTickUs) / kTickUs,
+        static_cast<float>(shot.ball.length), ~0U};
     query.hit.geomID = RTC_INVALID_GEOMETRY_ID;
-    RTCScene scene = scenes_[time_us / Workload::kTickUs % kTicksKept];
+    RTCScene scene = scenes_[time_us / kTickUs % kTicksKept];
 #if HINDSIGHT_EMBREE >= 4
     rtcIntersect1(scene, &query);
 #else
@@ -85,7 +91,7 @@ class EmbreeContender : public Contender {
     rtcIntersect1(scene, &context, &query);
 #endif
     if (query.hit.geomID == RTC_INVALID_GEOMETRY_ID) return std::nullopt;
-    return Struck{static_cast<uint32_t>(query.hit.primID / hitbox_count_), query.ray.tfar};
+    return static_cast<uint32_t>(query.hit.primID / hitbox_count_);
   }
 
  private:
@@ -99,7 +105,17 @@ class EmbreeContender : public Contender {
     float x = 0, y = 0, z = 0, radius = 0;
   };
 
-  const Workload& workload_;
+  static void Filter(const RTCFilterFunctionNArguments* found) {
+    const auto& self = *static_cast<const EmbreeContender*>(found->geometryUserPtr);
+    const size_t actor = RTCHitN_primID(found->hit, found->N, 0) / self.hitbox_count_;
+    if (actor == self.shooter_ || self.is_there_[actor] == 0) found->valid[0] = 0;
+  }
+
+  const Traces& traces_;
+  const Targets targets_;
+  // Of the ray under way.
+  uint32_t shooter_ = 0;
+  const uint8_t* is_there_ = nullptr;
   const size_t hitbox_count_;
   RTCDevice device_ = rtcNewDevice("threads=1");
   std::vector<uint32_t> indices_;
@@ -110,8 +126,8 @@ class EmbreeContender : public Contender {
 
 }  // namespace
 
-std::unique_ptr<Contender> MakeEmbreeContender(const Workload& workload) {
-  return std::make_unique<EmbreeContender>(workload);
+std::unique_ptr<RayContender> MakeEmbreeContender(const Traces& traces) {
+  return std::make_unique<EmbreeContender>(traces);
 }
 
 }  // namespace hindsight

@@ -1,4 +1,5 @@
-// A gRPC stream that does nothing, on stock settings, with one completion queue at each end.
+// A gRPC stream that does nothing, with one completion queue at each end. It is tuned as ours is:
+// the server has the same listener, and the client reads only once it has written.
 #include <grpcpp/generic/async_generic_service.h>
 #include <grpcpp/generic/generic_stub.h>
 #include <grpcpp/grpcpp.h>
@@ -8,6 +9,7 @@
 #include <iostream>
 #include <thread>
 
+#include "service/server/rpc/listener.h"
 #include "tests/bench/carriers.h"
 
 namespace hindsight {
@@ -43,9 +45,9 @@ class EchoStream {
   EchoStream(const std::string& address, const grpc::ByteBuffer& request,
              grpc::CompletionQueue& queue)
       : request_(request) {
-    // The one setting that is not stock: without it the streams would share a connection.
     grpc::ChannelArguments arguments;
     arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
+    arguments.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);
     stream_ = grpc::GenericStub(
                   grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(), arguments))
                   .PrepareCall(&context_, "/bench.Echo/Stream", &queue);
@@ -54,13 +56,11 @@ class EchoStream {
 
   void Send() {
     log.Sent();
-    if (unwritten_++ == 0) stream_->Write(request_, &written_);
+    if (unanswered_++ == 0) stream_->Write(request_, &written_);
   }
 
-  void Cancel() {
-    context_.TryCancel();
-    Eventually([&] { return ended_.load(); });
-  }
+  bool is_idle() const { return unanswered_ == 0; }
+  void Cancel() { context_.TryCancel(); }
 
   RoundTripLog log;
 
@@ -69,21 +69,17 @@ class EchoStream {
   grpc::ClientContext context_;
   std::unique_ptr<grpc::GenericClientAsyncReaderWriter> stream_;
   grpc::ByteBuffer response_;
-  // Starting counts as a write.
-  std::atomic<int> unwritten_ = 1;
-  std::atomic<bool> ended_ = false;
+  // Starting counts as one.
+  std::atomic<int> unanswered_ = 1;
   Handler written_ = [this](bool ok) {
-    if (ok && --unwritten_ > 0) stream_->Write(request_, &written_);
-  };
-  Handler read_ = [this](bool ok) {
-    ended_ = !ok;
-    if (!ok) return;
-    log.Answered();
-    stream_->Read(&response_, &read_);
+    if (ok) stream_->Read(&response_, &read_);
   };
   Handler started_ = [this](bool ok) {
-    stream_->Read(&response_, &read_);
-    written_(ok);
+    if (ok && --unanswered_ > 0) stream_->Write(request_, &written_);
+  };
+  Handler read_ = [this](bool ok) {
+    if (ok) log.Answered();
+    started_(ok);
   };
 };
 
@@ -97,6 +93,7 @@ class GrpcEchoCarrier : public Carrier {
   }
 
   ~GrpcEchoCarrier() override {
+    Eventually([&] { return std::ranges::all_of(streams_, &EchoStream::is_idle); });
     for (EchoStream& stream : streams_) stream.Cancel();
     queue_.Shutdown();
     thread_.join();
@@ -123,9 +120,12 @@ std::unique_ptr<Carrier> MakeGrpcEchoCarrier(const EchoPlan& plan) {
 }
 
 void ServeGrpcEcho(const std::string& address, const EchoPlan& plan) {
+  PrepareGrpc();
   grpc::AsyncGenericService service;
   grpc::ServerBuilder builder;
-  builder.AddListeningPort(address, grpc::InsecureServerCredentials());
+  int port = 0;
+  const absl::Status configured = ConfigureListener({.listen = address}, TlsFiles({}), builder, port);
+  if (!configured.ok()) throw std::runtime_error(configured.ToString());
   builder.RegisterAsyncGenericService(&service);
   const std::unique_ptr<grpc::ServerCompletionQueue> queue = builder.AddCompletionQueue();
   const std::unique_ptr<grpc::Server> server = builder.BuildAndStart();

@@ -86,7 +86,8 @@ double MicrosecondsPerRay(const Level& level) {
 
 }  // namespace
 
-void MeasureLevels(Figures& figures) {
+void MeasureLevels(Report& report) {
+  std::map<std::string, double> figures;
   const ScratchFolder folder;
   const std::string mesh = folder.Write("hills.obj", HillsAsObj());
   folder.Write("island.r16", HillsAsRaw());
@@ -108,6 +109,10 @@ void MeasureLevels(Figures& figures) {
   figures["ray_at_heightmap_us"] = MicrosecondsPerRay(*terrain);
   figures["ray_at_heightmap_vs_mesh"] =
       figures["ray_at_heightmap_us"] / MicrosecondsPerRay(*Must(LoadLevel(mesh)));
+
+  TextTable table({"figure", "measured"}, 1);
+  for (const auto& [name, value] : figures) table.Add({name, report.Keep(name, value)});
+  report.tables.emplace_back("Large levels", std::move(table));
 }
 
 }  // namespace hindsight

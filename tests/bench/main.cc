@@ -2,7 +2,6 @@
 #include <fstream>
 #include <iostream>
 
-#include "absl/functional/function_ref.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
@@ -21,50 +20,27 @@ struct Target {
   Bound bound;
 };
 
-// A stall of either core holds up a round trip, so past this the slowest 1% are the hypervisor's.
-constexpr double kMaxStolenPercentForTails = 0.5;
-constexpr char kStolenInTransport[] = "stolen_in_transport_percent";
-constexpr char kStolenInCapacity[] = "stolen_in_capacity_percent";
+constexpr Target kTargets[] = {{"duel_vs_ring", 4, kAtLeast},
+                               {"shooter_vs_ring", 3, kAtLeast},
+                               {"scale_10x_worst", 14, kAtMost},
+                               {"small_cpu_vs_grpc_echo", 0.6, kAtMost},
+                               {"clips_cpu_vs_bones_echo", 1.2, kAtMost}};
 
-constexpr Target kTargets[] = {{"cpu_vs_grpc_echo", 1.3, kAtMost},
-                               {"p99_vs_grpc_echo", 1.5, kAtMost},
-                               {"tick_vs_embree", 40, kAtLeast},
-                               {"tick_vs_bullet", 15, kAtLeast},
-                               {"ray_vs_embree", 2.5, kAtLeast},
-                               {"ingest_vs_memcpy", 3, kAtMost},
-                               {"scale_10x", 12, kAtMost},
-                               {"packed_bytes_per_bone", 10.5, kAtMost},
-                               {"layers_frame_bytes", 5000, kAtMost},
-                               {"layers_time_vs_bones", 2, kAtMost},
-                               {"layers_memory_vs_bones", 1.0 / 3, kAtMost}};
-
-// Whether a figure rests on the slowest round trips, and the hypervisor took too much meanwhile.
-bool IsNoisy(const Figures& figures, const std::string& name) {
-  const bool is_capacity = name.starts_with("matches_");
-  if (!is_capacity && !absl::StrContains(name, "p99")) return false;
-  return figures.at(is_capacity ? kStolenInCapacity : kStolenInTransport) >
-         kMaxStolenPercentForTails;
-}
-
-void Print(Figures figures) {
+void Print(const Report& report) {
+  for (const auto& [title, table] : report.tables) std::cout << title << "\n" << table.Aligned() << "\n";
   TextTable targets({"figure", "target", "", "measured"}, 3);
   for (const auto& [name, goal, bound] : kTargets) {
-    const auto measured = figures.extract(name);
-    if (!measured) continue;
+    const auto measured = report.figures.find(name);
+    if (measured == report.figures.end()) continue;
     const bool at_most = bound == kAtMost;
-    const bool met = at_most ? measured.mapped() <= goal : measured.mapped() >= goal;
-    const char* const verdict = met ? "met" : "MISSED";
-    targets.Add({name, (at_most ? "at most " : "at least ") + Figure(goal),
-                 IsNoisy(figures, name) ? "NOISY" : verdict, Figure(measured.mapped())});
+    const bool met = at_most ? measured->second <= goal : measured->second >= goal;
+    targets.Add({name, (at_most ? "at most " : "at least ") + Figure(goal), met ? "met" : "MISSED",
+                 Figure(measured->second)});
   }
-  TextTable details({"detail", "", "measured"}, 2);
-  for (const auto& [name, value] : figures) {
-    details.Add({name, IsNoisy(figures, name) ? "NOISY" : "", Figure(value)});
-  }
-  std::cout << details.Aligned() << "\n" << targets.Aligned();
+  if (targets.row_count() > 0) std::cout << targets.Aligned();
 }
 
-void WriteJson(const Figures& figures, const std::string& path) {
+void WriteJson(const std::map<std::string, double>& figures, const std::string& path) {
   const auto member = [](std::string* out, const auto& figure) {
     absl::StrAppendFormat(out, "  \"%s\": %.6g", figure.first, figure.second);
   };
@@ -95,11 +71,14 @@ CpuTicks ReadCpuTicks() {
   return ticks;
 }
 
-double StolenPercentDuring(absl::FunctionRef<void()> work) {
-  const CpuTicks before = ReadCpuTicks();
-  work();
+// A stall of either core holds up a round trip, so the slowest of those may be the hypervisor's.
+void NoteStolenTime(const CpuTicks& before, Report& report) {
+  constexpr double kMaxPercentForTails = 0.5;
   const CpuTicks after = ReadCpuTicks();
-  return 100 * (after.stolen - before.stolen) / std::max(after.all - before.all, 1.0);
+  const double percent = 100 * (after.stolen - before.stolen) / std::max(after.all - before.all, 1.0);
+  report.figures["stolen_percent"] = percent;
+  if (percent <= kMaxPercentForTails) return;
+  std::cerr << "The hypervisor took " << Figure(percent) << "% of the time, so p99 says little\n";
 }
 
 int Run(int argc, char** argv) {
@@ -107,10 +86,10 @@ int Run(int argc, char** argv) {
   bool quick = false;
   std::string json;
   std::string only;
-  app.add_flag("--quick", quick, "Fewer rounds, no large levels, and no search for capacity");
+  app.add_flag("--quick", quick, "The targets' figures alone, from fewer rounds");
   app.add_option("--json", json, "Write the figures here too");
   app.add_option("--only", only, "Measure one section")
-      ->check(CLI::IsMember({"agreement", "engine", "levels", "transport", "capacity"}));
+      ->check(CLI::IsMember({"peers", "engine", "levels", "transport", "fleet"}));
 
   std::string kind;
   std::string address;
@@ -132,18 +111,16 @@ int Run(int argc, char** argv) {
     if (wanted) std::cerr << "Measuring " << section << "\n";
     return wanted;
   };
-  Figures figures;
-  if (starts("agreement")) MeasureAgreement(figures);
-  if (starts("engine")) MeasureEngine(quick, figures);
-  if (starts("levels", !quick)) MeasureLevels(figures);
-  if (starts("transport")) {
-    figures[kStolenInTransport] = StolenPercentDuring([&] { MeasureTransport(quick, figures); });
-  }
-  if (starts("capacity", !quick)) {
-    figures[kStolenInCapacity] = StolenPercentDuring([&] { MeasureCapacity(figures); });
-  }
-  Print(figures);
-  if (!json.empty()) WriteJson(figures, json);
+  Report report;
+  const CpuTicks at_start = ReadCpuTicks();
+  if (starts("peers")) MeasurePeers(quick, report);
+  if (starts("engine")) MeasureEngine(quick, report);
+  if (starts("levels", !quick)) MeasureLevels(report);
+  if (starts("transport")) MeasureTransport(quick, report);
+  if (starts("fleet", !quick)) MeasureFleet(report);
+  NoteStolenTime(at_start, report);
+  Print(report);
+  if (!json.empty()) WriteJson(report.figures, json);
   return 0;
 }
 

@@ -8,13 +8,9 @@
 namespace hindsight {
 
 struct PacedRound {
-  // From the send.
-  Latencies round_trips;
   // From when the frame was due, so that a stall counts against every frame that it delayed.
-  Latencies due_trips;
+  Latencies round_trips;
   Latencies sends;
-  // Taking one answer that has come.
-  Latencies collects;
   double server_us_per_frame = 0;
 };
 
@@ -22,11 +18,10 @@ struct PacedRound {
 // first.
 class Pacer {
  public:
-  // Starts with as many ticks as fill history, untimed. The server gets cores of its own, if that
-  // leaves any.
-  Pacer(std::unique_ptr<Carrier> carrier, size_t matches, int64_t tick_us, size_t server_cores = 1);
+  // Starts with the warm ticks, untimed. The server gets a core of its own, if there are two.
+  Pacer(std::unique_ptr<Carrier> carrier, size_t matches);
 
-  PacedRound Play(double seconds);
+  PacedRound Play(int ticks);
   const Process& server() const { return carrier_->server(); }
 
  private:
@@ -36,13 +31,10 @@ class Pacer {
   void Finish(PacedRound& round);
 
   std::unique_ptr<Carrier> carrier_;
-  const int64_t tick_us_;
   int64_t tick_ = 0;
   // For each match, how late its unanswered frames went.
   std::vector<std::deque<Clock::duration>> lateness_;
   std::vector<Clock::duration> answers_;
 };
-
-double Median(std::vector<double> values);
 
 }  // namespace hindsight

@@ -1,117 +1,167 @@
-#include "service/engine/match/match.h"
+// What a frame costs a real server, against streams that do nothing.
+#include <deque>
+
+#include "absl/strings/str_cat.h"
 #include "tests/bench/figures.h"
 #include "tests/bench/pacer.h"
 
 namespace hindsight {
 namespace {
 
-constexpr size_t kMatches = 50;
-constexpr uint64_t kFewestFramesForTails = 1000;
+constexpr Crowd kTenInArena = {"10", 10, false};
+constexpr size_t kSmallMatches = 200;
+constexpr size_t kLargeMatches = 50;
 
-// An echo with the sizes of a usual frame and its result.
-EchoPlan EchoLike(const Workload& workload) {
-  Match match({.rules = workload.rules(), .resumable = true});
-  EchoPlan plan{kMatches};
-  for (int tick = 0; tick < 2 * Workload::kTicks; ++tick) {
-    const v1::Frame frame = workload.FrameAt(tick);
-    v1::FrameResult result;
-    if (!match.Step(frame, result).ok()) throw std::runtime_error("a frame was refused");
-    if (tick < Workload::kTicks) continue;
-    plan.request_bytes += frame.ByteSizeLong();
-    plan.response_bytes += result.ByteSizeLong();
-  }
-  plan.request_bytes /= Workload::kTicks;
-  plan.response_bytes /= Workload::kTicks;
-  return plan;
-}
+// Each is the median of its rounds.
+struct Served {
+  double cpu_us = 0;
+  double p50_us = 0;
+  double p99_us = 0;
+  double send_us = 0;
+};
 
-// The most matches, to within a tenth, for which a one-second round has a p99 under a millisecond.
-// A stall of the machine can only fail a round, and would end the search low, so it takes several.
-size_t MostMatches(const Workload& workload, int workers) {
-  const auto holds = [&](size_t matches) {
-    Pacer pacer(MakeServiceCarrier(workload, {matches, workers}), matches,
-                workload.options().tick_us, workers);
-    constexpr int kMaxRounds = 6;
-    for (int round = 0; round < kMaxRounds; ++round) {
-      if (pacer.Play(1).due_trips.PercentileMs(99) < 1) return true;
+// They take turns, a second each.
+std::vector<Served> PlayInTurns(std::deque<Pacer>& pacers, int rounds) {
+  std::vector<std::vector<Served>> played(pacers.size());
+  for (int turn = 0; turn < rounds; ++turn) {
+    for (size_t i = 0; i < pacers.size(); ++i) {
+      const PacedRound round = pacers[i].Play(kTicksPerSecond);
+      played[i].push_back({round.server_us_per_frame, 1000 * round.round_trips.PercentileMs(50),
+                           1000 * round.round_trips.PercentileMs(99),
+                           1000 * round.sends.PercentileMs(50)});
     }
-    return false;
-  };
-  size_t low = 0;
-  size_t high = 512;
-  while (high - low > std::max<size_t>(low / 10, 1)) {
-    const size_t middle = (low + high) / 2;
-    (holds(middle) ? low : high) = middle;
   }
-  return low;
+  std::vector<Served> medians;
+  for (const std::vector<Served>& of_pacer : played) {
+    Served& median = medians.emplace_back();
+    for (double Served::*figure :
+         {&Served::cpu_us, &Served::p50_us, &Served::p99_us, &Served::send_us}) {
+      std::vector<double> values(of_pacer.size());
+      std::ranges::transform(of_pacer, values.begin(), figure);
+      median.*figure = Median(values);
+    }
+  }
+  return medians;
 }
 
-double MibPerMatch(const Workload& workload, bool packs) {
-  const auto resident_mib = [&](size_t matches) {
-    const Pacer pacer(MakeServiceCarrier(workload, {matches, 1, packs}), matches,
-                      workload.options().tick_us);
-    return pacer.server().ResidentBytes() / (1 << 20);
-  };
-  return (resident_mib(kMatches + 1) - resident_mib(1)) / kMatches;
-}
+// Ways of carrying one load, side by side.
+class Comparison {
+ public:
+  Comparison(std::string load, size_t matches) : load_(std::move(load)), matches_(matches) {}
+
+  void AddService(const std::string& name, const MatchPlan& match, uint32_t matches_per_stream = 0) {
+    Add(name, MakeServiceCarrier({match, matches_, matches_per_stream}));
+  }
+  // With the sizes of that match's frames and results.
+  void AddEcho(const std::string& name, const MatchPlan& match,
+               std::unique_ptr<Carrier> (*make)(const EchoPlan&) = MakeGrpcEchoCarrier) {
+    const RecordedMatch recorded = Record(match);
+    Add(name, make({matches_, static_cast<size_t>(recorded.frame_bytes),
+                    static_cast<size_t>(recorded.result_bytes)}));
+  }
+
+  void Run(int rounds, Report& report, TextTable& table) {
+    const std::vector<Served> served = PlayInTurns(pacers_, rounds);
+    for (size_t i = 0; i < served.size(); ++i) {
+      const std::string name = absl::StrCat(load_, "_", names_[i], "_");
+      table.Add({load_, names_[i], report.Keep(name + "cpu_us", served[i].cpu_us),
+                 report.Keep(name + "p50_us", served[i].p50_us),
+                 report.Keep(name + "p99_us", served[i].p99_us),
+                 report.Keep(name + "send_us", served[i].send_us)});
+    }
+    pacers_.clear();
+  }
+
+ private:
+  void Add(const std::string& name, std::unique_ptr<Carrier> carrier) {
+    names_.push_back(name);
+    pacers_.emplace_back(std::move(carrier), matches_);
+  }
+
+  const std::string load_;
+  const size_t matches_;
+  std::vector<std::string> names_;
+  std::deque<Pacer> pacers_;
+};
 
 }  // namespace
 
-void MeasureTransport(bool quick, Figures& figures) {
-  const Workload workload({});
-  const EchoPlan echo = EchoLike(workload);
-  figures["frame_bytes"] = static_cast<double>(echo.request_bytes);
-  figures["result_bytes"] = static_cast<double>(echo.response_bytes);
-  std::map<std::string, Pacer> pacers;
-  pacers.try_emplace("service", MakeServiceCarrier(workload, {kMatches}), kMatches,
-                     Workload::kTickUs);
-  pacers.try_emplace("grpc_echo", MakeGrpcEchoCarrier(echo), kMatches, Workload::kTickUs);
-  pacers.try_emplace("socket_echo", MakeSocketEchoCarrier(echo), kMatches, Workload::kTickUs);
+void MeasureTransport(bool quick, Report& report) {
+  TextTable table({"load", "carrier", "server CPU", "round trip p50", "p99", "in Submit"}, 2);
+  const int rounds = quick ? 3 : 9;
+  const int ticks = kWarmTicks + rounds * kTicksPerSecond;
+
+  const MatchPlan ten{"shooter", kTenInArena, /*by_bones=*/false, ticks};
+  Comparison small("200_matches_of_10", kSmallMatches);
+  small.AddService("clips", ten);
+  small.AddEcho("grpc_echo", ten);
   if (!quick) {
-    pacers.try_emplace("service_packed", MakeServiceCarrier(workload, {kMatches, 1, true}),
-                       kMatches, Workload::kTickUs);
+    small.AddService("clips_stream_each", ten, /*matches_per_stream=*/1);
+    small.AddEcho("socket_echo", ten, MakeSocketEchoCarrier);
+  }
+  small.Run(rounds, report, table);
+
+  const MatchPlan clips{"shooter", kSixtyFour, /*by_bones=*/false, ticks};
+  const MatchPlan bones{"shooter", kSixtyFour, /*by_bones=*/true, ticks};
+  Comparison large("50_matches_of_64", kLargeMatches);
+  large.AddService("clips", clips);
+  large.AddEcho("bones_grpc_echo", bones);
+  if (!quick) {
+    large.AddService("clips_stream_each", clips, /*matches_per_stream=*/1);
+    large.AddService("bones", bones);
+    large.AddEcho("bones_socket_echo", bones, MakeSocketEchoCarrier);
+  }
+  large.Run(rounds, report, table);
+
+  if (!quick) {
     // As a sidecar runs: each frame finds both ends asleep, and their caches cold.
-    pacers.try_emplace("service_lone", MakeServiceCarrier(workload, {1}), 1, Workload::kTickUs);
-    pacers.try_emplace(
-        "service_lone_spinning",
-        MakeServiceCarrier(workload, {.matches = 1, .spin_us = 2 * Workload::kTickUs}), 1,
-        Workload::kTickUs);
-    pacers.try_emplace("grpc_echo_lone",
-                       MakeGrpcEchoCarrier({1, echo.request_bytes, echo.response_bytes}), 1,
-                       Workload::kTickUs);
+    Comparison lone("1_match_of_64", 1);
+    lone.AddService("clips", clips);
+    lone.AddService("bones", bones);
+    lone.AddService("bones_stream_each", bones, /*matches_per_stream=*/1);
+    lone.AddEcho("bones_grpc_echo", bones);
+    lone.Run(rounds, report, table);
   }
 
-  // They take turns, and each figure is the median of its rounds.
-  std::map<std::string, std::vector<double>> rounds;
-  for (int turn = 0; turn < (quick ? 5 : 15); ++turn) {
-    for (auto& [name, pacer] : pacers) {
-      const PacedRound round = pacer.Play(1);
-      rounds[name + "_cpu_us"].push_back(round.server_us_per_frame);
-      rounds[name + "_p50_us"].push_back(1000 * round.round_trips.PercentileMs(50));
-      rounds[name + "_send_us"].push_back(1000 * round.sends.PercentileMs(50));
-      rounds[name + "_collect_us"].push_back(1000 * round.collects.PercentileMs(50));
-      if (round.round_trips.count() < kFewestFramesForTails) continue;
-      rounds[name + "_p99_us"].push_back(1000 * round.round_trips.PercentileMs(99));
-      rounds[name + "_p999_us"].push_back(1000 * round.round_trips.PercentileMs(99.9));
-    }
-  }
-  for (const auto& [name, values] : rounds) figures[name] = Median(values);
-  figures["cpu_vs_grpc_echo"] = figures["service_cpu_us"] / figures["grpc_echo_cpu_us"];
-  figures["p99_vs_grpc_echo"] = figures["service_p99_us"] / figures["grpc_echo_p99_us"];
+  std::map<std::string, double>& figures = report.figures;
+  figures["small_cpu_vs_grpc_echo"] =
+      figures["200_matches_of_10_clips_cpu_us"] / figures["200_matches_of_10_grpc_echo_cpu_us"];
+  figures["clips_cpu_vs_bones_echo"] =
+      figures["50_matches_of_64_clips_cpu_us"] / figures["50_matches_of_64_bones_grpc_echo_cpu_us"];
+  report.tables.emplace_back("Serving `shooter`, in microseconds a frame", std::move(table));
 }
 
-void MeasureCapacity(Figures& figures) {
-  const Workload small({.actors = 10, .rays = 3, .tick_us = Workload::kTickUs / 2});
-  const Workload usual({});
-  for (const auto& [name, workload] :
-       {std::pair("10_players_128_hz", &small), std::pair("64_players_64_hz", &usual)}) {
-    figures[absl::StrCat("matches_per_core_", name)] =
-        static_cast<double>(MostMatches(*workload, 1));
-    figures[absl::StrCat("mib_per_match_", name)] = MibPerMatch(*workload, /*packs=*/false);
-    figures[absl::StrCat("mib_per_match_", name, "_packed")] =
-        MibPerMatch(*workload, /*packs=*/true);
+void MeasureFleet(Report& report) {
+  // The rest is for bursts, and for the matches of a replica that fails.
+  constexpr double kShareOfCore = 0.5;
+  constexpr double kUsForEachMatch = kShareOfCore * kTickUs;
+  constexpr int kRounds = 5;
+  constexpr int kTicks = kWarmTicks + kRounds * kTicksPerSecond;
+  TextTable table({"ruleset", "players", "run with", "server CPU", "p99", "matches a core", "MiB each"}, 1);
+  for (const Crowd& crowd : {kTenInArena, kSixtyFour}) {
+    for (const char* ruleset : kRulesets) {
+      // A first run says how many matches half a core holds, and the second plays that many.
+      size_t matches = crowd.bots == kSixtyFour.bots ? 4 : 40;
+      std::vector<std::pair<size_t, double>> resident_bytes;
+      Served served;
+      for (const int rounds : {2, kRounds}) {
+        std::deque<Pacer> pacers;
+        pacers.emplace_back(MakeServiceCarrier({{ruleset, crowd, /*by_bones=*/false, kTicks}, matches}), matches);
+        served = PlayInTurns(pacers, rounds).front();
+        resident_bytes.emplace_back(matches, pacers.front().server().ResidentBytes());
+        matches = std::max(static_cast<size_t>(kUsForEachMatch / served.cpu_us), matches + 2);
+      }
+      const auto [fewer, fewer_bytes] = resident_bytes.front();
+      const auto [more, more_bytes] = resident_bytes.back();
+      const double mib = (more_bytes - fewer_bytes) / static_cast<double>(more - fewer) / (1 << 20);
+      const std::string name = absl::StrCat("fleet_", ruleset, "_", crowd.name, "_");
+      table.Add({ruleset, crowd.name, report.Keep(name + "matches_run", static_cast<double>(more)),
+                 report.Keep(name + "cpu_us", served.cpu_us), report.Keep(name + "p99_us", served.p99_us),
+                 report.Keep(name + "matches_a_core", std::floor(kUsForEachMatch / served.cpu_us)),
+                 report.Keep(name + "mib_each", mib)});
+    }
   }
-  figures["matches_on_two_workers_64_players_64_hz"] = static_cast<double>(MostMatches(usual, 2));
+  report.tables.emplace_back("Sizing, by clips at 64 Hz on half a core", std::move(table));
 }
 
 }  // namespace hindsight

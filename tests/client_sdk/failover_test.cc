@@ -21,7 +21,8 @@ class RemoteFailover : public testing::Test {
   Client ClientWith(FakeReplicas::Fault fault, const std::string& settings = "") {
     const auto options = Must(CompleteOptions(
         FromYaml<v1::ClientOptions>("{<<: {checkpoint_interval_ms: 300, addresses: [a, b, c], "
-                                    "silence_timeout_ms: 60000, give_up_ms: 100000}, " +
+                                    "silence_timeout_ms: 60000, give_up_ms: 100000, "
+                                    "matches_per_stream: 1}, " +
                                     settings + "}")));
     const auto make_replicas = [this, fault = std::move(fault)] {
       auto replicas = std::make_unique<FakeReplicas>(fault);
@@ -343,7 +344,7 @@ TEST_F(RemoteFailover, AResultThatIsUsedAgainKeepsNothingOfTheLast) {
 
 TEST_F(RemoteFailover, BothBuildsCountARoundTripFromTheTimeThatTheyAreGiven) {
   constexpr std::chrono::seconds kSpentPacking{30};
-  const v1::ClientOptions options = Must(CompleteOptions({}));
+  const v1::ClientOptions options = Must(CompleteOptions(FromYaml<v1::ClientOptions>("matches_per_stream: 1")));
   const auto make_replicas = [] {
     return std::make_unique<FakeReplicas>([](const Exchange&) { return absl::OkStatus(); });
   };

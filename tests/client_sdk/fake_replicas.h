@@ -41,9 +41,10 @@ class FakeReplicas : public Transport {
     listeners_.push_back(std::move(listener));
   }
 
-  std::unique_ptr<Stream> Connect(const Endpoint& endpoint, const std::string& token,
+  std::unique_ptr<Stream> Connect(Method method, const Endpoint& endpoint, const std::string& token,
                                   std::weak_ptr<StreamListener> listener,
                                   uint64_t stream_id) override {
+    HINDSIGHT_CHECK(method == Method::kRunMatch);
     auto call = std::make_shared<Call>(host_, endpoint.address, std::move(listener), stream_id);
     call->token = token;
     const std::lock_guard lock(mutex_);

@@ -6,7 +6,7 @@
 namespace hindsight {
 namespace {
 
-constexpr double kYardHalfWidth = 18;
+constexpr double kSearchRange = 72;
 constexpr double kRunSpeed = 5;
 constexpr int64_t kRespawnUs = 1'500'000;
 constexpr int64_t kTrailUs = 400'000;
@@ -69,12 +69,13 @@ Quat FacingAlong(const Vec3& direction) {
 
 }  // namespace
 
-Bot::Bot(const Rules& rules, Index archetype, uint32_t id, uint64_t seed, bool sends_bones)
+Bot::Bot(const Rules& rules, Index archetype, uint32_t id, uint64_t seed, bool sends_bones, Battlefield field)
     : rules_(rules),
       archetype_(archetype),
       id_(id),
       dice_{seed, id},
       sends_bones_(sends_bones),
+      field_(field),
       ping_us_(static_cast<int64_t>(Between(kMinPingMs, kMaxPingMs)) * 1000),
       kit_(BotKit::Of(rules, archetype)) {}
 
@@ -86,8 +87,9 @@ void Bot::Spawn(int64_t now_us, v1::Frame& frame) {
   ++life_;
   spawn.set_life(life_);
   const double side = id_ % 2 == 0 ? 1 : -1;
-  const double x = Between(kSpawnMinX, kSpawnHalfWidth) * side;
-  const double y = Between(-kSpawnHalfWidth, kSpawnHalfWidth);
+  const double middle = field_.MiddleOfStrip(static_cast<int>(id_ / 2) % field_.strips());
+  const double x = middle + Between(kSpawnMinX, kSpawnHalfWidth) * side * field_.strip_scale();
+  const double y = Between(-kSpawnHalfWidth, kSpawnHalfWidth) * field_.scale;
   position_ = {x, y, 0};
   trail_.clear();
   if (!kit_.guns.empty()) {
@@ -118,7 +120,8 @@ void Bot::Move(const Tick& tick, v1::Frame& frame) {
   const double strafe = strafe_sign_ * (kit_.fights_in_melee ? kMeleeStrafeScale : 1);
   const Vec3 stride = ahead * advance + Vec3{-ahead.y, ahead.x, 0} * strafe;
   const Vec3 step = stride * (kRunSpeed * tick.seconds / std::max(Length(stride), 1.0));
-  position_ = Max(Splat(-kYardHalfWidth), Min(Splat(kYardHalfWidth), position_ + step));
+  const Vec3 corner = Splat(Battlefield::kYardHalfWidth * field_.scale);
+  position_ = Max(-corner, Min(corner, position_ + step));
   rotation_ = FacingAlong(ahead);
   trail_.emplace_back(tick.now_us, position_);
   while (trail_.front().first < tick.now_us - kTrailUs) trail_.pop_front();
@@ -192,7 +195,7 @@ void Bot::Fight(const Tick& tick) {
     next_search_us_ = tick.now_us + kSearchIntervalUs;
     v1::Query::NearestHostile& query =
         *tick.add_command().mutable_query()->mutable_nearest_hostile();
-    query.set_range(4 * kYardHalfWidth * rules_.units_per_meter);
+    query.set_range(kSearchRange * rules_.units_per_meter);
     query.set_in_sight(!kit_.fights_in_melee);
   }
   if (!held_action_.empty() && tick.now_us >= release_us_) {

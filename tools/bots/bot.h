@@ -11,7 +11,21 @@
 
 namespace hindsight {
 
-// One simulated player, in a yard 36 m square with Z up. It sees the others as late as its ping
+// Where bots play: a square with Z up, made of strips. The teams spawn on opposite sides of each.
+struct Battlefield {
+  // At a scale of 1 it is one strip, and fits the sample arena.
+  static constexpr double kYardHalfWidth = 18;
+
+  int strips() const { return std::max(1, static_cast<int>(std::lround(scale))); }
+  double strip_scale() const { return scale / strips(); }
+  double MiddleOfStrip(int strip) const {
+    return (2 * strip + 1 - strips()) * kYardHalfWidth * strip_scale();
+  }
+
+  double scale = 1;
+};
+
+// One simulated player. It sees the others as late as its ping
 // makes it. It thinks in metres, and what it sends is in the ruleset's units.
 class Bot {
  public:
@@ -28,7 +42,7 @@ class Bot {
     std::function<void(const Vec3& eye, const Vec3& aim)> on_aim;
   };
 
-  Bot(const Rules& rules, Index archetype, uint32_t id, uint64_t seed, bool sends_bones);
+  Bot(const Rules& rules, Index archetype, uint32_t id, uint64_t seed, bool sends_bones, Battlefield field);
 
   void Spawn(int64_t now_us, v1::Frame& frame);
   void Move(const Tick& tick, v1::Frame& frame);
@@ -78,6 +92,7 @@ class Bot {
   const uint32_t id_;
   const Dice dice_;
   const bool sends_bones_;
+  const Battlefield field_;
   uint64_t rolls_ = 0;
   int64_t ping_us_;
   const BotKit kit_;

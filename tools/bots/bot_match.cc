@@ -44,7 +44,7 @@ absl::StatusOr<BotMatch> BotMatch::Create(std::shared_ptr<const Rules> rules,
   // Each archetype goes to two bots in turn, so the teams are alike.
   for (uint32_t i = 0; i < options.bots; ++i) {
     match.bots_.emplace_back(*rules, playable[i / 2 % playable.size()], i + 1, options.seed,
-                             sends_bones);
+                             sends_bones, options.field);
   }
   match.rules_ = std::move(rules);
   return match;

@@ -20,6 +20,7 @@ class BotMatch {
     bool probe_rewind = false;
     // As a game that animates its own bodies does. They also do if the rig has no clips for them.
     bool sends_bones = false;
+    Battlefield field;
   };
   struct Probes {
     uint64_t aimed = 0;

@@ -17,6 +17,7 @@ struct LoadFlags {
   bool packed = false;
   bool json = false;
   std::string token_file;
+  uint32_t matches_per_stream = 256;
   bool tls = false;
   std::string tls_ca;
   std::string tls_cert;
@@ -28,6 +29,7 @@ absl::StatusOr<v1::ClientOptions> ClientOptionsFrom(const LoadFlags& flags) {
   v1::ClientOptions options;
   options.mutable_addresses()->Add(flags.addresses.begin(), flags.addresses.end());
   options.set_checkpoint_interval_ms(flags.checkpoint_interval_ms);
+  options.set_matches_per_stream(flags.matches_per_stream);
   options.set_pack_poses_units_per_meter(flags.packed ? 1 : 0);
   options.set_bearer_token_file(flags.token_file);
   if (flags.tls || !flags.tls_ca.empty() || !flags.tls_cert.empty()) {
@@ -104,6 +106,9 @@ Run DeclareLoad(CLI::App& command) {
   Flag(command, "seconds", plan.seconds, "How long to run")->check(CLI::Range(0.01, 1e7));
   Flag(command, "seed", plan.bots.seed, "For the bots and the matches");
   Flag(command, "checkpoint-interval-ms", flags->checkpoint_interval_ms, "0 turns failover off");
+  Flag(command, "matches-per-stream", flags->matches_per_stream,
+       "As many as one of your game's processes hosts")
+      ->check(CLI::Range(1, 100'000));
   Flag(command, "bones", plan.bots.sends_bones, "Send every bone, in place of the clips that play");
   Flag(command, "packed", flags->packed, "Send packed poses");
   Flag(command, "json", flags->json, "Print the totals as one JSON object");

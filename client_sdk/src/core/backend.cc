@@ -14,6 +14,7 @@ constexpr uint32_t kDefaultSilenceTimeoutMs = 1000;
 constexpr uint32_t kDefaultGiveUpMs = 10'000;
 constexpr uint32_t kDefaultMaxBufferedMib = 256;
 constexpr uint32_t kDefaultRecordBudgetMib = 10'240;
+constexpr uint32_t kDefaultMatchesPerStream = 256;
 
 class FailedLink : public Link {
  public:
@@ -66,6 +67,7 @@ absl::StatusOr<v1::ClientOptions> CompleteOptions(v1::ClientOptions options) {
   if (options.give_up_ms() == 0) options.set_give_up_ms(kDefaultGiveUpMs);
   if (options.max_buffered_mib() == 0) options.set_max_buffered_mib(kDefaultMaxBufferedMib);
   if (options.record_budget_mib() == 0) options.set_record_budget_mib(kDefaultRecordBudgetMib);
+  if (options.matches_per_stream() == 0) options.set_matches_per_stream(kDefaultMatchesPerStream);
   const double units = options.pack_poses_units_per_meter();
   if (units != 0 && !IsPackableUnit(units)) {
     return absl::InvalidArgumentError("pack_poses_units_per_meter must be 0, or from 1e-6 to 1e6");

@@ -46,6 +46,8 @@ class Failover {
 
   std::vector<action::Any>& actions() { return actions_; }
   bool WantsAddresses() const;
+  // Whether the first frame that has no result may have broken a replica.
+  bool is_suspect() const { return replicas_broken_ > 0; }
   // False if whatever else comes on that stream can wait.
   bool ExpectsMoreOn(uint64_t stream_id);
 

@@ -53,10 +53,11 @@ class FailoverBackend : public Backend {
   std::unique_ptr<Link> Open(const v1::MatchSetup& setup) override {
     std::call_once(started_, [this] {
       transport_ = make_transport_();
+      streams_ = std::make_unique<StreamPool>(*transport_, options_.matches_per_stream());
       // Most game servers open one match, and they must not all choose the first replica.
       next_address_ = std::random_device()();
     });
-    const RemoteMatch::Services services{options_, *transport_, addresses_,
+    const RemoteMatch::Services services{options_, *transport_, *streams_, addresses_,
                                          token_,   levels_,     recorder_.get()};
     const size_t first_address = next_address_.fetch_add(1);
     return std::make_unique<RemoteLink>(
@@ -80,6 +81,7 @@ class FailoverBackend : public Backend {
   const TransportMaker make_transport_;
   std::once_flag started_;
   std::unique_ptr<Transport> transport_;
+  std::unique_ptr<StreamPool> streams_;
   std::atomic<size_t> next_address_ = 0;
 };
 

@@ -13,6 +13,7 @@
 #include "absl/strings/str_cat.h"
 #include "client_sdk/src/core/backend.h"
 #include "client_sdk/src/remote/bearer_token.h"
+#include "client_sdk/src/remote/outgoing.h"
 #include "client_sdk/src/remote/transport.h"
 #include "service/base/mutex.h"
 #include "service/base/status_macros.h"
@@ -28,24 +29,6 @@ constexpr int kKeepaliveMs = 20'000;
 constexpr int kUnlimitedMessageSize = -1;
 
 using Bytes = std::shared_ptr<const std::string>;
-
-// A request is `head` and then `rest` from `offset` on.
-struct Outgoing {
-  std::string head;
-  // Null ends the writes.
-  Bytes rest;
-  size_t offset = 0;
-};
-
-// A refill is the same bytes under another field's tag.
-Outgoing AsOutgoing(Bytes request, bool as_refill) {
-  constexpr int kWireTypeBits = 3;
-  constexpr int kLengthDelimited = 2;
-  constexpr char kRefillTag =
-      v1::RunMatchRequest::kRefillFieldNumber << kWireTypeBits | kLengthDelimited;
-  const char tag = as_refill ? kRefillTag : request->front();
-  return {{tag}, std::move(request), /*offset=*/1};
-}
 
 grpc::ByteBuffer ToBuffer(Outgoing request) {
   const auto release = [](void* held) { delete static_cast<Bytes*>(held); };
@@ -81,15 +64,16 @@ class GrpcCall : public std::enable_shared_from_this<GrpcCall> {
   GrpcCall(std::weak_ptr<StreamListener> listener, uint64_t id)
       : listener_(std::move(listener)), id_(id) {}
 
-  void Start(const std::shared_ptr<grpc::Channel>& channel, const std::string& token,
+  void Start(Method method, const std::shared_ptr<grpc::Channel>& channel, const std::string& token,
              grpc::CompletionQueue& queue) {
     const MutexLock lock(mutex_);
     if (!token.empty()) context_.AddMetadata("authorization", "Bearer " + token);
     stream_ = grpc::GenericStub(channel).PrepareCall(
-        &context_, "/hindsight.v1.CombatService/RunMatch", &queue);
+        &context_, absl::StrCat("/hindsight.v1.CombatService/", method == Method::kRunMatch ? "RunMatch" : "RunMatches"), &queue);
     stream_->StartCall(NewTag(Op::kStart));
   }
 
+  // One with no `rest` ends the writes.
   void Write(Outgoing request) {
     {
       const MutexLock lock(mutex_);
@@ -258,11 +242,11 @@ class GrpcTransport : public Transport {
     listeners_.push_back(std::move(listener));
   }
 
-  std::unique_ptr<Stream> Connect(const Endpoint& endpoint, const std::string& token,
+  std::unique_ptr<Stream> Connect(Method method, const Endpoint& endpoint, const std::string& token,
                                   std::weak_ptr<StreamListener> listener,
                                   uint64_t stream_id) override {
     auto call = std::make_shared<GrpcCall>(std::move(listener), stream_id);
-    call->Start(ChannelTo(endpoint), token, queue_);
+    call->Start(method, ChannelTo(endpoint), token, queue_);
     const MutexLock lock(mutex_);
     calls_.push_back(call);
     return std::make_unique<GrpcStream>(std::move(call));

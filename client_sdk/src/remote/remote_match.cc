@@ -39,6 +39,12 @@ absl::Status RemoteMatch::Send(const v1::Frame& frame, Clock::time_point submitt
   return status;
 }
 
+void RemoteMatch::FlushIfWaiting() {
+  const MutexLock lock(mutex_);
+  if (HasResultOrError()) return;
+  for (const auto& [id, stream] : streams_) stream->Flush();
+}
+
 void RemoteMatch::SpinUntilChanged(Clock::time_point deadline) const {
   uint64_t seen = 0;
   {
@@ -67,6 +73,7 @@ absl::StatusOr<std::optional<RemoteMatch::Delivery>> RemoteMatch::TakeDelivery(
 
 absl::StatusOr<bool> RemoteMatch::Receive(v1::FrameResult& result, Clock::duration& round_trip,
                                           Clock::time_point deadline) {
+  if (deadline > Clock::now()) FlushIfWaiting();
   if (services_.options.spin_us() > 0) SpinUntilChanged(deadline);
   ASSIGN_OR_RETURN(const std::optional<Delivery> delivery, TakeDelivery(deadline));
   if (!delivery) return false;
@@ -175,8 +182,9 @@ void RemoteMatch::Perform(action::Any& next) {
     deliveries_.push_back({std::move(deliver->result), deliver->round_trip});
     delivery_bytes_ += deliveries_.back().bytes();
   } else if (const auto* connect = std::get_if<action::Connect>(&next)) {
-    streams_[connect->stream_id] = services_.transport.Connect(
-        connect->endpoint, services_.token.Get(), weak_from_this(), connect->stream_id);
+    streams_[connect->stream_id] = services_.streams.Connect(
+        connect->endpoint, services_.token.Get(),
+        {weak_from_this(), connect->stream_id, failover_.is_suspect(), last_serial_});
   } else if (auto* joined = std::get_if<action::WriteJoined>(&next)) {
     streams_.at(joined->stream_id)->WriteJoined(std::move(joined->head), std::move(joined->tail));
   } else if (const auto* close = std::get_if<action::Close>(&next)) {

@@ -6,7 +6,7 @@
 #include "client_sdk/src/remote/bearer_token.h"
 #include "client_sdk/src/remote/failover.h"
 #include "client_sdk/src/remote/match_recording.h"
-#include "client_sdk/src/remote/transport.h"
+#include "client_sdk/src/remote/stream_pool.h"
 #include "client_sdk/src/remote/unread_result.h"
 #include "service/base/mutex.h"
 
@@ -22,6 +22,7 @@ class RemoteMatch : public StreamListener, public std::enable_shared_from_this<R
   struct Services {
     const v1::ClientOptions& options;
     Transport& transport;
+    StreamPool& streams;
     AddressBook& addresses;
     BearerToken& token;
     LevelCopies& levels;
@@ -56,6 +57,7 @@ class RemoteMatch : public StreamListener, public std::enable_shared_from_this<R
     size_t bytes() const { return sizeof(Delivery) + result.size(); }
   };
 
+  void FlushIfWaiting();
   void SpinUntilChanged(Clock::time_point deadline) const;
   // Nothing if none has come by the deadline.
   absl::StatusOr<std::optional<Delivery>> TakeDelivery(Clock::time_point deadline);
@@ -79,6 +81,8 @@ class RemoteMatch : public StreamListener, public std::enable_shared_from_this<R
 
   Failover failover_ ABSL_GUARDED_BY(mutex_);
   std::map<uint64_t, std::unique_ptr<Stream>> streams_ ABSL_GUARDED_BY(mutex_);
+  // As in StreamPool::Applicant.
+  uint64_t last_serial_ ABSL_GUARDED_BY(mutex_) = 0;
   std::deque<Delivery> deliveries_ ABSL_GUARDED_BY(mutex_);
   size_t delivery_bytes_ ABSL_GUARDED_BY(mutex_) = 0;
   std::vector<Notice> notices_ ABSL_GUARDED_BY(mutex_);

@@ -13,7 +13,9 @@
 
 namespace hindsight::sdk {
 
-// One RunMatch call. Destroying it abandons the call, though a callback may still be on its way.
+enum class Method : uint8_t { kRunMatch, kRunMatches };
+
+// One call, or one lane of a call. Destroying it abandons that, though a callback may still be on its way.
 class Stream {
  public:
   virtual ~Stream() = default;
@@ -23,13 +25,15 @@ class Stream {
   virtual void WriteJoined(std::string head, std::shared_ptr<const std::string> tail) = 0;
   // Lets the call end in good order after the stream is destroyed.
   virtual void CloseGently() = 0;
+  // Sends at once what is being held for company.
+  virtual void Flush() {}
 };
 
 // These are called on the transport's thread, with none of its locks held.
 class StreamListener {
  public:
   virtual ~StreamListener() = default;
-  // `response` is a RunMatchResponse as it came. False if no more answers are owed: whatever else
+  // `response` is as it came. False if no more answers are owed: whatever else
   // comes may then wait for the next write, or a short while.
   virtual bool OnResponse(uint64_t stream_id, const std::string& response) = 0;
   // `try_elsewhere`: it is not the match's fault, since the server said that the refusal is its
@@ -45,7 +49,7 @@ class Transport {
   // Ticks the listener for as long as it lives. The first tick may come before this returns.
   virtual void Watch(std::weak_ptr<StreamListener> listener) = 0;
   // With an empty token, it sends none.
-  virtual std::unique_ptr<Stream> Connect(const Endpoint& endpoint, const std::string& token,
+  virtual std::unique_ptr<Stream> Connect(Method method, const Endpoint& endpoint, const std::string& token,
                                           std::weak_ptr<StreamListener> listener,
                                           uint64_t stream_id) = 0;
 };

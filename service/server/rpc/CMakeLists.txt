@@ -4,8 +4,9 @@ hindsight_library(rpc_support
   LINK hindsight_content)
 
 hindsight_library(rpc
-  SOURCES call.cc certificates.cc content_loader.cc health_service.cc library_logs.cc listener.cc
-          server.cc simulate_call.cc stream_call.cc tls_files.cc worker.cc
+  SOURCES call.cc certificates.cc content_loader.cc health_service.cc lane_call.cc
+          library_logs.cc listener.cc match_call.cc server.cc shared_stream_call.cc simulate_call.cc
+          stream_call.cc tls_files.cc worker.cc
   LINK hindsight_rpc_support hindsight_telemetry)
 target_link_libraries(hindsight_rpc PRIVATE hindsight_grpc_proto hindsight_health_proto
   absl::synchronization OpenSSL::SSL

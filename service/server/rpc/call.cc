@@ -16,8 +16,8 @@ absl::Status InvalidMessage(const google::protobuf::Message& message) {
 
 }  // namespace
 
-Call::Call(Worker& worker, MethodSeries& series)
-    : worker_(worker), shared_(worker.shared()), series_(series) {}
+Call::Call(Worker& worker, MethodSeries& series, grpc::ServerContext& context)
+    : worker_(worker), shared_(worker.shared()), series_(series), context_(context) {}
 
 Call::~Call() { ReleaseSlot(); }
 
@@ -50,7 +50,7 @@ void Call::Post(Event& event) {
   alarm_.Set(&worker_.queue(), gpr_inf_past(GPR_CLOCK_MONOTONIC), &event);
 }
 
-absl::Status Call::Admit() {
+absl::Status Call::Begin() {
   started_ = Clock::now();
   series_.started->Increment();
   const auto header = context_.client_metadata().find("authorization");
@@ -61,6 +61,11 @@ absl::Status Call::Admit() {
                                                  : "this server needs a bearer token");
   }
   if (shared_.draining) return absl::UnavailableError("this server is shutting down");
+  return absl::OkStatus();
+}
+
+absl::Status Call::Admit() {
+  RETURN_IF_ERROR(Begin());
   // The slot is taken first, so that two workers cannot both find the last one free.
   const uint32_t open_before = shared_.open_matches.fetch_add(1);
   if (open_before >= shared_.options.max_matches) {

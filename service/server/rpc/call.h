@@ -13,7 +13,7 @@ namespace hindsight {
 class Worker;
 using Clock = std::chrono::steady_clock;
 
-// One RPC. All its events arrive on its worker's thread, which deletes it once none is pending.
+// One RPC, or one lane of one. All its events arrive on its worker's thread, which deletes it once none is pending.
 class Call {
  public:
   // A completion queue's tag.
@@ -34,7 +34,8 @@ class Call {
   void Post(Event& event);
 
  protected:
-  Call(Worker& worker, MethodSeries& series);
+  // `context` must last for as long as it has events to come.
+  Call(Worker& worker, MethodSeries& series, grpc::ServerContext& context);
 
   // The tag for an operation that is about to start.
   void* Expect(Event& event);
@@ -46,10 +47,12 @@ class Call {
   // The same on the worker's own thread, as soon as this event has been handled. If `job` overruns,
   // other events can come meanwhile, just as if it were on a pool. It is not for Tick.
   void RunHere(std::function<void()> job, Event& after);
-  // Checks the token, the drain and --max-matches.
+  // Checks the token and the drain.
+  absl::Status Begin();
+  // The same, and takes a slot under --max-matches.
   absl::Status Admit();
   // Marks the refusal as this server's alone, so that a client may try another.
-  void AdviseRetry() { context_.AddTrailingMetadata("hindsight-retry", "elsewhere"); }
+  virtual void AdviseRetry() { context_.AddTrailingMetadata("hindsight-retry", "elsewhere"); }
   absl::Status Parse(grpc::ByteBuffer& bytes, google::protobuf::Message& message) const;
   // Logs and counts a failure, and releases the call's slot under --max-matches.
   grpc::Status Conclude(const absl::Status& status, const std::string& match_id);
@@ -59,7 +62,7 @@ class Call {
   Worker& worker_;
   Shared& shared_;
   MethodSeries& series_;
-  grpc::ServerContext context_;
+  grpc::ServerContext& context_;
 
  private:
   void ReleaseSlot();
@@ -75,6 +78,7 @@ grpc::ByteBuffer Serialize(const google::protobuf::Message& message);
 
 // These wait for the next call of their method.
 void AcceptStream(Worker& worker);
+void AcceptSharedStream(Worker& worker);
 void AcceptSimulate(Worker& worker);
 
 }  // namespace hindsight

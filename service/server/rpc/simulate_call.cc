@@ -10,7 +10,7 @@ namespace {
 
 class SimulateCall : public Call {
  public:
-  explicit SimulateCall(Worker& worker) : Call(worker, worker.shared().metrics.simulate) {
+  explicit SimulateCall(Worker& worker) : Call(worker, worker.shared().metrics.simulate, own_context_) {
     context_.AsyncNotifyWhenDone(Expect(done_));
     shared_.service.RequestSimulate(&context_, &bytes_, &responder_, &worker.queue(),
                                     &worker.queue(), Expect(accepted_));
@@ -63,7 +63,8 @@ class SimulateCall : public Call {
     responder_.Finish(bytes_, status, Expect(finished_));
   }
 
-  grpc::ServerAsyncResponseWriter<grpc::ByteBuffer> responder_{&context_};
+  grpc::ServerContext own_context_;
+  grpc::ServerAsyncResponseWriter<grpc::ByteBuffer> responder_{&own_context_};
   Event accepted_{this, [this](bool ok) { OnAccepted(ok); }};
   Event simulated_{this, [this](bool) { Respond(); }};
   Event done_{this, [this](bool) { abandoned_ = true; }};

@@ -1,7 +1,14 @@
 #include "service/server/rpc/worker.h"
+
 #include <utility>
 
 namespace hindsight {
+namespace {
+
+constexpr std::chrono::milliseconds kWorkerTick{100};
+constexpr std::chrono::microseconds kTurn{500};
+
+}  // namespace
 
 Worker::~Worker() {
   loop_.reset();
@@ -14,6 +21,7 @@ Worker::~Worker() {
 
 void Worker::Start() {
   AcceptStream(*this);
+  AcceptSharedStream(*this);
   AcceptSimulate(*this);
   loop_.emplace(&shared_.watchdog, kLongestJob, [this](WatchedLoop& loop) { Run(loop); });
 }
@@ -44,30 +52,49 @@ bool Worker::Dispatch(WatchedLoop& loop, const Call::Event& event, bool ok) {
   return true;
 }
 
+std::optional<Worker::Completion> Worker::NextEvent(Clock::time_point now, bool may_sleep) {
+  if (now > turn_ends_ && !deferred_.empty()) {
+    is_turn_of_backlog_ = !is_turn_of_backlog_;
+    turn_ends_ = now + kTurn;
+  }
+  if (deferred_.empty() || !is_turn_of_backlog_) {
+    const gpr_timespec deadline =
+        may_sleep && deferred_.empty()
+            ? gpr_time_add(gpr_now(GPR_CLOCK_MONOTONIC),
+                           gpr_time_from_millis(kWorkerTick.count(), GPR_TIMESPAN))
+            : gpr_inf_past(GPR_CLOCK_MONOTONIC);
+    void* tag = nullptr;
+    bool ok = false;
+    const bool has_event =
+        queue_->AsyncNext(&tag, &ok, deadline) == grpc::CompletionQueue::GOT_EVENT;
+    if (deferred_.empty() || !has_event) {
+      is_turn_of_backlog_ = true;
+      turn_ends_ = Clock::now() + kTurn;
+    }
+    if (has_event) return Completion{static_cast<Call::Event*>(tag), ok};
+  }
+  if (deferred_.empty()) return std::nullopt;
+  const Completion first = deferred_.front();
+  deferred_.pop_front();
+  return first;
+}
+
 void Worker::Run(WatchedLoop& loop) {
-  constexpr std::chrono::milliseconds kTick{100};
   const std::chrono::microseconds spin(shared_.options.spin_us);
   Clock::time_point now = Clock::now();
 
   Clock::time_point spin_until = now;
   // Until shutdown there is always a call waiting to be accepted.
   while (!calls_.empty()) {
-    const gpr_timespec deadline =
-        now < spin_until ? gpr_inf_past(GPR_CLOCK_MONOTONIC)
-                         : gpr_time_add(gpr_now(GPR_CLOCK_MONOTONIC),
-                                        gpr_time_from_millis(kTick.count(), GPR_TIMESPAN));
-    void* tag = nullptr;
-    bool ok = false;
-    const bool has_event =
-        queue_->AsyncNext(&tag, &ok, deadline) == grpc::CompletionQueue::GOT_EVENT;
-    if (has_event) {
-      const bool is_still_mine = Dispatch(loop, *static_cast<Call::Event*>(tag), ok);
+    const std::optional<Completion> next = NextEvent(now, /*may_sleep=*/now >= spin_until);
+    if (next) {
+      const bool is_still_mine = Dispatch(loop, *next->event, next->ok);
       if (!is_still_mine) return;
     }
     now = Clock::now();
-    if (has_event) spin_until = now + spin;
+    if (next) spin_until = now + spin;
     if (now < next_tick_) continue;
-    next_tick_ = now + kTick;
+    next_tick_ = now + kWorkerTick;
     for (const auto& [key, call] : calls_) call->Tick(now);
     HINDSIGHT_ASSERT(!next_job_);
   }

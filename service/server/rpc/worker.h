@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <memory>
 #include <optional>
 
@@ -27,6 +28,10 @@ class Worker {
   void Adopt(std::unique_ptr<Call> call);
   // As Call::RunHere. At most once for each event.
   void RunNext(std::function<void()> job, Call::Event& after);
+  // Dispatches an event that is expected, after those that were deferred before it. It costs far
+  // less than the completion queue, but only the worker's own thread may call it.
+  void Defer(const Call::Event& event, bool ok) { deferred_.push_back({&event, ok}); }
+  size_t backlog() const { return deferred_.size(); }
 
  private:
   struct Job {
@@ -34,6 +39,13 @@ class Worker {
     Call::Event* after;
   };
 
+  struct Completion {
+    const Call::Event* event;
+    bool ok;
+  };
+
+  // Nothing if none has come by the next tick.
+  std::optional<Completion> NextEvent(Clock::time_point now, bool may_sleep);
   void Run(WatchedLoop& loop);
   // And then the jobs that it asks for. False if another thread has taken over.
   bool Dispatch(WatchedLoop& loop, const Call::Event& event, bool ok);
@@ -42,6 +54,10 @@ class Worker {
   std::unique_ptr<grpc::ServerCompletionQueue> queue_;
   absl::flat_hash_map<Call*, std::unique_ptr<Call>> calls_;
   std::optional<Job> next_job_;
+  std::deque<Completion> deferred_;
+  // While both have events, the queue and the backlog take turns.
+  bool is_turn_of_backlog_ = true;
+  Clock::time_point turn_ends_;
   Clock::time_point next_tick_;
   std::optional<WatchedLoop> loop_;
 };

@@ -123,6 +123,7 @@ Metrics::Metrics(const Log* log)
            {{"version", HINDSIGHT_VERSION}, {"engine_version", std::to_string(kEngineVersion)}})
       .Set(1);
   DeclareMethod("RunMatch", "bidi_stream", run_match);
+  DeclareMethod("RunMatches", "bidi_stream", run_matches);
   DeclareMethod("Simulate", "unary", simulate);
 }
 

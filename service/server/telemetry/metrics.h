@@ -99,7 +99,9 @@ class Metrics : public prometheus::Collectable {
   const CountersByEnum skipped;
   prometheus::Histogram& frame_seconds;
   prometheus::Histogram& rewind_seconds;
+  // A lane of RunMatches counts as a RunMatch call, so that one series has every match.
   MethodSeries run_match;
+  MethodSeries run_matches;
   MethodSeries simulate;
 
  private:

@@ -24,17 +24,17 @@ export function scratchFolder(t) {
 
 /** It is killed when the test ends. */
 export async function startServer(t, {listen = '127.0.0.1:0', content = CONTENT, flags = []} = {}) {
-  const child = spawn(PROGRAM, ['serve', '--listen', listen, '--metrics-listen', '', '--level-cache', '',
+  const child = spawn(PROGRAM, ['serve', '--listen', listen, '--metrics-listen', '127.0.0.1:0', '--level-cache', '',
     '--content', content, '--workers', '1', '--log-format', 'json', ...flags], {stdio: ['ignore', 'ignore', 'pipe']});
   const exited = once(child, 'exit');
   t.after(() => child.kill('SIGKILL'));
   let said = '';
   for await (const line of createInterface({input: child.stderr})) {
     said += line;
-    const {event, address} = JSON.parse(line);
+    const {event, address, metrics} = JSON.parse(line);
     if (event !== 'listening') continue;
     child.stderr.resume();
-    return {address, child, exited};
+    return {address, metrics, child, exited};
   }
   throw new Error(`the server did not start: ${said}`);
 }

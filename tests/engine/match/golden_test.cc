@@ -12,11 +12,11 @@ namespace hindsight {
 namespace {
 
 // If a figure moves, results have changed. Raise kEngineVersion, and then replace these.
-constexpr uint32_t kGoldenEngineVersion = 8;
+constexpr uint32_t kGoldenEngineVersion = 9;
 constexpr uint64_t kGoldenHash = 0x2a170a9f79a2f551;
-constexpr uint64_t kGoldenWork = 140761;
+constexpr uint64_t kGoldenWork = 71330;
 constexpr uint64_t kAnimatedGoldenHash = 0x4f7ad1d1ebd1b463;
-constexpr uint64_t kAnimatedGoldenWork = 31465;
+constexpr uint64_t kAnimatedGoldenWork = 7956;
 
 v1::SimulateRequest GoldenMatch() {
   return RandomMatch({.seed = 2026, .frames = 10'000, .fighters = 10});

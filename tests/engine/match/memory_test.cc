@@ -1,20 +1,20 @@
 #include "google/protobuf/arena.h"
 #include "service/engine/match/match.h"
 
-#include "tests/bench/workload.h"
+#include "tests/bench/rifle_range.h"
 #include "tests/support/allocations.h"
 #include "tests/support/fixtures.h"
 
 namespace hindsight {
 namespace {
 
-void ExpectSteadyFramesToAllocateNothing(const Workload& workload) {
-  Match match({.rules = workload.rules(), .level = workload.level(), .resumable = true});
+void ExpectSteadyFramesToAllocateNothing(const RifleRange& range) {
+  Match match({.rules = range.rules(), .level = range.level(), .resumable = true});
   std::vector<char> block(1 << 20);
   google::protobuf::Arena arena(block.data(), block.size());
   int hits = 0;
-  for (int tick = 0; tick < 6 * Workload::kTicks; ++tick) {
-    const v1::Frame frame = workload.FrameAt(tick);
+  for (int tick = 0; tick < 6 * RifleRange::kTicks; ++tick) {
+    const v1::Frame frame = range.FrameAt(tick);
     arena.Reset();
     auto& result = *static_cast<v1::FrameResult*>(v1::FrameResult::default_instance().New(&arena));
     const uint64_t before = AllocationCount();
@@ -22,7 +22,7 @@ void ExpectSteadyFramesToAllocateNothing(const Workload& workload) {
     const uint64_t allocations = AllocationCount() - before;
     ASSERT_OK(status);
     ASSERT_TRUE(tick != 0 || allocations > 0) << "the counter must be able to count";
-    ASSERT_TRUE(tick < 3 * Workload::kTicks || allocations == 0)
+    ASSERT_TRUE(tick < 3 * RifleRange::kTicks || allocations == 0)
         << allocations << " in frame " << tick;
     hits += result.hits_size();
   }
@@ -30,20 +30,20 @@ void ExpectSteadyFramesToAllocateNothing(const Workload& workload) {
 }
 
 TEST(Memory, ASteadyFrameAllocatesNothing) {
-  ExpectSteadyFramesToAllocateNothing(Workload({.with_level = true}));
+  ExpectSteadyFramesToAllocateNothing(RifleRange({.with_level = true}));
 }
 
 TEST(Memory, ASteadyFrameAllocatesNothingInACrowdThatIsClusteredAgain) {
-  ExpectSteadyFramesToAllocateNothing(Workload({.actors = 640}));
+  ExpectSteadyFramesToAllocateNothing(RifleRange({.actors = 640}));
 }
 
 // Ten times the usual actors, with one replaced under a new id in every frame.
 TEST(Memory, AnHourOfConstantSpawningStaysFlat) {
   constexpr uint32_t kActors = 640;
   constexpr int kFramesAMinute = 60 * 10;
-  const Workload workload({.actors = kActors});
-  Match match({.rules = workload.rules(), .resumable = true});
-  v1::Frame frame = workload.FrameAt(0);
+  const RifleRange range({.actors = kActors});
+  Match match({.rules = range.rules(), .resumable = true});
+  v1::Frame frame = range.FrameAt(0);
   int64_t blocks_early = 0;
   size_t bytes_early = 0;
   for (uint32_t i = 0; i < 60 * kFramesAMinute; ++i) {

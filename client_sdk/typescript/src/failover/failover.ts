@@ -80,6 +80,11 @@ export class Failover {
     return {...this.moves, framesSubmitted: end, framesResolved: answered, bufferedBytes: bytes};
   }
 
+  /** Whether the first frame that has no result may have broken a replica. */
+  get isSuspect(): boolean {
+    return this.replicasBroken > 0;
+  }
+
   get wantsAddresses(): boolean {
     const mustMove = !this.current || (this.current.isDraining && this.journal.canResume);
     return !this.error && mustMove && !this.attempt && this.nowMs >= this.retryAtMs;

@@ -8,7 +8,7 @@ import {check} from './check.js';
 import {Match, type MatchHost} from './match.js';
 import {type ClientOptions, type CompleteOptions, completeOptions} from './options.js';
 import {Secrets} from './secrets.js';
-import {Stream} from './stream.js';
+import {StreamPool} from './stream_pool.js';
 
 const TICK_MS = 25;
 /** All that a number holds. */
@@ -32,7 +32,7 @@ export class Client {
     this.host = {
       addresses: new AddressBook(this.options.addresses),
       log: this.options.log,
-      connect: (endpoint, listener) => new Stream(endpoint, this.secrets, this.options.tls?.serverName, listener),
+      streams: new StreamPool(this.options, this.secrets),
       watch: (tick) => this.watch(tick),
     };
   }

@@ -9,7 +9,8 @@ import type {FrameResult, MatchReady} from '../generated/responses.js';
 import type {AddressBook} from './address_book.js';
 import {addFaults, checkFrame, encodeFrame, type Faults} from './frames.js';
 import type {Log} from './options.js';
-import type {Stream, StreamListener} from './stream.js';
+import type {Stream} from './stream.js';
+import type {Applicant, StreamPool} from './stream_pool.js';
 
 const ROUND_TRIPS_KEPT = 1024;
 
@@ -26,7 +27,7 @@ export type MatchStats = Omit<Received.MatchStats, 'resultsWaiting'>;
 export interface MatchHost {
   addresses: AddressBook;
   log: Log;
-  connect(endpoint: Endpoint, listener: StreamListener): Stream;
+  streams: StreamPool;
   /** Calls `tick` every few milliseconds, until the function that it returns is called. */
   watch(tick: () => void): () => void;
 }
@@ -43,6 +44,7 @@ export class Match extends EventEmitter<MatchEvents> {
 
   private readyWaiter?: Waiter<MatchReady>;
   private readonly streams = new Map<number, Stream>();
+  private readonly applicant: Applicant = {isSuspect: false, lastSerial: 0};
   /** These two are by frame index. */
   private readonly waiters = new Map<number, Waiter<FrameResult>>();
   private readonly faults = new Map<number, Faults>();
@@ -164,7 +166,8 @@ export class Match extends EventEmitter<MatchEvents> {
   }
 
   private connect(streamId: number, endpoint: Endpoint): void {
-    this.streams.set(streamId, this.host.connect(endpoint, {
+    this.applicant.isSuspect = this.failover.isSuspect;
+    this.streams.set(streamId, this.host.streams.connect(endpoint, this.applicant, {
       onResponse: (bytes) => {
         this.failover.onResponse(streamId, bytes, performance.now());
         this.drive();

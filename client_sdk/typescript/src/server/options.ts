@@ -18,6 +18,7 @@ export interface CompleteOptions extends ClientOptions, FailoverOptions {
   silenceTimeoutMs: number;
   giveUpMs: number;
   maxBufferedMib: number;
+  matchesPerStream: number;
   log: Log;
 }
 
@@ -47,6 +48,7 @@ export function completeOptions({log = logToStandardError, ...given}: ClientOpti
     silenceTimeoutMs: orDefault(options.silenceTimeoutMs, 1000),
     giveUpMs: orDefault(options.giveUpMs, 10_000),
     maxBufferedMib: orDefault(options.maxBufferedMib, 256),
+    matchesPerStream: orDefault(options.matchesPerStream, 256),
     log,
   };
 }

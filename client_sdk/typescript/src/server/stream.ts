@@ -1,12 +1,13 @@
 // The only file that speaks gRPC.
-import {type ChannelOptions, Client, type ClientDuplexStream, Metadata, status, type StatusObject} from '@grpc/grpc-js';
+import {
+  type ChannelCredentials, type ChannelOptions, Client, type ClientDuplexStream, Metadata, status, type StatusObject,
+} from '@grpc/grpc-js';
 
 import type {Endpoint} from '../failover/actions.js';
 import type {Ending} from '../failover/ending.js';
 import type {Code} from '../failover/error.js';
-import type {Secrets} from './secrets.js';
 
-const METHOD = '/hindsight.v1.CombatService/RunMatch';
+const SERVICE = '/hindsight.v1.CombatService';
 const GRACEFUL_CLOSE_MS = 1000;
 const CHANNEL_OPTIONS: ChannelOptions = {
   'grpc.max_receive_message_length': -1,
@@ -18,6 +19,21 @@ const CHANNEL_OPTIONS: ChannelOptions = {
   // Keeps a quiet lobby's connection open through balancers.
   'grpc.keepalive_time_ms': 20_000,
 };
+
+/** One call, or one lane of a call. */
+export interface Stream {
+  write(request: Uint8Array): void;
+  close(gently: boolean): void;
+}
+
+/** Where a call goes, and how it proves who it is. */
+export interface Destination {
+  endpoint: Endpoint;
+  credentials: ChannelCredentials;
+  serverName: string | undefined;
+  /** Empty for none. */
+  token: string;
+}
 
 export interface StreamListener {
   onResponse(bytes: Uint8Array): void;
@@ -44,17 +60,19 @@ function asBuffer(bytes: Uint8Array): Buffer {
   return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 }
 
-/** One RunMatch call. */
-export class Stream {
+export function nameOfCode(code: number): Code {
+  return (status[code] ?? 'UNKNOWN') as Code;
+}
+
+export class Call implements Stream {
   private readonly call: ClientDuplexStream<Uint8Array, Uint8Array>;
 
-  constructor(endpoint: Endpoint, secrets: Secrets, serverName: string | undefined, listener: StreamListener) {
-    const options = {...CHANNEL_OPTIONS, ...namesFor(endpoint, serverName)};
-    const client = new Client(endpoint.address, secrets.credentials(), options);
+  constructor(method: 'RunMatch' | 'RunMatches', destination: Destination, listener: StreamListener) {
+    const {endpoint, credentials, serverName, token} = destination;
+    const client = new Client(endpoint.address, credentials, {...CHANNEL_OPTIONS, ...namesFor(endpoint, serverName)});
     const metadata = new Metadata();
-    const token = secrets.token();
     if (token) metadata.set('authorization', `Bearer ${token}`);
-    this.call = client.makeBidiStreamRequest(METHOD, asBuffer, (bytes) => bytes, metadata);
+    this.call = client.makeBidiStreamRequest(`${SERVICE}/${method}`, asBuffer, (bytes) => bytes, metadata);
     this.call.on('data', (bytes: Uint8Array) => {
       listener.onResponse(bytes);
     });
@@ -65,7 +83,7 @@ export class Stream {
       client.close();
       const tryElsewhere = trailers.get('hindsight-retry').length > 0;
       void lastRead.then(() => {
-        listener.onEnd({code: status[code] as Code, message: explained(details), tryElsewhere});
+        listener.onEnd({code: nameOfCode(code), message: explained(details), tryElsewhere});
       });
     });
   }

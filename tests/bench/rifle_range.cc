@@ -1,7 +1,6 @@
-#include "tests/bench/workload.h"
+#include "tests/bench/rifle_range.h"
 
 #include "service/content/ruleset_file.h"
-#include "service/engine/animation/poser.h"
 #include "service/engine/rules/wire.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/random.h"
@@ -9,9 +8,7 @@
 namespace hindsight {
 namespace {
 
-constexpr uint32_t kFirstObstacle = 100'000;
-
-std::shared_ptr<const Rules> WorkloadRules() {
+std::shared_ptr<const Rules> RifleRangeRules() {
   v1::Ruleset ruleset =
       SelfContained(*Must(LoadRuleset(kSampleContent / "rulesets/parts/humanoid.yaml")));
   for (v1::Hitbox& hitbox : *ruleset.mutable_rigs(0)->mutable_hitboxes()) {
@@ -26,14 +23,13 @@ std::shared_ptr<const Rules> WorkloadRules() {
   ruleset.MergeFrom(FromYaml<v1::Ruleset>(R"(
     tags: [Head, Chest, Stomach, Limb.Arm, Limb.Leg]
     fairness: {max_rewind_ms: 1000, time_tolerance_ms: 250, max_origin_error: 0}
-    rigs: [{id: crate, hitboxes: [{name: crate, box: {half_extents: [0.3, 0.3, 0.3]}}]}]
-    archetypes: [{id: runner, rig: humanoid, max_health: 1e9, loadout: [gun]}, {id: crate, rig: crate, obstacle: true}]
+    archetypes: [{id: runner, rig: humanoid, max_health: 1e9, loadout: [gun]}]
     weapons: [{id: gun, damage: 30, hitscan: {range: 100}, tag_multipliers: {Head: 2, Limb: 0.75}}])"));
   return Must(CompileRules(ruleset));
 }
 
 // Rough ground of 20,000 triangles, and some walls.
-std::shared_ptr<const Level> WorkloadLevel(double half_field) {
+std::shared_ptr<const Level> RifleRangeLevel(double half_field) {
   constexpr int kCells = 100;
   const auto corner = [&](int x, int y, float* out) {
     out[0] = static_cast<float>(half_field * (4.0 * x / kCells - 2));
@@ -60,48 +56,13 @@ std::shared_ptr<const Level> WorkloadLevel(double half_field) {
   return Level::Build(std::move(geometry));
 }
 
-// The two clips are in step, and go round once a second.
-v1::Animation LayersAt(const Character& character, uint32_t actor, int64_t tick) {
-  const double phase = static_cast<double>((tick + actor) % Workload::kTicks) / Workload::kTicks;
-  const double of_run = (tick + actor) % Workload::kTicks < Workload::kTicks / 2 ? 0.7 : 0.4;
-  v1::Animation animation;
-  for (const auto& [name, weight] : {std::pair("walk", 1 - of_run), std::pair("run", of_run)}) {
-    const double duration = std::ranges::find(character.clips(), name, &Clip::name)->duration();
-    v1::Animation::Layer& layer = *animation.add_layers();
-    layer.set_clip(name);
-    layer.set_time_s(phase * duration);
-    layer.set_weight(weight);
-    if (duration != 1) layer.set_rate(duration);
-  }
-  return animation;
-}
-
-HumanoidPose BonesOf(const RigRules& rig, const v1::Animation& animation) {
-  Recipe recipe;
-  for (const v1::Animation::Layer& layer : animation.layers()) {
-    const Catalog<int32_t>& clips = rig.character->clips;
-    recipe.samples.push_back({.clip = clips[clips.names.Find(layer.clip())],
-                              .weight = static_cast<float>(layer.weight()),
-                              .time_s = layer.time_s()});
-  }
-  Poser poser;
-  poser.Begin(*rig.body.animator(), recipe);
-  HumanoidPose bones;
-  for (int32_t bone = 0; bone < kHumanoidBones; ++bone) {
-    const auto& [position, rotation] = poser.PlacementOf(rig.body.animator()->JointOf(bone));
-    std::memcpy(&bones[size_t{7} * bone], &position, 3 * sizeof(float));
-    std::memcpy(&bones[size_t{7} * bone + 3], &rotation, sizeof rotation);
-  }
-  return bones;
-}
-
 }  // namespace
 
-Workload::Workload(const Options& options)
+RifleRange::RifleRange(const Options& options)
     : options_(options),
       half_field_(50 * std::sqrt(options.actors / 64.0)),
-      rules_(WorkloadRules()),
-      level_(options.with_level ? WorkloadLevel(half_field_) : nullptr),
+      rules_(RifleRangeRules()),
+      level_(options.with_level ? RifleRangeLevel(half_field_) : nullptr),
       poses_(kTicks),
       shots_(kTicks) {
   Random random(6);
@@ -115,9 +76,6 @@ Workload::Workload(const Options& options)
       poses_[tick].push_back({{{center.x + 0.8 * around.sin, center.y - 0.8 * around.cos, 0},
                                {0, 0, half.sin, half.cos}},
                               AnimateHumanoid({2 * angle, 0.4 * around.sin})});
-      if (options.posing == Posing::kProceduralBones) continue;
-      const RigRules& rig = *rules_->rigs[0];
-      poses_[tick].back().bones = BonesOf(rig, LayersAt(*rig.character->character, actor, tick));
     }
   }
   for (int tick = 0; tick < kTicks; ++tick) {
@@ -135,51 +93,30 @@ Workload::Workload(const Options& options)
   }
 }
 
-v1::Frame Workload::FrameAt(int64_t tick) const {
+v1::Frame RifleRange::FrameAt(int64_t tick) const {
   v1::Frame frame;
-  const auto add = [&](uint32_t id, const char* archetype, const Transform& root) -> v1::Pose& {
-    if (tick == 0) {
-      frame.add_spawns()->set_actor_id(id);
-      frame.mutable_spawns()->rbegin()->set_archetype(archetype);
-    }
-    v1::Pose& pose = *frame.add_poses();
-    pose.set_actor_id(id);
-    ToWire(root.position, pose.mutable_position());
-    ToWire(root.rotation, pose.mutable_rotation());
-    return pose;
-  };
+  frame.set_time_us(tick * kTickUs);
   for (const ActorPose& pose : PosesAt(tick)) {
-    const auto actor = static_cast<uint32_t>(frame.poses_size());
-    v1::Pose& out = add(actor + 1, "runner", pose.root);
-    const bool has_changed = tick == 0 || (tick + actor) % (kTicks / 2) == 0;
-    if (options_.posing == Posing::kProceduralBones || options_.posing == Posing::kLayersAsBones) {
-      out.mutable_bones()->Add(pose.bones.begin(), pose.bones.end());
-    } else if (has_changed || options_.posing == Posing::kLayersEveryFrame) {
-      *out.mutable_animation() = LayersAt(*rules_->characters[0]->character, actor, tick);
-    }
-  }
-  Random random(7);
-  for (uint32_t i = 0; i < options_.obstacles && tick == 0; ++i) {
-    const Vec3 at = random.Within(half_field_);
-    add(kFirstObstacle + i, "crate", {{4 * at.x, 4 * at.y, 0.3}, {}});
+    v1::Pose& out = *frame.add_poses();
+    out.set_actor_id(frame.poses_size());
+    ToWire(pose.root.position, out.mutable_position());
+    ToWire(pose.root.rotation, out.mutable_rotation());
+    out.mutable_bones()->Add(pose.bones.begin(), pose.bones.end());
+    if (tick > 0) continue;
+    v1::Spawn& spawn = *frame.add_spawns();
+    spawn.set_actor_id(out.actor_id());
+    spawn.set_archetype("runner");
   }
   for (const Shot& shot : ShotsAt(tick)) {
     v1::Command& command = *frame.add_commands();
     command.set_id(tick * options_.rays + frame.commands_size());
     command.set_actor_id(1 + command.id() % options_.actors);
+    command.set_client_time_us(frame.time_us() - shot.age_us);
     command.mutable_fire()->set_weapon("gun");
     ToWire(shot.ray.origin, command.mutable_fire()->mutable_origin());
     ToWire(shot.ray.direction, command.mutable_fire()->mutable_direction());
   }
-  Restamp(tick, frame);
   return frame;
-}
-
-void Workload::Restamp(int64_t tick, v1::Frame& frame) const {
-  frame.set_time_us(tick * options_.tick_us);
-  for (int i = 0; i < frame.commands_size(); ++i) {
-    frame.mutable_commands(i)->set_client_time_us(frame.time_us() - ShotsAt(tick)[i].age_us);
-  }
 }
 
 }  // namespace hindsight

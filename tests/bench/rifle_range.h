@@ -13,30 +13,15 @@ namespace hindsight {
 // Animated 19-hitbox actors running in circles at 64 Hz, and rays aimed near them at sub-tick times
 // up to 200 ms old. It repeats every second, and the field grows with the actors so that their
 // density is fixed.
-class Workload {
+class RifleRange {
  public:
   static constexpr int kTicks = 64;
   static constexpr int64_t kTickUs = 15'625;
-  static constexpr int64_t kHistoryUs = 1'000'000;
-  static constexpr double kRange = 100;
 
-  enum class Posing : uint8_t {
-    kProceduralBones,
-    // Each actor mixes the sample character's walk and run, and changes the mix twice a second.
-    kLayers,
-    // The same, with the layers sent again in every frame.
-    kLayersEveryFrame,
-    // The same bodies, animated by the game.
-    kLayersAsBones,
-  };
   struct Options {
     uint32_t actors = 64;
     uint32_t rays = 16;
     bool with_level = false;
-    uint32_t obstacles = 0;
-    // Of the frames alone: a shorter tick plays the same poses faster.
-    int64_t tick_us = kTickUs;
-    Posing posing = Posing::kProceduralBones;
   };
   struct ActorPose {
     Transform root;
@@ -47,7 +32,7 @@ class Workload {
     int64_t age_us = 0;
   };
 
-  explicit Workload(const Options& options);
+  explicit RifleRange(const Options& options);
 
   const Options& options() const { return options_; }
   const std::shared_ptr<const Rules>& rules() const { return rules_; }
@@ -60,9 +45,6 @@ class Workload {
 
   // The same for the whole engine. The first has the spawns.
   v1::Frame FrameAt(int64_t tick) const;
-  // Moves a frame of any second but the first to this tick, which must have the same place in its
-  // second.
-  void Restamp(int64_t tick, v1::Frame& frame) const;
 
  private:
   Options options_;
