@@ -32,10 +32,6 @@ inline Quad Magnitudes(Quad v) {
   return std::bit_cast<Quad>(std::bit_cast<QuadBits>(v) & INT32_MAX);
 }
 
-inline Quad SquareRoots(Quad v) {
-  return Quad{std::sqrt(v[0]), std::sqrt(v[1]), std::sqrt(v[2]), std::sqrt(v[3])};
-}
-
 // The sum of the four, in each.
 inline Quad Sum(Quad v) {
   v += __builtin_shufflevector(v, v, 1, 0, 3, 2);

@@ -75,12 +75,16 @@ class EmbreeContender : public RayContender {
     const Point origin(ray.origin, 0);
     const Point direction(ray.direction, 0);
     RTCRayHit query = {};
-    query.ray = {
-        origin.x,         origin.y,
-        origin.z,         0,
-        direction.x,      direction.y,
-        direction.z,      static_cast<float>(time_us % kTickUs) / kTickUs,
-        static_cast<float>(shot.ball.length), ~0U};
+    query.ray = {origin.x,
+                 origin.y,
+                 origin.z,
+                 0,
+                 direction.x,
+                 direction.y,
+                 direction.z,
+                 static_cast<float>(time_us % kTickUs) / kTickUs,
+                 static_cast<float>(shot.ball.length),
+                 ~0U};
     query.hit.geomID = RTC_INVALID_GEOMETRY_ID;
     RTCScene scene = scenes_[time_us / kTickUs % kTicksKept];
 #if HINDSIGHT_EMBREE >= 4

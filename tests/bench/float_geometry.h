@@ -103,7 +103,8 @@ inline float CastAtCapsule(Vector origin, Vector direction, const Segment& spine
     along += Dot(direction, spine.span) * distance;
     if (along >= 0 && along <= length_squared) return distance;
   }
-  return CastAtSphere(origin, direction, along > 0 ? spine.start + spine.span : spine.start, radius);
+  return CastAtSphere(origin, direction, along > 0 ? spine.start + spine.span : spine.start,
+                      radius);
 }
 
 }  // namespace hindsight::floats

@@ -124,7 +124,8 @@ void ServeGrpcEcho(const std::string& address, const EchoPlan& plan) {
   grpc::AsyncGenericService service;
   grpc::ServerBuilder builder;
   int port = 0;
-  const absl::Status configured = ConfigureListener({.listen = address}, TlsFiles({}), builder, port);
+  const absl::Status configured =
+      ConfigureListener({.listen = address}, TlsFiles({}), builder, port);
   if (!configured.ok()) throw std::runtime_error(configured.ToString());
   builder.RegisterAsyncGenericService(&service);
   const std::unique_ptr<grpc::ServerCompletionQueue> queue = builder.AddCompletionQueue();

@@ -23,7 +23,8 @@ class HistoryContender : public Contender {
     const uint8_t* const was_there = targets_.At(std::max<int64_t>(time_us - kTickUs, 0));
     Slot slot = 0;
     for (const auto& [root, bones, is_alive] : traces_.ticks[tick].poses) {
-      if (is_alive) history_.Add(slot, {time_us, root, FloatBones{bones}, was_there[slot] == 0}, rules);
+      if (is_alive)
+        history_.Add(slot, {time_us, root, FloatBones{bones}, was_there[slot] == 0}, rules);
       ++slot;
     }
     history_.FinishFrame();
@@ -32,7 +33,8 @@ class HistoryContender : public Contender {
   std::optional<uint32_t> Cast(const Traces::Shot& ray) override {
     const uint8_t* const is_there = targets_.At(ray.ball.from_us);
     const auto accept = [&](Slot slot) { return slot != ray.shooter && is_there[slot] != 0; };
-    return FirstOf(history_.RaycastFirst(ray.ball.path, ray.ball.length, ray.ball.from_us, accept).hits);
+    return FirstOf(
+        history_.RaycastFirst(ray.ball.path, ray.ball.length, ray.ball.from_us, accept).hits);
   }
 
   std::optional<uint32_t> Sweep(const Traces::Shot& step) override {
@@ -52,7 +54,8 @@ class HistoryContender : public Contender {
     const uint8_t* const is_there = targets_.At(to_us);
     for (const Slot slot :
          history_.Touching({RayThrough(a, b), Distance(a, b), radius, from_us, to_us})) {
-      if (slot == swing.attacker || is_there[slot] == 0 || std::ranges::count(swing.victims, slot) > 0) {
+      if (slot == swing.attacker || is_there[slot] == 0 ||
+          std::ranges::count(swing.victims, slot) > 0) {
         continue;
       }
       bool is_struck = false;

@@ -27,7 +27,8 @@ constexpr Target kTargets[] = {{"duel_vs_ring", 4, kAtLeast},
                                {"clips_cpu_vs_bones_echo", 1.2, kAtMost}};
 
 void Print(const Report& report) {
-  for (const auto& [title, table] : report.tables) std::cout << title << "\n" << table.Aligned() << "\n";
+  for (const auto& [title, table] : report.tables)
+    std::cout << title << "\n" << table.Aligned() << "\n";
   TextTable targets({"figure", "target", "", "measured"}, 3);
   for (const auto& [name, goal, bound] : kTargets) {
     const auto measured = report.figures.find(name);
@@ -75,7 +76,8 @@ CpuTicks ReadCpuTicks() {
 void NoteStolenTime(const CpuTicks& before, Report& report) {
   constexpr double kMaxPercentForTails = 0.5;
   const CpuTicks after = ReadCpuTicks();
-  const double percent = 100 * (after.stolen - before.stolen) / std::max(after.all - before.all, 1.0);
+  const double percent =
+      100 * (after.stolen - before.stolen) / std::max(after.all - before.all, 1.0);
   report.figures["stolen_percent"] = percent;
   if (percent <= kMaxPercentForTails) return;
   std::cerr << "The hypervisor took " << Figure(percent) << "% of the time, so p99 says little\n";

@@ -110,7 +110,8 @@ struct Peer {
 std::vector<Round> PlayInTurns(const Traces& traces, const std::vector<Peer>& peers, int rounds) {
   std::vector<std::vector<Round>> played(peers.size());
   for (int round = 0; round < rounds; ++round) {
-    for (size_t i = 0; i < peers.size(); ++i) played[i].push_back(Play(traces, *peers[i].make(traces)));
+    for (size_t i = 0; i < peers.size(); ++i)
+      played[i].push_back(Play(traces, *peers[i].make(traces)));
   }
   std::vector<Round> medians;
   for (const std::vector<Round>& of_peer : played) {
@@ -149,7 +150,8 @@ void Compare(const std::string& load, const Traces& traces, int rounds, Report& 
                report.Keep(name + "rays_us", theirs.rays_us),
                rays_only ? "" : report.Keep(name + "sweeps_and_blasts_us", theirs.others_us),
                report.Keep(name + "traces_ratio", their_traces_us / our_traces_us),
-               report.Keep(name + "tick_ratio", (theirs.poses_us + their_traces_us) / (ours.poses_us + our_traces_us)),
+               report.Keep(name + "tick_ratio",
+                           (theirs.poses_us + their_traces_us) / (ours.poses_us + our_traces_us)),
                report.Keep(name + "same_hits_percent", agreement)});
   }
 }
@@ -158,20 +160,24 @@ void Compare(const std::string& load, const Traces& traces, int rounds, Report& 
 
 void MeasurePeers(bool quick, Report& report) {
   TextTable table({"load", "peer", "poses", "rays", "sweeps, blasts", "traces / ours",
-                   "tick / ours", "same hits %"}, 2);
+                   "tick / ours", "same hits %"},
+                  2);
   const std::vector<Crowd> crowds =
-      quick ? std::vector{kSixtyFour} : std::vector{kTen, kSixtyFour, kSixHundredForty, kDenseCrowd};
+      quick ? std::vector{kSixtyFour}
+            : std::vector{kTen, kSixtyFour, kSixHundredForty, kDenseCrowd};
   for (const char* ruleset : {"shooter", "rpg", "duel"}) {
     for (const Crowd& crowd : crowds) {
       const bool is_large = crowd.bots > kSixtyFour.bots;
       const int seconds = is_large ? 2 : quick ? 8 : 30;
       const Traces traces =
           TracesOf({ruleset, crowd, /*by_bones=*/true, kWarmTicks + seconds * kTicksPerSecond});
-      Compare(absl::StrCat(ruleset, "_", crowd.name), traces, is_large || quick ? 3 : 7, report, table);
+      Compare(absl::StrCat(ruleset, "_", crowd.name), traces, is_large || quick ? 3 : 7, report,
+              table);
     }
   }
   for (const uint32_t rays : {16U, 128U}) {
-    Compare(absl::StrCat("rifles_", rays), TracesOfRifles(rays, 2 * kWarmTicks), quick ? 3 : 7, report, table);
+    Compare(absl::StrCat("rifles_", rays), TracesOfRifles(rays, 2 * kWarmTicks), quick ? 3 : 7,
+            report, table);
   }
   report.figures["duel_vs_ring"] = report.figures["duel_64_ring_traces_ratio"];
   report.figures["shooter_vs_ring"] = report.figures["shooter_64_ring_traces_ratio"];

@@ -1,6 +1,6 @@
 // What an engine programmer writes: a ring of poses, a bounding sphere for each body, and analytic
-// capsule tests in floats. A body holds still during a projectile's step, and a blade is tried every
-// 4 ms, so it can miss what a continuous sweep finds.
+// capsule tests in floats. A body holds still during a projectile's step, and a blade is tried
+// every 4 ms, so it can miss what a continuous sweep finds.
 #include <cstring>
 
 #include "tests/bench/contenders.h"
@@ -21,7 +21,8 @@ class RingContender : public Contender {
         poses_(centers_.size()) {
     for (const Hitbox& hitbox : traces.body->hitboxes()) {
       const auto& [a, b, radius] = std::get<Capsule>(hitbox.shape);
-      hitboxes_.push_back({hitbox.bone, {Narrowed(a), Narrowed(b - a)}, static_cast<float>(radius)});
+      hitboxes_.push_back(
+          {hitbox.bone, {Narrowed(a), Narrowed(b - a)}, static_cast<float>(radius)});
     }
     FitSphere();
   }
@@ -51,14 +52,16 @@ class RingContender : public Contender {
     auto nearest = static_cast<float>(step.ball.length);
     std::optional<uint32_t> struck;
     for (uint32_t actor = 0; actor < actor_count_; ++actor) {
-      const float entry = CastAtSphere(origin, direction, CenterOf(actor, moment), sphere_radius_ + radius);
+      const float entry =
+          CastAtSphere(origin, direction, CenterOf(actor, moment), sphere_radius_ + radius);
       if (entry > nearest || actor == step.shooter || is_there[actor] == 0) continue;
       const Placement root = RootOf(actor, moment);
       const Vector origin_in_root = root.ToLocal(origin);
       const Vector direction_in_root = root.Unrotated(direction);
       for (const FloatHitbox& hitbox : hitboxes_) {
-        const float distance = CastAtCapsule(origin_in_root, direction_in_root,
-                                             SpineOf(hitbox, actor, moment), hitbox.radius + radius);
+        const float distance =
+            CastAtCapsule(origin_in_root, direction_in_root, SpineOf(hitbox, actor, moment),
+                          hitbox.radius + radius);
         if (distance > nearest) continue;
         nearest = distance;
         struck = actor;
@@ -71,7 +74,8 @@ class RingContender : public Contender {
     // What the blade's tip and a body can close by in half a tick.
     constexpr float kSlack = 0.25F;
     const auto& [a, b, radius] = swing.blade.shape;
-    const FloatHitbox blade{swing.blade.bone, {Narrowed(a), Narrowed(b - a)}, static_cast<float>(radius)};
+    const FloatHitbox blade{
+        swing.blade.bone, {Narrowed(a), Narrowed(b - a)}, static_cast<float>(radius)};
     const auto blade_at = [&](int64_t time_us) {
       const Moment moment = MomentAt(time_us);
       const Placement root = RootOf(swing.attacker, moment);
@@ -82,9 +86,11 @@ class RingContender : public Contender {
     ListNear(blade_at(middle_us), blade.radius + kSlack, MomentAt(middle_us - swing.lag_us));
     const uint8_t* const is_there = targets_.At(swing.to_us - swing.lag_us);
     std::erase_if(near_, [&](uint32_t actor) {
-      return actor == swing.attacker || is_there[actor] == 0 || std::ranges::count(swing.victims, actor) > 0;
+      return actor == swing.attacker || is_there[actor] == 0 ||
+             std::ranges::count(swing.victims, actor) > 0;
     });
-    for (int64_t time_us = swing.to_us; time_us > swing.from_us && !near_.empty(); time_us -= kBladeStepUs) {
+    for (int64_t time_us = swing.to_us; time_us > swing.from_us && !near_.empty();
+         time_us -= kBladeStepUs) {
       const Segment spine = blade_at(time_us);
       const Moment moment = MomentAt(time_us - swing.lag_us);
       std::erase_if(near_, [&](uint32_t actor) {
@@ -161,7 +167,8 @@ class RingContender : public Contender {
   }
 
   Placement RootOf(uint32_t actor, const Moment& moment) const {
-    return Blended(poses_[moment.before + actor].root, poses_[moment.after + actor].root, moment.blend);
+    return Blended(poses_[moment.before + actor].root, poses_[moment.after + actor].root,
+                   moment.blend);
   }
 
   // In the root's space.

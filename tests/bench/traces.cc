@@ -42,8 +42,7 @@ class TraceKeeper : public MatchWatcher {
       traces_.ticks.back().rays.push_back({{ray, kRayRange, 0, seen_us, seen_us}, actor});
     } else if (trace.kind == Trace::Kind::kFlightStep) {
       const double length = Distance(trace.from, trace.to) + (trace.obstruction ? kPastContact : 0);
-      const MovingBall ball{ray, length, trace.radius,
-                            seen_us - trace.duration_us, seen_us};
+      const MovingBall ball{ray, length, trace.radius, seen_us - trace.duration_us, seen_us};
       traces_.ticks.back().flight_steps.push_back({ball, actor});
     } else if (trace.kind == Trace::Kind::kBlade) {
       AddBlade(actor, trace);
@@ -53,7 +52,8 @@ class TraceKeeper : public MatchWatcher {
   void OnBlast(const BlastTrace& blast) override {
     const auto& rules = blast.view.scene().rules().weapon(blast.weapon).blast;
     if (!rules) return;
-    traces_.ticks.back().blasts.push_back({blast.center, rules->outer_radius, blast.view.seen_us()});
+    traces_.ticks.back().blasts.push_back(
+        {blast.center, rules->outer_radius, blast.view.seen_us()});
   }
 
   void OnHit(const HitTrace& hit) override {
@@ -72,14 +72,17 @@ class TraceKeeper : public MatchWatcher {
     last.to_us = own_us;
 
     std::vector<Traces::Swing>& swings = traces_.ticks.back().swings;
-    if (!swings.empty() && swings.back().attacker == actor && swings.back().from_us == tick_began_us) {
+    if (!swings.empty() && swings.back().attacker == actor &&
+        swings.back().from_us == tick_began_us) {
       swings.back().to_us = own_us;
       return;
     }
     const Rules& rules = trace.view.scene().rules();
     const auto& melee = std::get<MeleeRules>(rules.weapon(trace.weapon).delivery);
-    const Blade blade{rules.rigs[rules.rigs.names.Find("humanoid")]->bones.Find(melee.bone), melee.blade};
-    swings.push_back({actor, blade, tick_began_us, own_us, own_us - trace.view.seen_us(), last.victims});
+    const Blade blade{rules.rigs[rules.rigs.names.Find("humanoid")]->bones.Find(melee.bone),
+                      melee.blade};
+    swings.push_back(
+        {actor, blade, tick_began_us, own_us, own_us - trace.view.seen_us(), last.victims});
   }
 
   const uint32_t bots_;
@@ -103,7 +106,8 @@ Traces TracesOfRifles(uint32_t rays, int ticks) {
   Traces traces{CapsuleBody()};
   for (int index = 0; index < ticks; ++index) {
     Traces::Tick& tick = traces.ticks.emplace_back();
-    for (const auto& [root, bones] : range.PosesAt(index)) tick.poses.push_back({root, bones, true});
+    for (const auto& [root, bones] : range.PosesAt(index))
+      tick.poses.push_back({root, bones, true});
     for (const auto& [ray, age_us] : range.ShotsAt(index)) {
       const int64_t time_us = index * kTickUs - age_us;
       tick.rays.push_back({{ray, kRayRange, 0, time_us, time_us}, /*shooter=*/UINT32_MAX});

@@ -49,7 +49,8 @@ class Comparison {
  public:
   Comparison(std::string load, size_t matches) : load_(std::move(load)), matches_(matches) {}
 
-  void AddService(const std::string& name, const MatchPlan& match, uint32_t matches_per_stream = 0) {
+  void AddService(const std::string& name, const MatchPlan& match,
+                  uint32_t matches_per_stream = 0) {
     Add(name, MakeServiceCarrier({match, matches_, matches_per_stream}));
   }
   // With the sizes of that match's frames and results.
@@ -137,7 +138,8 @@ void MeasureFleet(Report& report) {
   constexpr double kUsForEachMatch = kShareOfCore * kTickUs;
   constexpr int kRounds = 5;
   constexpr int kTicks = kWarmTicks + kRounds * kTicksPerSecond;
-  TextTable table({"ruleset", "players", "run with", "server CPU", "p99", "matches a core", "MiB each"}, 1);
+  TextTable table(
+      {"ruleset", "players", "run with", "server CPU", "p99", "matches a core", "MiB each"}, 1);
   for (const Crowd& crowd : {kTenInArena, kSixtyFour}) {
     for (const char* ruleset : kRulesets) {
       // A first run says how many matches half a core holds, and the second plays that many.
@@ -146,7 +148,8 @@ void MeasureFleet(Report& report) {
       Served served;
       for (const int rounds : {2, kRounds}) {
         std::deque<Pacer> pacers;
-        pacers.emplace_back(MakeServiceCarrier({{ruleset, crowd, /*by_bones=*/false, kTicks}, matches}), matches);
+        pacers.emplace_back(
+            MakeServiceCarrier({{ruleset, crowd, /*by_bones=*/false, kTicks}, matches}), matches);
         served = PlayInTurns(pacers, rounds).front();
         resident_bytes.emplace_back(matches, pacers.front().server().ResidentBytes());
         matches = std::max(static_cast<size_t>(kUsForEachMatch / served.cpu_us), matches + 2);
@@ -156,7 +159,8 @@ void MeasureFleet(Report& report) {
       const double mib = (more_bytes - fewer_bytes) / static_cast<double>(more - fewer) / (1 << 20);
       const std::string name = absl::StrCat("fleet_", ruleset, "_", crowd.name, "_");
       table.Add({ruleset, crowd.name, report.Keep(name + "matches_run", static_cast<double>(more)),
-                 report.Keep(name + "cpu_us", served.cpu_us), report.Keep(name + "p99_us", served.p99_us),
+                 report.Keep(name + "cpu_us", served.cpu_us),
+                 report.Keep(name + "p99_us", served.p99_us),
                  report.Keep(name + "matches_a_core", std::floor(kUsForEachMatch / served.cpu_us)),
                  report.Keep(name + "mib_each", mib)});
     }

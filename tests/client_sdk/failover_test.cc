@@ -344,7 +344,8 @@ TEST_F(RemoteFailover, AResultThatIsUsedAgainKeepsNothingOfTheLast) {
 
 TEST_F(RemoteFailover, BothBuildsCountARoundTripFromTheTimeThatTheyAreGiven) {
   constexpr std::chrono::seconds kSpentPacking{30};
-  const v1::ClientOptions options = Must(CompleteOptions(FromYaml<v1::ClientOptions>("matches_per_stream: 1")));
+  const v1::ClientOptions options =
+      Must(CompleteOptions(FromYaml<v1::ClientOptions>("matches_per_stream: 1")));
   const auto make_replicas = [] {
     return std::make_unique<FakeReplicas>([](const Exchange&) { return absl::OkStatus(); });
   };

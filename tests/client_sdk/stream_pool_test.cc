@@ -99,7 +99,8 @@ class StreamSharing : public testing::Test {
   void Move(size_t index, const std::string& address = "a", const std::string& token = "",
             bool is_suspect = false) {
     PooledMatch& match = *matches_[index];
-    match.stream = pool_.Connect({address}, token, {matches_[index], 1, is_suspect, match.last_serial});
+    match.stream =
+        pool_.Connect({address}, token, {matches_[index], 1, is_suspect, match.last_serial});
   }
 
   void Answer(const std::string& pieces_yaml) {
@@ -172,7 +173,8 @@ TEST_F(StreamSharing, EachMatchHearsItsOwnResponsesWholeAndItsOwnEnd) {
   const PooledMatch& second = Open();
   // In base 64: "ab", "x", "cd" and "no".
   Answer("[{lane: 1, data: YWI=, has_more: true}, {lane: 2, data: eA==}, {lane: 9, data: eA==}]");
-  Answer("[{lane: 2, end: {code: 3, message: bm8=}}, {lane: 1, data: Y2Q=}, {lane: 2, data: eA==}]");
+  Answer(
+      "[{lane: 2, end: {code: 3, message: bm8=}}, {lane: 1, data: Y2Q=}, {lane: 2, data: eA==}]");
   calls_.At(0).listener.lock()->OnResponse(0, "\xff");
   EXPECT_THAT(first.heard, testing::ElementsAre("abcd", "INTERNAL: its answer cannot be read"));
   EXPECT_THAT(second.heard, testing::ElementsAre("x", "INVALID_ARGUMENT: no"));

@@ -69,7 +69,8 @@ Quat FacingAlong(const Vec3& direction) {
 
 }  // namespace
 
-Bot::Bot(const Rules& rules, Index archetype, uint32_t id, uint64_t seed, bool sends_bones, Battlefield field)
+Bot::Bot(const Rules& rules, Index archetype, uint32_t id, uint64_t seed, bool sends_bones,
+         Battlefield field)
     : rules_(rules),
       archetype_(archetype),
       id_(id),

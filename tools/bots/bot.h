@@ -42,7 +42,8 @@ class Bot {
     std::function<void(const Vec3& eye, const Vec3& aim)> on_aim;
   };
 
-  Bot(const Rules& rules, Index archetype, uint32_t id, uint64_t seed, bool sends_bones, Battlefield field);
+  Bot(const Rules& rules, Index archetype, uint32_t id, uint64_t seed, bool sends_bones,
+      Battlefield field);
 
   void Spawn(int64_t now_us, v1::Frame& frame);
   void Move(const Tick& tick, v1::Frame& frame);

@@ -57,7 +57,7 @@ class FailoverBackend : public Backend {
       // Most game servers open one match, and they must not all choose the first replica.
       next_address_ = std::random_device()();
     });
-    const RemoteMatch::Services services{options_, *transport_, *streams_, addresses_,
+    const RemoteMatch::Services services{options_, *transport_, *streams_,      addresses_,
                                          token_,   levels_,     recorder_.get()};
     const size_t first_address = next_address_.fetch_add(1);
     return std::make_unique<RemoteLink>(

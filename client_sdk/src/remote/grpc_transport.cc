@@ -69,7 +69,10 @@ class GrpcCall : public std::enable_shared_from_this<GrpcCall> {
     const MutexLock lock(mutex_);
     if (!token.empty()) context_.AddMetadata("authorization", "Bearer " + token);
     stream_ = grpc::GenericStub(channel).PrepareCall(
-        &context_, absl::StrCat("/hindsight.v1.CombatService/", method == Method::kRunMatch ? "RunMatch" : "RunMatches"), &queue);
+        &context_,
+        absl::StrCat("/hindsight.v1.CombatService/",
+                     method == Method::kRunMatch ? "RunMatch" : "RunMatches"),
+        &queue);
     stream_->StartCall(NewTag(Op::kStart));
   }
 

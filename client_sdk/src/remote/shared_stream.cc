@@ -9,7 +9,7 @@ namespace {
 
 // How long requests are held after a write. With few matches there is little to gain, and one
 // match alone never waits.
-constexpr std::chrono::microseconds kHoldForEachOtherLane{10};
+constexpr std::chrono::microseconds kHoldForEachOtherLane{20};
 constexpr std::chrono::microseconds kLongestHold{1000};
 
 }  // namespace
@@ -40,7 +40,8 @@ std::unique_ptr<Stream> SharedStream::Connect(Transport& transport, const Endpoi
                                               std::weak_ptr<StreamListener> listener,
                                               uint64_t stream_id) {
   const MutexLock lock(mutex_);
-  call_ = transport.Connect(Method::kRunMatches, endpoint, token, weak_from_this(), /*stream_id=*/0);
+  call_ =
+      transport.Connect(Method::kRunMatches, endpoint, token, weak_from_this(), /*stream_id=*/0);
   return AddLane({std::move(listener), stream_id});
 }
 
@@ -200,7 +201,8 @@ std::optional<SharedStream::Arrival> SharedStream::TakePiece(v1::ResponsePiece& 
   } else {
     lane.response += piece.data();
   }
-  if (!piece.has_more()) return Arrival{lane.recipient, std::exchange(lane.response, {}), lane.writes};
+  if (!piece.has_more())
+    return Arrival{lane.recipient, std::exchange(lane.response, {}), lane.writes};
   // The rest is owed.
   if (lane.writes == lane.writes_answered) ++lanes_owed_answers_;
   lane.writes_answered = 0;

@@ -28,7 +28,8 @@ std::unique_ptr<Stream> StreamPool::Connect(const Endpoint& endpoint, const std:
 
   const MutexLock lock(mutex_);
   const Clock::time_point now = Clock::now();
-  std::erase_if(newest_, [&](const auto& entry) { return now - entry.second.opened > kOpenToMatchesFor; });
+  std::erase_if(newest_,
+                [&](const auto& entry) { return now - entry.second.opened > kOpenToMatchesFor; });
   Newest& newest = newest_[{endpoint.address, endpoint.name}];
   if (newest.is_unknown && *newest.is_unknown) return alone();
 

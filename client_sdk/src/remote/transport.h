@@ -15,7 +15,8 @@ namespace hindsight::sdk {
 
 enum class Method : uint8_t { kRunMatch, kRunMatches };
 
-// One call, or one lane of a call. Destroying it abandons that, though a callback may still be on its way.
+// One call, or one lane of a call. Destroying it abandons that, though a callback may still be on
+// its way.
 class Stream {
  public:
   virtual ~Stream() = default;
@@ -49,7 +50,8 @@ class Transport {
   // Ticks the listener for as long as it lives. The first tick may come before this returns.
   virtual void Watch(std::weak_ptr<StreamListener> listener) = 0;
   // With an empty token, it sends none.
-  virtual std::unique_ptr<Stream> Connect(Method method, const Endpoint& endpoint, const std::string& token,
+  virtual std::unique_ptr<Stream> Connect(Method method, const Endpoint& endpoint,
+                                          const std::string& token,
                                           std::weak_ptr<StreamListener> listener,
                                           uint64_t stream_id) = 0;
 };

@@ -39,7 +39,10 @@ inline GroupVector GroupLerp(const GroupVector& a, const GroupVector& b, float t
 }
 
 inline GroupRotation GroupNormalized(const GroupRotation& q) {
-  const Quad factor = 1 / SquareRoots(GroupDot(q, q));
+  const Quad norm = GroupDot(q, q);
+  const Quad size = {std::sqrt(norm[0]), std::sqrt(norm[1]), std::sqrt(norm[2]),
+                     std::sqrt(norm[3])};
+  const Quad factor = 1 / size;
   return {q[0] * factor, q[1] * factor, q[2] * factor, q[3] * factor};
 }
 

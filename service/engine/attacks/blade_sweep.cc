@@ -52,6 +52,7 @@ class BladeSweep::Approach {
     if (StaysClear(0, end_us_, kClearanceHalvings)) return false;
 
     const ClosingSpeeds speeds = FindClosingSpeeds();
+    std::optional<Gaps> gaps;
     double elapsed_us = 0;
     for (int step = 0; sweep_.budget_.Charge(BladeStepCost(hitbox_count)); ++step) {
       const auto whole_us = static_cast<int64_t>(elapsed_us);
@@ -59,7 +60,11 @@ class BladeSweep::Approach {
       const PosedBody attacker = AttackerAfter(elapsed_us);
       const PosedBody target = TargetAfter(elapsed_us);
       const Capsule blade = blade_.InWorld(attacker);
-      const auto [overlap, clear_us] = Test(blade, target, speeds, end_us_ - elapsed_us);
+      // Steps are short near a touch, where one set of bounds serves for several.
+      if (!gaps || speeds.front() * (elapsed_us - gaps->at_us) > blade.radius) {
+        gaps = {cull_.GapsTo(target, blade.a, blade.b), elapsed_us};
+      }
+      const auto [overlap, clear_us] = Test(blade, target, speeds, *gaps, elapsed_us);
       if (overlap && on_touch({start_us_ + whole_us, attacker, target, blade, overlap->nearest,
                                overlap->on_blade})) {
         return true;
@@ -78,6 +83,10 @@ class BladeSweep::Approach {
     Vec3 on_blade;
 
     auto rank() const { return std::tuple(-int64_t{priority}, nearest.distance, nearest.hitbox); }
+  };
+  struct Gaps {
+    HitboxFloats least;
+    double at_us;
   };
   struct Step {
     std::optional<Overlap> overlap;
@@ -149,8 +158,8 @@ class BladeSweep::Approach {
   }
 
   Step Test(const Capsule& blade, const PosedBody& target, const ClosingSpeeds& speeds,
-            double left_us) const {
-    const HitboxFloats gaps = cull_.GapsTo(target, blade.a, blade.b);
+            const Gaps& gaps, double elapsed_us) const {
+    const double left_us = end_us_ - elapsed_us;
     const double shortest_step = blade.radius / 4;
     // Any step that passes the end is as good as another.
     double clear_us = left_us > 0 ? left_us + 1 : 0;
@@ -160,7 +169,7 @@ class BladeSweep::Approach {
       if (target.Hides(index)) return;
       const double speed = speeds[index];
       does_any_move = does_any_move || speed > 0;
-      const double least = gaps[index] - blade.radius;
+      const double least = gaps.least[index] - speed * (elapsed_us - gaps.at_us) - blade.radius;
       if (least > 0 && least > clear_us * speed) return;
       const PosedHitbox hitbox = target.HitboxAt(index);
       const Vec3 on_blade = NearestOnSegment(blade.a, blade.b, hitbox.shape);
@@ -171,7 +180,7 @@ class BladeSweep::Approach {
       const Overlap overlap{{index, point, distance}, hitbox.priority, on_blade};
       if (!best || overlap.rank() < best->rank()) best = overlap;
     };
-    const uint32_t likeliest = gaps.IndexOfLeast();
+    const uint32_t likeliest = gaps.least.IndexOfLeast();
     try_hitbox(likeliest);
     for (uint32_t index = 0; index < speeds.size(); ++index) {
       if (index != likeliest) try_hitbox(index);

@@ -7,15 +7,16 @@
 namespace hindsight {
 namespace {
 
-constexpr double kFirstLookMeters = 2;
-constexpr double kWideningOfLook = 2.5;
+constexpr double kFirstLookMeters = 3;
+constexpr double kWideningOfLook = 1.7;
 
 }  // namespace
 
 bool Neighbours::ComesAfter(const Candidate& a, const Candidate& b) const {
   const auto order = [&](const Candidate& candidate) {
     const auto& [slot, nearest] = candidate.neighbour;
-    return std::tuple(nearest.distance, candidate.is_measured, TieOrder(view_.scene().actors()[slot]));
+    return std::tuple(nearest.distance, candidate.is_measured,
+                      TieOrder(view_.scene().actors()[slot]));
   };
   const double first = a.neighbour.nearest.distance;
   const double second = b.neighbour.nearest.distance;
@@ -42,7 +43,8 @@ void Neighbours::LookFurther() {
     const Actor& actor = scene.actors()[slot];
     const std::optional<PosedBody> pose = admits_(actor) ? view_.PoseOf(actor) : std::nullopt;
     if (!pose) continue;
-    // The second is what LivesNear goes by, so the further lives that it may list make no difference.
+    // The second is what LivesNear goes by, so the further lives that it may list make no
+    // difference.
     const double least = std::max(pose->LeastDistanceTo(center_),
                                   Distance(pose->root().position, center_) - pose->reach());
     if (least > searched_ && least <= look) Add({{slot, {.distance = least}}});

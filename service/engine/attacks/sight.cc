@@ -69,7 +69,8 @@ std::optional<double> Sight::DistanceToCover(const Ray& ray, double range) const
 
 bool Sight::SeesAnyHitbox(const Vec3& eye, const Actor& actor, const PosedBody& pose) const {
   // Well over what Look leaves off the ends of a line.
-  const double margin = 8 * (Epsilon(eye) + Epsilon(Abs(pose.root().position) + Splat(pose.reach())));
+  const double margin =
+      8 * (Epsilon(eye) + Epsilon(Abs(pose.root().position) + Splat(pose.reach())));
   Shadow shadow(eye, margin);
   Fans fans;
   bool has_skipped = false;

@@ -19,8 +19,10 @@ class Sweeper {
         victims_(victims),
         attacker_(*context.actors.Find(swing.credit)),
         melee_(std::get<MeleeRules>(context.rules.weapon(swing.weapon).delivery)),
-        settings_{{ArchetypeOf(context.rules, attacker_).rig->bones.Find(melee_.bone), melee_.blade},
-                  swing.lag_us, context.rules.units_per_meter},
+        settings_{
+            {ArchetypeOf(context.rules, attacker_).rig->bones.Find(melee_.bone), melee_.blade},
+            swing.lag_us,
+            context.rules.units_per_meter},
         filter_(context.rules, swing.credit, context.rules.weapon(swing.weapon)) {}
 
   BladeContacts Run() {

@@ -138,11 +138,12 @@ HitboxHit ByPriority(const FlightViews& views, const Projectile& projectile, con
       continue;
     }
     if (!budget.Charge(PosedBodyCost(pose->effort()))) return touch;
-    pose->ForEachHitboxNear({onward.origin, onward.At(limit), path.radius}, [&](const PosedHitbox& hitbox) {
-      const std::optional<RayHit> hit = Cast(onward, path.radius, hitbox.shape);
-      if (!hit || HasPierced(projectile.pellet, actor, hitbox.index)) return;
-      ahead.push_back({slot, hitbox.index, hit->distance, hit->normal});
-    });
+    pose->ForEachHitboxNear(
+        {onward.origin, onward.At(limit), path.radius}, [&](const PosedHitbox& hitbox) {
+          const std::optional<RayHit> hit = Cast(onward, path.radius, hitbox.shape);
+          if (!hit || HasPierced(projectile.pellet, actor, hitbox.index)) return;
+          ahead.push_back({slot, hitbox.index, hit->distance, hit->normal});
+        });
   }
   const std::optional<HitboxHit> best = scene.FirstStruck(ahead, limit);
   if (!best || best->slot != touch.slot || scene.PriorityOf(*best) <= priority) return touch;

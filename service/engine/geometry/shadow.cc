@@ -41,7 +41,8 @@ void Shadow::Add(const Triangle& triangle) {
 
 bool Shadow::Hides(const Capsule& capsule) const {
   const auto holds = [&](const HalfSpace& half) {
-    const double lowest = std::min(Dot(half.normal, capsule.a - eye_), Dot(half.normal, capsule.b - eye_));
+    const double lowest =
+        std::min(Dot(half.normal, capsule.a - eye_), Dot(half.normal, capsule.b - eye_));
     return lowest - capsule.radius - margin_ > half.height;
   };
   return !faces_.empty() && std::ranges::all_of(outline_, holds, &Edge::inside) &&

@@ -5,7 +5,7 @@ if(NOT HINDSIGHT_EMBEDDED)
 endif()
 
 # Highway includes these once for each CPU target.
-set(kernels internal/box_kernels.cc internal/ingest_kernels.cc internal/ray_kernel.cc)
+set(kernels internal/box_kernels.cc internal/cull_kernels.cc internal/ingest_kernels.cc internal/ray_kernel.cc)
 hindsight_library(rewind
   SOURCES history.cc history_casts.cc hitbox_cull.cc motion.cc posed_body.cc
           internal/animated_ray.cc internal/appearances.cc internal/box_tree.cc internal/broad_phase.cc internal/hitbox_sweep.cc

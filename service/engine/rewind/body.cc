@@ -1,6 +1,7 @@
 #include "service/engine/rewind/body.h"
 
 #include <algorithm>
+#include <cfloat>
 #include <cmath>
 
 #include "service/base/assert.h"
@@ -38,7 +39,7 @@ HitboxLayout LayOut(const std::vector<Hitbox>& hitboxes, const Animator* animato
   HitboxLayout layout;
   if (animator != nullptr) LayOutJoints(hitboxes, *animator, layout);
   layout.capsules.resize(hitboxes.size());
-  layout.quads.resize((hitboxes.size() + 3) / 4);
+  layout.capsule_lanes.resize((hitboxes.size() + kLanes - 1) / kLanes);
   layout.groups.resize((hitboxes.size() + kLanes - 1) / kLanes);
   for (HitboxGroup& group : layout.groups) std::fill_n(group.reach, kLanes, NAN);
 
@@ -52,13 +53,15 @@ HitboxLayout LayOut(const std::vector<Hitbox>& hitboxes, const Animator* animato
     floats.radius = static_cast<float>(capsule.radius);
     floats.bone_offset = (hitboxes[i].bone - kRootBone) * packed::kFloatsPerBone;
 
-    HitboxQuad& quad = layout.quads[i / 4];
+    CapsuleLanes& lanes = layout.capsule_lanes[i / kLanes];
     for (int axis = 0; axis < 3; ++axis) {
-      quad.start[axis][i % 4] = floats.start[axis];
-      quad.span[axis][i % 4] = floats.span[axis];
+      lanes.start[axis][i % kLanes] = floats.start[axis];
+      lanes.span[axis][i % kLanes] = floats.span[axis];
     }
-    quad.radius[i % 4] = floats.radius;
-    quad.bones[i % 4] = hitboxes[i].bone;
+    lanes.radius[i % kLanes] = floats.radius;
+    const double span_squared = LengthSquared(capsule.b - capsule.a);
+    lanes.per_span_squared[i % kLanes] =
+        span_squared > FLT_MIN ? static_cast<float>(1 / span_squared) : 0;
 
     HitboxGroup& group = layout.groups[i / kLanes];
     group.reach[i % kLanes] = static_cast<float>(Reach(capsule));

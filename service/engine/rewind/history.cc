@@ -83,6 +83,8 @@ void History::FinishFrame() {
   std::swap(storage_->late_slots, storage_->late_slots_so_far);
   std::sort(storage_->late_slots.begin(), storage_->late_slots.end());
   storage_->late_slots_so_far.clear();
+  std::swap(storage_->last_order, storage_->order_so_far);
+  storage_->order_so_far.clear();
 }
 
 std::span<const Slot> History::late_slots() const { return storage_->late_slots; }

@@ -62,7 +62,7 @@ bool Motion::is_animated() const { return from_->is_animated(); }
 double Motion::largest_scale() const { return std::max(from_->scale(), to_->scale()); }
 
 // Its box is that of box_kernels.cc, with less margin.
-bool Motion::MayTouch(const Capsule& capsule) const {
+[[gnu::flatten]] bool Motion::MayTouch(const Capsule& capsule) const {
   // A hitbox that the box only just holds must not be lost to rounding.
   constexpr double kRoundingAllowance = 1e-6;
   const PosedBody start = AtBlend(0);
@@ -83,25 +83,28 @@ bool Motion::MayTouch(const Capsule& capsule) const {
   const Vec3 half_travel = (to.position - from.position) * 0.5;
   const Vec3 center = from.position + half_travel + Rotate(halfway, middle);
 
-  const auto crosses = [](const Vec3& a, const Vec3& b, const Vec3& half_extents) {
-    const std::optional<BoxCrossing> crossing = CrossBox({a, b - a}, half_extents);
-    return crossing && crossing->leave >= 0 && crossing->enter <= 1;
-  };
-  const Vec3 in_world = Abs(Rotate(halfway, {half.x, 0, 0})) + Abs(Rotate(halfway, {0, half.y, 0})) +
-                        Abs(Rotate(halfway, {0, 0, half.z}));
   const Vec3 a = capsule.a - center;
   const Vec3 b = capsule.b - center;
-  if (!crosses(a, b, in_world + Abs(half_travel) + Splat(grown))) return false;
+  const std::array<Vec3, 3> axes = {Rotate(halfway, {1, 0, 0}), Rotate(halfway, {0, 1, 0}),
+                                    Rotate(halfway, {0, 0, 1})};
 
-  const auto distance_to = [&](const Capsule& spine) {
-    const Vec3 nearest = NearestOnSegment(capsule.a, capsule.b, spine);
-    return Distance(nearest, NearestOnSegment(spine.a, spine.b, nearest));
-  };
-  // The box's corners are empty.
-  const Capsule around = EnclosingCapsule(Box{{center, halfway}, half});
-  if (distance_to(around) > around.radius + Length(half_travel) + grown) return false;
+  // Seen along its box's longest side, the body is within a circle. That rules out the most.
+  const int longest = half.x >= half.y && half.x >= half.z ? 0 : half.y >= half.z ? 1 : 2;
+  const Vec3& axis = axes[longest];
+  const double radius =
+      Length(half - AlongAxis(longest, half[longest])) + Length(half_travel) + grown;
+  if (LengthSquared(NearestOnSegment(Across(a, axis), Across(b, axis), Vec3{})) > radius * radius)
+    return false;
+  const Vec3 in_world = Abs(axes[0]) * half.x + Abs(axes[1]) * half.y + Abs(axes[2]) * half.z;
+  const std::optional<BoxCrossing> crossing =
+      CrossBox({a, b - a}, in_world + Abs(half_travel) + Splat(grown));
+  if (!crossing || crossing->leave < 0 || crossing->enter > 1) return false;
+  if (!is_chord_) return true;
+
   // A chord is listed only by its root and its reach.
-  return !is_chord_ || distance_to({from.position, to.position}) <= start.reach() + capsule.radius;
+  const Vec3 nearest = NearestOnSegment(capsule.a, capsule.b, Capsule{from.position, to.position});
+  const double to_root = Distance(nearest, NearestOnSegment(from.position, to.position, nearest));
+  return to_root <= start.reach() + capsule.radius;
 }
 
 // They end on multiples of their length, so the tick rate hardly matters.

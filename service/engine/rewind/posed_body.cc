@@ -208,7 +208,8 @@ double PosedBody::LeastDistanceTo(const Vec3& point) const {
   constexpr double kRoundingAllowance = 1e-3;
   const Extent extent = ExtentInRoot();
   const Vec3 in_root = root_.ToLocal(point) / scale_;
-  const Vec3 in_bounds = Max(CornerOf(extent.bounds.low), Min(CornerOf(extent.bounds.high), in_root));
+  const Vec3 in_bounds =
+      Max(CornerOf(extent.bounds.low), Min(CornerOf(extent.bounds.high), in_root));
   const double distance = Distance(in_root, in_bounds) * (1 - kRoundingAllowance) - extent.reach;
   return distance * scale_ - kRoundingAllowance * reach();
 }

@@ -78,7 +78,8 @@ SlotList Scene::LivesNear(const Vec3& from, const Vec3& to, double radius, int64
 SlotList Scene::LivesTouching(const Capsule& capsule, int64_t from_us, int64_t to_us,
                               const DrawnSpan& drawn) const {
   const auto& [from, to, radius] = capsule;
-  return history_.Touching({RayThrough(from, to), Distance(from, to), radius, from_us, to_us}, drawn);
+  return history_.Touching({RayThrough(from, to), Distance(from, to), radius, from_us, to_us},
+                           drawn);
 }
 
 void Scene::SortInTieOrder(SlotList& slots) const {

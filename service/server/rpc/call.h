@@ -13,7 +13,8 @@ namespace hindsight {
 class Worker;
 using Clock = std::chrono::steady_clock;
 
-// One RPC, or one lane of one. All its events arrive on its worker's thread, which deletes it once none is pending.
+// One RPC, or one lane of one. All its events arrive on its worker's thread, which deletes it once
+// none is pending.
 class Call {
  public:
   // A completion queue's tag.

@@ -22,7 +22,8 @@ void LaneCall::Receive(v1::RequestPiece& piece) {
   credit_spent_ += lanes::CreditFor(bytes);
   if (credit_spent_ > lanes::kFirstCredit) return Refuse("the lane has overdrawn its credit");
   if (piece.has_more() && (bytes < lanes::kSmallestPart || bytes > lanes::kLargestPart)) {
-    return Refuse(absl::StrCat("a part with has_more must be 1 KiB to 64 KiB, not ", bytes, " bytes"));
+    return Refuse(
+        absl::StrCat("a part with has_more must be 1 KiB to 64 KiB, not ", bytes, " bytes"));
   }
   if (bytes > 0) arrived_.push_back({std::move(*piece.mutable_data()), piece.has_more()});
   if (piece.close() != v1::RequestPiece::CLOSE_UNSPECIFIED) return Close(piece.close());

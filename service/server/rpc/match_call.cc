@@ -52,10 +52,10 @@ void MatchCall::Tick(Clock::time_point now) {
       set_up ? shared_.options.idle_timeout_seconds : shared_.options.setup_timeout_seconds;
   if (now - last_heard_ > std::chrono::seconds(seconds)) {
     if (!end_status_) AdviseRetry();
-    End(set_up ? LimitReached("the stream was idle for too many seconds", "idle-timeout-seconds",
-                              seconds)
-               : LimitReached("no setup came for too many seconds", "setup-timeout-seconds",
-                              seconds));
+    End(set_up
+            ? LimitReached("the stream was idle for too many seconds", "idle-timeout-seconds",
+                           seconds)
+            : LimitReached("no setup came for too many seconds", "setup-timeout-seconds", seconds));
     // A client that has stopped reading would never get the status.
     if (writing_) context_.TryCancel();
   } else if (shared_.draining && !set_up) {

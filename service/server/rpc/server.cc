@@ -187,7 +187,8 @@ class GrpcServer : public Server {
   ThreadPool stream_pool_{std::max(kStreamThreadsPerWorker * worker_count_, kMinStreamThreads),
                           &watchdog_};
   ThreadPool simulate_pool_{std::max(worker_count_, kMinSimulateThreads)};
-  Shared shared_{options_, log_, metrics_, tokens_, watchdog_, stream_pool_, simulate_pool_, worker_count_};
+  Shared shared_{options_,  log_,         metrics_,       tokens_,
+                 watchdog_, stream_pool_, simulate_pool_, worker_count_};
   std::unique_ptr<MetricsListener> metrics_listener_;
   std::optional<HealthService> health_service_{shared_.draining};
   std::unique_ptr<grpc::Server> main_;

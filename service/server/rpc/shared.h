@@ -11,8 +11,9 @@
 namespace hindsight {
 
 // Messages stay as bytes until a worker has chosen which thread, and which arena, will parse them.
-using RawService = v1::CombatService::WithRawMethod_RunMatch<v1::CombatService::WithRawMethod_RunMatches<
-    v1::CombatService::WithRawMethod_Simulate<v1::CombatService::Service>>>;
+using RawService =
+    v1::CombatService::WithRawMethod_RunMatch<v1::CombatService::WithRawMethod_RunMatches<
+        v1::CombatService::WithRawMethod_Simulate<v1::CombatService::Service>>>;
 
 // What every call of one server uses.
 struct Shared {

@@ -1,4 +1,5 @@
-// A RunMatches stream. It hands each piece to its lane, and sends together what the lanes have ready.
+// A RunMatches stream. It hands each piece to its lane, and sends together what the lanes have
+// ready.
 #include <deque>
 
 #include "absl/container/flat_hash_map.h"
@@ -204,6 +205,8 @@ class SharedStreamCall : public Call, public LaneCall::Stream {
 
 }  // namespace
 
-void AcceptSharedStream(Worker& worker) { worker.Adopt(std::make_unique<SharedStreamCall>(worker)); }
+void AcceptSharedStream(Worker& worker) {
+  worker.Adopt(std::make_unique<SharedStreamCall>(worker));
+}
 
 }  // namespace hindsight

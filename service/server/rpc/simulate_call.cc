@@ -10,7 +10,8 @@ namespace {
 
 class SimulateCall : public Call {
  public:
-  explicit SimulateCall(Worker& worker) : Call(worker, worker.shared().metrics.simulate, own_context_) {
+  explicit SimulateCall(Worker& worker)
+      : Call(worker, worker.shared().metrics.simulate, own_context_) {
     context_.AsyncNotifyWhenDone(Expect(done_));
     shared_.service.RequestSimulate(&context_, &bytes_, &responder_, &worker.queue(),
                                     &worker.queue(), Expect(accepted_));

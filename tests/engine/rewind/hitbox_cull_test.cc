@@ -36,7 +36,10 @@ class Tumble {
       AppearanceChange appearance;
       if (random_.Chance(0.2)) appearance.scale = random_.Between(0.3, 3);
       if (random_.Chance(0.1)) appearance.hidden = {0};
-      const PoseInput pose{.time_us = time_us, .root = root, .bones = OrLastBones(FloatBones{bones}), .change = &appearance};
+      const PoseInput pose{.time_us = time_us,
+                           .root = root,
+                           .bones = OrLastBones(FloatBones{bones}),
+                           .change = &appearance};
       EXPECT_EQ(history_.Add(0, pose, {.max_gap_us = kEndUs}), PoseFault::kOk);
       history_.FinishFrame();
     }
@@ -129,7 +132,8 @@ TEST(HitboxCull, TheNearestHitboxIsTheFirstOfThoseThatAreNearest) {
         expected = {hitbox.index, nearest, Distance(nearest, point)};
       }
     });
-    const NearestHitbox found = pose.NearestTo(point, expected.distance).value_or(NearestHitbox{UINT32_MAX});
+    const NearestHitbox found =
+        pose.NearestTo(point, expected.distance).value_or(NearestHitbox{UINT32_MAX});
     ASSERT_EQ(found.hitbox, expected.hitbox) << seed;
     ASSERT_EQ(found.point, expected.point) << seed;
     ASSERT_LE(pose.LeastDistanceTo(point), expected.distance) << seed;

@@ -30,7 +30,8 @@ class Rooms {
 
   void Submit(int from, int to) {
     for (int frame = from; frame < to; ++frame) {
-      for (size_t i = 0; i < matches_.size(); ++i) ASSERT_OK(matches_[i]->Submit(inputs_[i].frames(frame)));
+      for (size_t i = 0; i < matches_.size(); ++i)
+        ASSERT_OK(matches_[i]->Submit(inputs_[i].frames(frame)));
     }
   }
 
@@ -40,7 +41,8 @@ class Rooms {
       for (int frame = from; frame < to; ++frame) {
         v1::FrameResult result;
         ASSERT_TRUE(Must(matches_[i]->Wait(result, kPatience)));
-        ASSERT_EQ(result.SerializeAsString(), expected_[i][frame].SerializeAsString()) << i << ", " << frame;
+        ASSERT_EQ(result.SerializeAsString(), expected_[i][frame].SerializeAsString())
+            << i << ", " << frame;
       }
     }
   }
@@ -70,9 +72,12 @@ TEST(Lanes, MatchesShareOneStreamAndEachCountsAsACallOfItsOwn) {
     rooms.Play(0, Rooms::kFrames);
     EXPECT_EQ(SharedStreamsOf(server), 1);
     EXPECT_EQ(server.Metric("hindsight_matches"), 40);
-    EXPECT_LT(server.Metric("grpc_server_msg_received_total", "\"RunMatches\""), 40 * Rooms::kFrames / 2);
+    EXPECT_LT(server.Metric("grpc_server_msg_received_total", "\"RunMatches\""),
+              40 * Rooms::kFrames / 2);
     rooms.Close();
-    EXPECT_TRUE(Eventually([&] { return server.Metric("grpc_server_handled_total", "\"OK\",grpc_method=\"RunMatch\"") == 40; }));
+    EXPECT_TRUE(Eventually([&] {
+      return server.Metric("grpc_server_handled_total", "\"OK\",grpc_method=\"RunMatch\"") == 40;
+    }));
     EXPECT_EQ(server.Metric("hindsight_matches"), 0);
   }
 }
@@ -97,10 +102,12 @@ TEST(Lanes, AMatchThatFailsOrIsClosedOrIsNeverReadTouchesNoOther) {
               Fails(absl::StatusCode::kNotFound, "nothing"));
   EXPECT_THAT(end_after(setup, {FromYaml<v1::Frame>("time_us: 5"), {}}),
               Fails(absl::StatusCode::kInvalidArgument, "time"));
-  EXPECT_THAT(end_after(setup, {huge}), Fails(absl::StatusCode::kResourceExhausted, "max-message-mib"));
+  EXPECT_THAT(end_after(setup, {huge}),
+              Fails(absl::StatusCode::kResourceExhausted, "max-message-mib"));
 
   v1::Frame noisy;
-  while (noisy.commands_size() < 1000) noisy.add_commands()->mutable_reload()->set_weapon(std::string(50, 'x'));
+  while (noisy.commands_size() < 1000)
+    noisy.add_commands()->mutable_reload()->set_weapon(std::string(50, 'x'));
   const auto unread = client.Open(setup);
   while (unread->Submit(noisy).ok()) {
   }
@@ -220,7 +227,8 @@ TEST(Lanes, ALaneThatBreaksTheRulesEndsAloneAndIsToldWhich) {
   raw.Write("{lane: 4}", std::string(lanes::kFirstCredit, 'x'));
   EXPECT_THAT(raw.EndOf(4), Fails(absl::StatusCode::kInvalidArgument, "overdrawn"));
   raw.Write("{lane: 5}", "\xff");
-  EXPECT_THAT(raw.EndOf(5), Fails(absl::StatusCode::kInvalidArgument, "not a valid RunMatchRequest"));
+  EXPECT_THAT(raw.EndOf(5),
+              Fails(absl::StatusCode::kInvalidArgument, "not a valid RunMatchRequest"));
   raw.Write("{lane: 77}", "for no lane");
 
   raw.Write("{lane: 1, close: CLOSE_DONE}", RawLanes::Encoded("frame: {}"));
@@ -234,7 +242,8 @@ TEST(Lanes, ALaneThatBreaksTheRulesEndsAloneAndIsToldWhich) {
 
 TEST(Lanes, AStreamEndsIfItCarriesNothingOrSendsTooMuchAtOnce) {
   const ServerProcess server({"--setup-timeout-seconds", "1"});
-  EXPECT_THAT(RawLanes(server.address()).AwaitEnd(), Fails(absl::StatusCode::kUnavailable, "no match"));
+  EXPECT_THAT(RawLanes(server.address()).AwaitEnd(),
+              Fails(absl::StatusCode::kUnavailable, "no match"));
   RawLanes raw(server.address());
   raw.Open(1);
   raw.Write("{lane: 1}", std::string(lanes::kLargestRequest, 'x'));
@@ -246,7 +255,8 @@ TEST(Lanes, ATokenThatHasBeenWithdrawnOpensNoMoreLanes) {
   const ScratchFolder folder;
   const std::string old_token(32, 'a');
   ServerProcess server({"--token-file", folder.Write("tokens", old_token)});
-  EXPECT_THAT(RawLanes(server.address()).AwaitEnd(), Fails(absl::StatusCode::kUnauthenticated, "token"));
+  EXPECT_THAT(RawLanes(server.address()).AwaitEnd(),
+              Fails(absl::StatusCode::kUnauthenticated, "token"));
   RawLanes raw(server.address(), old_token);
   raw.Open(1);
   EXPECT_FALSE(raw.Next(1).has_end());
@@ -264,8 +274,8 @@ TEST(Lanes, ATokenThatHasBeenWithdrawnOpensNoMoreLanes) {
 TEST(Lanes, AnyPiecesInAnyOrderLeaveTheServerWellAndEmpty) {
   ServerProcess server({"--workers", "2", "--max-matches", "6"});
   const std::vector<std::string> data = {"", RawLanes::Encoded("setup: {ruleset: {}}"),
-                                         RawLanes::Encoded("frame: {}"), RawLanes::Encoded("frame: {}"),
-                                         std::string(2000, 'x')};
+                                         RawLanes::Encoded("frame: {}"),
+                                         RawLanes::Encoded("frame: {}"), std::string(2000, 'x')};
   Random random(27);
   for (int stream = 0; stream < 150; ++stream) {
     RawLanes raw(server.address());
@@ -277,7 +287,8 @@ TEST(Lanes, AnyPiecesInAnyOrderLeaveTheServerWellAndEmpty) {
         piece.set_opens(random.Chance(0.2));
         piece.set_data(data[piece.opens() ? 1 : random.Below(data.size())]);
         piece.set_has_more(random.Chance(0.05));
-        if (random.Chance(0.1)) piece.set_close(static_cast<v1::RequestPiece::Close>(1 + random.Below(2)));
+        if (random.Chance(0.1))
+          piece.set_close(static_cast<v1::RequestPiece::Close>(1 + random.Below(2)));
       }
       raw.Write(request);
     }

@@ -37,8 +37,9 @@ TEST(Service, ManyMatchesAtOnceEachGetTheirOwnResultsAndAreCounted) {
   }
   EXPECT_EQ(server.Metric("hindsight_frames_total"), 16 * 200);
   EXPECT_EQ(server.Metric("hindsight_hits_total"), hits);
-  EXPECT_TRUE(Eventually(
-      [&] { return server.Metric("grpc_server_handled_total", "\"OK\",grpc_method=\"RunMatch\"") == 16; }));
+  EXPECT_TRUE(Eventually([&] {
+    return server.Metric("grpc_server_handled_total", "\"OK\",grpc_method=\"RunMatch\"") == 16;
+  }));
   EXPECT_EQ(server.Metric("hindsight_matches") + server.Metric("hindsight_actors"), 0);
 }
 

@@ -25,17 +25,23 @@ struct History::Storage {
     return tracks[slot];
   }
 
-  void PrefetchAhead(Slot slot) const {
-    // Poses mostly come in order of slot, and this many cover a trip to memory.
-    constexpr Slot kAhead = 5;
-    // Each track is on pages of its own, and the CPU looks up several only if asked together. That
-    // saves about 3% of a served frame.
-    constexpr Slot kPagesAtOnce = 32;
-    if (slot % kPagesAtOnce == 0) {
-      const size_t end = std::min<size_t>(slot + kPagesAtOnce + kAhead, tracks.size());
-      for (size_t next = slot; next < end; ++next) tracks[next].PrefetchPage();
+  // Poses mostly come in the order that they did in the last frame.
+  void PrefetchAhead(Slot slot) {
+    // This many cover a trip to memory.
+    constexpr size_t kAhead = 5;
+    // Each track is on pages of its own, and the CPU looks up several only if asked together.
+    constexpr size_t kPagesAtOnce = 32;
+    const size_t place = order_so_far.size();
+    order_so_far.push_back(slot);
+    if (place % kPagesAtOnce == 0) {
+      const size_t end = std::min(place + kPagesAtOnce + kAhead, last_order.size());
+      for (size_t next = place; next < end; ++next) {
+        tracks[last_order[next]].PrefetchPage();
+        const KeptAppearance* const appearance = held[last_order[next]].appearance;
+        if (appearance != nullptr) Prefetch(appearance, sizeof *appearance);
+      }
     }
-    if (slot + kAhead < tracks.size()) tracks[slot + kAhead].PrefetchForAdd();
+    if (place + kAhead < last_order.size()) tracks[last_order[place + kAhead]].PrefetchForAdd();
   }
 
   void NoteFrame(int64_t time_us, int64_t horizon_us) {
@@ -164,6 +170,9 @@ struct History::Storage {
   // Of the frame that is being added, and of the last that was finished.
   std::vector<Slot> late_slots_so_far;
   std::vector<Slot> late_slots;
+  // The same, of every slot that was given a pose.
+  std::vector<Slot> order_so_far;
+  std::vector<Slot> last_order;
   BroadPhase broad_phase;
   // The times that poses have come at, back to the horizon.
   Timeline frames;

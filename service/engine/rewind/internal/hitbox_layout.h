@@ -1,12 +1,8 @@
 // A body's hitboxes in single precision, as the kernels load them.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <vector>
-
-#include "service/base/quad.h"
-#include "service/engine/rewind/body.h"
 
 namespace hindsight {
 
@@ -29,12 +25,13 @@ struct alignas(32) HitboxCapsule {
   uint32_t bone_offset;
 };
 
-// The same for four hitboxes, with one component in each Quad. A spare lane is a point on the root.
-struct HitboxQuad {
-  std::array<Quad, 3> start = {};
-  std::array<Quad, 3> span = {};
-  Quad radius = {};
-  std::array<int32_t, 4> bones = {kRootBone, kRootBone, kRootBone, kRootBone};
+// The same for kLanes hitboxes, side by side. A spare lane is a point on the root.
+struct CapsuleLanes {
+  float start[3][kLanes];
+  float span[3][kLanes];
+  float radius[kLanes];
+  // 0 for a span of next to no length.
+  float per_span_squared[kLanes];
 };
 
 // A joint that an animated body uses.
@@ -51,7 +48,7 @@ struct JointHitboxes {
 struct HitboxLayout {
   std::vector<HitboxGroup> groups;
   std::vector<HitboxCapsule> capsules;
-  std::vector<HitboxQuad> quads;
+  std::vector<CapsuleLanes> capsule_lanes;
   // These two are for a body with an animator. Parents come first.
   std::vector<JointHitboxes> joints;
   std::vector<uint32_t> hitboxes_on_root;

@@ -105,7 +105,10 @@ class alignas(64) Track {
   }
 
   // These ask the cache for what Add will soon need.
-  void PrefetchPage() const { Prefetch(records_.get() + NextOffset()); }
+  void PrefetchPage() const {
+    Prefetch(records_.get() + newest_offset_);
+    Prefetch(records_.get() + NextOffset());
+  }
   void PrefetchForAdd() const;
 
   // Aborts if an invariant of the ring is broken.
