@@ -24,7 +24,6 @@ const REWIND_TICKS = 6;
 const TICKS_PER_GAIT = 60;
 const FADE_S = 0.2;
 const GAITS = ['run', 'walk', 'walk_left', 'idle', 'sprint'];
-const TARGET_RATIO = 8;
 const ids = Array.from({length: PLAYERS}, (_, index) => index + 1);
 
 const placeOf = (id, tick) =>
@@ -170,7 +169,7 @@ try {
       rounds.push([await microsecondsPerTick(play, clips), await microsecondsPerTick(play, bones)]);
     }
     const [byClips, byBones] = [0, 1].map((column) => Math.round(median(rounds.map((round) => round[column]))));
-    table[name] = {clips: byClips, bones: byBones, ratio: Number((byBones / byClips).toFixed(1)), target: TARGET_RATIO};
+    table[name] = {clips: byClips, bones: byBones, ratio: Number((byBones / byClips).toFixed(1))};
   }
   assert.ok(Math.abs(clips[0].counts.hits / bones[0].counts.hits - 1) < 0.1, 'the two did not play the same match');
   console.table(table);

@@ -15,9 +15,14 @@ constexpr double kNotableErrorMs = 5;
 // About four standard errors, so that a sound match is next to never blamed.
 constexpr double kMarginsToBeSure = 2;
 constexpr double kWidestUsefulMarginMs = 15;
+// A fit that loose may have taken a habit of aim for an error, and its own margin is then too
+// small.
+constexpr double kWideMarginsToBeSure = 4;
 
 bool IsFault(const StampError& error) {
-  return std::abs(error.ms) >= std::max(kNotableErrorMs, kMarginsToBeSure * error.margin_ms);
+  const double margins =
+      error.margin_ms > kWidestUsefulMarginMs ? kWideMarginsToBeSure : kMarginsToBeSure;
+  return std::abs(error.ms) >= std::max(kNotableErrorMs, margins * error.margin_ms);
 }
 
 std::optional<StampError> BestEstimate(const AimLog& aims) {

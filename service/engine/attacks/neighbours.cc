@@ -9,6 +9,8 @@ namespace {
 
 constexpr double kFirstLookMeters = 3;
 constexpr double kWideningOfLook = 1.7;
+// The look after this takes in the whole radius, so that no search has many.
+constexpr double kLongestShortLookMeters = 50;
 
 }  // namespace
 
@@ -37,8 +39,10 @@ Neighbours::Candidate Neighbours::TakeFirst() {
 
 void Neighbours::LookFurther() {
   const Scene& scene = view_.scene();
-  const double first_look = kFirstLookMeters * scene.rules().units_per_meter;
-  const double look = std::min(std::max(searched_ * kWideningOfLook, first_look), radius_);
+  const double meter = scene.rules().units_per_meter;
+  const double wider = std::max(searched_ * kWideningOfLook, kFirstLookMeters * meter);
+  const double look =
+      searched_ > kLongestShortLookMeters * meter ? radius_ : std::min(wider, radius_);
   for (const Slot slot : view_.LivesNearInAnyOrder(center_, center_, look)) {
     const Actor& actor = scene.actors()[slot];
     const std::optional<PosedBody> pose = admits_(actor) ? view_.PoseOf(actor) : std::nullopt;
@@ -47,7 +51,9 @@ void Neighbours::LookFurther() {
     // difference.
     const double least = std::max(pose->LeastDistanceTo(center_),
                                   Distance(pose->root().position, center_) - pose->reach());
-    if (least > searched_ && least <= look) Add({{slot, {.distance = least}}});
+    if (least > look) continue;
+    budget_.Charge(kNeighbourCost);
+    if (least > searched_) Add({{slot, {.distance = least}}});
   }
   searched_ = look;
 }

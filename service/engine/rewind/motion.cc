@@ -99,12 +99,16 @@ double Motion::largest_scale() const { return std::max(from_->scale(), to_->scal
   const std::optional<BoxCrossing> crossing =
       CrossBox({a, b - a}, in_world + Abs(half_travel) + Splat(grown));
   if (!crossing || crossing->leave < 0 || crossing->enter > 1) return false;
-  if (!is_chord_) return true;
 
+  const auto distance_to = [&](const Vec3& first, const Vec3& last) {
+    const Vec3 nearest = NearestOnSegment(capsule.a, capsule.b, Capsule{first, last});
+    return Distance(nearest, NearestOnSegment(first, last, nearest));
+  };
+  // Posing costs far more than this test of the box's ends does.
+  const Vec3 half_spine = axis * half[longest];
+  if (is_animated() && distance_to(center - half_spine, center + half_spine) > radius) return false;
   // A chord is listed only by its root and its reach.
-  const Vec3 nearest = NearestOnSegment(capsule.a, capsule.b, Capsule{from.position, to.position});
-  const double to_root = Distance(nearest, NearestOnSegment(from.position, to.position, nearest));
-  return to_root <= start.reach() + capsule.radius;
+  return !is_chord_ || distance_to(from.position, to.position) <= start.reach() + capsule.radius;
 }
 
 // They end on multiples of their length, so the tick rate hardly matters.

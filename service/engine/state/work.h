@@ -14,6 +14,7 @@ inline constexpr uint64_t kCommandCost = 1;
 inline constexpr uint64_t kSightLineCost = 1;
 inline constexpr uint64_t kFlightStepCost = 1;
 inline constexpr uint64_t kArcStepCost = 1;
+inline constexpr uint64_t kNeighbourCost = 1;
 inline constexpr uint64_t kEyePathHalvingCost = 1;
 // It is fixed, since how many hits RaycastFirst gives depends on the CPU.
 inline constexpr uint64_t kPelletPathCost = 1;

@@ -67,9 +67,9 @@ test('a room that fails, floods or closes touches no other', async (t) => {
     if (index !== 30) return;
     while (floodResults.length < 20) floodResults.push(flood.step(noisy));
     closed.submit(noisy);
-    await backwards.step({timeUs: 5});
+    await backwards.step({timeUs: 5_000_000});
     closed.close();
-    await assert.rejects(backwards.step({timeUs: 4}), {code: 'INVALID_ARGUMENT'});
+    await assert.rejects(backwards.step({timeUs: 0}), {code: 'INVALID_ARGUMENT'});
     await assert.rejects(huge.step({packedPoses: new Uint8Array(3 << 20)}), /max-message-mib/);
   });
   assert.deepEqual(results, await resultsAlone(t, 3));

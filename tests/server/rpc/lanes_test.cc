@@ -100,7 +100,7 @@ TEST(Lanes, AMatchThatFailsOrIsClosedOrIsNeverReadTouchesNoOther) {
   huge.set_packed_poses(std::string(size_t{3} << 20, 'x'));
   EXPECT_THAT(end_after(FromYaml<v1::MatchSetup>("ruleset_name: nothing"), {}),
               Fails(absl::StatusCode::kNotFound, "nothing"));
-  EXPECT_THAT(end_after(setup, {FromYaml<v1::Frame>("time_us: 5"), {}}),
+  EXPECT_THAT(end_after(setup, {FromYaml<v1::Frame>("time_us: 5000000"), {}}),
               Fails(absl::StatusCode::kInvalidArgument, "time"));
   EXPECT_THAT(end_after(setup, {huge}),
               Fails(absl::StatusCode::kResourceExhausted, "max-message-mib"));

@@ -65,6 +65,16 @@ TEST(Doctor, FindsItFromSwingsToWithinTheMarginThatItGives) {
   EXPECT_THAT(FaultsIn(diagnosis), testing::Contains(HasSubstr("ms early")));
 }
 
+// Few of their attacks say much, and most of those are led.
+TEST(Doctor, BlamesNoClockInTheFirstSecondsOfASoundMatch) {
+  for (const char* ruleset : {"heroes", "rpg"}) {
+    for (uint64_t seed = 1; seed <= 8; ++seed) {
+      const BotGame game{.ruleset = ruleset, .bots = {.bots = 24, .seed = seed}, .seconds = 4};
+      EXPECT_THAT(FaultsIn(DiagnoseGame(game)), IsEmpty()) << ruleset << ", seed " << seed;
+    }
+  }
+}
+
 TEST(Doctor, FindsNothingInASoundMatch) {
   for (const char* ruleset : kPlayableSamples) {
     for (const bool sends_bones : {false, true}) {
