@@ -50,7 +50,7 @@ void MeasureEngine(bool quick, Report& report) {
       std::vector<std::vector<RecordedMatch>> matches;
       matches.reserve(crowds.size());
       for (const Crowd& crowd : crowds) {
-        matches.push_back(RecordSeveral({ruleset, crowd, by_bones, ticks}, quick ? 128 : 256));
+        matches.push_back(RecordSeveral({ruleset, crowd, by_bones, ticks}, quick ? 192 : 640));
       }
       const std::vector<double> frame_us = MedianFrameUs(matches, quick ? 1 : 3);
       const char* const posing = by_bones ? "bones" : "clips";

@@ -85,6 +85,34 @@ class Comparison {
   std::deque<Pacer> pacers_;
 };
 
+// A server under some matches of one ruleset.
+struct Loaded {
+  double matches = 0;
+  double share_of_core = 0;
+  double p99_us = 0;
+  double resident_bytes = 0;
+};
+
+Loaded Load(const char* ruleset, const Crowd& crowd, size_t matches) {
+  constexpr int kRounds = 3;
+  const MatchPlan match{ruleset, crowd, /*by_bones=*/false, kWarmTicks + kRounds * kTicksPerSecond};
+  std::deque<Pacer> pacers;
+  pacers.emplace_back(MakeServiceCarrier({match, matches}), matches);
+  const Served served = PlayInTurns(pacers, kRounds).front();
+  const auto count = static_cast<double>(matches);
+  return {count, count * served.cpu_us / kTickUs, served.p99_us,
+          pacers.front().server().ResidentBytes()};
+}
+
+// On the line through two loads. The rest of the core is for bursts, and for a replica that fails.
+size_t MatchesForShare(const Loaded& a, const Loaded& b) {
+  constexpr double kShareOfCore = 0.5;
+  const double share_each = (b.share_of_core - a.share_of_core) / (b.matches - a.matches);
+  const double matches = b.matches + (kShareOfCore - b.share_of_core) / share_each;
+  // Noise can make the line almost level.
+  return std::lround(std::clamp(matches, 1.0, 8 * b.matches));
+}
+
 }  // namespace
 
 void MeasureTransport(bool quick, Report& report) {
@@ -133,39 +161,25 @@ void MeasureTransport(bool quick, Report& report) {
 }
 
 void MeasureFleet(Report& report) {
-  // The rest is for bursts, and for the matches of a replica that fails.
-  constexpr double kShareOfCore = 0.5;
-  constexpr double kUsForEachMatch = kShareOfCore * kTickUs;
-  constexpr int kRounds = 5;
-  constexpr int kTicks = kWarmTicks + kRounds * kTicksPerSecond;
-  TextTable table(
-      {"ruleset", "players", "run with", "server CPU", "p99", "matches a core", "MiB each"}, 1);
+  TextTable table({"ruleset", "players", "matches", "% of a core", "p99 in us", "MiB each"}, 1);
   for (const Crowd& crowd : {kTenInArena, kSixtyFour}) {
     for (const char* ruleset : kRulesets) {
-      // A first run says how many matches half a core holds, and the second plays that many.
-      size_t matches = crowd.bots == kSixtyFour.bots ? 4 : 40;
-      std::vector<std::pair<size_t, double>> resident_bytes;
-      Served served;
-      for (const int rounds : {2, kRounds}) {
-        std::deque<Pacer> pacers;
-        pacers.emplace_back(
-            MakeServiceCarrier({{ruleset, crowd, /*by_bones=*/false, kTicks}, matches}), matches);
-        served = PlayInTurns(pacers, rounds).front();
-        resident_bytes.emplace_back(matches, pacers.front().server().ResidentBytes());
-        matches = std::max(static_cast<size_t>(kUsForEachMatch / served.cpu_us), matches + 2);
-      }
-      const auto [fewer, fewer_bytes] = resident_bytes.front();
-      const auto [more, more_bytes] = resident_bytes.back();
-      const double mib = (more_bytes - fewer_bytes) / static_cast<double>(more - fewer) / (1 << 20);
+      const size_t few = crowd.bots == kSixtyFour.bots ? 2 : 20;
+      const Loaded first = Load(ruleset, crowd, few);
+      // A match costs less in company, so a guess by proportion is low, and a line through two is
+      // near.
+      const Loaded second = Load(ruleset, crowd, std::max(few + 1, MatchesForShare({}, first)));
+      const Loaded last = Load(ruleset, crowd, std::max(few + 1, MatchesForShare(first, second)));
+      const double bytes_each =
+          (last.resident_bytes - first.resident_bytes) / (last.matches - first.matches);
       const std::string name = absl::StrCat("fleet_", ruleset, "_", crowd.name, "_");
-      table.Add({ruleset, crowd.name, report.Keep(name + "matches_run", static_cast<double>(more)),
-                 report.Keep(name + "cpu_us", served.cpu_us),
-                 report.Keep(name + "p99_us", served.p99_us),
-                 report.Keep(name + "matches_a_core", std::floor(kUsForEachMatch / served.cpu_us)),
-                 report.Keep(name + "mib_each", mib)});
+      table.Add({ruleset, crowd.name, report.Keep(name + "matches", last.matches),
+                 report.Keep(name + "core_percent", 100 * last.share_of_core),
+                 report.Keep(name + "p99_us", last.p99_us),
+                 report.Keep(name + "mib_each", bytes_each / (1 << 20))});
     }
   }
-  report.tables.emplace_back("Sizing, by clips at 64 Hz on half a core", std::move(table));
+  report.tables.emplace_back("Matches by clips that take about half a core", std::move(table));
 }
 
 }  // namespace hindsight

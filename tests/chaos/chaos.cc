@@ -57,8 +57,7 @@ class Storm {
   explicit Storm(const ChaosPlan& plan) : plan_(plan), random_(plan.seed) {}
 
   absl::StatusOr<ChaosReport> Run() {
-    RETURN_IF_ERROR(Open("shooter"));
-    RETURN_IF_ERROR(Open("rpg"));
+    RETURN_IF_ERROR(OpenMatches());
     for (int fault = 0; fault < plan_.faults; ++fault) {
       RETURN_IF_ERROR(Strike(fault % kSignals.size()));
     }
@@ -78,7 +77,8 @@ class Storm {
   }
 
  private:
-  absl::Status Open(const std::string& rules) {
+  // They have one client, and so share a stream whenever they may.
+  absl::Status OpenMatches() {
     v1::ClientOptions options;
     options.add_addresses(fleet_.address());
     options.set_content_folder(fleet_.content());
@@ -90,6 +90,11 @@ class Storm {
                      sdk::CreateClient(sdk::MakeRemoteBackend, options, quiet));
     ASSIGN_OR_RETURN(const sdk::Client local,
                      sdk::CreateClient(sdk::MakeEmbeddedBackend, options, quiet));
+    RETURN_IF_ERROR(Open("shooter", remote, local));
+    return Open("rpg", remote, local);
+  }
+
+  absl::Status Open(const std::string& rules, const sdk::Client& remote, const sdk::Client& local) {
     const auto setup = FromYaml<v1::MatchSetup>(
         absl::StrCat("{level_name: arena, seed: ", plan_.seed, ", ruleset_name: ", rules, "}"));
     std::unique_ptr<sdk::Match> match = remote.Open(setup);

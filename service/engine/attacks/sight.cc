@@ -22,20 +22,27 @@ std::optional<HitboxHit> Sight::FirstObstacle(const Ray& ray, double range,
   return scene_.FirstStruck(hits, std::numeric_limits<double>::infinity());
 }
 
-bool Sight::IsHiddenByArea(const Vec3& from, const Vec3& to) const {
-  if (filter_.passage() != Passage::kSight) return false;
+Sight::Clouds Sight::CloudsNear(const Vec3& from, const Vec3& to, double radius) const {
+  Clouds clouds;
+  if (filter_.passage() != Passage::kSight) return clouds;
   budget_.Charge(ListScanCost(scene_.areas().size()));
   const int64_t time_us = view_.seen_us();
-  return std::ranges::any_of(scene_.areas(), [&](const AreaState& area) {
+  for (const AreaState& area : scene_.areas()) {
     const AreaRules& kind = scene_.rules().areas[area.area];
     const bool is_ally = filter_.team() != 0 && filter_.team() == area.credit.team;
-    return kind.blocks_sight.Has(is_ally) && area.start_us <= time_us && time_us < area.ends_us &&
-           Distance(NearestOnSegment(from, to, area.center), area.center) < kind.radius;
-  });
+    if (!kind.blocks_sight.Has(is_ally) || time_us < area.start_us || time_us >= area.ends_us)
+      continue;
+    const Cloud cloud{area.center, kind.radius};
+    if (cloud.Hides(from, to, -radius)) clouds.push_back(cloud);
+  }
+  return clouds;
 }
 
-Sight::Line Sight::Look(const Vec3& from, const Vec3& to, const Actor* looked_at) const {
-  if (IsHiddenByArea(from, to)) return {to, Cover{nullptr, Cover::kArea}};
+Sight::Line Sight::Look(const Vec3& from, const Vec3& to, const Actor* looked_at,
+                        const Clouds& clouds) const {
+  budget_.Charge(ListScanCost(clouds.size()));
+  const auto hides = [&](const Cloud& cloud) { return cloud.Hides(from, to); };
+  if (std::ranges::any_of(clouds, hides)) return {to, Cover{nullptr, Cover::kArea}};
   const Level* level = scene_.level();
   const double margin = Epsilon(from) + Epsilon(to);
   const double range = Distance(from, to) - 2 * margin;
@@ -54,7 +61,7 @@ Sight::Line Sight::Look(const Vec3& from, const Vec3& to, const Actor* looked_at
 }
 
 std::optional<Vec3> Sight::Reach(const Vec3& from, const Vec3& to, const Actor* looked_at) const {
-  const Line line = Look(from, to, looked_at);
+  const Line line = Look(from, to, looked_at, CloudsNear(from, to, /*radius=*/0));
   return line.cover ? std::nullopt : std::optional(line.end);
 }
 
@@ -71,44 +78,49 @@ bool Sight::SeesAnyHitbox(const Vec3& eye, const Actor& actor, const PosedBody& 
   // Well over what Look leaves off the ends of a line.
   const double margin =
       8 * (Epsilon(eye) + Epsilon(Abs(pose.root().position) + Splat(pose.reach())));
-  Shadow shadow(eye, margin);
-  Fans fans;
+  const double reach = pose.reach() + kNarrowestSlitMeters * scene_.rules().units_per_meter;
+  Search search{eye, actor, CloudsNear(eye, pose.root().position, reach), {eye, margin}};
   bool has_skipped = false;
   const bool sees_point = pose.AnyHitbox([&](const PosedHitbox& hitbox) {
-    const bool is_shaded = shadow.Hides(EnclosingCapsule(hitbox.shape));
+    const Capsule around = EnclosingCapsule(hitbox.shape);
+    const auto hides = [&](const Cloud& cloud) {
+      return cloud.Hides(eye, around.a, around.radius + margin) &&
+             cloud.Hides(eye, around.b, around.radius + margin);
+    };
+    const bool is_shaded = search.shadow.Hides(around) || std::ranges::any_of(search.clouds, hides);
     has_skipped = has_skipped || is_shaded;
-    return !is_shaded && SeesShape(eye, actor, hitbox.shape, fans, shadow);
+    return !is_shaded && SeesShape(search, hitbox.shape);
   });
+  budget_.Charge(ListScanCost(pose.hitbox_count() * search.clouds.size()));
   if (sees_point) return true;
-  if (!FindsSlit(eye, actor, pose.hitbox_count(), fans)) return false;
+  if (!FindsSlit(search, pose.hitbox_count())) return false;
   if (!has_skipped) return true;
 
   // The search shares its lines among all the fans, and its answer must not depend on the shadow.
-  fans.clear();
-  pose.ForEachHitbox(
-      [&](const PosedHitbox& hitbox) { SeesShape(eye, actor, hitbox.shape, fans, shadow); });
-  return FindsSlit(eye, actor, pose.hitbox_count(), fans);
+  search.fans.clear();
+  pose.ForEachHitbox([&](const PosedHitbox& hitbox) { SeesShape(search, hitbox.shape); });
+  return FindsSlit(search, pose.hitbox_count());
 }
 
-bool Sight::SeesShape(const Vec3& eye, const Actor& actor, const Shape& shape, Fans& fans,
-                      Shadow& shadow) const {
-  const Line nearest = Look(eye, NearestPoint(shape, eye), &actor);
+bool Sight::SeesShape(Search& search, const Shape& shape) const {
+  const Vec3& eye = search.eye;
+  const Line nearest = Look(search, NearestPoint(shape, eye));
   if (!nearest.cover) return true;
-  const Line middle = Look(eye, CenterOf(shape), &actor);
+  const Line middle = Look(search, CenterOf(shape));
   if (!middle.cover) return true;
   const auto note_fan = [&](const Line& first, const Line& second) {
-    if (first.cover != second.cover) fans.push_back({first, second});
+    if (first.cover != second.cover) search.fans.push_back({first, second});
   };
   const Capsule spine = EnclosingCapsule(shape);
   for (const Vec3& end : {spine.a, spine.b}) {
-    if (IsClear(eye, end, &actor)) return true;
+    if (!Look(search, end).cover) return true;
   }
 
   // Then its outline, which is all that shows over or around cover.
   const SightAxes axes = AxesOfSight(eye, middle.end, scene_.rules().up);
   absl::InlinedVector<Line, 4> outline;
   for (const Vec3& outwards : {axes.top, axes.side, -axes.top, -axes.side}) {
-    outline.push_back(Look(eye, PointOfOutline(shape, outwards), &actor));
+    outline.push_back(Look(search, PointOfOutline(shape, outwards)));
     if (!outline.back().cover) return true;
   }
   for (size_t i = 0; i < outline.size(); ++i) {
@@ -116,14 +128,16 @@ bool Sight::SeesShape(const Vec3& eye, const Actor& actor, const Shape& shape, F
     note_fan(outline[i], outline[(i + 1) % outline.size()]);
     const auto [obstacle, index] = outline[i].cover.value_or(Cover{});
     const bool is_level = obstacle == nullptr && index != Cover::kArea;
-    if (is_level && !scene_.level()->IsSolid(index)) shadow.Add(scene_.level()->TriangleOf(index));
+    if (is_level && !scene_.level()->IsSolid(index))
+      search.shadow.Add(scene_.level()->TriangleOf(index));
   }
   return false;
 }
 
 // A slit always lies between two pieces of cover. So each fan is halved, breadth first, and the
 // halves that still have two pieces are kept.
-bool Sight::FindsSlit(const Vec3& eye, const Actor& actor, size_t hitbox_count, Fans& fans) const {
+bool Sight::FindsSlit(Search& search, size_t hitbox_count) const {
+  Fans& fans = search.fans;
   // Cover of many small triangles has a seam in every fan, and must not make the search long.
   constexpr size_t kLinesPerBody = 64;
   constexpr size_t kLinesPerHitbox = 16;
@@ -131,12 +145,13 @@ bool Sight::FindsSlit(const Vec3& eye, const Actor& actor, size_t hitbox_count, 
   const double narrowest = kNarrowestSlitMeters * scene_.rules().units_per_meter;
   for (size_t i = 0; i < fans.size() && i < max_lines && budget_.ok(); ++i) {
     const auto [first, second] = fans[i];
-    const Line middle = Look(eye, (first.end + second.end) / 2, &actor);
-    const Vec3 across = Across(second.end - first.end, RayThrough(eye, middle.end).direction);
+    const Line middle = Look(search, (first.end + second.end) / 2);
+    const Vec3 across =
+        Across(second.end - first.end, RayThrough(search.eye, middle.end).direction);
     if (!middle.cover) {
       const Vec3 aside = UnitVector(across).value_or(Vec3{}) * (narrowest / 3);
-      if (IsClear(eye, middle.end + aside, &actor)) return true;
-      if (IsClear(eye, middle.end - aside, &actor)) return true;
+      if (!Look(search, middle.end + aside).cover) return true;
+      if (!Look(search, middle.end - aside).cover) return true;
       continue;
     }
     if (Length(across) / 2 < narrowest) continue;

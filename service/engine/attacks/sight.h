@@ -53,14 +53,35 @@ class Sight {
   };
   using Fans = absl::InlinedVector<Fan, 16>;
 
-  Line Look(const Vec3& from, const Vec3& to, const Actor* looked_at) const;
-  bool IsHiddenByArea(const Vec3& from, const Vec3& to) const;
+  // An area that blocks this viewer's sight.
+  struct Cloud {
+    Vec3 center;
+    double radius;
+
+    bool Hides(const Vec3& from, const Vec3& to, double margin = 0) const {
+      return Distance(NearestOnSegment(from, to, center), center) + margin < radius;
+    }
+  };
+  using Clouds = absl::InlinedVector<Cloud, 4>;
+  // A look at one body, and what it has learnt of the cover so far.
+  struct Search {
+    const Vec3& eye;
+    const Actor& actor;
+    Clouds clouds;
+    Shadow shadow;
+    // A slit may lie in each.
+    Fans fans;
+  };
+
+  Clouds CloudsNear(const Vec3& from, const Vec3& to, double radius) const;
+  Line Look(const Vec3& from, const Vec3& to, const Actor* looked_at, const Clouds& clouds) const;
+  Line Look(const Search& search, const Vec3& to) const {
+    return Look(search.eye, to, &search.actor, search.clouds);
+  }
   std::optional<HitboxHit> FirstObstacle(const Ray& ray, double range,
                                          const Actor* looked_at) const;
-  // If it does not, it adds the fans in which a slit may lie, and the triangles in the way.
-  bool SeesShape(const Vec3& eye, const Actor& actor, const Shape& shape, Fans& fans,
-                 Shadow& shadow) const;
-  bool FindsSlit(const Vec3& eye, const Actor& actor, size_t hitbox_count, Fans& fans) const;
+  bool SeesShape(Search& search, const Shape& shape) const;
+  bool FindsSlit(Search& search, size_t hitbox_count) const;
 
   const View& view_;
   const Scene& scene_;
