@@ -23,8 +23,9 @@ class HistoryContender : public Contender {
     const uint8_t* const was_there = targets_.At(std::max<int64_t>(time_us - kTickUs, 0));
     Slot slot = 0;
     for (const auto& [root, bones, is_alive] : traces_.ticks[tick].poses) {
-      if (is_alive)
+      if (is_alive) {
         history_.Add(slot, {time_us, root, FloatBones{bones}, was_there[slot] == 0}, rules);
+      }
       ++slot;
     }
     history_.FinishFrame();

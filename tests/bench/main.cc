@@ -27,8 +27,9 @@ constexpr Target kTargets[] = {{"duel_vs_ring", 4, kAtLeast},
                                {"clips_cpu_vs_bones_echo", 1.2, kAtMost}};
 
 void Print(const Report& report) {
-  for (const auto& [title, table] : report.tables)
+  for (const auto& [title, table] : report.tables) {
     std::cout << title << "\n" << table.Aligned() << "\n";
+  }
   TextTable targets({"figure", "target", "", "measured"}, 3);
   for (const auto& [name, goal, bound] : kTargets) {
     const auto measured = report.figures.find(name);

@@ -110,8 +110,9 @@ struct Peer {
 std::vector<Round> PlayInTurns(const Traces& traces, const std::vector<Peer>& peers, int rounds) {
   std::vector<std::vector<Round>> played(peers.size());
   for (int round = 0; round < rounds; ++round) {
-    for (size_t i = 0; i < peers.size(); ++i)
+    for (size_t i = 0; i < peers.size(); ++i) {
       played[i].push_back(Play(traces, *peers[i].make(traces)));
+    }
   }
   std::vector<Round> medians;
   for (const std::vector<Round>& of_peer : played) {

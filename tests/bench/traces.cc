@@ -106,8 +106,9 @@ Traces TracesOfRifles(uint32_t rays, int ticks) {
   Traces traces{CapsuleBody()};
   for (int index = 0; index < ticks; ++index) {
     Traces::Tick& tick = traces.ticks.emplace_back();
-    for (const auto& [root, bones] : range.PosesAt(index))
+    for (const auto& [root, bones] : range.PosesAt(index)) {
       tick.poses.push_back({root, bones, true});
+    }
     for (const auto& [ray, age_us] : range.ShotsAt(index)) {
       const int64_t time_us = index * kTickUs - age_us;
       tick.rays.push_back({{ray, kRayRange, 0, time_us, time_us}, /*shooter=*/UINT32_MAX});

@@ -201,8 +201,9 @@ std::optional<SharedStream::Arrival> SharedStream::TakePiece(v1::ResponsePiece& 
   } else {
     lane.response += piece.data();
   }
-  if (!piece.has_more())
+  if (!piece.has_more()) {
     return Arrival{lane.recipient, std::exchange(lane.response, {}), lane.writes};
+  }
   // The rest is owed.
   if (lane.writes == lane.writes_answered) ++lanes_owed_answers_;
   lane.writes_answered = 0;

@@ -30,8 +30,9 @@ Sight::Clouds Sight::CloudsNear(const Vec3& from, const Vec3& to, double radius)
   for (const AreaState& area : scene_.areas()) {
     const AreaRules& kind = scene_.rules().areas[area.area];
     const bool is_ally = filter_.team() != 0 && filter_.team() == area.credit.team;
-    if (!kind.blocks_sight.Has(is_ally) || time_us < area.start_us || time_us >= area.ends_us)
+    if (!kind.blocks_sight.Has(is_ally) || time_us < area.start_us || time_us >= area.ends_us) {
       continue;
+    }
     const Cloud cloud{area.center, kind.radius};
     if (cloud.Hides(from, to, -radius)) clouds.push_back(cloud);
   }
@@ -128,8 +129,9 @@ bool Sight::SeesShape(Search& search, const Shape& shape) const {
     note_fan(outline[i], outline[(i + 1) % outline.size()]);
     const auto [obstacle, index] = outline[i].cover.value_or(Cover{});
     const bool is_level = obstacle == nullptr && index != Cover::kArea;
-    if (is_level && !scene_.level()->IsSolid(index))
+    if (is_level && !scene_.level()->IsSolid(index)) {
       search.shadow.Add(scene_.level()->TriangleOf(index));
+    }
   }
   return false;
 }

@@ -93,8 +93,9 @@ double Motion::largest_scale() const { return std::max(from_->scale(), to_->scal
   const Vec3& axis = axes[longest];
   const double radius =
       Length(half - AlongAxis(longest, half[longest])) + Length(half_travel) + grown;
-  if (LengthSquared(NearestOnSegment(Across(a, axis), Across(b, axis), Vec3{})) > radius * radius)
+  if (LengthSquared(NearestOnSegment(Across(a, axis), Across(b, axis), Vec3{})) > radius * radius) {
     return false;
+  }
   const Vec3 in_world = Abs(axes[0]) * half.x + Abs(axes[1]) * half.y + Abs(axes[2]) * half.z;
   const std::optional<BoxCrossing> crossing =
       CrossBox({a, b - a}, in_world + Abs(half_travel) + Splat(grown));

@@ -62,7 +62,7 @@ const RulesetSeries::Hits& RulesetSeries::For(const v1::Hit& hit) const {
 
 Metrics::Metrics(const Log* log)
     : workers(NewGauge("hindsight_workers", "Threads that serve frames.")),
-      matches(NewGauge("hindsight_matches", "Open streams and running Simulate calls.")),
+      matches(NewGauge("hindsight_matches", "Open matches and running Simulate calls.")),
       matches_limit(NewGauge("hindsight_matches_limit", "The value of --max-matches.")),
       actors(NewGauge("hindsight_actors", "Actors in all matches.")),
       projectiles(NewGauge("hindsight_projectiles", "Live projectiles in all matches.")),

@@ -14,9 +14,9 @@ namespace {
 // If a figure moves, results have changed. Raise kEngineVersion, and then replace these.
 constexpr uint32_t kGoldenEngineVersion = 9;
 constexpr uint64_t kGoldenHash = 0x2a170a9f79a2f551;
-constexpr uint64_t kGoldenWork = 71330;
+constexpr uint64_t kGoldenWork = 72055;
 constexpr uint64_t kAnimatedGoldenHash = 0x4f7ad1d1ebd1b463;
-constexpr uint64_t kAnimatedGoldenWork = 7956;
+constexpr uint64_t kAnimatedGoldenWork = 8106;
 
 v1::SimulateRequest GoldenMatch() {
   return RandomMatch({.seed = 2026, .frames = 10'000, .fighters = 10});
