@@ -11,6 +11,8 @@ namespace {
 constexpr Crowd kTenInArena = {"10", 10, false};
 constexpr size_t kSmallMatches = 200;
 constexpr size_t kLargeMatches = 50;
+// The rest is for bursts, and for the matches of a replica that fails.
+constexpr double kShareOfCore = 0.5;
 
 // Each is the median of its rounds.
 struct Served {
@@ -104,9 +106,8 @@ Loaded Load(const char* ruleset, const Crowd& crowd, size_t matches) {
           pacers.front().server().ResidentBytes()};
 }
 
-// On the line through two loads. The rest of the core is for bursts, and for a replica that fails.
+// On the line through two loads.
 size_t MatchesForShare(const Loaded& a, const Loaded& b) {
-  constexpr double kShareOfCore = 0.5;
   const double share_each = (b.share_of_core - a.share_of_core) / (b.matches - a.matches);
   const double matches = b.matches + (kShareOfCore - b.share_of_core) / share_each;
   // Noise can make the line almost level.
@@ -161,7 +162,9 @@ void MeasureTransport(bool quick, Report& report) {
 }
 
 void MeasureFleet(Report& report) {
-  TextTable table({"ruleset", "players", "matches", "% of a core", "p99 in us", "MiB each"}, 1);
+  TextTable table(
+      {"ruleset", "players", "matches", "% of a core", "scaled to 50%", "p99 in us", "MiB each"},
+      1);
   for (const Crowd& crowd : {kTenInArena, kSixtyFour}) {
     for (const char* ruleset : kRulesets) {
       const size_t few = crowd.bots == kSixtyFour.bots ? 2 : 20;
@@ -175,6 +178,8 @@ void MeasureFleet(Report& report) {
       const std::string name = absl::StrCat("fleet_", ruleset, "_", crowd.name, "_");
       table.Add({ruleset, crowd.name, report.Keep(name + "matches", last.matches),
                  report.Keep(name + "core_percent", 100 * last.share_of_core),
+                 report.Keep(name + "matches_a_core",
+                             std::floor(last.matches * kShareOfCore / last.share_of_core)),
                  report.Keep(name + "p99_us", last.p99_us),
                  report.Keep(name + "mib_each", bytes_each / (1 << 20))});
     }

@@ -136,7 +136,7 @@ Run DeclareServe(CLI::App& command) {
         ->group("Limits")
         ->check(CLI::Range(1U, kMaxLimitValue).description(""));
   };
-  limit("max-matches", options.max_matches, "Open streams and running Simulate calls");
+  limit("max-matches", options.max_matches, "Open matches and running Simulate calls");
   limit("max-message-mib", options.host.max_message_mib,
         "One request, or a Simulate call's results, in MiB");
   limit("max-inline-level", options.host.max_inline_level,
