@@ -30,8 +30,9 @@ class Rooms {
 
   void Submit(int from, int to) {
     for (int frame = from; frame < to; ++frame) {
-      for (size_t i = 0; i < matches_.size(); ++i)
+      for (size_t i = 0; i < matches_.size(); ++i) {
         ASSERT_OK(matches_[i]->Submit(inputs_[i].frames(frame)));
+      }
     }
   }
 
@@ -106,8 +107,9 @@ TEST(Lanes, AMatchThatFailsOrIsClosedOrIsNeverReadTouchesNoOther) {
               Fails(absl::StatusCode::kResourceExhausted, "max-message-mib"));
 
   v1::Frame noisy;
-  while (noisy.commands_size() < 1000)
+  while (noisy.commands_size() < 1000) {
     noisy.add_commands()->mutable_reload()->set_weapon(std::string(50, 'x'));
+  }
   const auto unread = client.Open(setup);
   while (unread->Submit(noisy).ok()) {
   }
@@ -287,8 +289,9 @@ TEST(Lanes, AnyPiecesInAnyOrderLeaveTheServerWellAndEmpty) {
         piece.set_opens(random.Chance(0.2));
         piece.set_data(data[piece.opens() ? 1 : random.Below(data.size())]);
         piece.set_has_more(random.Chance(0.05));
-        if (random.Chance(0.1))
+        if (random.Chance(0.1)) {
           piece.set_close(static_cast<v1::RequestPiece::Close>(1 + random.Below(2)));
+        }
       }
       raw.Write(request);
     }
