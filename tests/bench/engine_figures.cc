@@ -7,9 +7,12 @@ namespace hindsight {
 namespace {
 
 // One small match says little of its ruleset, so several with other seeds are averaged.
-std::vector<RecordedMatch> RecordSeveral(MatchPlan plan, uint32_t fewest_bots_in_all) {
+std::vector<RecordedMatch> RecordSeveral(MatchPlan plan, bool quick) {
+  constexpr uint32_t kMostIfQuick = 6;
+  const uint32_t count =
+      std::min(kSixHundredForty.bots / plan.crowd.bots, quick ? kMostIfQuick : UINT32_MAX);
   std::vector<RecordedMatch> matches;
-  for (; matches.size() * plan.crowd.bots < fewest_bots_in_all; ++plan.seed) {
+  for (; matches.size() < count; ++plan.seed) {
     matches.push_back(Record(plan));
   }
   return matches;
@@ -50,9 +53,10 @@ void MeasureEngine(bool quick, Report& report) {
       std::vector<std::vector<RecordedMatch>> matches;
       matches.reserve(crowds.size());
       for (const Crowd& crowd : crowds) {
-        matches.push_back(RecordSeveral({ruleset, crowd, by_bones, ticks}, quick ? 192 : 640));
+        matches.push_back(RecordSeveral({ruleset, crowd, by_bones, ticks}, quick));
       }
-      const std::vector<double> frame_us = MedianFrameUs(matches, quick ? 1 : 3);
+      // By bones, recording pushes the most out of the cache, and a replay costs the least.
+      const std::vector<double> frame_us = MedianFrameUs(matches, quick && !by_bones ? 1 : 3);
       const char* const posing = by_bones ? "bones" : "clips";
       const std::string name = absl::StrCat("engine_", ruleset, "_", posing, "_");
       std::vector<std::string> row = {ruleset, posing};
