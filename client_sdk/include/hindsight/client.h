@@ -68,7 +68,8 @@ class Match {
 };
 
 // Opens matches. One is enough for a process; it may be shared between threads, and may be
-// destroyed before its matches are. The remote build runs one background thread for all of them.
+// destroyed before its matches are. The remote build runs up to two background threads for all of
+// them, and they share their connections.
 //
 // A process may fork until it opens its first match, and each child may then use the Client. In a
 // child that was forked later, every match fails at once with FAILED_PRECONDITION. An embedded

@@ -14,7 +14,7 @@ namespace hindsight::sdk::action {
 // Shared, since a write may still be reading them when the machine lets go.
 using Bytes = std::shared_ptr<const std::string>;
 
-// Start a RunMatch call, on a connection of its own.
+// Start a call, or a lane of one, on a connection that the match has not tried.
 struct Connect {
   uint64_t stream_id = 0;
   Endpoint endpoint;

@@ -47,8 +47,8 @@ void Neighbours::LookFurther() {
     const Actor& actor = scene.actors()[slot];
     const std::optional<PosedBody> pose = admits_(actor) ? view_.PoseOf(actor) : std::nullopt;
     if (!pose) continue;
-    // The second is what LivesNear goes by, so the further lives that it may list make no
-    // difference.
+    // LivesNear surely lists those whose reach from the root comes this near. Which others it lists
+    // differs between CPUs, and the second term leaves them all out.
     const double least = std::max(pose->LeastDistanceTo(center_),
                                   Distance(pose->root().position, center_) - pose->reach());
     if (least > look) continue;

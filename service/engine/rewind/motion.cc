@@ -61,7 +61,8 @@ bool Motion::is_animated() const { return from_->is_animated(); }
 
 double Motion::largest_scale() const { return std::max(from_->scale(), to_->scale()); }
 
-// Its box is that of box_kernels.cc, with less margin.
+// The body stays within `grown` of one box all through the motion: the box around its bones, as the
+// root has it halfway. box_kernels.cc has the maths, and its box is this one with more margin.
 [[gnu::flatten]] bool Motion::MayTouch(const Capsule& capsule) const {
   // A hitbox that the box only just holds must not be lost to rounding.
   constexpr double kRoundingAllowance = 1e-6;
@@ -105,10 +106,10 @@ double Motion::largest_scale() const { return std::max(from_->scale(), to_->scal
     const Vec3 nearest = NearestOnSegment(capsule.a, capsule.b, Capsule{first, last});
     return Distance(nearest, NearestOnSegment(first, last, nearest));
   };
-  // Posing costs far more than this test of the box's ends does.
+  // The circle lets through what passes above or below. That is worth a test only to spare posing.
   const Vec3 half_spine = axis * half[longest];
   if (is_animated() && distance_to(center - half_spine, center + half_spine) > radius) return false;
-  // A chord is listed only by its root and its reach.
+  // History::Touching lists a body on a chord only if its reach from the root comes this near.
   return !is_chord_ || distance_to(from.position, to.position) <= start.reach() + capsule.radius;
 }
 

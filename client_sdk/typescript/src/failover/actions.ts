@@ -12,7 +12,7 @@ export interface Endpoint {
 }
 
 export type Action =
-  /** Start a RunMatch call, on a connection of its own. */
+  /** Start a call, or a lane of one, on a connection that the match has not tried. */
   | {kind: 'connect'; streamId: number; endpoint: Endpoint}
   | {kind: 'write'; streamId: number; request: Uint8Array}
   /** End the call's writes if `gently`, or else cancel it. Whatever still comes on it is ignored. */
